@@ -1,0 +1,32 @@
+"""The one list of games. The arena, the environments, the command line and the app read it."""
+
+from importlib import import_module
+
+from kibitz.core.errors import pick
+from kibitz.core.game import AnyGame
+from kibitz.core.match import AnyMatch, Match
+from kibitz.core.record import Record
+
+# By name, so that using one game does not import the other two.
+GAMES = {"shed": "Shed", "rummikub": "Rummikub", "ludo": "Ludo"}
+
+
+def game_type(name: str) -> type[AnyGame]:
+    """The class of the game with this name."""
+    name = pick("game", name, GAMES)
+    found: type[AnyGame] = getattr(import_module(f"kibitz.{name}"), GAMES[name])
+    return found
+
+
+def load_game(name: str, rules: str | None = None, players: int | None = None) -> AnyGame:
+    """A game under a preset's rules, with overrides after commas. For Shed, `rules` is the deck.
+
+    >>> load_game("rummikub", "standard,jokers=4", players=3).players
+    3
+    """
+    return game_type(name)(rules, players)
+
+
+def replay(record: Record) -> AnyMatch:
+    """Play a saved game again, checking every move."""
+    return Match.replay(load_game(record.game, record.rules, len(record.players)), record)

@@ -1,0 +1,5 @@
+"""`kibitz arena`."""
+
+from kibitz.cli import options
+
+app = options.group()

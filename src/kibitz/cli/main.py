@@ -1,0 +1,96 @@
+"""The command tree, and how every command ends."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kibitz import __version__
+from kibitz.cli import arena, games, ludo, play, review, rummikub, shed
+from kibitz.cli.options import examples, group
+from kibitz.cli.output import complain
+from kibitz.cli.progress import Terminal
+from kibitz.core import progress
+from kibitz.core.errors import KibitzError
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+app = group(
+    "Solve, explain and play Shed, Rummikub and Ludo.",
+    examples(
+        "shed solve 13",
+        'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
+        'ludo advise --figures "3 17 -1 -1 / 0 30 57 -1" --roll 3,4',
+        "play ludo",
+    ),
+    completion=True,
+)
+app.add_typer(games.app)
+app.add_typer(review.app)
+app.add_typer(arena.app)
+app.add_typer(shed.app, name="shed")
+app.add_typer(rummikub.app, name="rummikub")
+app.add_typer(ludo.app, name="ludo")
+app.add_typer(play.app, name="play")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"kibitz {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        with progress.listening(Terminal()):
+            status = app(arguments, prog_name="kibitz", standalone_mode=False)
+        sys.stdout.flush()
+    except KibitzError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except typer.TyperException as error:
+        message = error.format_message()
+        if message.startswith("Usage:"):  # a group without a command: its help is the answer
+            print(message, file=sys.stderr)
+        else:
+            complain(message)
+        return BAD_INPUT
+    except MemoryError:
+        complain("this machine ran out of memory")
+        return BAD_INPUT
+    except OSError as error:
+        _drop_unwritten_output()
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        complain(str(error))
+        return BAD_INPUT
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console without ♠ shows a question mark
+    sys.exit(run(sys.argv[1:]))
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try to flush it again on the way out, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

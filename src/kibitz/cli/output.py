@@ -1,0 +1,85 @@
+"""Printing. Strings are never read as markup, so users' text stays text; style with `Text`."""
+
+import csv
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.table import Table
+
+PIPED_WIDTH = 200  # a pipe has no edge to wrap at
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def console(stderr: bool = False) -> "Console":
+    """Coloured on a terminal; plain when piped or under NO_COLOR."""
+    from rich.console import Console
+
+    stream = sys.stderr if stderr else sys.stdout
+    return Console(
+        file=stream,
+        markup=False,
+        highlight=False,
+        emoji=False,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",
+        width=None if stream.isatty() else PIPED_WIDTH,
+    )
+
+
+def show(*parts: "RenderableType") -> None:
+    """Print each part on its own line or lines. An empty string is a blank line."""
+    screen = console()
+    with screen.capture() as capture:
+        for part in parts:
+            screen.print(part)
+    sys.stdout.write(re.sub(r" +\n", "\n", capture.get()))  # rich pads tables to their width
+    sys.stdout.flush()
+
+
+def table(*headings: str) -> "Table":
+    """An aligned table without rules. A heading that starts with `>` is right-aligned."""
+    from rich.table import Table
+
+    grid = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headings))
+    for heading in headings:
+        grid.add_column(
+            heading.removeprefix(">"),
+            justify="right" if heading.startswith(">") else "left",
+            overflow="fold",
+        )
+    return grid
+
+
+def printable(text: str) -> str:
+    """Text from a file or a user, without the control characters that would drive the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def complain(message: str) -> None:
+    print(f"kibitz: {printable(message)}", file=sys.stderr)
+
+
+def print_json(value: Mapping[str, Any]) -> None:
+    sys.stdout.write(json.dumps(value, allow_nan=False) + "\n")
+    sys.stdout.flush()
+
+
+def print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
+    """Rows with the same keys. A list becomes its items, parted by spaces."""
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    if rows:
+        writer.writerow(rows[0])
+    writer.writerows(map(_cell, row.values()) for row in rows)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        value = " ".join(map(str, value))
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return value

@@ -1,0 +1,6 @@
+"""`kibitz rummikub` and `kibitz play rummikub`."""
+
+from kibitz.cli import options
+
+app = options.group("Rummikub.")
+play_app = options.group()

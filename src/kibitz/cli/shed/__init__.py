@@ -1,0 +1,6 @@
+"""`kibitz shed` and `kibitz play shed`."""
+
+from kibitz.cli import options
+
+app = options.group("Shed.")
+play_app = options.group()

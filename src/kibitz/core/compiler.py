@@ -1,0 +1,159 @@
+"""Everything that touches numba itself. `jit` imports this when a kernel is first called."""
+
+import ast
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numba
+import platformdirs
+from numba.core import caching, event, types
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic as numba_intrinsic
+
+from kibitz.core import progress
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def dispatcher(function: Callable[..., Any], inline: bool, fastmath: bool, allocates: bool) -> Any:
+    compiled = numba.njit(
+        nogil=True,
+        error_model="numpy",
+        fastmath=fastmath,
+        forceinline=inline,
+        no_cpython_wrapper=inline,
+        no_cfunc_wrapper=True,
+        _nrt=allocates,
+    )(function)
+    if not inline:
+        with suppress(RuntimeError):  # nowhere to write: compile on every run instead
+            compiled._cache = _Cache(function)
+    return compiled
+
+
+def intrinsic(function: Callable[..., Any], emit: Callable[..., Any], feature: str | None) -> Any:
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    if feature and f"+{feature}" not in features.split(","):
+        return dispatcher(function, True, False, False)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return emit(builder, *arguments)
+
+    word = types.int64
+    by_arity: dict[int, Callable[..., Any]] = {
+        1: lambda context, a: (word(word), generate),
+        2: lambda context, a, b: (word(word, word), generate),
+    }
+    instruction = numba_intrinsic(by_arity[function.__code__.co_argcount])
+    cpu_target.typing_context.refresh()  # we may be in the middle of compiling its first caller
+    return instruction
+
+
+def type_of(compiled: Any) -> Any:
+    return cpu_target.typing_context.resolve_value_type(compiled)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("KIBITZ_CACHE") or platformdirs.user_cache_dir("kibitz")) / "kernels"
+
+
+@cache
+def fingerprint(source: Path) -> str:
+    """A hash of a module and of every Kibitz module that it imports, however indirectly.
+
+    Numba's own key is the one file, so a change to a callee elsewhere would go unnoticed.
+    """
+    seen, waiting = set(), [source]
+    while waiting:
+        if (path := waiting.pop()) not in seen:
+            seen.add(path)
+            waiting.extend(_imports(path))
+    digest = hashlib.sha256(numba.__version__.encode())
+    for content in sorted(path.read_bytes() for path in seen):
+        digest.update(content)
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _imports(source: Path) -> list[Path]:
+    return [path for node in ast.parse(source.read_bytes()).body for path in _imported(node)]
+
+
+def _imported(node: ast.stmt) -> Iterator[Path]:
+    """The files behind `from kibitz.x import y`, the one form of import that Kibitz uses."""
+    if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("kibitz."):
+        module = PACKAGE.joinpath(*str(node.module).split(".")[1:])
+        for alias in node.names:
+            files = module / f"{alias.name}.py", module.with_suffix(".py"), module / "__init__.py"
+            yield from [path for path in files if path.is_file()][:1]
+
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    """A folder for each version of the source, so that two checkouts never read each other's."""
+
+    def __init__(self, function: Callable[..., Any], source: str) -> None:
+        self._py_file = source
+        self._line = function.__code__.co_firstlineno
+        self._stamp = fingerprint(Path(source))
+        self._folder = cache_folder() / f"{function.__module__}-{self._stamp}"
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator | None":
+        return cls(function, source) if Path(source).is_file() else None
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._stamp
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes: ClassVar = [_Locator]
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """The cache only saves time, so a damaged or unwritable one must not stop anything."""
+
+    _impl_class = _CacheImpl
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling damaged bytes can raise nearly anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Tells the user why a first run is slow. Numba holds a lock around these calls."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+        self._task = ExitStack()
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._task.enter_context(progress.task("Compiling (first run only)"))
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._task.close()
+
+
+event.register("numba:compile", _Notice())

@@ -1,0 +1,45 @@
+"""Who sits where. A seat is a bot's spec, `you`, or `person:NAME`."""
+
+import re
+from collections.abc import Sequence
+
+from kibitz.core.errors import KibitzError
+from kibitz.core.game import AnyBot, AnyGame
+
+PERSON = "person:"
+
+
+def split_seats(text: str) -> list[str]:
+    """A list of seats as typed. A part such as `depth=2` is an option of the bot before it.
+
+    >>> split_seats("best:effort=10,depth=2, random")
+    ['best:effort=10:depth=2', 'random']
+    """
+    seats: list[str] = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        if seats and re.match(r"[\w-]+\s*=", part):
+            seats[-1] += f":{part}"
+        else:
+            seats.append(part)
+    if not seats:
+        raise KibitzError("name at least one player")
+    return seats
+
+
+def is_person(seat: str) -> bool:
+    return seat.lower() in ("you", "me", "person") or seat.lower().startswith(PERSON)
+
+
+def seat_bots(game: AnyGame, seats: Sequence[str]) -> list[AnyBot | None]:
+    """The bot in each seat, or None where a person sits."""
+    return [None if is_person(seat) else game.bot(seat) for seat in seats]
+
+
+def seat_names(seats: Sequence[str]) -> list[str]:
+    """A name for each seat, numbered where two would be the same.
+
+    >>> seat_names(["person:Ada", "best", "best"])
+    ['Ada', 'best 2', 'best 3']
+    """
+    names = [seat[len(PERSON) :] if seat.lower().startswith(PERSON) else seat for seat in seats]
+    return [f"{name} {n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]

@@ -1,0 +1,52 @@
+"""Where Kibitz keeps things, and how it writes them: whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from kibitz.core.errors import StorageError
+
+
+def home() -> Path:
+    """The folder of tables and saved games: `KIBITZ_HOME`, or the user's data folder."""
+    return Path(os.environ.get("KIBITZ_HOME") or platformdirs.user_data_dir("kibitz")).expanduser()
+
+
+@contextmanager
+def reporting(verb: str, path: Path) -> Iterator[None]:
+    """Turn the system's complaint (a full disk, a read-only folder) into our own error."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"cannot {verb} {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is complete."""
+    with reporting("write", path):
+        if path.exists() and not path.is_file():  # a device or pipe must not be renamed over
+            with path.open("wb") as file:
+                yield file
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+        try:
+            with temporary.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(path)
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
