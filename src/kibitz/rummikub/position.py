@@ -1,0 +1,44 @@
+"""What one player faces on their turn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from kibitz.core.errors import IllegalMoveError
+from kibitz.rummikub.melds import Meld, Table, tiles_on, write_table
+from kibitz.rummikub.rules import STANDARD, Rules
+from kibitz.rummikub.tiles import Tile, counts_of, name, tiles_of, write_tiles
+
+Goal = Literal["tiles", "points"]
+
+
+@dataclass(frozen=True)
+class Position:
+    """A sorted rack, the table, and whether the player has opened. `read_position` makes one."""
+
+    rack: tuple[Tile, ...]
+    table: Table = ()
+    opened: bool = True
+    rules: Rules = STANDARD
+
+    def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
+        """The rack that is left when a turn ends with this table."""
+        counts = counts_of((*self.rack, *tiles_on(self.table)))
+        for tile in tiles_on(table):
+            counts[tile] -= 1
+            if counts[tile] < 0:
+                raise IllegalMoveError(
+                    f"that needs one more {name(tile)} than the rack and the table hold"
+                )
+        return tiles_of(counts)
+
+    def cost(self, rack: tuple[Tile, ...], goal: Goal) -> tuple[int, int]:
+        """How bad it is to be left with a rack: the best move has the least cost."""
+        points = self.rules.points(rack)
+        return (len(rack), points) if goal == "tiles" else (points, len(rack))
+
+    def __str__(self) -> str:
+        return (
+            f"Rack:  {write_tiles(self.rack) or 'empty'}{'' if self.opened else ' (not opened)'}\n"
+            f"Table: {write_table(self.table) or 'empty'}"
+        )

@@ -1,0 +1,71 @@
+"""The house rules and their presets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from kibitz.core.errors import check_range
+from kibitz.core.options import Presets, RuleSet
+from kibitz.rummikub.tiles import JOKER, Tile, rank
+
+MOST_JOKERS = 6
+HIGHEST_OPENING = 1000
+DEAREST_JOKER = 10_000
+
+
+@dataclass(frozen=True)
+class Rules(RuleSet):
+    """One rule set. Every combination of options is allowed.
+
+    >>> rules = PRESETS.parse("cards,jokers=4")
+    >>> rules.jokers, rules.wrap, str(rules)
+    (4, True, 'cards,jokers=4')
+    """
+
+    preset: str = "standard"
+    players: int = 2
+    jokers: int = 2
+    copies: int = 2  # of each tile
+    deal: int = 14
+    opening: int = 30  # what a player's first melds must be worth
+    joker_points: int = 30
+    single_meld_opening: bool = False  # one meld alone must reach `opening`
+    play_after_opening: bool = False  # the opening turn may go on to use the table
+    one_new_meld: bool = False  # the table grows by at most one meld a turn
+    wrap: bool = False  # a run may pass from 13 to 1
+    locked_jokers: bool = False  # a meld with a joker may not be split or robbed
+    take_back: bool = False  # table tiles may end the turn on the rack
+
+    def __post_init__(self) -> None:
+        check_range("jokers", self.jokers, 0, MOST_JOKERS)
+        check_range("copies", self.copies, 2, 3)
+        check_range("deal", self.deal, 12, 14)
+        check_range("opening", self.opening, 0, HIGHEST_OPENING)
+        check_range("joker_points", self.joker_points, 1, DEAREST_JOKER)
+        roomy = self.copies == 3 or self.preset == "six-player"
+        check_range(f"players with {self.copies} copies", self.players, 2, 6 if roomy else 4)
+
+    @cached_property
+    def supply(self) -> tuple[int, ...]:
+        """How many of each tile the set holds."""
+        return (self.copies,) * JOKER + (self.jokers,)
+
+    @cached_property
+    def tile_points(self) -> tuple[int, ...]:
+        """What each tile counts on a rack."""
+        return (*map(rank, range(JOKER)), self.joker_points)
+
+    def points(self, tiles: Iterable[Tile]) -> int:
+        return sum(map(self.tile_points.__getitem__, tiles))
+
+    def __str__(self) -> str:
+        return PRESETS.spec(self)
+
+
+PRESETS = Presets(
+    Rules("standard"),
+    Rules("mini-rummy", jokers=4, deal=12, take_back=True),
+    Rules("cards", jokers=6, deal=13, opening=40, wrap=True, take_back=True),
+    Rules("six-player", jokers=4, copies=3),
+)
+STANDARD = PRESETS["standard"]

@@ -1,0 +1,57 @@
+"""A game's state, a player's view of it, and a move."""
+
+from dataclasses import dataclass
+
+from kibitz.rummikub.melds import Table, tiles_on, write_table
+from kibitz.rummikub.position import Position
+from kibitz.rummikub.rules import Rules
+from kibitz.rummikub.tiles import Tile
+
+
+@dataclass(frozen=True)
+class Move:
+    """A whole turn: the table as it leaves it, from which the rack follows."""
+
+    table: Table | None  # None draws a tile, or passes if the pool is empty
+
+    def __str__(self) -> str:
+        return "draw" if self.table is None else write_table(self.table) or "clear"
+
+
+DRAW = Move(None)
+
+
+@dataclass(frozen=True)
+class State:
+    """All there is to know, the pool's order and every rack included."""
+
+    pool: tuple[Tile, ...]  # the next tile drawn is the first
+    racks: tuple[tuple[Tile, ...], ...]  # each sorted
+    table: Table
+    opened: tuple[bool, ...]
+    turns: int = 0  # played so far; seat 0 starts
+    passes: int = 0  # in a row, with the pool empty
+
+
+@dataclass(frozen=True)
+class View:
+    """What one player knows: never the pool, nor another rack."""
+
+    seat: int
+    position: Position
+    rack_sizes: tuple[int, ...]  # by seat
+    opened: tuple[bool, ...]
+    pool_size: int
+    turns: int
+    passes: int
+
+    @property
+    def rules(self) -> Rules:
+        return self.position.rules
+
+    def unseen(self) -> list[int]:
+        """How many of each tile are in the pool or on other racks."""
+        counts = list(self.rules.supply)
+        for tile in (*self.position.rack, *tiles_on(self.position.table)):
+            counts[tile] -= 1
+        return counts
