@@ -1,0 +1,107 @@
+"""Cards and moves as text: `3 - X, 1 - 2, 4 - 5`.
+
+A **move** is a card's number in its deck, or `PICK_UP`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final
+
+from kibitz.core.errors import KibitzError, quote, unknown
+from kibitz.core.text import tidy
+
+PICK_UP: Final = -1
+PICK_UP_NAME: Final = "X"
+LONGEST_NAME = 40
+
+Words = tuple[str, ...]
+
+
+def words(text: str) -> Words:
+    """The words of typed text, without separators, `?` and `!`, or a final full stop.
+
+    >>> words("3 – X?!, A1.")
+    ('3', 'X', 'A1')
+    """
+    parts = re.split(r"[\s,;-]+", tidy(text).removesuffix("."))
+    return tuple(word for part in parts if (word := part.rstrip("?!")))
+
+
+class Notation:
+    """Reads and writes the cards and moves of one deck. A card's name may be several words."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._moves: dict[Words, int] = {_key(words(PICK_UP_NAME)): PICK_UP}
+        for card, name in enumerate(names):
+            self._add(card, name)
+        self._longest = max(map(len, self._moves))
+        self._refuse_ambiguity()
+
+    def name(self, move: int) -> str:
+        """A card's name, or `X`."""
+        return PICK_UP_NAME if move == PICK_UP else self._names[move]
+
+    def write(self, moves: Iterable[int]) -> str:
+        """Moves in pairs."""
+        names = [self.name(move) for move in moves]
+        return ", ".join(" - ".join(names[at : at + 2]) for at in range(0, len(names), 2))
+
+    def moves(self, text: str) -> Iterator[int]:
+        """The moves that a text names, legal or not."""
+        typed, at = words(text), 0
+        while at < len(typed):
+            keys = (_key(typed[at : at + length]) for length in range(self._longest, 0, -1))
+            if (key := next((key for key in keys if key in self._moves), None)) is None:
+                raise self._unknown(typed[at])
+            yield self._moves[key]
+            at += len(key)
+
+    def move(self, text: str) -> int:
+        """The one move that a text names."""
+        moves = list(self.moves(text))
+        if len(moves) != 1:
+            raise KibitzError(f"{quote(text)} is not one move: name a card, or X to pick up")
+        return moves[0]
+
+    def cards(self, names: str | Iterable[str | int]) -> list[int]:
+        """The cards in a list of names, or in one text."""
+        cards: list[int] = []
+        for text in [names] if isinstance(names, str) else map(str, names):
+            # Between moves a dash only parts them, but here `1-4` might mean four cards.
+            if "-" in tidy(text) and not any("-" in tidy(name) for name in self._names):
+                raise KibitzError(f"{quote(text)} has a dash; name each card, parted by commas")
+            cards += self.moves(text)
+        if PICK_UP in cards:
+            raise KibitzError(f"{PICK_UP_NAME!r} is a pick-up, not a card")
+        return cards
+
+    def _unknown(self, word: str) -> KibitzError:
+        if self._names[-1] == str(len(self._names)) and self._names[0] == "1":
+            return KibitzError(f"unknown card {quote(word)}; the cards are 1 to {self._names[-1]}")
+        return unknown("card", word, self._names)
+
+    def _add(self, card: int, name: str) -> None:
+        key = _key(words(name))
+        if not key or len(name) > LONGEST_NAME or not tidy(name).isprintable() or name[-1] == ".":
+            raise KibitzError(
+                f"{quote(name)} cannot name a card: use up to {LONGEST_NAME} printable "
+                "characters, with a letter, digit or symbol, and no final full stop"
+            )
+        if (other := self._moves.setdefault(key, card)) == PICK_UP:
+            raise KibitzError(f"{quote(name)} cannot name a card: it means a pick-up")
+        if other != card:
+            same = self._names[other] == name
+            also = "" if same else f", the first time as {quote(self._names[other])}"
+            raise KibitzError(f"the card {quote(name)} is listed twice{also}")
+
+    def _refuse_ambiguity(self) -> None:
+        """With cards `red`, `ace` and `red ace`, a list of moves would have two readings."""
+        first_words = {key[0] for key in self._moves}
+        for key, card in self._moves.items():
+            if any(key[:at] in self._moves and key[at] in first_words for at in range(1, len(key))):
+                raise KibitzError(f"the card {quote(self._names[card])} reads as two moves")
+
+
+def _key(typed: Words) -> Words:
+    return tuple(word.casefold() for word in typed)
