@@ -23,7 +23,7 @@ def words(text: str) -> Words:
     >>> words("3 – X?!, A1.")
     ('3', 'X', 'A1')
     """
-    parts = re.split(r"[\s,;-]+", tidy(text).removesuffix("."))
+    parts = re.split(r"[\s,;|-]+", tidy(text).removesuffix("."))
     return tuple(word for part in parts if (word := part.rstrip("?!")))
 
 
