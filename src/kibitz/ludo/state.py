@@ -1,0 +1,91 @@
+"""A game at one moment: how it began, all there is to know of it, and what players see."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from kibitz.core.errors import KibitzError, pick, quote
+from kibitz.core.text import tidy
+from kibitz.ludo.notation import Move, Roll, read_number, words
+from kibitz.ludo.position import Position
+from kibitz.ludo.rules import Rules
+
+
+@dataclass(frozen=True)
+class View:
+    """What everyone at the table sees: all but the dice to come."""
+
+    position: Position
+    mover: int | None  # None once the game is over
+    roll: Roll | None  # the roll to be played; None while real dice have yet to be thrown
+    streak: int = 0  # the tries that have failed this turn, or the sixes in a row
+
+    @property
+    def rules(self) -> Rules:
+        return self.position.rules
+
+    def moves(self) -> list[Move]:
+        """Every legal move. A roll that cannot be played has one: the pass."""
+        if self.mover is None:
+            return []
+        if self.roll is None:
+            raise KibitzError(f"player {self.mover} throws real dice, and has not thrown yet")
+        return self.position.moves(self.mover, self.roll, self.streak) or [Move(self.roll)]
+
+    def to_json(self) -> dict[str, Any]:
+        roll = self.roll and list(self.roll)
+        return {**self.position.to_json(), "mover": self.mover, "roll": roll, "streak": self.streak}
+
+    def _repr_svg_(self) -> str:
+        return self.position._repr_svg_()
+
+
+@dataclass(frozen=True)
+class State(View):
+    """A view, and where the dice come from."""
+
+    seed: int = field(default=0, repr=False)
+    ply: int = 0  # how many rolls have been played
+    real_dice: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How a game starts. Its text is what `Match` and a saved game take as `setup`.
+
+    >>> setup = Setup.read("figures=3 -1 / 0 30; mover=1; real_dice=0", "madn,figures_each=2")
+    >>> setup.mover, setup.real_dice
+    (1, (0,))
+    """
+
+    position: Position
+    mover: int = 0
+    real_dice: tuple[int, ...] = ()  # the players whose rolls are typed in, with their moves
+
+    @classmethod
+    def read(cls, text: str, rules: str | Rules | None) -> Self:
+        """Any of `figures=…`, `mover=…` and `real_dice=…` (alone: everyone), parted by `;`."""
+        given: dict[str, str] = {}
+        for part in filter(str.strip, tidy(text).split(";")):
+            word, _, value = part.partition("=")
+            key = pick("setup key", word, ("figures", "mover", "real_dice"))
+            if key in given:
+                raise KibitzError(f"{key} is given twice in the setup {quote(text)}")
+            given[key] = value.strip()
+        start = Position(given["figures"], rules) if "figures" in given else Position.start(rules)
+        mover = read_number(given.get("mover", 0), "mover")
+        start.check_player(mover)
+        throwers = {read_number(word, "real_dice") for word in words(given.get("real_dice", ""))}
+        if "real_dice" in given and not throwers:
+            throwers = set(range(start.rules.players))
+        for player in throwers:
+            start.check_player(player, "a player with real dice")
+        return cls(start, mover, tuple(sorted(throwers)))
+
+    def __str__(self) -> str:
+        usual = self.position == Position.start(self.position.rules)
+        parts = [
+            "" if usual else f"figures={self.position}",
+            f"mover={self.mover}" if self.mover else "",
+            f"real_dice={' '.join(map(str, self.real_dice))}" if self.real_dice else "",
+        ]
+        return "; ".join(filter(None, parts))
