@@ -13,6 +13,7 @@ import numba
 import platformdirs
 from numba.core import caching, event, types
 from numba.core.registry import cpu_target
+from numba.core.types.misc import unliteral
 from numba.extending import intrinsic as numba_intrinsic
 
 from kibitz.core import progress
@@ -30,6 +31,10 @@ def dispatcher(function: Callable[..., Any], inline: bool, fastmath: bool, alloc
         no_cfunc_wrapper=True,
         _nrt=allocates,
     )(function)
+    # Numba would compile a callee anew for each constant passed to it. That is slow, and a
+    # recursive kernel with two signatures crashes when it is loaded from the cache.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: template(tuple(map(unliteral, args)), kws)
     if not inline:
         with suppress(RuntimeError):  # nowhere to write: compile on every run instead
             compiled._cache = _Cache(function)

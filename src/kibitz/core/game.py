@@ -105,10 +105,7 @@ class Game(ABC, Generic[State, Move, View]):
         """A built-in bot by name, with options after colons: `best:effort=10`."""
         name, settings = split_spec(spec)
         name = pick(f"{self.facts.title} bot", name, self.bots)
-        kind: Any = self.bots[name]
-        options = [field.name for field in dataclasses.fields(kind)]
-        bot: Bot[View, Move] = kind(**read_options(kind, settings, options, name))
-        return bot
+        return make_bot(self.bots[name], settings, name)
 
     def arena_setup(self, seed: int) -> str:
         """The setup of an arena game. A game without chance varies its openings here."""
@@ -129,6 +126,13 @@ class Game(ABC, Generic[State, Move, View]):
 
 AnyGame = Game[Any, Any, Any]
 AnyBot = Bot[Any, Any]
+
+
+def make_bot(kind: Any, settings: list[str], name: str) -> AnyBot:
+    """A bot of some class. If that is a dataclass, its fields are its options."""
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    bot: AnyBot = kind(**read_options(kind, settings, [f.name for f in fields if f.init], name))
+    return bot
 
 
 def winners(scores: Sequence[float]) -> list[int]:

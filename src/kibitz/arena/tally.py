@@ -1,0 +1,124 @@
+"""Running totals of a tournament, in constant memory.
+
+Games on one deal share their luck, so the deal, not the game, is the independent sample.
+The totals do not depend on how the games were cut into batches, to the last bit.
+"""
+
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.arena.games import Batch
+from kibitz.arena.schedule import Schedule
+from kibitz.core.stats import Estimate, proportion, student
+
+Floats = NDArray[np.float64]
+
+
+class Sums:
+    """For each bot, the moments over deals of (x, n): a deal's total, and its number of games."""
+
+    def __init__(self, bots: int) -> None:
+        self.moments = np.zeros((6, bots))
+
+    def running(self, x: Floats, n: Floats) -> Floats:
+        """The moments after each of these deals. Unlike `sum`, `cumsum` adds strictly in order."""
+        steps = np.stack([n > 0, x, n, x * x, x * n, n * n], axis=1)
+        return np.cumsum(np.concatenate([self.moments[None], steps]), axis=0)[1:]
+
+    def add(self, x: Floats, n: Floats) -> None:
+        self.moments = self.running(x, n)[-1]
+
+
+def mean_and_variance(moments: Floats) -> tuple[Floats, Floats]:
+    """The mean per game, and the variance of that mean: the ratio estimator for clusters."""
+    deals, x, n, xx, xn, nn = moments
+    mean = x / n
+    spread = np.maximum(xx - 2 * mean * xn + mean * mean * nn, 0)
+    return mean, spread / (n * n) * deals / (deals - 1)
+
+
+def cautious(moments: Floats) -> Floats:
+    """Win moments with two imagined deals, one all won and one all lost.
+
+    Otherwise a few deals that happened to end alike would claim to have no variance.
+    """
+    size = moments[2] / moments[0]
+    imagined = [np.full_like(size, 2), size, 2 * size, size**2, size**2, 2 * size**2]
+    return moments + np.array(imagined, np.float64)
+
+
+class Tally:
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        bots = schedule.bots
+        self.games = 0
+        self.shares = Sums(bots)
+        self.scores = Sums(bots)
+        self.wins, self.draws, self.forfeits = np.zeros((3, bots), np.int64)
+        self.beats = np.zeros((bots, bots))  # games in which i won and j did not; half if both did
+        self.beats_squared = np.zeros((bots * bots, bots * bots))  # the same, deal by deal
+
+    def add(self, batch: Batch) -> None:
+        seated, won = self.schedule.seated(batch.games), self._won(batch)
+        alone = won.sum(axis=1, keepdims=True) == 1
+        finished = ~np.isnan(batch.scores)
+        self.games += len(batch.games)
+        self.shares.add(*self.shares_by_deal(batch))
+        scores = np.nan_to_num(batch.scores)
+        self.scores.add(self._by_deal(seated, scores), self._by_deal(seated, finished))
+        self.wins += np.bincount(seated[won & alone], minlength=len(self.wins))
+        self.draws += np.bincount(seated[won & ~alone], minlength=len(self.wins))
+        for forfeit in batch.forfeits:
+            self.forfeits[self.schedule.seating_of(forfeit.game)[forfeit.seat]] += 1
+        self._add_pairs(seated, won)
+
+    def shares_by_deal(self, batch: Batch) -> tuple[Floats, Floats]:
+        """Each bot's share of the wins, and its number of games, in each deal."""
+        seated, won = self.schedule.seated(batch.games), self._won(batch)
+        shares = won / won.sum(axis=1, keepdims=True)
+        return self._by_deal(seated, shares), self._by_deal(seated, np.ones_like(shares))
+
+    def rate(self, bot: int) -> Estimate:
+        """Wilson's interval for as many independent games as would be equally informative."""
+        moments = self.shares.moments[:, bot]
+        if not moments[0]:
+            return Estimate(0.0, 0.0, 1.0)
+        rate = float(moments[1] / moments[2])
+        mean, variance = mean_and_variance(cautious(moments))
+        informative = float(mean * (1 - mean) / variance)
+        return proportion(rate * informative, informative)._replace(value=rate)
+
+    def score(self, bot: int) -> Estimate | None:
+        """The mean score in games played to their end, once two deals have such games."""
+        moments = self.scores.moments[:, bot]
+        if moments[0] < 2:
+            return None
+        mean, variance = map(float, mean_and_variance(moments))
+        margin = student(int(moments[0]) - 1) * sqrt(variance)
+        return Estimate(mean, mean - margin, mean + margin)
+
+    def _won(self, batch: Batch) -> NDArray[np.bool_]:
+        won: NDArray[np.bool_] = batch.scores == batch.scores.max(axis=1, keepdims=True)
+        for forfeit in batch.forfeits:
+            won[forfeit.game - batch.games.start] = np.arange(won.shape[1]) != forfeit.seat
+        return won
+
+    def _by_deal(
+        self, columns: NDArray[np.int64], values: NDArray[np.generic], width: int | None = None
+    ) -> Floats:
+        """The values of games, added up by deal and by their column, which is usually the bot."""
+        width = width or self.schedule.bots
+        deal = np.arange(len(columns)) // self.schedule.per_deal
+        cells = deal[:, None] * width + columns.reshape(len(columns), -1)
+        totals = np.bincount(cells.ravel(), values.astype(float).ravel(), (deal[-1] + 1) * width)
+        return totals.reshape(-1, width).astype(float)
+
+    def _add_pairs(self, seated: NDArray[np.int64], won: NDArray[np.bool_]) -> None:
+        bots, seats = self.schedule.bots, self.schedule.seats
+        first, second = np.nonzero(~np.eye(seats, dtype=bool))
+        credit = won[:, first] * (1 - won[:, second] / 2)
+        by_deal = self._by_deal(seated[:, first] * bots + seated[:, second], credit, bots * bots)
+        self.beats += by_deal.sum(axis=0).reshape(bots, bots)  # halves add exactly, in any order
+        self.beats_squared += by_deal.T @ by_deal
