@@ -1,0 +1,61 @@
+"""Lübben's one-turn heuristic, with a switch for each of its three parts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from kibitz.core.chance import Rng
+from kibitz.rummikub.bots.simple import best_move, melds_in
+from kibitz.rummikub.exact import best_play
+from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.state import Move, View
+from kibitz.rummikub.tiles import JOKER, RANKS, Tile, colour, rank, without
+
+FEW_TILES = 3  # an opponent with no more than this may soon go out
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    """Sheds points, but keeps a meld back early on, and tiles that are close to a meld."""
+
+    fewest_points: bool = True  # else it aims for the fewest tiles
+    hold_meld: bool = True
+    keep_pairs: bool = True
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        position = view.position
+        goal: Goal = "points" if self.fewest_points else "tiles"
+        left = best_play(position, goal, least_change=False).rack
+        if left and left != position.rack and _is_early(view):
+            wrap, played = view.rules.wrap, without(position.rack, left)
+            if self.hold_meld:
+                melds = sorted(
+                    (meld.tiles for meld in melds_in(played, wrap)), key=view.rules.points
+                )
+                position = _holding(position, melds)
+            if self.keep_pairs:
+                for tile in played:
+                    if any(_are_close(tile, other, wrap) for other in left):
+                        position = _holding(position, [(tile,)])
+        return best_move(position, goal)
+
+
+def _is_early(view: View) -> bool:
+    others = view.rack_sizes[: view.seat] + view.rack_sizes[view.seat + 1 :]
+    return view.pool_size > 0 and min(others) > FEW_TILES
+
+
+def _holding(position: Position, choices: Iterable[tuple[Tile, ...]]) -> Position:
+    """The position less the first of these sets of tiles without which there is still a play."""
+    for held in choices:
+        rest = replace(position, rack=without(position.rack, held))
+        if best_play(rest, least_change=False).rack != rest.rack:
+            return rest
+    return position
+
+
+def _are_close(one: Tile, other: Tile, wrap: bool) -> bool:
+    """Whether one more tile would make a meld of two real ones."""
+    if JOKER in (one, other) or one == other:
+        return False
+    gap = abs(rank(one) - rank(other))
+    return gap == 0 or (colour(one) == colour(other) and (gap <= 2 or (wrap and gap >= RANKS - 2)))

@@ -1,0 +1,71 @@
+"""The bots that look no further than the move itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kibitz.core.chance import Rng
+from kibitz.rummikub.exact import quick_play
+from kibitz.rummikub.legality import why_illegal
+from kibitz.rummikub.melds import Meld, Table, is_meld, shapes
+from kibitz.rummikub.opening import find_opening
+from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.state import DRAW, Move, View
+from kibitz.rummikub.tiles import JOKER, Tile, colour, rank, tile_of
+
+
+@dataclass(frozen=True)
+class Random:
+    """Lays a random meld from its rack, or a tile on a meld's end; else draws."""
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        position = view.position
+        tables = [(*position.table, meld) for meld in melds_in(position.rack, view.rules.wrap)]
+        if position.opened:
+            tables += _with_one_more_tile(position)
+        for table in rng.shuffled(tables):
+            if why_illegal(position, table) is None:
+                return Move(table)
+        opening = None if position.opened else find_opening(position.rack, view.rules)
+        return Move(position.table + opening) if opening else DRAW
+
+
+@dataclass(frozen=True)
+class Greedy:
+    """Always plays as many tiles as it can."""
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        return best_move(view.position, "tiles")
+
+
+def best_move(position: Position, goal: Goal) -> Move:
+    play = quick_play(position, goal)
+    return DRAW if play.rack == position.rack else Move(play.table)
+
+
+def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
+    """Every meld that these tiles can make, with jokers only where a real tile is missing."""
+    held, jokers = set(tiles), tiles.count(JOKER)
+    for faces in shapes(wrap):
+        if len(faces) - len(held.intersection(faces)) <= jokers:
+            yield Meld.of(faces, [face for face in faces if face not in held])
+
+
+def _with_one_more_tile(position: Position) -> Iterator[Table]:
+    table, held = position.table, set(position.rack)
+    for place, meld in enumerate(table):
+        for face, faces in _longer(meld):
+            for tile in sorted(held & {face, JOKER}):
+                longer = Meld.of(faces, (*meld.jokers, face) if tile == JOKER else meld.jokers)
+                if is_meld(longer, position.rules.wrap):
+                    yield (*table[:place], longer, *table[place + 1 :])
+
+
+def _longer(meld: Meld) -> Iterator[tuple[Tile, tuple[Tile, ...]]]:
+    """Each face that might be added to a meld, and the meld's faces then."""
+    first, last = meld.faces[0], meld.faces[-1]
+    if meld.is_run:
+        yield (below := tile_of(colour(first), rank(first) - 1)), (below, *meld.faces)
+        yield (above := tile_of(colour(last), rank(last) + 1)), (*meld.faces, above)
+    else:
+        for face in (tile_of(other, rank(first)) for other in range(4)):
+            yield face, tuple(sorted((*meld.faces, face)))

@@ -1,0 +1,128 @@
+"""The best move: the dynamic programme where its answer is legal, else the integer programme."""
+
+import math
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_out
+from kibitz.rummikub.exact.model import KEPT, POINTS, STAYING, TILES, Model
+from kibitz.rummikub.exact.tidy import in_old_order, undisturbed
+from kibitz.rummikub.legality import why_illegal
+from kibitz.rummikub.melds import Table, kept, tiles_on
+from kibitz.rummikub.opening import find_opening
+from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.tiles import Tile
+
+
+class Play(NamedTuple):
+    """The rack and table as a turn leaves them. A draw leaves both as they were."""
+
+    rack: tuple[Tile, ...]
+    table: Table
+    proven: bool = True  # false if the time ran out: the move is legal, but may not be the best
+
+
+def best_play(
+    position: Position,
+    goal: Goal = "tiles",
+    least_change: bool = True,
+    time_limit: float | None = None,
+) -> Play:
+    """The best move by a goal, in at most about `time_limit` seconds.
+
+    With `least_change` it is the one among equals that keeps the most melds, and then moves the
+    fewest real tiles out of their melds.
+
+    >>> from kibitz.rummikub.reader import read_position
+    >>> best_play(read_position("k9 o9", "b1-4, j b5 b6 b7")).table
+    (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
+    """
+    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+    if not position.opened and not position.rules.play_after_opening:
+        rack, melds, proven = _best_rack(replace(position, table=()), goal, deadline)
+        return Play(rack, position.table + in_old_order((), melds), proven)
+    play = _best_rack(position, goal, deadline)
+    if play.rack == position.rack:
+        return play
+    if least_change and play.proven and kept(position.table, play.table) < len(position.table):
+        play = _least_change(position, play, deadline)
+    return play._replace(table=in_old_order(position.table, play.table))
+
+
+def quick_play(position: Position, goal: Goal = "tiles") -> Play:
+    """The best rack, and a table with little change but perhaps not the least: for bots."""
+    play = best_play(position, goal, least_change=False)
+    if kept(position.table, play.table) >= len(position.table) - 1:
+        return play
+    if not position.rules.wrap:
+        table = undisturbed(position.table, play.table)
+        if why_illegal(position, table) is None:
+            return Play(play.rack, in_old_order(position.table, table))
+    rack, table, _ = _least_change(position, play, math.inf)
+    return Play(rack, in_old_order(position.table, table))
+
+
+def _best_rack(position: Position, goal: Goal, deadline: float) -> Play:
+    rules, draw = position.rules, Play(position.rack, position.table)
+    if not position.opened and rules.play_after_opening and not find_opening(position.rack, rules):
+        return draw
+    # The sweep knows no wrapping runs. The other options that it ignores only ever forbid moves.
+    floor = (0, 0)
+    if not rules.wrap:
+        try:
+            play = _swept(position, goal)
+        except UndecidedError:
+            pass
+        else:
+            floor = position.cost(play.rack, goal)
+            if floor >= position.cost(position.rack, goal):
+                return draw
+            if why_illegal(position, play.table) is None:
+                return play
+    return _programmed(position, goal, floor, deadline)
+
+
+def _swept(position: Position, goal: Goal) -> Play:
+    rules = position.rules
+    have = counted((*position.rack, *tiles_on(position.table)))
+    free = have if rules.take_back else counted(position.rack)
+    opening = 0 if position.opened or rules.play_after_opening else max(rules.opening, 1)
+    melds = lay_out(have, free, goal, opening)
+    table = position.table if melds is None else tuple(melds)
+    return Play(position.rack_after(table), table)
+
+
+def _programmed(position: Position, goal: Goal, floor: tuple[int, int], deadline: float) -> Play:
+    """Minimise the two parts of the rack's cost in turn. No rack costs less than `floor`."""
+    model, play = Model(position), Play(position.rack, position.table)
+    for part, row in enumerate((TILES, POINTS) if goal == "tiles" else (POINTS, TILES)):
+        cost = position.cost(play.rack, goal)
+        least = floor[part] if cost[:part] == floor[:part] else 0
+        total = cost[part]
+        if least < total:
+            model.programme.limit(row, low=least)
+            values, total, proven = model.programme.minimise(row, total, deadline)
+            if values:
+                table = model.table(values)
+                play = Play(position.rack_after(table), table)
+            if not proven:
+                return play._replace(proven=False)
+        model.programme.limit(row, total, total)
+    return play
+
+
+def _least_change(position: Position, play: Play, deadline: float) -> Play:
+    """Among the moves whose rack is as good as this one's, the one that disturbs the least."""
+    model, table = Model(position), play.table
+    for row, total in ((TILES, len(play.rack)), (POINTS, position.rules.points(play.rack))):
+        model.programme.limit(row, total, total)
+    model.add_kept_melds()
+    values, total, proven = model.programme.minimise(KEPT, -kept(position.table, table), deadline)
+    table = model.table(values) if values else table
+    if proven and -total < len(position.table):
+        model.programme.limit(KEPT, total, total)
+        model.add_heirs()
+        values, _, proven = model.programme.minimise(STAYING, 0, deadline)
+        table = model.table(values) if values else table
+    return Play(position.rack_after(table), table, proven)
