@@ -8,8 +8,9 @@
 
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.notation import Move, Step
+from kibitz.ludo.outlook import chances
 from kibitz.ludo.position import Position
 from kibitz.ludo.rules import Rules
 from kibitz.ludo.state import Setup, State, View
 
-__all__ = ["Ludo", "Move", "Position", "Rules", "Setup", "State", "Step", "View"]
+__all__ = ["Ludo", "Move", "Position", "Rules", "Setup", "State", "Step", "View", "chances"]

@@ -1,18 +1,130 @@
-"""The built-in players."""
+"""The built-in players. Each makes in Python the very choices that `playout` makes for it."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from kibitz.core.chance import Rng
+from kibitz.core.errors import KibitzError, check_range
+from kibitz.ludo import engine, playout
+from kibitz.ludo.judgement import balance, priority
+from kibitz.ludo.network import WEIGHTS, new_desk, new_outlook
 from kibitz.ludo.notation import Move
+from kibitz.ludo.outlook import Outlook, outlook, rolled_out
+from kibitz.ludo.position import Position
+from kibitz.ludo.rules import Rules
 from kibitz.ludo.state import View
+from kibitz.ludo.weights import Source, load_weights
+
+MOST_EFFORT = 1000
+MOST_ROLLOUTS = 100_000
+
+
+class Rater(ABC):
+    """A bot that gives each move a number, and plays the first with the highest."""
+
+    @abstractmethod
+    def ratings(self, view: View, rng: Rng) -> list[float]:
+        """A number for each of `view.moves()`."""
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        if len(moves := view.moves()) == 1:
+            return moves[0]
+        ratings = self.ratings(view, rng)
+        return moves[ratings.index(max(ratings))]
 
 
 @dataclass(frozen=True)
-class Random:
+class Random(Rater):
     """Any legal move."""
 
-    def choose(self, view: View, rng: Rng) -> Move:
-        return rng.choice(view.moves())
+    def ratings(self, view: View, rng: Rng) -> list[float]:
+        chosen = rng.below(count := len(view.moves()))
+        return [float(index == chosen) for index in range(count)]
 
 
-BOTS = {"random": Random}
+@dataclass(frozen=True)
+class Simple(Rater):
+    """A priority list: capture, enter, get out of reach, advance the leading figure."""
+
+    def ratings(self, view: View, rng: Rng) -> list[float]:
+        ratings, law, mover = [], view.rules.law, view.roller
+        for move in view.moves():
+            board, packed = view.position.board(), view.position.packed(mover, move, view.streak)
+            captured = engine.make_move(law, board, mover, packed)
+            ratings.append(priority(law, board, mover, packed, captured))
+        return ratings
+
+
+@dataclass(frozen=True)
+class Heuristic(Rater):
+    """Weighs progress against the risk of capture, its own and its opponents'."""
+
+    def ratings(self, view: View, rng: Rng) -> list[float]:
+        boards = (view.after(move).position.board() for move in view.moves())
+        return [balance(view.rules.law, board, view.roller) for board in boards]
+
+
+@dataclass(frozen=True)
+class Best(Rater):
+    """Expectimax over a value function learned by self-play. Options: effort, rollouts, weights.
+
+    Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none. With `rollouts`, each
+    move is instead played to the end that many times, with the same dice for every move.
+    """
+
+    effort: int = 1
+    rollouts: int = 0
+    weights: Source = "shipped"
+
+    def __post_init__(self) -> None:
+        check_range("effort", self.effort, 0, MOST_EFFORT)
+        check_range("rollouts", self.rollouts, 0, MOST_ROLLOUTS)
+        if self.rollouts == 1:
+            raise KibitzError("a standard error takes at least 2 rollouts, not 1")
+
+    @property
+    def depth(self) -> int:
+        return len(str(self.effort)) if self.effort else 0
+
+    def outlooks(self, view: View, rng: Rng) -> list[Outlook]:
+        """Everyone's prospects after each of `view.moves()`."""
+        seed = rng.bits()
+        return [
+            rolled_out(then.position, then.mover, then.streak, self.rollouts, seed, self.weights)
+            if self.rollouts
+            else outlook(then.position, then.mover, then.streak, self.depth, self.weights)
+            for then in map(view.after, view.moves())
+        ]
+
+    def ratings(self, view: View, rng: Rng) -> list[float]:
+        scoring = view.rules.scoring
+        return [each.expected(scoring)[view.roller] for each in self.outlooks(view, rng)]
+
+
+BOTS = {"random": Random, "simple": Simple, "heuristic": Heuristic, "best": Best}
+_STYLES = {Random: playout.RANDOM, Simple: playout.SIMPLE, Heuristic: playout.HEURISTIC}
+
+
+def figures_brought_home(
+    rules: Rules, bots: Sequence[object], seeds: Sequence[int]
+) -> playout.Integers | None:
+    """Each player's figures in the goal after a game a seed; None if a bot needs Python."""
+    if len(bots) != rules.players:
+        raise KibitzError(f"{rules.players} play this game, not {len(bots)}")
+    styles, weights = np.zeros(len(bots), np.int64), np.zeros((len(bots), WEIGHTS), np.float32)
+    for seat, bot in enumerate(bots):
+        if type(bot) is Best and not bot.rollouts:
+            styles[seat], weights[seat] = bot.depth, load_weights(rules, bot.weights)
+        elif type(bot) in _STYLES:
+            styles[seat] = _STYLES[type(bot)]
+        else:
+            return None
+    start = np.array(Position.start(rules).board(), np.int8)
+    boards, moves = np.zeros((2, 4, 4), np.int8), np.zeros(engine.MOST_MOVES, np.int64)
+    room = boards, moves, new_desk(), new_outlook()
+    arrived = np.zeros((len(seeds), rules.players), np.int64)
+    playout.play_games(rules.law, start, styles, weights, np.array(seeds, np.int64), *room, arrived)
+    return arrived

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from kibitz.core.errors import IllegalMoveError, KibitzError, quote
-from kibitz.core.game import Facts, Game, Result
-from kibitz.ludo import engine
-from kibitz.ludo.bots import BOTS
-from kibitz.ludo.notation import Move, both_dice, read_move, write_roll
-from kibitz.ludo.position import Position
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.errors import KibitzError, quote
+from kibitz.core.game import Bot, Facts, Game, Result
+from kibitz.ludo.bots import BOTS, figures_brought_home
+from kibitz.ludo.engine import roll_at
+from kibitz.ludo.notation import Move, read_move
 from kibitz.ludo.rules import PRESETS, Rules
 from kibitz.ludo.state import Setup, State, View
 
@@ -43,36 +45,22 @@ class Ludo(Game[State, Move, View]):
         begin = Setup.read(setup, self.rules)
         if begin.position.rules != self.rules:
             raise KibitzError(f"{self.players} play this game, unlike the setup {quote(setup)}")
-        mover = begin.mover if begin.position.winner is None else engine.OVER
-        return self._rolled(begin.position, mover, 0, seed, 0, begin.real_dice)
+        mover = begin.mover if begin.position.winner is None else None
+        return self._rolled(View(begin.position, mover, None), seed, 0, begin.real_dice)
 
     def mover(self, state: State) -> int | None:
         return state.mover
 
     def play(self, state: State, move: Move) -> State:
-        if (mover := state.mover) is None:
-            raise IllegalMoveError("the game is over")
-        if not isinstance(move, Move):
-            raise IllegalMoveError(f"{quote(move)} is not a Ludo move")
-        if state.roll is not None and sorted(move.roll) != sorted(state.roll):
-            raise IllegalMoveError(
-                f"the roll is {write_roll(state.roll)}, not {write_roll(move.roll)}"
-            )
-        law, board = self.rules.law, state.position.board()
-        packed = state.position.packed(mover, move, state.streak)
-        captured = engine.make_move(law, board, mover, packed)
-        mover, streak = engine.next_roller(
-            law, board[mover], mover, state.streak, *both_dice(move.roll), packed, captured
-        )
-        position = state.position.with_board(board)
-        return self._rolled(position, mover, streak, state.seed, state.ply + 1, state.real_dice)
+        return self._rolled(state.after(move), state.seed, state.ply + 1, state.real_dice)
 
     def view(self, state: State, player: int) -> View:
         return View(state.position, state.mover, state.roll, state.streak)
 
     def scores(self, state: State) -> tuple[float, ...]:
         """1 for the winner and 0 for the rest; under `scoring=figures`, the figures in the goal."""
-        return self._scores([state.position.in_goal(player) for player in range(self.players)])
+        arrived = [state.position.in_goal(player) for player in range(self.players)]
+        return tuple(self._scores(np.array(arrived)).tolist())
 
     def write_move(self, state: State, move: Move) -> str:
         return str(move)
@@ -85,22 +73,18 @@ class Ludo(Game[State, Move, View]):
 
         return review(states, moves)
 
-    def _scores(self, in_goal: Sequence[int]) -> tuple[float, ...]:
-        if self.rules.scoring == "figures":
-            return tuple(map(float, in_goal))
-        return tuple(float(count == self.rules.figures_each) for count in in_goal)
+    def playouts(
+        self, bots: Sequence[Bot[View, Move]], seeds: Sequence[int]
+    ) -> Sequence[Sequence[float]] | None:
+        arrived = figures_brought_home(self.rules, bots, seeds)
+        return None if arrived is None else self._scores(arrived).tolist()
 
-    def _rolled(
-        self,
-        position: Position,
-        mover: int,
-        streak: int,
-        seed: int,
-        ply: int,
-        real_dice: tuple[int, ...],
-    ) -> State:
+    def _scores(self, arrived: NDArray[np.int64]) -> NDArray[np.float64]:
+        by_figures = self.rules.scoring == "figures"
+        return np.asarray(arrived if by_figures else arrived == self.rules.figures_each, np.float64)
+
+    def _rolled(self, view: View, seed: int, ply: int, real_dice: tuple[int, ...]) -> State:
         """The state in which the mover's dice have fallen, unless they are real."""
-        over = mover == engine.OVER
-        roll = engine.roll_at(self.rules.law, seed, ply)[: self.rules.dice]
-        shown = None if over or mover in real_dice else roll
-        return State(position, None if over else mover, shown, streak, seed, ply, real_dice)
+        waits = view.mover is None or view.mover in real_dice
+        roll = None if waits else roll_at(self.rules.law, seed, ply)[: self.rules.dice]
+        return State(view.position, view.mover, roll, view.streak, seed, ply, real_dice)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from kibitz.core.errors import KibitzError, pick, quote
+from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote
 from kibitz.core.text import tidy
-from kibitz.ludo.notation import Move, Roll, read_number, words
+from kibitz.ludo.engine import OVER, make_move, next_roller
+from kibitz.ludo.notation import Move, Roll, both_dice, read_number, words, write_roll
 from kibitz.ludo.position import Position
 from kibitz.ludo.rules import Rules
 
@@ -16,20 +17,42 @@ class View:
 
     position: Position
     mover: int | None  # None once the game is over
-    roll: Roll | None  # the roll to be played; None while real dice have yet to be thrown
+    roll: Roll | None  # the roll to be played; None until the dice have fallen
     streak: int = 0  # the tries that have failed this turn, or the sixes in a row
 
     @property
     def rules(self) -> Rules:
         return self.position.rules
 
+    @property
+    def roller(self) -> int:
+        """The mover, in a game that must not be over."""
+        if self.mover is None:
+            raise IllegalMoveError("the game is over")
+        return self.mover
+
     def moves(self) -> list[Move]:
         """Every legal move. A roll that cannot be played has one: the pass."""
         if self.mover is None:
             return []
         if self.roll is None:
-            raise KibitzError(f"player {self.mover} throws real dice, and has not thrown yet")
+            raise KibitzError(f"player {self.mover} has not thrown the dice yet")
         return self.position.moves(self.mover, self.roll, self.streak) or [Move(self.roll)]
+
+    def after(self, move: Move) -> "View":
+        """What a move leaves, before the next dice fall. Says why, if it is illegal."""
+        law, mover, board = self.rules.law, self.roller, self.position.board()
+        if not isinstance(move, Move):
+            raise IllegalMoveError(f"{quote(move)} is not a Ludo move")
+        if self.roll is not None and sorted(move.roll) != sorted(self.roll):
+            rolled, named = write_roll(self.roll), write_roll(move.roll)
+            raise IllegalMoveError(f"the roll is {rolled}, not {named}")
+        packed = self.position.packed(mover, move, self.streak)
+        captured = make_move(law, board, mover, packed)
+        mover, streak = next_roller(
+            law, board[mover], mover, self.streak, *both_dice(move.roll), packed, captured
+        )
+        return View(self.position.with_board(board), None if mover == OVER else mover, None, streak)
 
     def to_json(self) -> dict[str, Any]:
         roll = self.roll and list(self.roll)

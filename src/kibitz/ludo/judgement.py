@@ -1,0 +1,72 @@
+"""How the two rule-of-thumb bots rate a move, from the board that it leaves. Higher is better."""
+
+from kibitz.core.bits import count
+from kibitz.core.jit import portable
+from kibitz.ludo.danger import held_by, is_capturable, threat, trail, within
+from kibitz.ludo.engine import (
+    ABSENT,
+    YARD,
+    Board,
+    Law,
+    origin_of,
+    rest_of,
+    seen_by,
+    target_of,
+)
+
+# In squares of progress.
+ENTRY_WORTH = 12.0
+SHELTER_WORTH = 12.0  # for having left the track, and with it all danger
+FEAR = 1.0
+
+
+@portable
+def priority(law: Law, board: Board, mover: int, move: int, captured: int) -> float:
+    """Most captures; then entering; then fewest figures in reach; then the leading figure."""
+    lead = max(
+        origin_of(move) * 64 + target_of(move),
+        origin_of(rest_of(move)) * 64 + target_of(rest_of(move)),
+    )
+    rank = count(captured) * 2 + (origin_of(move) == YARD)
+    return float((rank * 5 + 4 - _in_reach(law, board, mover)) * 8192 + lead)
+
+
+@portable
+def _in_reach(law: Law, board: Board, player: int) -> int:
+    """How many of a player's figures an opponent could reach with one roll."""
+    reached = 0
+    for other in range(law.players):
+        held = held_by(law, board[other])
+        for figure in range(law.figures):
+            place = board[player][figure]
+            if other != player and is_capturable(law, board[player], place):
+                theirs = seen_by(law, other, player, place)
+                entering = theirs == 0 and board[other][0] == YARD
+                if entering or (theirs != ABSENT and within(trail(held, theirs), 6 * law.dice)):
+                    reached |= 1 << figure
+    return count(reached)
+
+
+@portable
+def balance(law: Law, board: Board, mover: int) -> float:
+    """The mover's progress less what they stand to lose, against the opponents' average."""
+    total = 0.0
+    for player in range(law.players):
+        share = 1.0 if player == mover else -1.0 / (law.players - 1)
+        for figure in range(law.figures):
+            place = board[player][figure]
+            if place != YARD:
+                worth = place + ENTRY_WORTH + SHELTER_WORTH * (place >= law.walk)
+                total += share * worth * (1.0 - FEAR * _danger(law, board, player, place))
+    return total
+
+
+@portable
+def _danger(law: Law, board: Board, player: int, place: int) -> float:
+    spared = 1.0
+    if is_capturable(law, board[player], place):
+        for other in range(law.players):
+            theirs = seen_by(law, other, player, place)
+            if other != player and theirs != ABSENT:
+                spared *= 1.0 - threat(law, board[other], held_by(law, board[other]), theirs)
+    return 1.0 - spared
