@@ -9,11 +9,13 @@ step     one figure's origin and target, packed in an integer
 move     one step, two packed together, or PASS
 streak   what a turn remembers: tries that failed, or sixes in a row
 
+A set of places is the bits of an integer. `place & 63` puts ABSENT and YARD past every square.
 One roll is `legal_moves`, then `make_move`, then `next_roller`.
 """
 
 from typing import Any, NamedTuple, TypeAlias
 
+from kibitz.core.bits import lowest
 from kibitz.core.chance import below, derive
 from kibitz.core.jit import portable
 
@@ -22,13 +24,12 @@ Row: TypeAlias = Any
 Moves: TypeAlias = Any  # room for MOST_MOVES integers
 
 YARD = -1
-ABSENT = 99  # past every goal, so it sorts last, counts as finished, and never moves
+ABSENT = 126  # past every goal, so it sorts last, counts as finished, and never moves
 PASS = 0
 OVER = -1  # the mover, once the game has ended
 MOST_MOVES = 20  # four sums, twelve splits and two single dice at most
 
 NO_TRIES, TRIES_IN_YARD, TRIES_WHEN_STUCK = range(3)
-FREE, OVERSHOOT, OWN_FIGURE, BLOCK, GOAL_JUMP = range(5)
 
 
 class Law(NamedTuple):
@@ -82,7 +83,7 @@ def nth_roll(law: Law, index: int) -> tuple[int, int, int]:
 
 @portable
 def pack(origin: int, target: int) -> int:
-    return origin + 1 | target + 1 << 6
+    return origin + 1 + 64 * (target + 1)
 
 
 @portable
@@ -110,24 +111,26 @@ def rest_of(move: int) -> int:
 
 @portable
 def standing(row: Row, place: int) -> int:
-    """Which of a row's figures are on a place, as bits."""
-    found: int = (row[0] == place) + 2 * (row[1] == place)
-    found += 4 * (row[2] == place) + 8 * (row[3] == place)
-    return found
+    """Which of a row's figures are on a place, as bits. All four are compared at once."""
+    word: int = row[0] & 255 | (row[1] & 255) << 8 | (row[2] & 255) << 16 | (row[3] & 255) << 24
+    differences = (word ^ (place & 255) * 0x01010101) & 0x7F7F7F7F
+    equal = 0x80808080 - differences & 0x80808080  # the top bit of each byte that is zero
+    return equal * 0x00204081 >> 28 & 15
 
 
 @portable
 def seen_by(law: Law, other: int, player: int, place: int) -> int:
     """A player's place on the track as another player's place; ABSENT if they never walk it."""
     theirs = place + (player - other) * law.spacing
-    theirs += law.track * ((theirs < 0) - (theirs >= law.track))
+    theirs += law.track if theirs < 0 else 0
+    theirs -= law.track if theirs >= law.track else 0
     return theirs if theirs < law.walk else ABSENT
 
 
 @portable
 def is_exposed(law: Law, place: int) -> bool:
     """Whether a figure on this place is on the track and not on a safe square."""
-    if law.safe_squares and place % 13 in (0, 8):
+    if law.safe_squares and (place % 13 == 0 or place % 13 == 8):
         return False
     return (place >= 0) & (place < law.walk)
 
@@ -139,39 +142,45 @@ def has_finished(law: Law, row: Row) -> bool:
 
 @portable
 def in_goal(law: Law, row: Row) -> int:
-    count = 0
-    for figure in range(law.figures):
-        count += row[figure] >= law.goal
+    count = law.figures
+    for figure in range(4):
+        count -= row[figure] < law.goal
     return count
 
 
 @portable
-def _meets_block(law: Law, board: Board, mover: int, origin: int, target: int) -> bool:
-    for other in range(law.players):
-        row = board[other]
-        for figure in range(3):
-            place = row[figure]
-            if (other != mover) & (place == row[figure + 1]) & (place >= 0) & (place < law.walk):
-                ours = seen_by(law, mover, other, place)
-                if origin < ours <= target:
-                    return True
-    return False
+def closed_places(law: Law, row: Row) -> int:
+    """Where a player cannot land: past the last square, and on their own figures."""
+    closed = -1 << law.last + 1
+    if not law.stacking:
+        for figure in range(4):
+            closed |= 1 << (row[figure] & 63)
+    return closed
 
 
 @portable
-def obstacle(law: Law, board: Board, mover: int, origin: int, target: int) -> int:
-    """What stops one step, or FREE."""
-    row = board[mover]
-    found = FREE
-    if law.blocks and _meets_block(law, board, mover, origin, target):
-        found = BLOCK
+def walls(law: Law, board: Board, mover: int) -> int:
+    """Where the mover can neither land nor pass."""
+    found = 0
+    if law.blocks:
+        for other in range(4):
+            for figure in range(3):
+                place = board[other][figure]
+                if (place == board[other][figure + 1]) & (0 <= place < law.walk) & (other != mover):
+                    found |= 1 << (seen_by(law, mover, other, place) & 63)
     if law.no_goal_jumping:
-        for figure in range(4):
-            if row[figure] >= law.goal and origin < row[figure] < target:
-                found = GOAL_JUMP
-    if not law.stacking:
-        found = OWN_FIGURE if standing(row, target) else found
-    return OVERSHOOT if target > law.last else found
+        found = closed_places(law, board[mover]) & -1 << law.goal
+    return found
+
+
+@portable
+def free_origins(closed: int, wall: int, pips: int) -> int:
+    """The places from which a figure can go `pips` squares, given `closed_places` and `walls`."""
+    stopped = closed >> pips
+    while wall and pips:
+        stopped |= wall >> pips
+        pips -= 1
+    return ~stopped
 
 
 @portable
@@ -180,46 +189,42 @@ def victims(law: Law, board: Board, mover: int, move: int) -> int:
     slots = 0
     while move:
         if is_exposed(law, target_of(move)):
-            for other in range(law.players):
+            for other in range(4):
                 theirs = seen_by(law, other, mover, target_of(move))
-                there = standing(board[other], theirs)
-                slots |= there * ((other != mover) & (theirs != ABSENT)) << 4 * other
+                slots |= (standing(board[other], theirs) if theirs != ABSENT else 0) << 4 * other
         move = rest_of(move)
-    return slots
+    return slots & ~(15 << 4 * mover)
 
 
 @portable
-def _add_steps(law: Law, board: Board, mover: int, pips: int, moves: Moves, count: int) -> int:
-    """Add each way for one figure that is out of the yard to go `pips` squares."""
-    previous = YARD
+def _add_steps(row: Row, free: int, pips: int, moves: Moves, count: int) -> int:
+    """Add each way for one figure on a `free` place to go `pips` squares."""
     for figure in range(4):
-        origin = board[mover][figure]
-        free = obstacle(law, board, mover, origin, origin + pips) == FREE
-        moves[count] = pack(origin, origin + pips)
-        count += free & (origin != previous)  # written first and kept after: no branch to guess
-        previous = origin
+        origin = row[figure]
+        moves[count] = pack(origin, origin + pips)  # written first, kept after: no branch to guess
+        count += free >> (origin & 63) & 1
+        free &= ~(1 << (origin & 63))
     return count
 
 
 @portable
 def _add_splits(
-    law: Law, board: Board, mover: int, first: int, second: int, moves: Moves, count: int
+    row: Row, closed: int, wall: int, first: int, second: int, moves: Moves, count: int
 ) -> int:
     """Add each way for two figures to take a die each.
 
     A figure that steps to where the other stood gives the same position as its jump by the sum,
     so both targets must be free beforehand, and the order of the steps never matters.
     """
-    row = board[mover]
-    for one in range(law.figures):
-        target = row[one] + first
-        if row[one] == YARD or obstacle(law, board, mover, row[one], target) != FREE:
-            continue
-        for two in range(one + 1 if first == second else 0, law.figures):
-            other = row[two] + second
-            free = obstacle(law, board, mover, row[two], other) == FREE
-            moves[count] = join(pack(row[one], target), pack(row[two], other))
-            count += free & (two != one) & (row[two] != YARD) & (other != target)
+    takes_first = free_origins(closed, wall, first)
+    takes_second = free_origins(closed, wall, second)
+    for one in range(4):
+        if takes_first >> (row[one] & 63) & 1:
+            target = row[one] + first
+            for two in range(one + 1 if first == second else 0, 4):
+                other = row[two] + second
+                moves[count] = join(pack(row[one], target), pack(row[two], other))
+                count += takes_second >> (row[two] & 63) & (two != one) & (other != target)
     return count
 
 
@@ -260,64 +265,51 @@ def legal_moves(
 ) -> int:
     """Write one move for each distinct result of a roll, and return how many. With none, PASS."""
     row = board[mover]
-    count = 0
     if is_void(law, streak, first):
         return 0
-    if is_entering_roll(law, first, second) & (row[0] == YARD):
-        moves[0] = pack(YARD, 0)
-        count += obstacle(law, board, mover, YARD, 0) == FREE
-        if count and law.must_enter:
-            return 1
-    count = _add_steps(law, board, mover, first + second, moves, count)
+    closed, wall = closed_places(law, row), walls(law, board, mover)
+    enters = is_entering_roll(law, first, second) & (row[0] == YARD) & ~(closed | wall) & 1
+    moves[0] = pack(YARD, 0)
+    pips = first + second
+    count = _add_steps(row, free_origins(closed, wall, pips), pips, moves, enters)
     if second:
-        count = _add_splits(law, board, mover, first, second, moves, count)
+        count = _add_splits(row, closed, wall, first, second, moves, count)
         count = _add_winning_die(law, row, first, moves, count)
         if second != first:
             count = _add_winning_die(law, row, second, moves, count)
-    if law.must_clear_start:  # that figure is the hindmost, so its move is the first
-        clears = (count > 0) & (row[0] == YARD) & (origin_of(moves[0]) == 0)
-        count = 1 if clears else count
+    # Moves are in order of origin, so if one of these two is compulsory it is the first.
+    clears = (count > 0) & (row[0] == YARD) & (origin_of(moves[0]) == 0)
+    count = 1 if enters & law.must_enter | clears & law.must_clear_start else count
     if law.must_capture and count > 1:
         count = _keep_captures(law, board, mover, moves, count)
     return count
 
 
 @portable
-def _put_sorted(row: Row, a: int, b: int, c: int, d: int) -> None:
-    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
-    a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
-    row[0], row[1], row[2], row[3] = a, min(b, c), max(b, c), d
-
-
-@portable
-def _relocate(row: Row, figures: int, place: int) -> None:
-    """Put the figures that these bits name on a place."""
-    _put_sorted(
-        row,
-        place if figures & 1 else row[0],
-        place if figures & 2 else row[1],
-        place if figures & 4 else row[2],
-        place if figures & 8 else row[3],
-    )
-
-
-@portable
 def advance(row: Row, move: int) -> None:
-    """What a move does to the mover's own row."""
+    """What a move does to the mover's own row, which stays sorted."""
     while move:
-        there = standing(row, origin_of(move))
-        _relocate(row, there & -there, target_of(move))
+        origin, target = origin_of(move), target_of(move)
+        a, b, c, d = row[0], row[1], row[2], row[3]
+        row[0] = a if a < origin else max(a, min(b, target))
+        row[1] = b if b < origin else max(b, min(c, target))
+        row[2] = c if c < origin else max(c, min(d, target))
+        row[3] = max(d, target)
         move = rest_of(move)
 
 
 @portable
 def make_move(law: Law, board: Board, mover: int, move: int) -> int:
     """Play a legal move in place. Returns its `victims`."""
-    captured = victims(law, board, mover, move)
+    captured = waiting = victims(law, board, mover, move)
     advance(board[mover], move)
-    if captured:
-        for other in range(law.players):
-            _relocate(board[other], captured >> 4 * other & 15, YARD)
+    while waiting:
+        row, figure = board[lowest(waiting) >> 2], lowest(waiting) & 3
+        row[3] = row[2] if figure > 2 else row[3]
+        row[2] = row[1] if figure > 1 else row[2]
+        row[1] = row[0] if figure > 0 else row[1]
+        row[0] = YARD
+        waiting &= waiting - 1
     return captured
 
 
@@ -329,8 +321,9 @@ def has_tries(law: Law, row: Row) -> bool:
     if law.tries == TRIES_IN_YARD:
         return bool(row[law.figures - 1] == YARD)
     stuck = True
-    for figure in range(law.figures):
-        stuck &= row[figure] in (YARD, law.last - (law.figures - 1 - figure))
+    for figure in range(4):
+        place, packed = row[figure], law.last - (law.figures - 1 - figure)
+        stuck &= (place == YARD) | (place == packed) | (place == ABSENT)
     return stuck
 
 

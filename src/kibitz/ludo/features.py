@@ -102,7 +102,7 @@ def _compare(law: Law, own: Floats, rival: Floats) -> None:
 def _confront(law: Law, board: Board, player: int, other: int, held: int, features: Floats) -> None:
     """Add what `other`, who holds these places, can do to `player`."""
     hits = stake = chased = followed = exposed = blocking = 0.0
-    for figure in range(4):
+    for figure in range(law.figures):
         place = board[player, figure]
         theirs = seen_by(law, other, player, place)
         if (place < 0) | (place >= law.walk) | (theirs == ABSENT):

@@ -29,7 +29,7 @@ RANDOM, SIMPLE, HEURISTIC = -3, -2, -1
 
 
 @kernel(allocates=False)
-def _favourite(
+def favourite(
     law: Law,
     style: int,
     weights: Floats,
@@ -80,11 +80,11 @@ def play_games(
             first, second = roll_at(law, seed, ply)
             count = legal_moves(law, board, mover, streak, first, second, moves)
             style, index = styles[mover], 0
-            if style == RANDOM:
+            if count > 1 and style == RANDOM:
                 index = below(derive(bot_seed(seed, ply), 0), count)
             elif count > 1:
                 turn, own = (mover, streak, first, second), weights[mover]
-                index = _favourite(law, style, own, boards, turn, moves[:count], desk, outlook)
+                index = favourite(law, style, own, boards, turn, moves[:count], desk, outlook)
             move = moves[index] if count else PASS
             captured = make_move(law, board, mover, move)
             row = board[mover]

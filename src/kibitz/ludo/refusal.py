@@ -4,13 +4,6 @@ from kibitz.ludo import engine
 from kibitz.ludo.engine import YARD, Board, Law
 from kibitz.ludo.notation import Move, Step, both_dice, write_roll
 
-OBSTACLES = {
-    engine.OVERSHOOT: "{origin}>{target} goes past the last square, {last}",
-    engine.OWN_FIGURE: "the player's own figure is on {target}",
-    engine.BLOCK: "an opponent's block stops {step}",
-    engine.GOAL_JUMP: "{step} would pass a figure in the goal",
-}
-
 
 def refusal(
     law: Law, board: Board, mover: int, streak: int, move: Move, legal: list[tuple[Step, ...]]
@@ -56,7 +49,13 @@ def _misused_dice(law: Law, row: list[int], move: Move) -> str | None:
 def _obstacle(law: Law, board: Board, mover: int, move: Move) -> str | None:
     board = [list(row) for row in board]
     for step in sorted(move.steps, reverse=True):  # the figure in front may make room
-        if found := engine.obstacle(law, board, mover, *step):
-            return OBSTACLES[found].format(step=step, last=law.last, **step._asdict())
+        closed, wall = engine.closed_places(law, board[mover]), engine.walls(law, board, mover)
+        if step.target > law.last:
+            return f"{step} goes past the last square, {law.last}"
+        if closed >> step.target & 1:
+            return f"the player's own figure is on {step.target}"
+        if any(wall >> place & 1 for place in range(step.origin + 1, step.target + 1)):
+            cause = "an opponent's block" if law.blocks else "a figure in the goal"
+            return f"{cause} is in the way of {step}"
         engine.advance(board[mover], engine.pack(*step))
     return None
