@@ -1,0 +1,143 @@
+"""A table: the scores of empty-pile positions, and the answers that follow from them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kibitz.core.bits import extract
+from kibitz.core.errors import KibitzError, quote
+from kibitz.core.parts import Part
+from kibitz.shed.deck import Deck
+from kibitz.shed.position import Position
+from kibitz.shed.solver.outcomes import SCORE_OF, unpack_outcomes
+from kibitz.shed.solver.plan import PER_BYTE, Masks, Scope, Scores
+from kibitz.shed.solver.store import Pieces
+from kibitz.shed.solver.trick import search_trick
+from kibitz.shed.value import Value, of_move
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """The exact value of every position of a deck, or of those that one position can reach.
+
+    >>> from kibitz.shed.table import solve
+    >>> table = solve(7)
+    >>> table.probe(table.deck.start().after("3 - X"))
+    Value(result='win', distance=19)
+    >>> card, value = table.moves(table.deck.start())[0]
+    >>> print(table.deck.names[card], value)
+    3 win in 20
+    """
+
+    scope: Scope
+    _starts: Masks | Part
+    _scores: NDArray[Any] | Pieces
+    _is_packed: bool
+
+    @property
+    def deck(self) -> Deck:
+        """The deck that was solved."""
+        return self.scope.deck
+
+    @property
+    def outcome_only(self) -> bool:
+        """Whether distances are left out."""
+        return self.scope.outcome_only
+
+    def covers(self, position: Position) -> bool:
+        """Whether the table knows this position, and so everything that can follow it."""
+        return position.deck == self.deck and not position.talon & ~self.scope.talon
+
+    def probe(self, position: Position) -> Value:
+        """What a position is worth to the player to move."""
+        self._check(position)
+        return Value.of(self._score(position), self.outcome_only)
+
+    def moves(self, position: Position) -> list[tuple[int, Value]]:
+        """Each legal move and its value, best first, and otherwise in the usual order."""
+        self._check(position)
+        scores = ((move, of_move(self._score(position.play(move)))) for move in position.moves())
+        values = [(move, Value.of(score, self.outcome_only)) for move, score in scores]
+        return sorted(values, key=lambda pair: -pair[1].score)
+
+    def probe_many(self, hands: ArrayLike, opponents: ArrayLike) -> Scores:
+        """The `Value.score` of many positions with an empty pile, from two arrays of masks."""
+        hands, opponents = np.asarray(hands, np.int64), np.asarray(opponents, np.int64)
+        talons = self.deck.cards - hands - opponents
+        if (hands & opponents | (hands | opponents) & ~self.deck.cards).any():
+            raise KibitzError("every card of the deck must be in exactly one place")
+        if (talons & ~self.scope.talon).any():
+            raise KibitzError(f"a position lies outside this table, which is of {self.scope}")
+        layers, places = np.zeros_like(talons), np.zeros_like(talons)
+        for card in reversed(range(self.deck.size)):
+            in_talon = talons >> card & 1
+            places = places << 1 - in_talon | hands >> card & 1
+            if self.scope.talon >> card & 1:
+                layers = layers << 1 | in_talon
+        indices = self._starts.take(layers) + places
+        if not self._is_packed:
+            return self._as_asked(self._scores.take(indices))
+        bytes_, places = np.divmod(indices, PER_BYTE)
+        return np.asarray(SCORE_OF[self._scores.take(bytes_) >> 2 * places & 3])
+
+    def layer(self, talon: int = 0) -> Scores:
+        """The `Value.score` of every position with this talon and an empty pile.
+
+        The index is the mover's hand: a bit for each card outside the talon, lowest first.
+        """
+        if talon & ~self.scope.talon:
+            raise KibitzError(f"that talon lies outside this table, which is of {self.scope}")
+        start, hands = self._start_of(talon), 1 << self.deck.size - talon.bit_count()
+        if not self._is_packed:
+            return self._as_asked(self._run(start, start + hands))
+        return unpack_outcomes(self._run(start // PER_BYTE, -(-(start + hands) // PER_BYTE)))[
+            :hands
+        ]
+
+    def __repr__(self) -> str:
+        return f"<Table of {self.scope}{', outcomes only' * self.outcome_only}>"
+
+    def _check(self, position: Position) -> None:
+        if not self.covers(position):
+            raise KibitzError(
+                f"the position {quote(str(position))} of {position.deck} lies outside this table, "
+                f"which is of {self.scope}"
+            )
+
+    def _score(self, at: Position) -> int:
+        if not at.pile:
+            return self._look_up(at.hand, at.talon)
+        return search_trick(self.deck, self._look_up, at.hand, at.opponent, at.pile, at.talon)
+
+    def _look_up(self, hand: int, talon: int) -> int:
+        index = self._start_of(talon) + _without(hand, talon)
+        if self._is_packed:
+            byte, place = divmod(index, PER_BYTE)
+            return int(SCORE_OF[int(self._scores[byte]) >> 2 * place & 3])
+        return int(self._scores[index])
+
+    def _start_of(self, talon: int) -> int:
+        layer = talon if self.scope.is_whole else extract(talon, self.scope.talon)
+        return int(self._starts[layer])
+
+    def _run(self, start: int, stop: int) -> NDArray[Any]:
+        scores = self._scores
+        return (
+            scores[start:stop].copy()
+            if isinstance(scores, np.ndarray)
+            else scores.read(start, stop)
+        )
+
+    def _as_asked(self, scores: Scores) -> Scores:
+        return np.sign(scores) * SCORE_OF[1] if self.outcome_only else scores
+
+
+def _without(cards: int, gaps: int) -> int:
+    """A set of cards, renumbered as if some others were not in the deck."""
+    while gaps:
+        lower = (1 << gaps.bit_length() - 1) - 1
+        cards = cards >> 1 & ~lower | cards & lower
+        gaps &= lower
+    return cards
