@@ -10,17 +10,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, product
 
-from kibitz.rummikub.tiles import (
-    JOKER,
-    NAMES,
-    RANKS,
-    Notation,
-    Tile,
-    colour,
-    rank,
-    tile_of,
-    write_tiles,
-)
+from kibitz.rummikub.tiles import JOKER, RANKS, Tile, Token, colour, rank, tile_of
 
 SHORTEST = 3
 LONGEST_NEEDED = 5  # any longer run splits into two
@@ -61,16 +51,13 @@ class Meld:
         return sum(map(rank, self.faces))
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
-        return self.written("tiles")
+    def tokens(self) -> tuple[Token, ...]:
+        return tuple(map(Token, self.tiles, self.faces))
 
-    def written(self, notation: Notation) -> tuple[str, ...]:
+    @cached_property
+    def names(self) -> tuple[str, ...]:
         """Each tile's name, with every joker named."""
-        names = NAMES[notation]
-        return tuple(
-            f"{names[JOKER]}={names[face]}" if tile == JOKER else names[tile]
-            for tile, face in zip(self.tiles, self.faces, strict=True)
-        )
+        return tuple(map(str, self.tokens))
 
     def __len__(self) -> int:
         return len(self.tiles)
@@ -176,26 +163,5 @@ def kept(before: Sequence[Meld], after: Iterable[Meld]) -> int:
     return len(before) - len(unmatched(before, after))
 
 
-def write_table(table: Iterable[Meld], notation: Notation = "tiles") -> str:
-    return ", ".join(" ".join(meld.written(notation)) for meld in table)
-
-
-def why_no_meld(tiles: Sequence[Tile], wrap: bool, notation: Notation = "tiles") -> str:
-    """What is wrong with tiles that make no meld in any order."""
-    real = sorted(tile for tile in tiles if tile != JOKER)
-    if len(tiles) < SHORTEST:
-        return f"a meld needs at least {SHORTEST} tiles"
-    if twice := [tile for tile in real if real.count(tile) > 1]:
-        return f"it holds {NAMES[notation][twice[0]]} twice"
-    if len({colour(tile) for tile in real}) > 1:
-        if len({rank(tile) for tile in real}) > 1:
-            return "its tiles share neither one colour nor one rank"
-        return "a group holds at most 4 tiles"
-    if len(tiles) > RANKS:
-        return f"a run holds at most {RANKS} tiles"
-    if not wrap and any(len(f) == len(tiles) and set(real) <= set(f) for f in shapes(True)):
-        return "a run may not pass from 13 to 1 unless the rules say wrap=true"
-    around = (faces for faces in shapes(wrap) if set(real) <= set(faces))
-    gaps = [face for face in min(around, key=len) if face not in real]
-    few = ", and has too few jokers for that" if JOKER in tiles else ""
-    return f"the run lacks {write_tiles(gaps, notation)}{few}"
+def write_table(table: Iterable[Meld]) -> str:
+    return ", ".join(map(str, table))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kibitz.rummikub.melds import Table, tiles_on, write_table
+from kibitz.rummikub.melds import Table, write_table
 from kibitz.rummikub.position import Position
 from kibitz.rummikub.rules import Rules
 from kibitz.rummikub.tiles import Tile
@@ -51,7 +51,4 @@ class View:
 
     def unseen(self) -> list[int]:
         """How many of each tile are in the pool or on other racks."""
-        counts = list(self.rules.supply)
-        for tile in (*self.position.rack, *tiles_on(self.position.table)):
-            counts[tile] -= 1
-        return counts
+        return self.position.unseen()

@@ -2,11 +2,15 @@
 
 tile    colour * 13 + rank - 1, with the colours in the order k b o r; or JOKER
 face    the real tile that a tile stands for; only a joker's differs from itself
+token   a tile as it is written or laid: a joker may be named, as in j=r7
 counts  a list with how many there are of each tile, jokers last
 """
 
+import re
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple, cast, get_args
+
+from kibitz.core.errors import pick
 
 Tile = int
 Notation = Literal["tiles", "cards"]
@@ -19,10 +23,19 @@ JOKER = 52
 KINDS = 53
 
 CARD_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
-NAMES: dict[Notation, tuple[str, ...]] = {
-    "tiles": (*(f"{letter}{n}" for letter in COLOURS for n in range(1, RANKS + 1)), "j"),
-    "cards": (*(f"{n}{suit}" for suit in SUITS for n in CARD_RANKS), "joker"),
-}
+NAMES = (*(f"{letter}{n}" for letter in COLOURS for n in range(1, RANKS + 1)), "j")
+CARD_NAMES = (*(f"{n}{suit}" for suit in SUITS for n in CARD_RANKS), "joker")
+NAME_PATTERN = re.compile(r"\b(?:[kbor](?:1[0-3]|[1-9])|j)\b")
+
+
+class Token(NamedTuple):
+    """A tile and its face. The face of a joker that is not named is JOKER."""
+
+    tile: Tile
+    face: Tile
+
+    def __str__(self) -> str:
+        return NAMES[self.tile] if self.tile == self.face else f"j={NAMES[self.face]}"
 
 
 def tile_of(colour: int, rank: int) -> Tile:
@@ -38,17 +51,27 @@ def rank(tile: Tile) -> int:
     return tile % RANKS + 1
 
 
-def name(tile: Tile, notation: Notation = "tiles") -> str:
-    """A tile as it is written.
+def name(tile: Tile) -> str:
+    return NAMES[tile]
 
-    >>> name(tile_of(3, 12)), name(tile_of(3, 12), "cards")
-    ('r12', 'Q♥')
+
+def write_tiles(tiles: Iterable[Tile]) -> str:
+    return " ".join(map(name, tiles))
+
+
+def read_notation(word: object) -> Notation:
+    return cast(Notation, pick("notation", str(word), get_args(Notation)))
+
+
+def translate(text: str, notation: Notation) -> str:
+    """Text that names tiles, in a notation. Kibitz writes tiles, and translates last.
+
+    >>> translate("Add r12 to r9 j=r10 r11", "cards")
+    'Add Q♥ to 9♥ joker=10♥ J♥'
     """
-    return NAMES[notation][tile]
-
-
-def write_tiles(tiles: Iterable[Tile], notation: Notation = "tiles") -> str:
-    return " ".join(NAMES[notation][tile] for tile in tiles)
+    if notation == "tiles":
+        return text
+    return NAME_PATTERN.sub(lambda found: CARD_NAMES[NAMES.index(found[0])], text)
 
 
 def counts_of(tiles: Iterable[Tile]) -> list[int]:
@@ -70,3 +93,8 @@ def without(tiles: Iterable[Tile], gone: Iterable[Tile]) -> tuple[Tile, ...]:
         if tile in left:
             left.remove(tile)
     return tuple(left)
+
+
+def counted(number: int, noun: str) -> str:
+    """A number of things, as in `1 tile` and `2 tiles`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

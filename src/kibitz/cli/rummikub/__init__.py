@@ -1,6 +1,17 @@
 """`kibitz rummikub` and `kibitz play rummikub`."""
 
 from kibitz.cli import options
+from kibitz.cli.rummikub import advice, assist, count, play, solve
 
-app = options.group("Rummikub.")
-play_app = options.group()
+app = options.group(
+    "Rummikub: the best move under any house rules, and help at the table.",
+    options.examples(
+        'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
+        "rummikub assist",
+        "rummikub count",
+    ),
+)
+for module in solve, advice, assist, count:
+    app.add_typer(module.app)
+
+play_app = play.app

@@ -1,0 +1,51 @@
+"""`kibitz rummikub assist`."""
+
+from typing import Annotated
+
+import typer
+
+from kibitz.cli import options
+from kibitz.cli.rummikub import shared
+
+app = options.group()
+
+
+@app.command(
+    epilog=shared.TILES_HELP
+    + options.examples(
+        "rummikub assist",
+        "rummikub assist --players Me,North,East --rules standard,locked_jokers=true",
+        "rummikub assist --resume evening.json",
+    )
+)
+def assist(
+    rules: options.Rules = None,
+    players: Annotated[
+        str | None,
+        typer.Option(metavar="NAMES", help="For the score pad, parted by commas; you come first."),
+    ] = None,
+    goal: shared.Goal = None,
+    notation: shared.Notation = None,
+    resume: options.Resume = None,
+    save: options.Save = None,
+) -> None:
+    """Follow a real game, typing only what changes."""
+    from kibitz.cli.rummikub.desk import Desk
+    from kibitz.cli.sitting import new_file
+    from kibitz.core.errors import KibitzError, pick
+    from kibitz.rummikub.assist import Assistant
+    from kibitz.rummikub.rules import PRESETS
+    from kibitz.rummikub.solving import GOALS
+    from kibitz.rummikub.tiles import read_notation
+
+    if resume:
+        if rules or players:
+            raise KibitzError("a resumed game keeps its own rules and players")
+        assistant = Assistant.load(resume)
+    else:
+        names = [name.strip() for name in (players or "").split(",") if name.strip()]
+        others = (f"P{seat + 1}" for seat in range(1, PRESETS.parse(rules).players))
+        assistant = Assistant(names or ["Me", *others], rules)
+    path = save or resume or new_file("assist")
+    aim = pick("goal", goal or "tiles", GOALS)
+    Desk(assistant, path, aim, read_notation(notation or "tiles")).run()

@@ -1,0 +1,137 @@
+"""Tiles, racks, tables and advice, in colour. Piped, they are text that Kibitz can read back."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kibitz.cli.output import printable, table
+from kibitz.core.errors import KibitzError
+from kibitz.core.text import whole_number
+from kibitz.rummikub.advice import GRADES, HiddenJokers, Hint, Wanted
+from kibitz.rummikub.melds import Meld, unmatched
+from kibitz.rummikub.position import Position
+from kibitz.rummikub.rows import Row, write_row
+from kibitz.rummikub.solving import Solution
+from kibitz.rummikub.steps import Step
+from kibitz.rummikub.tiles import (
+    COLOURS,
+    NAME_PATTERN,
+    Notation,
+    Tile,
+    counted,
+    name,
+    translate,
+    write_tiles,
+)
+
+# Dark inks on ivory read the same on a light terminal as on a dark one.
+_INKS = dict(
+    zip(COLOURS + "j", ("grey7", "blue3", "dark_orange3", "red3", "dark_magenta"), strict=True)
+)
+_TILE = re.compile(rf"(?:j=)?{NAME_PATTERN.pattern}")
+
+
+@dataclass(frozen=True)
+class Painter:
+    notation: Notation = "tiles"
+
+    def text(self, words: str, style: str = "") -> Text:
+        """A sentence, with the tiles in it drawn as tiles."""
+        painted, words, end = Text(style=style), printable(words), 0
+        for tile in _TILE.finditer(words):
+            painted.append(words[end : tile.start()])
+            ink = _INKS[tile[0][0]]
+            painted.append(translate(tile[0], self.notation), f"bold {ink} on cornsilk1")
+            end = tile.end()
+        return painted.append(words[end:])
+
+    def rack(self, *groups: Iterable[Tile]) -> Text:
+        return self.text(" | ".join(filter(None, map(write_tiles, groups))) or "empty")
+
+    def rows(
+        self, rows: Sequence[Row], marked: Collection[int] = (), mark: str = "*"
+    ) -> RenderableType:
+        """A table's rows, numbered from 1."""
+        cells = [
+            Text.assemble(
+                (f"{index + 1:>{len(str(len(rows)))}}", "dim"),
+                (mark, "bold yellow") if index in marked else " ",
+                " ",
+                self.text(write_row(row)),
+            )
+            for index, row in enumerate(rows)
+            if row
+        ]
+        if len(cells) > 6:
+            return Columns(cells, padding=(0, 3), column_first=True)
+        return Group(*cells) if cells else Text("empty")
+
+    def melds(self, melds: Sequence[Meld], old: Sequence[Meld] | None = None) -> RenderableType:
+        """A table. Melds that the `old` one lacks are starred."""
+        new = unmatched(melds, melds if old is None else old)
+        return self.rows([m.tokens for m in melds], [i for i, m in enumerate(melds) if m in new])
+
+    def position(self, position: Position) -> Table:
+        rack = self.rack(position.rack).append("" if position.opened else "  (not opened)", "dim")
+        return labelled(("Table", self.melds(position.table)), ("Rack", rack))
+
+    def steps(self, steps: Sequence[Step]) -> Table:
+        lines = table(">", "")
+        lines.show_header = False
+        for number, step in enumerate(steps, 1):
+            lines.add_row(Text(f"{number}.", "dim"), self.text(step.text))
+        return lines
+
+    def solution(self, solution: Solution) -> RenderableType:
+        parts: list[RenderableType] = [Text(solution.headline, "bold")]
+        if solution.caveat:
+            parts.append(Text(solution.caveat, "yellow"))
+        if solution.steps:
+            parts.append(self.steps(solution.steps))
+        if not solution.draws:
+            after = self.melds(solution.table, solution.position.table)
+            parts += ["", labelled(("Table", after), ("Rack", self.rack(solution.rack)))]
+        return Group(*parts)
+
+    def hint(self, hint: Hint) -> RenderableType:
+        return (
+            self.solution(hint.solution) if hint.grade == GRADES else self.text(str(hint), "bold")
+        )
+
+    def wanted(self, wanted: Wanted) -> RenderableType:
+        verb = "play" if wanted.position.opened else "open"
+        if not wanted.stuck:
+            return Text(f"You can {verb} already.", "bold")
+        if not wanted.tiles:
+            return Text(f"No one tile would let you {verb}.", "bold")
+        lines = table("Draw", ">Unseen", "Then play")
+        for tile in wanted.tiles:
+            lines.add_row(self.text(name(tile.tile)), str(tile.unseen), self.rack(tile.played))
+        heading = f"{wanted.chance:.0%} of the unseen tiles would let you {verb}."
+        return Group(Text(heading, "bold"), lines)
+
+    def hidden(self, hidden: HiddenJokers) -> RenderableType:
+        if not hidden.count:
+            return Text("The table hides no joker.")
+        heading = f"Rearranging the table alone frees {counted(hidden.count, 'joker')}:"
+        return Group(Text(heading, "bold"), self.steps(hidden.steps))
+
+
+def labelled(*parts: tuple[str, RenderableType]) -> Table:
+    grid = table("", "")
+    for label, part in parts:
+        grid.add_row(Text(label, "dim"), part)
+    return grid
+
+
+def meld_index(text: str, melds: int) -> int:
+    """The index of the meld that is drawn with this number."""
+    number = whole_number(text, "a meld's number")
+    if not 1 <= number <= melds:
+        raise KibitzError(f"there is no meld {number}: the table has {melds}")
+    return number - 1

@@ -1,0 +1,196 @@
+"""How a game of Rummikub looks and is typed."""
+
+import re
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from kibitz.cli.output import show, table
+from kibitz.cli.rummikub.drawing import Painter, labelled, meld_index
+from kibitz.cli.sitting import COMMANDS, Screen
+from kibitz.core.errors import KibitzError, quote, unknown
+from kibitz.core.match import Match
+from kibitz.core.seats import is_person
+from kibitz.rummikub.advice import GRADES, hint, wanted_tiles
+from kibitz.rummikub.reader import read_row, read_rows
+from kibitz.rummikub.rows import Row, row_of, settled
+from kibitz.rummikub.solving import solve
+from kibitz.rummikub.state import Move, State, View
+from kibitz.rummikub.tiles import Notation, counted, without, write_tiles
+from kibitz.rummikub.turn import Operation, Turn
+
+
+class RummikubScreen(Screen[State, Move, View]):
+    commands: ClassVar = {
+        "hint": "is there a move? Again: with which tiles? Again: the steps",
+        "undo": "take back your last step, or your last turn",
+        "place r1-3, kob9": "lay whole melds from your rack",
+        "put r4 on 2": "put rack tiles on meld 2; without `on`, start a new meld",
+        "pick r4 from 2": "take tiles from meld 2 to your rack",
+        "move r4 from 2 to 5": "pick and put in one go; without `to`, start a new meld",
+        "split 2 after r5": "make two melds of one",
+        "organize r5 r6, k2 b2": "group tiles on your rack",
+        "pass": "end your turn",
+        "draw": "draw a tile instead of playing",
+        "wanted": "the tiles that would let you play",
+        "best": "lay out the best move; you can still undo it",
+    }
+
+    def __init__(self, match: Match[State, Move, View], notation: Notation) -> None:
+        super().__init__(match)
+        self.paint = Painter(notation)
+        self._aside: dict[int, tuple[tuple[int, ...], ...]] = {}
+        self._began: State | None = None
+        self._turn: Turn
+        self._grade = 0
+
+    @property
+    def turn(self) -> Turn:
+        """The turn in progress, which begins afresh whenever the game has moved on."""
+        state, seat = self.match.state, self.match.mover or 0
+        if self._began is not state:
+            self._began, self._grade = state, 0
+            position = self.match.game.view(state, seat).position
+            self._turn = Turn.begin(position, self._aside.get(seat, ()))
+        return self._turn
+
+    def draw(self, seat: int) -> RenderableType:
+        if self.match.mover is None:
+            return self._final()
+        view, turn = self.match.game.view(self.match.state, seat), self.turn
+        others = [
+            f"{self.names[other]}: {counted(size, 'tile')}"
+            + ("" if view.opened[other] else ", not opened")
+            for other, size in enumerate(view.rack_sizes)
+            if other != seat
+        ]
+        broken = [i for i, row in enumerate(turn.rows) if not settled(row, view.rules.wrap)]
+        rack = self.paint.rack(*turn.aside, turn.loose)
+        if not view.position.opened:
+            rack.append(f"  (open with {view.rules.opening})", "dim")
+        return Group(
+            Text(" · ".join([*others, f"pool: {view.pool_size}"]), "dim"),
+            labelled(("Table", self.paint.rows(turn.table, broken, "!")), ("Rack", rack)),
+        )
+
+    def read(self, text: str) -> Move | None:
+        word, _, rest = text.lower().partition(" ")
+        turn = self.turn
+        match word:
+            case "draw":
+                return turn.draw()
+            case "pass" | "done" | "end":
+                nothing_to_draw = not self.match.state.pool and turn.rack == turn.position.rack
+                return turn.draw() if nothing_to_draw else turn.pass_()
+            case "place" | "lay":
+                rows = enumerate(read_rows(rest, turn.position.rules.wrap), len(turn.rows))
+                self._apply([Operation("place", row, index) for index, row in rows])
+            case "put" | "add":
+                tiles, target = self._target(rest)
+                self._apply(_each("put", self._row(tiles), target))
+            case "pick" | "take":
+                self._apply(_each("pick", *self._source(rest)))
+            case "move":
+                rest, target = self._target(rest)
+                row, source = self._source(rest)
+                self._apply(_each("pick", row, source) + _each("put", row, target))
+            case "split":
+                self._split(rest)
+            case "organize" | "organise":
+                self._turn = turn.organize(rest)
+                self._aside[self.match.mover or 0] = self._turn.aside
+            case "wanted":
+                show(self.paint.wanted(wanted_tiles(turn.position)))
+            case "best":
+                self._lay_out_best()
+            case _:
+                raise unknown("command", word, {c.split()[0]: c for c in COMMANDS | self.commands})
+        return None
+
+    def hint(self) -> RenderableType:
+        position = self.turn.position
+        self._grade = min(self._grade + 1, GRADES)
+        return self.paint.hint(hint(position, self._grade))
+
+    def undo(self) -> bool:
+        if self.turn.previous is None:
+            return False
+        self._turn = self.turn.undo()
+        return True
+
+    def announce(self, seat: int) -> RenderableType:
+        before, after = self.match.states[-2:]
+        gained, played = (
+            without(after.racks[seat], before.racks[seat]),
+            without(before.racks[seat], after.racks[seat]),
+        )
+        if self.match.moves[-1].table is not None:
+            deeds = [
+                f"{verb} {write_tiles(tiles)}"
+                for verb, tiles in (("played", played), ("took", gained))
+                if tiles
+            ]
+            news = " and ".join(deeds)
+        elif not gained:
+            news = "passed"
+        else:
+            people = [other for other, player in enumerate(self.match.players) if is_person(player)]
+            news = f"drew {write_tiles(gained) if people == [seat] else 'a tile'}"
+        return Text.assemble((self.names[seat], "bold"), " ", self.paint.text(news))
+
+    def _final(self) -> RenderableType:
+        state = self.match.state
+        racks = table("", ">Score", "Rack")
+        for player, score, rack in zip(
+            self.names, self.match.game.scores(state), state.racks, strict=True
+        ):
+            racks.add_row(player, f"{score:+g}", self.paint.rack(rack))
+        return Group(labelled(("Table", self.paint.melds(state.table))), "", racks)
+
+    def _apply(self, operations: list[Operation]) -> None:
+        if not operations:
+            raise KibitzError("say which tiles; type `help` for examples")
+        self._turn = self.turn.apply(*operations)
+
+    def _split(self, text: str) -> None:
+        number, _, tile = text.partition(" after ")
+        index, last = self._index(number), self._row(tile)
+        row = self.turn.table[index]
+        ends = [
+            n for n, token in enumerate(row[:-1], 1) if last in ((token,), row_of([token.tile]))
+        ]
+        if not ends:
+            raise KibitzError(f"meld {number} cannot be split after {quote(tile)}")
+        tail = row[ends[0] :]
+        self._apply(_each("pick", tail, index) + _each("put", tail, len(self.turn.rows)))
+
+    def _lay_out_best(self) -> None:
+        solution = solve(self.turn.position)
+        show(Text(solution.headline, "bold"), self.paint.steps(solution.steps or ()))
+        if solution.steps:
+            operations = [operation for step in solution.steps for operation in step.operations]
+            laid = Turn.begin(solution.position, self.turn.aside).apply(*operations)
+            self._turn = replace(laid, previous=self.turn)
+
+    def _target(self, text: str) -> tuple[str, int]:
+        """The text before `on N`, and that meld; a new one if none is named."""
+        found = re.fullmatch(r"(.*) (?:on|onto|to) (\S+)", text)
+        return (found[1], self._index(found[2])) if found else (text, len(self.turn.rows))
+
+    def _source(self, text: str) -> tuple[Row, int]:
+        tiles, found, number = text.partition(" from ")
+        if not found:
+            raise KibitzError("say which meld, as in: pick r4 from 2")
+        return self._row(tiles), self._index(number)
+
+    def _index(self, text: str) -> int:
+        return meld_index(text, len(self.turn.rows))
+
+    def _row(self, text: str) -> Row:
+        return read_row(text, self.turn.position.rules.wrap)
+
+
+def _each(operator: Literal["put", "pick"], row: Row, meld: int) -> list[Operation]:
+    return [Operation(operator, (token,), meld) for token in row]

@@ -1,0 +1,59 @@
+"""The options that the Rummikub commands share."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kibitz.cli.answer import answer
+
+if TYPE_CHECKING:
+    from kibitz.cli.rummikub.drawing import Painter
+    from kibitz.core.model import Question
+
+TILES_HELP = """\b
+Tiles: r4, 4r or red 4; several as r1-3, kor12 or red 1 2 3; a joker as j, or j=r7.
+Colours: k black, b blue (never black), o or y orange, r red. So bk7 is two tiles.
+Cards: Q♠, 10h, AS. Clubs are black, spades blue, diamonds orange, hearts red.
+Melds are parted by commas, semicolons, bars, brackets or lines.
+A run written in order fixes what its jokers stand for.
+
+"""
+
+Rack = Annotated[str | None, typer.Option(metavar="TILES", help="Your tiles.")]
+Table = Annotated[str | None, typer.Option(metavar="MELDS", help="The melds on the table.")]
+Opened = Annotated[
+    bool | None,
+    typer.Option("--opened/--no-opened", help="Whether you have opened; yes if not said."),
+]
+Goal = Annotated[
+    str | None,
+    typer.Option(
+        metavar="tiles|points", help="What to have least of afterwards; tiles if not said."
+    ),
+]
+Notation = Annotated[
+    str | None, typer.Option(metavar="tiles|cards", help="Write tiles, or playing cards.")
+]
+
+
+def answer_in_kind(
+    question: "type[Question]",
+    fields: Mapping[str, Any],
+    draw: "Callable[[Painter, Any], None]",
+    as_json: bool,
+    batch: str | None,
+) -> None:
+    """Like `answer`; a person who types cards is answered in cards."""
+    from kibitz.rummikub.words import uses_cards
+
+    typed = (fields.get(key) or "" for key in ("rack", "table"))
+    if not (as_json or batch or fields["notation"]) and any(map(uses_cards, typed)):
+        fields = {**fields, "notation": "cards"}
+
+    def paint(told: Any) -> None:
+        from kibitz.cli.rummikub.drawing import Painter
+
+        draw(Painter(told.notation), told.result)
+
+    answer(question, fields, paint, as_json=as_json, batch=batch)

@@ -1,0 +1,119 @@
+"""Whole games, under any rules. A move is a whole turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+from kibitz.core.chance import Rng
+from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
+from kibitz.core.game import Facts, Game
+from kibitz.rummikub.bots import BOTS
+from kibitz.rummikub.legality import why_illegal
+from kibitz.rummikub.position import Position
+from kibitz.rummikub.reader import check_supply, read_table, read_tiles
+from kibitz.rummikub.review import Review, review_turns
+from kibitz.rummikub.rules import PRESETS, Rules
+from kibitz.rummikub.scoring import round_scores
+from kibitz.rummikub.state import DRAW, Move, State, View
+from kibitz.rummikub.tiles import tiles_of, without
+from kibitz.rummikub.words import clean
+
+MOST_TURNS = 1000  # with take_back, turns could repeat for ever
+
+
+class Rummikub(Game[State, Move, View]):
+    """The game.
+
+    >>> game = Rummikub("standard,jokers=4", players=3)
+    >>> state = game.play(game.start(seed=1), DRAW)
+    >>> game.view(state, 1).rack_sizes
+    (15, 14, 14)
+    """
+
+    name = "rummikub"
+    facts = Facts(
+        title="Rummikub",
+        summary="Empty your rack by laying runs and groups, and rearranging the table.",
+        information="hidden",
+        chance="the order of the pool",
+        zero_sum=True,
+        players=range(2, 7),
+        presets={
+            "standard": "106 tiles with 2 jokers; open with 30",
+            "mini-rummy": "4 jokers, 12 tiles dealt; table tiles may be taken back",
+            "cards": "two packs with 6 jokers; open with 40, runs wrap, tiles may be taken back",
+            "six-player": "three of each tile and 4 jokers, for up to six",
+        },
+    )
+    bots = BOTS
+
+    def __init__(self, rules: str | Rules | None = None, players: int | None = None) -> None:
+        self.rules = PRESETS.parse(rules, players)
+        self.spec = str(self.rules)
+        self.players = self.rules.players
+
+    def start(self, seed: int = 0, setup: str = "") -> State:
+        """A setup deals chosen racks, parted by `/`. Other seats are dealt as usual."""
+        chosen = [read_tiles(rack, self.rules) for rack in setup.split("/")] if setup else []
+        if len(chosen) > self.players:
+            raise KibitzError(f"the setup has {len(chosen)} racks, but {self.players} play")
+        check_supply(Position(tuple(chain(*chosen)), rules=self.rules))
+        pool = tuple(Rng(seed).shuffled(without(tiles_of(self.rules.supply), chain(*chosen))))
+        racks = []
+        for rack in chosen + [()] * (self.players - len(chosen)):
+            if not rack:
+                if len(pool) < self.rules.deal:
+                    raise KibitzError("the setup leaves too few tiles for the other racks")
+                rack, pool = tuple(sorted(pool[: self.rules.deal])), pool[self.rules.deal :]
+            racks.append(rack)
+        return State(pool, tuple(racks), (), (False,) * self.players)
+
+    def mover(self, state: State) -> int | None:
+        over = not all(state.racks) or state.passes >= self.players or state.turns >= MOST_TURNS
+        return None if over else state.turns % self.players
+
+    def play(self, state: State, move: Move) -> State:
+        if (seat := self.mover(state)) is None:
+            raise IllegalMoveError("the game is over")
+        if not isinstance(move, Move):
+            raise IllegalMoveError(f"{quote(move)} is not a Rummikub move")
+        racks, opened = list(state.racks), list(state.opened)
+        if move.table is None:
+            if not state.pool:
+                return replace(state, turns=state.turns + 1, passes=state.passes + 1)
+            racks[seat] = tuple(sorted((*racks[seat], state.pool[0])))
+            return State(state.pool[1:], tuple(racks), state.table, state.opened, state.turns + 1)
+        position = self._position(state, seat)
+        if fault := why_illegal(position, move.table):
+            raise IllegalMoveError(fault)
+        racks[seat], opened[seat] = position.rack_after(move.table), True
+        return State(state.pool, tuple(racks), move.table, tuple(opened), state.turns + 1)
+
+    def view(self, state: State, player: int) -> View:
+        check_range("the player", player, 0, self.players - 1)
+        position, sizes = self._position(state, player), tuple(map(len, state.racks))
+        return View(
+            player, position, sizes, state.opened, len(state.pool), state.turns, state.passes
+        )
+
+    def scores(self, state: State) -> tuple[float, ...]:
+        return round_scores([self.rules.points(rack) for rack in state.racks])
+
+    def write_move(self, state: State, move: Move) -> str:
+        return "pass" if move.table is None and not state.pool else str(move)
+
+    def read_move(self, state: State, text: str) -> Move:
+        """`draw`, `pass`, or the whole table as the turn leaves it (`clear` if it is empty)."""
+        word = clean(text)
+        if not word:
+            raise KibitzError("a move is `draw`, or the table as the turn leaves it")
+        if word in ("draw", "pass"):
+            return DRAW
+        return Move(() if word == "clear" else read_table(text, self.rules))
+
+    def review(self, states: Sequence[State], moves: Sequence[Move]) -> Review:
+        seats = [turn % self.players for turn in range(len(moves))]
+        return review_turns(list(map(self._position, states, seats)), moves, self.players)
+
+    def _position(self, state: State, seat: int) -> Position:
+        return Position(state.racks[seat], state.table, state.opened[seat], self.rules)

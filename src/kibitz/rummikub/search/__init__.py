@@ -1,0 +1,1 @@
+"""The two searches that Hendrik Lübben described: exhaustive, and human-like."""

@@ -1,0 +1,163 @@
+"""Tiles as people type them. This is the spelling; `reader` makes melds and positions of it.
+
+r4  4r  red 4  4 red    one tile; b is blue, k is black, and y or yellow is orange
+r1-3  kor12  red 1 2 3  several
+Q♠  10h  AS             cards
+j  joker  j=r4          a joker, perhaps named
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kibitz.core.errors import KibitzError, TooLargeError, quote, unknown
+from kibitz.core.text import tidy
+from kibitz.rummikub.rows import UNNAMED, Row
+from kibitz.rummikub.tiles import COLOUR_NAMES, JOKER, NAMES, RANKS, Token, tile_of
+
+LONGEST_TEXT = 10_000  # characters; the largest set, written out in words, takes a fifth of that
+
+_LETTERS = {"k": 0, "b": 1, "o": 2, "y": 2, "r": 3}
+_COLOUR_WORDS = {word: colour for colour, word in enumerate(COLOUR_NAMES)} | {"yellow": 2}
+_SUIT_WORDS = (
+    "c ♣ ♧ club clubs",
+    "s ♠ ♤ spade spades",
+    "d ♦ ♢ diamond diamonds",
+    "h ♥ ♡ heart hearts",
+)
+_SUITS = {word: colour for colour, words in enumerate(_SUIT_WORDS) for word in words.split()}
+_COURT = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13, "ace": 1, "jack": 11, "queen": 12, "king": 13}
+_JOKERS = ("j", "joker", "jk", "*", "🃏")
+
+_SIGNS = "♣♧♠♤♦♢♥♡"
+_CARD_RANK = "|".join(["[0-9]{1,3}", *sorted(_COURT, key=len, reverse=True)])
+_CARD = re.compile(rf"({_CARD_RANK})([csdh{_SIGNS}])|([csdh{_SIGNS}])({_CARD_RANK})")
+_SPACED_CARD = re.compile(
+    rf"(?<![\w{_SIGNS}])({_CARD_RANK})(?: ([{_SIGNS}])(?!\w)| of (club|spade|diamond|heart)s?\b)"
+)
+_SPACED_END = re.compile(r"([-=][a-z]{3,6}) (?=[0-9])|(=[0-9]+) (?=[a-z]{3,6}\b)")
+_TILE = re.compile(r"([a-z]*)([0-9]{1,3})|([0-9]{1,3})([a-z]+)")
+_GLUED = re.compile(r"(?:[kbory]+[0-9]{1,2}){2,}")
+
+
+class _Word(NamedTuple):
+    """Colours without ranks, or ranks without colours, wait for the words beside them."""
+
+    text: str
+    colours: tuple[int, ...] = ()
+    ranks: tuple[int, ...] = ()
+
+
+def clean(text: str) -> str:
+    """Typed text in lower case, without quotation marks or a final full stop."""
+    if len(text) > LONGEST_TEXT:
+        raise TooLargeError(f"the tiles {quote(text)} take over {LONGEST_TEXT:,} characters")
+    return re.sub("[\"'‘’“”]", " ", tidy(text).lower()).strip().removesuffix(".")
+
+
+def uses_cards(text: str) -> bool:
+    """Whether the text names a playing card."""
+    return any(_CARD.fullmatch(word) for word in re.findall(rf"[\w{_SIGNS}]+", _glue(clean(text))))
+
+
+def read_words(text: str, wrap: bool) -> list[Row]:
+    """The tiles of clean text: a row for each part between commas."""
+    text = _glue(text)
+    parts = [
+        [word for typed in part.split() for word in _words(typed, wrap)] for part in text.split(",")
+    ]
+    halves = [word for part in parts for word in part if bool(word.colours) != bool(word.ranks)]
+    # In `4 red 5 blue` each colour follows its ranks; in `red 4 blue 5` and `r4 5` it leads.
+    backwards = bool(halves and halves[0].ranks and halves[-1].colours)
+    step = -1 if backwards else 1
+    return [row[::step] for row in _rows([part[::step] for part in parts[::step]], step)][::step]
+
+
+def _glue(text: str) -> str:
+    """Close up the spaces inside `q ♠`, `queen of spades`, `r1 - 3` and `j = red 4`."""
+    text = re.sub(r" ?([-=]) ?", r"\1", " ".join(text.split()))
+    text = _SPACED_CARD.sub(lambda card: card[1] + (card[2] or card[3][0]), text)
+    return _SPACED_END.sub(r"\1\2", text)
+
+
+def _rows(parts: list[list[_Word]], step: int) -> Iterator[Row]:
+    colours: tuple[int, ...] = ()
+    waiting = None  # a colour that has had no rank yet
+    for part in parts:
+        row: list[Token] = []
+        for word in part:
+            if word.colours and not word.ranks:
+                colours, waiting = (colours if waiting else ()) + word.colours, word
+            elif not word.ranks:
+                row.append(UNNAMED)
+            elif word.colours and waiting:
+                raise KibitzError(f"the colour {quote(waiting.text)} has no number")
+            elif not (word.colours or colours):
+                raise KibitzError(f"the number {quote(word.text)} has no colour, as in r4 or red 4")
+            elif "=" in word.text:
+                row.append(Token(JOKER, tile_of(word.colours[0], word.ranks[0])))
+            else:
+                colours, waiting = word.colours or colours, None
+                tiles = [tile_of(colour, rank) for colour in colours for rank in word.ranks]
+                row += [Token(tile, tile) for tile in tiles[::step]]
+        yield tuple(row)
+    if waiting:
+        raise KibitzError(f"the colour {quote(waiting.text)} has no number")
+
+
+def _words(text: str, wrap: bool) -> list[_Word]:
+    if _GLUED.fullmatch(text):
+        return [_word(tile, tile) for tile in re.findall("[a-z]+[0-9]+", text)]
+    if "=" in text:
+        joker, _, face = text.partition("=")
+        word = _word(face, text)
+        if joker not in _JOKERS or len(word.colours) != 1 or not word.ranks:
+            raise KibitzError(f"a joker is named as in j=r7, not {quote(text)}")
+        return [word]
+    return [_range(text, wrap) if "-" in text else _word(text, text)]
+
+
+def _range(text: str, wrap: bool) -> _Word:
+    ends = [_word(end, text) for end in text.split("-")]
+    if not ends[0].ranks and ends[0].colours:  # red-4
+        ends[:2] = [_Word(text, ends[0].colours, () if ends[1].colours else ends[1].ranks)]
+    colours = {end.colours for end in ends if end.colours}
+    if len(colours) > 1 or not all(end.ranks for end in ends):
+        raise KibitzError(f"a range is two ranks of one colour, as in r1-3, not {quote(text)}")
+    ranks = list(ends[0].ranks)
+    for end in ends[1:]:
+        steps = (end.ranks[0] - ranks[-1]) % RANKS
+        if not steps or (end.ranks[0] < ranks[-1] and not wrap):
+            raise KibitzError(f"the range {quote(text)} must go upwards")
+        ranks += [(ranks[-1] + step) % RANKS + 1 for step in range(steps)]
+    return _Word(text, colours.pop() if colours else (), tuple(ranks))
+
+
+def _word(text: str, whole: str) -> _Word:
+    if text in _JOKERS:
+        return _Word(whole)
+    if colours := _colours(text):
+        return _Word(whole, colours)
+    if card := _CARD.fullmatch(text):
+        return _Word(whole, (_SUITS[card[2] or card[3]],), _rank(card[1] or card[4], whole))
+    if tile := _TILE.fullmatch(text):
+        letters = tile[1] or tile[4]
+        if not letters or _colours(letters):
+            return _Word(whole, _colours(letters or ""), _rank(tile[2] or tile[3], whole))
+    error = unknown("tile", whole, (*NAMES, "joker", *_COLOUR_WORDS))
+    advice = "; tiles are written as in r7, red 7, 7♥ or j"
+    raise error if "did you mean" in str(error) else KibitzError(f"{error}{advice}")
+
+
+def _colours(text: str) -> tuple[int, ...]:
+    if (colour := _COLOUR_WORDS.get(text, _SUITS.get(text))) is not None:
+        return (colour,)
+    colours = [_LETTERS[letter] for letter in text if letter in _LETTERS]
+    return tuple(colours) if len(set(colours)) == len(text) else ()
+
+
+def _rank(text: str, whole: str) -> tuple[int]:
+    rank = _COURT.get(text) or int(text)
+    if not 1 <= rank <= RANKS:
+        raise KibitzError(f"unknown tile {quote(whole)}: ranks go from 1 to {RANKS}")
+    return (rank,)
