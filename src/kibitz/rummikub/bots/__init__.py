@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping
 
 from kibitz.core.game import Bot
+from kibitz.rummikub.bots.best import Best
 from kibitz.rummikub.bots.heuristic import Heuristic
-from kibitz.rummikub.bots.simple import Greedy, Random
+from kibitz.rummikub.bots.simple import Greedy, Human, Random
 from kibitz.rummikub.state import Move, View
 
 BOTS: Mapping[str, Callable[..., Bot[View, Move]]] = {
     "random": Random,
     "greedy": Greedy,
     "heuristic": Heuristic,
-    "best": Heuristic,
+    "human": Human,
+    "best": Best,
 }

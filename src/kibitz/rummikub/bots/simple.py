@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kibitz.core.chance import Rng
+from kibitz.core.errors import check_range
 from kibitz.rummikub.exact import quick_play
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Meld, Table, is_meld, shapes
 from kibitz.rummikub.opening import find_opening
 from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.search import human
+from kibitz.rummikub.search.effort import MOST_NODES
 from kibitz.rummikub.state import DRAW, Move, View
 from kibitz.rummikub.tiles import JOKER, Tile, colour, rank, tile_of
 
@@ -35,6 +38,22 @@ class Greedy:
 
     def choose(self, view: View, rng: Rng) -> Move:
         return best_move(view.position, "tiles")
+
+
+@dataclass(frozen=True)
+class Human:
+    """Searches as a person would: the safe moves first, then partners from the table."""
+
+    hidden_jokers: bool = False  # whether it looks for those too
+    nodes: int = human.LIMIT
+
+    def __post_init__(self) -> None:
+        check_range("nodes", self.nodes, 1, MOST_NODES)
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        return Move(
+            human.human_search(view.position, "tiles", self.hidden_jokers, self.nodes).table
+        )
 
 
 def best_move(position: Position, goal: Goal) -> Move:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -61,6 +62,21 @@ def quick_play(position: Position, goal: Goal = "tiles") -> Play:
             return Play(play.rack, in_old_order(position.table, table))
     rack, table, _ = _least_change(position, play, math.inf)
     return Play(rack, in_old_order(position.table, table))
+
+
+def can_go_out(position: Position) -> bool:
+    """Whether one turn can empty the rack. Much quicker to answer than the best move."""
+    rules = position.rules
+    if not position.opened and not rules.play_after_opening:
+        position = replace(position, table=())
+    if not rules.wrap:
+        with suppress(UndecidedError):
+            melds = lay_out(counted((*position.rack, *tiles_on(position.table))), counted(()))
+            if melds is None:
+                return False
+            if not position.rack_after(melds) and why_illegal(position, tuple(melds)) is None:
+                return True
+    return Model(position).programme.minimise(TILES, ceiling=1).values is not None
 
 
 def _best_rack(position: Position, goal: Goal, deadline: float) -> Play:

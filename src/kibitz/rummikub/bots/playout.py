@@ -1,0 +1,162 @@
+"""Whole games on counts of tiles, compiled, for `best` to try its moves in.
+
+They follow the standard rules with any jokers, copies and opening. One seat hoards as `best` does
+and the others are greedy.
+"""
+
+import numpy as np
+
+from kibitz.core.chance import below, derive
+from kibitz.core.jit import kernel
+from kibitz.rummikub.exact.sweep import CELLS, Array, Workspace, sweep
+
+JOKER = CELLS
+KINDS = CELLS + 1
+NODES = 20_000  # for one move; a player who needs more draws
+REDEALS = 4
+
+# The rows of `scratch`.
+PLAYED, _HAVE, _OFFER, _CHOICES, _LEFT = range(5)
+
+
+def new_scratch() -> Array:
+    return np.zeros((5, KINDS), np.int64)
+
+
+@kernel(allocates=False)
+def most_played(
+    table: Array, rack: Array, opening: int, weight: Array, work: Workspace, scratch: Array
+) -> int:
+    """How many tiles the best move plays; `scratch[PLAYED]` says which. `opening` is 0 once open."""
+    have, left, budget = scratch[_HAVE], scratch[_LEFT], 1
+    for tile in range(KINDS):
+        have[tile] = rack[tile] + (0 if opening else table[tile])
+        budget += weight[tile] * rack[tile] if tile < JOKER else 0
+    loss = sweep(have, rack, weight, opening, budget, NODES, work, scratch[_CHOICES], left)
+    left[JOKER], count = 0, 0
+    for tile in range(KINDS):
+        scratch[PLAYED, tile] = rack[tile] - left[tile] if 0 <= loss < budget else 0
+        count += scratch[PLAYED, tile]
+    return count
+
+
+@kernel(allocates=False)
+def play_out(
+    racks: Array,
+    table: Array,
+    openings: Array,
+    pool: Array,
+    hoarder: int,
+    passes: int,
+    points: Array,
+    weight: Array,
+    work: Workspace,
+    scratch: Array,
+) -> float:
+    """The hoarder's share of the win, if it now plays `scratch[PLAYED]`.
+
+    `openings` is what each seat must still open with. The arrays are left as the game ends.
+    """
+    played, players, drawn = scratch[PLAYED], len(racks), 0
+    seat, decided = hoarder, True
+    while passes < players:
+        rack, held = racks[seat], _total(racks[seat])
+        count = _total(played)
+        if not decided:
+            count = most_played(table, rack, openings[seat], weight, work, scratch)
+            if seat == hoarder and 0 < count < held:
+                hoards = drawn < len(pool) and not openings[seat]
+                count = 0 if hoards else _fewest(table, openings[seat], weight, work, scratch)
+        if count:
+            for tile in range(KINDS):
+                rack[tile] -= played[tile]
+                table[tile] += played[tile]
+            if count == held:
+                return 1.0 if seat == hoarder else 0.0
+            openings[seat], passes = 0, 0
+        elif drawn < len(pool):
+            rack[pool[drawn]] += 1
+            drawn += 1
+        else:
+            passes += 1
+        seat, decided = (seat + 1) % players, False
+
+    own, equals = _points(racks[hoarder], points), 0
+    for other in range(players):
+        theirs = _points(racks[other], points)
+        if theirs < own:
+            return 0.0
+        equals += theirs == own
+    return 1 / equals
+
+
+@kernel(allocates=False)
+def deal(
+    racks: Array,
+    sizes: Array,
+    table: Array,
+    openings: Array,
+    unseen: Array,
+    seed: int,
+    weight: Array,
+    work: Workspace,
+    scratch: Array,
+) -> int:
+    """Shuffle `unseen` and add `sizes` tiles from its end to the racks. Returns the pool's size.
+
+    An opponent would have played what fits, so such tiles are mostly swapped for others.
+    """
+    pool, dice = len(unseen), 0
+    for last in range(pool - 1, 0, -1):
+        other = below(derive(seed, dice), last + 1)
+        unseen[last], unseen[other], dice = unseen[other], unseen[last], dice + 1
+    for seat in range(len(racks)):
+        for _ in range(sizes[seat]):
+            pool -= 1
+            racks[seat, unseen[pool]] += 1
+    for seat in range(len(racks)):
+        for _ in range(REDEALS if sizes[seat] and pool else 0):
+            if not most_played(table, racks[seat], openings[seat], weight, work, scratch):
+                break
+            for tile in range(KINDS):
+                for _ in range(scratch[PLAYED, tile]):
+                    other = below(derive(seed, dice), pool)
+                    racks[seat, tile] -= 1
+                    racks[seat, unseen[other]] += 1
+                    unseen[other], dice = tile, dice + 1
+    return pool
+
+
+@kernel(inline=True, allocates=False)
+def _fewest(table: Array, opening: int, weight: Array, work: Workspace, scratch: Array) -> int:
+    """Cut the move in `scratch[PLAYED]` down until no tile can be spared, jokers first."""
+    played, offer = scratch[PLAYED], scratch[_OFFER]
+    for tile in range(KINDS):
+        offer[tile] = played[tile]
+    for tile in range(JOKER, -1, -1):
+        while offer[tile]:
+            offer[tile] -= 1
+            if not most_played(table, offer, opening, weight, work, scratch):
+                offer[tile] += 1
+                break
+            for other in range(KINDS):
+                offer[other] = played[other]
+    for tile in range(KINDS):
+        played[tile] = offer[tile]
+    return _total(played)
+
+
+@kernel(inline=True, allocates=False)
+def _total(counts: Array) -> int:
+    total = 0
+    for count in counts:
+        total += count
+    return total
+
+
+@kernel(inline=True, allocates=False)
+def _points(rack: Array, points: Array) -> int:
+    total = 0
+    for tile in range(KINDS):
+        total += rack[tile] * points[tile]
+    return total
