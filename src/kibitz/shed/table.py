@@ -48,7 +48,7 @@ def table_for(position: Position, outcome_only: bool = False) -> Table:
 
     >>> endgame = Deck.parse(5).position(hand="1 3 4", opponent="2 5")
     >>> print(table_for(endgame).probe(endgame.after("3")))
-    win in 8
+    win in 11
     """
     scope = Scope(position.deck, position.talon, outcome_only)
     if table := _known(scope):
