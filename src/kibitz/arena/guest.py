@@ -180,7 +180,7 @@ def _import_file(path: str) -> Any:
 def _reply(stream: IO[bytes], work: Callable[..., Any], *arguments: Any) -> None:
     try:
         _send(stream, (None, work(*arguments)))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         _send(stream, (describe(error), None))
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from kibitz import __version__
-from kibitz.cli import arena, games, ludo, play, review, rummikub, shed
+from kibitz.cli import arena, games, ludo, play, review, rummikub, serve, shed
 from kibitz.cli.options import examples, group
 from kibitz.cli.output import complain
 from kibitz.cli.progress import Terminal
@@ -24,9 +24,11 @@ app = group(
         'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
         'ludo advise --figures "3 17 -1 -1 / 0 30 57 -1" --roll 3,4',
         "play ludo",
+        "serve",
     ),
     completion=True,
 )
+app.add_typer(serve.app)
 app.add_typer(games.app)
 app.add_typer(review.app)
 app.add_typer(arena.app)

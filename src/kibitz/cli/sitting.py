@@ -202,11 +202,11 @@ class Sitting(Generic[State, Move, View]):
         if not self.saved:
             return
         if self.match.mover is None:
-            print(f"Saved. To go through it: kibitz review {_argument(self.path)}")
+            print(f"Saved. To go through it: kibitz review {shell_word(self.path)}")
         else:
-            command = f"kibitz play {self.match.game.name} --resume {_argument(self.path)}"
+            command = f"kibitz play {self.match.game.name} --resume {shell_word(self.path)}"
             print(f"Saved. To go on: {command}")
 
 
-def _argument(path: Path) -> str:
+def shell_word(path: Path) -> str:
     return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -1,6 +1,7 @@
 """One game in progress, with its history: what the terminal, the app and the arena all play."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, Generic, Self
 
 from kibitz.core.chance import Rng, bot_seed, check_seed
@@ -36,6 +37,7 @@ class Match(Generic[State, Move, View]):
             raise KibitzError(f"{game.players} play this game, not {len(self.players)}")
         self.states = [game.start(seed, setup)]
         self.moves: list[Move] = []
+        self._written: list[str] = []  # as many of the moves as have been asked for
 
     @classmethod
     def replay(cls, game: Game[State, Move, View], record: Record) -> Self:
@@ -57,6 +59,14 @@ class Match(Generic[State, Move, View]):
         """The seat to move, or None if the game is over."""
         return self.game.mover(self.state)
 
+    @property
+    def written(self) -> tuple[str, ...]:
+        """The moves in the game's notation."""
+        known = self._written
+        new = map(self.game.write_move, self.states[len(known) :], self.moves[len(known) :])
+        self._written = [*known, *new]
+        return tuple(self._written)
+
     def play(self, move: Move) -> None:
         self.states.append(self.game.play(self.state, move))
         self.moves.append(move)
@@ -67,6 +77,14 @@ class Match(Generic[State, Move, View]):
             raise KibitzError("there is no move to take back")
         self.states.pop()
         self.moves.pop()
+        del self._written[len(self.moves) :]
+
+    def until(self, ply: int) -> Self:
+        """A copy of the match as it stood after so many moves."""
+        match = copy(self)
+        match.states, match.moves = self.states[: ply + 1], self.moves[:ply]
+        match._written = self._written[:ply]
+        return match
 
     def ask(self, bot: Bot[View, Move]) -> Move:
         """The move that a bot would make now."""
@@ -92,7 +110,7 @@ class Match(Generic[State, Move, View]):
             players=self.players,
             seed=self.seed,
             setup=self.setup,
-            moves=tuple(map(self.game.write_move, self.states, self.moves)),
+            moves=self.written,
         )
 
 

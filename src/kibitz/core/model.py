@@ -23,9 +23,7 @@ Integer = Annotated[int, BeforeValidator(_not_boolean)]  # plain `int` would rea
 class Model(BaseModel):
     """Numbers may be written as strings and the reverse; an unknown key is an error."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     @classmethod
     def read(cls, fields: Mapping[str, Any]) -> Self:

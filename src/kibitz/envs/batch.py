@@ -1,0 +1,128 @@
+"""Many games stepped at once in compiled code, for self-play. A game that ends starts again."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kibitz.core.chance import check_seed
+from kibitz.core.errors import IllegalMoveError, KibitzError, TooLargeError, check_range
+from kibitz.core.machine import require_memory
+from kibitz.envs import ludo, ludo_kernels, shed, shed_kernels
+from kibitz.envs.episode import Features
+from kibitz.ludo.position import Position as LudoPosition
+from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.position import Position as ShedPosition
+from kibitz.shed.state import MOST_MOVES
+
+LARGEST_BATCH = 1_000_000
+MOST_CARDS = 62
+
+
+class Step(NamedTuple):
+    """A row for each game. Where `done`, all but `rewards` already belong to the next game."""
+
+    observations: Features  # as the mover sees it
+    masks: NDArray[np.bool_]
+    movers: NDArray[np.int64]
+    rewards: Features  # by seat: the scores of a game that has just ended, or zeros
+    done: NDArray[np.bool_]
+
+
+class Batch(ABC):
+    def __init__(self, size: int, features: int, actions: int, players: int, extra: int) -> None:
+        check_range("size", size, 1, LARGEST_BATCH)
+        require_memory(size * (8 * features + extra), f"a batch of {size:,} games")
+        self.size, self.features, self.actions, self.players = size, features, actions, players
+        self._masks = np.zeros((size, actions), bool)
+
+    def reset(self) -> Step:
+        """Start every game afresh."""
+        return self._advance(np.full(self.size, -1))
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Make one move in each game. If any is illegal, none is made."""
+        chosen = np.asarray(actions)
+        if chosen.shape != (self.size,) or chosen.dtype.kind not in "iu":
+            raise KibitzError(f"give {self.size} whole numbers, not {chosen.dtype}{chosen.shape}")
+        chosen = chosen.astype(np.int64)
+        legal = (chosen >= 0) & (chosen < self.actions)
+        legal &= self._masks[np.arange(self.size), chosen % self.actions]
+        if not legal.all():
+            game = int(legal.argmin())
+            advice = "" if self._masks.any() else "; call reset first"
+            raise IllegalMoveError(f"action {chosen[game]} is illegal in game {game}{advice}")
+        return self._advance(chosen)
+
+    def _advance(self, actions: NDArray[np.int64]) -> Step:
+        step = Step(
+            np.zeros((self.size, self.features), np.float32),
+            np.zeros((self.size, self.actions), bool),
+            np.zeros(self.size, np.int64),
+            np.zeros((self.size, self.players), np.float32),
+            np.zeros(self.size, bool),
+        )
+        self._run(actions, *step)
+        self._masks = step.masks.copy()  # the caller may write to theirs
+        return step
+
+    @abstractmethod
+    def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
+        """Play the actions, where -1 starts a new game, and fill in the step."""
+
+
+class ShedBatch(Batch):
+    """`size` games of Shed, each from the start position.
+
+    >>> games = ShedBatch("4", size=2)
+    >>> games.reset().masks.tolist()[0]
+    [True, True, True, True, False]
+    >>> games.action_values().tolist()[0]
+    [-1.0, 1.0, -1.0, -1.0, nan]
+    """
+
+    def __init__(self, deck: DeckLike, size: int) -> None:
+        self.deck = deck = Deck.parse(deck)
+        if deck.size > MOST_CARDS:
+            raise TooLargeError(f"a batch takes up to {MOST_CARDS} cards, not {deck.size}")
+        super().__init__(size, 4 * deck.size + 1, deck.size + 1, 2, extra=32 * MOST_MOVES)
+        self._allows = np.array([deck.allowed(1 << card) for card in range(deck.size)], np.int64)
+        self._games = np.zeros((size, shed_kernels.FIELDS), np.int64)
+        self._history = np.zeros((size, 2, 2, MOST_MOVES + 1), np.int64)
+
+    def action_values(self) -> Features:
+        """By game and action: 1, 0 or -1 if it wins, draws or loses; NaN if it is illegal."""
+        if not self._masks.any():
+            raise KibitzError("call reset first")
+        places, rows = np.unique(self._games[:, :4], axis=0, return_inverse=True)
+        values = [shed.action_values(ShedPosition(self.deck, *row)) for row in places.tolist()]
+        return np.array(values, np.float32)[rows]
+
+    def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
+        shed_kernels.advance(self._allows, self._games, self._history, actions, *step)
+
+
+class LudoBatch(Batch):
+    """`size` games of Ludo. The seed decides all dice.
+
+    >>> games = LudoBatch("madn,players=2", size=100, seed=1)
+    >>> step = games.reset()
+    >>> games.step(step.masks.argmax(axis=1)).observations.shape
+    (100, 105)
+    """
+
+    def __init__(self, rules: str | None, size: int, seed: int = 0) -> None:
+        check_seed(seed)
+        start = LudoPosition.start(rules)
+        self.rules, self._seed = start.rules, seed
+        law = self.rules.law
+        super().__init__(size, ludo.feature_count(law), ludo.action_count(law), law.players, 256)
+        self._start = np.array(start.board(), np.int8)
+        self._boards = np.zeros((size, 4, 4), np.int8)
+        self._games = np.zeros((size, ludo_kernels.FIELDS), np.int64)
+        self._moves = np.zeros((size, self.actions), np.int64)
+
+    def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
+        state = self._boards, self._games, self._moves
+        ludo_kernels.advance(self.rules.law, self._seed, self._start, *state, actions, *step)

@@ -1,0 +1,128 @@
+"""Ludo for agents. The layout is written once, for Python and for the compiled batch.
+
+action       with one die, which of one's figures moves, counting from the hindmost; with two,
+             4 * (the figure for the first die) + (the figure for the second)
+observation  for each player, oneself first, the share of their figures on each place; then
+             one's own four places, the dice, the streak, one's seat, and whose roll it is
+
+A roll that cannot be played is passed without asking.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from kibitz.core.errors import KibitzError
+from kibitz.core.jit import portable
+from kibitz.envs.episode import Episode, Features
+from kibitz.ludo import engine
+from kibitz.ludo.engine import Board, Law, Row
+from kibitz.ludo.notation import Move, both_dice, write_roll
+from kibitz.ludo.state import State, View
+
+
+@portable
+def action_count(law: Law) -> int:
+    return 4 if law.dice == 1 else 16
+
+
+@portable
+def feature_count(law: Law) -> int:
+    return law.players * (law.last + 2) + 4 + 6 * law.dice + 1 + 2 * law.players
+
+
+@portable
+def _figure_on(row: Row, place: int) -> int:
+    figure = 0
+    while row[figure] != place:
+        figure += 1
+    return figure
+
+
+@portable
+def action_of(law: Law, row: Row, first: int, move: int) -> int:
+    """The action for one of the engine's moves."""
+    one = _figure_on(row, engine.origin_of(move))
+    if law.dice == 1:
+        return one
+    if not engine.rest_of(move):
+        return 5 * one
+    two = _figure_on(row, engine.origin_of(engine.rest_of(move)))
+    took_first = engine.target_of(move) - engine.origin_of(move) == first
+    return 4 * one + two if took_first else 4 * two + one
+
+
+@portable
+def write_features(
+    law: Law, board: Board, seat: int, mover: int, streak: int, first: int, second: int, out: Any
+) -> None:
+    """Fill an array of zeros. In a finished game `mover` is OVER and there are no dice."""
+    at = 0
+    for offset in range(law.players):
+        for figure in range(law.figures):
+            out[at + board[(seat + offset) % law.players][figure] + 1] += 1 / law.figures
+        at += law.last + 2
+    for figure in range(law.figures):
+        out[at + figure] = (board[seat][figure] + 1) / (law.last + 1)
+    at += 4
+    if first:
+        out[at + first - 1] = 1
+    if second:
+        out[at + 6 + second - 1] = 1
+    at += 6 * law.dice
+    out[at] = streak / 2
+    out[at + 1 + seat] = 1
+    if mover != engine.OVER:
+        out[at + 1 + law.players + (mover - seat) % law.players] = 1
+
+
+def observe(view: View, seat: int) -> Features:
+    law = view.rules.law
+    features = np.zeros(feature_count(law), np.float32)
+    mover = engine.OVER if view.mover is None else view.mover
+    dice = both_dice(view.roll) if view.roll else (0, 0)
+    write_features(law, view.position.board(), seat, mover, view.streak, *dice, features)
+    return features
+
+
+def moves_by_action(view: View) -> dict[int, Move]:
+    """The legal moves; none if the roll must be passed. Moves that share an action all win."""
+    if view.mover is None or view.roll is None:
+        return {}
+    position, mover = view.position, view.mover
+    law, row = view.rules.law, position.figures[mover]
+    return {
+        action_of(law, row, view.roll[0], position.packed(mover, move, view.streak)): move
+        for move in position.moves(mover, view.roll, view.streak)
+    }
+
+
+def render(view: View) -> str:
+    rows = enumerate(view.position.figures)
+    lines = [f"player_{player}: {' '.join(f'{place:2}' for place in row)}" for player, row in rows]
+    if view.mover is not None and view.roll:
+        lines[view.mover] += f"  rolled {write_roll(view.roll)}"
+    return "\n".join(lines)
+
+
+class LudoEpisode(Episode[State, Move, View]):
+    def _begin_turn(self) -> None:
+        if self.match.state.real_dice:
+            raise KibitzError("an environment rolls its own dice")
+        self.actions = action_count(self.match.state.rules.law)
+        self._moves = moves_by_action(self.match.state)
+        while not self._moves and (roll := self.match.state.roll):
+            self.match.play(Move(roll))
+            self._moves = moves_by_action(self.match.state)
+
+    def observe(self, seat: int) -> Features:
+        return observe(self.match.state, seat)
+
+    def legal(self) -> list[int]:
+        return sorted(self._moves)
+
+    def render(self) -> str:
+        return render(self.match.state)
+
+    def _act(self, action: int) -> None:
+        self.play(self._moves[action])

@@ -1,0 +1,77 @@
+"""Stepping a batch of Ludo games. A game is a board, and a row of numbers about the turn."""
+
+from typing import Any
+
+import numpy as np
+
+from kibitz.core.chance import derive
+from kibitz.core.jit import kernel
+from kibitz.envs.ludo import action_of, write_features
+from kibitz.ludo import engine
+from kibitz.ludo.engine import Board, Law
+
+FIELDS = 5
+MOVER, STREAK, SEED, PLY, STARTED = range(FIELDS)
+
+
+@kernel(inline=True, allocates=False)
+def _play(law: Law, board: Board, game: Any, move: int) -> None:
+    mover = game[MOVER]
+    first, second = engine.roll_at(law, game[SEED], game[PLY])
+    captured = engine.make_move(law, board, mover, move)
+    game[MOVER], game[STREAK] = engine.next_roller(
+        law, board[mover], mover, game[STREAK], first, second, move, captured
+    )
+    game[PLY] += 1
+
+
+@kernel(inline=True, allocates=False)
+def _restart(board: Board, game: Any, start: Board, seed: int) -> None:
+    for player in range(4):
+        for figure in range(4):
+            board[player, figure] = start[player, figure]
+    game[MOVER], game[STREAK], game[PLY] = 0, 0, 0
+    game[SEED] = derive(seed, game[STARTED])
+    game[STARTED] += 1
+
+
+@kernel
+def advance(
+    law: Law,
+    seed: int,
+    start: Board,
+    boards: Any,
+    games: Any,
+    moves: Any,
+    actions: Any,
+    observations: Any,
+    masks: Any,
+    movers: Any,
+    rewards: Any,
+    done: Any,
+) -> None:
+    """`moves` keeps the engine's move for each action on offer, from one call to the next."""
+    legal = np.empty(engine.MOST_MOVES, np.int64)
+    for row in range(len(games)):
+        board, game = boards[row], games[row]
+        if actions[row] >= 0:
+            _play(law, board, game, moves[row, actions[row]])
+            done[row] = game[MOVER] == engine.OVER
+        if done[row]:
+            for player in range(law.players):
+                home = engine.in_goal(law, board[player])
+                rewards[row, player] = home if law.count_figures else int(home == law.figures)
+        if actions[row] < 0 or done[row]:
+            _restart(board, game, start, derive(seed, row))
+        while True:
+            mover, streak = game[MOVER], game[STREAK]
+            first, second = engine.roll_at(law, game[SEED], game[PLY])
+            count = engine.legal_moves(law, board, mover, streak, first, second, legal)
+            if count:
+                break
+            _play(law, board, game, engine.PASS)
+        for index in range(count):
+            action = action_of(law, board[mover], first, legal[index])
+            moves[row, action], masks[row, action] = legal[index], True
+        write_features(law, board, mover, mover, streak, first, second, observations[row])
+        movers[row] = mover

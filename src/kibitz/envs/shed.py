@@ -1,0 +1,66 @@
+"""Shed for agents.
+
+action       a card's number, lowest first; the last action picks up
+observation  a bit a card for own hand, other hand, pile and talon; then 1 if it is one's turn
+"""
+
+import numpy as np
+
+from kibitz.core.bits import members
+from kibitz.envs.episode import Episode, Features
+from kibitz.shed.notation import PICK_UP
+from kibitz.shed.position import Position
+from kibitz.shed.state import State
+from kibitz.shed.table import table_for
+
+WORTH = {"win": 1.0, "draw": 0.0, "loss": -1.0}
+
+
+def action_of(move: int, cards: int) -> int:
+    return cards if move == PICK_UP else move
+
+
+def move_of(action: int, cards: int) -> int:
+    return PICK_UP if action == cards else action
+
+
+def legal_actions(position: Position) -> list[int]:
+    return [action_of(move, position.deck.size) for move in position.moves()]
+
+
+def observe(state: State, seat: int) -> Features:
+    position, cards = state.position, state.position.deck.size
+    features = np.zeros(4 * cards + 1, np.float32)
+    places = state.hand(seat), state.hand(1 - seat), position.pile, position.talon
+    for plane, place in enumerate(places):
+        features[[plane * cards + card for card in members(place)]] = 1
+    features[-1] = seat == state.seat
+    return features
+
+
+def action_values(position: Position) -> Features:
+    """The exact result of each action for the mover; NaN where it is illegal."""
+    values = np.full(position.deck.size + 1, np.nan, np.float32)
+    for move, value in table_for(position).moves(position):
+        values[action_of(move, position.deck.size)] = WORTH[value.result]
+    return values
+
+
+class ShedEpisode(Episode[State, int, State]):
+    def _begin_turn(self) -> None:
+        self.actions = self.match.state.position.deck.size + 1
+
+    def observe(self, seat: int) -> Features:
+        return observe(self.match.state, seat)
+
+    def legal(self) -> list[int]:
+        return legal_actions(self.match.state.position)
+
+    def render(self) -> str:
+        return f"player_{self.match.state.seat}: {self.match.state}"
+
+    def action_values(self) -> Features:
+        return action_values(self.match.state.position)
+
+    def _act(self, action: int) -> None:
+        self.play(move_of(action, self.actions - 1))

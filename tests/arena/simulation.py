@@ -1,0 +1,70 @@
+"""A made-up game with known odds, fed to the arena's real bookkeeping.
+
+With chance `luck` a deal hands the win to one seat, whoever sits there. Otherwise the winner is
+drawn in proportion to 10 ** (elo / 400).
+"""
+
+import numpy as np
+
+from kibitz.arena.elo import ratings
+from kibitz.arena.games import Batch, Contest, Entrant
+from kibitz.arena.schedule import Schedule
+from kibitz.arena.tournament import Tournament
+
+
+def chances(elos, schedule):
+    strength = 10 ** (np.array(elos)[np.array(schedule.seatings)] / 400)
+    return strength / strength.sum(axis=1, keepdims=True)
+
+
+def simulated_run(elos, seats, luck, deals, rng, sprt=None, batch=None):
+    schedule = Schedule(len(elos), seats, seed=0)
+    per_deal = schedule.per_deal
+    limits = chances(elos, schedule).cumsum(axis=1)[:, :-1]
+    winners = (rng.random((deals, per_deal, 1)) > limits).sum(axis=2)
+    lucky = rng.random((deals, 1)) < luck
+    winners = np.where(lucky, rng.integers(seats, size=(deals, 1)), winners)
+    scores = np.eye(seats)[winners.ravel()]
+
+    entrants = tuple(Entrant(str(elo), None, True) for elo in elos)
+    tournament = Tournament(Contest("made-up", "", entrants, schedule, 1.0), len(scores), sprt)
+    size = (batch or deals) * per_deal
+    while not tournament.over:
+        games = range(len(scores))[tournament.tally.games :][:size]
+        tournament.count(Batch(games, scores[games.start : games.stop]))
+    return tournament.report()
+
+
+def truth(elos, seats, luck):
+    """The first bot's win rate and rating in an endless run."""
+    schedule = Schedule(len(elos), seats, seed=0)
+    seated = np.array(schedule.seatings)
+    wins = luck / seats + (1 - luck) * chances(elos, schedule)
+    beats = np.zeros((len(elos), len(elos)))
+    for one, other in zip(*np.nonzero(~np.eye(seats, dtype=bool)), strict=True):
+        np.add.at(beats, (seated[:, one], seated[:, other]), 1e8 * wins[:, one])
+    return wins[seated == 0].mean(), ratings(beats, np.zeros((beats.size,) * 2))[0].value
+
+
+def coverage(elos, seats, luck, deals, runs):
+    """How often each of the first bot's intervals holds the truth."""
+    rng, (rate, elo) = np.random.default_rng(2026), truth(elos, seats, luck)
+    bots = [simulated_run(elos, seats, luck, deals, rng).bots[0] for _ in range(runs)]
+    return {
+        "rate": np.mean([bot.low <= rate <= bot.high for bot in bots]),
+        "score": np.mean([bot.score_low <= rate <= bot.score_high for bot in bots]),
+        "elo": np.mean([bot.elo_low <= elo <= bot.elo_high for bot in bots]),
+    }
+
+
+def wrong_verdicts(sprt, elo, seats, luck, runs):
+    """The share of wrong verdicts when the truth is `elo0` or `elo1`, and the mean games played."""
+    rng = np.random.default_rng(2026)
+    rate = 1 / (1 + (seats - 1) * 10 ** (-elo / 400))
+    skilled = (rate - luck / seats) / (1 - luck)  # so that, luck included, the bot shows `elo`
+    elos = (400 * np.log10(skilled * (seats - 1) / (1 - skilled)), *[0] * (seats - 1))
+    deals = int(8e6 / (sprt.elo1 - sprt.elo0) ** 2)
+    reports = [simulated_run(elos, seats, luck, deals, rng, sprt, 500) for _ in range(runs)]
+    right = "better" if elo == sprt.elo1 else "not better"
+    wrong = np.mean([report.sprt.result != right for report in reports])
+    return wrong, np.mean([report.games for report in reports])

@@ -1,0 +1,67 @@
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from kibitz.cli.main import app
+
+
+def commands(command=None, path=()):
+    command = command or typer.main.get_command(app)
+    yield path
+    for name, child in getattr(command, "commands", {}).items():
+        yield from commands(child, (*path, name))
+
+
+@pytest.mark.parametrize("path", commands(), ids=" ".join)
+def test_every_help_page_shows_examples(kibitz, path):
+    ran = kibitz(*path, "--help")
+    assert ran.status == 0
+    assert f"kibitz {' '.join(path)}" in ran.out.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "pydantic", "rich"}),
+        (["shed", "solve", "5", "--hand", "9"], {"numba"}),
+        (["rummikub", "solve", "--rack", "z9"], {"numba"}),
+        (["ludo", "risk", "--figures", "3 3 -1 -1 / 0 1 2 4"], {"numba"}),
+        (["arena", "ludo", "--bots", "best,nobody"], {"numba"}),
+        (["games"], {"numba", "scipy", "matplotlib"}),
+    ],
+)
+def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
+    code = f"import sys, kibitz.cli.main as m; m.run({arguments}); print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert not unwanted & set(ran.stdout.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["sehd"], "Did you mean 'shed'"),
+        (["games", "--jsno"], "--json"),
+        (["arena", "lodo"], "unknown game 'lodo'; did you mean 'ludo'?"),
+        (["arena", "ludo", "--games", "0"], "games must be from 1"),
+        (["arena", "ludo", "--bots", "best:efort=2,random"], "did you mean 'effort'?"),
+        (["arena", "ludo", "--plot", "a.doc"], "unknown plot format 'doc'"),
+        (["review", "no-such-game.json"], "cannot read 'no-such-game.json'"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(kibitz, arguments, message):
+    ran = kibitz(*arguments)
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert message in ran.err
+
+
+def test_games_tells_each_games_character(kibitz):
+    games = kibitz("games", "--json").json["games"]
+    assert [(game["game"], game["information"], bool(game["chance"])) for game in games] == [
+        ("shed", "perfect", False),
+        ("rummikub", "hidden", True),
+        ("ludo", "perfect", True),
+    ]
+    assert all({"random", "best"} <= set(game["bots"]) for game in games)
+    assert "mini-rummy" in kibitz("games").out
