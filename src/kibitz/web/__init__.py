@@ -1,0 +1,1 @@
+"""The browser app: an HTTP API over the library, and a page in `static/`."""

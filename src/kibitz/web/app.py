@@ -1,0 +1,63 @@
+"""The routes and the page, put together, and how errors leave."""
+
+import mimetypes
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from kibitz import __version__
+from kibitz.catalog import GAMES, game_type
+from kibitz.core.errors import KibitzError, StorageError
+from kibitz.core.model import explain
+from kibitz.web import jobs, ludo, matches, rummikub, shed
+from kibitz.web.guard import Access, Guard, refusal
+from kibitz.web.jobs import CancelledJobError, Jobs, Json
+from kibitz.web.store import Store
+
+STATIC = Path(__file__).with_name("static")
+DESCRIPTION = """\
+Solve, explain and play Shed, Rummikub and Ludo. An error is `{"error": "…"}`. With the header
+`Prefer: respond-async`, a slow answer is status 202 and a job to follow under `/api/v1/jobs`.
+"""
+
+
+def create_app(access: Access | None = None) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from the network.
+    app = FastAPI(
+        title="Kibitz", description=DESCRIPTION, version=__version__, docs_url=None, redoc_url=None
+    )
+    app.state.jobs, app.state.store = Jobs(), Store()
+    api = APIRouter(prefix="/api/v1", responses={"4XX": {"description": '`{"error": "…"}`'}})
+    api.get("/games")(list_games)
+    for module in matches, jobs, shed, rummikub, ludo:
+        api.include_router(module.router)
+    app.include_router(api)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    for kind in KibitzError, RequestValidationError, HTTPException, CancelledJobError:
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(Guard, access=access or Access())
+    return app
+
+
+def list_games() -> Json:
+    """What `kibitz games --json` prints."""
+    return {"games": [game_type(name).describe() for name in GAMES]}
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    if isinstance(error, CancelledJobError):
+        return refusal(410, "that work was stopped")
+    if isinstance(error, RequestValidationError):
+        if error.errors()[0]["type"] == "json_invalid":
+            return refusal(400, "the request is not valid JSON")
+        problems: list[Any] = [{**p, "loc": p["loc"][1:] or p["loc"]} for p in error.errors()]
+        error = explain(problems, [])
+    return refusal(507 if isinstance(error, StorageError) else 400, str(error))

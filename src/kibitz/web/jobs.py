@@ -1,0 +1,153 @@
+"""Every answer is worked out in a thread, so that a long one never holds up another.
+
+A client that sends `Prefer: respond-async` gets a slow answer as a **job**: status 202, with its
+progress, to ask for again or to cancel. Any other client simply waits.
+"""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.responses import JSONResponse, Response
+
+from kibitz.core import progress
+from kibitz.core.model import Question
+
+MOST_JOBS = 64
+PATIENCE = 0.4  # seconds before an answer becomes a job, and between reports of its progress
+ABANDONED = 60.0  # seconds without anyone asking, after which a job stops
+
+Json = dict[str, Any]
+router = APIRouter(prefix="/jobs", tags=["jobs"])
+
+
+class CancelledJobError(Exception):
+    pass
+
+
+class Job(progress.Listener):
+    def __init__(self, work: Callable[[], Json], pool: ThreadPoolExecutor) -> None:
+        self.id = secrets.token_hex(8)
+        self.cancelled = False
+        self.asked = time.monotonic()
+        self._note = ""
+        self._tasks: dict[object, Json] = {}
+        self.answer = asyncio.get_running_loop().run_in_executor(pool, self._run, work)
+        self.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    @property
+    def unwanted(self) -> bool:
+        return self.cancelled or time.monotonic() > self.asked + ABANDONED
+
+    @contextmanager
+    def task(self, title: str, total: float | None) -> Iterator[progress.Advance]:
+        key, status = object(), Json(title=title, done=0.0 if total else None)
+
+        def advance(amount: float) -> None:
+            if self.unwanted:
+                raise CancelledJobError
+            if total:
+                status["done"] = min(1.0, status["done"] + amount / total)
+
+        self._tasks[key] = status
+        try:
+            yield advance
+        finally:
+            del self._tasks[key]
+
+    def note(self, text: str) -> None:
+        self._note = text
+
+    def status(self) -> Json:
+        tasks = [{"title": "Thinking", "done": None}, *self._tasks.copy().values()]
+        return {"job": self.id, **tasks[-1], "note": self._note}
+
+    async def wait(self) -> bool:
+        """Wait a little. True if the answer is in."""
+        self.asked = time.monotonic()
+        await asyncio.wait([self.answer], timeout=PATIENCE)
+        return self.answer.done()
+
+    def _run(self, work: Callable[[], Json]) -> Json:
+        with progress.listening(self):
+            return work()
+
+
+class Jobs:
+    """Only the event loop's thread touches this."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(MOST_JOBS)
+        self._jobs: dict[str, Job] = {}
+
+    def start(self, work: Callable[[], Json]) -> Job:
+        self._jobs = {
+            key: job for key, job in self._jobs.items() if not (job.unwanted and job.answer.done())
+        }
+        if sum(not job.answer.done() for job in self._jobs.values()) >= MOST_JOBS:
+            raise HTTPException(503, "the server is busy; try again in a moment")
+        job = Job(work, self._pool)
+        self._jobs[job.id] = job
+        return job
+
+    def find(self, key: str) -> Job:
+        if key not in self._jobs or self._jobs[key].cancelled:
+            raise HTTPException(404, "that work was stopped; ask again")
+        return self._jobs[key]
+
+    def respond(self, job: Job) -> Response:
+        if not job.answer.done():
+            return JSONResponse(job.status(), 202)
+        self._jobs.pop(job.id, None)
+        return JSONResponse(job.answer.result())
+
+    def cancel_all(self) -> None:
+        for job in self._jobs.values():
+            job.cancelled = True
+
+
+class Runner:
+    """How a route gets its work done: `return await run(lambda: …)`."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+
+    async def __call__(self, work: Callable[[], Json]) -> Response:
+        jobs: Jobs = self._request.app.state.jobs
+        job = jobs.start(work)
+        in_a_hurry = "respond-async" in self._request.headers.get("prefer", "")
+        while not await job.wait() and not in_a_hurry:
+            job.cancelled |= await self._request.is_disconnected()
+        return jobs.respond(job)
+
+    async def answer(self, question: Question) -> Response:
+        """The same answer that the command line gives."""
+        return await self(lambda: question.answer().to_json())
+
+
+async def _runner(request: Request) -> Runner:
+    return Runner(request)
+
+
+Run = Annotated[Runner, Depends(_runner)]
+
+
+@router.get("/{job}")
+async def follow_job(job: str, request: Request) -> Response:
+    """The answer, or status 202 and the progress so far."""
+    jobs: Jobs = request.app.state.jobs
+    found = jobs.find(job)
+    await found.wait()
+    return jobs.respond(found)
+
+
+@router.delete("/{job}")
+async def cancel_job(job: str, request: Request) -> Json:
+    """Stop the work."""
+    request.app.state.jobs.find(job).cancelled = True
+    return {}

@@ -1,0 +1,232 @@
+"""The routes that play any game."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
+from pydantic import Field
+
+from kibitz.catalog import load_game, replay
+from kibitz.core.chance import fresh_seed
+from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.game import winners
+from kibitz.core.match import AnyMatch, Match
+from kibitz.core.model import Integer, Model
+from kibitz.core.record import Record
+from kibitz.core.seats import seat_bots, seat_names
+from kibitz.core.text import decode, parse_object
+from kibitz.web import ludo, rummikub, shed
+from kibitz.web.jobs import Json, Run
+from kibitz.web.presenter import Presenter
+from kibitz.web.store import Matches, Session, revision
+
+MOST_LISTED = 30
+LONGEST_SKIP = 200  # moves in one request
+PRESENTERS: dict[str, Presenter[Any, Any, Any]] = {
+    "shed": shed.PRESENTER,
+    "rummikub": rummikub.PRESENTER,
+    "ludo": ludo.PRESENTER,
+}
+
+router = APIRouter(prefix="/matches", tags=["matches"])
+
+
+class NewMatch(Model):
+    game: str
+    rules: str | None = None
+    players: list[Annotated[str, Field(max_length=60)]] = Field(
+        max_length=6, description="For each seat a built-in bot, `you`, or `person:NAME`."
+    )
+    seed: Integer | None = None
+    setup: str = ""
+
+
+class Change(Model):
+    revision: str = Field(description="From the last answer. A stale one gets status 409.")
+
+
+class Play(Change):
+    move: str = Field(description="In the game's notation.")
+
+
+class Advance(Change):
+    skip: bool = Field(False, description="Go on until a person has a real choice.")
+
+
+@router.post("")
+async def start_match(new: NewMatch, store: Matches, run: Run) -> Response:
+    """Start a game."""
+
+    def work() -> Json:
+        game = load_game(new.game, new.rules, len(new.players))
+        seat_bots(game, new.players)
+        seed = fresh_seed() if new.seed is None else new.seed
+        return present(store.add(Match(game, seed, new.players, new.setup)))
+
+    return await run(work)
+
+
+@router.post("/load")
+async def load_match(request: Request, store: Matches, run: Run) -> Response:
+    """Take in a saved game. The body is the file."""
+    text = decode(await request.body(), "the file")
+    record = Record.from_json(parse_object(text, "the file"))
+    return await run(lambda: present(store.add(replay(record))))
+
+
+@router.get("")
+async def list_matches(store: Matches, run: Run) -> Response:
+    """The latest games, newest first."""
+
+    def work() -> Json:
+        listed = []
+        for key, time in store.recent()[:MOST_LISTED]:
+            entry = {"id": key, "time": time}
+            try:
+                listed.append(entry | _summary(store.get(key)))
+            except KibitzError as error:
+                listed.append(entry | {"error": str(error)})
+        return {"matches": listed}
+
+    return await run(work)
+
+
+@router.get("/{match}")
+async def show_match(match: str, store: Matches, run: Run, ply: int | None = None) -> Response:
+    """A game as it stands, or as it stood after `ply` moves."""
+    return await run(lambda: present(store.get(match), ply))
+
+
+@router.post("/{match}/moves")
+async def play_move(match: str, play: Play, store: Matches, run: Run) -> Response:
+    """Make a person's move."""
+
+    def work() -> Json:
+        session = store.get(match)
+        with session.changing(play.revision) as game:
+            if game.mover is not None and session.bots[game.mover]:
+                raise KibitzError("it is a bot's turn")
+            game.play(game.game.read_move(game.state, play.move))
+        return present(session)
+
+    return await run(work)
+
+
+@router.post("/{match}/advance")
+async def advance_match(match: str, advance: Advance, store: Matches, run: Run) -> Response:
+    """Let a bot move, or make the only move that a person has."""
+
+    def work() -> Json:
+        session = store.get(match)
+        with session.changing(advance.revision) as game:
+            for _ in range(LONGEST_SKIP if advance.skip else 1):
+                if game.mover is None:
+                    break
+                bot = session.bots[game.mover]
+                move = game.ask(bot) if bot else PRESENTERS[game.game.name].forced(game.state)
+                if move is None:
+                    break
+                game.play(move)
+        return present(session)
+
+    return await run(work)
+
+
+@router.post("/{match}/undo")
+async def undo_move(match: str, change: Change, store: Matches, run: Run) -> Response:
+    """Take back the last move by a person, in a game without chance."""
+
+    def work() -> Json:
+        session = store.get(match)
+        with session.changing(change.revision) as game:
+            if game.game.facts.chance:
+                raise KibitzError("a move cannot be taken back once you have seen what follows it")
+            game.undo()
+            while game.mover is not None and session.bots[game.mover]:
+                game.undo()
+        return present(session)
+
+    return await run(work)
+
+
+@router.post("/{match}/end")
+async def end_match(match: str, store: Matches, run: Run) -> Response:
+    """Stop a game for good, so that it can be reviewed and downloaded."""
+
+    def work() -> Json:
+        session = store.get(match)
+        session.give_up()
+        return present(session)
+
+    return await run(work)
+
+
+@router.get("/{match}/record")
+async def download_record(match: str, store: Matches, run: Run) -> Response:
+    """The saved game, as `kibitz review` reads it."""
+    return await run(lambda: _without_secrets(store.get(match)).record().to_json())
+
+
+@router.get("/{match}/review")
+async def review_match(match: str, store: Matches, run: Run) -> Response:
+    """What `kibitz review --json` says of the game."""
+    return await run(lambda: _without_secrets(store.get(match)).review().to_json())
+
+
+@router.delete("/{match}")
+def delete_match(match: str, store: Matches) -> Json:
+    """Forget a game."""
+    store.remove(match)
+    return {}
+
+
+def present(session: Session, ply: int | None = None) -> Json:
+    """A match as the person at the screen may see it."""
+    match, presenter = session.match, PRESENTERS[session.match.game.name]
+    ply = len(match.moves) if ply is None else ply
+    check_range("ply", ply, 0, len(match.moves))
+    shown, seat = match.until(ply), _viewer(session, match)
+    turns = zip(match.states, match.moves, match.states[1:], strict=False)
+    return {
+        **_summary(session),
+        "revision": revision(match),
+        "secrets": session.has_secrets,
+        "people": [bot is None for bot in session.bots],
+        "moves": [
+            {"seat": match.game.mover(before), "text": presenter.caption(before, move, after)}
+            for before, move, after in turns
+        ],
+        "ply": ply,
+        "mover": shown.mover,
+        "forced": shown.mover is not None and presenter.forced(shown.state) is not None,
+        "seat": seat,
+        "board": presenter.board(shown, seat),
+    }
+
+
+def _summary(session: Session) -> Json:
+    match = session.match
+    scores = match.game.scores(match.state) if match.mover is None else None
+    return {
+        "id": session.id,
+        "game": match.game.name,
+        "rules": match.game.spec,
+        "players": match.players,
+        "names": seat_names(match.players),
+        "ended": session.ended,
+        "scores": scores,
+        "winners": scores and winners(scores),
+    }
+
+
+def _viewer(session: Session, match: AnyMatch) -> int:
+    """The person who moves now, or who moved last."""
+    people = [seat for seat, bot in enumerate(session.bots) if bot is None] or [0]
+    movers = map(match.game.mover, reversed(match.states))
+    return next((seat for seat in movers if seat in people and seat is not None), people[0])
+
+
+def _without_secrets(session: Session) -> AnyMatch:
+    if session.has_secrets:
+        raise KibitzError("that would give away what is still to come; finish or end the game")
+    return session.match

@@ -1,0 +1,22 @@
+"""What each game tells the page about a match."""
+
+from abc import ABC, abstractmethod
+from typing import Generic
+
+from kibitz.core.game import Move, State, View
+from kibitz.core.match import Match
+from kibitz.web.jobs import Json
+
+
+class Presenter(ABC, Generic[State, Move, View]):
+    @abstractmethod
+    def board(self, match: Match[State, Move, View], seat: int) -> Json:
+        """All that the page draws, the legal moves too. Only what `seat` may know."""
+
+    @abstractmethod
+    def caption(self, before: State, move: Move, after: State) -> str:
+        """A move in a few words, for the list that every seat sees."""
+
+    def forced(self, state: State) -> Move | None:
+        """The move to make for a person who has no choice, when they ask to skip ahead."""
+        return None

@@ -1,0 +1,97 @@
+// The front page: the three games, and the user's saved ones.
+
+import { button, capital, fill, h } from "./lib/dom.js";
+import { outcome, shortRules } from "./lib/match.js";
+import { Task } from "./lib/task.js";
+
+/**
+ * @param {import("./lib/page.js").Visit} visit
+ * @param {import("./lib/page.js").Section[]} sections
+ */
+export function showHome({ root, leaving }, sections) {
+  const hero = h(
+    "div",
+    { class: "hero" },
+    h("h1", {}, "The best move, and why"),
+    h("p", { class: "quiet" }, "Play, solve and explore three games."),
+  );
+  const doors = h("div", { class: "doors" }, sections.map(door));
+  fill(root, h("div", { class: "stack home" }, hero, doors, savedGames(leaving)));
+}
+
+/** @param {import("./lib/page.js").Section} section */
+function door({ name, title, pitch, picture, pages }) {
+  const links = pages.map(({ path, label }, index) =>
+    h("a", { class: index ? "button" : "button primary", href: `#/${name}/${path}` }, label),
+  );
+  return h(
+    "section",
+    { class: "panel stack door" },
+    h("a", { class: "picture", href: `#/${name}`, tabindex: -1, "aria-hidden": true }, picture()),
+    h("h2", {}, title),
+    h("p", { class: "quiet" }, pitch),
+    h("div", { class: "row" }, links),
+  );
+}
+
+/** @param {AbortSignal} leaving */
+function savedGames(leaving) {
+  const [listing, task] = [new Task(leaving), new Task(leaving)];
+  const list = h("ul", { class: "saved" });
+  const file = h("input", { type: "file", accept: ".json", hidden: true, onchange: load });
+
+  async function load() {
+    const match = await task.ask("POST", "/matches/load", file.files?.[0]);
+    file.value = "";
+    if (match) location.hash = `#/${match.game}/game?id=${match.id}`;
+  }
+
+  /** @param {string} id */
+  async function remove(id) {
+    if (confirm("Delete this game?") && (await task.ask("DELETE", `/matches/${id}`))) refresh();
+  }
+
+  async function refresh() {
+    const answer = await listing.ask("GET", "/matches");
+    if (!answer) return;
+    const rows = answer.matches.map((/** @type {Saved} */ match) =>
+      h(
+        "li",
+        {},
+        summary(match),
+        button("Delete", () => remove(match.id), { class: "plain quiet small" }),
+      ),
+    );
+    const none = h(
+      "li",
+      {},
+      h("p", { class: "quiet" }, "Games you start are saved here as you play."),
+    );
+    fill(list, rows.length ? rows : none);
+  }
+
+  refresh();
+  const open = button("Load a game…", () => file.click());
+  const heading = h("div", { class: "row spread" }, h("h2", {}, "Your games"), open, file);
+  return h("section", { class: "panel stack" }, heading, task.element, listing.element, list);
+}
+
+/** @typedef {import("./lib/match.js").Match & {time: number, error?: string}} Saved */
+
+/** @param {Saved} match */
+function summary(match) {
+  if (match.error) return h("p", { class: "bad" }, `Cannot be opened: ${match.error}`);
+  const when = new Date(1000 * match.time).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return h(
+    "a",
+    { href: `#/${match.game}/game?id=${match.id}` },
+    h("strong", {}, capital(match.game)),
+    h("span", {}, match.names.join(" · ")),
+    h("span", { class: "quiet" }, shortRules(match.rules)),
+    h("span", { class: match.ended ? "quiet" : "good" }, match.ended ? outcome(match) : "In play"),
+    h("time", { class: "quiet" }, when),
+  );
+}

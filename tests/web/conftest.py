@@ -1,0 +1,88 @@
+"""A real `kibitz serve`, and a real Chromium to drive it."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from fastapi.testclient import TestClient
+
+from kibitz.web.app import create_app
+from tests.cases import KIBITZ
+
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
+PATIENCE = 120_000  # milliseconds; a first answer may have to compile
+
+
+@pytest.fixture
+def client():
+    """The API, in this process. Paths are relative to /api/v1."""
+    with TestClient(create_app(), base_url="http://127.0.0.1/api/v1") as client:
+        yield client
+
+
+@contextmanager
+def serving(home):
+    command = [KIBITZ, "serve", "--port", "0", "--no-browser"]
+    environment = os.environ | {"KIBITZ_HOME": str(home)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.send_signal(signal.SIGTERM)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The address of a running app."""
+    with serving(tmp_path_factory.mktemp("app")) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("the browser tests need Chromium on PATH, or named by $CHROMIUM")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@contextmanager
+def tab(browser, site, **settings):
+    """A page that fails its test if it logs an error, asks another site, or scrolls sideways."""
+    context = browser.new_context(base_url=site, reduced_motion="reduce", **settings)
+    context.set_default_timeout(PATIENCE)
+    page, faults = context.new_page(), []
+
+    def logged(message):
+        # Chromium logs every refusal by the API, which the page shows as it should.
+        refused = "/api/" in message.location["url"] and "status of 4" in message.text
+        if message.type == "error" and not refused:
+            faults.append(message.text)
+
+    page.on("console", logged)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("request", lambda sent: site in sent.url or faults.append(sent.url))
+    page.on("dialog", lambda dialog: dialog.accept())
+    yield page
+    overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    context.close()
+    assert (faults, overflow > 0) == ([], False)
+
+
+@pytest.fixture
+def page(browser, site):
+    with tab(browser, site, viewport=DESKTOP) as page:
+        yield page
+
+
+@pytest.fixture
+def phone(browser, site):
+    with tab(browser, site, viewport=PHONE, has_touch=True, color_scheme="dark") as page:
+        yield page
