@@ -1,1 +1,48 @@
-"""Shed."""
+"""Shed, Johan Wästlund's card game without chance or hidden cards.
+
+>>> from kibitz import shed
+>>> table = shed.solve("7")
+>>> table.probe(table.deck.start().after("3 - X"))
+Value(result='win', distance=19)
+"""
+
+from kibitz.shed.advice import Advice, Estimate, advise
+from kibitz.shed.analysis import Analysis, analyse
+from kibitz.shed.deck import Deck
+from kibitz.shed.game import Shed
+from kibitz.shed.grading import Grades, grade
+from kibitz.shed.network import Network
+from kibitz.shed.notation import PICK_UP
+from kibitz.shed.position import Position
+from kibitz.shed.puzzles import Puzzle, puzzle
+from kibitz.shed.review import Review
+from kibitz.shed.state import State
+from kibitz.shed.table import Cost, Table, cost, solve, table_for
+from kibitz.shed.training import train
+from kibitz.shed.value import Value
+
+__all__ = [
+    "PICK_UP",
+    "Advice",
+    "Analysis",
+    "Cost",
+    "Deck",
+    "Estimate",
+    "Grades",
+    "Network",
+    "Position",
+    "Puzzle",
+    "Review",
+    "Shed",
+    "State",
+    "Table",
+    "Value",
+    "advise",
+    "analyse",
+    "cost",
+    "grade",
+    "puzzle",
+    "solve",
+    "table_for",
+    "train",
+]

@@ -256,9 +256,10 @@ def _closure(names: list[str], beats: list[list[str]]) -> dict[int, set[int]]:
     notation = Notation(names)
     beaten: dict[int, set[int]] = {card: set() for card in range(len(names))}
     for pair in dict.fromkeys(map(tuple, beats)):
-        if len(pair) != 2 or len(cards := notation.cards(pair)) != 2:
+        cards = [notation.cards(name) for name in pair]
+        if list(map(len, cards)) != [1, 1]:
             raise KibitzError(f"beats holds pairs, the higher card first, not {quote(list(pair))}")
-        beaten[cards[0]].add(cards[1])
+        beaten[cards[0][0]].add(cards[1][0])
     try:
         for card in list(TopologicalSorter(beaten).static_order()):
             beaten[card] = beaten[card].union(*(beaten[other] for other in beaten[card]))

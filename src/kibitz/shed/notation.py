@@ -23,7 +23,7 @@ def words(text: str) -> Words:
     >>> words("3 – X?!, A1.")
     ('3', 'X', 'A1')
     """
-    parts = re.split(r"[\s,;|-]+", tidy(text).removesuffix("."))
+    parts = re.split(r"[\s,;-]+", tidy(text).removesuffix("."))
     return tuple(word for part in parts if (word := part.rstrip("?!")))
 
 
@@ -83,10 +83,11 @@ class Notation:
 
     def _add(self, card: int, name: str) -> None:
         key = _key(words(name))
-        if not key or len(name) > LONGEST_NAME or not tidy(name).isprintable() or name[-1] == ".":
+        plain = tidy(name).isprintable() and "|" not in tidy(name) and not tidy(name).endswith(".")
+        if not key or len(name) > LONGEST_NAME or not plain:
             raise KibitzError(
                 f"{quote(name)} cannot name a card: use up to {LONGEST_NAME} printable "
-                "characters, with a letter, digit or symbol, and no final full stop"
+                "characters, with a letter or digit, no | and no final full stop"
             )
         if (other := self._moves.setdefault(key, card)) == PICK_UP:
             raise KibitzError(f"{quote(name)} cannot name a card: it means a pick-up")

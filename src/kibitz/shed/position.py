@@ -55,11 +55,13 @@ class Position:
     def play(self, move: int) -> "Position":
         """The position after a move, as the other player sees it."""
         deck, hand, pile, talon = self.deck, self.hand, self.pile, self.talon
+        if not hasattr(move, "__index__") or not PICK_UP <= move < deck.size:
+            raise IllegalMoveError(f"{quote(move)} is not a move: use a card's number, or PICK_UP")
         if move == PICK_UP and pile:
             return Position(deck, self.opponent, hand | pile, 0, talon)
-        if move in range(deck.size) and (card := 1 << int(move)) & self.playable:
+        if move != PICK_UP and (card := 1 << int(move)) & self.playable:
             return Position(deck, self.opponent, hand & ~card, pile | card, talon & ~card)
-        raise IllegalMoveError(self._objection(move))
+        raise IllegalMoveError(self._objection(int(move)))
 
     def after(self, moves: str) -> "Position":
         """The position after moves such as `3 - X, 1`."""
@@ -101,11 +103,9 @@ class Position:
             return "the game is over"
         if move == PICK_UP:
             return "an empty pile cannot be picked up"
-        if move not in range(self.deck.size):
-            return f"{quote(move)} is not a move"
         name = self.deck.names[move]
-        if self.opponent >> int(move) & 1:
+        if self.opponent >> move & 1:
             return f"{name} is in the opponent's hand"
-        if self.pile >> int(move) & 1:
+        if self.pile >> move & 1:
             return f"{name} is already in the pile"
-        return self.deck.objection(int(move), self.pile)
+        return self.deck.objection(move, self.pile)

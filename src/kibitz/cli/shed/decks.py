@@ -1,9 +1,9 @@
-"""A deck on the command line: its name, or a file that holds a partial order."""
+"""Decks and positions on the command line. A deck is a name, or a file with a partial order."""
 
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +16,17 @@ HELP = "13, 5-3-2, 4-3+trump2/relaxed, tarot, or a JSON file with a partial orde
 
 DeckArgument = Annotated[str, typer.Argument(metavar="DECK", help=HELP)]
 OptionalDeck = Annotated[str | None, typer.Argument(metavar="[DECK]", help=HELP)]
+Hand = Annotated[
+    str | None, typer.Option(metavar="CARDS", help="The mover's cards, parted by commas.")
+]
+Opponent = Annotated[str | None, typer.Option(metavar="CARDS", help="The other player's cards.")]
+Pile = Annotated[
+    str | None,
+    typer.Option(metavar="CARDS", help="From the bottom up. Cards not named are in the talon."),
+]
+Moves = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Moves to play first; X is a pick-up.")
+]
 
 
 def read_deck(text: str) -> "Deck":
@@ -28,3 +39,9 @@ def read_deck(text: str) -> "Deck":
         if not os.path.exists(text) and not re.search(r"^[.~/]|\.[a-zA-Z]+$", text):  # noqa: PTH110
             raise
     return Deck.parse(Path(os.path.expanduser(text)))  # noqa: PTH111
+
+
+def open_deck(fields: dict[str, Any]) -> dict[str, Any]:
+    """A question's fields, with the content of a deck's file in place of its name."""
+    deck = fields.get("deck")
+    return fields | {"deck": read_deck(deck).spec} if isinstance(deck, str) else fields

@@ -1,0 +1,63 @@
+"""`kibitz play shed`."""
+
+from typing import Annotated
+
+import typer
+
+from kibitz.cli import options
+from kibitz.cli.output import show
+from kibitz.cli.shed import decks
+from kibitz.core.errors import KibitzError
+
+app = options.group()
+
+
+@app.command(
+    "shed",
+    epilog=options.examples(
+        "play shed 7",
+        "play shed 10 --deal --players you,medium",
+        "play shed tarot --players best,you",
+        "play shed 5-4 --players person:Ada,person:Bo",
+    ),
+)
+def play(
+    deck: decks.OptionalDeck = None,
+    players: options.Players = None,
+    deal: Annotated[bool, typer.Option("--deal", help="Start from a random deal.")] = False,
+    hand: decks.Hand = None,
+    opponent: decks.Opponent = None,
+    pile: decks.Pile = None,
+    moves: decks.Moves = None,
+    seed: options.FreshSeed = None,
+    resume: options.Resume = None,
+    save: options.Save = None,
+) -> None:
+    """Shed, against a person or a bot: random, easy, medium, hard or best."""
+    from rich.text import Text
+
+    from kibitz.cli.shed.reports import title
+    from kibitz.cli.shed.screen import ShedScreen
+    from kibitz.cli.sitting import Sitting, open_match, resume_match
+    from kibitz.core.seats import split_seats
+    from kibitz.shed import Shed
+    from kibitz.shed.advice import is_quick_to_solve
+    from kibitz.shed.setups import DEAL
+
+    placed = any((hand, opponent, pile, moves))
+    if resume and (deck or players or deal or placed or seed is not None):
+        raise KibitzError("--resume takes the deck, players and position from the saved game")
+    if deal and placed:
+        raise KibitzError("give --deal or a position, not both")
+    if resume:
+        match, path = resume_match(Shed.name, resume), resume
+    else:
+        seats = split_seats(players or "you,best")
+        game = Shed(None if deck is None else decks.read_deck(deck), len(seats))
+        first = game.deck.position(hand or "", opponent or "", pile or "").after(moves or "")
+        match, path = open_match(game, seats, seed, DEAL if deal else str(first) if placed else "")
+    sitting = Sitting(ShedScreen(match), save or path)
+    show(title(match.state.position.deck))
+    if not is_quick_to_solve(match.state.position):
+        show(Text("Too large to solve quickly, so bots and hints go by estimates.", "dim"))
+    sitting.run()

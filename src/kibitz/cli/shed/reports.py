@@ -1,0 +1,72 @@
+"""Answers about a position, drawn for a person."""
+
+from collections.abc import Sequence
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from kibitz.cli.output import console, show, table
+from kibitz.cli.shed.cards import layout, ranking, verdict
+from kibitz.shed import Advice, Analysis, Deck
+from kibitz.shed.analysis import Step
+
+PAIRS_IN_A_ROW = 5
+MOVES_SHOWN = 12  # of estimates, of which tarot has 78
+
+
+def title(deck: Deck) -> Text:
+    if deck.spec.isdigit():
+        return Text.assemble(("Shed", "bold"), f" with one suit of {deck.size}")
+    return Text.assemble(("Shed", "bold"), f" with {deck}")
+
+
+def draw_analysis(analysis: Analysis) -> None:
+    show(title(analysis.position.deck), "", layout(analysis.position), "", solution(analysis))
+
+
+def solution(analysis: Analysis) -> Group:
+    deck, value = analysis.position.deck, analysis.value
+    if not analysis.moves:
+        return Group(Text("The game is over: the player to move has won.", "bold"))
+    headline = Text.assemble("For the player to move: ", verdict(value), style="bold")
+    only = "the only move that wins" if value.result == "win" else "the only move that draws"
+    note = only if analysis.unique and len(analysis.moves) > 1 else ""
+    parts = Group(headline, "", ranking(deck, analysis.moves, note))
+    if line := analysis.line:
+        feats = sum(step.unique and not step.forced for step in line)
+        key = f"  ! marks a unique move ({feats} here), unless it is the only one" if feats else ""
+        heading = Text.assemble(("Best line", "bold"), (key, "dim"))
+        parts.renderables.extend(["", heading, _line(deck, line)])
+        if value.result == "draw":
+            parts.renderables.append(Text("…and so on, for ever.", "dim"))
+    return parts
+
+
+def draw_advice(advice: Advice) -> None:
+    show(title(advice.position.deck), "", layout(advice.position), "", counsel(advice))
+
+
+def counsel(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
+    if not advice.moves:
+        return Group(Text("The game is over.", "bold"))
+    if advice.exact:
+        return Group(ranking(advice.position.deck, advice.moves))
+    more = f" The best {shown} of {len(advice.moves)} moves:" if len(advice.moves) > shown else ""
+    caveat = f"Too large to solve quickly: estimates, from -1 (lost) to +1 (won).{more}"
+    return Group(Text(caveat, "dim"), ranking(advice.position.deck, advice.moves[:shown]))
+
+
+def _line(deck: Deck, line: Sequence[Step]) -> Table:
+    """Numbered rows of pairs. Without the numbers, it can be given to `--moves`."""
+    marks = ["!" if step.unique and not step.forced else "" for step in line]
+    names = [deck.notation.name(step.move) + mark for step, mark in zip(line, marks, strict=True)]
+    width = max(map(len, names))
+    plies = [Text(name.ljust(width), "bold green" if name[-1] == "!" else "") for name in names]
+    pairs = [Text(" - ", "dim").join(plies[at : at + 2]) for at in range(0, len(plies), 2)]
+    across = max(1, min(PAIRS_IN_A_ROW, (console().width - 6) // (2 * width + 6)))
+    grid = table("", "")
+    grid.columns[0].justify = "right"
+    for at in range(0, len(pairs), across):
+        grid.add_row(Text(f"{at + 1}.", "dim"), Text("   ").join(pairs[at : at + across]))
+    return grid

@@ -1,0 +1,53 @@
+"""A review of a game of Shed, drawn for a person."""
+
+from rich.text import Text
+
+from kibitz.cli.output import printable, show, table
+from kibitz.cli.shed.cards import face, layout, verdict
+from kibitz.cli.shed.reports import title
+from kibitz.core.match import Match
+from kibitz.core.seats import seat_names
+from kibitz.shed import Estimate, Review, State, Value
+from kibitz.shed.review import Remark
+
+
+def draw(match: Match[State, int, State], review: Review) -> None:
+    names = [printable(name) for name in seat_names(match.players)]
+    first = match.states[0].position
+    rows = table(">move", "player", "played", "value", "", "better")
+    for remark in review.moves:
+        seat, better = remark.state.seat, Text()
+        if remark.mark:
+            better = Text(" ").join([face(first.deck, remark.best), verdict(remark.best_value)])
+        number = Text("" if seat else f"{remark.state.ply // 2 + 1}.", "dim")
+        played = face(first.deck, remark.move), verdict(remark.value)
+        rows.add_row(number, names[seat], *played, _comment(remark), better)
+
+    estimated = any(isinstance(remark.value, Estimate) for remark in review.moves)
+    columns = {"moves": "moves", "blunder": "changed the result", "wasted": "moves wasted"}
+    columns |= {"doubtful": "doubtful (estimated)"} if estimated else {}
+    totals = table("player", *(f">{heading}" for heading in columns.values()))
+    for seat, name in enumerate(names):
+        totals.add_row(name, *(str(review.tally(seat)[key]) for key in columns))
+    show(title(first.deck), "", layout(first, names), "", rows, "", totals, "")
+    show(Text(_ending(match.state, names), "bold"))
+
+
+def _comment(remark: Remark) -> Text:
+    moves = f"{remark.wasted} move{'s' if remark.wasted > 1 else ''}"
+    match remark.mark, remark.best_value:
+        case "blunder", Value(result):
+            return Text(f"?? gives up the {result}", "bold red")
+        case "slow", _:
+            return Text(f"?  wastes {moves}", "yellow")
+        case "hasty", _:
+            return Text(f"   loses {moves} sooner", "dim")
+        case "doubtful", _:
+            return Text("?! looks worse", "yellow")
+    return Text()
+
+
+def _ending(state: State, names: list[str]) -> str:
+    if state.draw:
+        return f"A draw: {state.draw}."
+    return f"Winner: {names[state.seat]}." if state.is_over else "The game is not finished."

@@ -1,0 +1,148 @@
+"""The compiled search: alpha-beta in which a move costs more depth the worse it first looks.
+
+So the likely lines are followed for several tricks, even where there are 78 moves to choose from.
+"""
+
+from typing import NamedTuple
+
+from kibitz.core.bits import highest, lowest
+from kibitz.core.chance import derive
+from kibitz.core.jit import kernel
+from kibitz.shed.evaluation import (
+    ALLOWED,
+    FOLLOW,
+    HAND,
+    OPPONENT,
+    PILE,
+    TALON,
+    WORD,
+    Tables,
+    Words,
+    evaluate,
+)
+
+WIN = 1_000_000  # less the plies that it takes
+DEEPEST = 250  # plies
+DECIDED = WIN - 4 * DEEPEST
+KEY, STATIC, SCORE, DRAFT = range(4)  # an entry of the memory; its draft is depth * 4 + bound
+LOWER, UPPER = 1, 2  # both together mean exact
+TAKE = -1  # the move that picks up
+
+
+class Tree(NamedTuple):
+    """The working space of one search."""
+
+    order: Words
+    net: Tables
+    boards: Words  # one for each ply
+    moves: Words  # [ply, rank]: a first guess at the move's score * 256 + move + 1
+    memory: Words  # entries, by the low bits of their keys
+    seen: Words  # keys of the game's past and of the line in hand, by their low bits
+    budget: Words  # [nodes left]
+
+
+@kernel(allocates=False)
+def key_of(board: Words, ply: int) -> int:
+    key = ply & 1
+    for word in range(2):
+        key = derive(key ^ board[HAND, word], 0)
+        key = derive(key ^ board[OPPONENT, word], 0)
+        key = derive(key ^ board[PILE, word], 0)
+    return key
+
+
+@kernel(inline=True, allocates=False)
+def _play(order: Words, board: Words, move: int, after: Words) -> None:
+    for word in range(2):
+        hand, talon, pile = board[HAND, word], board[TALON, word], board[PILE, word]
+        after[HAND, word] = board[OPPONENT, word]
+        if move == TAKE:
+            after[OPPONENT, word], after[TALON, word], after[PILE, word] = hand | pile, talon, 0
+            after[ALLOWED, word] = (1 << WORD) - 1
+        else:
+            card = (move // WORD == word) << move % WORD
+            after[OPPONENT, word], after[TALON, word] = hand & ~card, talon & ~card
+            after[PILE, word] = pile | card
+            after[ALLOWED, word] = board[ALLOWED, word] & order[move, FOLLOW, word]
+
+
+@kernel(allocates=False)
+def _recall(tree: Tree, ply: int) -> int:
+    """Where the memory has the position at `ply`. It is evaluated and put there if need be."""
+    board, memory = tree.boards[ply], tree.memory
+    key = key_of(board, ply)
+    slot = key & len(memory) - 1
+    tree.budget[0] -= 1
+    if memory[slot, KEY] != key:
+        left = 0
+        for word in range(2):
+            left |= board[HAND, word] | board[TALON, word] | board[PILE, word]
+        score = evaluate(tree.order, board, tree.net) if left else WIN
+        memory[slot, KEY], memory[slot, DRAFT] = key, 0
+        memory[slot, STATIC] = memory[slot, SCORE] = score
+    return slot
+
+
+@kernel(allocates=False)
+def _list_moves(tree: Tree, ply: int) -> int:
+    """Put the moves in order, the likeliest first. Returns how many there are."""
+    board, moves, total = tree.boards[ply], tree.moves[ply], 0
+    if board[PILE, 0] | board[PILE, 1]:
+        moves[0], total = TAKE, 1
+    for word in range(2):
+        cards = (board[HAND, word] | board[TALON, word]) & board[ALLOWED, word]
+        while cards:
+            moves[total] = word * WORD + lowest(cards)
+            total += 1
+            cards &= cards - 1
+    for listed in range(total):
+        move = moves[listed]
+        _play(tree.order, board, move, tree.boards[ply + 1])
+        entry = -tree.memory[_recall(tree, ply + 1), SCORE] * 256 + move + 1
+        at = listed
+        while at and moves[at - 1] < entry:
+            moves[at] = moves[at - 1]
+            at -= 1
+        moves[at] = entry
+    return total
+
+
+@kernel(inline=True, allocates=False)
+def _delayed(score: int, plies: int) -> int:
+    """A forced result, if the score is one, so many plies further off."""
+    return score - plies if score > DECIDED else score + plies if score < -DECIDED else score
+
+
+@kernel(allocates=False)
+def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
+    """The score of the board at `ply`, or a bound past the window. Void if the budget ran out."""
+    entry = tree.memory[_recall(tree, ply)]
+    key, draft, known = entry[KEY], entry[DRAFT], _delayed(entry[SCORE], ply)
+    static, mark = entry[STATIC], key & len(tree.seen) - 1
+    if tree.seen[mark] == key:
+        return 0
+    settled = (draft & LOWER and known >= beta) or (draft & UPPER and known <= alpha)
+    if (draft >> 2 >= depth or abs(known) > DECIDED) and (settled or draft & 3 == LOWER | UPPER):
+        return known
+    if depth <= 0 or static == WIN or ply == DEEPEST:
+        return _delayed(static, ply)
+
+    total = _list_moves(tree, ply)
+    displaced, tree.seen[mark] = tree.seen[mark], key
+    best = -WIN
+    for rank in range(total):
+        _play(tree.order, tree.boards[ply], (tree.moves[ply, rank] & 255) - 1, tree.boards[ply + 1])
+        floor, full = max(alpha, best), depth - (total > 1)
+        score = floor + 1
+        if rank:  # first see cheaply whether it might be better
+            reduced = full - 1 - highest(rank)
+            score = -search(tree, ply + 1, reduced, -floor - 1, -floor)
+        if score > floor:
+            score = -search(tree, ply + 1, full, -beta, -floor)
+        best = max(best, score)
+        if best >= beta or tree.budget[0] < 0:
+            break
+    tree.seen[mark] = displaced
+    entry[KEY], entry[STATIC], entry[SCORE] = key, static, _delayed(best, -ply)
+    entry[DRAFT] = depth * 4 + LOWER * (best > alpha) + UPPER * (best < beta)
+    return best

@@ -1,0 +1,93 @@
+"""Shed's bots, from random to perfect. All of them play any deck."""
+
+from dataclasses import dataclass
+from math import log
+
+from kibitz.core.chance import Rng
+from kibitz.core.errors import check_range
+from kibitz.shed.advice import exact_moves, is_quick_to_solve
+from kibitz.shed.evaluation import UNIT
+from kibitz.shed.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
+from kibitz.shed.state import State
+from kibitz.shed.traps import trap
+
+MOST_NODES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Random:
+    """Any legal move."""
+
+    def choose(self, view: State, rng: Rng) -> int:
+        return rng.choice(view.position.moves())
+
+
+@dataclass(frozen=True)
+class Fallible:
+    """The learned evaluation and a search of `nodes`, with each move's score blurred by `noise`."""
+
+    nodes: int
+    noise: float
+
+    def __post_init__(self) -> None:
+        check_range("nodes", self.nodes, 0, MOST_NODES)
+        check_range("noise", self.noise, 0, 100)
+
+    def choose(self, view: State, rng: Rng) -> int:
+        if not self.noise:
+            return best_move(view.position, self.nodes, view.earlier)
+        scores = score_moves(view.position, self.nodes, earlier=view.earlier)
+        return max(scores, key=lambda move: scores[move] + self.noise * UNIT * _gumbel(rng))
+
+
+@dataclass(frozen=True)
+class Easy(Fallible):
+    """Plays at a glance, and is often careless."""
+
+    nodes: int = 0
+    noise: float = 0.6
+
+
+@dataclass(frozen=True)
+class Medium(Fallible):
+    """Looks a move or two ahead, and now and then slips."""
+
+    nodes: int = 50
+    noise: float = 0.2
+
+
+@dataclass(frozen=True)
+class Hard(Fallible):
+    """Searches a few tricks ahead, without the exact tables."""
+
+    nodes: int = 3000
+    noise: float = 0.0
+
+
+@dataclass(frozen=True)
+class Best:
+    """Perfect where solving is quick, setting traps when it cannot win; else a deep search."""
+
+    effort: int = USUAL_EFFORT
+    traps: bool = True
+
+    def __post_init__(self) -> None:
+        check_range("effort", self.effort, 1, MOST_EFFORT)
+
+    def choose(self, view: State, rng: Rng) -> int:
+        position = view.position
+        if not is_quick_to_solve(position):
+            return best_move(position, nodes_for(position.deck, self.effort), view.earlier)
+        moves = exact_moves(view)
+        best, value = moves[0]
+        if value.result == "win" or not self.traps:
+            return best
+        return trap(view, [move for move, other in moves if other.result == value.result])
+
+
+def _gumbel(rng: Rng) -> float:
+    """Noise under which the best of several scores is drawn in proportion to their exponentials."""
+    return -log(-log(rng.random() or 0.5))
+
+
+BOTS = {"random": Random, "easy": Easy, "medium": Medium, "hard": Hard, "best": Best}

@@ -1,0 +1,95 @@
+"""Shed as a `Game`."""
+
+from collections.abc import Sequence
+
+from kibitz.core.chance import Rng
+from kibitz.core.errors import KibitzError
+from kibitz.core.game import Facts, Game
+from kibitz.shed.advice import is_quick_to_solve
+from kibitz.shed.bots import BOTS
+from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.position import Position
+from kibitz.shed.review import Review, review
+from kibitz.shed.search import score_moves
+from kibitz.shed.setups import read_setup, wander
+from kibitz.shed.state import State
+from kibitz.shed.table import table_for
+
+OPENINGS_TRIED = 6
+
+
+class Shed(Game[State, int, State]):
+    """Shed with one deck. A move is a card's number in the deck, or `PICK_UP`.
+
+    A setup is `deal`, for a random deal, or a position such as `hand 1 4 | opponent 2 | pile 3`.
+
+    >>> game = Shed("5")
+    >>> state = game.start(setup="hand 1 3 4 | opponent 2 5")
+    >>> print(game.play(state, game.read_move(state, "3")))
+    hand 2 5 | opponent 1 4 | pile 3
+    """
+
+    name = "shed"
+    facts = Facts(
+        title="Shed",
+        summary="Johan Wästlund's open card game: make your opponent pick up every card.",
+        information="perfect",
+        chance=None,
+        zero_sum=True,
+        players=range(2, 3),
+        presets={
+            "7": "one suit of 7 cards; any number will do",
+            "10": "one suit of 10, the smallest with drawn deals",
+            "4-3-2": "three suits; cards of different suits do not compare",
+            "4-3+trump2/relaxed": "two suits and trumps; any card not lower than one in the pile",
+            "tarot": "78 cards; too large to solve, so bots and hints estimate",
+        },
+    )
+    bots = BOTS
+
+    def __init__(self, rules: "DeckLike | None" = None, players: int | None = None) -> None:
+        if players not in (None, 2):
+            raise KibitzError(f"Shed is for 2 players, not {players}")
+        self.deck = Deck.parse(next(iter(self.facts.presets)) if rules in (None, "") else rules)
+        self.spec = self.deck.spec
+        self.players = 2
+
+    def start(self, seed: int = 0, setup: str = "") -> State:
+        return State.first(read_setup(self.deck, setup, seed))
+
+    def mover(self, state: State) -> int | None:
+        return None if state.is_over else state.seat
+
+    def play(self, state: State, move: int) -> State:
+        return state.play(move)
+
+    def view(self, state: State, player: int) -> State:
+        return state
+
+    def scores(self, state: State) -> tuple[float, ...]:
+        if not state.position.is_over:
+            return 0.0, 0.0
+        return (-1.0, 1.0) if state.seat else (1.0, -1.0)
+
+    def write_move(self, state: State, move: int) -> str:
+        return self.deck.notation.name(move)
+
+    def read_move(self, state: State, text: str) -> int:
+        return self.deck.notation.move(text)
+
+    def review(self, states: Sequence[State], moves: Sequence[int]) -> Review:
+        return review(states, moves)
+
+    def arena_setup(self, seed: int) -> str:
+        """The best balanced of a few random openings."""
+        rng, start = Rng(seed), self.deck.start()
+        lengths = [2 + rng.below(min(self.deck.size, 12)) for _ in range(OPENINGS_TRIED)]
+        return str(max((wander(start, plies, rng) for plies in lengths), key=_balance))
+
+
+def _balance(position: Position) -> float:
+    """Highest for a draw, then for the win that is furthest off."""
+    if not is_quick_to_solve(start := position.deck.start()):
+        return -abs(max(score_moves(position, nodes=0).values()))
+    distance = table_for(start).probe(position).distance
+    return float("inf") if distance is None else distance

@@ -1,0 +1,88 @@
+"""Positions with one good move, at a chosen difficulty.
+
+A puzzle's **difficulty** is how many tricks ahead a plain search on rank sums (see `tricks`) must
+look before it prefers the good move to every other. At the top difficulty, it still has not.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.core import progress
+from kibitz.core.chance import Rng, check_seed
+from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
+from kibitz.shed.analysis import Analysis, analyse, is_unique
+from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.position import Position
+from kibitz.shed.setups import wander
+from kibitz.shed.table import solve
+from kibitz.shed.tricks import best_moves, rank_worths
+
+USUAL_DECK, USUAL_DIFFICULTY = "9", 2
+HARDEST = 5
+LARGEST_DECK = 13
+FEWEST_MOVES = 3
+POSITIONS_TRIED = 10_000
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A position in which one move wins or, if none does, one holds the draw."""
+
+    analysis: Analysis
+    difficulty: int
+    seed: int
+
+    @property
+    def position(self) -> Position:
+        """What is to be solved."""
+        return self.analysis.position
+
+    @property
+    def solution(self) -> int:
+        """The one good move."""
+        return self.analysis.moves[0][0]
+
+    def to_json(self) -> dict[str, Any]:
+        deck = self.position.deck
+        facts = {"deck": deck.spec, "difficulty": self.difficulty, "seed": self.seed}
+        return facts | {"solution": deck.notation.name(self.solution), **self.analysis.to_json()}
+
+
+def puzzle(
+    deck: DeckLike = USUAL_DECK, difficulty: int = USUAL_DIFFICULTY, seed: int = 0
+) -> Puzzle:
+    """A puzzle of a difficulty from 1 to 5, with at least three moves to choose from.
+
+    >>> found = puzzle(7, difficulty=3, seed=1)
+    >>> found.analysis.unique
+    True
+    """
+    deck = Deck.parse(deck)
+    check_range("the difficulty", difficulty, 1, HARDEST)
+    check_seed(seed)
+    if deck.size > LARGEST_DECK:
+        raise TooLargeError(
+            f"puzzles need a deck of up to {LARGEST_DECK} cards, not {quote(str(deck))}"
+        )
+    table, rng = solve(deck), Rng(seed)
+    with progress.task("Looking for a puzzle", POSITIONS_TRIED) as advance:
+        for _ in range(POSITIONS_TRIED):
+            position = wander(deck.start(), 1 + rng.below(4 * deck.size), rng)
+            if (
+                len(position.moves()) >= FEWEST_MOVES
+                and is_unique(moves := table.moves(position))
+                and tricks_to_find(position, moves[0][0], difficulty) == difficulty
+            ):
+                return Puzzle(analyse(position), difficulty, seed)
+            advance(1)
+    raise KibitzError(
+        f"found no puzzle of difficulty {difficulty} in the deck {quote(str(deck))}; "
+        "try a larger deck, longer suits or another difficulty"
+    )
+
+
+def tricks_to_find(position: Position, move: int, limit: int = HARDEST) -> int:
+    """A move's difficulty, or `HARDEST` if it is over `limit`."""
+    worths = rank_worths(position.deck)
+    depths = range(1, min(limit + 1, HARDEST))
+    return next((n for n in depths if best_moves(position, n, worths) == [move]), HARDEST)

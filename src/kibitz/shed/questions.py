@@ -1,0 +1,56 @@
+"""What a command, a batch line or a web request may ask about Shed."""
+
+from typing import Any
+
+from kibitz.core.chance import fresh_seed
+from kibitz.core.model import Integer, Question
+from kibitz.shed.advice import Advice, advise
+from kibitz.shed.analysis import Analysis, analyse
+from kibitz.shed.deck import Deck
+from kibitz.shed.position import Position
+from kibitz.shed.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
+from kibitz.shed.search import USUAL_EFFORT
+
+
+class PositionQuestion(Question):
+    """Cards not named are in the talon, and `moves` are played from there."""
+
+    deck: str | dict[str, Any]
+    hand: str | list[str] = ""
+    opponent: str | list[str] = ""
+    pile: str | list[str] = ""
+    moves: str | list[str] = ""
+
+    def position(self) -> Position:
+        moves = self.moves if isinstance(self.moves, str) else " ".join(self.moves)
+        return Deck.parse(self.deck).position(self.hand, self.opponent, self.pile).after(moves)
+
+
+class SolveQuestion(PositionQuestion):
+    """The exact value of a position and of each of its moves."""
+
+    outcome_only: bool = False
+    line: bool = False
+
+    def answer(self) -> Analysis:
+        return analyse(self.position(), outcome_only=self.outcome_only, line=self.line)
+
+
+class AdviseQuestion(PositionQuestion):
+    """The moves of a position in any deck, with exact values or estimates."""
+
+    effort: Integer = USUAL_EFFORT
+
+    def answer(self) -> Advice:
+        return advise(self.position(), self.effort)
+
+
+class PuzzleQuestion(Question):
+    """A position with one good move."""
+
+    deck: str | dict[str, Any] = USUAL_DECK
+    difficulty: Integer = USUAL_DIFFICULTY
+    seed: Integer | None = None
+
+    def answer(self) -> Puzzle:
+        return puzzle(self.deck, self.difficulty, fresh_seed() if self.seed is None else self.seed)
