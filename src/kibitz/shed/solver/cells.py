@@ -47,6 +47,11 @@ def store(cells: Cells, index: int, cell: Cell) -> None:
 
 
 @vectorised
+def prefetch(cells: Cells, index: int) -> None:
+    """A hint that a cell will soon be wanted. The index need not be in range."""
+
+
+@vectorised
 def spell_out(cell: Cell, scores: NDArray[np.int16]) -> None:
     """Write a cell of either kind as 256 scores."""
     scores[:] = cell

@@ -8,7 +8,7 @@ from kibitz.core.errors import TooLargeError
 from kibitz.core.machine import require_disk, require_memory, size_text, time_text
 from kibitz.shed.solver.general import General, positions
 from kibitz.shed.solver.plan import Cost, Scope, Solver
-from kibitz.shed.solver.store import CHECKPOINT_INTERVAL, PIECE
+from kibitz.shed.solver.store import PIECE, checkpoint_interval
 from kibitz.shed.solver.sweep import Sweep
 from kibitz.shed.solver.vectors import LOW_CARDS
 
@@ -29,7 +29,7 @@ def cost_of(scope: Scope) -> Cost:
     table, count = scope.table_bytes, positions(scope.deck, scope.talon)
     if not scope.is_whole:
         return Cost(seconds, memory + table, 0, count)
-    checkpoints = 2 * memory if seconds > CHECKPOINT_INTERVAL else 0  # the old one and the new
+    checkpoints = 2 * memory * (seconds > checkpoint_interval(memory))  # the old and the new
     return Cost(seconds, memory + min(table, 3 * PIECE), table + checkpoints, count)
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.bits import highest, lowest
+from kibitz.core.bits import lowest
 from kibitz.core.jit import kernel
 from kibitz.shed.solver.cells import (
     Cell,
@@ -26,6 +26,7 @@ from kibitz.shed.solver.cells import (
     negated,
     on_pile,
     pile_taken,
+    prefetch,
     spell_out,
     store,
     swapped,
@@ -37,6 +38,7 @@ from kibitz.shed.solver.vectors import LANES, LOW_CARDS
 Numbers = NDArray[np.int64]
 
 PAGE_BITS = 6  # slices are kept in pages of 64 cells
+AHEAD = 3  # cells; the next hands' tricks use the cells just after this one's
 # The rows of `Layer.marks`. The first four mark the lanes where each low card can be played.
 HAS_PILE, GAME_OVER, UNKNOWN = range(LOW_CARDS, LOW_CARDS + 3)
 
@@ -131,7 +133,7 @@ def _search(layer: Layer, line: Cells, leader: int, score: Cell, prune: bool) ->
     untried = hand
     while True:
         if untried and not (prune and _is_refuted(score, line, depth)):
-            card = highest(untried)
+            card = lowest(untried)  # the highest card has the smallest tree, and may be enough
             store(line, depth + 2, score)
             hand, opponent, pile = opponent, hand ^ 1 << card, pile | 1 << card
             depth += 1
@@ -145,12 +147,13 @@ def _search(layer: Layer, line: Cells, leader: int, score: Cell, prune: bool) ->
             card = lowest(pile)
             hand, opponent, pile = opponent | 1 << card, hand, pile ^ 1 << card
             depth -= 1
-            untried = hand & (1 << card) - 1
+            untried = hand & (pile & -pile) - 1 & -1 << card + 1
             score = negated(score)
             if not prune and layer.free_pages[card] >= 0:
                 leader = opponent if depth & 1 else hand
                 place = _place(layer, layer.free_pages[card], leader, pile, card, card + 1)
                 store(layer.slices, place, score)
+                prefetch(layer.slices, place + AHEAD)
             score = best(score, load(line, depth + 2))
         else:
             return score
@@ -165,6 +168,7 @@ def _with_talon(layer: Layer, score: Cell, leader: int, pile: int, top: int) -> 
             break
         place = _place(layer, layer.talon_pages[card], leader, pile, above, above)
         score = best(score, load(layer.slices, place))
+        prefetch(layer.slices, place + AHEAD)
     return score
 
 

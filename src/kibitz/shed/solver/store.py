@@ -22,7 +22,8 @@ from kibitz.shed.solver.plan import PER_BYTE, Masks, Scope, Solver
 SHELF = Shelf("shed", layout=1)
 OUTCOME_ONLY = " outcome-only"
 PIECE = 2**26  # bytes of scores that wait in memory to be written
-CHECKPOINT_INTERVAL = 120.0  # seconds
+CHECKPOINT_INTERVAL = 30.0  # seconds, at the least
+CHECKPOINT_RATE = 2e7  # bytes a second, at the most: a small part of what a disk can take
 
 
 class Pieces:
@@ -54,6 +55,10 @@ def key_of(scope: Scope) -> str:
     return scope.deck.spec + OUTCOME_ONLY * scope.outcome_only
 
 
+def checkpoint_interval(memory: float) -> float:
+    return max(CHECKPOINT_INTERVAL, memory / CHECKPOINT_RATE)
+
+
 def in_memory(solver: Solver) -> NDArray[Any]:
     outcome_only, at = solver.scope.outcome_only, 0
     length = solver.offsets[-1] // (PER_BYTE if outcome_only else 1)
@@ -81,7 +86,7 @@ def _fill(draft: Draft, solver: Solver) -> None:
     if facts["stages"]:
         progress.note("Going on from the last checkpoint.")
     waiting: list[NDArray[Any]] = []
-    saved = time.monotonic()
+    saved, interval = time.monotonic(), checkpoint_interval(solver.estimate()[1])
 
     def write_piece() -> None:
         if waiting:
@@ -98,7 +103,7 @@ def _fill(draft: Draft, solver: Solver) -> None:
         for stage in stages:
             facts["stages"] += 1
             waiting.append(stage)
-            is_due = time.monotonic() - saved >= CHECKPOINT_INTERVAL
+            is_due = time.monotonic() - saved >= interval
             if is_due or sum(scores.nbytes for scores in waiting) > PIECE:
                 write_piece()
             if is_due:

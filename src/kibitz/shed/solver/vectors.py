@@ -38,6 +38,14 @@ class _Vectors:
     def store(self, cells: Any, index: Any, cell: Any) -> None:
         self.emit.store(cell, self.row(cells, index), align=8)
 
+    def prefetch(self, cells: Any, index: Any) -> None:
+        byte, word = self.ir.IntType(8).as_pointer(), self.ir.IntType(32)
+        signature = self.ir.FunctionType(self.ir.VoidType(), [byte, word, word, word])
+        hint = self.emit.module.declare_intrinsic("llvm.prefetch", [byte], signature)
+        start = self.emit.bitcast(self.row(cells, index), byte)
+        for line in range(0, self.bits * self.length // 8, 64):
+            self.emit.call(hint, [self.emit.gep(start, [word(line)]), word(0), word(2), word(1)])
+
     def spell_out(self, cell: Any, scores: Any) -> None:
         spelt = self.scores(cell)
         self.emit.store(spelt, self.emit.bitcast(scores, spelt.type.as_pointer()), align=2)
