@@ -6,11 +6,41 @@
 4
 """
 
+from kibitz.ludo.advice import Advice, advise
+from kibitz.ludo.exact.duel import Simulation, simulate
+from kibitz.ludo.exact.solver import solve, solve_cost
+from kibitz.ludo.exact.table import Table
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.notation import Move, Step
 from kibitz.ludo.outlook import chances
 from kibitz.ludo.position import Position
+from kibitz.ludo.review import Review
 from kibitz.ludo.rules import Rules
 from kibitz.ludo.state import Setup, State, View
+from kibitz.ludo.threats import Risks, Threat, risk, risks
+from kibitz.ludo.training import train
 
-__all__ = ["Ludo", "Move", "Position", "Rules", "Setup", "State", "Step", "View", "chances"]
+__all__ = [
+    "Advice",
+    "Ludo",
+    "Move",
+    "Position",
+    "Review",
+    "Risks",
+    "Rules",
+    "Setup",
+    "Simulation",
+    "State",
+    "Step",
+    "Table",
+    "Threat",
+    "View",
+    "advise",
+    "chances",
+    "risk",
+    "risks",
+    "simulate",
+    "solve",
+    "solve_cost",
+    "train",
+]

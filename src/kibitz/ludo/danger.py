@@ -1,4 +1,4 @@
-"""A quick estimate of who can hit whom, for bots. `risk` has the exact figure.
+"""A quick estimate of who can hit whom, for bots. `threats` has the exact figure.
 
 held     the places that one player holds on the track, as bits
 trail    those of them within SIGHT squares behind a place; bit SIGHT - d is d behind

@@ -164,10 +164,13 @@ def walls(law: Law, board: Board, mover: int) -> int:
     found = 0
     if law.blocks:
         for other in range(4):
+            row, pairs = board[other], 0
             for figure in range(3):
-                place = board[other][figure]
-                if (place == board[other][figure + 1]) & (0 <= place < law.walk) & (other != mover):
-                    found |= 1 << (seen_by(law, mover, other, place) & 63)
+                pairs |= (row[figure] == row[figure + 1]) << (row[figure] & 63)
+            pairs &= ((1 << law.walk) - 1) * (other != mover)
+            while pairs:
+                found |= 1 << (seen_by(law, mover, other, lowest(pairs)) & 63)
+                pairs &= pairs - 1
     if law.no_goal_jumping:
         found = closed_places(law, board[mover]) & -1 << law.goal
     return found
@@ -193,7 +196,7 @@ def victims(law: Law, board: Board, mover: int, move: int) -> int:
                 theirs = seen_by(law, other, mover, target_of(move))
                 slots |= (standing(board[other], theirs) if theirs != ABSENT else 0) << 4 * other
         move = rest_of(move)
-    return slots & ~(15 << 4 * mover)
+    return slots & (1 << 4 * law.players) - 1 & ~(15 << 4 * mover)
 
 
 @portable
@@ -290,11 +293,11 @@ def advance(row: Row, move: int) -> None:
     """What a move does to the mover's own row, which stays sorted."""
     while move:
         origin, target = origin_of(move), target_of(move)
-        a, b, c, d = row[0], row[1], row[2], row[3]
-        row[0] = a if a < origin else max(a, min(b, target))
-        row[1] = b if b < origin else max(b, min(c, target))
-        row[2] = c if c < origin else max(c, min(d, target))
-        row[3] = max(d, target)
+        for figure in range(3):
+            # Those behind the origin stay: for them the shift fills `bound` with ones, making YARD.
+            bound = target | row[figure] - origin >> 63
+            row[figure] = max(row[figure], min(row[figure + 1], bound))
+        row[3] = max(row[3], target)
         move = rest_of(move)
 
 

@@ -14,10 +14,12 @@ from kibitz.ludo.engine import (
     target_of,
 )
 
-# In squares of progress.
-ENTRY_WORTH = 12.0
-SHELTER_WORTH = 12.0  # for having left the track, and with it all danger
-FEAR = 1.0
+# What a figure is worth, in squares of progress from the start.
+ENTRY = 40.0
+LATE_SQUARES = 1.5  # the extra for a square at the end of the track, where more is at stake
+SHELTER = 20.0  # for having left the track, and with it all danger
+INNER_SQUARE = 0.3
+FEAR = 0.7  # an opponent who can capture may have better things to do
 
 
 @portable
@@ -33,7 +35,7 @@ def priority(law: Law, board: Board, mover: int, move: int, captured: int) -> fl
 
 @portable
 def _in_reach(law: Law, board: Board, player: int) -> int:
-    """How many of a player's figures an opponent could reach with one roll."""
+    """How many of a player's figures an opposing figure on the track could reach with one roll."""
     reached = 0
     for other in range(law.players):
         held = held_by(law, board[other])
@@ -41,8 +43,7 @@ def _in_reach(law: Law, board: Board, player: int) -> int:
             place = board[player][figure]
             if other != player and is_capturable(law, board[player], place):
                 theirs = seen_by(law, other, player, place)
-                entering = theirs == 0 and board[other][0] == YARD
-                if entering or (theirs != ABSENT and within(trail(held, theirs), 6 * law.dice)):
+                if theirs != ABSENT and within(trail(held, theirs), 6 * law.dice):
                     reached |= 1 << figure
     return count(reached)
 
@@ -56,9 +57,16 @@ def balance(law: Law, board: Board, mover: int) -> float:
         for figure in range(law.figures):
             place = board[player][figure]
             if place != YARD:
-                worth = place + ENTRY_WORTH + SHELTER_WORTH * (place >= law.walk)
-                total += share * worth * (1.0 - FEAR * _danger(law, board, player, place))
+                kept = 1.0 - FEAR * _danger(law, board, player, place)
+                total += share * kept * _worth(law, place)
     return total
+
+
+@portable
+def _worth(law: Law, place: int) -> float:
+    walked = min(place, law.walk)
+    inside = SHELTER + INNER_SQUARE * (place - law.walk) if place >= law.walk else 0.0
+    return ENTRY + walked * (1.0 + LATE_SQUARES * walked / law.walk) + inside
 
 
 @portable

@@ -1,0 +1,96 @@
+"""The board in the terminal. A figure shows its colour's letter and its progress, as in R17."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from kibitz.cli.output import table
+from kibitz.ludo.engine import YARD
+from kibitz.ludo.geometry import COLOURS, Cell, geometry
+from kibitz.ludo.position import Position
+
+WIDTH = 4  # characters to a cell
+INKS = {"red": "red3", "blue": "dodger_blue2", "yellow": "gold3", "green": "green3"}
+ARROWS = "→↓←↑"  # by seat
+STACKED = {2: "²", 3: "³", 4: "⁴"}
+
+
+def draw_board(position: Position, marks: Collection[tuple[int, int]] = ()) -> Text:
+    """`marks` are squares to point out, each as a player and a place of theirs."""
+    board, seats = geometry(position.rules), position.rules.seats
+    cells = _empty_cells(position) | _figure_cells(position)
+    for player, place in marks:
+        if place != YARD:
+            cell = board.paths[seats[player]][place]
+            if cells[cell].plain.strip()[0].isalpha():
+                cells[cell].stylize("underline")
+            else:
+                cells[cell] = Text(" ◆", INKS[position.colour(player)])
+    lines = [
+        Text().join(_padded(cells.get((row, column), Text())) for column in range(board.size))
+        for row in range(board.size)
+    ]
+    return Text("\n", no_wrap=True, overflow="crop").join(lines)
+
+
+def draw_position(position: Position, names: Sequence[str] = ()) -> RenderableType:
+    """The board, and under it each player's figures."""
+    rows = table("", "")
+    for player, places in enumerate(position.figures):
+        name = names[player] if names else f"player {player}"
+        rows.add_row(
+            Text.assemble(colour_name(position, player), (f" ({name})", "dim")),
+            " ".join("yard" if place == YARD else str(place) for place in places),
+        )
+    return Group(draw_board(position), "", rows)
+
+
+def colour_name(position: Position, player: int) -> Text:
+    colour = position.colour(player)
+    return Text(colour, f"bold {INKS[colour]}")
+
+
+def figure_name(position: Position, player: int, place: int) -> Text:
+    """A figure as the board shows it."""
+    colour = position.colour(player)
+    label = f" {colour[0].upper()} " if place == YARD else f"{colour[0].upper()}{place:<2}"
+    letters = "grey3" if colour in ("yellow", "green") else "bright_white"
+    return Text.assemble((label, f"bold {letters} on {INKS[colour]}"))
+
+
+def _empty_cells(position: Position) -> dict[Cell, Text]:
+    rules, board = position.rules, geometry(position.rules)
+    cells = {cell: Text(" *" if cell in board.safe else " ·") for cell in board.ring}
+    for seat, path in enumerate(board.paths):
+        ink = INKS[COLOURS[seat]] if seat in rules.seats else "dim"
+        cells[path[0]] = Text(f" {ARROWS[seat]}", ink)
+        for place in range(rules.walk, rules.last + 1):
+            cells[path[place]] = Text(" ○" if place >= rules.goal else " ▫", ink)
+        if seat in rules.seats:
+            cells |= {cell: Text(" ○", ink) for cell in board.yards[seat][: rules.figures_each]}
+    return cells
+
+
+def _figure_cells(position: Position) -> dict[Cell, Text]:
+    crowds: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
+    for player, places in enumerate(position.figures):
+        cells = geometry(position.rules).cells(position.rules.seats[player], places)
+        for cell, place in zip(cells, places, strict=True):
+            crowds[cell].append((player, place))
+    return {cell: _crowd(position, crowd) for cell, crowd in crowds.items()}
+
+
+def _crowd(position: Position, crowd: list[tuple[int, int]]) -> Text:
+    name, *others = (figure_name(position, *figure) for figure in dict.fromkeys(crowd))
+    if others:  # colours sharing a safe square
+        return Text().join(each[:1] for each in (name, *others))
+    if len(crowd) > 1:
+        name.rstrip()
+        name.append(STACKED[len(crowd)], INKS[position.colour(crowd[0][0])])
+    return name
+
+
+def _padded(cell: Text) -> Text:
+    return Text.assemble(cell, " " * (WIDTH - len(cell)))
