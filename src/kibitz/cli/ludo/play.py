@@ -1,0 +1,86 @@
+"""`kibitz play ludo`."""
+
+from typing import Annotated
+
+import typer
+
+from kibitz.cli import options
+from kibitz.cli.ludo.arguments import Figures
+from kibitz.cli.output import printable, show, table
+from kibitz.core.errors import KibitzError
+
+app = options.group()
+
+OFFERED = "english", "madn", "two-dice"  # most people expect one die
+
+
+@app.command(
+    "ludo",
+    epilog=options.examples(
+        "play ludo",
+        "play ludo --rules madn,three_tries --players you,best",
+        "play ludo --rules english --players person:Ada,person:Bo,simple --real-dice",
+    ),
+)
+def play(
+    rules: options.Rules = None,
+    players: options.Players = None,
+    real_dice: Annotated[
+        bool, typer.Option("--real-dice", help="People throw their own dice, and type them in.")
+    ] = False,
+    figures: Figures = None,
+    mover: Annotated[int, typer.Option(metavar="N", help="Who rolls first, from 0.")] = 0,
+    seed: options.FreshSeed = None,
+    resume: options.Resume = None,
+    save: options.Save = None,
+) -> None:
+    """Ludo, for 2 to 4 people or bots: random, simple, heuristic or best."""
+    from kibitz.cli.ludo.screen import LudoScreen
+    from kibitz.cli.sitting import Sitting, open_match, resume_match
+    from kibitz.core.seats import is_person, split_seats
+    from kibitz.ludo import Ludo, Position, Rules, Setup
+
+    if resume and (rules or players or real_dice or figures or mover or seed is not None):
+        raise KibitzError("--resume takes the rules, players and dice from the saved game")
+    if resume:
+        match, path = resume_match(Ludo.name, resume), resume
+    else:
+        seats = split_seats(players) if players is not None else []
+        spec = _with_preset(rules or "")
+        chosen = Rules.read(spec, len(seats)) if seats else spec
+        start = Position.start(chosen) if figures is None else Position(figures, chosen)
+        seats = seats or ["you", *["best"] * (start.rules.players - 1)]
+        throwers = tuple(n for n, seat in enumerate(seats) if real_dice and is_person(seat))
+        if real_dice and not throwers:
+            raise KibitzError("--real-dice needs a person in some seat; bots roll their own")
+        match, path = open_match(Ludo(start.rules), seats, seed, str(Setup(start, mover, throwers)))
+    screen = LudoScreen(match)
+    sitting = Sitting(screen, save or path)
+    show(screen.title())
+    sitting.run()
+
+
+def _with_preset(spec: str) -> str:
+    """The spec, after asking for a preset if it names none."""
+    from rich.text import Text
+
+    from kibitz.cli.sitting import ask
+    from kibitz.core.options import split_spec
+    from kibitz.ludo import Ludo, Rules
+
+    if split_spec(spec)[0]:
+        return spec
+    numbered, menu = {str(n): name for n, name in enumerate(OFFERED, 1)}, table("", "", "")
+    for number, name in numbered.items():
+        menu.add_row(Text(number, "cyan"), Text(name, "bold"), Ludo.facts.presets[name])
+    show("Which rules? House rules may follow a name, as in madn,three_tries.", menu)
+    while (line := ask(f"Rules [{OFFERED[0]}]> ")) is not None and line.lower() != "quit":
+        name, comma, settings = (line or OFFERED[0]).partition(",")
+        answer = numbered.get(name.strip(), name) + comma + settings
+        try:
+            Rules.read(answer)
+        except KibitzError as error:
+            show(Text(printable(str(error)), "red"))
+        else:
+            return f"{answer},{spec}"
+    raise typer.Exit

@@ -1,0 +1,101 @@
+"""A review of a game of Ludo, drawn for a person."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from kibitz.cli.ludo.board import colour_name
+from kibitz.cli.output import printable, show, table
+from kibitz.core.match import Match
+from kibitz.core.seats import seat_names
+from kibitz.ludo import Move, Review, State, View
+from kibitz.ludo.notation import write_roll
+from kibitz.ludo.review import Verdict
+
+LudoMatch = Match[State, Move, View]
+
+BARS = "▁▂▃▄▅▆▇█"
+GRAPH_WIDTH = 60
+ROLLS_SHOWN = 3
+
+
+def draw(match: LudoMatch, review: Review) -> None:
+    labels, scoring = seat_labels(match), review.scoring
+    what = "Expected figures in the goal" if scoring == "figures" else "Winning chances"
+    source = "from the solved table" if review.exact else "estimated"
+    state = "" if review.finished else ", not finished"
+    show(
+        Text(f"Ludo: {match.game.spec}, {len(review.moves):,} rolls{state}", "bold"),
+        Text(f"{what}, {source}", "dim"),
+        "",
+        _graph(match, review, labels),
+        "",
+        _accounts(review, labels),
+        "",
+        _costliest(match, review, labels),
+        *_swings(review, labels),
+    )
+
+
+def seat_labels(match: LudoMatch) -> list[Text]:
+    """Each seat's name and colour."""
+    return [
+        colour_name(match.state.position, seat).append(f" ({printable(name)})", "not bold")
+        for seat, name in enumerate(seat_names(match.players))
+    ]
+
+
+def prospect(value: float, scoring: str, sign: str = "") -> str:
+    return f"{value:{sign}z.2f}" if scoring == "figures" else f"{value:{sign}z.1%}"
+
+
+def _graph(match: LudoMatch, review: Review, labels: list[Text]) -> RenderableType:
+    history = [review.start, *(verdict.after_move for verdict in review.moves)]
+    width = min(GRAPH_WIDTH, len(history))
+    shown = [history[column * (len(history) - 1) // max(width - 1, 1)] for column in range(width)]
+    top = match.state.rules.figures_each if review.scoring == "figures" else 1
+    rows = table("", "")
+    for player, label in enumerate(labels):
+        heights = (round(prospects[player] / top * (len(BARS) - 1)) for prospects in shown)
+        rows.add_row(label, Text("".join(BARS[height] for height in heights), label.style))
+    return rows
+
+
+def _accounts(review: Review, labels: list[Text]) -> RenderableType:
+    ending = ">result" if review.finished else ">now"
+    rows = table("player", ">start", ">luck", ">mistakes", ">others' mistakes", ending, ">choices")
+    for label, account in zip(labels, review.accounts, strict=True):
+        changes = account.luck, -account.mistakes, account.gifts
+        rows.add_row(
+            label,
+            prospect(account.start, review.scoring),
+            *(prospect(change, review.scoring, "+") for change in changes),
+            Text(prospect(account.result, review.scoring), "bold"),
+            str(account.choices),
+        )
+    return rows
+
+
+def _costliest(match: LudoMatch, review: Review, labels: list[Text]) -> RenderableType:
+    if not (faults := review.costliest()):
+        return "No move gave anything away."
+    rows = table(">roll", "costliest moves", "dice", "played", "better", ">cost", "figures")
+    for fault in faults:
+        rows.add_row(
+            *_turn(fault, labels),
+            Text(fault.best.action, "green"),
+            prospect(fault.loss, review.scoring),
+            Text(str(match.states[fault.number - 1].position), "dim"),
+        )
+    return rows
+
+
+def _swings(review: Review, labels: list[Text]) -> list[RenderableType]:
+    rows = table(">roll", "weightiest rolls", "dice", "played", ">luck")
+    for swing in sorted(review.moves, key=lambda verdict: -abs(verdict.luck))[:ROLLS_SHOWN]:
+        rows.add_row(*_turn(swing, labels), prospect(swing.luck, review.scoring, "+"))
+    return ["", rows] if review.moves else []
+
+
+def _turn(verdict: Verdict, labels: list[Text]) -> list[RenderableType]:
+    move = verdict.move
+    return [str(verdict.number), labels[verdict.player], write_roll(move.roll), move.action]

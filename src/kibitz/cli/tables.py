@@ -1,0 +1,81 @@
+"""What every game's `tables` command does: list its shelf, verify tables, and remove them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from kibitz.cli.output import print_json, printable, show, table
+from kibitz.core.errors import KibitzError, StorageError, quote
+
+if TYPE_CHECKING:
+    from kibitz.core.tables import Shelf
+
+Facts = Mapping[str, Any]
+
+
+def list_tables(shelf: "Shelf", describe: Callable[[Facts], str], as_json: bool) -> None:
+    """`describe` says in a few words what a finished table's facts hold."""
+    from rich.text import Text
+
+    from kibitz.core.machine import size_text
+
+    entries = shelf.entries()
+    if as_json:
+        print_json({"folder": str(shelf.folder), "tables": [each._asdict() for each in entries]})
+        return
+    rows = table("table", ">size", "")
+    for entry in entries:
+        if entry.problem:
+            state = Text(printable(entry.problem), "red")
+        elif entry.finished:
+            state = Text(describe(entry.facts))
+        else:
+            state = Text("unfinished; solving it again goes on from its checkpoint", "yellow")
+        rows.add_row(printable(entry.key), size_text(entry.size), state)
+    where = printable(str(shelf.folder))
+    show(*([rows, Text(f"In {where}", "dim")] if entries else [f"There are no tables in {where}."]))
+
+
+def verify_tables(
+    shelf: "Shelf", keys: Sequence[str], verify: Callable[[str], str], as_json: bool
+) -> None:
+    """Check these tables, or with no keys all that are not half built.
+
+    `verify` gets a finished table's key, and says what it checked or raises `StorageError`.
+    """
+    from rich.text import Text
+
+    stored = {entry.key: entry for entry in shelf.entries() if entry.finished or entry.problem}
+    for key in keys:
+        if key not in stored and shelf.open(key) is None:
+            raise KibitzError(f"there is no finished table for {quote(key)}")
+    reports = []
+    for key in keys or stored:
+        try:
+            if problem := stored[key].problem:
+                raise StorageError(problem)
+            intact, report = True, verify(key)
+        except StorageError as error:
+            intact, report = False, str(error)
+        reports.append({"key": key, "intact": intact, "report": report})
+        if not as_json:
+            verdict = ("intact", "green") if intact else ("failed", "bold red")
+            show(Text.assemble(printable(key), ": ", verdict, f"; {printable(report)}"))
+    if as_json:
+        print_json({"tables": reports})
+    elif not reports:
+        show("There are no tables to verify.")
+    if failed := sum(not report["intact"] for report in reports):
+        raise StorageError(f"{failed} of {len(reports)} tables failed")
+
+
+def remove_tables(
+    shelf: "Shelf", names: Sequence[str], everything: bool, key_of: Callable[[str], str]
+) -> None:
+    """A name is one that the listing shows, or whatever `key_of` can turn into a key."""
+    if bool(names) == everything:
+        raise KibitzError("name the tables to remove, or give --all")
+    listed = [entry.key for entry in shelf.entries()]
+    for key in [name if name in listed else key_of(name) for name in names] or listed:
+        if not shelf.remove(key):
+            raise KibitzError(f"there is no table for {quote(key)}")
+        show(f"Removed {printable(key)}.")

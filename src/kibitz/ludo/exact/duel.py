@@ -1,0 +1,114 @@
+"""A table played against itself, to check it, and against the bots, to measure them.
+
+What a bot's moves give away in a game, by the table, is on average exactly what it falls short of
+perfect play. That varies far less than who wins, so it measures even a near-perfect bot.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core import progress
+from kibitz.core.chance import check_seed, derive
+from kibitz.core.errors import check_range
+from kibitz.core.machine import in_threads, require_memory
+from kibitz.core.stats import Estimate, mean, proportion
+from kibitz.ludo import playout
+from kibitz.ludo.bots import Best
+from kibitz.ludo.engine import MOST_MOVES
+from kibitz.ludo.exact.games import PERFECT, PLACES, Loaded, play_games
+from kibitz.ludo.exact.table import Table
+from kibitz.ludo.network import new_desk, new_outlook
+from kibitz.ludo.position import Position
+from kibitz.ludo.weights import load_weights
+
+MOST_GAMES = 10_000_000
+BATCH = 200  # games to a kernel call
+STYLES = {
+    "best": Best().depth,
+    "heuristic": playout.HEURISTIC,
+    "simple": playout.SIMPLE,
+    "random": playout.RANDOM,
+}
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A bot against perfect play, starting half of the games."""
+
+    bot: str
+    wins: Estimate
+    loss: Estimate  # the winning chance that it gives away in a game
+
+
+@dataclass(frozen=True)
+class Simulation:
+    games: int  # in each match
+    promised: float  # the first player's chance, by the table
+    first_player: Estimate  # how often they won when both played by the table
+    duels: tuple[Duel, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "promised": self.promised,
+            "first_player": self.first_player._asdict(),
+            "bots": [
+                {"bot": duel.bot, "wins": duel.wins._asdict(), "loss": duel.loss._asdict()}
+                for duel in self.duels
+            ],
+        }
+
+
+def check_games(games: int, seed: int) -> None:
+    check_range("the number of games", games, 2, MOST_GAMES)
+    check_seed(seed)
+
+
+def simulate(table: Table, games: int = 10_000, seed: int = 0) -> Simulation:
+    """Play the table against itself and against each bot. Intervals are 95%.
+
+    >>> from kibitz import ludo
+    >>> found = simulate(ludo.solve("madn,figures_each=1"), games=2000)
+    >>> found.first_player.low < found.promised < found.first_player.high
+    True
+    """
+    check_games(games, seed)
+    loaded, seeds = _load(table), np.array([derive(seed, game) for game in range(games)])
+    law, weights = table.rules.law, load_weights(table.rules)
+    start = np.array(Position.start(table.rules).board(), np.int8)
+
+    def play(name: str, style: int, seats: int) -> NDArray[np.float64]:
+        results = np.zeros((games, 2))
+
+        def batch(first: int) -> int:
+            room = np.zeros((2, 4, 4), np.int8), np.zeros(MOST_MOVES, np.int64), new_desk()
+            for seat in range(seats):
+                chosen = slice(first + seat, first + BATCH, seats)
+                dice, found = seeds[chosen].copy(), results[chosen].copy()
+                player = seat, style, weights
+                play_games(law, loaded, start, *player, dice, *room, new_outlook(), found)
+                results[chosen] = found
+            return min(BATCH, games - first)
+
+        with progress.task(f"Playing against {name}", games) as advance:
+            for played in in_threads(batch, range(0, games, BATCH)):
+                advance(played)
+        return results
+
+    def duel(bot: str) -> Duel:
+        wins, losses = play(bot, STYLES[bot], seats=2).T
+        return Duel(bot, proportion(float(wins.sum()), games), mean(losses.tolist()))
+
+    wins = float(play("itself", PERFECT, seats=1)[:, 0].sum())
+    return Simulation(games, table.first_player, proportion(wins, games), tuple(map(duel, STYLES)))
+
+
+def _load(table: Table) -> Loaded:
+    part, figures, rows = table.stored.parts["chances"], table.rules.figures_each, len(table.index)
+    require_memory(4 * len(part), f"playing by the table of {table.rules}")
+    number = np.zeros((PLACES,) * figures, np.int32)
+    number[tuple(np.array(list(table.index)).T + 1)] = list(table.index.values())
+    return Loaded(part.read().reshape(-1, rows, rows), number.ravel())

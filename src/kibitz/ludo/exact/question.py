@@ -1,0 +1,73 @@
+"""What `ludo solve` asks, and its answer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.model import Integer, Question
+from kibitz.ludo.exact.duel import Simulation, check_games, simulate
+from kibitz.ludo.exact.solver import Cost, solve, solve_cost
+from kibitz.ludo.exact.table import Option, Table, two_player_rules
+from kibitz.ludo.notation import read_roll
+from kibitz.ludo.position import Position
+from kibitz.ludo.questions import Figures, Numbers
+from kibitz.ludo.state import View
+
+
+@dataclass(frozen=True)
+class Solution:
+    table: Table
+    view: View
+    chance: float  # the mover's, before the roll
+    moves: tuple[Option, ...]  # of the roll, if one was given
+    simulation: Simulation | None
+
+    def to_json(self) -> dict[str, Any]:
+        answer = {**self.table.to_json(), **self.view.to_json(), "chance": self.chance}
+        if self.view.roll:
+            answer["moves"] = [
+                {
+                    "move": move.action,
+                    "figures": self.view.after(move).position.to_json()["figures"],
+                    "chance": chance,
+                }
+                for move, chance in self.moves
+            ]
+        if self.simulation:
+            answer["simulation"] = self.simulation.to_json()
+        return answer
+
+
+class SolveQuestion(Question):
+    """A position's winning chance under perfect play; the start's, if none is given."""
+
+    rules: str | None = None
+    figures: Figures | None = None
+    mover: Integer = 0
+    roll: Numbers | None = None
+    streak: Integer = 0
+    simulate: Integer | None = None
+    seed: Integer = 0
+    cost: bool = False
+
+    def answer(self) -> Solution | Cost:
+        # Everything is read first, so that a slip is not found after a long solve.
+        rules = two_player_rules(self.rules)
+        position = Position.start(rules) if self.figures is None else Position(self.figures, rules)
+        position.check_player(self.mover)
+        check_range("streak", self.streak, 0, 2)
+        roll = None if self.roll is None else read_roll(self.roll, rules)
+        if self.simulate is not None:
+            check_games(self.simulate, self.seed)
+            if self.figures is not None:
+                raise KibitzError("simulated games begin at the start; leave out figures")
+        if self.cost:
+            return solve_cost(rules)
+        table = solve(rules)
+        return Solution(
+            table,
+            View(position, self.mover, roll, self.streak),
+            table.probe(position, self.mover, self.streak),
+            tuple(table.moves(position, self.mover, roll, self.streak) if roll else ()),
+            simulate(table, self.simulate, self.seed) if self.simulate else None,
+        )

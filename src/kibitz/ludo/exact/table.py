@@ -1,0 +1,191 @@
+"""A stored solution, and probing it. Nothing here compiles.
+
+The part `rows` lists one player's possible figures. The part `chances` is a square over those:
+the chance of the player about to roll, by their row and then the opponent's. Under `three_sixes`
+two more squares follow, for one and two sixes in a row.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kibitz.core import progress
+from kibitz.core.chance import Rng, check_seed
+from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.parts import damaged
+from kibitz.core.tables import Shelf, StoredTable
+from kibitz.ludo import engine
+from kibitz.ludo.engine import MOST_MOVES, OVER, PASS, Board
+from kibitz.ludo.exact.plan import Row, streaks
+from kibitz.ludo.notation import Move, both_dice, read_roll, unpack
+from kibitz.ludo.position import Position
+from kibitz.ludo.rules import Rules
+from kibitz.ludo.state import View
+
+SHELF = Shelf("ludo", layout=1)
+MOST_SAMPLES = 10_000_000
+
+
+class Option(NamedTuple):
+    """A move, and the winning chance that it leaves the mover."""
+
+    move: Move
+    chance: float
+
+
+class Table:
+    """Every position's winning chance under perfect play. `solve` makes one; it is also a bot.
+
+    >>> from kibitz import ludo
+    >>> table = ludo.solve("madn,figures_each=1")
+    >>> round(table.probe(Position("39 / 39", table.rules)), 4)
+    0.8333
+    """
+
+    def __init__(self, rules: Rules, stored: StoredTable) -> None:
+        self.rules = rules
+        self.stored = stored
+        self.positions: int = stored.facts["positions"]
+        self.error: float = stored.facts["error"]  # proven: no chance is further from the truth
+
+    def __repr__(self) -> str:
+        return f"<Table {self.rules}: {self.positions:,} positions>"
+
+    @property
+    def first_player(self) -> float:
+        """The winning chance of the player who starts the game."""
+        return self.probe(Position.start(self.rules))
+
+    def probe(self, position: Position, mover: int = 0, streak: int = 0) -> float:
+        """The winning chance of the mover, who is about to roll.
+
+        `streak` is the number of tries that have failed this turn, or of sixes in a row.
+        """
+        self._check(position, mover, streak)
+        if position.winner is not None:
+            return float(position.winner == mover)
+        return self.chance_on(position.board(), mover, streak)
+
+    def moves(
+        self, position: Position, mover: int, roll: str | int | Sequence[int], streak: int = 0
+    ) -> list[Option]:
+        """Each move of a roll, best first. A roll that cannot be played has one: the pass."""
+        self._check(position, mover, streak)
+        roll = read_roll(roll, self.rules)
+        if position.winner is not None:
+            return []
+        chances = self._options(position.board(), mover, streak, *both_dice(roll))
+        options = [Option(unpack(roll, move), chance) for move, chance in chances.items()]
+        return sorted(options, key=lambda option: -option.chance)
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        """The best move."""
+        mover, roll = view.roller, view.moves()[0].roll
+        return self.moves(view.position, mover, roll, view.streak)[0].move
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rules": str(self.rules),
+            "positions": self.positions,
+            "error": self.error,
+            "first_player": self.first_player,
+        }
+
+    def verify(self, samples: int = 2000, seed: int = 0) -> float:
+        """Check every checksum, and random entries against the engine's own moves.
+
+        Returns the largest disagreement; one too large for the stated error is a `StorageError`.
+        """
+        check_range("samples", samples, 0, MOST_SAMPLES)
+        check_seed(seed)
+        self.stored.check()
+        rng, rows, worst = Rng(seed), list(self.index), 0.0
+        with progress.task("Checking against the rules", samples) as advance:
+            for _ in range(samples):
+                board = self._random_position(rows, rng).board()
+                streak = rng.below(streaks(self.rules.law))
+                found = self.chance_on(board, 0, streak)
+                worst = max(worst, abs(found - self.look_ahead(board, 0, streak)))
+                advance(1)
+        if worst > 2 * self.error:
+            raise damaged(self.stored.folder, f"an entry is {worst:.1e} from what the rules give")
+        return worst
+
+    @cached_property
+    def index(self) -> dict[Row, int]:
+        """The number of each row."""
+        rows = self.stored.parts["rows"].read().reshape(-1, self.rules.figures_each)
+        return {tuple(row): number for number, row in enumerate(rows.tolist())}
+
+    def chance_on(self, board: Board, mover: int, streak: int) -> float:
+        """`probe` for an unfinished game on the engine's board."""
+        if streak and not self.rules.three_sixes:  # tries are not stored
+            return self.look_ahead(board, mover, streak)
+        ours, theirs = (tuple(board[p][: self.rules.figures_each]) for p in (mover, 1 - mover))
+        entry = (streak * len(self.index) + self.index[ours]) * len(self.index) + self.index[theirs]
+        return float(self.stored.parts["chances"][entry])
+
+    def look_ahead(self, board: Board, mover: int, streak: int) -> float:
+        """The same chance, from the engine's moves and the entries that they lead to."""
+        law, total = self.rules.law, 0.0
+        for number in range(engine.distinct_rolls(law)):
+            first, second, ways = engine.nth_roll(law, number)
+            total += ways * max(self._options(board, mover, streak, first, second).values())
+        return float(total / 6**law.dice)
+
+    def _options(
+        self, board: Board, mover: int, streak: int, first: int, second: int
+    ) -> dict[int, float]:
+        law, moves, chances = self.rules.law, [PASS] * MOST_MOVES, {}
+        count = engine.legal_moves(law, board, mover, streak, first, second, moves)
+        for move in moves[:count] or [PASS]:
+            after = [list(row) for row in board]
+            captured = engine.make_move(law, after, mover, move)
+            roller, then = engine.next_roller(
+                law, after[mover], mover, streak, first, second, move, captured
+            )
+            chance = 0.0 if roller == OVER else self.chance_on(after, roller, then)
+            chances[move] = chance if roller == mover else 1 - chance
+        return chances
+
+    def _random_position(self, rows: list[Row], rng: Rng) -> Position:
+        while True:
+            with suppress(KibitzError):  # two figures on one square
+                position = Position([rng.choice(rows), rng.choice(rows)], self.rules)
+                if position.winner is None:
+                    return position
+
+    def _check(self, position: Position, mover: int, streak: int) -> None:
+        if key_of(position.rules) != key_of(self.rules):
+            raise KibitzError(f"this table is for {self.rules}, not for {position.rules}")
+        position.check_player(mover)
+        check_range("streak", streak, 0, 2)
+
+
+def two_player_rules(spec: str | Rules | None) -> Rules:
+    """Rules that can be solved, given room. A spec need not say `players=2`."""
+    if isinstance(spec, Rules) or "players" in (spec or "").lower():
+        rules = Rules.read(spec)
+    else:
+        rules = Rules.read(spec, players=2)
+    if rules.players != 2:
+        raise KibitzError(f"only two-player games can be solved, not players={rules.players}")
+    if rules.scoring != "win":
+        raise KibitzError(
+            "scoring=figures is not zero-sum, so a position has no one value to solve for; "
+            "use scoring=win"
+        )
+    return rules
+
+
+def key_of(rules: Rules) -> str:
+    """Where the figures start does not matter to a table of every position."""
+    return str(dataclasses.replace(rules, start_out=Rules.read(rules.preset).start_out))
+
+
+def open_table(rules: Rules) -> Table | None:
+    """The stored table of these rules, if there is one."""
+    stored = SHELF.open(key_of(rules))
+    return Table(rules, stored) if stored else None

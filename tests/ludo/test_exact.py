@@ -1,0 +1,204 @@
+"""Solved games, against a plain solver, the engine and simulation.
+
+Most run on a shortened board, where two and three figures take a moment. Every rule still applies.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from kibitz import ludo
+from kibitz.core import machine
+from kibitz.core.chance import derive
+from kibitz.core.errors import KibitzError, StorageError, TooLargeError
+from kibitz.core.match import Match
+from kibitz.core.tables import Draft
+from kibitz.ludo import Ludo, Position, Rules
+from kibitz.ludo.exact import solver
+from kibitz.ludo.exact.table import SHELF, key_of
+from kibitz.ludo.rules import PRESETS
+from tests.ludo.plain_solver import solve_plainly
+
+
+@pytest.fixture
+def shorten(monkeypatch):
+    """Gives every preset a track of so many squares."""
+
+    def to(track):
+        for name, rules in list(PRESETS.items()):
+            less = {
+                key: getattr(rules, key) - rules.track + track for key in ("walk", "goal", "last")
+            }
+            monkeypatch.setitem(PRESETS._presets, name, replace(rules, track=track, **less))
+        PRESETS._parse.cache_clear()
+
+    yield to
+    PRESETS._parse.cache_clear()
+
+
+@pytest.fixture
+def short_boards(shorten):
+    shorten(8)
+
+
+def legal_positions(table):
+    for rows in product(table.index, repeat=2):
+        try:
+            position = Position(rows, table.rules)
+        except KibitzError:
+            continue
+        if position.winner is None:
+            yield position
+
+
+@pytest.mark.parametrize(
+    ("spec", "track"),
+    [
+        ("madn,figures_each=1", 20),
+        ("madn,figures_each=2,three_tries", 4),
+        ("english,figures_each=1,bonus_rolls,three_sixes", 8),
+        ("two-dice,figures_each=1", 8),
+    ],
+)
+def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
+    shorten(track)
+    table = ludo.solve(spec)
+    assert 0 < table.error <= 1e-6
+    for state, chance in solve_plainly(Position.start(table.rules)).items():
+        mover = state.mover or 0
+        found = table.probe(state.position, mover, state.streak)
+        assert abs((1 - found if mover else found) - chance) <= table.error, state
+
+
+@pytest.mark.parametrize(
+    ("spec", "track"),
+    [
+        ("two-dice,figures_each=2", 16),
+        ("two-dice,figures_each=3", 8),
+        ("madn,figures_each=1,must_capture", 40),
+        ("madn,figures_each=3,three_tries,must_capture,no_goal_jumping", 8),
+        ("madn,figures_each=4", 8),
+        ("english,figures_each=1,bonus_rolls", 52),
+        ("english,figures_each=2,three_sixes,bonus_rolls,safe_squares", 26),
+        ("english,figures_each=2,no_blocks,bonus_rolls", 12),
+        ("english,figures_each=3", 8),
+    ],
+)
+def test_entries_follow_from_the_engine(shorten, spec, track):
+    shorten(track)
+    table = ludo.solve(spec)
+    assert table.verify(samples=400) <= 2 * table.error <= 2e-6
+
+
+def test_positions_are_counted(short_boards):
+    table = ludo.solve("english,figures_each=2")
+    assert table.positions == sum(1 for _ in legal_positions(table))
+    assert ludo.solve_cost(table.rules).entries == len(table.stored.parts["chances"])
+
+
+def test_a_last_figure_race_worked_by_hand():
+    # Each needs a 1 to 4 and rolls again on a six, so finishes a turn with chance 4/5.
+    table = ludo.solve("madn,figures_each=1")
+    assert table.probe(Position("39 / 39", table.rules)) == pytest.approx(5 / 6, abs=table.error)
+    over = Position("41 / 39", table.rules)
+    assert (table.probe(over, 0), table.probe(over, 1), table.moves(over, 1, 3)) == (1, 0, [])
+
+
+def test_threads_and_bands_change_nothing(short_boards, monkeypatch):
+    def chances(threads, band):
+        monkeypatch.setenv("KIBITZ_THREADS", str(threads))
+        monkeypatch.setattr(solver, "BAND", band)
+        table = ludo.solve("madn,figures_each=2")
+        found = table.stored.parts["chances"].read()
+        SHELF.remove(key_of(table.rules))
+        return found
+
+    assert np.array_equal(chances(1, 10_000), chances(4, 8))
+
+
+def test_an_interrupted_solve_goes_on_from_its_checkpoint(short_boards, monkeypatch):
+    spec = "english,figures_each=1,three_sixes"
+    whole = ludo.solve(spec)
+    facts, chances = whole.stored.facts, whole.stored.parts["chances"].read()
+    SHELF.remove(key_of(whole.rules))
+    save, saved = Draft.checkpoint, []
+
+    def interrupt_late(draft, state):
+        save(draft, state)
+        saved.append(state["sweeps"])
+        if state["sweeps"] == facts["sweeps"] - 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(solver, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(Draft, "checkpoint", interrupt_late)
+    with pytest.raises(KeyboardInterrupt):
+        ludo.solve(spec)
+    assert [entry.finished for entry in SHELF.entries()] == [False]
+    resumed = ludo.solve(spec)
+    assert saved == list(range(1, facts["sweeps"] + 1))
+    assert set(resumed.stored.parts) == {"rows", "chances"}
+    assert np.array_equal(resumed.stored.parts["chances"].read(), chances)
+
+
+def test_a_table_is_reused_whatever_the_start(monkeypatch):
+    table = ludo.solve("madn,figures_each=1")
+    monkeypatch.setattr(solver, "make_plan", None)
+    in_yard = ludo.solve("madn,figures_each=1,start_out=false")
+    assert in_yard.first_player == table.probe(Position("-1 / -1", table.rules))
+    assert in_yard.first_player != table.first_player
+
+
+def test_a_wrong_table_with_good_checksums_fails_verification():
+    table = ludo.solve("madn,figures_each=1")
+    with SHELF.building(key_of(table.rules)) as draft:
+        draft.write("chances", draft.parts["chances"].read() * np.float32(0.999))
+        draft.finish(draft.facts)
+    with pytest.raises(StorageError, match="from what the rules give"):
+        ludo.solve(table.rules).verify()
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("madn,players=3,figures_each=1", "two-player"),
+        (Rules.read("madn"), "players=4"),
+        ("madn,scoring=figures,figures_each=1", "not zero-sum"),
+    ],
+)
+def test_what_has_no_solution_is_refused(rules, message):
+    with pytest.raises(KibitzError, match=message):
+        ludo.solve(rules)
+
+
+def test_a_solve_that_cannot_fit_is_refused_with_its_cost(monkeypatch):
+    monkeypatch.setattr(machine, "free_memory", lambda: 10**9)
+    with pytest.raises(TooLargeError, match=r"3\.24 GB of memory.*fewer figures"):
+        ludo.solve("madn,figures_each=3")
+
+
+def test_a_position_of_other_rules_is_refused():
+    with pytest.raises(KibitzError, match="this table is for"):
+        ludo.solve("madn,figures_each=1").probe(Position("3 / 4", "english,figures_each=1"))
+
+
+def test_simulation_bears_the_table_out(short_boards):
+    found = ludo.simulate(ludo.solve("english,figures_each=2,three_sixes"), games=20_000, seed=1)
+    assert found.first_player.low < found.promised < found.first_player.high
+    for duel in found.duels:
+        assert duel.wins.value == pytest.approx(0.5 - duel.loss.value, abs=0.012)
+    assert found.duels[-1].loss.low > 0.03
+
+
+def test_simulated_games_are_those_of_a_match(short_boards):
+    table, games = ludo.solve("madn,figures_each=2"), 10
+    game = Ludo(table.rules)
+    for duel in ludo.simulate(table, games, seed=5).duels:
+        accounts = []
+        for number in range(games):
+            match, seat = Match(game, derive(5, number)), number % 2
+            match.finish([game.bot(duel.bot) if each == seat else table for each in range(2)])
+            accounts.append(match.review().accounts[seat])
+        assert duel.wins.value == sum(account.result for account in accounts) / games
+        assert duel.loss.value == pytest.approx(sum(each.mistakes for each in accounts) / games)

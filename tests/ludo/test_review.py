@@ -1,0 +1,79 @@
+"""Luck and mistakes."""
+
+import json
+from dataclasses import replace
+from statistics import fmean
+
+import pytest
+
+from kibitz import ludo
+from kibitz.core.match import Match
+from kibitz.ludo import Ludo
+from kibitz.ludo.notation import read_move
+from kibitz.ludo.review import Judge
+
+
+def played(rules, bots, seed=0):
+    game = Ludo(rules, len(bots))
+    match = Match(game, seed)
+    match.finish([game.bot(bot) for bot in bots])
+    return match
+
+
+@pytest.mark.parametrize(
+    ("rules", "bots"),
+    [
+        ("two-dice,figures_each=2", ["random", "best"]),
+        ("madn,three_tries", ["best", "random", "simple"]),
+        ("madn,scoring=figures", ["random", "best"]),
+        ("english,figures_each=2,three_sixes,bonus_rolls", ["random", "simple", "random", "best"]),
+    ],
+)
+def test_each_account_adds_up_to_the_score(rules, bots):
+    match = played(rules, bots)
+    review = match.review()
+    assert review.finished
+    assert not review.exact
+    for bot, account, score in zip(
+        bots, review.accounts, match.game.scores(match.state), strict=True
+    ):
+        assert account.result == score
+        total = account.start + account.luck - account.mistakes + account.gifts
+        assert total == pytest.approx(score, abs=1e-9)
+        assert bot != "best" or account.mistakes == 0
+    assert all(v.loss >= 0 and (v.choices > 1 or v.loss == 0) for v in review.moves)
+    assert any(account.mistakes > 0 for account in review.accounts)
+    answer = json.loads(json.dumps(review.to_json()))
+    assert [len(move["after_roll"]) for move in answer["moves"]] == [len(bots)] * len(match.moves)
+
+
+def test_the_costliest_moves_come_first():
+    review = played("madn", ["random", "random"]).review()
+    losses = sorted((verdict.loss for verdict in review.moves), reverse=True)
+    assert [verdict.loss for verdict in review.costliest()] == losses[:5]
+    assert {verdict.player for verdict in review.costliest(player=1)} == {1}
+
+
+def test_a_missed_capture_is_a_mistake_in_an_unfinished_game_with_real_dice():
+    game = Ludo("madn", 2)
+    match = Match(game, setup="figures=5 14 42 43 / 37 41 42 43; real_dice")
+    assert match.review().accounts[0].result == match.review().start[0]
+    match.play(read_move("3: 5>8", game.rules))
+    review = match.review()
+    (fault,) = review.costliest()
+    assert not review.finished
+    assert fault.best.action == "14>17"
+    assert fault.luck > 0.2
+    assert fault.loss > 0.3
+    assert review.accounts[1].gifts == pytest.approx(fault.loss, abs=1e-6)
+
+
+def test_by_a_table_luck_averages_to_nothing():
+    table = ludo.solve("madn,figures_each=1,three_tries")
+    match = played(table.rules, ["random", "random"])
+    review, judge = match.review(), Judge(table.rules)
+    assert review.exact
+    assert review.start[0] == table.first_player
+    for state in match.states[:-1]:
+        rolled = fmean(judge.options(replace(state, roll=(die,)))[0][1][0] for die in range(1, 7))
+        assert rolled == pytest.approx(judge.prospects(state)[0], abs=2 * table.error)
