@@ -8,7 +8,7 @@ from rich.text import Text
 
 from kibitz.cli.output import complain, printable, show, table
 from kibitz.cli.rummikub.drawing import Painter, meld_index
-from kibitz.cli.sitting import _argument, ask
+from kibitz.cli.sitting import ask, shell_word
 from kibitz.core.errors import KibitzError, StorageError, pick, quote, unknown
 from kibitz.rummikub.advice import GRADES, hidden_jokers, hint, wanted_tiles
 from kibitz.rummikub.assist import Assistant
@@ -59,7 +59,7 @@ class Desk:
                     show(Text(printable(str(error)), "red"))
         finally:
             if self.saved:
-                print(f"Saved. To go on: kibitz rummikub assist --resume {_argument(self.path)}")
+                print(f"Saved. To go on: kibitz rummikub assist --resume {shell_word(self.path)}")
 
     def _obey(self, line: str) -> None:
         word, rest = _first_word(line)

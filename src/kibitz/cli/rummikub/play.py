@@ -11,7 +11,7 @@ app = options.group()
     epilog=shared.TILES_HELP
     + options.examples(
         "play rummikub",
-        "play rummikub --players you,greedy,human --rules mini-rummy",
+        "play rummikub --players you,best,human --rules mini-rummy",
         "play rummikub --rules cards --notation cards",
     ),
 )
@@ -35,7 +35,9 @@ def play(
         match, path = resume_match("rummikub", resume), resume
     else:
         seats = (
-            split_seats(players) if players else ["you", *["best"] * (Rummikub(rules).players - 1)]
+            split_seats(players)
+            if players
+            else ["you", *["heuristic"] * (Rummikub(rules).players - 1)]
         )
         match, path = open_match(Rummikub(rules, len(seats)), seats, seed)
     Sitting(RummikubScreen(match, written), save or path).run()

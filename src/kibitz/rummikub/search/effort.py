@@ -16,12 +16,13 @@ class Search:
 
     table: Table | None  # None is to draw
     nodes: int  # situations looked at
+    forks: int  # those that were not dead ends
     branches: int  # ways to go on from them, in all
     gave_up: bool  # it reached its limit, so it might have found better
 
     @property
     def branching(self) -> float:
-        return self.branches / self.nodes if self.nodes else 0.0
+        return self.branches / self.forks if self.forks else 0.0
 
 
 class OutOfEffortError(Exception):
@@ -33,7 +34,7 @@ class Effort:
         check_range("limit", limit, 1, MOST_NODES)
         self.limit = limit
         self.deadline = inf if time_limit is None else time.monotonic() + time_limit
-        self.nodes = self.branches = 0
+        self.nodes = self.forks = self.branches = 0
 
     def spend(self, nodes: int = 1) -> None:
         """Count nodes, or stop the search if there are none left to spend."""
@@ -42,5 +43,9 @@ class Effort:
             self.nodes = min(self.nodes, self.limit)
             raise OutOfEffortError
 
+    def fork(self, branches: int) -> None:
+        self.forks += branches > 0
+        self.branches += branches
+
     def report(self, table: Table | None, gave_up: bool) -> Search:
-        return Search(table, self.nodes, self.branches, gave_up)
+        return Search(table, self.nodes, self.forks, self.branches, gave_up)

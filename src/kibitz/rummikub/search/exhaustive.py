@@ -96,7 +96,7 @@ class _Exhaustive:
             (cost + price + self.floors.of(left), left, table + melds, cost + price)
             for left, melds, price in self._branches(counts, table)
         ]
-        self.effort.branches += len(branches)
+        self.effort.fork(len(branches))
         for floor, left, grown, spent in sorted(branches, key=lambda branch: branch[0]):
             if floor < self.best_cost:
                 self._build(left, grown, spent)
@@ -133,7 +133,7 @@ class _Floors:
         self.melds, self.starts = _candidates(wrap, frozenset(_candidate(m.tiles) for m in liked))
         self.racked = np.array([(may_stay[tile], price[tile]) for tile in _ORDER], np.int64)
         self.memo = np.zeros((2**12, 3), np.int64)
-        self.stack = np.zeros((partitions.DEEPEST, 8), np.int64)
+        self.stack = np.zeros((partitions.DEEPEST, partitions.FRAME), np.int64)
         self.effort, self.solved = effort, 0
 
     def of(self, counts: list[int]) -> int:
@@ -145,12 +145,13 @@ class _Floors:
         while True:
             room = len(self.memo) * 3 // 4 - self.solved
             allowed = min(room, 2**19, self.effort.limit - self.effort.nodes + 1)
-            work = np.array([allowed, 0, 0], np.int64)
+            work = np.array([allowed, 0, 0, 0], np.int64)
             cost = partitions.least_cost(
                 heap, self.melds, self.starts, self.racked, self.memo, self.stack, work
             )
             self.solved += int(work[1])
-            self.effort.branches += int(work[2])
+            self.effort.forks += int(work[2])
+            self.effort.branches += int(work[3])
             self.effort.spend(int(work[1]))
             if cost != partitions.UNFINISHED:
                 return cost

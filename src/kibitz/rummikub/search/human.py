@@ -9,12 +9,19 @@ from contextlib import suppress
 
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.locks import exchanges
-from kibitz.rummikub.melds import SHORTEST, Table, jokers_alone, melds_with, tiles_on
+from kibitz.rummikub.melds import SHORTEST, Meld, Table, jokers_alone, shapes, tiles_on
 from kibitz.rummikub.opening import find_opening
 from kibitz.rummikub.position import Goal, Position
 from kibitz.rummikub.search.effort import Effort, OutOfEffortError, Search
-from kibitz.rummikub.search.partners import Layout, additions, exchanged, robbed, settle
-from kibitz.rummikub.tiles import JOKER, Tile, counts_of, rank, without
+from kibitz.rummikub.search.partners import (
+    Layout,
+    additions,
+    exchanged,
+    robbed,
+    settle,
+    within_reach,
+)
+from kibitz.rummikub.tiles import JOKER, Tile, rank, without
 
 LIMIT = 20_000
 BREAKS = 3  # how many broken melds a person keeps in mind for the sake of one tile
@@ -79,7 +86,7 @@ class _Person:
             plays = (play for kind in kinds for play in kind(layout) if self._allowed(play))
             if (play := next(plays, None)) is None:
                 return layout
-            self.effort.branches += 1
+            self.effort.fork(1)
             layout = Layout(play.melds, play.rack)
 
     def _allowed(self, layout: Layout) -> bool:
@@ -116,8 +123,7 @@ class _Person:
 
     def _lay(self, layout: Layout) -> Iterator[Layout]:
         """Melds of real rack tiles, the longest first."""
-        counts = counts_of(tile for tile in layout.rack if tile != JOKER)
-        melds = {m: None for t, _ in _each_tile(layout) for m in melds_with(t, counts, self.wrap)}
+        melds = map(Meld.of, filter(set(layout.rack).issuperset, shapes(self.wrap)))
         for meld in sorted(melds, key=lambda meld: (-len(meld), -meld.worth)):
             yield Layout(layout.table, without(layout.rack, meld.tiles), made=(meld,))
 
@@ -127,8 +133,9 @@ class _Person:
 
     def _find_partners(self, layout: Layout) -> Iterator[Layout]:
         """Simple plays for every tile come before tangled ones for any."""
+        tiles = [pair for pair in _each_tile(layout) if within_reach(*pair, self.wrap)]
         for breaks in range(BREAKS + 1):
-            for tile, rest in _each_tile(layout):
+            for tile, rest in tiles:
                 yield from settle(rest._replace(hand=(tile,)), breaks, self.wrap, self.effort)
 
     def _free_joker(self, layout: Layout) -> Iterator[Layout]:

@@ -17,6 +17,9 @@ JOKERS = 52  # their place in the order, after every real tile
 IMPOSSIBLE = 1 << 60
 UNFINISHED = IMPOSSIBLE + 1
 DEEPEST = 128  # one frame for each meld, and each kind of tile left on the rack
+# A frame is its heap, then: where that is remembered, its least cost so far, the next meld to
+# try, and the cost of the branch being followed.
+_SLOT, _BEST, _NEXT, _PRICE, FRAME = range(4, 9)
 
 
 @kernel(inline=True, allocates=False)
@@ -52,7 +55,7 @@ def least_cost(
 
     melds   rows of (real tiles, jokers, cost); those whose lowest tile is t begin at starts[t]
     racked  for each tile, how many may stay on the rack, and the cost of each that does
-    work    heaps allowed; then, counted here, heaps solved and branches followed
+    work    heaps allowed; then, counted here, heaps solved, forks and branches
     """
     one, two, three, jokers = heap[0], heap[1], heap[2], heap[3]
     depth = 0
@@ -62,8 +65,11 @@ def least_cost(
         cost: int = memo[slot, 2] if one or jokers else 0
         if cost == UNFINISHED:
             stack[depth, 0], stack[depth, 1], stack[depth, 2] = one, two, three
-            stack[depth, 3], stack[depth, 4], stack[depth, 5] = jokers, slot, IMPOSSIBLE
-            stack[depth, 6] = starts[bits.lowest(one | 1 << JOKERS)]
+            stack[depth, 3], stack[depth, _SLOT], stack[depth, _BEST] = jokers, slot, IMPOSSIBLE
+            stack[depth, _NEXT], stack[depth, _PRICE] = (
+                starts[bits.lowest(one | 1 << JOKERS)],
+                IMPOSSIBLE,
+            )
             depth += 1
         # Find the next branch, closing the frames that have none left.
         while True:
@@ -72,12 +78,12 @@ def least_cost(
             top = depth - 1
             one, two, three, jokers = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
             if cost < IMPOSSIBLE:
-                stack[top, 5] = min(stack[top, 5], cost + stack[top, 7])
+                stack[top, _BEST] = min(stack[top, _BEST], cost + stack[top, _PRICE])
             tile = bits.lowest(one | 1 << JOKERS)
-            row, end = stack[top, 6], starts[tile + 1]
+            row, end = stack[top, _NEXT], starts[tile + 1]
             while row < end and (melds[row, 0] & ~one or melds[row, 1] > jokers):
                 row += 1
-            stack[top, 6] = row + 1
+            stack[top, _NEXT] = row + 1
             if row < end:
                 used = melds[row, 0]
                 one, two, three = (
@@ -86,17 +92,18 @@ def least_cost(
                     three & ~used,
                 )
                 jokers -= melds[row, 1]
-                stack[top, 7] = melds[row, 2]
+                stack[top, _PRICE] = melds[row, 2]
                 break
             left = 1 + (two >> tile & 1) + (three >> tile & 1) if one else jokers
             if row == end and left <= racked[tile, 0]:
                 jokers = jokers if one else 0
                 one, two, three = one & ~(1 << tile), two & ~(1 << tile), three & ~(1 << tile)
-                stack[top, 7] = left * racked[tile, 1]
+                stack[top, _PRICE] = left * racked[tile, 1]
                 break
             if work[1] >= work[0]:
                 return UNFINISHED
-            cost = memo[stack[top, 4], 2] = stack[top, 5]
+            cost = memo[stack[top, _SLOT], 2] = stack[top, _BEST]
             work[1] += 1
+            work[2] += stack[top, _PRICE] != IMPOSSIBLE
             depth -= 1
-        work[2] += 1
+        work[3] += 1

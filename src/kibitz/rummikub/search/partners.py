@@ -34,7 +34,7 @@ def settle(layout: Layout, breaks: int, wrap: bool, effort: Effort) -> Iterator[
     branches = [(after, breaks) for after in additions(tile, layout, wrap)]
     branches += ((after, breaks) for after in exchanged(tile, layout))
     made = []
-    for faces in shapes_through(tile, wrap, SHORTEST):
+    for faces in within_reach(tile, layout, wrap):
         first, second = (face for face in faces if face != tile)
         for half, left, joker in _fetch(first, layout, breaks, wrap):
             for whole, still, jokers in _fetch(second, half, left, wrap):
@@ -44,9 +44,17 @@ def settle(layout: Layout, breaks: int, wrap: bool, effort: Effort) -> Iterator[
     branches += sorted(
         made, key=lambda b: (len(b[0].hand), len(b[0].made[-1].jokers), len(b[0].rack))
     )
-    effort.branches += len(branches)
+    effort.fork(len(branches))
     for after, left in branches:
         yield from settle(after, left, wrap, effort)
+
+
+def within_reach(tile: Tile, layout: Layout, wrap: bool) -> list[tuple[Tile, ...]]:
+    """The melds of three through a tile whose other tiles are in sight, or could be jokers."""
+    seen = {tile, *layout.rack, *layout.hand}.union(*(meld.tiles for meld in layout.table))
+    jokers = layout.rack.count(JOKER) + any(meld.jokers for meld in layout.table)
+    trios = shapes_through(tile, wrap, SHORTEST)
+    return [faces for faces in trios if len(set(faces) - seen) <= jokers]
 
 
 def additions(tile: Tile, layout: Layout, wrap: bool) -> Iterator[Layout]:

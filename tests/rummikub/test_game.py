@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import pytest
+
+from kibitz import IllegalMoveError, KibitzError, Match, Rng
+from kibitz.rummikub import DRAW, Rummikub
+from kibitz.rummikub.melds import tiles_on
+from kibitz.rummikub.tiles import tiles_of
+from tests.rummikub.samples import any_rules
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_games_under_any_rules_keep_every_tile_and_replay(seed):
+    game = Rummikub(any_rules(Rng(seed)), players=2)
+    match = Match(game, seed)
+    scores = match.finish([game.bot("greedy"), game.bot("human:nodes=100")])
+    assert sum(scores) == 0
+    for state in match.states:
+        tiles = [*state.pool, *tiles_on(state.table), *state.racks[0], *state.racks[1]]
+        assert tuple(sorted(tiles)) == tiles_of(game.rules.supply)
+    assert Match.replay(game, match.record()).states == match.states
+
+
+def test_a_view_does_not_depend_on_the_pool_or_other_racks():
+    game = Rummikub()
+    state = game.start(1)
+    other = replace(state, racks=(state.racks[0], state.pool[:14]), pool=state.pool[::-1])
+    assert game.view(other, 0) == game.view(state, 0)
+
+
+def test_going_out_wins_the_other_racks():
+    game = Rummikub(players=3)
+    state = game.start(setup="r10-12 / k1 j / b5")
+    state = game.play(state, game.read_move(state, "r10-12"))
+    assert (game.mover(state), game.scores(state)) == (None, (36, -31, -5))
+    with pytest.raises(IllegalMoveError, match="over"):
+        game.play(state, DRAW)
+
+
+def test_with_an_empty_pool_the_game_ends_when_all_pass_in_a_row():
+    game = Rummikub()
+    state = replace(game.start(setup="k1 / r10-12 k5"), pool=())
+    for text in "pass", "r10-12", "pass":
+        state = game.play(state, game.read_move(state, text))
+    assert game.mover(state) == 1
+    state = game.play(state, DRAW)
+    assert (game.mover(state), game.scores(state)) == (None, (4, -4))
+
+
+def test_a_game_stops_after_a_thousand_turns():
+    game = Rummikub("mini-rummy")
+    assert game.mover(game.play(replace(game.start(), turns=999), DRAW)) is None
+
+
+@pytest.mark.parametrize("spec", ["standard,jokers=7", "standard,players=5", "cards,deal=11"])
+def test_rules_out_of_range(spec):
+    with pytest.raises(KibitzError, match="must be from"):
+        Rummikub(spec)
+
+
+def test_the_review_finds_what_was_missed():
+    game = Rummikub()
+    match = Match(game, setup="r9-13 / k1 b7")
+    for text in "r10-12", "draw", "draw":
+        match.play(game.read_move(match.state, text))
+    turns = match.review().turns
+    assert [(turn.missed_tiles, turn.missed_points) for turn in turns] == [(2, 22), (0, 0), (2, 22)]
+    assert match.review().summary(0) == {"turns": 2, "missed": 2, "missed_wins": 2}

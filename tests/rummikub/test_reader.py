@@ -1,0 +1,144 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kibitz import KibitzError
+from kibitz.rummikub import read_position
+from kibitz.rummikub.melds import write_table
+from kibitz.rummikub.tiles import translate, write_tiles
+from tests.rummikub.samples import any_position
+
+RACKS = {
+    "r4": [
+        "R4",
+        "4r",
+        "red 4",
+        "Red4",
+        "4 red",
+        "4♥",
+        "4h",
+        "4 ♥",
+        "♥4",
+        "4 of hearts",
+        "ｒ４",
+        "r4.",
+    ],
+    "o7": ["y7", "yellow 7", "orange 7", "7d", "orange-7"],
+    "r1 r2 r3": [
+        "r1-3",
+        "r1–r3",
+        "r1 - 3",
+        "red 1 2 3",
+        "red 1, 2, 3",
+        "1-3 red",
+        "r1r2r3",
+        "ah-3h",
+    ],
+    "k12 o12 r12": ["kor12", "12kor", "black orange red 12", "Q♣ qd QH", "['k12', 'o12', 'r12']"],
+    "b5 r4": ["4 red 5 blue", "red 4 blue 5", "r4\u00a0b5", "r4;\r\nb5", "4r b5"],
+    "b1 b12 r10": ["Q♠\ufe0f 10h AS", "queen of spades, th, ace of spades"],
+    "k13 b11 j": ["kc js j", "K♣ J ♠ Joker", "k 13 jS JOKER", "j=r4 k13 b11"],
+}
+
+
+@pytest.mark.parametrize(("plain", "typed"), [(p, t) for p, forms in RACKS.items() for t in forms])
+def test_racks_as_people_type_them(plain, typed):
+    assert write_tiles(read_position(typed).rack) == plain
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "r1 r2 r3, k9 o9 r9",
+        "r3 r1 r2; r9 k9 o9",
+        "r1-3 | kor9",
+        "[r1, r2, r3], [k9, o9, r9]",
+        "(r1 r2 r3)(k9 o9 r9)",
+        "r1,r2,r3\r\n\r\nk9,o9,r9\n",
+        "red 1 2 3 / black orange red 9",
+        [["r1", "R2", "3r"], ["kor9"]],
+        ["r1-3", "9c 9d 9h"],
+    ],
+)
+def test_tables_as_people_type_them(typed):
+    assert write_table(read_position("", typed).table) == "r1 r2 r3, k9 o9 r9"
+
+
+@pytest.mark.parametrize(
+    ("typed", "rules", "read"),
+    [
+        ("j r5 r6", "", "j=r4 r5 r6"),
+        ("r5 r6 j", "", "r5 r6 j=r7"),
+        ("r6 r5 j", "", "j=r4 r5 r6"),
+        ("j r7 r5", "", "r5 j=r6 r7"),
+        ("r12 r13 j", "", "j=r11 r12 r13"),
+        ("r12 r13 j", "cards", "r12 r13 j=r1"),
+        ("r12-2", "cards", "r12 r13 r1 r2"),
+        ("r1 r13 r2", "cards", "r13 r1 r2"),
+        ("r5 r6 j = red 4", "", "j=r4 r5 r6"),
+        ("red 5 j 7", "", "r5 j=r6 r7"),
+        ("k10 j j", "", "k10 j=k11 j=k12"),
+        ("r9 k9 j", "", "k9 j=b9 r9"),
+    ],
+)
+def test_what_jokers_stand_for(typed, rules, read):
+    assert write_table(read_position("", typed, rules=rules).table) == read
+
+
+@pytest.mark.parametrize(
+    ("rack", "table", "rules", "message"),
+    [
+        ("r14", "", "", "'r14': ranks go from 1 to 13"),
+        ("x7", "", "", "unknown tile 'x7'"),
+        ("jokr", "", "", "did you mean 'joker'"),
+        ("oragne 4", "", "", "did you mean 'orange'"),
+        ("7", "", "", "'7' has no colour"),
+        (["r1", "5"], "", "", "'5' has no colour"),
+        ("red 4 5 blue", "", "", "'blue' has no number"),
+        ("red b4", "", "", "'red' has no number"),
+        ("r12-2", "", "", "must go upwards"),
+        ("r1-b3", "", "", "one colour"),
+        ("r1=r2", "", "", "a joker is named as in"),
+        ("r1 r1", "r1-3", "", "too many copies of 'r1': 3"),
+        ("j j j", "", "", "too many jokers"),
+        ("", "r1 r2", "", "at least 3 tiles"),
+        ("", "r1 r2 r4", "", "lacks r3"),
+        ("", "r12 r13 r1", "", "wrap=true"),
+        ("", "k9 r9 j=r9", "", "holds r9 twice"),
+        ("", "kbor9 j", "", "at most 4"),
+        ("", "r1 b2 r3", "", "neither one colour nor one rank"),
+        ("", [[]], "", "at least 3 tiles"),
+        ("", "r5 j j", "standard,locked_jokers", "must name its jokers"),
+        ("", "r5 j r6", "standard,locked_jokers", "must name its jokers"),
+        ("r1 " * 5000, "", "", "over 10,000 characters"),
+        ("kbor1-13 " * 100, "", "", "over 500 tiles"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_names_its_cause(rack, table, rules, message):
+    with pytest.raises(KibitzError, match=message):
+        read_position(rack, table, rules=rules)
+
+
+@pytest.mark.parametrize("notation", ["tiles", "cards"])
+def test_what_is_written_reads_back(notation):
+    for seed in range(200):
+        position = any_position(seed)
+        rack, table = write_tiles(position.rack), write_table(position.table)
+        typed = translate(rack, notation), translate(table, notation)
+        assert read_position(*typed, position.opened, position.rules) == position
+        assert read_position(**position.to_json()) == position
+
+
+BITS = [*"kborjyhsaqt0123459-=,;|[] \n.♠♥*'٣²", "red", "joker", " of ", "hearts", "13", "r1", "j="]
+TEXT = st.lists(st.sampled_from(BITS), max_size=12).map("".join) | st.text(max_size=8)
+
+
+@settings(max_examples=400)
+@given(TEXT, st.sampled_from(["standard", "cards,locked_jokers"]))
+def test_only_our_own_error_escapes(text, rules):
+    for rack, table in (text, ""), ("", text), ([text], ""), ("", [[text, "j", "r2"]]):
+        with suppress(KibitzError):
+            read_position(rack, table, rules=rules)

@@ -1,0 +1,37 @@
+import pytest
+
+from kibitz.rummikub.study import games, run
+from kibitz.rummikub.study.searches import METHODS, Sample, Trial, summarise
+
+SMALL = "rummikub", "study", "--positions", 16, "--games", 2, "--deals", 2, "--workers", 1
+
+
+def test_the_study_prints_and_plots(kibitz, tmp_path):
+    ran = kibitz(*SMALL, "--plot", tmp_path / "study.svg")
+    assert "human+hidden" in ran.out
+    assert "keep_pairs" in ran.out
+    assert "Turns in a game" in (tmp_path / "study.svg").read_text()
+
+
+def test_the_seed_fixes_all_but_the_times():
+    first, second = (run(12, 0, 0, seed=0, workers=1).to_json()["searches"] for _ in range(2))
+    assert first["positions"] == 12
+    for method in METHODS:
+        for key in "nodes", "optimal", "points_lost":
+            assert first["by_method"][method][key] == second["by_method"][method][key]
+
+
+def test_positions_from_one_game_count_as_one_in_an_interval():
+    def samples(repeats):
+        for game in range(40):
+            trial = Trial(0.0, 1, 1, 1, False, optimal=game % 2 == 0, points_lost=game % 2)
+            trials = dict.fromkeys(METHODS, trial)
+            yield from [Sample(game, "greedy", 2, 9, 1, True, False, False, trials)] * repeats
+
+    once, often = (summarise("", list(samples(n))).by_method["human"] for n in (1, 20))
+    assert often.points_lost == pytest.approx(once.points_lost)
+
+
+def test_a_part_is_worth_the_difference_deal_by_deal():
+    whole, first, *_ = games.ablations([[1, 0.5, 1, 1], [0.5, 0, 0.5, 0.5]])
+    assert (whole.win_rate.value, first.worth) == (0.75, (0.5, 0.5, 0.5))
