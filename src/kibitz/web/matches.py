@@ -59,7 +59,8 @@ async def start_match(new: NewMatch, store: Matches, run: Run) -> Response:
 
     def work() -> Json:
         game = load_game(new.game, new.rules, len(new.players))
-        seat_bots(game, new.players)
+        for bot in filter(None, seat_bots(game, new.players)):
+            PRESENTERS[game.name].check_bot(bot)
         seed = fresh_seed() if new.seed is None else new.seed
         return present(store.add(Match(game, seed, new.players, new.setup)))
 
@@ -118,12 +119,15 @@ async def advance_match(match: str, advance: Advance, store: Matches, run: Run) 
 
     def work() -> Json:
         session = store.get(match)
+        presenter = PRESENTERS[session.match.game.name]
+        for bot in filter(None, session.bots):
+            presenter.check_bot(bot)  # a loaded game may name any
         with session.changing(advance.revision) as game:
             for _ in range(LONGEST_SKIP if advance.skip else 1):
                 if game.mover is None:
                     break
                 bot = session.bots[game.mover]
-                move = game.ask(bot) if bot else PRESENTERS[game.game.name].forced(game.state)
+                move = game.ask(bot) if bot else presenter.forced(game.state)
                 if move is None:
                     break
                 game.play(move)

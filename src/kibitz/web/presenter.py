@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Generic
 
-from kibitz.core.game import Move, State, View
+from kibitz.core.game import AnyBot, Move, State, View
 from kibitz.core.match import Match
 from kibitz.web.jobs import Json
 
@@ -20,3 +20,7 @@ class Presenter(ABC, Generic[State, Move, View]):
     def forced(self, state: State) -> Move | None:
         """The move to make for a person who has no choice, when they ask to skip ahead."""
         return None
+
+    def check_bot(self, bot: AnyBot) -> None:
+        """Refuse a bot whose moves would keep the server busy for too long."""
+        return

@@ -1,0 +1,267 @@
+// A match of Ludo: the board, the dice, the moves on offer, and how fast the game runs.
+
+import { button, capital, fill, h, select } from "../lib/dom.js";
+import { address, recall, remember, shortcuts } from "../lib/page.js";
+import { Task } from "../lib/task.js";
+import { Board } from "./board.js";
+import { moveButtons, moveKeys } from "./moves.js";
+import { Picker } from "./picker.js";
+import { dice, dicePicker } from "./pieces.js";
+import { Review } from "./review.js";
+import { Risks } from "./risks.js";
+import { colourNames } from "./words.js";
+
+/** @typedef {import("./types.js").Move} Move */
+/** @typedef {import("./types.js").Scene & {moves: Move[], last: (Move & {player: number}) | null}} Turn */
+/** @typedef {import("../lib/match.js").Match} Match */
+
+/** @type {Record<string, {label: string, delay: number, forced?: boolean, skip?: boolean}>} */
+const PACES = {
+  manual: { label: "Every roll by hand", delay: 800 },
+  brisk: { label: "Auto-play forced moves", delay: 520, forced: true },
+  skip: { label: "Skip to my choices", delay: 120, skip: true },
+};
+
+export class Game {
+  #prefer = { pace: "brisk", advice: false, risk: false, ...recall("ludo.game", {}) };
+  #turn = h("div", { class: "ludo-turn" });
+  #tools = h("div", { class: "ludo-tools" });
+  #offers = h("div", { class: "ludo-offers" });
+  #links = h("div", { class: "row spread small" });
+  #myTurn = false;
+  #skipping = false; // until the next real choice
+  #ply = -1; // of the position on the board
+  #arrival = Promise.resolve();
+  /** @type {number[]} the dice as the page shows them; 0 for one that is still in the cup */
+  #roll = [];
+  /** @type {Review | null} */
+  #review = null;
+
+  /** @param {import("../lib/match.js").Table} table */
+  constructor(table) {
+    const { leaving, match } = table;
+    this.table = table;
+    this.board = new Board(match.board);
+    this.board.showNames(match.names.map(capital), match.mover);
+    this.picker = new Picker(this.board, (move) => this.#play(move.move));
+    this.risks = new Risks(this.board, leaving);
+    this.adviceTask = new Task(leaving);
+    this.element = h("div", { class: "ludo-stage" }, this.board.element);
+    const parts = [this.#turn, this.#tools, this.#offers, this.adviceTask.element];
+    this.side = h("div", { class: "stack" }, parts, this.risks.element, this.#links);
+    this.board.element.addEventListener("click", () => this.#throw());
+    shortcuts(leaving, {
+      ...moveKeys(this.#offers),
+      a: () => this.#toggle("advice"),
+      r: () => this.#toggle("risk"),
+      d: () => this.#throw(),
+      s: () => this.#skip(),
+      Escape: () => this.picker.reset(),
+    });
+    this.#drawTools();
+  }
+
+  /**
+   * @param {Match} match
+   * @param {boolean} myTurn
+   */
+  async draw(match, myTurn) {
+    /** @type {Turn} */
+    const turn = match.board;
+    const fresh = turn !== this.board.scene || this.#ply < 0;
+    if (fresh) {
+      const walk = match.ply === this.#ply + 1 && this.#ply >= 0 ? turn.last : null;
+      this.#ply = match.ply;
+      this.#withdrawOffers();
+      this.#review?.mark(match.ply);
+      this.#arrival = this.board.show(turn, walk);
+    }
+    await this.#arrival;
+    if (match !== this.table.match) return;
+    this.#myTurn = myTurn;
+    if (!this.table.live || (myTurn && !match.forced)) this.#skipping = false;
+    const inCup = myTurn && this.#pace === PACES.manual && !this.#skipping;
+    this.board.showNames(match.names.map(capital), match.mover);
+    this.risks.show(this.#prefer.risk);
+    this.#drawLinks();
+    if (turn.mover === null) this.#showRoll(turn.last?.roll ?? []);
+    else this.#showRoll(turn.roll && !inCup ? turn.roll : Array(turn.layout.dice).fill(0));
+  }
+
+  pace() {
+    return this.#skipping ? PACES.skip : this.#pace;
+  }
+
+  /**
+   * @param {import("./review.js").Verdicts} verdicts
+   * @param {Match} match
+   */
+  review(verdicts, match) {
+    this.#review = new Review(verdicts, match, (ply, explain) => {
+      if (explain && !this.#prefer.advice) this.#toggle("advice");
+      if (explain) this.element.scrollIntoView({ block: "nearest" });
+      this.table.goTo(ply);
+    });
+    this.#review.mark(this.table.match.ply);
+    this.#drawTurn();
+    return this.#review.element;
+  }
+
+  get #pace() {
+    return PACES[this.#prefer.pace] ?? PACES.brisk;
+  }
+
+  /** @returns {Turn} */
+  get #now() {
+    return this.table.match.board;
+  }
+
+  /** The legal moves of the dice that are showing. */
+  get #moves() {
+    const roll = String(this.#roll.toSorted());
+    return this.#now.moves.filter((move) => String(move.roll.toSorted()) === roll);
+  }
+
+  /** Whether the game stands still until a person acts. */
+  get #waiting() {
+    const { forced, skip } = this.pace();
+    return this.#myTurn && !(this.table.match.forced && (forced || skip));
+  }
+
+  /** @param {string} move */
+  #play(move) {
+    if (this.#waiting) this.table.play(`${this.#roll}: ${move}`);
+  }
+
+  #throw() {
+    const { roll } = this.#now;
+    if (this.#myTurn && roll && !this.#roll[0]) this.#showRoll(roll);
+  }
+
+  #skip() {
+    if (!this.table.live || this.#skipping || (this.#myTurn && !this.table.match.forced)) {
+      return this.#throw();
+    }
+    this.#skipping = true;
+    this.table.refresh();
+  }
+
+  /** @param {"advice" | "risk"} tool */
+  #toggle(tool) {
+    this.#prefer[tool] = !this.#prefer[tool];
+    remember("ludo.game", this.#prefer);
+    this.#drawTools();
+    if (tool === "risk") this.risks.show(this.#prefer.risk);
+    else this.#drawOffers();
+  }
+
+  /** @param {number[]} roll */
+  #showRoll(roll) {
+    const { mover, last } = this.#now;
+    this.#roll = roll;
+    this.board.showDice(mover ?? last?.player ?? 0, roll, mover !== null && roll[0] > 0);
+    this.#drawTurn();
+    this.#drawOffers();
+  }
+
+  #drawTurn() {
+    const { mover, layout } = this.#now;
+    const { live, match } = this.table;
+    const moves = this.#moves;
+    const main = { class: "primary", key: "action" };
+    let prompt = mover === null ? "The game is over" : `${colourNames(layout)[mover]} rolled`;
+    let action = null;
+    if (mover !== null && !this.#roll.every(Boolean)) {
+      prompt = this.#waiting && !this.#now.roll ? "What did you throw?" : "Ready to roll";
+      if (this.#waiting && this.#now.roll) action = button("Roll", () => this.#throw(), main);
+    } else if (mover !== null && !moves[0].steps.length) {
+      prompt = `${colourNames(layout)[mover]} cannot move`;
+      if (this.#waiting) action = button("Pass", () => this.#play(moves[0].move), main);
+    } else if (this.#waiting) prompt = "Choose a move";
+    if (live && !this.#waiting) {
+      const title = "Jump to the next real choice (S)";
+      action = button("Skip ahead", () => this.#skip(), { key: "action", title });
+    } else if (!live && match.ended && this.#review) {
+      action = button("Review ↓", () => this.#review?.element.scrollIntoView({ block: "center" }));
+    }
+    const thrower = layout.seats[mover ?? this.#now.last?.player ?? 0];
+    fill(
+      this.#turn,
+      h("span", { class: `ludo-seat-${thrower}` }, dice(this.#roll)),
+      h("span", { tabindex: -1, "data-next": true }, prompt),
+      action,
+    );
+  }
+
+  #withdrawOffers() {
+    this.#myTurn = false;
+    this.#roll = [];
+    this.adviceTask.cancel();
+    this.picker.offer(0, []);
+    this.#fillOffers(null);
+  }
+
+  async #drawOffers() {
+    const { rules, figures, mover, streak } = this.#now;
+    const moves = this.#moves.filter(({ steps }) => steps.length);
+    const shown = this.#waiting || !this.table.live ? moves : [];
+    const onpick = this.#waiting
+      ? (/** @type {{move: string}} */ { move }) => this.#play(move)
+      : null;
+    const played = this.#review?.played(this.#ply);
+    this.picker.offer(mover ?? 0, onpick ? moves : []);
+    if (!onpick) this.board.offer(mover ?? 0, moves.length === 1 ? moves[0].steps : []);
+    this.#fillOffers(moveButtons(this.board, shown, onpick, played));
+    this.adviceTask.cancel();
+    if (!this.#prefer.advice || !shown.length) return;
+    const question = { rules, figures, mover, streak, roll: this.#roll };
+    const advice = await this.adviceTask.ask("POST", "/ludo/advise", question);
+    if (!advice) return;
+    this.#fillOffers(moveButtons(this.board, advice.moves, onpick, played));
+    this.board.trace(mover ?? 0, advice.moves[0].steps);
+  }
+
+  /** @param {Element | null} buttons */
+  #fillOffers(buttons) {
+    const ownDice = this.#waiting && !this.#now.roll;
+    fill(
+      this.#offers,
+      h("span", { tabindex: -1, "data-next": true }), // keeps the keyboard's place between turns
+      ownDice && dicePicker(this.#roll, (roll) => this.#showRoll(roll)),
+      buttons,
+    );
+  }
+
+  #drawTools() {
+    /** @type {(tool: "advice" | "risk", title: string) => HTMLElement} */
+    const toggle = (tool, title) =>
+      button(capital(tool), () => this.#toggle(tool), {
+        title,
+        "aria-pressed": this.#prefer[tool],
+      });
+    /** @type {[string, string][]} */
+    const paces = Object.entries(PACES).map(([name, { label }]) => [name, label]);
+    const setPace = (/** @type {string} */ pace) => {
+      this.#prefer.pace = pace;
+      remember("ludo.game", this.#prefer);
+      this.table.refresh();
+    };
+    fill(
+      this.#tools,
+      toggle("advice", "Rank the moves, and say why (A)"),
+      toggle("risk", "Show each figure's chance of being captured (R)"),
+      select(paces, this.#prefer.pace, setPace, { key: "pace", "aria-label": "Pace" }),
+    );
+  }
+
+  #drawLinks() {
+    const { rules, figures, mover, streak } = this.#now;
+    const query = { rules, figures: figures.map((row) => row.join(" ")).join(" / ") };
+    const href = address("ludo/analyse", {
+      ...query,
+      mover: String(mover || ""),
+      streak: String(streak || ""),
+    });
+    fill(this.#links, h("a", { href, key: "analyse" }, "Analyse this position"));
+  }
+}

@@ -1,0 +1,29 @@
+// A few squares of track with something happening on them, for the rules and the front page.
+
+import { svg } from "../lib/dom.js";
+import { die, figure } from "./pieces.js";
+
+const SQUARES = 5;
+
+/**
+ * @param {object} sketch
+ * @param {number} sketch.roll
+ * @param {[square: number, seat: number][]} sketch.figures
+ * @param {[from: number, to: number]} sketch.jump
+ * @param {number[]} [sketch.owned] the squares in the first seat's colour
+ */
+export function sketch({ roll, figures, jump: [from, to], owned = [] }) {
+  const squares = Array.from({ length: SQUARES }, (_, cx) =>
+    svg("circle", { class: `ludo-square ${owned.includes(cx) ? "owned" : ""}`, cx, r: 0.43 }),
+  );
+  const arc = `M${from}-.55Q${(from + to) / 2}-1.35 ${to}-.55m-.24-.01L${to}-.55l-.1-.22`;
+  return svg(
+    "svg",
+    { class: "ludo-sketch ludo-seat-0", viewBox: "-2.05 -1.2 6.8 1.95", "aria-hidden": true },
+    svg("line", { class: "ludo-road", x2: SQUARES - 1 }),
+    squares,
+    svg("path", { class: "ludo-arrow", d: arc }),
+    figures.map(([square, seat]) => svg("g", { transform: `translate(${square})` }, figure(seat))),
+    svg("g", { transform: "translate(-1.35) rotate(-10)" }, die(roll)),
+  );
+}
