@@ -14,7 +14,7 @@ def commands(command=None, path=()):
         yield from commands(child, (*path, name))
 
 
-@pytest.mark.parametrize("path", commands(), ids=" ".join)
+@pytest.mark.parametrize("path", list(commands()), ids=" ".join)
 def test_every_help_page_shows_examples(kibitz, path):
     ran = kibitz(*path, "--help")
     assert ran.status == 0

@@ -159,8 +159,8 @@ def test_a_batch_refuses_illegal_actions_and_plays_none():
     [
         ("kibitz_shed", {"cards": 5}),
         ("kibitz_shed", {"deck": "3-2+trump1/relaxed"}),
-        ("kibitz_ludo", {"rules": "madn", "players": 2}),
-        ("kibitz_ludo", {"rules": "two-dice;figures_each=2;scoring=figures", "players": 3}),
+        ("kibitz_ludo", {"preset": "madn", "players": 2, "start_out": False}),
+        ("kibitz_ludo", {"players": 3, "figures_each": 2, "scoring": "figures"}),
     ],
 )
 def test_openspiels_own_test(name, parameters):

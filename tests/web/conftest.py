@@ -13,7 +13,7 @@ from kibitz.web.app import create_app
 from tests.cases import KIBITZ
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
-PATIENCE = 120_000  # milliseconds; a first answer may have to compile
+PATIENCE = 60_000  # milliseconds; a first answer may have to compile
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 >>> import pyspiel
 >>> pyspiel.load_game("kibitz_shed", {"cards": 3}).new_initial_state().legal_actions()
 [0, 1, 2]
->>> pyspiel.load_game("kibitz_ludo", {"rules": "madn", "players": 3}).num_players()
+>>> pyspiel.load_game("kibitz_ludo", {"preset": "madn", "players": 3}).num_players()
 3
 """
 
@@ -18,6 +18,7 @@ from kibitz.envs import ludo, shed
 from kibitz.ludo import engine
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.notation import Move, write_roll
+from kibitz.ludo.rules import PRESETS
 from kibitz.ludo.state import State as LudoState
 from kibitz.ludo.state import View as LudoView
 from kibitz.shed.game import Shed
@@ -62,7 +63,9 @@ def _ludo_type(utility: Any) -> Any:
 
 
 SHED_PARAMETERS = {"cards": 7, "deck": ""}  # a game string cannot pass "7" as text, hence two
-LUDO_PARAMETERS: dict[str, Any] = {"rules": "two-dice", "players": 0}  # 0: as the rules say
+LUDO_PARAMETERS: dict[str, Any] = {"preset": next(iter(PRESETS))} | {
+    option: getattr(rules, option) for rules in PRESETS.values() for option in rules.options()
+}
 
 
 class _Observer:
@@ -160,7 +163,11 @@ class _ShedState(_State):
 class _LudoGame(_Game):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         given = LUDO_PARAMETERS | (parameters or {})
-        self.game = Ludo(given["rules"], given["players"] or None)
+        preset = given.pop("preset")
+        changed = [
+            f"{key}={value}" for key, value in given.items() if value != LUDO_PARAMETERS[key]
+        ]
+        self.game = Ludo(",".join([preset, *changed]))
         rules = self.game.rules
         counted = rules.scoring == "figures"
         info = pyspiel.GameInfo(
@@ -255,5 +262,6 @@ def _state_of(view: ShedState | LudoView) -> _ShedState | _LudoState:
         return _ShedState(pyspiel.load_game("kibitz_shed", {"deck": view.position.deck.spec}), view)
     if not isinstance(view, LudoView):
         raise KibitzError("OpenSpiel's MCTS plays only Shed and Ludo here")
-    game = pyspiel.load_game("kibitz_ludo", {"rules": str(view.rules)})
+    keys = "preset", *view.rules.options()
+    game = pyspiel.load_game("kibitz_ludo", {key: getattr(view.rules, key) for key in keys})
     return _LudoState(game, LudoState(**vars(view), real_dice=tuple(range(view.rules.players))))

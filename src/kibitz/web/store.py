@@ -86,11 +86,14 @@ class Store:
         match.record().save(path)
         return self._keep(Session(path, match))
 
-    def get(self, key: str) -> Session:
-        if session := self._sessions.get(key):
-            return self._keep(session)
-        path = self._path(key)
-        return self._keep(Session(path, replay(Record.load(path))))
+    def get(self, key: str, game: str | None = None) -> Session:
+        """A match by its id; with `game`, only a match of that game."""
+        if not (session := self._sessions.get(key)):
+            path = self._path(key)
+            session = Session(path, replay(Record.load(path)))
+        if game not in (None, session.match.game.name):
+            raise HTTPException(404, f"there is no such game of {game}")
+        return self._keep(session)
 
     def recent(self) -> list[tuple[str, float]]:
         """Each match's id and the time of its last move, newest first."""

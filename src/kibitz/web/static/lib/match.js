@@ -245,6 +245,7 @@ export function outcome({ names, winners }) {
 
 /** @param {string} rules */
 export function shortRules(rules) {
+  if (/^\d+$/.test(rules)) return `${rules} cards`;
   return rules.startsWith("{") ? "your own deck" : rules.replaceAll(",", ", ");
 }
 

@@ -1,0 +1,151 @@
+"""Shed in the app: the table as the page lays it out, and the questions it asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+from kibitz.core.errors import TooLargeError, check_range
+from kibitz.core.machine import size_text, time_text
+from kibitz.core.match import Match
+from kibitz.core.model import Integer
+from kibitz.shed.advice import advise, is_quick_to_solve
+from kibitz.shed.notation import PICK_UP
+from kibitz.shed.position import Position
+from kibitz.shed.questions import AdviseQuestion, PositionQuestion, PuzzleQuestion, SolveQuestion
+from kibitz.shed.state import State
+from kibitz.shed.table import cost, known_table
+from kibitz.web.jobs import Json, Run
+from kibitz.web.presenter import Presenter
+from kibitz.web.store import Matches
+
+LONGEST_SOLVE = 180  # seconds, by the solver's forecast
+LARGEST_SOLVE = 4e9  # bytes
+
+router = APIRouter(prefix="/shed", tags=["shed"])
+
+
+class LineQuestion(PositionQuestion):
+    """A position along a line of moves, laid out but not solved."""
+
+    ply: Integer | None = None  # after so many of the moves; all of them if not given
+
+    def answer(self) -> "Line":
+        self.position()  # refuses a line with an illegal move, wherever that is
+        start = self.model_copy(update={"moves": ""}).position()
+        notation = start.deck.notation
+        moves = list(
+            notation.moves(self.moves if isinstance(self.moves, str) else " ".join(self.moves))
+        )
+        ply = len(moves) if self.ply is None else self.ply
+        check_range("ply", ply, 0, len(moves))
+        return Line(start, notation.cards(self.pile), moves, ply)
+
+
+@dataclass(frozen=True)
+class Line:
+    start: Position
+    first_pile: list[int]
+    moves: list[int]
+    ply: int
+
+    def to_json(self) -> Json:
+        position, pile = self.start, self.first_pile
+        for move in self.moves[: self.ply]:
+            position, pile = position.play(move), [] if move == PICK_UP else [*pile, move]
+        return {
+            "moves": list(map(position.deck.notation.name, self.moves)),
+            "ply": self.ply,
+            "layout": layout(position, pile, self.ply % 2),
+            "position": position.to_json(),
+            "solvable": can_solve(position),
+            "quick": is_quick_to_solve(position),
+        }
+
+
+def layout(position: Position, pile: Sequence[int], mover: int) -> Json:
+    """The cards by place, with the hands by seat and the pile from the bottom up."""
+    deck = position.deck
+    hands = [deck.named(position.hand), deck.named(position.opponent)]
+    return {
+        "deck": deck.spec,
+        "cards": deck.names,
+        "rule": deck.rule,
+        "hands": hands[::-1] if mover else hands,
+        "pile": [deck.names[card] for card in pile],
+        "talon": deck.named(position.talon),
+        "mover": mover,
+        "legal": list(map(deck.notation.name, position.moves())),
+    }
+
+
+def can_solve(position: Position, outcome_only: bool = False) -> bool:
+    forecast = cost(position, outcome_only)
+    affordable = forecast.seconds <= LONGEST_SOLVE and forecast.memory <= LARGEST_SOLVE
+    return affordable or known_table(position, outcome_only) is not None
+
+
+@router.post("/line")
+async def lay_out_line(question: LineQuestion, run: Run) -> Response:
+    """Where the cards lie at some point of a line, and whether the app can solve that."""
+    return await run.answer(question)
+
+
+@router.post("/solve")
+async def solve_position(question: SolveQuestion, run: Run) -> Response:
+    """As `kibitz shed solve`, for a deck that is stored or takes a few minutes at most."""
+
+    def work() -> Json:
+        if not can_solve(question.position(), question.outcome_only):
+            raise TooLargeError(
+                f"the app solves what takes up to {time_text(LONGEST_SOLVE)} and "
+                f"{size_text(LARGEST_SOLVE)}; for more, use `kibitz shed tables build`"
+            )
+        return question.answer().to_json()
+
+    return await run(work)
+
+
+@router.post("/advise")
+async def advise_position(question: AdviseQuestion, run: Run) -> Response:
+    """The moves in any deck, with exact values or estimates."""
+    return await run.answer(question)
+
+
+@router.post("/puzzle")
+async def find_puzzle(question: PuzzleQuestion, run: Run) -> Response:
+    """A position with one good move, and its layout."""
+
+    def work() -> Json:
+        puzzle = question.answer()
+        state = State.first(puzzle.position)
+        return {**puzzle.to_json(), "layout": layout(state.position, state.pile, state.seat)}
+
+    return await run(work)
+
+
+@router.get("/matches/{match}/advice")
+async def advise_match(match: str, store: Matches, run: Run) -> Response:
+    """The moves of a game in play, minding its rules for a draw."""
+    return await run(lambda: advise(store.get(match, "shed").match.state).to_json())
+
+
+class ShedPresenter(Presenter[State, int, State]):
+    def board(self, match: Match[State, int, State], seat: int) -> Json:
+        state = match.state
+        return {
+            **layout(state.position, state.pile, state.seat),
+            "draw": state.draw,
+            "start": match.states[0].position.to_json(),
+            "line": match.written,
+        }
+
+    def caption(self, before: State, move: int, after: State) -> str:
+        deck = before.position.deck
+        if move == PICK_UP:
+            return f"picks up {' '.join(deck.names[card] for card in before.pile)}"
+        return f"plays {deck.names[move]}"
+
+
+PRESENTER = ShedPresenter()

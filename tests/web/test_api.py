@@ -1,0 +1,171 @@
+"""What holds for every route: the guard, jobs, and the life of a match."""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fastapi.testclient import TestClient
+
+from kibitz import Record, replay
+from kibitz.core import progress
+from kibitz.shed.questions import AdviseQuestion
+from kibitz.web.app import create_app
+from kibitz.web.guard import LARGEST_BODY, Access
+from kibitz.web.server import Server
+
+HURRY = {"Prefer": "respond-async"}
+
+
+def start(client, game="shed", rules="5", players=("you", "random"), **more):
+    reply = client.post("/matches", json={"game": game, "rules": rules, "players": players, **more})
+    assert reply.status_code == 200, reply.text
+    return reply.json()
+
+
+def change(client, match, action, **body):
+    path = f"/matches/{match['id']}/{action}"
+    return client.post(path, json={"revision": match["revision"], **body})
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.example"},
+        {"Host": "127.0.0.1.other.example"},
+        {"Host": "["},
+        {"Origin": "http://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ],
+)
+def test_a_foreign_host_or_origin_is_refused(client, headers):
+    assert client.get("/games", headers=headers).status_code == 403
+    assert client.get("/games", headers={"Origin": "http://127.0.0.1"}).status_code == 200
+
+
+def test_with_a_token_nothing_is_served_without_it():
+    client = TestClient(create_app(Access(token="secret")), base_url="http://localhost")
+    for path in "/", "/api/v1/games", "/openapi.json", "/?token=wrong", "/?token=é":
+        assert client.get(path).status_code == 401
+    assert client.get("/api/v1/games", headers={"Authorization": "Bearer secret"}).is_success
+    assert client.get("/?token=secret").url == "http://localhost/"
+    assert client.get("/api/v1/games").is_success
+
+
+@pytest.mark.parametrize(("host", "needed"), [("127.0.0.1", False), ("0.0.0.0", True)])
+def test_only_an_address_that_others_can_reach_needs_a_token(host, needed):
+    server = Server(host, 0)
+    server._socket.close()
+    assert server.links()[0].startswith("http://127.0.0.1:")
+    assert {"?token=" in link for link in server.links()} == {needed}
+
+
+def test_a_large_body_is_refused_even_without_a_stated_length(client):
+    chunks = iter([b" " * LARGEST_BODY, b"{}"])
+    assert client.post("/matches/load", content=chunks).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (b"{", "not valid JSON"),
+        (b"[" * 100_000, ""),
+        (b'{"game": "shed"}', "players is missing"),
+        (b'{"game": "shed", "players": ["you", "os:system"]}', "unknown Shed bot 'os'"),
+        (b'{"game": "shed", "players": ["you", "you"], "seed": -1}', "the seed must be"),
+        (b'{"game": "shed", "players": ["you", "you"], "rules": "\\ud800"}', "unknown deck"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_request_gets_a_plain_message(client, body, message):
+    reply = client.post("/matches", content=body, headers={"Content-Type": "application/json"})
+    assert reply.status_code == 400
+    assert message in reply.json()["error"]
+
+
+def test_no_request_can_name_a_file(client, tmp_path):
+    (deck := tmp_path / "deck.json").write_text('{"cards": ["ant"]}')
+    new = {"game": "shed", "rules": str(deck), "players": ["you", "you"]}
+    assert "unknown deck" in client.post("/matches", json=new).json()["error"]
+    assert "unknown deck" in client.post("/shed/solve", json={"deck": str(deck)}).json()["error"]
+    assert client.get("/matches/..%2Fdeck").status_code == 404
+
+
+def test_a_long_job_shows_progress_blocks_nothing_and_can_be_cancelled(client, monkeypatch):
+    stopped = threading.Event()
+
+    def endless(question):
+        try:
+            with progress.task("Solving", 4) as advance:
+                advance(1)
+                while not stopped.wait(0.01):
+                    advance(0)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(AdviseQuestion, "answer", endless)
+    reply = client.post("/shed/advise", json={"deck": "5"}, headers=HURRY)
+    job = f"/jobs/{reply.json()['job']}"
+    assert (reply.status_code, client.get(job).json()["done"]) == (202, 0.25)
+    assert start(client)["mover"] == 0
+    client.delete(job)
+    assert stopped.wait(30)
+    assert client.get(job).status_code == 404
+
+
+def test_a_move_sent_many_times_at_once_is_played_once(client):
+    match = start(client, players=["you", "you"])
+    with ThreadPoolExecutor(5) as pool:
+        replies = pool.map(lambda card: change(client, match, "moves", move=card), "12345")
+    assert sorted(reply.status_code for reply in replies) == [200, 409, 409, 409, 409]
+    assert len(client.get(f"/matches/{match['id']}").json()["moves"]) == 1
+
+
+def test_a_person_cannot_move_for_a_bot_and_undo_goes_back_to_the_person(client):
+    first = start(client)
+    match = change(client, first, "moves", move="1").json()
+    assert change(client, match, "moves", move="X").json() == {"error": "it is a bot's turn"}
+    match = change(client, match, "advance").json()
+    assert change(client, match, "undo").json() == first
+
+
+def test_a_match_survives_a_restart_and_loads_from_its_download(client, kibitz, tmp_path):
+    match = change(client, start(client), "moves", move="2").json()
+    restarted = TestClient(create_app(), base_url=client.base_url)
+    assert restarted.get(f"/matches/{match['id']}").json() == match
+
+    (file := tmp_path / "game.json").write_bytes(
+        client.get(f"/matches/{match['id']}/record").content
+    )
+    assert kibitz("review", file, "--json").json["moves"][0]["move"] == "2"
+    loaded = client.post("/matches/load", content=file.read_text().encode("utf-16")).json()
+    assert loaded == {**match, "id": loaded["id"]}
+    client.delete(f"/matches/{match['id']}")
+    assert [each["id"] for each in client.get("/matches").json()["matches"]] == [loaded["id"]]
+
+
+@pytest.mark.parametrize("game", ["rummikub", "ludo"])
+def test_the_seed_stays_on_the_server_until_the_game_has_ended(client, game):
+    seed = 123456789012
+    match = change(
+        client, start(client, game, None, ["random", "you"], seed=seed), "advance"
+    ).json()
+    path = f"/matches/{match['id']}"
+    assert str(seed) not in json.dumps(match) + client.get("/matches").text
+    for refused in (
+        client.get(f"{path}/record"),
+        client.get(f"{path}/review"),
+        change(client, match, "undo"),
+    ):
+        assert refused.status_code == 400
+    change(client, match, "end")
+    assert replay(Record.from_json(client.get(f"{path}/record").json())).seed == seed
+    assert change(client, match, "advance").json() == {"error": "this game was ended"}
+
+
+def test_a_damaged_saved_game_does_not_hide_the_others(client, home):
+    good, bad = start(client), start(client)
+    (home / "games" / "app" / f"{bad['id']}.json").write_text("{")
+    listed = TestClient(create_app(), base_url=client.base_url).get("/matches").json()["matches"]
+    assert {each["id"]: "error" in each for each in listed} == {good["id"]: False, bad["id"]: True}
