@@ -15,6 +15,7 @@ def texts(rack, table, after, **options):
     ("rack", "table", "after", "expected"),
     [
         ("kob9", "", "kob9", ["Lay k9 b9 o9"]),
+        ("b7", "b9-11 j", "b7 j b9-11", ["Add b7 to b9 b10 b11 j, with the joker as b8"]),
         ("r4 j", "r1-3", "r1-4 j", ["Add r4 j=r5 to r1 r2 r3"]),
         ("r6", "r3-9", "r3-6, r6-9", ["Split r3–r9 after r6", "Add r6 to r7 r8 r9"]),
         ("r7", "r1-3, r4-6", "r1-7", ["Join r4 r5 r6 to r1 r2 r3", "Add r7 to r1–r6"]),

@@ -235,7 +235,14 @@ class _Guide:
         )
 
     def _take(self, text: str, operations: list[Operation]) -> None:
-        self.turn = self.turn.apply(*operations)
+        before, self.turn = self.turn.table, self.turn.apply(*operations)
+        last = operations[-1]
+        if last.operator == "put" and last.meld < len(before):
+            # A tile added to a run can push its joker along, which a person should be told.
+            known = {*before[last.meld], *(token for op in operations for token in op.tokens)}
+            meld = settled(self.turn.rows[last.meld], self.wrap)
+            if meld and meld.is_run and (pushed := [t for t in meld.tokens if t not in known]):
+                text += f", with {_say(pushed, named=True)}"
         self.steps.append(Step(text, tuple(operations), self.turn.rack, self.turn.table))
 
     def _home(self, piece: Piece) -> int | None:

@@ -1,7 +1,7 @@
 """A turn in progress: the six operators, with undo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, quote
@@ -44,7 +44,7 @@ class Turn:
     rack: tuple[Tile, ...]
     rows: tuple[Row, ...]
     aside: tuple[tuple[Tile, ...], ...] = ()  # rack tiles that `organize` has grouped
-    previous: "Turn | None" = None
+    previous: "Turn | None" = field(default=None, compare=False)
 
     @staticmethod
     def begin(position: Position, aside: tuple[tuple[Tile, ...], ...] = ()) -> "Turn":

@@ -1,4 +1,4 @@
-"""Tiles, racks, tables and advice, in colour. Piped, they are text that Kibitz can read back."""
+"""Tiles, racks, tables and advice, in colour."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence

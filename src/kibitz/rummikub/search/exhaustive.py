@@ -5,6 +5,7 @@ is. That is a floor under any rules. The tables that could reach it are then bui
 shown to the judge, so that no house rule is written a second time here.
 """
 
+import time
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations
@@ -54,6 +55,7 @@ def exhaustive_search(
     (<Meld r1 r2 r3>, <Meld k4 b4 r4>)
     """
     effort = Effort(limit, time_limit)
+    effort.deadline += _load_kernels(position.rules.wrap)
     if not position.opened and find_opening(position.rack, position.rules) is None:
         return effort.report(None, gave_up=False)
     search = _Exhaustive(position, goal, least_change, effort)
@@ -158,6 +160,15 @@ class _Floors:
             if work[1] == room:
                 old, self.memo = self.memo, np.zeros((len(self.memo) * 4, 3), np.int64)
                 partitions.move_memo(old, self.memo)
+
+
+def _load_kernels(wrap: bool) -> float:
+    """The seconds spent on loading or compiling, which a time limit should not count."""
+    started = time.monotonic()
+    floors = _Floors(wrap, (), [0] * KINDS, [0] * KINDS, Effort(1, None))
+    floors.of([0] * KINDS)
+    partitions.move_memo(floors.memo[:0], floors.memo)
+    return time.monotonic() - started
 
 
 def _candidate(tiles: Iterable[Tile]) -> _Candidate:
