@@ -1,0 +1,58 @@
+"""A game of Rummikub as one seat may see it."""
+
+from kibitz.core.match import Match
+from kibitz.rummikub.melds import Table
+from kibitz.rummikub.pieces import cut
+from kibitz.rummikub.state import Move, State, View
+from kibitz.rummikub.tiles import NAMES, counted, without
+from kibitz.web.jobs import Json
+from kibitz.web.presenter import Presenter
+
+
+class RummikubPresenter(Presenter[State, Move, View]):
+    def board(self, match: Match[State, Move, View], seat: int) -> Json:
+        view = match.game.view(match.state, seat)
+        position, rules = view.position, view.rules
+        # News is what others did since this seat's last turn, or else what that turn did.
+        turns = range(seat, len(match.moves), match.game.players)
+        before = match.game.view(match.states[turns[-1] if turns else 0], seat).position
+        since = max(0, min(turns[-1] + 1 if turns else 0, len(match.moves) - 1))
+        left = [
+            {"rack": [NAMES[tile] for tile in rack], "points": rules.points(rack)}
+            for rack in match.state.racks
+        ]
+        return {
+            "position": position.to_json(),
+            "opening": rules.opening,
+            "pool": view.pool_size,
+            "rack_sizes": view.rack_sizes,
+            "opened": view.opened,
+            "drawn": [NAMES[tile] for tile in without(position.rack, before.rack)],
+            "laid": _laid(match.states[since].table, position.table),
+            "left": left if match.mover is None else None,
+        }
+
+    def caption(self, before: State, move: Move, after: State) -> str:
+        if move.table is None:
+            return "draws" if before.pool else "passes"
+        seat = before.turns % len(before.racks)
+        old, new = before.racks[seat], after.racks[seat]
+        text = "plays" if before.opened[seat] else "opens with"
+        text += f" {counted(len(without(old, new)), 'tile')}"
+        if taken := without(new, old):
+            text += f", takes {len(taken)}"
+        return text if new else f"{text}, out"
+
+
+def _laid(old: Table, new: Table) -> list[tuple[int, int]]:
+    """The meld and place of each tile that has come from a rack."""
+    pieces, _ = cut(old, new, {})
+    return [
+        (piece.target, new[piece.target].tokens.index(token))
+        for piece in pieces
+        if piece.source is None and piece.target is not None
+        for _, token in piece.pairs
+    ]
+
+
+PRESENTER = RummikubPresenter()

@@ -1,0 +1,252 @@
+// The board of a game: a person's turn, with the server judging it as it takes shape.
+
+import { button, capital, field, fill, h } from "../lib/dom.js";
+import { outcome } from "../lib/match.js";
+import { shortcuts } from "../lib/page.js";
+import { Task } from "../lib/task.js";
+import { claim, ids, names, ordered } from "./layout.js";
+import { brokenNote, warning } from "./notes.js";
+import { drawPlayers, drawScores } from "./players.js";
+import { drawReview } from "./review.js";
+import { Surface } from "./surface.js";
+import { counted, notationPicker, prose } from "./tiles.js";
+import { Turn } from "./turn.js";
+import { Walk } from "./walk.js";
+
+/** @typedef {import("../lib/match.js").Match} Match */
+/** @typedef {import("./notes.js").RowVerdict} RowVerdict */
+/** @typedef {{rows: RowVerdict[], opening_worth: number | null, fault: string | null, move: string | null}} Verdict */
+/** @typedef {{grade: number, can_play: boolean, text: string, played?: string[]}} Hint */
+
+const HINTS = ["Hint", "Which?", "How?"]; // what the next press asks
+const HELP =
+  "Drag tiles, or tap some and then the + where they go. Keys: arrows and Space choose, N lays a " +
+  "new meld, S splits, A sets aside, R returns to the rack; U undo, H hint, D draw, E end turn.";
+
+export class Game {
+  review = drawReview;
+  #table;
+  #match;
+  #turn;
+  #myTurn = false;
+  #covered = false;
+  /** @type {Verdict | null} */
+  #verdict = null;
+  /** @type {Hint | null} */
+  #hint = null;
+  /** @type {Walk | null} */
+  #walk = null;
+  #judging;
+  #hinting;
+  #surface;
+  #players = h("ul", { class: "rk-players", "aria-label": "Players" });
+  #scores = h("div", { class: "panel", hidden: true });
+  #note = h("div", { class: "rk-note", role: "status" });
+  #actions = h("div", { class: "rk-actions" });
+  #guide = h("div");
+  #steps = h("div");
+
+  /** @param {import("../lib/match.js").Table} table */
+  constructor(table) {
+    this.#table = table;
+    this.#match = table.match;
+    this.#turn = new Turn(table.match);
+    this.#covered = this.#isShared();
+    this.#judging = new Task(table.leaving);
+    this.#hinting = new Task(table.leaving);
+    this.#surface = new Surface({ edit: (layout) => this.#change(() => this.#turn.edit(layout)) }, [
+      this.#judging.element,
+      this.#hinting.element,
+      this.#note,
+      this.#guide,
+      this.#actions,
+    ]);
+    const parts = [this.#players, this.#scores, this.#surface.element];
+    this.element = h("div", { class: "stack rk-game" }, parts);
+    this.side = h(
+      "div",
+      { class: "stack rk-side" },
+      this.#steps,
+      field(
+        "Play with",
+        notationPicker(() => this.#draw()),
+      ),
+      h("p", { class: "quiet small" }, HELP),
+    );
+    const press = (/** @type {string} */ key) => () =>
+      /** @type {HTMLElement | null} */ (this.#actions.querySelector(`[data-key=${key}]`))?.click();
+    const keys = { u: press("Undo"), h: press("Hint"), d: press("Draw"), e: press("End") };
+    shortcuts(table.leaving, { ...this.#surface.keys, ...keys });
+  }
+
+  pace() {
+    return { delay: 800 };
+  }
+
+  /**
+   * @param {Match} match
+   * @param {boolean} myTurn
+   */
+  draw(match, myTurn) {
+    const old = this.#match;
+    this.#match = match;
+    this.#myTurn = myTurn;
+    if (match.seat !== old.seat) this.#covered = this.#isShared();
+    if (match.revision !== old.revision || match.ply !== old.ply || match.ended !== old.ended) {
+      // Coming back from a look at the past, the turn is taken up where it was left.
+      const goesOn = match.seat === old.seat && !(this.#table.live && old.ply < old.moves.length);
+      this.#turn = new Turn(match, goesOn ? this.#turn.layout : undefined);
+      this.#hint = null;
+    }
+    this.#change(() => {});
+  }
+
+  /** Whether several people share this screen, and must not see each other's racks. */
+  #isShared() {
+    return this.#match.people.filter(Boolean).length > 1;
+  }
+
+  /** @param {() => unknown} change to the turn */
+  #change(change) {
+    change();
+    this.#verdict = this.#walk = null;
+    this.#hinting.cancel();
+    this.#judging.cancel();
+    this.#draw();
+    if (this.#myTurn && this.#turn.canUndo) this.#judge();
+  }
+
+  /** @returns {Promise<Verdict | null>} */
+  async #judge() {
+    const turn = this.#turn;
+    const question = { ...turn.position, rows: names(turn.layout.table) };
+    /** @type {Verdict | null} */
+    const verdict = await this.#judging.ask("POST", "/rummikub/turn", question);
+    if (!verdict) return null;
+    this.#verdict = verdict;
+    turn.layout = ordered(
+      turn.layout,
+      verdict.rows.map((row) => row.tiles),
+    );
+    this.#draw();
+    return verdict;
+  }
+
+  async #end() {
+    const move = (this.#verdict ?? (await this.#judge()))?.move;
+    if (move) this.#table.play(move);
+  }
+
+  async #askHint() {
+    const grade = Math.min((this.#hint?.grade ?? 0) + 1, HINTS.length);
+    const hint = await this.#hinting.ask("POST", "/rummikub/hint", {
+      ...this.#turn.position,
+      grade,
+    });
+    if (!hint) return;
+    if (hint.steps?.length) this.#walk = new Walk(hint, this.#turn.layout, this.#surface);
+    else this.#hint = hint;
+    this.#draw();
+    this.#walk?.start();
+  }
+
+  #draw() {
+    const [match, walk] = [this.#match, this.#walk];
+    const scores = drawScores(match);
+    this.#scores.hidden = !scores;
+    this.#players.hidden = Boolean(scores);
+    this.element.classList.toggle("rk-finished", Boolean(scores));
+    fill(this.#scores, scores && h("h2", {}, outcome(match)), scores);
+    fill(this.#players, drawPlayers(match));
+    fill(this.#guide, walk?.element);
+    fill(this.#steps, walk?.list);
+    this.#note.hidden = Boolean(walk) || !this.#table.live;
+    fill(this.#note, this.#drawNote());
+    fill(this.#actions, walk ? this.#walkActions(walk) : this.#table.live && this.#turnActions());
+    if (walk) walk.draw();
+    else this.#surface.draw(this.#scene());
+    if (this.#table.live) this.#turn.keep();
+  }
+
+  /** @returns {import("./surface.js").Scene} */
+  #scene() {
+    const { layout } = this.#turn;
+    const { names, seat, ended } = this.#match;
+    const whose = names[seat] === "you" ? "Your" : `${capital(names[seat])}’s`;
+    const title = `${whose} rack: ${counted(layout.rack.flat().length, "tile")}`;
+    const scene = { layout, title, marked: this.#marked() };
+    if (this.#covered && !ended) {
+      const uncover = () => this.#change(() => (this.#covered = false));
+      return {
+        ...scene,
+        cover: button(`Show ${whose.replace("Your", "your")} rack`, uncover, { class: "primary" }),
+      };
+    }
+    if (!this.#table.live) return scene;
+    const problems = this.#verdict?.rows.map((row) => row.problem);
+    return { ...scene, problems, free: this.#myTurn ? ["rack", "table"] : ["rack"] };
+  }
+
+  /** The tiles that a hint names; or what this turn has laid; or else what is new since the last. */
+  #marked() {
+    const { layout, start, changed } = this.#turn;
+    const { drawn, laid } = this.#match.board;
+    const dealt = start.rack.flat();
+    if (this.#hint?.played) return ids(claim(this.#hint.played, dealt));
+    if (changed) return ids(layout.table.flat()).filter((id) => ids(dealt).includes(id));
+    const news = laid.map((/** @type {number[]} */ [meld, place]) => start.table[meld][place]);
+    return ids([...news, ...claim(drawn, [...start.rack[0]].reverse())]);
+  }
+
+  #drawNote() {
+    const { names, mover, board } = this.#match;
+    const [verdict, hint] = [this.#verdict, this.#hint];
+    if (!this.#myTurn) return mover !== null && `${capital(names[mover])} is playing…`;
+    if (this.#covered) return "Pass the screen on before you show the rack.";
+    const advice = hint && h("strong", {}, prose(hint.text), " ");
+    if (!this.#turn.changed) {
+      const task = board.position.opened ? "play" : `open with melds worth ${board.opening}`;
+      return advice ?? `Your turn: ${task}, or ${board.pool ? "draw" : "pass"}.`;
+    }
+    if (!verdict) return advice;
+    const worth =
+      verdict.opening_worth !== null && `Your melds are worth ${verdict.opening_worth}. `;
+    const legal = h("span", { class: "good" }, "✓ ", worth, "You may end your turn.");
+    return [advice, brokenNote(verdict.rows) ?? (verdict.fault ? warning(verdict.fault) : legal)];
+  }
+
+  #turnActions() {
+    const turn = this.#turn;
+    const mine = this.#myTurn && !this.#covered;
+    const hint = HINTS[this.#hint?.grade ?? 0];
+    // The bots can answer between the two halves of a double click, which must not draw twice.
+    const draw = (/** @type {MouseEvent} */ click) => click.detail > 1 || this.#table.play("draw");
+    return [
+      button("Undo", () => this.#change(() => turn.undo()), { disabled: !turn.canUndo }),
+      button("Reset", () => this.#change(() => turn.reset()), { disabled: !turn.changed }),
+      button(hint, () => this.#askHint(), {
+        key: "Hint",
+        disabled: !mine || this.#hint?.can_play === false,
+      }),
+      button(this.#match.board.pool ? "Draw" : "Pass", draw, {
+        key: "Draw",
+        class: mine && !turn.changed ? "primary" : null,
+        disabled: !mine || turn.changed,
+      }),
+      button("End turn", () => this.#end(), {
+        key: "End",
+        class: turn.changed ? "primary" : null,
+        disabled: !mine || !turn.changed || Boolean(this.#verdict?.fault),
+      }),
+    ];
+  }
+
+  /** @param {Walk} walk */
+  #walkActions(walk) {
+    const lay = () => this.#change(() => this.#turn.edit(walk.result));
+    return [
+      button("Close", () => this.#change(() => {}), { key: "Hint" }),
+      button("Lay it out for me", lay, { key: "End", class: "primary" }),
+    ];
+  }
+}

@@ -1,0 +1,40 @@
+// Every tile there is, to tap. A narrow screen shows one colour at a time.
+
+import { fill, h } from "../lib/dom.js";
+import { followArrow, keepOneStop } from "./arrows.js";
+import { COLOURS, drawTile, pip, RANKS, spokenColour } from "./tiles.js";
+
+/** @param {(name: string) => unknown} enter */
+export function keypad(enter) {
+  const props = { class: "rk-keypad", role: "group", "aria-label": "Keypad" };
+  const element = h("div", { ...props, onkeydown: followArrow });
+  let shown = COLOURS[0];
+
+  /** @param {string} name */
+  function key(name) {
+    const away = name !== "j" && name[0] !== shown;
+    return drawTile(name, { key: name, class: away ? "rk-away" : "", onclick: () => enter(name) });
+  }
+
+  /** @param {string} colour */
+  function tab(colour) {
+    const onclick = () => {
+      shown = colour;
+      draw();
+    };
+    const state = { "aria-pressed": colour === shown, "aria-label": spokenColour(colour) };
+    return h(
+      "button",
+      { class: `rk-tab rk-${colour}`, key: colour, onclick, ...state },
+      pip(colour),
+    );
+  }
+
+  function draw() {
+    const names = COLOURS.flatMap((colour) => RANKS.map((rank) => `${colour}${rank}`));
+    fill(element, h("div", { class: "rk-tabs" }, COLOURS.map(tab)), [...names, "j"].map(key));
+    keepOneStop(element);
+  }
+
+  return { element, draw };
+}

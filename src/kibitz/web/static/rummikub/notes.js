@@ -1,0 +1,22 @@
+// What the server has to say of tiles that are still being moved about.
+
+import { h } from "../lib/dom.js";
+import { prose } from "./tiles.js";
+
+/** @typedef {{tiles: string[], problem: string | null, head: number}} RowVerdict */
+
+/**
+ * What is wrong with the first of these rows that is no meld, if any is.
+ * @param {RowVerdict[]} rows
+ */
+export function brokenNote(rows) {
+  const [first, ...others] = rows.filter((row) => row.problem);
+  if (!first) return null;
+  const more = others.length ? ` (and ${others.length} more to mend)` : "";
+  return warning(`${first.tiles.join(" ")}: ${first.problem}${more}`);
+}
+
+/** @param {string} text */
+export function warning(text) {
+  return h("span", { class: "rk-warning" }, prose(`${text}.`));
+}

@@ -1,0 +1,46 @@
+// Who is at the table, and how they scored.
+
+import { capital, h } from "../lib/dom.js";
+import { counted, drawTiles } from "./tiles.js";
+
+/** @typedef {import("../lib/match.js").Match} Match */
+
+/** @param {Match} match */
+export function drawPlayers({ names, mover, board }) {
+  const players = names.map((name, seat) =>
+    h(
+      "li",
+      { "aria-current": seat === mover ? "true" : null },
+      h("strong", {}, capital(name)),
+      h("span", {}, counted(board.rack_sizes[seat], "tile")),
+      !board.opened[seat] && h("span", { class: "quiet" }, "not opened"),
+    ),
+  );
+  const pool = h("strong", {}, "Pool");
+  return [...players, h("li", { class: "rk-pool" }, pool, h("span", {}, board.pool || "empty"))];
+}
+
+/** @param {Match} match */
+export function drawScores({ names, scores, winners, board }) {
+  if (!scores || !board.left) return null;
+  const rows = names.map((name, seat) => {
+    const { rack, points } = board.left[seat];
+    const score = Number(scores[seat].toFixed(2));
+    return h(
+      "tr",
+      {},
+      h("td", {}, h("strong", {}, capital(name), winners?.includes(seat) && " ★")),
+      h("td", {}, rack.length ? drawTiles(rack) : h("span", { class: "quiet" }, "went out")),
+      h("td", { class: "number" }, points),
+      h(
+        "td",
+        { class: `number ${score < 0 ? "bad" : "good"}` },
+        h("strong", {}, score > 0 ? `+${score}` : `${score}`.replace("-", "−")),
+      ),
+    );
+  });
+  const heads = ["Player", "Left on the rack", "Points", "Score"].map((text, index) =>
+    h("th", { class: index > 1 ? "number" : null }, text),
+  );
+  return h("table", { class: "rk-scores", "aria-label": "Scores" }, h("tr", {}, heads), rows);
+}
