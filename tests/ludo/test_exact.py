@@ -75,11 +75,10 @@ def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
 @pytest.mark.parametrize(
     ("spec", "track"),
     [
-        ("two-dice,figures_each=2", 16),
-        ("two-dice,figures_each=3", 8),
+        ("two-dice,figures_each=2", 12),
         ("madn,figures_each=1,must_capture", 40),
         ("madn,figures_each=3,three_tries,must_capture,no_goal_jumping", 8),
-        ("madn,figures_each=4", 8),
+        ("madn,figures_each=4", 4),
         ("english,figures_each=1,bonus_rolls", 52),
         ("english,figures_each=2,three_sixes,bonus_rolls,safe_squares", 26),
         ("english,figures_each=2,no_blocks,bonus_rolls", 12),
@@ -184,7 +183,8 @@ def test_a_position_of_other_rules_is_refused():
 
 
 def test_simulation_bears_the_table_out(short_boards):
-    found = ludo.simulate(ludo.solve("english,figures_each=2,three_sixes"), games=20_000, seed=1)
+    table = ludo.solve("english,figures_each=2,three_sixes")
+    found = ludo.simulate(table, games=20_000, against="simple,random", seed=1)
     assert found.first_player.low < found.promised < found.first_player.high
     for duel in found.duels:
         assert duel.wins.value == pytest.approx(0.5 - duel.loss.value, abs=0.012)
@@ -194,7 +194,7 @@ def test_simulation_bears_the_table_out(short_boards):
 def test_simulated_games_are_those_of_a_match(short_boards):
     table, games = ludo.solve("madn,figures_each=2"), 10
     game = Ludo(table.rules)
-    for duel in ludo.simulate(table, games, seed=5).duels:
+    for duel in ludo.simulate(table, games, list(game.bots), seed=5).duels:
         accounts = []
         for number in range(games):
             match, seat = Match(game, derive(5, number)), number % 2

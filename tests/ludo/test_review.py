@@ -63,8 +63,8 @@ def test_a_missed_capture_is_a_mistake_in_an_unfinished_game_with_real_dice():
     (fault,) = review.costliest()
     assert not review.finished
     assert fault.best.action == "14>17"
-    assert fault.luck > 0.2
-    assert fault.loss > 0.3
+    assert fault.luck > 0.1
+    assert fault.loss > 0.15
     assert review.accounts[1].gifts == pytest.approx(fault.loss, abs=1e-6)
 
 

@@ -36,9 +36,9 @@ def test_a_batch_goes_on_past_a_bad_line(kibitz):
 
 
 def test_simulation_is_reported(kibitz):
-    asked = "ludo", "solve", "--rules", SMALL, "--simulate", 500
+    asked = "ludo", "solve", "--rules", SMALL, "--simulate", 500, "--against", "best, Random"
     found = kibitz(*asked, "--json").json["simulation"]
-    assert [bot["loss"]["value"] for bot in found["bots"]] == [0] * 4  # one figure has no choices
+    assert [bot["loss"]["value"] for bot in found["bots"]] == [0, 0]  # one figure has no choices
     assert f"they won {found['first_player']['value']:.2%}" in kibitz(*asked).out
 
 
@@ -56,6 +56,8 @@ def test_the_cost_alone_solves_nothing(kibitz):
         (["--roll", 7], "a die"),
         (["--streak", 3], "streak"),
         (["--simulate", 0], "games"),
+        (["--simulate", 10, "--against", "bset"], "did you mean 'best'"),
+        (["--against", "best"], "number of games"),
         (["--simulate", 10, "--figures", "3 / 4"], "leave out figures"),
     ],
 )

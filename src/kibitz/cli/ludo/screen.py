@@ -91,7 +91,7 @@ class LudoScreen(Screen[State, Move, View]):
         self._thrown = None
         if move.steps:
             rolled = Text(write_roll(move.roll), "bold")
-            news = [rolled, f": {move.action}  ", self._effect(before, move)]
+            news = rolled, f": {move.action}  ", self._effect(before, move)
             return Text.assemble(self._labels[seat], " rolled ", *news)
         self._missed.append(move.roll)
         if now.mover == seat and now.roll and not now.moves()[0].steps:

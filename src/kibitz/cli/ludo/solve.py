@@ -21,7 +21,7 @@ app = options.group()
     epilog=options.examples(
         "ludo solve --rules madn,figures_each=2",
         'ludo solve --rules madn,figures_each=2 --figures "5 20 / 3 y" --roll 3',
-        "ludo solve --rules english,figures_each=2 --simulate 10000",
+        "ludo solve --rules english,figures_each=2 --simulate 10000 --against best,random",
         "ludo solve --rules madn,figures_each=3 --cost",
     )
 )
@@ -40,7 +40,10 @@ def solve(
     ] = None,
     simulate: Annotated[
         int | None,
-        typer.Option(metavar="GAMES", help="Also play the table against itself and each bot."),
+        typer.Option(metavar="GAMES", help="Also play the table against itself."),
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="BOTS", help="And as many games against each of these.")
     ] = None,
     seed: options.Seed = 0,
     cost: Annotated[bool, typer.Option("--cost", help="Only say what solving takes.")] = False,
@@ -55,7 +58,7 @@ def solve(
     from kibitz.ludo.exact.question import SolveQuestion
 
     asked = {"rules": rules, "figures": figures, "mover": mover, "roll": roll, "streak": streak}
-    asked |= {"simulate": simulate, "seed": seed, "cost": cost}
+    asked |= {"simulate": simulate, "against": against, "seed": seed, "cost": cost}
     answer(SolveQuestion, asked, _draw, as_json=as_json, batch=batch)
 
 
@@ -94,6 +97,8 @@ def _draw(found: "Solution | Cost") -> None:
 
 
 def _draw_simulation(found: "Simulation") -> None:
+    rate, low, high = found.first_player
+    show(f"In {found.games:,} such games they won {rate:.2%} ({low:.2%} to {high:.2%}).")
     rows = table("against the table", ">wins", "95% interval", ">gives away", "95% interval")
     for duel in found.duels:
         wins, loss = duel.wins, duel.loss
@@ -102,5 +107,5 @@ def _draw_simulation(found: "Simulation") -> None:
             *(f"{wins.value:.2%}", f"{wins.low:.2%} to {wins.high:.2%}"),
             *(f"{loss.value:.3%}", f"{loss.low:.3%} to {loss.high:.3%}"),
         )
-    rate, low, high = found.first_player
-    show(f"In {found.games:,} such games they won {rate:.2%} ({low:.2%} to {high:.2%}).", "", rows)
+    if found.duels:
+        show("", rows)

@@ -6,6 +6,7 @@ import typer
 
 from kibitz.cli import options
 from kibitz.cli.tables import Facts, list_tables, remove_tables, verify_tables
+from kibitz.core.errors import KibitzError
 
 app = options.group(
     "List, verify and remove the tables that `ludo solve` has stored.",
@@ -19,6 +20,8 @@ Names = Annotated[list[str] | None, typer.Argument(metavar="[RULES]...", help="W
 def _alone(context: typer.Context, as_json: options.Json = False) -> None:
     if context.invoked_subcommand is None:
         listing(as_json)
+    elif as_json:
+        raise KibitzError(f"--json goes after {context.invoked_subcommand}")
 
 
 @app.command("list", epilog=options.examples("ludo tables list --json"))

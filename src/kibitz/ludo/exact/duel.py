@@ -4,6 +4,7 @@ What a bot's moves give away in a game, by the table, is on average exactly what
 perfect play. That varies far less than who wins, so it measures even a near-perfect bot.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from kibitz.core import progress
 from kibitz.core.chance import check_seed, derive
-from kibitz.core.errors import check_range
+from kibitz.core.errors import check_range, pick
 from kibitz.core.machine import in_threads, require_memory
 from kibitz.core.stats import Estimate, mean, proportion
 from kibitz.ludo import playout
@@ -21,6 +22,7 @@ from kibitz.ludo.engine import MOST_MOVES
 from kibitz.ludo.exact.games import PERFECT, PLACES, Loaded, play_games
 from kibitz.ludo.exact.table import Table
 from kibitz.ludo.network import new_desk, new_outlook
+from kibitz.ludo.notation import words
 from kibitz.ludo.position import Position
 from kibitz.ludo.weights import load_weights
 
@@ -62,21 +64,29 @@ class Simulation:
         }
 
 
-def check_games(games: int, seed: int) -> None:
+def check_simulation(games: int, against: str | Sequence[str], seed: int) -> list[str]:
+    """Refuse what `simulate` would, and return the bots' names."""
     check_range("the number of games", games, 2, MOST_GAMES)
     check_seed(seed)
+    names = words(against) if isinstance(against, str) else against
+    return list(dict.fromkeys(pick("bot", name, STYLES) for name in names))
 
 
-def simulate(table: Table, games: int = 10_000, seed: int = 0) -> Simulation:
-    """Play the table against itself and against each bot. Intervals are 95%.
+def simulate(
+    table: Table, games: int = 10_000, against: str | Sequence[str] = (), seed: int = 0
+) -> Simulation:
+    """Play the table against itself, and against each bot named. Intervals are 95%.
 
     >>> from kibitz import ludo
     >>> found = simulate(ludo.solve("madn,figures_each=1"), games=2000)
     >>> found.first_player.low < found.promised < found.first_player.high
     True
     """
-    check_games(games, seed)
-    loaded, seeds = _load(table), np.array([derive(seed, game) for game in range(games)])
+    bots = check_simulation(games, against, seed)
+    loaded, seeds = (
+        _load(table),
+        np.fromiter((derive(seed, game) for game in range(games)), np.int64),
+    )
     law, weights = table.rules.law, load_weights(table.rules)
     start = np.array(Position.start(table.rules).board(), np.int8)
 
@@ -103,7 +113,7 @@ def simulate(table: Table, games: int = 10_000, seed: int = 0) -> Simulation:
         return Duel(bot, proportion(float(wins.sum()), games), mean(losses.tolist()))
 
     wins = float(play("itself", PERFECT, seats=1)[:, 0].sum())
-    return Simulation(games, table.first_player, proportion(wins, games), tuple(map(duel, STYLES)))
+    return Simulation(games, table.first_player, proportion(wins, games), tuple(map(duel, bots)))
 
 
 def _load(table: Table) -> Loaded:

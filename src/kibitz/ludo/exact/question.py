@@ -5,7 +5,7 @@ from typing import Any
 
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.model import Integer, Question
-from kibitz.ludo.exact.duel import Simulation, check_games, simulate
+from kibitz.ludo.exact.duel import Simulation, check_simulation, simulate
 from kibitz.ludo.exact.solver import Cost, solve, solve_cost
 from kibitz.ludo.exact.table import Option, Table, two_player_rules
 from kibitz.ludo.notation import read_roll
@@ -47,6 +47,7 @@ class SolveQuestion(Question):
     roll: Numbers | None = None
     streak: Integer = 0
     simulate: Integer | None = None
+    against: str | list[str] = ""
     seed: Integer = 0
     cost: bool = False
 
@@ -58,9 +59,11 @@ class SolveQuestion(Question):
         check_range("streak", self.streak, 0, 2)
         roll = None if self.roll is None else read_roll(self.roll, rules)
         if self.simulate is not None:
-            check_games(self.simulate, self.seed)
+            check_simulation(self.simulate, self.against, self.seed)
             if self.figures is not None:
                 raise KibitzError("simulated games begin at the start; leave out figures")
+        elif self.against:
+            raise KibitzError("against needs a number of games, as in --simulate 10000")
         if self.cost:
             return solve_cost(rules)
         table = solve(rules)
@@ -69,5 +72,5 @@ class SolveQuestion(Question):
             View(position, self.mover, roll, self.streak),
             table.probe(position, self.mover, self.streak),
             tuple(table.moves(position, self.mover, roll, self.streak) if roll else ()),
-            simulate(table, self.simulate, self.seed) if self.simulate else None,
+            simulate(table, self.simulate, self.against, self.seed) if self.simulate else None,
         )

@@ -44,7 +44,7 @@ ERROR = 1e-6
 STORING_ERROR = 2.0**-25  # of a chance kept as a float32
 CHECKPOINT_SECONDS = 180.0
 BAND = 512  # rows; a pair of bands is one thread's task
-SECONDS_PER_ENTRY = {1: 6e-7, 2: 1.5e-6}  # by the number of dice; on one core, all sweeps
+SECONDS_PER_ENTRY = {1: 1e-6, 2: 2.5e-6}  # by the number of dice; on one core, all sweeps
 
 Bounds = NDArray[np.int32]
 Band = tuple[int, int]  # a range of groups

@@ -6,9 +6,10 @@ two more squares follow, for one and two sixes in a row.
 """
 
 import dataclasses
+import struct
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from kibitz.core import progress
@@ -116,8 +117,7 @@ class Table:
     @cached_property
     def index(self) -> dict[Row, int]:
         """The number of each row."""
-        rows = self.stored.parts["rows"].read().reshape(-1, self.rules.figures_each)
-        return {tuple(row): number for number, row in enumerate(rows.tolist())}
+        return _numbered(self.stored.parts["rows"].read().tobytes(), self.rules.figures_each)
 
     def chance_on(self, board: Board, mover: int, streak: int) -> float:
         """`probe` for an unfinished game on the engine's board."""
@@ -162,6 +162,11 @@ class Table:
             raise KibitzError(f"this table is for {self.rules}, not for {position.rules}")
         position.check_player(mover)
         check_range("streak", streak, 0, 2)
+
+
+@lru_cache(maxsize=8)  # each line of a batch opens its table anew
+def _numbered(rows: bytes, figures: int) -> dict[Row, int]:
+    return {row: number for number, row in enumerate(struct.iter_unpack(f"{figures}b", rows))}
 
 
 def two_player_rules(spec: str | Rules | None) -> Rules:
