@@ -25,7 +25,9 @@ from kibitz.ludo.state import Setup, State, View
 from kibitz.web.jobs import Json, Run
 from kibitz.web.presenter import Presenter
 
-MOST_EFFORT = 10  # a deeper search cannot be cancelled in good time
+# A deeper search takes many seconds, and cannot be cancelled.
+MOST_EFFORT = 10
+DEEPEST_RISK = 5
 MOST_ROLLOUTS = 2000
 FIRST_OFFERED = "madn"
 
@@ -96,7 +98,8 @@ async def advise_roll(question: AdviseQuestion, run: Run) -> Response:
 
 @router.post("/risk")
 async def find_risks(question: RiskQuestion, run: Run) -> Response:
-    """What `kibitz ludo risk --json` says."""
+    """What `kibitz ludo risk --json` says, up to depth 5."""
+    check_range("depth in the app", question.depth, 1, DEEPEST_RISK)
     return await run.answer(question)
 
 

@@ -3,7 +3,7 @@
 import { fill, svg } from "../lib/dom.js";
 import { Figures } from "./figures.js";
 import { die } from "./pieces.js";
-import { frame, isTiled, locate, polyline, scenery, translate, yardOf } from "./scenery.js";
+import { frame, locate, polyline, scenery, translate, yardOf } from "./scenery.js";
 import { YARD } from "./types.js";
 import { colourNames, percent, placeText } from "./words.js";
 
@@ -81,11 +81,10 @@ export class Board {
    */
   showDice(player, roll, thrown) {
     const middle = (this.layout.size - 1) / 2;
-    const scale = roll.length > 1 || isTiled(this.layout) ? 1.3 : 1;
+
     const dice = roll.map((pips, index) => {
-      const at = { x: middle + scale * (index - (roll.length - 1) / 2), y: middle };
-      const transform = `${translate(at)} scale(${isTiled(this.layout) ? 1.05 : scale})`;
-      return svg("g", { transform }, die(pips));
+      const at = { x: middle + (index - (roll.length - 1) / 2), y: middle };
+      return svg("g", { transform: translate(at) }, die(pips));
     });
     const name = `ludo-seat-${this.layout.seats[player]} ${thrown ? "ludo-thrown" : ""}`;
     fill(this.#dice, svg("g", { class: name }, dice));

@@ -1,5 +1,6 @@
 // Any position: set it up, see its chances, risks and best moves, and play on from it.
 
+import { api } from "../lib/api.js";
 import { button, checkbox, field, fill, h } from "../lib/dom.js";
 import { address, keepInAddress, recall, remember, shortcuts } from "../lib/page.js";
 import { Task } from "../lib/task.js";
@@ -62,7 +63,7 @@ class Editor {
     const setRisk = (/** @type {boolean} */ wanted) => {
       this.#showRisk = wanted;
       remember("ludo.editor.risk", wanted);
-      this.risks.show(wanted);
+      this.#drawRisks();
     };
     const help = "Drag a figure, or tap it and then a square. Arrow keys move a focused one.";
     const analysis = h(
@@ -107,10 +108,12 @@ class Editor {
       ["rules", "figures", "mover", "streak"].includes(key),
     );
     const asked = { rules: this.position.rules, ...Object.fromEntries(given) };
-    const bare = await this.chancesTask.ask("POST", "/ludo/position", { rules: asked.rules });
     const position = await this.task.ask("POST", "/ludo/position", asked);
-    this.#show(position ?? bare ?? this.position);
-    if (!position) this.#text.value = query.get("figures") ?? this.#text.value;
+    if (position) return this.#show(position);
+    const start = await api("POST", "/ludo/position", { rules: asked.rules }).catch(() => null);
+    if (this.task.leaving.aborted) return;
+    this.#show(start ?? this.position);
+    this.#text.value = query.get("figures") ?? this.#text.value;
   }
 
   /**
@@ -150,7 +153,11 @@ class Editor {
     this.#setRoll(this.#roll.length === layout.dice ? this.#roll : Array(layout.dice).fill(0));
     this.#drawChances();
     await arrival;
-    if (position === this.position) this.risks.show(this.#showRisk);
+    if (position === this.position) this.#drawRisks();
+  }
+
+  #drawRisks() {
+    this.risks.show(this.#showRisk, this.position.mover ?? 0);
   }
 
   get #query() {
@@ -169,7 +176,7 @@ class Editor {
       this.#show(this.#history.pop() ?? this.position);
     };
     const href = address("ludo/play", this.#query);
-    fill(this.#rules, preset, sizes, h("div", {}, houseRules));
+    fill(this.#rules, preset, sizes, houseRules.length > 0 && h("div", {}, houseRules));
     fill(
       this.#actions,
       this.position.mover !== null && h("a", { class: "button primary", href }, "Play from here"),

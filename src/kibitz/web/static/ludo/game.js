@@ -17,9 +17,9 @@ import { colourNames } from "./words.js";
 
 /** @type {Record<string, {label: string, delay: number, forced?: boolean, skip?: boolean}>} */
 const PACES = {
-  manual: { label: "Every roll by hand", delay: 800 },
-  brisk: { label: "Auto-play forced moves", delay: 520, forced: true },
-  skip: { label: "Skip to my choices", delay: 120, skip: true },
+  manual: { label: "Roll by hand", delay: 800 },
+  brisk: { label: "Auto-play forced", delay: 520, forced: true },
+  skip: { label: "Skip to choices", delay: 120, skip: true },
 };
 
 export class Game {
@@ -27,12 +27,12 @@ export class Game {
   #turn = h("div", { class: "ludo-turn" });
   #tools = h("div", { class: "ludo-tools" });
   #offers = h("div", { class: "ludo-offers" });
-  #links = h("div", { class: "row spread small" });
+  #link = h("a", { class: "small" }, "Analyse this position");
   #myTurn = false;
   #skipping = false; // until the next real choice
   #ply = -1; // of the position on the board
   #arrival = Promise.resolve();
-  /** @type {number[]} the dice as the page shows them; 0 for one that is still in the cup */
+  /** @type {number[]} the dice as the page shows them; 0 while in the cup, none while figures move */
   #roll = [];
   /** @type {Review | null} */
   #review = null;
@@ -48,7 +48,7 @@ export class Game {
     this.adviceTask = new Task(leaving);
     this.element = h("div", { class: "ludo-stage" }, this.board.element);
     const parts = [this.#turn, this.#tools, this.#offers, this.adviceTask.element];
-    this.side = h("div", { class: "stack" }, parts, this.risks.element, this.#links);
+    this.side = h("div", { class: "stack" }, parts, this.risks.element, h("p", {}, this.#link));
     this.board.element.addEventListener("click", () => this.#throw());
     shortcuts(leaving, {
       ...moveKeys(this.#offers),
@@ -82,10 +82,10 @@ export class Game {
     if (!this.table.live || (myTurn && !match.forced)) this.#skipping = false;
     const inCup = myTurn && this.#pace === PACES.manual && !this.#skipping;
     this.board.showNames(match.names.map(capital), match.mover);
-    this.risks.show(this.#prefer.risk);
-    this.#drawLinks();
-    if (turn.mover === null) this.#showRoll(turn.last?.roll ?? []);
-    else this.#showRoll(turn.roll && !inCup ? turn.roll : Array(turn.layout.dice).fill(0));
+    this.#showRisks();
+    const known = turn.mover === null ? turn.last : this.#review?.verdict(match.ply);
+    const roll = inCup ? null : (turn.roll ?? known?.roll);
+    this.#showRoll(roll ?? Array(turn.layout.dice).fill(0));
   }
 
   pace() {
@@ -103,7 +103,7 @@ export class Game {
       this.table.goTo(ply);
     });
     this.#review.mark(this.table.match.ply);
-    this.#drawTurn();
+    if (this.#roll.length) this.#drawTurn();
     return this.#review.element;
   }
 
@@ -151,8 +151,12 @@ export class Game {
     this.#prefer[tool] = !this.#prefer[tool];
     remember("ludo.game", this.#prefer);
     this.#drawTools();
-    if (tool === "risk") this.risks.show(this.#prefer.risk);
+    if (tool === "risk") this.#showRisks();
     else this.#drawOffers();
+  }
+
+  #showRisks() {
+    this.risks.show(this.#prefer.risk, this.table.match.seat);
   }
 
   /** @param {number[]} roll */
@@ -162,6 +166,7 @@ export class Game {
     this.board.showDice(mover ?? last?.player ?? 0, roll, mover !== null && roll[0] > 0);
     this.#drawTurn();
     this.#drawOffers();
+    this.#drawLink();
   }
 
   #drawTurn() {
@@ -208,7 +213,7 @@ export class Game {
     const onpick = this.#waiting
       ? (/** @type {{move: string}} */ { move }) => this.#play(move)
       : null;
-    const played = this.#review?.played(this.#ply);
+    const played = this.#review?.verdict(this.#ply)?.move;
     this.picker.offer(mover ?? 0, onpick ? moves : []);
     if (!onpick) this.board.offer(mover ?? 0, moves.length === 1 ? moves[0].steps : []);
     this.#fillOffers(moveButtons(this.board, shown, onpick, played));
@@ -254,14 +259,14 @@ export class Game {
     );
   }
 
-  #drawLinks() {
+  #drawLink() {
     const { rules, figures, mover, streak } = this.#now;
     const query = { rules, figures: figures.map((row) => row.join(" ")).join(" / ") };
-    const href = address("ludo/analyse", {
+    this.#link.href = address("ludo/analyse", {
       ...query,
       mover: String(mover || ""),
       streak: String(streak || ""),
+      roll: this.#roll.every(Boolean) ? this.#roll.join(" ") : "",
     });
-    fill(this.#links, h("a", { href, key: "analyse" }, "Analyse this position"));
   }
 }

@@ -27,7 +27,9 @@ export function moveButtons(board, moves, onpick, played) {
         type: "button",
         key: move.move,
         class: advice ? "advised" : null,
-        onclick: () => (onpick ? onpick(move) : trace()),
+        // The second half of a double click could land on the next roll's moves.
+        onclick: (/** @type {MouseEvent} */ { detail }) =>
+          onpick && detail < 2 ? onpick(move) : trace(),
         ...pointing,
       },
       onpick && index < 9 && h("kbd", { "aria-hidden": true }, index + 1),

@@ -42,6 +42,7 @@ export class Picker {
 
   /** @param {MouseEvent} event */
   #tap(event) {
+    if (event.detail > 1) return; // or a double click could play the next roll too
     const steps = this.#aimedAt(event);
     if (!steps.length) return this.reset();
     this.#held = steps.length > 1 ? steps[0][0] : null;

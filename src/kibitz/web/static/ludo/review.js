@@ -45,9 +45,12 @@ export class Review {
     this.element.style.setProperty("--ply", String(ply));
   }
 
-  /** @param {number} ply */
-  played(ply) {
-    return this.verdicts.moves[ply]?.move;
+  /**
+   * @param {number} ply
+   * @returns {Verdict | undefined} of the roll that followed
+   */
+  verdict(ply) {
+    return this.verdicts.moves[ply];
   }
 
   /** @param {number} player whose game is told */

@@ -8,6 +8,7 @@ import { colourNames, percent } from "./words.js";
 /** @typedef {import("./types.js").Risk} Risk */
 
 const MOST_ROLLS_NAMED = 3;
+const NEGLIGIBLE = 0.005; // would be shown as 0%
 
 export class Risks {
   #list = h("div", { class: "ludo-risks small" });
@@ -25,8 +26,9 @@ export class Risks {
   /**
    * Show the risks of the board's position, or hide them.
    * @param {boolean} wanted
+   * @param {number} player whose risks are also put in words
    */
-  async show(wanted) {
+  async show(wanted, player) {
     this.element.hidden = !wanted;
     if (!wanted) {
       this.task.cancel();
@@ -37,10 +39,14 @@ export class Risks {
     const answer = await this.task.ask("POST", "/ludo/risk", { rules, figures });
     if (!answer || scene !== this.board.scene) return;
     /** @type {Risk[]} */
-    const risks = answer.risks.filter((/** @type {Risk} */ each) => each.risk > 0);
+    const risks = answer.risks.filter((/** @type {Risk} */ each) => each.risk >= NEGLIGIBLE);
     this.board.showRisks(risks);
-    const rows = risks.sort((a, b) => b.risk - a.risk).map((risk) => this.#row(risk));
-    const heading = rows.length ? "Chance of capture within a round" : "No figure is at risk.";
+    const own = risks.filter((each) => each.player === player).sort((a, b) => b.risk - a.risk);
+    const rows = own.map((risk) => this.#row(risk));
+    const colour = colourNames(scene.layout)[player];
+    const heading = rows.length
+      ? "Chance of capture within a round"
+      : `${colour} has little to fear.`;
     fill(this.#list, h("p", { class: "quiet" }, heading), rows);
   }
 
@@ -49,7 +55,7 @@ export class Risks {
     const { layout } = this.board;
     const names = colourNames(layout);
     const causes = threats
-      .filter((threat) => threat.risk > 0)
+      .filter((threat) => threat.risk >= NEGLIGIBLE / threats.length)
       .map(({ attacker, rolls }) => `${layout.colours[layout.seats[attacker]]} ${how(rolls)}`);
     return h(
       "div",
@@ -63,7 +69,7 @@ export class Risks {
 
 /** @param {number[][]} rolls those that capture at once */
 function how(rolls) {
-  if (!rolls.length) return "with an extra roll";
+  if (!rolls.length) return "on a later roll";
   if (rolls.length > MOST_ROLLS_NAMED) return `with any of ${rolls.length} rolls`;
   return `with ${rolls.map((roll) => roll.join("+")).join(" or ")}`;
 }

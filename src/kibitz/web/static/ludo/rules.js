@@ -12,7 +12,7 @@ const BASICS = [
   [
     "Enter",
     "A six brings a figure from your yard to your start square, and you roll again.",
-    { roll: 6, figures: [[0, 0]], jump: [0, 1], owned: [0, 1] },
+    { roll: 6, figures: [[0, 0]], jump: [0, 1], owned: [1], yard: true },
   ],
   [
     "Move",

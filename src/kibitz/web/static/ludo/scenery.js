@@ -130,7 +130,7 @@ function square(layout, { x, y }, kind) {
  * A board whose goal is one home square is printed in tiles, and the others as dots on a line.
  * @param {Layout} layout
  */
-export function isTiled({ goal, walk }) {
+function isTiled({ goal, walk }) {
   return goal > walk;
 }
 

@@ -11,8 +11,9 @@ const SQUARES = 5;
  * @param {[square: number, seat: number][]} sketch.figures
  * @param {[from: number, to: number]} sketch.jump
  * @param {number[]} [sketch.owned] the squares in the first seat's colour
+ * @param {boolean} [sketch.yard] whether the first square is a yard
  */
-export function sketch({ roll, figures, jump: [from, to], owned = [] }) {
+export function sketch({ roll, figures, jump: [from, to], owned = [], yard }) {
   const squares = Array.from({ length: SQUARES }, (_, cx) =>
     svg("circle", { class: `ludo-square ${owned.includes(cx) ? "owned" : ""}`, cx, r: 0.43 }),
   );
@@ -20,8 +21,10 @@ export function sketch({ roll, figures, jump: [from, to], owned = [] }) {
   return svg(
     "svg",
     { class: "ludo-sketch ludo-seat-0", viewBox: "-2.05 -1.2 6.8 1.95", "aria-hidden": true },
-    svg("line", { class: "ludo-road", x2: SQUARES - 1 }),
-    squares,
+    svg("line", { class: "ludo-road", x1: yard ? 1 : 0, x2: SQUARES - 1 }),
+    yard &&
+      svg("rect", { class: "ludo-yard", x: -0.62, y: -0.53, width: 1.12, height: 1.1, rx: 0.25 }),
+    squares.slice(yard ? 1 : 0),
     svg("path", { class: "ludo-arrow", d: arc }),
     figures.map(([square, seat]) => svg("g", { transform: `translate(${square})` }, figure(seat))),
     svg("g", { transform: "translate(-1.35) rotate(-10)" }, die(roll)),

@@ -11,6 +11,12 @@ import { colourNames } from "./words.js";
 
 /** @typedef {import("./types.js").Scene & {setup: string}} Start */
 
+const STRENGTHS = {
+  random: "Plays anything",
+  simple: "A casual player",
+  heuristic: "Weighs the risks",
+  best: "The strongest",
+};
 const USUAL_SEATS = ["you", "best", "best", "best"];
 
 /** @param {import("../lib/page.js").Visit} visit */
@@ -21,7 +27,7 @@ export async function showStart({ root, query, leaving }) {
   const offer = await task.ask("GET", "/ludo/presets");
   if (!offer) return;
   const { presets } = offer;
-  const { bots } = await facts("ludo");
+  const bots = { ...(await facts("ludo")).bots, ...STRENGTHS };
   const saved = { rules: presets[0].rules, seats: USUAL_SEATS, ...recall("ludo.start", {}) };
   const board = new Board(presets[0]);
   const form = h("div", { class: "stack" });
@@ -30,6 +36,7 @@ export async function showStart({ root, query, leaving }) {
     ? { figures: query.get("figures"), mover: query.get("mover") ?? 0 }
     : null;
   let realDice = false;
+  let choosing = Promise.resolve();
   /** @type {Start} */
   let start = { ...presets[0], setup: "" };
   let seats = saved.seats.slice();
@@ -38,14 +45,19 @@ export async function showStart({ root, query, leaving }) {
    * @param {string} rules
    * @param {boolean} keepFigures
    */
-  async function choose(rules, keepFigures) {
+  function choose(rules, keepFigures) {
     if (!keepFigures && given) keepInAddress({});
     if (!keepFigures) given = null;
-    start = (await task.ask("POST", "/ludo/position", { rules, ...given })) ?? start;
-    draw();
+    choosing = task.ask("POST", "/ludo/position", { rules, ...given }).then((answer) => {
+      if (task.error) given = null;
+      start = answer ?? start;
+      draw();
+    });
+    return choosing;
   }
 
-  function begin() {
+  async function begin() {
+    await choosing;
     remember("ludo.start", { rules: start.rules, seats });
     const people = [...seats.keys()].filter((player) => !(seats[player] in bots));
     const throwers = realDice && people.length ? `; real_dice=${people.join(" ")}` : "";

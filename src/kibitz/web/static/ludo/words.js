@@ -24,7 +24,7 @@ export function change(value, scoring) {
 
 /** @param {number} risk */
 export function percent(risk) {
-  return risk < 0.005 ? "<1%" : `${Math.round(100 * risk)}%`;
+  return `${Math.round(100 * risk)}%`;
 }
 
 /** @param {string} move in the server's notation */

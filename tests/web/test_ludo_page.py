@@ -1,0 +1,150 @@
+"""Ludo in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+CAPTURE = "5 20 -1 -1 / 3 -1 -1 -1"  # in madn, red's 20 takes yellow's 3 with a three
+
+
+def open_game(page, rules, figures=None, players=("you", "you"), setup=""):
+    """A game whose first roll is a three, or with two dice a three and a four."""
+    setup += f"; figures={figures}" if figures else ""
+    new = {"game": "ludo", "rules": rules, "players": players, "seed": 0, "setup": setup}
+    match = page.request.post("/api/v1/matches", data=new).json()
+    page.goto(f"/#/ludo/game?id={match['id']}")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def figure(page, place, seat=0):
+    return page.locator(f".ludo-figure .ludo-seat-{seat}", has_text=re.compile(f"^{place}$"))
+
+
+def target(page, place):
+    return page.locator(".ludo-target", has_text=re.compile(f"^{place}$"))
+
+
+def first_move(page):
+    return page.locator(".move-list li").first
+
+
+def test_a_game_from_the_form_to_its_review(page):
+    page.goto("/#/ludo")
+    expect(page.locator(".ludo-presets button").first).to_have_attribute("aria-pressed", "true")
+    page.get_by_label("Players").select_option("2")
+    expect(page.locator(".seat")).to_have_count(2)
+    page.get_by_label("Figures each").select_option("2")
+    expect(page.locator(".ludo-figure")).to_have_count(4)
+    page.get_by_text("House rules").click()
+    page.get_by_label("Three tries").check()
+    press(page, "Start game")
+    expect(page.get_by_text("Rules: madn")).to_contain_text("three_tries=true")
+    page.get_by_label("Pace").select_option("skip")
+    page.get_by_label("Pace").blur()
+
+    choice, graphs = page.locator(".ludo-moves kbd"), page.locator(".ludo-graph")
+    while not graphs.count():
+        page.keyboard.press("1")
+        choice.or_(graphs).first.wait_for()
+    expect(page.locator(".status")).to_have_text(re.compile("You win|Best wins"))
+    expect(graphs).to_have_count(2)
+    ends = page.locator(".ludo-review td:last-child").all_inner_texts()
+    assert sorted(ends) == ["0.0%", "100.0%"]
+    graphs.first.click()
+    expect(page.locator(".status")).to_contain_text("After move")
+
+
+def test_advice_risk_a_capture_and_a_reload(page):
+    open_game(page, "madn", CAPTURE)
+    expect(page.locator(".movable")).to_have_count(2)
+    press(page, "Advice")
+    press(page, "Risk")
+    expect(page.locator(".advised").first).to_contain_text("Captures yellow's 3")
+    expect(page.locator(".ludo-risk").first).to_contain_text("%")
+    page.get_by_label("Pace").select_option("manual")
+    press(page, "Roll")
+    figure(page, 20).click()
+    expect(first_move(page)).to_contain_text("captures yellow")
+    page.reload()
+    board = "Ludo board. Red: on 5, on 23. Yellow: all in the yard."
+    expect(page.get_by_label(board)).to_be_visible()
+    expect(page.get_by_role("button", name="Advice")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_mistake_in_the_review_leads_to_the_better_move(page):
+    open_game(page, "madn", "5 20 42 43 / 3 41 42 43", setup="real_dice")
+    press(page, "The die shows 3")
+    press(page, "5 → 8")
+    expect(first_move(page)).to_contain_text("5→8")
+    press(page, "End game")
+    page.locator(".ludo-moments button", has_text="better 20 → 23").click()
+    expect(page.locator(".advised")).to_contain_text(["best", "played"])
+
+
+def test_a_figure_walks_square_by_square(page):
+    page.emulate_media(reduced_motion="no-preference")
+    open_game(page, "madn", CAPTURE)
+    page.evaluate("""() => {
+        const animate = Element.prototype.animate;
+        window.walks = [];
+        Element.prototype.animate = function (frames, timing) {
+            walks.push(frames.length);
+            return animate.call(this, frames, timing);
+        };
+    }""")
+    figure(page, 20).click()
+    expect(page.locator(".ludo-name.active")).to_have_text("You 2")
+    assert sorted(page.evaluate("walks")[:2]) == [2, 7]  # the victim glides; three hops up and down
+
+
+def test_two_dice_are_split_by_tapping_on_a_phone(phone):
+    open_game(phone, "two-dice", "3 17 -1 -1 / 0 30 57 -1")
+    expect(phone.locator(".ludo-moves button").first).to_be_in_viewport()
+    figure(phone, 3).tap()
+    expect(phone.locator(".ludo-target")).to_have_count(3)
+    target(phone, 7).tap()
+    expect(phone.locator(".ludo-target")).to_have_text(["20"])
+    target(phone, 20).tap()
+    expect(first_move(phone)).to_contain_text("3→7, 17→20")
+
+
+def test_the_editor_moves_figures_keeps_errors_and_plays_on(page):
+    page.goto(f"/#/ludo/analyse?rules=madn&figures={CAPTURE}&roll=3")
+    box = page.get_by_label("Figures: ")
+    expect(page.locator(".advised").first).to_contain_text("Captures yellow's 3")
+    figure(page, 5).drag_to(target(page, 8))
+    expect(box).to_have_value("-1 -1 8 20 / -1 -1 -1 3")
+    page.get_by_role("button", name="Red on 8").press("ArrowRight")
+    expect(box).to_have_value("-1 -1 9 20 / -1 -1 -1 3")
+
+    box.fill("9 9 y y / 3 y y y")
+    box.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("two figures on one square")
+    expect(box).to_have_value("9 9 y y / 3 y y y")
+
+    page.reload()
+    page.locator(".advised", has_text="20 → 23").click()
+    expect(box).to_have_value("-1 -1 9 23 / -1 -1 -1 -1")
+    expect(page.locator(".ludo-chances")).to_contain_text("yellow to roll")
+    press(page, "Undo")
+    page.get_by_role("link", name="Play from here").click()
+    page.get_by_text("House rules").click()
+    page.get_by_label("real dice").check()
+    press(page, "Start game")
+    expect(page.get_by_text("What did you throw?")).to_be_visible()
+    expect(page.get_by_label("Ludo board. Red: on 9, on 20. Yellow: on 3.")).to_be_visible()
+
+
+def test_a_link_that_cannot_be_read_keeps_its_figures(phone):
+    phone.goto("/#/ludo/analyse?rules=english&figures=99 y y y / y y y y")
+    expect(phone.get_by_role("alert")).to_contain_text("99")
+    expect(phone.get_by_label("Figures: ")).to_have_value("99 y y y / y y y y")
+
+
+def test_the_rules_lead_to_each_board(phone):
+    phone.goto("/#/ludo/rules")
+    phone.get_by_role("link", name="Play this board").nth(1).tap()
+    expect(phone.get_by_role("button", name="English")).to_have_attribute("aria-pressed", "true")
