@@ -5,21 +5,20 @@ so laying a tile early gains nothing, and gives the others something to build on
 little, since the more tiles there are, the likelier they all fit.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
-from kibitz.rummikub.bots import playout
-from kibitz.rummikub.bots.simple import best_move
+from kibitz.rummikub.bots.deal import Deal
+from kibitz.rummikub.bots.simple import best_move, melds_in
 from kibitz.rummikub.exact import best_play, can_go_out
-from kibitz.rummikub.exact.layout import counted, weights, workspace
-from kibitz.rummikub.melds import tiles_on
+from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.position import Position
 from kibitz.rummikub.state import DRAW, Move, View
-from kibitz.rummikub.tiles import Tile, tiles_of, without
+from kibitz.rummikub.tiles import Tile, without
 
 Tiles = tuple[Tile, ...]  # those that a move plays; none for a draw
 
@@ -43,16 +42,19 @@ class Best:
 
     def choose(self, view: View, rng: Rng) -> Move:
         position, rules = view.position, view.rules
-        if rules.one_new_meld or can_go_out(position):  # a hoard cannot be laid meld by meld
+        if can_go_out(position):
             return best_move(position, "tiles")
+        if rules.one_new_meld and view.pool_size:
+            return _one_meld(position)
         hoards = position.opened and view.pool_size > 0
-        looks_ahead = not rules.wrap and (self.effort > 1 or not view.pool_size)
+        simulated = not rules.wrap and not rules.one_new_meld
+        looks_ahead = simulated and (self.effort > 1 or not view.pool_size)
         if hoards and not looks_ahead:
             return DRAW
         most = _played(position, position.rack)
         if not most:
             return DRAW
-        tiles = () if hoards else _fewest(position, most, reversed(most))
+        tiles = () if hoards else _fewest(position, most, most[::-1])
         if looks_ahead:
             small = [_fewest(position, most, rng.shuffled(most)) for _ in range(MOST_SMALL_PLAYS)]
             tiles = self._best_in_playouts(
@@ -64,10 +66,20 @@ class Best:
         """The first choice, unless another does clearly better over the same deals."""
         all_known = not view.pool_size and len(view.rack_sizes) == 2
         deals = 1 if all_known else DEALS_PER_EFFORT * self.effort
-        wins = np.array([_try_in_one_deal(view, choices, rng.bits()) for _ in range(deals)])
+        wins = np.array([Deal(view, rng).wins(choices) for _ in range(deals)])
         gains = wins - wins[:, :1]
         margins = gains.mean(axis=0) - CONFIDENCE * gains.std(axis=0) / np.sqrt(deals)
         return choices[int(margins.argmax())]
+
+
+def _one_meld(position: Position) -> Move:
+    """If the table grows by one meld a turn, a hoard's melds must go down beforehand."""
+    melds = melds_in(position.rack, position.rules.wrap)
+    for meld in sorted(melds, key=lambda meld: (len(meld.jokers), len(meld))):
+        table = (*position.table, meld)
+        if not (position.opened and meld.jokers) and why_illegal(position, table) is None:
+            return Move(table)
+    return DRAW
 
 
 def _played(position: Position, offer: Tiles) -> Tiles:
@@ -75,27 +87,11 @@ def _played(position: Position, offer: Tiles) -> Tiles:
     return without(offer, best_play(replace(position, rack=offer), least_change=False).rack)
 
 
-def _fewest(position: Position, tiles: Tiles, to_keep: Iterable[Tile]) -> Tiles:
-    """Cut a move down, by keeping back each tile in turn if that still leaves a move."""
-    for tile in to_keep:
-        if tile in tiles:
-            tiles = _played(position, without(tiles, [tile])) or tiles
+def _fewest(position: Position, tiles: Tiles, to_keep: Sequence[Tile]) -> Tiles:
+    """Cut a move down, by keeping back tiles in this order while that still leaves a move."""
+    for step in (16, 4, 1):  # many at once at first, to get through a large hoard quickly
+        for at in range(0, len(to_keep), step):
+            fewer = without(tiles, to_keep[at : at + step])
+            if 0 < len(fewer) < len(tiles):
+                tiles = _played(position, fewer) or tiles
     return tiles
-
-
-def _try_in_one_deal(view: View, choices: Sequence[Tiles], seed: int) -> list[float]:
-    """Each choice's share of the win, with the unseen tiles dealt by the seed."""
-    rules, seat = view.rules, view.seat
-    table, unseen = counted(tiles_on(view.position.table)), np.array(tiles_of(view.unseen()), "i8")
-    openings = np.array([0 if opened else max(rules.opening, 1) for opened in view.opened], "i8")
-    sizes, racks = np.array(view.rack_sizes, "i8"), np.zeros((len(openings), len(table)), "i8")
-    sizes[seat], racks[seat] = 0, counted(view.position.rack)
-    points, scratch = np.array(rules.tile_points, "i8"), playout.new_scratch()
-    tools = weights("tiles"), workspace(), scratch
-    pool = unseen[: playout.deal(racks, sizes, table, openings, unseen, seed, *tools)]
-    wins = []
-    for tiles in choices:
-        scratch[playout.PLAYED] = counted(tiles)
-        game = racks.copy(), table.copy(), openings.copy(), pool
-        wins.append(playout.play_out(*game, seat, view.passes, points, *tools))
-    return wins

@@ -1,38 +1,36 @@
 """Whole games on counts of tiles, compiled, for `best` to try its moves in.
 
 They follow the standard rules with any jokers, copies and opening. One seat hoards as `best` does
-and the others are greedy.
+and the others are greedy. A player's `opening` is what they must open with: 0 once they have.
 """
 
 import numpy as np
 
-from kibitz.core.chance import below, derive
 from kibitz.core.jit import kernel
-from kibitz.rummikub.exact.sweep import CELLS, Array, Workspace, sweep
+from kibitz.rummikub.exact.sweep import CELLS, LEFT, PLAN, Array, Workspace, sweep
 
 JOKER = CELLS
 KINDS = CELLS + 1
 NODES = 20_000  # for one move; a player who needs more draws
-REDEALS = 4
 
-# The rows of `scratch`.
-PLAYED, _HAVE, _OFFER, _CHOICES, _LEFT = range(5)
+# The rows of `scratch`. The sweep's plan takes the last few.
+PLAYED, _HAVE, _OFFER, _PLAN = range(4)
 
 
 def new_scratch() -> Array:
-    return np.zeros((5, KINDS), np.int64)
+    return np.zeros((_PLAN + PLAN[0], KINDS), np.int64)
 
 
 @kernel(allocates=False)
 def most_played(
     table: Array, rack: Array, opening: int, weight: Array, work: Workspace, scratch: Array
 ) -> int:
-    """How many tiles the best move plays; `scratch[PLAYED]` says which. `opening` is 0 once open."""
-    have, left, budget = scratch[_HAVE], scratch[_LEFT], 1
+    """How many tiles the best move plays, and in `scratch[PLAYED]` which."""
+    have, left, budget = scratch[_HAVE], scratch[_PLAN + LEFT], 1
     for tile in range(KINDS):
         have[tile] = rack[tile] + (0 if opening else table[tile])
         budget += weight[tile] * rack[tile] if tile < JOKER else 0
-    loss = sweep(have, rack, weight, opening, budget, NODES, work, scratch[_CHOICES], left)
+    loss = sweep(have, rack, weight, opening, budget, NODES, work, scratch[_PLAN:])
     left[JOKER], count = 0, 0
     for tile in range(KINDS):
         scratch[PLAYED, tile] = rack[tile] - left[tile] if 0 <= loss < budget else 0
@@ -55,7 +53,7 @@ def play_out(
 ) -> float:
     """The hoarder's share of the win, if it now plays `scratch[PLAYED]`.
 
-    `openings` is what each seat must still open with. The arrays are left as the game ends.
+    The arrays are left as the game ends.
     """
     played, players, drawn = scratch[PLAYED], len(racks), 0
     seat, decided = hoarder, True
@@ -88,43 +86,6 @@ def play_out(
             return 0.0
         equals += theirs == own
     return 1 / equals
-
-
-@kernel(allocates=False)
-def deal(
-    racks: Array,
-    sizes: Array,
-    table: Array,
-    openings: Array,
-    unseen: Array,
-    seed: int,
-    weight: Array,
-    work: Workspace,
-    scratch: Array,
-) -> int:
-    """Shuffle `unseen` and add `sizes` tiles from its end to the racks. Returns the pool's size.
-
-    An opponent would have played what fits, so such tiles are mostly swapped for others.
-    """
-    pool, dice = len(unseen), 0
-    for last in range(pool - 1, 0, -1):
-        other = below(derive(seed, dice), last + 1)
-        unseen[last], unseen[other], dice = unseen[other], unseen[last], dice + 1
-    for seat in range(len(racks)):
-        for _ in range(sizes[seat]):
-            pool -= 1
-            racks[seat, unseen[pool]] += 1
-    for seat in range(len(racks)):
-        for _ in range(REDEALS if sizes[seat] and pool else 0):
-            if not most_played(table, racks[seat], openings[seat], weight, work, scratch):
-                break
-            for tile in range(KINDS):
-                for _ in range(scratch[PLAYED, tile]):
-                    other = below(derive(seed, dice), pool)
-                    racks[seat, tile] -= 1
-                    racks[seat, unseen[other]] += 1
-                    unseen[other], dice = tile, dice + 1
-    return pool
 
 
 @kernel(inline=True, allocates=False)

@@ -10,8 +10,8 @@ from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Meld, Table, is_meld, shapes
 from kibitz.rummikub.opening import find_opening
 from kibitz.rummikub.position import Goal, Position
-from kibitz.rummikub.search import human
 from kibitz.rummikub.search.effort import MOST_NODES
+from kibitz.rummikub.search.human import human_search
 from kibitz.rummikub.state import DRAW, Move, View
 from kibitz.rummikub.tiles import JOKER, Tile, colour, rank, tile_of
 
@@ -45,15 +45,13 @@ class Human:
     """Searches as a person would: the safe moves first, then partners from the table."""
 
     hidden_jokers: bool = False  # whether it looks for those too
-    nodes: int = human.LIMIT
+    nodes: int = 2000  # for one move
 
     def __post_init__(self) -> None:
         check_range("nodes", self.nodes, 1, MOST_NODES)
 
     def choose(self, view: View, rng: Rng) -> Move:
-        return Move(
-            human.human_search(view.position, "tiles", self.hidden_jokers, self.nodes).table
-        )
+        return Move(human_search(view.position, "tiles", self.hidden_jokers, self.nodes).table)
 
 
 def best_move(position: Position, goal: Goal) -> Move:

@@ -8,9 +8,11 @@ import numpy as np
 
 from kibitz.rummikub.exact import sweep
 from kibitz.rummikub.exact.sweep import Array, Workspace
-from kibitz.rummikub.melds import Meld, jokers_alone
+from kibitz.rummikub.melds import SHORTEST, Meld, jokers_alone
 from kibitz.rummikub.position import Goal
 from kibitz.rummikub.tiles import JOKER, KINDS, RANKS, Tile, rank, tile_of
+
+Faces = tuple[Tile, ...]
 
 MOST_NODES = 2_000_000  # a tenth of a second or so
 
@@ -40,31 +42,24 @@ def weights(goal: Goal) -> Array:
 
 
 def lay_out(
-    have: Array, free: Array, goal: Goal = "tiles", opening: int = 0, nodes: int = MOST_NODES
+    have: Array, free: Array, rack: Array, goal: Goal = "tiles", opening: int = 0
 ) -> list[Meld] | None:
-    """Melds of the tiles in `have` that leave the best rack out of `free`, if there are any.
+    """Melds from `have` that leave the best rack out of `free`; None if none improves on `rack`.
 
     They hold every joker, unless there is no meld at all.
     """
-    choices, left = np.empty(sweep.CELLS, np.int64), np.empty(KINDS, np.int64)
-    weight = weights(goal)
-    budget = int(weight @ free[:JOKER]) + 1
-    loss = sweep.sweep(have, free, weight, opening, budget, nodes, workspace(), choices, left)
-    if loss == sweep.GAVE_UP:
-        raise UndecidedError
-    if loss == budget:
-        return None
-    shapes, spare = _shapes(choices.tolist()), int(left[JOKER])
-    while spare and _lengthen(shapes):
-        spare -= 1
-    if shapes and 0 < spare < 3:  # a joker could only get in by pushing a real tile out
-        raise UndecidedError
-    real = (have - left).tolist()
-    melds = [with_tiles(faces, real) for faces in shapes]
-    return [*melds, jokers_alone(spare)] if spare >= 3 else melds
+    # With a joker to lay, it is enough to do as well with the real tiles.
+    budget = int(weights(goal) @ rack[:JOKER]) + bool(rack[JOKER])
+    return _lay_out(have, free, weights(goal), opening, budget)
 
 
-def with_tiles(faces: Sequence[Tile], real: list[int], jokers: Sequence[Tile] = ()) -> Meld:
+def lay_all(have: Array) -> list[Meld] | None:
+    """Melds of all these tiles, if there are any."""
+    melds = _lay_out(have, np.zeros_like(have), weights("tiles"), 0, 1)
+    return melds if melds or not have[JOKER] else None
+
+
+def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
     """A meld with these faces. Those not in `jokers` take tiles out of `real` while they last."""
     lacking = []
     for face in faces:
@@ -75,58 +70,70 @@ def with_tiles(faces: Sequence[Tile], real: list[int], jokers: Sequence[Tile] = 
     return Meld.of(faces, lacking)
 
 
-def _shapes(choices: list[int]) -> list[list[Tile]]:
-    """The faces of the melds that the sweep's choices make."""
-    shapes: list[list[Tile]] = []
-    going: list[list[list[Tile]]] = [[], [], [], []]  # each colour's open runs, youngest first
-    grouped: list[Tile] = []
-    for cell, choice in enumerate(choices):
-        runs = going[cell & 3]
-        if not (choice or runs or grouped):
-            continue
-        face = sweep.tile_at(cell)
-        chosen, joined, jokers = sweep.unpack(choice)
-        through = sum(len(run) < 3 for run in runs) + chosen
-        del runs[through:]
-        while len(runs) < through:
-            runs.insert(0, [])
-            shapes.append(runs[0])
-        for run in runs:
-            run.append(face)
-        grouped += [face] * joined
-        if cell & 3 == 3 and (grouped or jokers):
-            shapes += _groups(grouped, jokers, rank(face))
-            grouped = []
-    return shapes
+def _lay_out(
+    have: Array, free: Array, weight: Array, opening: int, budget: int
+) -> list[Meld] | None:
+    plan = np.zeros(sweep.PLAN, np.int64)
+    loss = sweep.sweep(have, free, weight, opening, budget, MOST_NODES, workspace(), plan)
+    if loss == sweep.GAVE_UP:
+        raise UndecidedError
+    if loss == budget:
+        return None
+    rows = plan.tolist()
+    shapes, spare = _runs(rows[sweep.IN_RUNS]), rows[sweep.LEFT][JOKER]
+    for first, jokers in enumerate(rows[sweep.GROUP_JOKERS][:RANKS]):
+        shapes += _groups(first + 1, tuple(rows[sweep.IN_GROUPS][first:JOKER:RANKS]), jokers)
+    while spare and _lengthen(shapes):
+        spare -= 1
+    if shapes and 0 < spare < SHORTEST:  # a joker could only get in by pushing a real tile out
+        raise UndecidedError
+    real = (have - plan[sweep.LEFT]).tolist()
+    melds = [with_tiles(faces, real) for faces in shapes]
+    return [*melds, jokers_alone(spare)] if spare >= SHORTEST else melds
 
 
-def _groups(tiles: list[Tile], jokers: int, number: int) -> list[list[Tile]]:
-    """Deal sorted tiles of one rank into groups, which parts equal ones; jokers fill up."""
-    count = (len(tiles) + jokers) // 3
-    groups = [tiles[first::count] for first in range(count)]
+def _runs(through: list[int]) -> list[Faces]:
+    """Runs such that so many pass through each tile. The oldest end first."""
+    runs: list[Faces] = []
+    firsts: list[Tile] = []
+    for tile, count in enumerate(through):
+        going_on = count if tile % RANKS else 0
+        while len(firsts) > going_on:
+            runs.append(tuple(range(firsts.pop(0), tile)))
+        if count:
+            firsts += [tile] * (count - len(firsts))
+    return runs
+
+
+@cache
+def _groups(number: int, counts: tuple[int, ...], jokers: int) -> tuple[Faces, ...]:
+    """Deal so many tiles of each colour into groups, which parts equal ones; jokers fill up."""
+    tiles = tuple(tile_of(c, number) for c, count in enumerate(counts) for _ in range(count))
+    size = (len(tiles) + jokers) // SHORTEST
+    groups = [tiles[first::size] for first in range(size)]
     for _ in range(jokers):
-        _add_colour(min(groups, key=len), number)
-    return groups
+        groups.sort(key=len)
+        groups[0] = _with_another_colour(groups[0], number)
+    return tuple(groups)
 
 
-def _add_colour(group: list[Tile], number: int) -> None:
-    group.append(next(f for c in range(4) if (f := tile_of(c, number)) not in group))
-    group.sort()
+def _with_another_colour(group: Faces, number: int) -> Faces:
+    missing = next(face for c in range(4) if (face := tile_of(c, number)) not in group)
+    return tuple(sorted((*group, missing)))
 
 
-def _lengthen(shapes: list[list[Tile]]) -> bool:
+def _lengthen(shapes: list[Faces]) -> bool:
     """Make a place for one more joker, if there is room anywhere."""
-    for faces in shapes:
-        if faces[1] - faces[0] > 1:
+    for at, faces in enumerate(shapes):
+        if rank(faces[0]) == rank(faces[1]):
             if len(faces) == 4:
                 continue
-            _add_colour(faces, rank(faces[0]))
+            shapes[at] = _with_another_colour(faces, rank(faces[0]))
         elif rank(faces[-1]) < RANKS:
-            faces.append(faces[-1] + 1)
+            shapes[at] = (*faces, faces[-1] + 1)
         elif rank(faces[0]) > 1:
-            faces.insert(0, faces[0] - 1)
+            shapes[at] = (faces[0] - 1, *faces)
         else:  # a whole colour: split it, and let the halves overlap
-            shapes.append(faces[6:])
-            del faces[7:]
+            shapes[at : at + 1] = faces[:7], faces[6:]
         return True
     return False

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from kibitz.rummikub.exact.layout import Faces
 from kibitz.rummikub.locks import exchanges
 from kibitz.rummikub.melds import Meld
 from kibitz.rummikub.tiles import JOKER, Tile
-
-Faces = tuple[Tile, ...]
 
 
 class Guest(NamedTuple):

@@ -6,15 +6,26 @@ asks only for faces, so jokers do not multiply the shapes.
 
 piece  the meld that a variable stands for
 heir   a new meld in which two or more real tiles of an old one stay; each old meld has at most one
+
+The rows besides those to minimise, and what each keeps within bounds:
+
+tile                 its copies in melds and on the rack, less the jokers that stand for it
+("real", tile)       its copies that no joker may replace
+"melds", "worth"     the table's size, and what counts towards the opening
+("opening", tile)    its copies in an opening that was rearranged afterwards
+("old", n)           the melds that keep, or are heir to, old meld n
+("fate", n)          what becomes of locked meld n: exactly one thing
+("free", n)          its heirs, which it may have only if it is set free
+("exchanged", tile)  its copies that take the place of a locked joker
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.layout import with_tiles
-from kibitz.rummikub.exact.locked import Faces, Guest, guests_of, parties, releases
-from kibitz.rummikub.exact.programme import Programme, Row
+from kibitz.rummikub.exact.layout import Faces, with_tiles
+from kibitz.rummikub.exact.locked import Guest, guests_of, parties, releases
+from kibitz.rummikub.exact.programme import Programme, Terms
 from kibitz.rummikub.melds import LONGEST_NEEDED, SHORTEST, Meld, Table, shapes, tiles_on
 from kibitz.rummikub.opening import needs_single_meld
 from kibitz.rummikub.position import Position
@@ -61,7 +72,7 @@ class Model:
         """Let `KEPT` count the old melds that are left as they are."""
         for number, meld in enumerate(self._position.table):
             piece = Piece(meld.faces, _real(meld), meld.jokers)
-            terms = {("old", number): 1, KEPT: -1, STAYING: -len(piece.real)}
+            terms: Terms = {("old", number): 1, KEPT: -1, STAYING: -len(piece.real)}
             self._add_piece(piece, terms, URGENT)
             self.programme.limit(("old", number), high=1)
 
@@ -70,12 +81,11 @@ class Model:
         for number, meld in enumerate(self._position.table):
             for piece in _heirs(_real(meld), self._rules.wrap, self._rules.one_new_meld):
                 if piece.faces in self._shapes:
-                    terms = {("old", number): 1, ("free", number): 1, STAYING: -len(piece.real)}
-                    self._add_piece(piece, terms)
+                    terms: Terms = {("old", number): 1, ("free", number): 1}
+                    self._add_piece(piece, terms | {STAYING: -len(piece.real)})
 
-    def table(self, values: Iterable[int]) -> Table:
+    def table(self, values: Sequence[int]) -> Table:
         """The melds that a solution stands for."""
-        values = list(values)
         real = [have - left for have, left in zip(self._have, values, strict=False)]
         pieces = [
             piece
@@ -93,13 +103,11 @@ class Model:
             melds.append(with_tiles(piece.faces, real, piece.jokers))
         return tuple(melds)
 
-    def _add(self, most: int, terms: Mapping[Row, int], urgency: int = 1) -> None:
+    def _add(self, most: int, terms: Terms, urgency: int = 1) -> None:
         self.programme.add(most, terms, urgency)
         self._pieces.append(None)
 
-    def _add_piece(
-        self, piece: Piece, terms: Mapping[Row, int], urgency: int = 1, most: int = 1
-    ) -> None:
+    def _add_piece(self, piece: Piece, terms: Terms, urgency: int = 1, most: int = 1) -> None:
         self.programme.add(most, {**_needs(piece), **terms}, urgency)
         self._pieces.append(piece)
 
@@ -107,7 +115,7 @@ class Model:
         """What is left on the rack, by tile; then the jokers that stand for each face."""
         rules, have = self._rules, self._have
         for tile in range(KINDS):
-            terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.tile_points[tile]}
+            terms: Terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.tile_points[tile]}
             if not rules.take_back:  # a tile that stays on the rack was not laid along the way
                 terms |= {("exchanged", tile): 1, ("opening", tile): 1}
             self._add((have if rules.take_back else self._rack)[tile], terms, URGENT)
@@ -131,7 +139,7 @@ class Model:
         if rules.one_new_meld:
             self.programme.limit("melds", high=len(position.table) + 1)
 
-    def _towards_opening(self, faces: Faces) -> dict[Row, int]:
+    def _towards_opening(self, faces: Faces) -> Terms:
         worth, needed = sum(map(rank, faces)), max(self._rules.opening, 1)
         if worth < needed and needs_single_meld(self._rules):
             return {}
@@ -160,7 +168,7 @@ class Model:
         for number in self._locked:
             guests += guests_of(number, table[number], rack)
             for faces in releases(table[number], rack):
-                terms: dict[Row, int] = {("fate", number): 1, ("free", number): -1}
+                terms: Terms = {("fate", number): 1, ("free", number): -1}
                 self._add(1, terms | {("exchanged", face): 1 for face in faces}, URGENT)
             self.programme.limit(("fate", number), 1, 1)
             self.programme.limit(("free", number), high=0)
@@ -173,7 +181,7 @@ class Model:
     def _add_host(self, faces: Faces, party: tuple[Guest, ...]) -> None:
         jokers = tuple(face for guest in party for face in guest.jokers)
         real = tuple(face for guest in party for face in guest.places if face not in jokers)
-        terms: dict[Row, int] = {STAYING: -max(len(_real(guest.meld)) for guest in party)}
+        terms: Terms = {STAYING: -max(len(_real(guest.meld)) for guest in party)}
         for guest in party:
             terms[("fate", guest.number)] = 1
             terms |= {("exchanged", face): 1 for face in guest.exchanged}
@@ -202,8 +210,8 @@ def _within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
 
 
 @lru_cache(maxsize=2**14)
-def _needs(piece: Piece) -> dict[Row, int]:
-    terms: dict[Row, int] = {face: 1 for face in piece.faces if face not in piece.jokers}
+def _needs(piece: Piece) -> Terms:
+    terms: Terms = {face: 1 for face in piece.faces if face not in piece.jokers}
     terms |= {("real", face): 1 for face in piece.real}
     return terms | {"melds": 1} | ({JOKER: len(piece.jokers)} if piece.jokers else {})
 

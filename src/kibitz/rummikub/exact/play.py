@@ -1,17 +1,15 @@
 """The best move: the dynamic programme where its answer is legal, else the integer programme."""
 
-import math
-import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_out
+from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_all, lay_out
 from kibitz.rummikub.exact.model import KEPT, POINTS, STAYING, TILES, Model
+from kibitz.rummikub.exact.programme import Clock
 from kibitz.rummikub.exact.tidy import in_old_order, undisturbed
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table, kept, tiles_on
-from kibitz.rummikub.opening import find_opening
 from kibitz.rummikub.position import Goal, Position
 from kibitz.rummikub.tiles import Tile
 
@@ -30,7 +28,7 @@ def best_play(
     least_change: bool = True,
     time_limit: float | None = None,
 ) -> Play:
-    """The best move by a goal, in at most about `time_limit` seconds.
+    """The best move by a goal, in about `time_limit` seconds at most, compiling aside.
 
     With `least_change` it is the one among equals that keeps the most melds, and then moves the
     fewest real tiles out of their melds.
@@ -39,15 +37,15 @@ def best_play(
     >>> best_play(read_position("k9 o9", "b1-4, j b5 b6 b7")).table
     (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
     """
-    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+    clock = Clock(time_limit)
     if not position.opened and not position.rules.play_after_opening:
-        rack, melds, proven = _best_rack(replace(position, table=()), goal, deadline)
+        rack, melds, proven = _best_rack(replace(position, table=()), goal, clock)
         return Play(rack, position.table + in_old_order((), melds), proven)
-    play = _best_rack(position, goal, deadline)
+    play = _best_rack(position, goal, clock)
     if play.rack == position.rack:
         return play
     if least_change and play.proven and kept(position.table, play.table) < len(position.table):
-        play = _least_change(position, play, deadline)
+        play = _least_change(position, play, clock)
     return play._replace(table=in_old_order(position.table, play.table))
 
 
@@ -60,7 +58,7 @@ def quick_play(position: Position, goal: Goal = "tiles") -> Play:
         table = undisturbed(position.table, play.table)
         if why_illegal(position, table) is None:
             return Play(play.rack, in_old_order(position.table, table))
-    rack, table, _ = _least_change(position, play, math.inf)
+    rack, table, _ = _least_change(position, play, Clock())
     return Play(rack, in_old_order(position.table, table))
 
 
@@ -71,18 +69,16 @@ def can_go_out(position: Position) -> bool:
         position = replace(position, table=())
     if not rules.wrap:
         with suppress(UndecidedError):
-            melds = lay_out(counted((*position.rack, *tiles_on(position.table))), counted(()))
+            melds = lay_all(counted((*position.rack, *tiles_on(position.table))))
             if melds is None:
                 return False
-            if not position.rack_after(melds) and why_illegal(position, tuple(melds)) is None:
+            if why_illegal(position, tuple(melds)) is None:
                 return True
     return Model(position).programme.minimise(TILES, ceiling=1).values is not None
 
 
-def _best_rack(position: Position, goal: Goal, deadline: float) -> Play:
+def _best_rack(position: Position, goal: Goal, clock: Clock) -> Play:
     rules, draw = position.rules, Play(position.rack, position.table)
-    if not position.opened and rules.play_after_opening and not find_opening(position.rack, rules):
-        return draw
     # The sweep knows no wrapping runs. The other options that it ignores only ever forbid moves.
     floor = (0, 0)
     if not rules.wrap:
@@ -96,20 +92,21 @@ def _best_rack(position: Position, goal: Goal, deadline: float) -> Play:
                 return draw
             if why_illegal(position, play.table) is None:
                 return play
-    return _programmed(position, goal, floor, deadline)
+    return _programmed(position, goal, floor, clock)
 
 
 def _swept(position: Position, goal: Goal) -> Play:
     rules = position.rules
     have = counted((*position.rack, *tiles_on(position.table)))
-    free = have if rules.take_back else counted(position.rack)
+    rack = counted(position.rack)
     opening = 0 if position.opened or rules.play_after_opening else max(rules.opening, 1)
-    melds = lay_out(have, free, goal, opening)
-    table = position.table if melds is None else tuple(melds)
-    return Play(position.rack_after(table), table)
+    melds = lay_out(have, have if rules.take_back else rack, rack, goal, opening)
+    if melds is None:
+        return Play(position.rack, position.table)
+    return Play(position.rack_after(melds), tuple(melds))
 
 
-def _programmed(position: Position, goal: Goal, floor: tuple[int, int], deadline: float) -> Play:
+def _programmed(position: Position, goal: Goal, floor: tuple[int, int], clock: Clock) -> Play:
     """Minimise the two parts of the rack's cost in turn. No rack costs less than `floor`."""
     model, play = Model(position), Play(position.rack, position.table)
     for part, row in enumerate((TILES, POINTS) if goal == "tiles" else (POINTS, TILES)):
@@ -118,7 +115,7 @@ def _programmed(position: Position, goal: Goal, floor: tuple[int, int], deadline
         total = cost[part]
         if least < total:
             model.programme.limit(row, low=least)
-            values, total, proven = model.programme.minimise(row, total, deadline)
+            values, total, proven = model.programme.minimise(row, total, clock)
             if values:
                 table = model.table(values)
                 play = Play(position.rack_after(table), table)
@@ -128,17 +125,17 @@ def _programmed(position: Position, goal: Goal, floor: tuple[int, int], deadline
     return play
 
 
-def _least_change(position: Position, play: Play, deadline: float) -> Play:
+def _least_change(position: Position, play: Play, clock: Clock) -> Play:
     """Among the moves whose rack is as good as this one's, the one that disturbs the least."""
     model, table = Model(position), play.table
     for row, total in ((TILES, len(play.rack)), (POINTS, position.rules.points(play.rack))):
         model.programme.limit(row, total, total)
     model.add_kept_melds()
-    values, total, proven = model.programme.minimise(KEPT, -kept(position.table, table), deadline)
+    values, total, proven = model.programme.minimise(KEPT, -kept(position.table, table), clock)
     table = model.table(values) if values else table
     if proven and -total < len(position.table):
         model.programme.limit(KEPT, total, total)
         model.add_heirs()
-        values, _, proven = model.programme.minimise(STAYING, 0, deadline)
+        values, _, proven = model.programme.minimise(STAYING, 0, clock)
         table = model.table(values) if values else table
     return Play(position.rack_after(table), table, proven)

@@ -4,8 +4,10 @@ Most Rummikub programmes take the compiled search less time than HiGHS needs to 
 HiGHS, with its cutting planes, gets the few that the search does not settle soon.
 """
 
+import math
 import time
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ import numpy as np
 from kibitz.rummikub.exact.simplex import Integers, Matrix, branch_and_bound
 
 Row = Hashable
+Terms = dict[Row, int]  # what one unit of a variable adds to each row
 
 MOST_PIVOTS = 60_000  # a few tenths of a second
 PIVOTS_A_SECOND = 100_000  # roughly: only to share out a time limit
@@ -23,6 +26,21 @@ class Outcome(NamedTuple):
     values: list[int] | None  # of the variables; None if nothing was found below the ceiling
     total: int  # of the row, or the ceiling
     proven: bool
+
+
+class Clock:
+    """A time limit that starts when first read, once the search has been compiled or loaded."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self._seconds = seconds
+
+    def left(self) -> float:
+        return math.inf if self._seconds is None else self._start + self._seconds - time.monotonic()
+
+    @cached_property
+    def _start(self) -> float:
+        _warm_up()
+        return time.monotonic()
 
 
 class Programme:
@@ -44,8 +62,8 @@ class Programme:
         self._most: list[int] = []
         self._urgency: list[int] = []
 
-    def add(self, most: int, terms: Mapping[Row, int], urgency: int = 1) -> None:
-        """A variable, and what each unit of it adds to rows. Urgent ones are branched on first."""
+    def add(self, most: int, terms: Terms, urgency: int = 1) -> None:
+        """A variable from 0 to `most`. Urgent ones are branched on first."""
         self._rows += terms
         self._values += terms.values()
         self._start.append(len(self._rows))
@@ -53,12 +71,13 @@ class Programme:
         self._urgency.append(urgency)
 
     def limit(self, row: Row, low: int = -UNBOUNDED, high: int = UNBOUNDED) -> None:
-        """Keep a row within limits. A row without any is ignored."""
+        """Keep a row within limits. A row that has none is ignored."""
         self._limits[row] = low, high
 
-    def minimise(self, row: Row, ceiling: int, deadline: float = np.inf) -> Outcome:
-        """The least total of a row below `ceiling`. The deadline is by `time.monotonic`."""
-        if (seconds := deadline - time.monotonic()) <= 0:
+    def minimise(self, row: Row, ceiling: int, clock: Clock | None = None) -> Outcome:
+        """The least total of a row below `ceiling`."""
+        clock = clock or Clock()
+        if (seconds := clock.left()) <= 0:
             return Outcome(None, ceiling, False)
         matrix, cost, low, high = self._arrays(row)
         if (low > high).any():
@@ -68,7 +87,7 @@ class Programme:
         total, proven = branch_and_bound(
             matrix, cost, low.copy(), high.copy(), urgency, rows, ceiling, pivots, best
         )
-        if not proven and (seconds := deadline - time.monotonic()) > 0:
+        if not proven and (seconds := clock.left()) > 0:
             found, proven = _highs(matrix, cost, low, high, rows, total, seconds)
             if found is not None:
                 best, total = found, int(cost @ found)
@@ -96,6 +115,13 @@ class Programme:
         return matrix, cost, np.append(np.zeros_like(most), low), np.append(most, high)
 
 
+@cache
+def _warm_up() -> None:
+    programme = Programme()
+    programme.add(1, {"cost": 1})
+    programme.minimise("cost", 1)
+
+
 def _highs(
     matrix: Matrix,
     cost: Integers,
@@ -112,7 +138,7 @@ def _highs(
     high[-rows] = min(high[-rows], ceiling - 1)  # the first row is the objective
     model = highspy.HighsLp()
     model.num_col_, model.num_row_ = len(cost), rows
-    model.col_cost_, model.col_lower_, model.col_upper_ = cost, low, high
+    model.col_cost_, model.col_lower_, model.col_upper_ = np.array([cost, low, high], np.float64)
     model.row_lower_ = model.row_upper_ = np.zeros(rows)
     model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = matrix
     model.integrality_ = [highspy.HighsVarType.kInteger] * len(cost)

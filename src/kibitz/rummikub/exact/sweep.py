@@ -17,7 +17,7 @@ A joker is spent only where a meld needs it. The caller finds room for the other
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.jit import kernel, portable
+from kibitz.core.jit import kernel
 
 Array = NDArray[np.int64]
 
@@ -25,13 +25,20 @@ CELLS = 52
 NEVER = 2**24 - 1  # more than any loss
 GAVE_UP = -1
 
+# The rows of a plan. By tile: the runs that pass through it, joker or not; how many join groups;
+# how many are left over, or for jokers not needed. By rank: the jokers that join groups.
+IN_RUNS, IN_GROUPS, LEFT, GROUP_JOKERS = range(4)
+PLAN = 4, CELLS + 1
+
+# A choice, from bit 0: the runs (3 bits); the tiles that join groups (2); after red, the jokers.
 # A state, from bit 0: for each colour, its open runs of one, two, and more tiles (3 bits each);
 # then the jokers in hand; this rank's tiles in groups, and the most of one colour among them;
 # the cell; and what the melds still lack of the opening.
 _JOKERS, _GROUPED, _GROUPS, _CELL, _LACK = 36, 39, 43, 45, 51
 _ANY_RUNS = 0o700_700_700_700
 
-# The rows of `cells`, which the caller need not know.
+# The rows of `cells`: the arguments by cell; the sum of the ranks from a cell on; the tiles of its
+# rank that follow it; the floors; and the four numbers named below.
 _HAVE, _FREE, _WEIGHT, _WORTH, _LATER, _FLOOR, _CONTROL = range(7)
 _STAMP, _NODES, _MASK, _CHOICE = range(4)
 # The columns of a frame of the stack. Its children follow, as (bound, state, loss, choice).
@@ -50,17 +57,6 @@ def workspace() -> Workspace:
     )
 
 
-@portable
-def tile_at(cell: int) -> int:
-    return (cell & 3) * 13 + (cell >> 2)
-
-
-@portable
-def unpack(choice: int) -> tuple[int, int, int]:
-    """Runs that go on or start, tiles that join groups and, after red, jokers that join groups."""
-    return choice & 7, choice >> 3 & 3, choice >> 5
-
-
 @kernel(allocates=False)
 def sweep(
     have: Array,
@@ -70,14 +66,12 @@ def sweep(
     budget: int,
     nodes: int,
     work: Workspace,
-    choices: Array,
-    left: Array,
+    plan: Array,
 ) -> int:
     """The least loss if it is below `budget`, else `budget`; `GAVE_UP` after so many `nodes`.
 
     `have` counts the tiles, jokers last; up to `free` of each may be left over, at `weight` apiece.
-    The melds must be worth `opening`. On success `choices` is filled by cell and `left` by tile,
-    with the jokers not needed last.
+    The melds must be worth `opening`. On success `plan` says where they all go.
     """
     cells, stack, memo = work
     jokers = have[CELLS]
@@ -113,20 +107,27 @@ def sweep(
     control[_NODES], loss = 2**62, least
     for cell in range(CELLS):  # mostly read from the memo; what it forgot is searched again
         _search(state, loss + 1, cells, stack, memo)
-        choices[cell] = control[_CHOICE]
-        frame = stack[CELLS]
+        choice, frame, tile = control[_CHOICE], stack[CELLS], _tile_at(cell)
+        runs = state >> 9 * (cell & 3)
+        plan[IN_RUNS, tile] = (runs & 7) + (runs >> 3 & 7) + (choice & 7)
+        plan[IN_GROUPS, tile], plan[GROUP_JOKERS, cell // 4] = choice >> 3 & 3, choice >> 5
         for child in range(_CHILDREN, _expand(state, NEVER, cells, frame), 4):
-            if frame[child + 3] == choices[cell]:
+            if frame[child + 3] == choice:
                 state, loss = frame[child + 1], loss - frame[child + 2]
-                left[tile_at(cell)] = frame[child + 2] // cells[_WEIGHT, cell]
-    left[CELLS] = state >> _JOKERS & 7
+                plan[LEFT, tile] = frame[child + 2] // cells[_WEIGHT, cell]
+    plan[LEFT, CELLS] = state >> _JOKERS & 7
     return least
+
+
+@kernel(inline=True, allocates=False)
+def _tile_at(cell: int) -> int:
+    return (cell & 3) * 13 + (cell >> 2)
 
 
 @kernel(inline=True, allocates=False)
 def _load(have: Array, free: Array, weight: Array, cells: Array) -> None:
     for cell in range(CELLS - 1, -1, -1):
-        tile = tile_at(cell)
+        tile = _tile_at(cell)
         cells[_HAVE, cell] = have[tile]
         cells[_FREE, cell] = free[tile]
         cells[_WEIGHT, cell] = weight[tile]

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import permutations
 
-from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_out
+from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_all
 from kibitz.rummikub.melds import Meld, Table, tiles_on, unmatched
 from kibitz.rummikub.tiles import JOKER, RANKS, rank
 
@@ -12,12 +12,11 @@ def undisturbed(before: Table, after: Table) -> Table:
     """The tiles of `after`, with each old meld in turn put back if the rest can still be melded."""
     gone, rest = unmatched(before, after), unmatched(after, before)
     restored = unmatched(before, gone)
-    have, none = counted(tiles_on(rest)), counted(())
+    have = counted(tiles_on(rest))
     for meld in gone:
         fewer = have - counted(meld.tiles)
         with suppress(UndecidedError):
-            melds = lay_out(fewer, none) if fewer.min() >= 0 else None
-            if melds is not None and len(tiles_on(melds)) == fewer.sum():
+            if fewer.min() >= 0 and (melds := lay_all(fewer)) is not None:
                 have, rest = fewer, melds
                 restored.append(meld)
     return (*restored, *rest)
