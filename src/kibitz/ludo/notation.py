@@ -6,7 +6,7 @@ move      `3,4: 3>6 17>21`, `6: enter` or `2: pass`
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple
@@ -72,6 +72,8 @@ def write_roll(roll: Roll) -> str:
 def read_number(value: object, what: str) -> int:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     if isinstance(value, str):
         return whole_number(value, what)
     raise KibitzError(f"{what} must be a whole number, not {quote(value)}")
@@ -95,9 +97,10 @@ def read_figures(figures: str | Sequence[Sequence[int]]) -> list[list[int]]:
     True
     """
     if isinstance(figures, str):
-        rows = filter(None, map(words, re.split(r"[/|;\n\])]", _short(figures))))
-        return [[read_place(word) for word in row] for row in rows]
-    return [[read_place(place) for place in row] for row in figures]
+        text = _short(figures).strip("/|;")
+        rows = re.split(r"[\])][\s,]*[\[(]|\s*[/|;]\s*|\s*\n\s*", text)
+        return [[read_place(word) for word in words(row)] for row in rows]
+    return [[read_place(place) for place in _items(row)] for row in _items(figures)]
 
 
 def read_roll(roll: str | int | Sequence[int], rules: Rules) -> Roll:
@@ -127,7 +130,7 @@ def read_move(text: str, rules: Rules, roll: Roll | None = None) -> Move:
     >>> print(read_move("17-21, 3 to 6", Rules.read("two-dice"), (3, 4)))
     3,4: 3>6 17>21
     """
-    dice, colon, action = _short(text).lower().removesuffix(".").rpartition(":")
+    dice, colon, action = _short(text).lower().rpartition(":")
     if colon:
         roll = read_roll(dice, rules)
     if roll is None:
@@ -149,7 +152,15 @@ def _read_step(word: str) -> Step:
     return Step(read_place(origin), read_place(target))
 
 
+def _items(given: object) -> list[object]:
+    if isinstance(given, str):
+        return list(words(given))
+    if not isinstance(given, Iterable):
+        raise KibitzError(f"figures must be a list for each player, not {quote(given)}")
+    return list(given)
+
+
 def _short(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise KibitzError(f"{quote(text)} is over {LONGEST_TEXT:,} characters long")
-    return tidy(text)
+    return tidy(text).removesuffix(".")

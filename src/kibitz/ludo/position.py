@@ -70,7 +70,7 @@ class Position:
         return COLOURS[self.rules.seats[player]]
 
     def in_goal(self, player: int) -> int:
-        return engine.in_goal(self.rules.law, self.figures[player])
+        return engine.in_goal(self.rules.law, self.board()[player])
 
     def board(self) -> list[list[int]]:
         """A new board for the engine. For a kernel, make it an `int8` array."""
@@ -104,6 +104,8 @@ class Position:
         roll = read_roll(roll, self.rules)
         if len(origins) != len(roll):
             raise IllegalMoveError(f"name one figure for each die, not {quote(origins)}")
+        if YARD in origins and None in origins:
+            raise IllegalMoveError("entering uses the whole roll")
         targets: dict[int, int] = {}
         for origin, die in zip(origins, roll, strict=True):
             if origin is not None:

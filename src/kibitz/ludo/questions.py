@@ -11,7 +11,7 @@ from kibitz.ludo.position import Position
 from kibitz.ludo.threats import DEFAULT_DEPTH, FigureRisk, Risks, risk, risks
 
 # Items are left as they come, for the one reader in `notation` to judge.
-Figures = list[list[Any]] | str
+Figures = list[Any] | str
 Numbers = list[Any] | str
 
 
@@ -21,7 +21,7 @@ class AdviseQuestion(Question):
     rules: str | None = None
     figures: Figures
     mover: Integer = 0
-    roll: Numbers
+    roll: Numbers | Integer
     bot: str = "best"
     streak: Integer = 0
     seed: Integer = 0

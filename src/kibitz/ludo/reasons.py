@@ -33,7 +33,7 @@ def reason(
 
     moved = {step.target for step in move.steps}
     bad = [
-        f"{_who_is_hit(place, moved)} {chance:.0%} of the time"
+        _warning(place, chance, moved)
         for place, chance in sorted(now.items(), key=lambda item: (item[0] not in moved, -item[1]))
         if chance >= NOTABLE
     ]
@@ -74,10 +74,11 @@ def _new_victim(before: Position, after: Position, mover: int) -> str | None:
     return f"threatens {after.colour(figure.player)}'s {figure.place}"
 
 
-def _who_is_hit(place: int, moved: set[int]) -> str:
+def _warning(place: int, chance: float, moved: set[int]) -> str:
+    how_often = f"hit {chance:.0%} of the time"
     if place not in moved:
-        return f"leaves {place} to be hit"
-    return "is then hit" if len(moved) == 1 else f"is then hit on {place}"
+        return f"leaves {place} to be {how_often}"
+    return f"is then {how_often}" if len(moved) == 1 else f"is then {how_often} on {place}"
 
 
 def _is_block(position: Position, player: int, place: int) -> bool:

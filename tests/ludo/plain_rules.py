@@ -1,0 +1,136 @@
+"""The rules again, slowly and in the words of the manual. It shares no code with the engine.
+
+Figures are a tuple of sorted tuples, one for each player.
+"""
+
+from fractions import Fraction
+from functools import cache
+from itertools import permutations, product
+
+TRACK = {"two-dice": 56, "madn": 40, "english": 52}
+GOAL = {"two-dice": 56, "madn": 40, "english": 56}
+LAST = {"two-dice": 59, "madn": 43, "english": 56}
+
+
+def square(rules, player, place):
+    """The place as a square of the track, or None."""
+    if not 0 <= place < (51 if rules.preset == "english" else TRACK[rules.preset]):
+        return None
+    seat = 2 * player if rules.players == 2 else player
+    return (seat * TRACK[rules.preset] // 4 + place) % TRACK[rules.preset]
+
+
+def is_safe(rules, at):
+    return rules.safe_squares and at in (0, 13, 26, 39, 8, 21, 34, 47)
+
+
+def has_won(rules, row):
+    return all(place >= GOAL[rules.preset] for place in row)
+
+
+def is_blocked(rules, figures, mover, place):
+    at = square(rules, mover, place)
+    return at is not None and any(
+        sum(square(rules, player, theirs) == at for theirs in row) > 1
+        for player, row in enumerate(figures)
+        if player != mover
+    )
+
+
+def step(rules, figures, mover, origin, target):
+    """The figures after one of them has gone to `target`, or None if it may not."""
+    own, english = list(figures[mover]), rules.preset == "english"
+    way = range(origin + 1, target + 1)
+    if target > LAST[rules.preset] or (target in own and not english):
+        return None
+    if rules.no_goal_jumping and any(place >= 40 and place in own for place in way):
+        return None
+    if english and not rules.no_blocks and any(is_blocked(rules, figures, mover, p) for p in way):
+        return None
+    own[own.index(origin)] = target
+    at = square(rules, mover, target)
+    captures = at is not None and not is_safe(rules, at)
+    rows = [
+        [-1 if captures and square(rules, player, place) == at else place for place in row]
+        for player, row in enumerate(figures)
+    ]
+    rows[mover] = own
+    return tuple(tuple(sorted(row)) for row in rows)
+
+
+def has_captured(before, after, mover):
+    return any(row != after[player] for player, row in enumerate(before) if player != mover)
+
+
+def results(rules, figures, mover, roll, streak=0):
+    """The set of positions that a roll can lead to."""
+    own = figures[mover]
+    out = [place for place in own if place >= 0]
+
+    def moved(origins, pips):
+        return {step(rules, figures, mover, origin, origin + pips) for origin in origins} - {None}
+
+    entered = moved([-1], 1) if set(roll) == {6} and -1 in own else set()
+    if rules.preset == "english":
+        void = rules.three_sixes and streak == 2 and roll == (6,)
+        return set() if void else entered | moved(out, roll[0])
+    if entered:
+        return entered
+    found = moved(out, sum(roll))
+    if rules.preset == "madn":
+        if -1 in own and 0 in own and moved([0], roll[0]):
+            return moved([0], roll[0])
+        captures = {after for after in found if has_captured(figures, after, mover)}
+        return captures if rules.must_capture and captures else found
+    for (one, two), (first, second) in product(permutations(out, 2), permutations(roll)):
+        if half := step(rules, figures, mover, one, one + first):
+            found |= {step(rules, half, mover, two, two + second)} - {None}
+    return found | {
+        after for die in roll for after in moved(out, die) if has_won(rules, after[mover])
+    }
+
+
+def next_turn(rules, before, after, mover, roll, streak):
+    """Who rolls next, or None; and the tries that have failed, or the sixes in a row."""
+    own, passes = before[mover], ((mover + 1) % rules.players, 0)
+    if has_won(rules, after[mover]):
+        return None, 0
+    if rules.preset == "two-dice":
+        if after[mover].count(-1) < own.count(-1):
+            return passes
+        if set(own) == {-1}:
+            return (mover, streak + 1) if streak < 2 else passes
+        return (mover, 0) if roll[0] == roll[1] else passes
+    if rules.preset == "madn":
+        out = [place for place in own if place >= 0]
+        if roll != (6,) and rules.three_tries and out == list(range(44 - len(out), 44)):
+            return (mover, streak + 1) if streak < 2 else passes
+        return (mover, 0) if roll == (6,) else passes
+    if roll == (6,) and rules.three_sixes:
+        return (mover, streak + 1) if streak < 2 else passes
+    earned = has_captured(before, after, mover) or after[mover].count(56) > own.count(56)
+    return (mover, 0) if roll == (6,) or (rules.bonus_rolls and earned) else passes
+
+
+def all_rolls(rules):
+    return list(product(range(1, 7), repeat=2 if rules.preset == "two-dice" else 1))
+
+
+def risk(rules, figures, attacker, target, depth):
+    player, place = target
+
+    @cache
+    def chance(figures, streak, depth):
+        total = 0
+        for roll in all_rolls(rules):
+            chances = [0]
+            for after in results(rules, figures, attacker, roll, streak) or [figures]:
+                mover, then = next_turn(rules, figures, after, attacker, roll, streak)
+                if place not in after[player]:
+                    chances.append(1)
+                elif mover == attacker and depth > 1:
+                    chances.append(chance(after, then, depth - 1))
+            total += max(chances)
+        return Fraction(total, len(all_rolls(rules)))
+
+    return chance(figures, 0, depth)

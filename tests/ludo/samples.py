@@ -1,0 +1,40 @@
+"""Seeded rule sets and positions, crowded so that figures meet."""
+
+import dataclasses
+
+from kibitz import KibitzError
+from kibitz.ludo import Position
+from kibitz.ludo.rules import PRESETS
+
+
+def any_rules(rng, preset):
+    rules = PRESETS[preset]
+    return dataclasses.replace(
+        rules,
+        players=rng.randint(2, 4),
+        figures_each=rng.choice([1, 2, 3, 4, 4, 4]),
+        scoring=rng.choice(["win", "figures"]),
+        **{name: rng.random() < 0.5 for name in rules.house_rules},
+    )
+
+
+def any_position(rng, rules):
+    """An unfinished game, with most figures on one stretch of the track."""
+    stretch = rng.choice([rng.randrange(rules.track), 0, rules.track - 8])
+
+    def row(seat):
+        places = []
+        for _ in range(rules.figures_each):
+            near = (stretch + rng.randrange(14) - seat * rules.track // 4) % rules.track
+            late = rules.last - rng.randrange(6)
+            twin = rng.choice(places or [0]) if rules.stacking else 0
+            places.append(rng.choice([near, near, near, -1, late, twin]))
+        return places
+
+    while True:
+        try:
+            position = Position([row(seat) for seat in rules.seats], rules)
+        except KibitzError:
+            continue
+        if position.winner is None:
+            return position

@@ -1,0 +1,111 @@
+"""Whole games: their setups, dice, records, and the compiled playouts."""
+
+import dataclasses
+import random
+from collections import Counter
+
+import pytest
+
+from kibitz import IllegalMoveError, KibitzError, Match, replay
+from kibitz.ludo import Ludo, Move, Position, Setup, Step, View
+from kibitz.ludo.engine import roll_at
+from kibitz.ludo.rules import PRESETS
+from tests.ludo.samples import any_rules
+
+BOTS = ["random", "simple", "heuristic", "best", "best:effort=0"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_compiled_games_are_those_that_a_match_plays(preset):
+    rng = random.Random(preset)
+    for number in range(10):
+        # Counting figures makes the scores a finer fingerprint of the game.
+        rules = dataclasses.replace(any_rules(rng, preset), players=4 - number % 3)
+        game = Ludo(dataclasses.replace(rules, scoring="figures") if number % 5 else rules)
+        bots = [game.bot(BOTS[(number + seat) % 5]) for seat in range(game.players)]
+        seeds = [rng.getrandbits(63) for _ in range(2)]
+        played = [list(Match(game, seed).finish(bots)) for seed in seeds]
+        assert game.playouts(bots, seeds) == played, game
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_game_ends_with_one_winner(preset):
+    rng = random.Random(preset)
+    for _ in range(60):
+        game = Ludo(dataclasses.replace(any_rules(rng, preset), scoring="win"))
+        bots = [game.bot(rng.choice(["random", "simple"])) for _ in range(game.players)]
+        assert all(sum(scores) == 1 for scores in game.playouts(bots, range(50)))
+
+
+def test_a_bot_of_ones_own_or_with_rollouts_is_not_compiled():
+    game = Ludo(players=2)
+
+    class Mine(type(game.bot("simple"))):
+        pass
+
+    assert game.playouts([game.bot("best"), Mine()], [1]) is None
+    assert game.playouts([game.bot("best"), game.bot("best:rollouts=2")], [1]) is None
+
+
+def test_the_dice_are_fair_and_a_seed_never_changes_them():
+    law = PRESETS["two-dice"].law
+    counts = Counter(roll_at(law, 1, ply) for ply in range(7200))
+    assert len(counts) == 36
+    assert sum((count - 200) ** 2 / 200 for count in counts.values()) < 67  # χ², at 1 in 1,000
+    assert [roll_at(law, 1, ply) for ply in range(3)] == [(6, 6), (2, 2), (4, 3)]
+
+
+def test_a_view_holds_no_seed():
+    game = Ludo()
+    assert type(view := game.view(game.start(123456789), 0)) is View
+    assert "123456789" not in repr(vars(view))
+
+
+def test_real_dice_are_kept_in_the_record():
+    game = Ludo("madn,figures_each=2", 2)
+    setup = str(Setup(Position("30 43 / y 5", game.rules), mover=1, real_dice=(1,)))
+    assert setup == "figures=30 43 / -1 5; mover=1; real_dice=1"
+    match = Match(game, 5, setup=setup)
+    with pytest.raises(KibitzError, match="has not thrown"):
+        match.ask(game.bot("best"))
+    with pytest.raises(KibitzError, match="needs its roll"):
+        game.read_move(match.state, "enter")
+    for text in "6: enter", "2: 0>2":
+        match.play(game.read_move(match.state, text))
+    assert (match.mover, len(match.state.roll)) == (0, 1)
+    assert match.record().moves == ("6: enter", "2: 0>2")
+    assert replay(match.record()).state == match.state
+
+
+def test_a_move_must_be_of_the_roll_that_fell():
+    game = Ludo("madn")
+    state = game.start(seed=1)
+    other = state.roll[0] % 5 + 1
+    with pytest.raises(IllegalMoveError, match=f"the roll is {state.roll[0]}, not {other}"):
+        game.play(state, Move((other,), (Step(0, other),)))
+    with pytest.raises(IllegalMoveError, match="not a Ludo move"):
+        game.play(state, "pass")
+
+
+def test_both_scorings():
+    setup = "figures=40 41 42 43 / y 7 40 43"
+    for scoring, scores in ("win", (1, 0)), ("figures", (4, 2)):
+        game = Ludo(f"madn,scoring={scoring}", 2)
+        assert game.scores(state := game.start(setup=setup)) == scores
+        with pytest.raises(IllegalMoveError, match="over"):
+            game.play(state, Move((1,)))
+
+
+@pytest.mark.parametrize(
+    ("setup", "why"),
+    [
+        ("figurs=1", "did you mean 'figures'"),
+        ("mover=4", "mover must be from 0 to 3"),
+        ("mover=1; mover=2", "twice"),
+        ("real_dice=0 9", "real dice must be from 0 to 3"),
+        ("figures=y y y y / y y y y", "4 play this game"),
+    ],
+)
+def test_a_bad_setup_names_its_cause(setup, why):
+    with pytest.raises(KibitzError, match=why):
+        Ludo().start(setup=setup)
