@@ -6,6 +6,7 @@ from pathlib import Path
 from kibitz.core import progress
 from kibitz.core.errors import TooLargeError
 from kibitz.core.machine import require_disk, require_memory, size_text, time_text
+from kibitz.shed.solver.deals import Deals
 from kibitz.shed.solver.general import General, positions
 from kibitz.shed.solver.plan import Cost, Scope, Solver
 from kibitz.shed.solver.store import PIECE, checkpoint_interval
@@ -17,6 +18,12 @@ WORTH_A_WARNING = 5.0  # seconds
 
 
 def solver_for(scope: Scope) -> Solver:
+    if (
+        scope.outcome_only
+        and not scope.talon
+        and (scope.deck.is_one_suit or scope.deck.rule == "strict")
+    ):
+        return Deals(scope)
     if scope.deck.is_one_suit and scope.deck.size >= LOW_CARDS:
         return Sweep(scope)
     return General(scope)

@@ -42,7 +42,7 @@ class General(Solver):
         for talons in self._talons[:done]:
             self._last = self._new_level(talons)
             advance(len(self._last.runs) / total)
-        if carried:
+        if carried is not None:
             self._last = self._last._replace(runs=carried.read())
         for talons in self._talons[done:]:
             level = self._new_level(talons)

@@ -1,4 +1,4 @@
-"""Scores without their distances: two bits each, 0 for a draw, 1 for a win and 2 for a loss."""
+"""Scores without their distances: two bits each."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 from kibitz.core.jit import kernel
 from kibitz.shed.value import WIN
 
-SCORE_OF = np.array([0, WIN, -WIN], np.int16)
+DRAWN, WON, LOST = range(3)
+SCORE_OF = np.array([0, WIN, -WIN, 0], np.int16)
+_SCORES_IN = SCORE_OF[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3]  # by byte
 
 
 @kernel(allocates=False)
@@ -16,9 +18,9 @@ def pack_outcomes(scores: NDArray[np.int16], packed: NDArray[np.uint8]) -> None:
         bits = 0
         for place in range(4):
             score = scores[4 * byte + place]
-            bits |= ((score > 0) + 2 * (score < 0)) << 2 * place
+            bits |= (WON * (score > 0) + LOST * (score < 0)) << 2 * place
         packed[byte] = bits
 
 
 def unpack_outcomes(packed: NDArray[np.uint8]) -> NDArray[np.int16]:
-    return SCORE_OF[packed[:, None] >> np.arange(0, 8, 2, dtype=np.uint8) & 3].ravel()
+    return _SCORES_IN.take(packed, axis=0).ravel()
