@@ -8,6 +8,7 @@ Value(result='win', distance=19)
 
 from kibitz.shed.advice import Advice, Estimate, advise
 from kibitz.shed.analysis import Analysis, analyse
+from kibitz.shed.censuses import Census, census
 from kibitz.shed.deck import Deck
 from kibitz.shed.game import Shed
 from kibitz.shed.grading import Grades, grade
@@ -17,6 +18,7 @@ from kibitz.shed.position import Position
 from kibitz.shed.puzzles import Puzzle, puzzle
 from kibitz.shed.review import Review
 from kibitz.shed.state import State
+from kibitz.shed.surveys import Survey, survey
 from kibitz.shed.table import Cost, Table, cost, solve, table_for
 from kibitz.shed.training import train
 from kibitz.shed.value import Value
@@ -25,6 +27,7 @@ __all__ = [
     "PICK_UP",
     "Advice",
     "Analysis",
+    "Census",
     "Cost",
     "Deck",
     "Estimate",
@@ -35,14 +38,17 @@ __all__ = [
     "Review",
     "Shed",
     "State",
+    "Survey",
     "Table",
     "Value",
     "advise",
     "analyse",
+    "census",
     "cost",
     "grade",
     "puzzle",
     "solve",
+    "survey",
     "table_for",
     "train",
 ]

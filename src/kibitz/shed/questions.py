@@ -6,6 +6,7 @@ from kibitz.core.chance import fresh_seed
 from kibitz.core.model import Integer, Question
 from kibitz.shed.advice import Advice, advise
 from kibitz.shed.analysis import Analysis, analyse
+from kibitz.shed.censuses import USUAL_EXAMPLES, Census, census
 from kibitz.shed.deck import Deck
 from kibitz.shed.position import Position
 from kibitz.shed.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
@@ -54,3 +55,14 @@ class PuzzleQuestion(Question):
 
     def answer(self) -> Puzzle:
         return puzzle(self.deck, self.difficulty, fresh_seed() if self.seed is None else self.seed)
+
+
+class CensusQuestion(Question):
+    """How every deal of a deck ends."""
+
+    deck: str | dict[str, Any]
+    outcome_only: bool = False
+    examples: Integer = USUAL_EXAMPLES
+
+    def answer(self) -> Census:
+        return census(self.deck, self.outcome_only, self.examples)

@@ -134,5 +134,6 @@ def _reading(scope: Scope, stored: StoredTable) -> Table:
         if starts.path not in _opened:
             if len(_opened) >= MOST_OPENED:
                 del _opened[next(iter(_opened))]
-            _opened[starts.path] = Table(scope, starts, store.pieces(stored), scope.outcome_only)
+            scores = store.Pieces(store.score_parts(stored))
+            _opened[starts.path] = Table(scope, starts, scores, scope.outcome_only)
         return _opened[starts.path]

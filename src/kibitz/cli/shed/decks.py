@@ -27,6 +27,9 @@ Pile = Annotated[
 Moves = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Moves to play first; X is a pick-up.")
 ]
+OutcomeOnly = Annotated[
+    bool, typer.Option("--outcome-only", help="No distances; reaches larger decks.")
+]
 
 
 def read_deck(text: str) -> "Deck":

@@ -1,21 +1,25 @@
 """A table: the scores of empty-pile positions, and the answers that follow from them."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kibitz.core import progress
 from kibitz.core.bits import extract
 from kibitz.core.errors import KibitzError, quote
+from kibitz.core.machine import require_memory
 from kibitz.core.parts import Part
 from kibitz.shed.deck import Deck
 from kibitz.shed.position import Position
 from kibitz.shed.solver.outcomes import SCORE_OF, unpack_outcomes
-from kibitz.shed.solver.plan import PER_BYTE, Masks, Scope, Scores
+from kibitz.shed.solver.plan import PER_BYTE, Masks, Scope, Scores, subsets
 from kibitz.shed.solver.store import Pieces
 from kibitz.shed.solver.trick import search_trick
-from kibitz.shed.value import Value, of_move
+from kibitz.shed.value import Outcome, Value, of_move
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,6 +100,34 @@ class Table:
             :hands
         ]
 
+    def counts(self) -> dict[Outcome, int]:
+        """How many positions with an empty pile are won, drawn and lost for the mover."""
+        win = loss = 0
+        for block in self._blocks():
+            scores = unpack_outcomes(block) if self._is_packed else block
+            win += int(np.count_nonzero(scores > 0))
+            loss += int(np.count_nonzero(scores < 0))
+        talon = self.scope.talon.bit_count()
+        return {"win": win, "draw": (3**talon << self.deck.size - talon) - win - loss, "loss": loss}
+
+    def to_numpy(self) -> Scores:
+        """The `Value.score` of every position with an empty pile, with an axis for each card.
+
+        Along it the card is the opponent's, then the mover's, and then in the talon if it can be.
+        """
+        cards = range(self.deck.size)
+        shape = [2 + (self.scope.talon >> card & 1) for card in cards]
+        require_memory(2 * math.prod(shape), f"an array of {self.scope}")
+        scores = np.empty(shape, np.int16)
+        talons = subsets(self.scope.talon).tolist()
+        with progress.task("Reading the table", scores.size) as advance:
+            for talon in talons:
+                layer = self.layer(talon)
+                here = tuple(2 if talon >> card & 1 else slice(2) for card in cards)
+                scores[here] = layer.reshape([2] * (len(cards) - talon.bit_count())).T
+                advance(len(layer))
+        return scores
+
     def __repr__(self) -> str:
         return f"<Table of {self.scope}{', outcomes only' * self.outcome_only}>"
 
@@ -129,6 +161,11 @@ class Table:
             if isinstance(scores, np.ndarray)
             else scores.read(start, stop)
         )
+
+    def _blocks(self) -> Iterator[NDArray[Any]]:
+        if isinstance(self._scores, Pieces):
+            return self._scores.blocks()
+        return iter(np.array_split(self._scores, 1 + len(self._scores) // 2**20))
 
     def _as_asked(self, scores: Scores) -> Scores:
         return np.sign(scores) * SCORE_OF[1] if self.outcome_only else scores

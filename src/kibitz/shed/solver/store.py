@@ -6,7 +6,7 @@ and until it is finished `carried`, which is what the solver needs to go on.
 
 import time
 from bisect import bisect_right
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import accumulate
 from typing import Any
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from kibitz.core import progress
 from kibitz.core.parts import Part
 from kibitz.core.tables import Draft, Shelf, StoredTable
+from kibitz.shed.deck import Deck
 from kibitz.shed.solver.plan import PER_BYTE, Masks, Scope, Solver
 
 SHELF = Shelf("shed", layout=1)
@@ -50,9 +51,17 @@ class Pieces:
         number = bisect_right(self._starts, start) - 1
         return self._parts[number].read(start - self._starts[number], stop - self._starts[number])
 
+    def blocks(self) -> Iterator[NDArray[Any]]:
+        return (block for part in self._parts for block in part.blocks())
+
 
 def key_of(scope: Scope) -> str:
     return scope.deck.spec + OUTCOME_ONLY * scope.outcome_only
+
+
+def scope_of(key: str) -> Scope:
+    deck = Deck.parse(key.removesuffix(OUTCOME_ONLY))
+    return Scope(deck, deck.cards, key.endswith(OUTCOME_ONLY))
 
 
 def checkpoint_interval(memory: float) -> float:
@@ -77,8 +86,8 @@ def build(solver: Solver) -> StoredTable:
     return draft
 
 
-def pieces(table: StoredTable) -> Pieces:
-    return Pieces([table.parts[f"scores-{number}"] for number in range(table.facts["pieces"])])
+def score_parts(table: StoredTable) -> list[Part]:
+    return [table.parts[f"scores-{number}"] for number in range(table.facts["pieces"])]
 
 
 def _fill(draft: Draft, solver: Solver) -> None:

@@ -1,0 +1,148 @@
+"""`kibitz shed tables`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kibitz.cli import options
+from kibitz.cli.output import print_json, printable, show
+from kibitz.cli.shed import decks
+from kibitz.cli.tables import Facts, list_tables, remove_tables, verify_tables
+from kibitz.core.errors import KibitzError, quote
+
+app = options.group(
+    "List, build, verify, export and remove the stored tables of solved decks.",
+    options.examples("shed tables", "shed tables build 16", "shed tables verify 16 --all-entries"),
+)
+
+Names = Annotated[list[str] | None, typer.Argument(metavar="[DECK]...", help="Which tables.")]
+Which = Annotated[bool, typer.Option("--outcome-only", help="The table without distances.")]
+
+
+@app.callback(invoke_without_command=True, no_args_is_help=False)
+def _alone(context: typer.Context, as_json: options.Json = False) -> None:
+    if context.invoked_subcommand is None:
+        listing(as_json)
+    elif as_json:
+        raise KibitzError(f"--json goes after {context.invoked_subcommand}")
+
+
+@app.command("list", epilog=options.examples("shed tables list --json"))
+def listing(as_json: options.Json = False) -> None:
+    """Show each table's deck and size."""
+    from kibitz.core.machine import time_text
+    from kibitz.shed.solver.store import SHELF
+
+    def describe(facts: Facts) -> str:
+        return f"solved in {time_text(facts['seconds'])}"
+
+    list_tables(SHELF, describe, as_json)
+
+
+@app.command(
+    epilog=options.examples(
+        "shed tables build 16", "shed tables build 20 --outcome-only --estimate"
+    )
+)
+def build(
+    deck: decks.DeckArgument,
+    outcome_only: decks.OutcomeOnly = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only say what it would cost.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Solve a deck and store its table. An interrupted solve goes on from its last checkpoint."""
+    from dataclasses import asdict
+
+    from kibitz.shed import table
+
+    chosen = decks.read_deck(deck)
+    if estimate:
+        cost = table.cost(chosen, outcome_only)
+        fields, text = asdict(cost), f"Solving {chosen} would take {cost}."
+    else:
+        value = table.build(chosen, outcome_only).probe(chosen.start())
+        fields, text = value.to_json(), f"The table of {chosen} is stored. First player: {value}."
+    if as_json:
+        print_json({"deck": chosen.spec, **fields})
+    else:
+        show(text)
+
+
+@app.command(epilog=options.examples("shed tables verify", "shed tables verify 14 --all-entries"))
+def verify(
+    names: Names = None,
+    outcome_only: Which = False,
+    samples: Annotated[int, typer.Option(metavar="N", help="Entries to recheck.")] = 1_000_000,
+    all_entries: Annotated[
+        bool, typer.Option("--all-entries", help="Recheck them all, which proves distances.")
+    ] = False,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Check every checksum, and entries against the rules. All tables if none is named."""
+    from kibitz.shed import verification
+    from kibitz.shed.solver.store import SHELF, scope_of
+
+    def check(key: str) -> str:
+        scope, wanted = scope_of(key), None if all_entries else samples
+        return str(verification.verify(scope.deck, scope.outcome_only, wanted, seed))
+
+    verify_tables(SHELF, [_key(name, outcome_only) for name in names or ()], check, as_json)
+
+
+@app.command(epilog=options.examples("shed tables export 12 twelve.npz"))
+def export(
+    deck: decks.DeckArgument,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The .npz file to write.")],
+    outcome_only: decks.OutcomeOnly = False,
+) -> None:
+    """Write the positions with an empty pile as NumPy arrays, solving the deck if need be.
+
+    `result` is 1, 0 or -1 for the mover, and `distance` is -1 for a draw. Each has an axis for
+    each of `cards`: the card is the opponent's (0), the mover's (1) or in the talon (2).
+    """
+    import numpy as np
+
+    from kibitz.core.machine import require_memory
+    from kibitz.core.storage import replacing
+    from kibitz.shed import solve
+    from kibitz.shed.value import WIN
+
+    if file.suffix.lower() != ".npz":
+        raise KibitzError(f"the file to write must end in .npz, not {quote(file.name)}")
+    chosen = decks.read_deck(deck)
+    require_memory(7 * 3.0**chosen.size, f"exporting {chosen}")
+    scores = solve(chosen, outcome_only).to_numpy()
+    arrays = {"cards": np.array(chosen.names), "result": np.sign(scores).astype(np.int8)}
+    if not outcome_only:
+        arrays["distance"] = np.where(scores, (WIN - np.abs(scores)) // 2, np.int16(-1))
+    with replacing(file) as output:
+        np.savez(output, allow_pickle=False, **arrays)
+    show(f"Wrote {scores.size:,} positions to {printable(str(file))}.")
+
+
+@app.command(epilog=options.examples("shed tables remove 16", "shed tables remove --all"))
+def remove(
+    names: Names = None,
+    outcome_only: Which = False,
+    everything: Annotated[bool, typer.Option("--all", help="Remove every Shed table.")] = False,
+) -> None:
+    """Delete tables, whether finished, half built or damaged."""
+    from kibitz.shed.solver.store import SHELF
+
+    if outcome_only and everything:
+        raise KibitzError("--all removes every table; with --outcome-only, name the decks")
+    keys = [_key(name, True) if outcome_only else name for name in names or ()]
+    remove_tables(SHELF, keys, everything, lambda name: _key(name, False))
+
+
+def _key(name: str, outcome_only: bool) -> str:
+    """A name is a deck, or a key as the listing shows it."""
+    from kibitz.shed.solver.plan import Scope
+    from kibitz.shed.solver.store import OUTCOME_ONLY, key_of
+
+    deck = decks.read_deck(name.removesuffix(OUTCOME_ONLY))
+    return key_of(Scope(deck, deck.cards, outcome_only or name.endswith(OUTCOME_ONLY)))
