@@ -34,14 +34,14 @@ class RummikubPresenter(Presenter[State, Move, View]):
 
     def caption(self, before: State, move: Move, after: State) -> str:
         if move.table is None:
-            return "draws" if before.pool else "passes"
+            return "drew" if before.pool else "passed"
         seat = before.turns % len(before.racks)
         old, new = before.racks[seat], after.racks[seat]
-        text = "plays" if before.opened[seat] else "opens with"
+        text = "played" if before.opened[seat] else "opened with"
         text += f" {counted(len(without(old, new)), 'tile')}"
         if taken := without(new, old):
-            text += f", takes {len(taken)}"
-        return text if new else f"{text}, out"
+            text += f", took {len(taken)}"
+        return text if new else f"{text} and went out"
 
 
 def _laid(old: Table, new: Table) -> list[tuple[int, int]]:

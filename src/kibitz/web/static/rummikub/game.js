@@ -5,7 +5,7 @@ import { outcome } from "../lib/match.js";
 import { shortcuts } from "../lib/page.js";
 import { Task } from "../lib/task.js";
 import { claim, ids, names, ordered } from "./layout.js";
-import { brokenNote, warning } from "./notes.js";
+import { brokenNote, problemsOf, warning } from "./notes.js";
 import { drawPlayers, drawScores } from "./players.js";
 import { drawReview } from "./review.js";
 import { Surface } from "./surface.js";
@@ -19,9 +19,10 @@ import { Walk } from "./walk.js";
 /** @typedef {{grade: number, can_play: boolean, text: string, played?: string[]}} Hint */
 
 const HINTS = ["Hint", "Which?", "How?"]; // what the next press asks
-const HELP =
-  "Drag tiles, or tap some and then the + where they go. Keys: arrows and Space choose, N lays a " +
-  "new meld, S splits, A sets aside, R returns to the rack; U undo, H hint, D draw, E end turn.";
+const HELP = "Drag tiles, or tap some and then the + where they go. ⋮ chooses a whole row.";
+const KEYS =
+  "Arrows and Space choose tiles. N lays them as a new meld, S splits a meld, A sets them aside, " +
+  "R returns them to the rack. U undo, H hint, D draw, E end turn.";
 
 export class Game {
   review = drawReview;
@@ -72,6 +73,7 @@ export class Game {
         notationPicker(() => this.#draw()),
       ),
       h("p", { class: "quiet small" }, HELP),
+      h("details", { class: "quiet small" }, h("summary", {}, "Keys"), KEYS),
     );
     const press = (/** @type {string} */ key) => () =>
       /** @type {HTMLElement | null} */ (this.#actions.querySelector(`[data-key=${key}]`))?.click();
@@ -109,7 +111,8 @@ export class Game {
   /** @param {() => unknown} change to the turn */
   #change(change) {
     change();
-    this.#verdict = this.#walk = null;
+    this.#walk = null;
+    if (!this.#turn.changed) this.#verdict = null;
     this.#hinting.cancel();
     this.#judging.cancel();
     this.#draw();
@@ -133,7 +136,7 @@ export class Game {
   }
 
   async #end() {
-    const move = (this.#verdict ?? (await this.#judge()))?.move;
+    const move = (await this.#judge())?.move;
     if (move) this.#table.play(move);
   }
 
@@ -153,6 +156,7 @@ export class Game {
   #draw() {
     const [match, walk] = [this.#match, this.#walk];
     const scores = drawScores(match);
+    const byKeyboard = this.element.querySelector(":focus-visible");
     this.#scores.hidden = !scores;
     this.#players.hidden = Boolean(scores);
     this.element.classList.toggle("rk-finished", Boolean(scores));
@@ -165,6 +169,7 @@ export class Game {
     fill(this.#actions, walk ? this.#walkActions(walk) : this.#table.live && this.#turnActions());
     if (walk) walk.draw();
     else this.#surface.draw(this.#scene());
+    if (byKeyboard && document.activeElement === document.body) this.#surface.focus();
     if (this.#table.live) this.#turn.keep();
   }
 
@@ -183,7 +188,7 @@ export class Game {
       };
     }
     if (!this.#table.live) return scene;
-    const problems = this.#verdict?.rows.map((row) => row.problem);
+    const problems = problemsOf(layout.table, this.#verdict?.rows ?? []);
     return { ...scene, problems, free: this.#myTurn ? ["rack", "table"] : ["rack"] };
   }
 
@@ -208,7 +213,7 @@ export class Game {
       const task = board.position.opened ? "play" : `open with melds worth ${board.opening}`;
       return advice ?? `Your turn: ${task}, or ${board.pool ? "draw" : "pass"}.`;
     }
-    if (!verdict) return advice;
+    if (!verdict) return advice ?? "…";
     const worth =
       verdict.opening_worth !== null && `Your melds are worth ${verdict.opening_worth}. `;
     const legal = h("span", { class: "good" }, "✓ ", worth, "You may end your turn.");

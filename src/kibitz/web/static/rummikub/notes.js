@@ -1,6 +1,7 @@
 // What the server has to say of tiles that are still being moved about.
 
 import { h } from "../lib/dom.js";
+import { names } from "./layout.js";
 import { prose } from "./tiles.js";
 
 /** @typedef {{tiles: string[], problem: string | null, head: number}} RowVerdict */
@@ -14,6 +15,16 @@ export function brokenNote(rows) {
   if (!first) return null;
   const more = others.length ? ` (and ${others.length} more to mend)` : "";
   return warning(`${first.tiles.join(" ")}: ${first.problem}${more}`);
+}
+
+/**
+ * Each row's problem. Rows are matched by their tiles, so an older verdict serves until the next.
+ * @param {import("./layout.js").Tile[][]} table
+ * @param {RowVerdict[]} rows
+ */
+export function problemsOf(table, rows) {
+  const known = new Map(rows.map(({ tiles, problem }) => [String(tiles), problem]));
+  return names(table).map((row) => known.get(String(row)) ?? null);
 }
 
 /** @param {string} text */

@@ -63,7 +63,7 @@ export function rulesPicker(presets, choice, changed) {
     const values = { ...presets[choice.preset].options, ...choice.changes };
     const numbers = Object.entries(NUMBERS).map(([key, label]) => {
       const input = h("input", { inputmode: "numeric", value: values[key] });
-      input.addEventListener("change", () => set(key, input.value));
+      input.addEventListener("input", () => set(key, input.value));
       return field(label, input);
     });
     const switches = Object.entries(SWITCHES).map(([key, label]) =>

@@ -12,8 +12,12 @@ export function drawPlayers({ names, mover, board }) {
       "li",
       { "aria-current": seat === mover ? "true" : null },
       h("strong", {}, capital(name)),
-      h("span", {}, counted(board.rack_sizes[seat], "tile")),
-      !board.opened[seat] && h("span", { class: "quiet" }, "not opened"),
+      h(
+        "span",
+        {},
+        counted(board.rack_sizes[seat], "tile"),
+        !board.opened[seat] && h("span", { class: "quiet" }, ", not opened"),
+      ),
     ),
   );
   const pool = h("strong", {}, "Pool");

@@ -6,7 +6,7 @@ import { Task } from "../lib/task.js";
 import { Entry } from "./entry.js";
 import { keypad } from "./keypad.js";
 import { EMPTY, relaid } from "./layout.js";
-import { brokenNote, warning } from "./notes.js";
+import { brokenNote, problemsOf, warning } from "./notes.js";
 import { rulesPicker } from "./options.js";
 import { Surface } from "./surface.js";
 import { counted, drawTiles, notationPicker } from "./tiles.js";
@@ -39,6 +39,7 @@ class Solver {
   #entry = new Entry();
   /** @type {Reading | null} */
   #reading = null;
+  #judged = false; // whether that reading is of the tiles as they now lie
   /** @type {Walk | null} */
   #walk = null;
   /** @type {Element | null} the answer, when it is to draw */
@@ -122,7 +123,8 @@ class Solver {
 
   /** @param {Reading | null} reading */
   #forget(reading) {
-    this.#reading = reading;
+    this.#reading = reading ?? this.#reading;
+    this.#judged = Boolean(reading);
     this.#walk = this.#stuck = null;
     this.#solving.cancel();
     this.#judging.cancel();
@@ -151,13 +153,14 @@ class Solver {
     if (!reading) return null;
     if (!this.#entry.settle(reading.rows)) return this.#judge();
     this.#reading = reading;
+    this.#judged = true;
     if (!this.#typing.unread) this.#typing.show(this.#entry.position);
     this.#draw();
     return reading;
   }
 
   async #solve() {
-    if (!(await this.#typing.finish()) || !(this.#reading ?? (await this.#judge()))) return;
+    if (!(await this.#typing.finish()) || !(this.#judged || (await this.#judge()))) return;
     const { position, goal } = this.#entry;
     if (!position.rack.length) return this.#solving.complain("enter your rack first");
     const solution = await this.#solving.ask("POST", "/rummikub/solve", { ...position, goal });
@@ -210,29 +213,27 @@ class Solver {
       title: `Rack: ${counted(layout.rack.flat().length, "tile")}${points}`,
       free: solved ? [] : ["rack", "table"],
       cursor: solved ? undefined : entry.cursor,
-      problems: this.#reading?.rows.map((row, index) =>
-        this.#isGrowing(index) ? null : row.problem,
-      ),
+      problems: problemsOf(layout.table, this.#finishedRows()),
     });
   }
 
-  /**
-   * A row that is being tapped in is not yet told off for being short.
-   * @param {number} row
-   */
-  #isGrowing(row) {
+  /** A row that is being tapped in is not yet told off for being short. */
+  #finishedRows() {
     const { now, cursor } = this.#entry;
-    return now.flowing && cursor.row === row && now.layout.table[row].length < 3;
+    const rows = this.#reading?.rows ?? [];
+    return rows.filter(
+      ({ tiles }, row) => !(now.flowing && row === cursor.row && tiles.length < 3),
+    );
   }
 
   #drawNote() {
-    const { rows = [], problems = [] } = this.#reading ?? {};
-    if (problems.length) return warning(problems[0].replaceAll("'", ""));
+    const surplus = this.#reading?.problems[0];
+    if (surplus) return warning(surplus.replaceAll("'", ""));
     const usual =
       this.#entry.cursor.zone === "rack"
         ? "Tap the tiles on your rack."
         : "Tap the melds, one after another.";
-    return brokenNote(rows.filter((_, index) => !this.#isGrowing(index))) ?? (this.#news || usual);
+    return brokenNote(this.#finishedRows()) ?? (this.#news || usual);
   }
 
   #entryActions() {

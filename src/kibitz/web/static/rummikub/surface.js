@@ -29,7 +29,9 @@ import { drawTile, spoken } from "./tiles.js";
  * @property {(place: Place) => unknown} [point] moves the cursor; such tiles can also be removed
  */
 
-const CROWD = { rack: 27, table: 45 }; // with more tiles than this, they are drawn smaller
+// With more tiles than this they are drawn smaller: first on a phone, and then everywhere.
+const FULL = 20;
+const CROWD = { rack: 30, table: 50 };
 
 export class Surface {
   /** @type {Scene} */
@@ -74,8 +76,18 @@ export class Surface {
       this.#drawZone("rack");
       this.#drawBar();
     });
-    if (focused && !focused.isConnected) this.#focus(focused.getAttribute("data-key"));
+    if (focused && !focused.isConnected) this.focus(focused.getAttribute("data-key"));
     for (const zone of Object.values(this.#zones)) keepOneStop(zone);
+  }
+
+  /**
+   * Give the focus to a button, in whichever zone it now is, or else to the rack.
+   * @param {string | null} [key]
+   */
+  focus(key) {
+    const heir =
+      this.element.querySelector(`[data-key="${key}"]`) ?? this.#zones.rack.querySelector("button");
+    if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   }
 
   /** Scroll, if need be, to the marked tiles or the cursor on the table. */
@@ -100,6 +112,7 @@ export class Surface {
   #drawZone(zone) {
     const { layout, cover, cursor } = this.#scene;
     const [element, rows] = [this.#zones[zone], layout[zone]];
+    element.classList.toggle("rk-full", rows.flat().length > FULL);
     element.classList.toggle("rk-crowded", rows.flat().length > CROWD[zone]);
     // Tiles dropped on no row start a meld, or join the rack's loose ones.
     element.dataset.row = String(zone === "table" ? rows.length : 0);
@@ -237,16 +250,6 @@ export class Surface {
   #edit(layout) {
     this.#chosen = [];
     this.#owner.edit?.(layout);
-  }
-
-  /**
-   * The focus follows a tile into the other zone, and falls back on the rack.
-   * @param {string | null} key
-   */
-  #focus(key) {
-    const heir =
-      this.element.querySelector(`[data-key="${key}"]`) ?? this.#zones.rack.querySelector("button");
-    if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   }
 
   /**

@@ -1,6 +1,6 @@
 // How tiles look and are called. A name is as the server writes it: `r7`, `j`, or `j=r7`.
 
-import { h, select, svg } from "../lib/dom.js";
+import { capital, h, select, svg } from "../lib/dom.js";
 import { recall, remember } from "../lib/page.js";
 
 export const COLOURS = ["k", "b", "o", "r"];
@@ -134,9 +134,12 @@ export function drawTiles(names) {
  * @param {string} text
  */
 export function prose(text) {
-  const [first, ...rest] = text.split(NAME);
-  const parts = rest.map((part, index) => (index % 2 ? part : chip(part)));
-  return h("span", {}, first.charAt(0).toUpperCase() + first.slice(1), parts);
+  const sentence = text.search(NAME) ? capital(text) : text;
+  const words = sentence.split(" ").map((word) => {
+    const parts = word.split(NAME).map((part, index) => (index % 2 ? chip(part) : part));
+    return [h("span", { class: "rk-word" }, parts), " "];
+  });
+  return h("span", {}, words);
 }
 
 /** @param {string} colour */

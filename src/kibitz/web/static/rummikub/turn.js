@@ -29,7 +29,9 @@ export class Turn {
     const earlier = like ?? (kept ? layoutOf(kept) : EMPTY);
     this.start = relaid(earlier, this.position);
     this.layout = this.start;
-    if (!like && kept?.revision === revision && this.#differs(earlier)) this.edit(earlier);
+    if (!like && kept?.revision === revision && this.#differs(earlier)) {
+      this.edit(relaid(this.start, { rack: kept.rack.flat(), table: kept.table }));
+    }
   }
 
   /** Whether the table is no longer as the turn found it. */

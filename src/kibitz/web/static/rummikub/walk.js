@@ -1,7 +1,6 @@
 // Stepping through a move.
 
-import { fill, h } from "../lib/dom.js";
-import { stepper } from "../lib/stepper.js";
+import { button, fill, h } from "../lib/dom.js";
 import { framesOf } from "./frames.js";
 import { relaid } from "./layout.js";
 import { counted, prose } from "./tiles.js";
@@ -9,8 +8,10 @@ import { counted, prose } from "./tiles.js";
 export class Walk {
   #frames;
   #surface;
-  #at = 0;
+  #at;
   #caption = h("p", { class: "rk-caption", role: "status" });
+  #back = button("‹", () => this.#goBack(), { "aria-label": "Previous step" });
+  #forward = button("", () => this.#goForward());
 
   /**
    * @param {import("./frames.js").Solution} solution
@@ -23,8 +24,8 @@ export class Walk {
     this.#surface = surface;
     this.#at = this.#frames.length - 1;
     const onkeydown = (/** @type {KeyboardEvent} */ event) => this.#press(event);
-    this.controls = h("div", { tabindex: -1 });
-    this.element = h("div", { class: "rk-walk", onkeydown }, this.#caption, this.controls);
+    const buttons = h("div", {}, this.#back, this.#forward);
+    this.element = h("div", { class: "rk-walk", onkeydown }, this.#caption, buttons);
     this.list = h("ol", { class: "rk-steps", "aria-label": "Steps", onkeydown });
   }
 
@@ -36,7 +37,7 @@ export class Walk {
   /** Show the result, and take the keyboard. */
   start() {
     this.#go(this.#at);
-    this.controls.focus({ preventScroll: true });
+    this.#forward.focus({ preventScroll: true });
   }
 
   draw() {
@@ -50,14 +51,8 @@ export class Walk {
     });
     const text = step ? prose(step.text) : this.#headline();
     fill(this.#caption, h("span", { class: "quiet small" }, heading), text);
-    // Forward from the result starts on the steps, which is what comes next at a real table.
-    const buttons = stepper(at, last, (to) => this.#go(to));
-    const begin = h("button", { key: "Forward", onclick: () => this.#go(1) }, "Step through");
-    const focused = this.controls.contains(document.activeElement);
-    fill(this.controls, at === last ? begin : buttons);
-    if (focused && !this.controls.contains(document.activeElement)) {
-      this.controls.focus({ preventScroll: true });
-    }
+    this.#forward.textContent =
+      at === last ? "Step through" : at === last - 1 ? "Result" : "Next step";
     const items = steps.map(({ text }, index) => {
       const props = { class: "plain", key: index, onclick: () => this.#go(index + 1) };
       const number = h("span", { class: "quiet" }, index + 1);
@@ -91,11 +86,19 @@ export class Walk {
     this.#surface.reveal();
   }
 
+  #goBack() {
+    this.#go(Math.max(0, this.#at - 1));
+  }
+
+  /** After the result comes the first step again, as it does at a real table. */
+  #goForward() {
+    this.#go((this.#at % (this.#frames.length - 1)) + 1);
+  }
+
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const [at, last] = [this.#at, this.#frames.length - 1];
-    if (event.key === "ArrowRight") this.#go(at === last ? 1 : at + 1);
-    else if (event.key === "ArrowLeft") this.#go(Math.max(0, at - 1));
+    if (event.key === "ArrowRight") this.#goForward();
+    else if (event.key === "ArrowLeft") this.#goBack();
     else return;
     event.preventDefault();
   }
