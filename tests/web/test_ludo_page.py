@@ -32,6 +32,10 @@ def first_move(page):
 
 
 def test_a_game_from_the_form_to_its_review(page):
+    def seeded(route):
+        route.continue_(post_data=route.request.post_data_json | {"seed": 1})
+
+    page.route("**/matches", seeded)
     page.goto("/#/ludo")
     expect(page.locator(".ludo-presets button").first).to_have_attribute("aria-pressed", "true")
     page.get_by_label("Players").select_option("2")
@@ -148,3 +152,20 @@ def test_the_rules_lead_to_each_board(phone):
     phone.goto("/#/ludo/rules")
     phone.get_by_role("link", name="Play this board").nth(1).tap()
     expect(phone.get_by_role("button", name="English")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_double_click_plays_one_roll(page):
+    open_game(page, "english", "5 20 -1 -1 / 5 20 -1 -1")
+    move = page.locator(".ludo-moves button").first
+    move.hover()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".ludo-name.active")).to_have_text("You 2")
+    expect(move).to_be_visible()
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    press(page, "Advice")
+    expect(page.locator(".advised").first).to_be_visible()
+    assert not [url for url in asked if url.endswith("/moves")]

@@ -85,8 +85,8 @@ class Editor {
     const setup = h(
       "div",
       { class: "panel stack" },
-      field("Figures: squares from each player's start, with -1 or y for the yard", this.#text),
       this.task.element,
+      field("Figures: squares from each player's start, with -1 or y for the yard", this.#text),
       h("p", { class: "quiet small" }, help),
     );
     const stage = h("div", { class: "ludo-stage" }, this.board.element);

@@ -9,7 +9,7 @@ import { Picker } from "./picker.js";
 import { dice, dicePicker } from "./pieces.js";
 import { Review } from "./review.js";
 import { Risks } from "./risks.js";
-import { colourNames } from "./words.js";
+import { colourNames, moveText } from "./words.js";
 
 /** @typedef {import("./types.js").Move} Move */
 /** @typedef {import("./types.js").Scene & {moves: Move[], last: (Move & {player: number}) | null}} Turn */
@@ -25,6 +25,7 @@ const PACES = {
 export class Game {
   #prefer = { pace: "brisk", advice: false, risk: false, ...recall("ludo.game", {}) };
   #turn = h("div", { class: "ludo-turn" });
+  #prompt = h("span", { tabindex: -1, "data-next": true });
   #tools = h("div", { class: "ludo-tools" });
   #offers = h("div", { class: "ludo-offers" });
   #link = h("a", { class: "small" }, "Analyse this position");
@@ -73,6 +74,7 @@ export class Game {
       const walk = match.ply === this.#ply + 1 && this.#ply >= 0 ? turn.last : null;
       this.#ply = match.ply;
       this.#withdrawOffers();
+      this.#prompt.textContent = walk ? moveText(walk.move) : "";
       this.#review?.mark(match.ply);
       this.#arrival = this.board.show(turn, walk);
     }
@@ -103,6 +105,7 @@ export class Game {
       this.table.goTo(ply);
     });
     this.#review.mark(this.table.match.ply);
+    this.#drawTools();
     if (this.#roll.length) this.#drawTurn();
     return this.#review.element;
   }
@@ -187,13 +190,14 @@ export class Game {
       const title = "Jump to the next real choice (S)";
       action = button("Skip ahead", () => this.#skip(), { key: "action", title });
     } else if (!live && match.ended && this.#review) {
-      action = button("Review ↓", () => this.#review?.element.scrollIntoView({ block: "center" }));
+      action = button("Review ↓", () => this.#review?.element.scrollIntoView());
     }
+    this.#prompt.textContent = prompt;
     const thrower = layout.seats[mover ?? this.#now.last?.player ?? 0];
     fill(
       this.#turn,
       h("span", { class: `ludo-seat-${thrower}` }, dice(this.#roll)),
-      h("span", { tabindex: -1, "data-next": true }, prompt),
+      this.#prompt,
       action,
     );
   }
@@ -255,7 +259,8 @@ export class Game {
       this.#tools,
       toggle("advice", "Rank the moves, and say why (A)"),
       toggle("risk", "Show each figure's chance of being captured (R)"),
-      select(paces, this.#prefer.pace, setPace, { key: "pace", "aria-label": "Pace" }),
+      !this.table.match.ended &&
+        select(paces, this.#prefer.pace, setPace, { key: "pace", "aria-label": "Pace" }),
     );
   }
 

@@ -46,7 +46,7 @@ export class Risks {
     const colour = colourNames(scene.layout)[player];
     const heading = rows.length
       ? "Chance of capture within a round"
-      : `${colour} has little to fear.`;
+      : `${colour} has little or nothing to fear.`;
     fill(this.#list, h("p", { class: "quiet" }, heading), rows);
   }
 
