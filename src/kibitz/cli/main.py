@@ -15,7 +15,8 @@ from kibitz.cli.progress import Terminal
 from kibitz.core import progress
 from kibitz.core.errors import KibitzError
 
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+BAD_INPUT, INTERRUPTED = 2, 130
+PIPE_CLOSED = 1  # as typer has it, when the pipe closes in the middle of a command
 
 app = group(
     "Solve, explain and play Shed, Rummikub and Ludo.",

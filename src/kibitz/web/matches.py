@@ -120,13 +120,12 @@ async def advance_match(match: str, advance: Advance, store: Matches, run: Run) 
     def work() -> Json:
         session = store.get(match)
         presenter = PRESENTERS[session.match.game.name]
-        for bot in filter(None, session.bots):
-            presenter.check_bot(bot)  # a loaded game may name any
         with session.changing(advance.revision) as game:
             for _ in range(LONGEST_SKIP if advance.skip else 1):
                 if game.mover is None:
                     break
-                bot = session.bots[game.mover]
+                if bot := session.bots[game.mover]:
+                    presenter.check_bot(bot)  # a loaded game may name any
                 move = game.ask(bot) if bot else presenter.forced(game.state)
                 if move is None:
                     break
