@@ -1,5 +1,6 @@
 import pytest
 
+from kibitz import KibitzError
 from kibitz.rummikub.study import games, run
 from kibitz.rummikub.study.searches import METHODS, Sample, Trial, summarise
 
@@ -35,3 +36,12 @@ def test_positions_from_one_game_count_as_one_in_an_interval():
 def test_a_part_is_worth_the_difference_deal_by_deal():
     whole, first, *_ = games.ablations([[1, 0.5, 1, 1], [0.5, 0, 0.5, 0.5]])
     assert (whole.win_rate.value, first.worth) == (0.75, (0.5, 0.5, 0.5))
+
+
+def test_a_checkpoint_is_gone_on_from(tmp_path):
+    path = tmp_path / "study.json"
+    first = run(10, 2, 0, workers=1, checkpoint=path)
+    assert run(10, 2, 0, workers=1, checkpoint=path) == first  # even the times
+    assert run(0, 3, 0, workers=1, checkpoint=path) == run(0, 3, 0, workers=1)
+    with pytest.raises(KibitzError, match="with seed 0"):
+        run(seed=1, checkpoint=path)

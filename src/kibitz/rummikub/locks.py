@@ -42,6 +42,11 @@ def find_fates(
     return None
 
 
+def can_hold(host: Meld, meld: Meld) -> bool:
+    """Whether a locked meld could lie whole inside `host`, given the tiles for any exchanges."""
+    return any(fate.host is not None for fate in _fates(meld, (host,)))
+
+
 def _fates(meld: Meld, table: Table) -> Iterator[Fate]:
     real = {tile for tile in meld.tiles if tile != JOKER}
     stands_for = exchanges(meld)

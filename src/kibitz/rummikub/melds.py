@@ -5,7 +5,7 @@ group  3 or 4 tiles of one rank, in different colours
 worth  the sum of a meld's ranks, a joker counting as the tile it stands for
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, product
@@ -123,12 +123,19 @@ def melds_with(
 ) -> Iterator[Meld]:
     """Every meld that holds a real `tile` and can be made from `counts`, which includes it."""
     for faces in shapes_through(tile, wrap, longest):
-        missing = [face for face in faces if not counts[face]]
-        if (spare := counts[JOKER] - len(missing)) >= 0:
-            present = [face for face in faces if counts[face] and face != tile]
-            for number in range(spare + 1):
-                for replaced in combinations(present, number):
-                    yield Meld.of(faces, (*missing, *replaced))
+        yield from melds_shaped(faces, counts, real=(tile,))
+
+
+def melds_shaped(
+    faces: tuple[Tile, ...], counts: Sequence[int], real: Container[Tile] = ()
+) -> Iterator[Meld]:
+    """Every meld with these faces that `counts` can make. No joker displaces a tile of `real`."""
+    missing = [face for face in faces if not counts[face]]
+    if (spare := counts[JOKER] - len(missing)) >= 0:
+        present = [face for face in faces if counts[face] and face not in real]
+        for number in range(spare + 1):
+            for replaced in combinations(present, number):
+                yield Meld.of(faces, (*missing, *replaced))
 
 
 def jokers_alone(number: int) -> Meld:

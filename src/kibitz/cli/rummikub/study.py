@@ -1,6 +1,7 @@
 """`kibitz rummikub study`."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -40,6 +41,10 @@ def study(
     human_limit: Annotated[
         int, typer.Option(metavar="NODES", help="Where the human-like search gives up.")
     ] = 2_000,
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep the measurements here, and go on from them."),
+    ] = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
@@ -54,7 +59,7 @@ def study(
     if plot:
         plot_format(plot)
     limits = Limits(exhaustive_limit, human_limit)
-    findings = run(positions, games, deals, seed, limits, workers, scheduler)
+    findings = run(positions, games, deals, seed, limits, workers, scheduler, checkpoint)
     if as_json:
         print_json(findings.to_json())
     else:

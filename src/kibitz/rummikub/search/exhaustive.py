@@ -2,7 +2,7 @@
 
 A kernel finds the least cost of every heap of tiles that can be left, knowing only what a meld
 is. That is a floor under any rules. The tables that could reach it are then built one by one and
-shown to the judge, so that no house rule is written a second time here.
+shown to the judge, which has the last word on the house rules.
 """
 
 import time
@@ -14,12 +14,14 @@ import numpy as np
 
 from kibitz.core import bits
 from kibitz.rummikub.legality import why_illegal
+from kibitz.rummikub.locks import can_hold, find_fates
 from kibitz.rummikub.melds import (
     LONGEST_NEEDED,
     SHORTEST,
     Meld,
     Table,
     jokers_alone,
+    melds_shaped,
     melds_with,
     shapes,
     tiles_on,
@@ -39,6 +41,7 @@ _PLACE = tuple(map(_ORDER.index, range(KINDS)))
 # A cost is the goal's first aim, then its second, then the melds changed.
 _SECOND, _FIRST = 1 << 8, 1 << 28
 _Candidate = tuple[int, int]  # a meld's real tiles as a bit set, and its number of jokers
+_Branch = tuple[list[int], Table, int]  # the counts left, the melds laid, and the cost
 
 
 def exhaustive_search(
@@ -73,6 +76,7 @@ class _Exhaustive:
         self.fixed = () if position.opened or rules.play_after_opening else position.table
         pooled = () if self.fixed else position.table
         self.liked = pooled if least_change else ()
+        self.locked = [meld for meld in pooled if meld.jokers and rules.locked_jokers]
         self.counts = counts_of((*position.rack, *tiles_on(pooled)))
         self.may_stay = self.counts if rules.take_back else counts_of(position.rack)
         self.price = [
@@ -86,33 +90,53 @@ class _Exhaustive:
 
     def run(self) -> None:
         if self.floors.of(self.counts) < self.best_cost:
-            self._build(self.counts, self.fixed, 0)
+            self._build(self.counts, self.fixed, 0, 0)
 
-    def _build(self, counts: list[int], table: Table, cost: int) -> None:
+    def _build(self, counts: list[int], table: Table, cost: int, depth: int) -> None:
+        """Locked melds are dealt with first: once they are, the floor is tight again."""
         self.effort.spend()
         if not any(counts):
             if why_illegal(self.position, table) is None:
                 self.best, self.best_cost = table, cost
             return
+        locking = depth < len(self.locked)
+        found = self._hosts(counts, table, depth) if locking else self._branches(counts, table)
         branches = [
             (cost + price + self.floors.of(left), left, table + melds, cost + price)
-            for left, melds, price in self._branches(counts, table)
+            for left, melds, price in found
         ]
         self.effort.fork(len(branches))
         for floor, left, grown, spent in sorted(branches, key=lambda branch: branch[0]):
             if floor < self.best_cost:
-                self._build(left, grown, spent)
+                self._build(left, grown, spent, depth + 1)
 
-    def _branches(self, counts: list[int], table: Table) -> Iterator[tuple[list[int], Table, int]]:
-        """For the lowest tile: each meld it can make, or the rack. With what is left, and cost."""
-        rules = self.position.rules
+    def _branches(self, counts: list[int], table: Table) -> Iterator[_Branch]:
+        """For the lowest tile: the rack, or each meld that it can make."""
         tile = next(tile for tile in _ORDER if counts[tile])
         if counts[tile] <= self.may_stay[tile]:
             yield [*counts[:tile], 0, *counts[tile + 1 :]], (), counts[tile] * self.price[tile]
-        if rules.one_new_meld and len(table) > len(self.position.table):
+        yield from self._laying(self._melds(tile, counts), counts, table)
+
+    def _hosts(self, counts: list[int], table: Table, index: int) -> Iterator[_Branch]:
+        """For a locked meld: no new meld, if it is freed or joined; or each that could hold it."""
+        locked, rack = self.locked[: index + 1], self.position.rack
+        if find_fates(locked, table, rack) is not None:
+            yield counts, (), 0
+        real = set(locked[-1].tiles) - {JOKER}
+        hosts = (
+            meld
+            for faces in shapes(self.position.rules.wrap)
+            if real.issubset(faces)
+            for meld in melds_shaped(faces, counts, real)
+            if can_hold(meld, locked[-1]) and find_fates(locked, (*table, meld), rack) is not None
+        )
+        yield from self._laying(hosts, counts, table)
+
+    def _laying(self, melds: Iterable[Meld], counts: list[int], table: Table) -> Iterator[_Branch]:
+        if self.position.rules.one_new_meld and len(table) > len(self.position.table):
             return
         keepable = {meld.key for meld in unmatched(self.liked, table)}
-        for meld in self._melds(tile, counts):
+        for meld in melds:
             left = counts.copy()
             for used in meld.tiles:
                 left[used] -= 1

@@ -1,10 +1,13 @@
 """Running the study's three parts, and their result."""
 
+import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, is_dataclass
 from functools import partial
-from itertools import count
+from itertools import chain, count
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 from kibitz.core import progress
@@ -16,13 +19,15 @@ from kibitz.rummikub.search.effort import MOST_NODES
 from kibitz.rummikub.study import games as whole_games
 from kibitz.rummikub.study import searches
 from kibitz.rummikub.study.games import Ablation, Length
-from kibitz.rummikub.study.searches import Group, Limits, Sample
+from kibitz.rummikub.study.measurements import Measurements
+from kibitz.rummikub.study.searches import Group, Limits
 
 Answer = TypeVar("Answer")
 
 POSITIONS, GAMES, DEALS = 10_000, 300, 1_000
 LIMITS = Limits()
-MOST = 1_000_000
+MOST = 50_000  # so that a checkpoint stays small enough to read whole
+SAVE_INTERVAL = 10.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -52,10 +57,12 @@ def run(
     limits: Limits = LIMITS,
     workers: int | None = None,
     scheduler: str | None = None,
+    checkpoint: PathLike[str] | None = None,
 ) -> Study:
     """Compare the searches on `positions`, time `games`, and test the heuristic on `deals`.
 
-    A part whose number is 0 is left out.
+    A part whose number is 0 is left out. A `checkpoint` file is kept up to date, and a later run
+    goes on from it, to the same numbers or larger ones.
     """
     check_seed(seed)
     for name, number in ("positions", positions), ("games", games), ("deals", deals):
@@ -65,16 +72,14 @@ def run(
     for name, limit in limits._asdict().items():
         check_range(f"the {name} limit", limit, 1, MOST_NODES)
 
-    def each_seed(title: str, work: Callable[[int], Answer], row: int, size: int) -> list[Answer]:
-        seeds = (derive(derive(seed, row), index) for index in range(size))
-        answers = []
-        with progress.task(title, total=size or 1) as advance:
-            for answer in distribute(work, seeds, workers, scheduler):
-                answers.append(answer)
-                advance(1)
-        return answers
-
-    samples = _collect(positions, derive(seed, 0), limits, workers, scheduler)
+    path = None if checkpoint is None else Path(checkpoint)
+    taken = Measurements.resume(path, seed, limits)
+    runner = _Runner(seed, workers, scheduler, partial(taken.save, path) if path else lambda: None)
+    sample = partial(searches.sample_game, limits)
+    runner.extend(taken.searches, "Comparing the searches", sample, 0, positions, len)
+    runner.extend(taken.games, "Timing games", whole_games.time_games, 1, games)
+    runner.extend(taken.deals, "Testing the heuristic", whole_games.play_deal, 2, deals)
+    samples = list(chain(*taken.searches))[:positions]
     return Study(
         seed,
         limits,
@@ -83,25 +88,44 @@ def run(
         searches.by_jokers(samples),
         searches.by_bot(samples),
         games,
-        whole_games.lengths(each_seed("Timing games", whole_games.time_games, 1, games)),
+        whole_games.lengths(taken.games[:games]),
         deals,
-        whole_games.ablations(each_seed("Testing the heuristic", whole_games.play_deal, 2, deals)),
+        whole_games.ablations(taken.deals[:deals]),
     )
 
 
-def _collect(
-    positions: int, seed: int, limits: Limits, workers: int | None, scheduler: str | None
-) -> list[Sample]:
-    samples: list[Sample] = []
-    work = partial(searches.sample_game, seed, limits)
-    with (
-        closing(distribute(work, count(), workers, scheduler)) as games,
-        progress.task("Comparing the searches", total=positions or 1) as advance,
-    ):
-        while len(samples) < positions:
-            samples += (game := next(games))
-            advance(len(game))
-    return samples[:positions]
+@dataclass(frozen=True)
+class _Runner:
+    seed: int
+    workers: int | None
+    scheduler: str | None
+    save: Callable[[], None]
+
+    def extend(
+        self,
+        answers: list[Answer],
+        title: str,
+        work: Callable[[int], Answer],
+        part: int,
+        wanted: int,
+        size: Callable[[Answer], int] = lambda answer: 1,
+    ) -> None:
+        """Work on the part's next seeds until the sizes of its answers add up to `wanted`."""
+        if (left := wanted - sum(map(size, answers))) <= 0:
+            return
+        seeds = (derive(derive(self.seed, part), index) for index in count(len(answers)))
+        due = 0.0
+        with (
+            closing(distribute(work, seeds, self.workers, self.scheduler)) as coming,
+            progress.task(title, total=left) as advance,
+        ):
+            while left > 0:
+                answers.append(answer := next(coming))
+                left -= size(answer)
+                if left <= 0 or time.monotonic() > due:
+                    self.save()
+                    due = time.monotonic() + SAVE_INTERVAL
+                advance(size(answer))
 
 
 def _plain(value: Any) -> Any:

@@ -9,7 +9,7 @@ from math import sqrt
 from statistics import median
 from typing import NamedTuple
 
-from kibitz.core.chance import Rng, derive
+from kibitz.core.chance import Rng
 from kibitz.core.match import Match
 from kibitz.core.stats import Estimate, proportion, student
 from kibitz.rummikub.advice import count_hidden_jokers
@@ -51,7 +51,7 @@ class Trial(NamedTuple):
 
 
 class Sample(NamedTuple):
-    game: int
+    game: int  # its seed
     bot: str  # in every seat
     jokers: int  # in the set
     table_tiles: int
@@ -62,17 +62,17 @@ class Sample(NamedTuple):
     trials: dict[str, Trial]
 
 
-def sample_game(seed: int, limits: Limits, game_number: int) -> list[Sample]:
+def sample_game(limits: Limits, seed: int) -> list[Sample]:
     """Let bots play a game, and try every method on some turns of those who have opened."""
     _warm_up()
-    rng = Rng(derive(seed, game_number))
+    rng = Rng(seed)
     bot, players, jokers = rng.choice(_SETTINGS)
     game = Rummikub(f"standard,jokers={jokers}", players)
     match = Match(game, rng.bits())
     match.finish([game.bot(bot)] * players)
     faced = (game.view(state, state.turns % players).position for state in match.states[:-1])
     chosen = rng.shuffled(position for position in faced if position.opened)[:PER_GAME]
-    return [_sample(game_number, bot, position, limits) for position in chosen]
+    return [_sample(seed, bot, position, limits) for position in chosen]
 
 
 @cache
@@ -95,7 +95,7 @@ def _sample(game: int, bot: str, position: Position, limits: Limits) -> Sample:
             limit=limits.human if method == "human" else limits.exhaustive,
             time_limit=LONGEST_TIME_LIMIT,
         )
-        seconds = time.process_time() - started
+        seconds = round(time.process_time() - started, 6)
         best = best or found
         work = found.search or Search(None, 0, 0, 0, found.gave_up)
         optimal = (found.points, found.tiles) == (best.points, best.tiles)
