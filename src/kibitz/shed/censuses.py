@@ -30,6 +30,7 @@ class Deal:
     cycle: tuple[int, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
         deck, position = self.position.deck, self.position
         hands = {"hand": deck.named(position.hand), "opponent": deck.named(position.opponent)}
         line = {"approach": self.approach, "cycle": self.cycle} if self.cycle else {}
@@ -49,6 +50,7 @@ class TopCards:
     exception: Deal | None  # the first of those
 
     def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
         example = self.exception and self.exception.to_json()
         return {"enough": self.enough, "exceptions": self.exceptions, "exception": example}
 
@@ -84,6 +86,7 @@ class Census:
         return total / (self.win + self.loss) if self.distances else None
 
     def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
         counts = "deals", "win", "draw", "loss", "longest", "mean_distance", "close"
         return {
             "deck": self.deck.spec,

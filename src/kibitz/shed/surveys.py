@@ -51,6 +51,7 @@ class Summary:
     reached_close: float | None  # the share whose result depends on who leads
 
     def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
         return {key: list(v) if isinstance(v, tuple) else v for key, v in asdict(self).items()}
 
 
@@ -61,6 +62,7 @@ class Survey:
     decks: tuple[Summary, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
         return {"decks": [summary.to_json() for summary in self.decks]}
 
 

@@ -125,7 +125,7 @@ def _known(scope: Scope) -> Table | None:
 
 def _stored(scope: Scope) -> Table | None:
     stored = store.SHELF.open(store.key_of(scope))
-    return stored and _reading(scope, stored)
+    return _reading(scope, stored) if stored else None
 
 
 def _reading(scope: Scope, stored: StoredTable) -> Table:

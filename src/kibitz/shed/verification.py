@@ -6,8 +6,7 @@ profit. Outcomes alone could also be kept up by a cycle, so for them the check i
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -31,9 +30,6 @@ class Verification:
 
     checked: int
     positions: int
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
     def __str__(self) -> str:
         some = "all" if self.checked == self.positions else f"{self.checked:,} of"

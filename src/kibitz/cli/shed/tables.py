@@ -41,16 +41,12 @@ def listing(as_json: options.Json = False) -> None:
 
 
 @app.command(
-    epilog=options.examples(
-        "shed tables build 16", "shed tables build 20 --outcome-only --estimate"
-    )
+    epilog=options.examples("shed tables build 16", "shed tables build 20 --outcome-only --cost")
 )
 def build(
     deck: decks.DeckArgument,
     outcome_only: decks.OutcomeOnly = False,
-    estimate: Annotated[
-        bool, typer.Option("--estimate", help="Only say what it would cost.")
-    ] = False,
+    only_cost: Annotated[bool, typer.Option("--cost", help="Only say what it would cost.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Solve a deck and store its table. An interrupted solve goes on from its last checkpoint."""
@@ -59,7 +55,7 @@ def build(
     from kibitz.shed import table
 
     chosen = decks.read_deck(deck)
-    if estimate:
+    if only_cost:
         cost = table.cost(chosen, outcome_only)
         fields, text = asdict(cost), f"Solving {chosen} would take {cost}."
     else:

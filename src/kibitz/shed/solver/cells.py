@@ -76,7 +76,7 @@ def negated(cell: Cell) -> Cell:
 @vectorised
 def later(cell: Cell, plies: int) -> Cell:
     """With the end of the game further off."""
-    return (cell - plies * np.sign(cell)).astype(np.int16)
+    return np.asarray(cell - plies * np.sign(cell), np.int16)
 
 
 @vectorised

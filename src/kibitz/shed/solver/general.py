@@ -79,10 +79,10 @@ class General(Solver):
     def _empty_piles(self, level: Level) -> NDArray[Any]:
         """A level's part of the table: its runs for the empty pile, turned back round."""
         hands = level.starts.shape[1]
-        scores = np.zeros((len(level.talons), max(hands, PER_BYTE)), np.int16)
-        for row, start in zip(scores, level.starts[:, 0].tolist(), strict=True):
+        rows = np.zeros((len(level.talons), max(hands, PER_BYTE)), np.int16)
+        for row, start in zip(rows, level.starts[:, 0].tolist(), strict=True):
             row[:hands] = level.runs[start : start + hands][::-1]
-        scores = -(scores + np.sign(scores)).ravel()
+        scores = -(rows + np.sign(rows)).ravel()
         if not self.scope.outcome_only:
             return scores
         pack_outcomes(scores, packed := np.empty(len(scores) // PER_BYTE, np.uint8))

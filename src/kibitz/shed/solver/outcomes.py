@@ -23,4 +23,4 @@ def pack_outcomes(scores: NDArray[np.int16], packed: NDArray[np.uint8]) -> None:
 
 
 def unpack_outcomes(packed: NDArray[np.uint8]) -> NDArray[np.int16]:
-    return _SCORES_IN.take(packed, axis=0).ravel()
+    return np.ravel(_SCORES_IN.take(packed, axis=0))

@@ -203,8 +203,9 @@ def _for_last_mover(cell: Cell) -> Cell:
 def _record(layer: Layer, hand: int, scores: Cell) -> bool:
     """Keep a hand's scores, and those of the pick-ups that lead to it. True if they are new."""
     picker = (1 << layer.free) - 1 - hand
-    old, new = load(layer.pick_ups, 2 * picker), pile_taken(_for_last_mover(scores))
+    old = load(layer.pick_ups, 2 * picker)
     store(layer.scores, hand, scores)
-    store(layer.pick_ups, 2 * picker, new)
+    store(layer.pick_ups, 2 * picker, pile_taken(_for_last_mover(scores)))
+    new = load(layer.pick_ups, 2 * picker)  # as kept, which may be without its distances
     store(layer.pick_ups, 2 * picker + 1, swapped(new))
     return not (at_least(old, new) and at_least(new, old))

@@ -91,7 +91,8 @@ def score_parts(table: StoredTable) -> list[Part]:
 
 
 def _fill(draft: Draft, solver: Solver) -> None:
-    facts = {"solver": solver.name, "stages": 0, "pieces": 0, "seconds": 0.0} | draft.facts
+    facts: dict[str, Any] = {"solver": solver.name, "stages": 0, "pieces": 0, "seconds": 0.0}
+    facts |= draft.facts
     if facts["stages"]:
         progress.note("Going on from the last checkpoint.")
     waiting: list[NDArray[Any]] = []

@@ -192,7 +192,7 @@ class Sweep(Solver):
         def rows(free: int) -> Iterator[tuple[int, int, int]]:
             start = 0
             for lanes in by_talon:
-                yield from ((lane, start + i, len(lanes)) for i, lane in enumerate(lanes))
+                yield from ((int(lane), start + i, len(lanes)) for i, lane in enumerate(lanes))
                 start += max(len(lanes) << free, PER_BYTE)
 
         return [np.array([*rows(free)], np.int64) for free in range(self._high + 1)]

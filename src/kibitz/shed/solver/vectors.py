@@ -170,6 +170,7 @@ class _Vectorised:
 
     @cached_property
     def _numba_type_(self) -> Any:
+        from numba.core.registry import cpu_target
         from numba.extending import intrinsic
 
         from kibitz.core import compiler
@@ -181,7 +182,7 @@ class _Vectorised:
         parameters = [context, *inspect.signature(self.function).parameters.values()]
         cast(Any, typer).__signature__ = inspect.Signature(parameters)
         self._intrinsic = intrinsic(typer)
-        compiler.cpu_target.typing_context.refresh()  # its first caller is being compiled
+        cpu_target.typing_context.refresh()  # its first caller is being compiled
         return compiler.type_of(self._intrinsic)
 
 

@@ -1,0 +1,206 @@
+"""Each exact solver against the textbook one, and against each other where that is too slow."""
+
+import os
+import subprocess
+import sys
+from contextlib import nullcontext
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kibitz.core import progress
+from kibitz.core.errors import KibitzError, TooLargeError
+from kibitz.shed import Deck, Position, Table, Value, cost, solve, table, table_for
+from kibitz.shed.solver import deals, general, store, sweep
+from kibitz.shed.solver.plan import Scope, subsets
+from tests.shed.retrograde import values
+
+
+def solved(kind, deck, talon=None, outcome_only=False):
+    deck = Deck.parse(deck)
+    solver = kind(Scope(deck, deck.cards if talon is None else talon, outcome_only))
+    return Table(solver.scope, solver.starts(), store.in_memory(solver), outcome_only)
+
+
+def assert_textbook(found):
+    for position, value in values(found.deck).items():
+        if found.covers(position):
+            expected = Value(value.result) if found.outcome_only else value
+            assert found.probe(position) == expected, position
+
+
+@st.composite
+def orders(draw, most):
+    names = list("abcdefghijk"[: draw(st.integers(1, most))])
+    pairs = [[high, low] for low, high in combinations(names, 2) if draw(st.integers(0, 2))]
+    rule = draw(st.sampled_from(["strict", "relaxed"]))
+    return Deck.parse({"cards": names, "beats": pairs, "rule": rule})
+
+
+@pytest.fixture
+def solves(monkeypatch):
+    """The scopes solved during a test, which starts with none remembered."""
+    scopes, solver_for = [], table.solver_for
+    monkeypatch.setattr(table, "_remembered", {})
+    monkeypatch.setattr(table, "_spent", type(table._spent)())
+    monkeypatch.setattr(table, "solver_for", lambda s: scopes.append(s) or solver_for(s))
+    return scopes
+
+
+@pytest.mark.parametrize("outcome_only", [False, True])
+@pytest.mark.parametrize("cards", [4, 5, 6, 7])
+def test_the_sweep_agrees_with_the_textbook(cards, outcome_only):
+    assert_textbook(solved(sweep.Sweep, cards, outcome_only=outcome_only))
+
+
+@settings(max_examples=30)
+@given(orders(most=5), st.integers(0, 63), st.booleans())
+def test_the_general_solver_agrees_with_the_textbook(deck, missing, outcome_only):
+    assert_textbook(solved(general.General, deck, deck.cards & ~missing, outcome_only))
+
+
+@pytest.mark.parametrize("deck", ["3-2+trump1/relaxed", "4-2+lowjoker"])
+def test_larger_decks_of_several_suits(deck):
+    assert_textbook(solve(deck))
+
+
+@settings(max_examples=25)
+@given(st.integers(8, 11), st.integers(0, 2**11), st.booleans())
+def test_the_sweep_agrees_with_the_general_solver(cards, missing, outcome_only):
+    talon = (1 << cards) - 1 & ~missing
+    fast, plain = (solved(k, cards, talon, outcome_only) for k in (sweep.Sweep, general.General))
+    assert np.array_equal(fast.to_numpy(), plain.to_numpy())
+
+
+@settings(max_examples=40)
+@given(orders(most=11).filter(lambda deck: deck.rule == "strict"))
+def test_searching_deals_agrees_with_the_general_solver(deck):
+    fast, plain = (solved(kind, deck, 0, True) for kind in (deals.Deals, general.General))
+    assert np.array_equal(fast.layer(), plain.layer())
+
+
+@pytest.mark.parametrize("outcome_only", [False, True])
+@pytest.mark.parametrize("threads", [1, 5])
+def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_only):
+    expected = solved(general.General, 10, outcome_only=outcome_only).to_numpy()
+    monkeypatch.setenv("KIBITZ_THREADS", str(threads))
+    monkeypatch.setattr(sweep, "CELLS_PER_CALL", 40)
+    monkeypatch.setattr(sweep, "CELLS_PER_STAGE", 500)
+    monkeypatch.setattr(general, "POSITIONS_PER_CALL", 5000)
+    monkeypatch.setattr(deals, "DEALS_PER_CALL", 64)
+    for kind in sweep.Sweep, general.General:
+        assert np.array_equal(solved(kind, 10, outcome_only=outcome_only).to_numpy(), expected)
+    endgames = expected[(slice(2),) * 10]
+    assert np.array_equal(np.sign(solved(deals.Deals, 10, 0, True).to_numpy()), np.sign(endgames))
+
+
+def test_cells_in_numpy_mean_what_the_vector_code_does():
+    code = (
+        "from kibitz.shed import solve\n"
+        "print([solve(6, only).to_numpy().tolist() for only in (True, False)])"
+    )
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], env=environment, text=True, timeout=120
+    )
+    compiled = [solved(sweep.Sweep, 6, None, only).to_numpy().tolist() for only in (True, False)]
+    assert output.strip() == str(compiled)
+
+
+@pytest.mark.parametrize("outcome_only", [False, True])
+@pytest.mark.parametrize("talon", [0b111111, 0b100110])
+def test_bulk_probes_agree_with_single_ones(talon, outcome_only):
+    found = solved(sweep.Sweep, 6, talon, outcome_only)
+    positions = [p for p in values(found.deck) if found.covers(p) and not p.pile]
+    single = [found.probe(p) for p in positions]
+    bulk = found.probe_many([p.hand for p in positions], [p.opponent for p in positions])
+    assert [Value.of(score, outcome_only) for score in bulk.tolist()] == single
+    array = found.to_numpy()
+    places = [[(p.hand >> c & 1) + 2 * (p.talon >> c & 1) for c in range(6)] for p in positions]
+    assert [array[tuple(at)] for at in places] == bulk.tolist()
+    assert found.counts() == {
+        r: sum(v.result == r for v in single) for r in ("win", "draw", "loss")
+    }
+
+
+def test_a_table_refuses_what_it_does_not_cover():
+    found, deck = solved(sweep.Sweep, 6, talon=0b11), Deck.parse(6)
+    for ask in (
+        lambda: found.probe(deck.start()),
+        lambda: found.moves(Position(Deck.parse("3-3"), 7, 56, 0, 0)),
+        lambda: found.layer(0b100),
+        lambda: found.probe_many([1], [2]),
+    ):
+        with pytest.raises(KibitzError, match="outside this table"):
+            ask()
+    for hands in [63], [64], [-1]:
+        with pytest.raises(KibitzError, match="exactly one place"):
+            found.probe_many(hands, [1])
+
+
+def test_values_order_as_a_player_would():
+    ranked = [Value("loss", 0), Value("loss", 5), Value("draw"), Value("win", 5), Value("win", 1)]
+    assert sorted(ranked[::-1]) == ranked
+    assert [value.plies for value in ranked] == [1, 11, None, 10, 2]
+    assert [Value.of(value.score) for value in ranked] == ranked
+
+
+def test_an_endgame_solves_only_its_own_layers_and_only_once(solves):
+    deck = Deck.parse(16)
+    first = deck.position(hand=range(1, 9), opponent=range(10, 17))
+    for position in first, first.after("9"), first.after("9 X"):
+        assert table_for(position).covers(position)
+    assert table_for(first, outcome_only=True).probe(first) == Value("loss")
+    assert solves == [Scope(deck, first.talon, False)]
+
+
+def test_many_parts_of_a_deck_give_way_to_the_whole(solves, monkeypatch):
+    monkeypatch.setattr(table, "QUICK", 0)
+    deck = Deck.parse(9)
+    for talon in subsets(deck.cards).tolist():
+        table_for(Position(deck, 0, deck.cards ^ talon, 0, talon))
+    assert 1 < len(solves) < 50  # of 512 talons
+    assert solves[-1].is_whole
+
+
+@pytest.mark.parametrize("deck", ["30", "13-13-13-13", "tarot", "120"])
+def test_too_large_is_refused_with_the_estimate(deck, solves):
+    with pytest.raises(TooLargeError, match=r"too large to solve: it needs about .* of memory"):
+        table_for(Deck.parse(deck).start())
+    assert not solves
+
+
+def test_a_refusal_says_when_the_outcome_alone_would_fit(monkeypatch):
+    monkeypatch.setattr("kibitz.core.machine.free_memory", lambda: 2e9)
+    with pytest.raises(TooLargeError, match="--outcome-only"):
+        solve(18)
+
+
+@pytest.mark.parametrize("deck", ["5", "3-2", "2-2+trump1", "3-2/relaxed"])
+def test_the_cost_counts_positions_exactly(deck):
+    assert cost(deck).positions == pytest.approx(len(values(Deck.parse(deck))))
+
+
+def test_a_listener_can_stop_a_solve_and_progress_adds_up():
+    class Stopping(progress.Listener):
+        def __init__(self, limit):
+            self.done, self.limit = [], limit
+
+        def task(self, title, total):
+            return nullcontext(self.advance)
+
+        def advance(self, amount):
+            self.done.append(amount)
+            if sum(self.done) > self.limit:
+                raise KeyboardInterrupt
+
+    for kind in sweep.Sweep, general.General:
+        with progress.listening(whole := Stopping(2)):
+            solved(kind, 9)
+        assert sum(whole.done) == pytest.approx(1)
+        with progress.listening(part := Stopping(0.3)), pytest.raises(KeyboardInterrupt):
+            solved(kind, 9)
+        assert sum(part.done) < 0.9
