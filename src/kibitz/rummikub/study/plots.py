@@ -33,10 +33,12 @@ def plot(study: Study, path: Path) -> None:
                 scale = "rate" if field == "optimal" else "log"
                 panels.append(partial(_panel, title, axis, _labels(groups), lines, scale))
         lines = {
-            "can be freed": [group.hidden_joker for group in sizes],
-            "can just be lifted off": [group.spare_joker for group in sizes],
+            f"{bot} players": [
+                {g.label: g.hidden_joker for g in groups}.get(s.label) for s in sizes
+            ]
+            for bot, groups in study.by_bot_and_table_size.items()
         }
-        title = "Tables with jokers where one…"
+        title = "Tables with jokers that hide one"
         panels.append(partial(_panel, title, _BY_SIZE, _labels(sizes), lines, "rate"))
     if study.lengths:
         labels = [str(length.jokers) for length in study.lengths]
@@ -82,5 +84,5 @@ def _panel(
     axes.set_xticks(range(len(labels)), labels)
     if scale == "rate":
         axes.yaxis.set_major_formatter("{x:.0%}")
-    if len(lines) > 1:
+    if len(lines) > 1 and axis == _BY_SIZE:  # the panels by jokers lie below these
         axes.legend(fontsize="small")

@@ -40,6 +40,7 @@ class Study:
     by_table_size: tuple[Group, ...]
     by_jokers: tuple[Group, ...]
     by_bot: tuple[Group, ...]  # which bots played the games
+    by_bot_and_table_size: dict[str, tuple[Group, ...]]
     games: int  # for each number of jokers
     lengths: tuple[Length, ...]
     deals: int  # each played from both seats by each variant
@@ -87,6 +88,7 @@ def run(
         searches.by_table_size(samples),
         searches.by_jokers(samples),
         searches.by_bot(samples),
+        {bot: searches.by_table_size(s for s in samples if s.bot == bot) for bot in searches.BOTS},
         games,
         whole_games.lengths(taken.games[:games]),
         deals,
