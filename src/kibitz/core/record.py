@@ -1,17 +1,13 @@
 """A saved game: enough to replay it exactly."""
 
-import json
+from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
-from kibitz.core.errors import KibitzError, StorageError, quote
+from kibitz.core.formats import Format, load_json, save_json
 from kibitz.core.model import Integer, Model
-from kibitz.core.storage import write_text
-from kibitz.core.text import parse_object, read_text, whole_number
 
-FORMAT = "kibitz-game"
-VERSION = 1
+FORMAT = Format("kibitz-game", 1, "a saved game")
 
 
 class Record(Model):
@@ -25,25 +21,17 @@ class Record(Model):
     moves: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, "version": VERSION, **self.model_dump(mode="json")}
+        return FORMAT.wrap(self.model_dump(mode="json"))
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
-        fields = dict(fields)
-        if fields.pop("format", None) != FORMAT:
-            raise KibitzError(f'this is not a saved game: it lacks "format": "{FORMAT}"')
-        version = whole_number(str(fields.pop("version", "")), "a saved game's version")
-        if version != VERSION:
-            raise StorageError(
-                f"this game is saved in format version {version}, and this Kibitz reads "
-                f"version {VERSION}; upgrade Kibitz"
-            )
-        return cls.read(fields)
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        return cls.read(FORMAT.unwrap(fields))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file whole, or leave it as it was."""
-        write_text(Path(path), json.dumps(self.to_json(), indent=1) + "\n")
+        save_json(path, self.to_json(), readable=True)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        return cls.from_json(parse_object(read_text(path), quote(str(path))))
+        """Read a file, which `kibitz.replay` then plays."""
+        return cls.from_json(load_json(path))
