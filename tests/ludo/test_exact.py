@@ -94,7 +94,7 @@ def test_entries_follow_from_the_engine(shorten, spec, track):
 def test_positions_are_counted(short_boards):
     table = ludo.solve("english,figures_each=2")
     assert table.positions == sum(1 for _ in legal_positions(table))
-    assert ludo.solve_cost(table.rules).entries == len(table.stored.parts["chances"])
+    assert ludo.cost(table.rules).entries == len(table.stored.parts["chances"])
 
 
 def test_a_last_figure_race_worked_by_hand():

@@ -8,7 +8,7 @@
 
 from kibitz.ludo.advice import Advice, advise
 from kibitz.ludo.exact.duel import Simulation, simulate
-from kibitz.ludo.exact.solver import solve, solve_cost
+from kibitz.ludo.exact.solver import cost, solve
 from kibitz.ludo.exact.table import Table
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.notation import Move, Step
@@ -37,10 +37,10 @@ __all__ = [
     "View",
     "advise",
     "chances",
+    "cost",
     "risk",
     "risks",
     "simulate",
     "solve",
-    "solve_cost",
     "train",
 ]

@@ -116,6 +116,7 @@ class Review:
 
     @property
     def accounts(self) -> tuple[Account, ...]:
+        """Each player's result, split into luck and mistakes."""
         return tuple(map(self._account, range(len(self.start))))
 
     def costliest(self, player: int | None = None, count: int = COSTLIEST) -> list[Verdict]:
@@ -124,6 +125,7 @@ class Review:
         return sorted(faults, key=lambda verdict: -verdict.loss)[:count]
 
     def to_json(self) -> dict[str, Any]:
+        """The accounts, and everyone's prospects after every roll and move."""
         return {
             "scoring": self.scoring,
             "exact": self.exact,

@@ -47,12 +47,15 @@ class Duel:
 
 @dataclass(frozen=True)
 class Simulation:
+    """What `simulate` found. Each estimate has its 95% interval."""
+
     games: int  # in each match
     promised: float  # the first player's chance, by the table
     first_player: Estimate  # how often they won when both played by the table
     duels: tuple[Duel, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """The findings, with an entry in `bots` for each duel."""
         return {
             "games": self.games,
             "promised": self.promised,

@@ -6,7 +6,7 @@ from typing import Any
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.model import Integer, Question
 from kibitz.ludo.exact.duel import Simulation, check_simulation, simulate
-from kibitz.ludo.exact.solver import Cost, solve, solve_cost
+from kibitz.ludo.exact.solver import Cost, cost, solve
 from kibitz.ludo.exact.table import Option, Table, two_player_rules
 from kibitz.ludo.notation import read_roll
 from kibitz.ludo.position import Position
@@ -65,7 +65,7 @@ class SolveQuestion(Question):
         elif self.against:
             raise KibitzError("against needs a number of games, as in --simulate 10000")
         if self.cost:
-            return solve_cost(rules)
+            return cost(rules)
         table = solve(rules)
         return Solution(
             table,

@@ -66,13 +66,14 @@ class Cost:
         )
 
     def to_json(self) -> dict[str, Any]:
+        """The estimate, in bytes and seconds."""
         return dict(vars(self))
 
 
-def solve_cost(rules: str | Rules) -> Cost:
+def cost(rules: str | Rules) -> Cost:
     """What `solve` needs if the table is not stored yet.
 
-    >>> solve_cost("madn,figures_each=3").entries
+    >>> cost("madn,figures_each=3").entries
     202635225
     """
     law = two_player_rules(rules).law
@@ -95,16 +96,16 @@ def solve(rules: str | Rules) -> Table:
     rules = two_player_rules(rules)
     if table := open_table(rules):
         return table
-    cost, work = solve_cost(rules), f"solving {rules}"
+    needs, work = cost(rules), f"solving {rules}"
     try:
-        require_memory(cost.memory, work)
+        require_memory(needs.memory, work)
     except TooLargeError as error:
         raise TooLargeError(f"{error}; try fewer figures, as in figures_each=2") from None
-    checkpoints = 2 * cost.memory if cost.seconds > CHECKPOINT_SECONDS / 4 else 0
-    require_disk(cost.disk + checkpoints, SHELF.folder, work)
+    checkpoints = 2 * needs.memory if needs.seconds > CHECKPOINT_SECONDS / 4 else 0
+    require_disk(needs.disk + checkpoints, SHELF.folder, work)
     with SHELF.building(key_of(rules)) as draft:
         if not draft.finished:
-            progress.note(f"Solving {rules} takes {cost}.")
+            progress.note(f"Solving {rules} takes {needs}.")
             _build(rules.law, draft)
         return Table(rules, draft)
 

@@ -67,7 +67,7 @@ class Table:
         self._check(position, mover, streak)
         if position.winner is not None:
             return float(position.winner == mover)
-        return self.chance_on(position.board(), mover, streak)
+        return self._chance_on(position.board(), mover, streak)
 
     def moves(
         self, position: Position, mover: int, roll: str | int | Sequence[int], streak: int = 0
@@ -87,6 +87,7 @@ class Table:
         return self.moves(view.position, mover, roll, view.streak)[0].move
 
     def to_json(self) -> dict[str, Any]:
+        """The table's rules, size and error, and the first player's chance."""
         return {
             "rules": str(self.rules),
             "positions": self.positions,
@@ -107,8 +108,8 @@ class Table:
             for _ in range(samples):
                 board = self._random_position(rows, rng).board()
                 streak = rng.below(streaks(self.rules.law))
-                found = self.chance_on(board, 0, streak)
-                worst = max(worst, abs(found - self.look_ahead(board, 0, streak)))
+                found = self._chance_on(board, 0, streak)
+                worst = max(worst, abs(found - self._look_ahead(board, 0, streak)))
                 advance(1)
         if worst > 2 * self.error:
             raise damaged(self.stored.folder, f"an entry is {worst:.1e} from what the rules give")
@@ -119,15 +120,15 @@ class Table:
         """The number of each row."""
         return _numbered(self.stored.parts["rows"].read().tobytes(), self.rules.figures_each)
 
-    def chance_on(self, board: Board, mover: int, streak: int) -> float:
+    def _chance_on(self, board: Board, mover: int, streak: int) -> float:
         """`probe` for an unfinished game on the engine's board."""
         if streak and not self.rules.three_sixes:  # tries are not stored
-            return self.look_ahead(board, mover, streak)
+            return self._look_ahead(board, mover, streak)
         ours, theirs = (tuple(board[p][: self.rules.figures_each]) for p in (mover, 1 - mover))
         entry = (streak * len(self.index) + self.index[ours]) * len(self.index) + self.index[theirs]
         return float(self.stored.parts["chances"][entry])
 
-    def look_ahead(self, board: Board, mover: int, streak: int) -> float:
+    def _look_ahead(self, board: Board, mover: int, streak: int) -> float:
         """The same chance, from the engine's moves and the entries that they lead to."""
         law, total = self.rules.law, 0.0
         for number in range(engine.distinct_rolls(law)):
@@ -146,7 +147,7 @@ class Table:
             roller, then = engine.next_roller(
                 law, after[mover], mover, streak, first, second, move, captured
             )
-            chance = 0.0 if roller == OVER else self.chance_on(after, roller, then)
+            chance = 0.0 if roller == OVER else self._chance_on(after, roller, then)
             chances[move] = chance if roller == mover else 1 - chance
         return chances
 
