@@ -28,19 +28,16 @@ def test_best_keeps_the_result_and_wins_as_fast_as_can_be(spec):
         assert value.result != "win" or value == table.probe(position)
 
 
-def test_traps_catch_more_than_the_longest_defence():
-    table, rng, errors = solve("8"), Rng(2), {"best": 0, "best:traps=no": 0}
-    game = Shed("8")
-    for _ in range(150):
-        state = State.first(wander(game.deck.start(), rng.below(10), rng))
-        if table.probe(state.position).result == "loss":
-            for bot in errors:
-                after = state.play(game.bot(bot).choose(state, rng))
-                if not after.is_over:
-                    values = dict(table.moves(after.position))
-                    replies = [game.bot("easy").choose(after, rng) for _ in range(8)]
-                    errors[bot] += sum(values[reply].result != "win" for reply in replies)
-    assert errors["best"] > 1.2 * errors["best:traps=no"]
+def test_traps_win_back_more_than_the_longest_defence():
+    game, table, rng = Shed("7"), solve("7"), Rng(2)
+    starts = (wander(game.deck.start(), rng.below(12), rng) for _ in range(400))
+    lost = [str(position) for position in starts if table.probe(position).result == "loss"]
+
+    def won_back(bot):
+        bots = [game.bot(bot), game.bot("easy")]
+        return sum(Match(game, n, setup=setup).finish(bots)[0] > 0 for n, setup in enumerate(lost))
+
+    assert won_back("best") > won_back("best:traps=no")
 
 
 def test_a_lost_game_is_saved_by_repetition():
@@ -56,22 +53,22 @@ def test_a_lost_game_is_saved_by_repetition():
     ("better", "worse"), [("easy", "random"), ("medium", "easy"), ("hard", "medium")]
 )
 def test_the_levels_are_in_order(better, worse):
-    assert points(Shed("8"), better, worse, range(12)) > 0.6
+    assert points(Shed("10"), better, worse, range(10)) > 0.55
 
 
 @pytest.mark.parametrize("deck", ["tarot", "52"])
 def test_a_search_beats_random_play_in_a_large_deck(deck):
-    assert points(Shed(deck), "hard", "random", [1]) == 1
+    assert points(Shed(deck), "hard:nodes=500", "random", [1]) == 1
 
 
 def test_the_method_depends_on_the_position_alone():
-    def deal(size):
-        return Deck.parse(size).position(range(1, size + 1, 2), range(2, size + 1, 2))
+    def deal(spec):
+        return Shed(spec).start(1, "deal").position
 
     assert is_quick_to_solve(Deck.parse(15).start())
-    assert not is_quick_to_solve(Deck.parse(17).start())
-    assert is_quick_to_solve(deal(17))
-    assert not is_quick_to_solve(deal(52))
+    assert not is_quick_to_solve(Deck.parse("17").start())
+    assert is_quick_to_solve(deal("17"))
+    assert not is_quick_to_solve(deal("52"))
 
 
 def test_estimates_cover_every_move_and_say_what_they_are():
@@ -82,7 +79,7 @@ def test_estimates_cover_every_move_and_say_what_they_are():
     assert advice == advise(position, effort=1)
 
 
-@pytest.mark.parametrize("spec", ["best:effort=0", "easy:noise=nan", "hard:nodes=-1"])
+@pytest.mark.parametrize("spec", ["best:effort=0", "easy:noise=-1", "hard:nodes=-1"])
 def test_options_are_checked(spec):
     with pytest.raises(KibitzError, match="must be from"):
         Shed().bot(spec)

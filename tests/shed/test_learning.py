@@ -1,28 +1,28 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
 
 from kibitz import KibitzError, Rng, StorageError
 from kibitz.core.bits import members
-from kibitz.shed import PICK_UP, Deck, Network, grade, puzzle, solve, train
-from kibitz.shed.alphabeta import DECIDED
+from kibitz.shed import PICK_UP, Deck, Network, Position, grade, puzzle, solve, train
+from kibitz.shed.alphabeta import DECIDED, WIN, key_of, search
+from kibitz.shed.backward import HASTE
 from kibitz.shed.boards import board_of, order_of
-from kibitz.shed.evaluation import UNIT, evaluate
-from kibitz.shed.network import ODDS, SHIPPED
-from kibitz.shed.search import best_move, score_moves
+from kibitz.shed.evaluation import ODDS, UNIT, evaluate
+from kibitz.shed.network import SHIPPED, trust
+from kibitz.shed.search import _plant, best_move, score_moves
 from kibitz.shed.setups import wander
-from kibitz.shed.training import HASTE, Lessons, gradients, study
+from kibitz.shed.training import gradients, study
 from kibitz.shed.tricks import WON, best_moves, rank_worths
+
+WEIGHTS = [getattr(Network.shipped(), name) for name in ("cards", "head", "output")]
 
 
 def positions(spec, count, plies=30):
     deck, rng = Deck.parse(spec), Rng(5)
     return [wander(deck.start(), rng.below(plies), rng) for _ in range(count)]
-
-
-def weights(network):
-    return {name: getattr(network, name).copy() for name in ("cards", "head", "output")}
 
 
 def plain_description(position):
@@ -38,52 +38,92 @@ def plain_description(position):
     return rows
 
 
-@pytest.mark.parametrize("spec", ["9", "4-3+trump2", "tarot", "120"])
-def test_the_compiled_evaluation_is_the_network_that_was_trained(spec):
-    network, deck, sample = Network.shipped(), Deck.parse(spec), positions(spec, 15, 80)
-    described = np.array([plain_description(position) for position in sample], np.uint8)
-    lessons = Lessons(deck, described, np.zeros(15), np.zeros(15))
-    expected, _ = gradients(weights(network), lessons, np.arange(15))
-    tables = network.tables(deck.size)
-    scores = [evaluate(order_of(deck), board_of(position), tables) / UNIT for position in sample]
-    assert scores == pytest.approx(expected, abs=0.002)
+def plain_output(weights, described):
+    cards, head, output = (array.astype(float) for array in weights)
+    size, kinds = len(described), [row[-1] for row in described]
+
+    def inputs(counts):
+        return np.array([*(n / size for n in counts), *(1 / (1 + n) for n in counts), 1])
+
+    units = np.maximum([inputs(row[:-1]) @ cards[row[-1]] for row in described], 0)
+    pooled = [*units.mean(0), *units.max(0), *inputs([kinds.count(kind) for kind in range(7)])]
+    return np.maximum(pooled @ head, 0) @ output
 
 
-@pytest.mark.parametrize("name", ["cards", "head", "output"])
-def test_gradients_match_the_slope_of_the_loss(name):
-    lessons, batch = study(solve("6"), 200, Rng(1)), np.arange(200)
-    start = weights(Network.shipped())
-    slope = gradients(start, lessons, batch)[1][name]
-    length = np.linalg.norm(slope)
+def plain_material(position, worths):
+    hand, opponent, pile = (
+        sum(worths[card] for card in members(cards))
+        for cards in (position.hand, position.opponent, position.pile)
+    )
+    return hand - opponent + (max(pile, 0) if position.playable else pile)
+
+
+@pytest.mark.parametrize("spec", ["9", "4-3+trump2", "24", "tarot", "120"])
+def test_the_compiled_evaluation_is_the_plain_one(spec):
+    network, deck = Network.shipped(), Deck.parse(spec)
+    evaluator, share = network.evaluator(deck), trust(deck.size)
+    for position in positions(spec, 10, 80):
+        output = plain_output(WEIGHTS, plain_description(position))
+        expected = share * output + (1 - share) * plain_material(position, network.worths(deck))
+        score = evaluate(order_of(deck), board_of(position), evaluator)
+        assert score / UNIT == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize("layer", range(3))
+def test_gradients_match_the_slope_of_the_loss(layer):
+    lessons = study(solve("6"), 40, Rng(1))
+    slope = gradients(WEIGHTS, lessons, np.arange(40))[layer]
+    direction = np.sign(slope) * np.random.default_rng(1).random(slope.shape)
 
     def loss(step):
-        moved = start | {name: start[name] + step * slope / length}
-        outputs = gradients(moved, lessons, batch)[0].astype(float)
+        moved = [
+            array + step * direction if n == layer else array for n, array in enumerate(WEIGHTS)
+        ]
+        outputs = np.array([plain_output(moved, rows) for rows in lessons.described.tolist()])
         entropy = np.logaddexp(0, ODDS * outputs) - lessons.points * ODDS * outputs
-        return np.mean(entropy + HASTE / 2 * (outputs - lessons.scores) ** 2)
+        return np.sum(entropy + HASTE / 2 * (outputs - lessons.scores) ** 2)
 
-    assert (loss(0.001) - loss(-0.001)) / 0.002 == pytest.approx(length, rel=0.03)
+    assert (loss(1e-7) - loss(0)) / 1e-7 == pytest.approx((slope * direction).sum(), rel=0.01)
 
 
-@pytest.mark.parametrize("spec", ["6", "3-2+trump1/relaxed"])
+@pytest.mark.parametrize("spec", ["7", "3-2+trump1/relaxed"])
 def test_what_the_search_takes_as_decided_is_so(spec):
     table, decided = solve(spec), 0
-    for position in positions(spec, 30):
+    for position in positions(spec, 15, 10):
         values = dict(table.moves(position))
-        for move, score in score_moves(position, 5000).items():
+        for move, score in score_moves(position, 40_000).items():
             if abs(score) > DECIDED:
                 decided += 1
                 assert values[move].result == ("win" if score > 0 else "loss")
     assert decided > 20
 
 
-def test_the_search_moves_cards_of_both_words():
-    deck = Deck.parse("100")
-    position = deck.position([70, 100], [n for n in range(1, 100) if n not in (70, 80)], [80])
-    scores = score_moves(position, 2000)
-    assert list(scores) == [99, PICK_UP]
-    assert score_moves(position.after("100 X"), 2000)[69] < DECIDED
-    assert score_moves(deck.position([100], range(1, 100)), 100)[99] > DECIDED
+@pytest.mark.parametrize("spec", ["tarot", "120"])
+def test_the_search_plays_by_the_rules_past_the_first_word_of_cards(spec):
+    for position in positions(spec, 10, 80):
+        tree = _plant(position, 2**21, (), Network.shipped())
+        tree.boards[0], tree.seen[:] = board_of(position), 0
+        search(tree, 0, 1, -WIN, WIN)
+        moves = [(entry & 255) - 1 for entry in tree.moves[0, : len(position.moves())].tolist()]
+        assert sorted(moves) == sorted(position.moves())
+        for move in moves:
+            key = key_of(board_of(position.play(move)), 1)
+            assert tree.memory[key % len(tree.memory), 0] == key
+
+
+def test_no_two_positions_share_a_key():
+    deck = Deck.parse("2-2-1/relaxed")
+    keys = set()
+    for places in product(range(4), repeat=5):
+        masks = (sum((at == place) << card for card, at in enumerate(places)) for place in range(4))
+        board = board_of(Position(deck, *masks))
+        keys |= {key_of(board, 0), key_of(board, 1)}
+    assert len(keys) == 2 * 4**5
+
+
+def test_a_hand_that_nothing_can_follow_is_seen_to_win():
+    deck = Deck.parse(100)
+    assert max(score_moves(deck.position(range(41, 101), range(1, 41)), 9000).values()) > DECIDED
 
 
 def test_a_return_to_an_earlier_position_scores_as_a_draw():
@@ -100,13 +140,13 @@ def test_the_shipped_network_keeps_the_result_in_a_deck_that_it_never_saw():
 
 
 def test_training_learns_and_its_file_reads_back(tmp_path):
-    train(["7", "4-3"], positions=1500, steps=300).save(tmp_path / "net.json")
-    grades = grade(["6"], 12, network=Network.load(tmp_path / "net.json")).kept
+    train(["7", "4-3"], positions=1500, steps=100).save(tmp_path / "net.json")
+    grades = grade(["6"], 12, network=Network.load(tmp_path / "net.json"), effort=1).kept
     assert grades["network, no search"]["6"] > grades["a random move"]["6"] + 3
 
 
 @pytest.mark.parametrize(
-    "damage", [{"version": 2}, {"head": [1.0]}, {"output": [1e30] * 32}, {"linear": [None] * 5}]
+    "damage", [{"version": 2}, {"head": [1.0]}, {"output": [1e30] * 64}, {"linear": [None] * 5}]
 )
 def test_a_damaged_network_is_refused(tmp_path, damage):
     (tmp_path / "net.json").write_text(json.dumps(json.loads(SHIPPED.read_text()) | damage))

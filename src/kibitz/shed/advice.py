@@ -12,7 +12,7 @@ from kibitz.shed.value import Value
 
 # By the solver's forecast, which is the same on every machine.
 SECONDS_FOR_A_DECK = 10.0  # paid once
-SECONDS_FOR_A_POSITION = 0.5  # in a larger deck, paid in the middle of a game
+SECONDS_FOR_A_POSITION = 3.0  # in a larger deck: paid once a game, when the talon has run low
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,8 @@ def exact_moves(state: State) -> list[tuple[int, Value]]:
 
 def estimated_moves(state: State, nodes: int) -> list[tuple[int, Estimate]]:
     scores = score_moves(state.position, nodes, earlier=state.earlier)
-    return [(move, Estimate(advantage(score))) for move, score in scores.items()]
+    deck = state.position.deck
+    return [(move, Estimate(advantage(score, deck))) for move, score in scores.items()]
 
 
 def points(value: Value) -> float:

@@ -16,7 +16,7 @@ from kibitz.shed.evaluation import (
     PILE,
     TALON,
     WORD,
-    Tables,
+    Evaluator,
     Words,
     evaluate,
 )
@@ -33,7 +33,7 @@ class Tree(NamedTuple):
     """The working space of one search."""
 
     order: Words
-    net: Tables
+    evaluator: Evaluator
     boards: Words  # one for each ply
     moves: Words  # [ply, rank]: a first guess at the move's score * 256 + move + 1
     memory: Words  # entries, by the low bits of their keys
@@ -43,7 +43,7 @@ class Tree(NamedTuple):
 
 @kernel(allocates=False)
 def key_of(board: Words, ply: int) -> int:
-    key = ply & 1
+    key = derive(0, ply & 1)
     for word in range(2):
         key = derive(key ^ board[HAND, word], 0)
         key = derive(key ^ board[OPPONENT, word], 0)
@@ -66,6 +66,28 @@ def _play(order: Words, board: Words, move: int, after: Words) -> None:
             after[ALLOWED, word] = board[ALLOWED, word] & order[move, FOLLOW, word]
 
 
+@kernel(inline=True, allocates=False)
+def _laydown(order: Words, board: Words) -> int:
+    """A win if the mover can lead every card, from the lowest up, unanswered; else 0.
+
+    Without this a bot that holds all the best cards would be loath to part with them.
+    """
+    if board[TALON, 0] | board[TALON, 1] | board[PILE, 0] | board[PILE, 1]:
+        return 0
+    low, high, plies = board[OPPONENT, 0], board[OPPONENT, 1], 0
+    for word in range(2):
+        cards = board[HAND, word]
+        while cards:
+            card = word * WORD + lowest(cards)
+            if order[card, FOLLOW, 0] & low | order[card, FOLLOW, 1] & high:
+                return 0
+            low |= (cards & -cards) * (1 - word)
+            high |= (cards & -cards) * word
+            cards &= cards - 1
+            plies += 2
+    return WIN - plies
+
+
 @kernel(allocates=False)
 def _recall(tree: Tree, ply: int) -> int:
     """Where the memory has the position at `ply`. It is evaluated and put there if need be."""
@@ -74,10 +96,7 @@ def _recall(tree: Tree, ply: int) -> int:
     slot = key & len(memory) - 1
     tree.budget[0] -= 1
     if memory[slot, KEY] != key:
-        left = 0
-        for word in range(2):
-            left |= board[HAND, word] | board[TALON, word] | board[PILE, word]
-        score = evaluate(tree.order, board, tree.net) if left else WIN
+        score = _laydown(tree.order, board) or evaluate(tree.order, board, tree.evaluator)
         memory[slot, KEY], memory[slot, DRAFT] = key, 0
         memory[slot, STATIC] = memory[slot, SCORE] = score
     return slot
@@ -124,7 +143,7 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     settled = (draft & LOWER and known >= beta) or (draft & UPPER and known <= alpha)
     if (draft >> 2 >= depth or abs(known) > DECIDED) and (settled or draft & 3 == LOWER | UPPER):
         return known
-    if depth <= 0 or static == WIN or ply == DEEPEST:
+    if depth <= 0 or static > DECIDED or ply == DEEPEST:
         return _delayed(static, ply)
 
     total = _list_moves(tree, ply)

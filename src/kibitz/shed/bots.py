@@ -11,7 +11,7 @@ from kibitz.shed.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, 
 from kibitz.shed.state import State
 from kibitz.shed.traps import trap
 
-MOST_NODES = 10_000_000
+MOST_NODES = 5_000_000
 
 
 @dataclass(frozen=True)

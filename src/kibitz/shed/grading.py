@@ -2,24 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import fsum
 from typing import Any, Literal
 
 from kibitz.core import progress
 from kibitz.core.chance import Rng, check_seed, derive
 from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
+from kibitz.core.machine import in_threads
 from kibitz.core.stats import proportion
 from kibitz.shed.deck import Deck, DeckLike
 from kibitz.shed.network import Network
 from kibitz.shed.position import PLACES, Position
-from kibitz.shed.search import best_move, nodes_for
+from kibitz.shed.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for
 from kibitz.shed.table import Table, solve
 from kibitz.shed.training import well_played
-from kibitz.shed.tricks import best_moves, rank_worths, traits
+from kibitz.shed.tricks import best_moves, rank_worths
 
 # The shipped network was neither trained nor tuned on these.
 DECKS = "13", "14", "5-3-2-2", "7-4+lowjoker", "4-3-2+trump3/relaxed", "5-5+highjoker/relaxed"
-POSITIONS = 200
+POSITIONS = 100
 LARGEST_DECK = 16
 SHARE_OF_A_GAME = 0.1  # small, so that the positions of a sample are nearly independent
 PATIENCE = 2000  # tries in a row that may find no position
@@ -57,9 +59,11 @@ def grade(
     sample: Sample = "played",
     seed: int = 0,
     network: Network | None = None,
+    effort: int = USUAL_EFFORT,
 ) -> Grades:
     """Test a network, with and without search, beside simpler players. None may see a table."""
     check_range("positions", positions, 1, 100_000)
+    check_range("effort", effort, 1, MOST_EFFORT)
     check_seed(seed)
     if not (parsed := list(dict.fromkeys(map(Deck.parse, decks)))):
         raise KibitzError("name at least one deck to grade on")
@@ -67,25 +71,31 @@ def grade(
         raise TooLargeError(
             f"grading needs decks of up to {LARGEST_DECK} cards, not {quote(str(largest))}"
         )
-    players = contestants(network or Network.shipped())
+    players = contestants(network or Network.shipped(), effort)
     kept = {name: dict.fromkeys((deck.spec for deck in parsed), 0.0) for name in players}
     with progress.task("Grading", len(parsed) * positions) as advance:
         for index, deck in enumerate(parsed):
-            for position, good in draw(solve(deck), sample, positions, Rng(derive(seed, index))):
-                for name, player in players.items():
-                    liked = player(position)
-                    kept[name][deck.spec] += len(good.intersection(liked)) / len(liked)
+            tests = draw(solve(deck), sample, positions, Rng(derive(seed, index)))
+            for marks in in_threads(partial(_sit, players), tests):
+                for name, mark in marks.items():
+                    kept[name][deck.spec] += mark
                 advance(1)
     return Grades(sample, positions, seed, kept)
 
 
-def contestants(network: Network) -> dict[str, Player]:
+def _sit(players: dict[str, Player], test: Test) -> dict[str, float]:
+    position, good = test
+    liked = {name: player(position) for name, player in players.items()}
+    return {name: len(good.intersection(moves)) / len(moves) for name, moves in liked.items()}
+
+
+def contestants(network: Network, effort: int) -> dict[str, Player]:
     def searching(nodes: Callable[[Deck], int]) -> Player:
         return lambda p: [best_move(p, nodes(p.deck), network=network)]
 
     def learned_worths(deck: Deck) -> list[float]:
         # Whole numbers, so that equal hands add up equal.
-        return [round(1e4 * float(worth)) for worth in traits(deck) @ network.linear]
+        return [round(1e4 * float(worth)) for worth in network.worths(deck)]
 
     return {
         "a random move": Position.moves,
@@ -93,7 +103,7 @@ def contestants(network: Network) -> dict[str, Player]:
         "learned card values, one trick": lambda p: best_moves(p, 1, learned_worths(p.deck)),
         "network, no search": searching(lambda deck: 0),
         "network, 3,000 nodes": searching(lambda deck: 3000),
-        "network, full search": searching(nodes_for),
+        f"network, effort {effort}": searching(lambda deck: nodes_for(deck, effort)),
     }
 
 

@@ -2,11 +2,10 @@
 
 Each card is described by counts of other cards (see `evaluation`). One layer, with its own weights
 for each kind of card, turns those into units. Their means and maxima over the cards feed a second
-layer, and that gives the score.
+layer, and that gives the score. In large decks it gives way to a linear learner's card values.
 """
 
-import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from os import PathLike
 from pathlib import Path
@@ -15,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from kibitz.core.errors import StorageError, quote
-from kibitz.core.storage import write_text
-from kibitz.core.text import parse_object, read_text
-from kibitz.shed.evaluation import COUNTS, HEAD, KINDS, WIDTH, Floats, Tables
+from kibitz.core.formats import Format, load_json, save_json
+from kibitz.shed.deck import Deck
+from kibitz.shed.evaluation import COUNTS, HEAD, KINDS, WIDTH, Activity, Evaluator, Floats, Layers
 
-FORMAT, VERSION = "kibitz-shed-network", 1
+FORMAT = Format("kibitz-shed-network", 1, "a Shed network")
 SHIPPED = Path(__file__).with_name("network.json")
-ODDS = 2.0  # an output of 1 means log-odds of winning of this much
+TRUSTED_SIZE, UNTRUSTED_SIZE = 20, 40
 LARGEST_WEIGHT = 100
 SHAPES = {
     "cards": (KINDS, 2 * COUNTS + 1, WIDTH),  # each count in two encodings, then a bias
@@ -37,6 +36,12 @@ def encode(counts: Any, size: int) -> tuple[Floats, Floats]:
     return counts / np.float32(size), 1 / (1 + counts)
 
 
+def traits(deck: Deck) -> Floats:
+    """For each card, what the linear learner weighs to find its worth."""
+    counts = np.array([[mask.bit_count() for mask in side] for side in (deck.below, deck.above)])
+    return np.vstack([*encode(counts, deck.size), np.ones(deck.size, np.float32)]).T
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """An evaluation of Shed positions, as `train` makes it."""
@@ -44,7 +49,7 @@ class Network:
     cards: Floats
     head: Floats
     output: Floats
-    linear: Floats  # the simpler learner that it is graded beside: weights of `tricks.traits`
+    linear: Floats  # what a card is worth, as weights of its `traits`
 
     @staticmethod
     @cache
@@ -55,10 +60,7 @@ class Network:
     @staticmethod
     def load(path: str | PathLike[str]) -> "Network":
         """Read what `save` wrote."""
-        name = quote(str(path))
-        stored = parse_object(read_text(path), name)
-        if (stored.get("format"), str(stored.get("version"))) != (FORMAT, str(VERSION)):
-            raise StorageError(f"{name} is not a Shed network of format version {VERSION}")
+        name, stored = quote(str(path)), FORMAT.unwrap(load_json(path))
         try:
             with np.errstate(over="ignore"):
                 arrays = {k: np.array(stored[k], np.float32).reshape(SHAPES[k]) for k in SHAPES}
@@ -70,20 +72,33 @@ class Network:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the weights as JSON, to four decimal places."""
-        stored: dict[str, Any] = {"format": FORMAT, "version": VERSION}
-        for field in fields(self):
-            stored[field.name] = getattr(self, field.name).astype(float).round(4).ravel().tolist()
-        write_text(Path(path), json.dumps(stored, separators=(",", ":")) + "\n")
+        arrays = {name: getattr(self, name).astype(float).round(4).ravel() for name in SHAPES}
+        save_json(path, FORMAT.wrap({name: array.tolist() for name, array in arrays.items()}))
 
-    def tables(self, size: int) -> Tables:
-        """What the compiled evaluation needs for a deck of this size, with fresh scratch space."""
-        described, tally = np.zeros((size, COUNTS + 1), np.uint8), np.zeros(KINDS, np.int64)
-        sums, peaks, hidden = (np.zeros(width, np.float32) for width in (WIDTH, WIDTH, HEAD))
-        return Tables(*_lay_out(self, size), self.output, described, tally, sums, peaks, hidden)
+    def worths(self, deck: Deck) -> Floats:
+        """What each card is worth in a hand, to the linear learner."""
+        worths: Floats = (traits(deck) * self.linear).sum(1)
+        return worths
+
+    def evaluator(self, deck: Deck) -> Evaluator:
+        """What the compiled search needs for a deck, with working space of its own."""
+        described = np.zeros((deck.size, COUNTS + 1), np.uint8)
+        layers, worths = _prepared(self, deck)
+        return Evaluator(layers, trust(deck.size), worths, described, Activity.blank(deck.size))
+
+
+def trust(size: int) -> float:
+    """The network's share of a score. Far past the decks that it learned from, it misleads."""
+    return min(1.0, max(0.0, (UNTRUSTED_SIZE - size) / (UNTRUSTED_SIZE - TRUSTED_SIZE)))
 
 
 @lru_cache(maxsize=16)
-def _lay_out(network: Network, size: int) -> tuple[Floats, Floats, Floats]:
+def _prepared(network: Network, deck: Deck) -> tuple[Layers, Floats]:
+    return lay_out(network.cards, network.head, network.output, deck.size), network.worths(deck)
+
+
+def lay_out(cards: Floats, head: Floats, output: Floats, size: int) -> Layers:
+    """Weights as look-up tables for decks of one size."""
     share, nearness = (form[:, None] for form in encode(np.arange(size + 1), size))
 
     def by_count(weights: Floats) -> Floats:
@@ -92,5 +107,17 @@ def _lay_out(network: Network, size: int) -> tuple[Floats, Floats, Floats]:
         table[..., 0, :, :] += weights[..., -1:, :]  # the bias rides on the first count
         return table
 
-    means, maxima, tally = np.split(network.head, [WIDTH, 2 * WIDTH])
-    return by_count(network.cards), by_count(tally), np.stack([means / np.float32(size), maxima])
+    pooling = np.stack([head[:WIDTH] / np.float32(size), head[WIDTH : 2 * WIDTH]])
+    return Layers(by_count(cards), by_count(head[2 * WIDTH :]), pooling, output)
+
+
+def gather(slopes: Layers, size: int) -> tuple[Floats, Floats, Floats]:
+    """The transpose of `lay_out`: slopes in its tables, as slopes in the weights."""
+    share, nearness = encode(np.arange(size + 1), size)
+
+    def by_weight(table: Floats) -> Floats:
+        bias = table[..., :1, :, :].sum(-2)
+        return np.concatenate([share @ table, nearness @ table, bias], axis=-2)
+
+    head = np.vstack([slopes.head[0] / np.float32(size), slopes.head[1], by_weight(slopes.totals)])
+    return by_weight(slopes.cards), head, slopes.output

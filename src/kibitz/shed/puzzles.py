@@ -21,7 +21,8 @@ USUAL_DECK, USUAL_DIFFICULTY = "9", 2
 HARDEST = 5
 LARGEST_DECK = 13
 FEWEST_MOVES = 3
-POSITIONS_TRIED = 10_000
+LARGEST_TALON = 3  # with more, neither a person nor the plain search can see far
+POSITIONS_TRIED = 5000
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def puzzle(
     table, rng = solve(deck), Rng(seed)
     with progress.task("Looking for a puzzle", POSITIONS_TRIED) as advance:
         for _ in range(POSITIONS_TRIED):
-            position = wander(deck.start(), 1 + rng.below(4 * deck.size), rng)
+            position = _scatter(deck, rng)
             if (
                 len(position.moves()) >= FEWEST_MOVES
                 and is_unique(moves := table.moves(position))
@@ -79,6 +80,14 @@ def puzzle(
         f"found no puzzle of difficulty {difficulty} in the deck {quote(str(deck))}; "
         "try a larger deck, longer suits or another difficulty"
     )
+
+
+def _scatter(deck: Deck, rng: Rng) -> Position:
+    """Even hands and a small talon, then a move or two."""
+    cards = [1 << card for card in rng.shuffled(range(deck.size))]
+    talon, held = sum(cards[: (left := rng.below(LARGEST_TALON + 1))]), cards[left:]
+    dealt = Position(deck, sum(held[::2]), sum(held[1::2]), 0, talon)
+    return dealt if dealt.is_over else wander(dealt, rng.below(4), rng)
 
 
 def tricks_to_find(position: Position, move: int, limit: int = HARDEST) -> int:

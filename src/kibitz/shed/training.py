@@ -2,38 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from math import cos, exp, pi
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kibitz.core import progress
-from kibitz.core.chance import Rng, check_seed
+from kibitz.core.chance import Rng, check_seed, derive
 from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.executor import distribute
+from kibitz.core.machine import in_threads
 from kibitz.shed.advice import points
+from kibitz.shed.backward import add_slopes
 from kibitz.shed.boards import board_of, order_of
 from kibitz.shed.deck import Deck, DeckLike
-from kibitz.shed.evaluation import COUNTS, HAND, KINDS, OPPONENT, PILE, WIDTH, Floats, describe
-from kibitz.shed.network import ODDS, SHAPES, Network, encode
+from kibitz.shed.evaluation import (
+    COUNTS,
+    HAND,
+    OPPONENT,
+    PILE,
+    Activity,
+    Described,
+    Floats,
+    Layers,
+    Words,
+    describe,
+)
+from kibitz.shed.network import SHAPES, Network, gather, lay_out, traits
 from kibitz.shed.position import Position
 from kibitz.shed.setups import deal, wander
 from kibitz.shed.table import Table, solve
-from kibitz.shed.tricks import traits
 from kibitz.shed.value import Value
 
 DECKS = (
-    *("8", "11", "12", "15"),
-    *("6-5", "8-4", "4-4-4", "3-3-3-2", "5-4+trump3", "3-3-2+trump3+lowjoker", "6-3+low2"),
-    *("5-4+highjoker", "6-5/relaxed", "4-4-3/relaxed", "4-4+trump3/relaxed"),
-    *("3-3-2+trump3+lowjoker/relaxed", "2-2-2-2+trump3+lowjoker/relaxed", "6-3+low2/relaxed"),
+    *("9", "11", "12", "15"),
+    *("6-5", "8-4", "9-4", "6-6", "4-4-4", "6-4-2", "4-4-3-2", "3-3-3-2", "7-3-1"),
+    *("5-4+trump3", "4-4+trump2", "3-3-2+trump3+lowjoker", "6-3+low2", "4-4+low3"),
+    *("5-4+highjoker", "6-5+lowjoker", "4-4-3+lowjoker"),
+    *("5-4/relaxed", "4-4+highjoker/relaxed", "6-2+low1+highjoker/relaxed"),
+    *("5-3+trump2/relaxed", "3-3-2+trump2/relaxed", "4-4+trump3/relaxed", "6-3+trump3/relaxed"),
+    *("3-3-2+trump3+lowjoker/relaxed", "2-2-2-2+trump4/relaxed"),
 )
-POSITIONS, STEPS = 60_000, 30_000
-BATCH = 256
-RATE = 0.006
+POSITIONS, STEPS = 36_000, 40_000
+BATCH, DECKS_A_STEP = 512, 2
+RATE, DECAY = 0.006, 0.01
 STRAY = 0.15  # the share of random moves in the games studied: a search meets bad lines too
-HASTE = 0.15  # how much the distance counts beside the result
-
-Weights = dict[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -41,9 +54,12 @@ class Lessons:
     """Positions of one deck, with what the table says of them."""
 
     deck: Deck
-    described: NDArray[np.uint8]  # [position, card, counts and then kind]
+    described: Described  # for each position
     points: Floats  # 1, 1/2 or 0
     scores: Floats  # further from 0 the nearer the end, so that a bot that is ahead makes progress
+
+    def draw(self, random: np.random.Generator) -> Words:
+        return random.integers(len(self.points), size=BATCH)
 
 
 def train(
@@ -55,12 +71,16 @@ def train(
     check_seed(seed)
     if not (parsed := [Deck.parse(deck) for deck in decks]):
         raise KibitzError("name at least one deck to learn from")
-    rng, course = Rng(seed), []
+    for deck in parsed:
+        solve(deck)  # here, where a refusal comes first and progress is shown
+    tasks = [(deck.spec, positions, derive(seed, index)) for index, deck in enumerate(parsed)]
+    course = []
     with progress.task("Studying solved decks", len(parsed)) as advance:
-        for deck in parsed:
-            course.append(study(solve(deck), positions, rng))
+        for lessons in distribute(_study, tasks):
+            course.append(lessons)
             advance(1)
-    return Network(**descend(course, steps, np.random.default_rng(seed)), linear=fit_linear(course))
+    cards, head, output = descend(course, steps, np.random.default_rng(seed))
+    return Network(cards, head, output, fit_linear(course))
 
 
 def well_played(
@@ -91,62 +111,39 @@ def study(table: Table, count: int, rng: Rng) -> Lessons:
     return Lessons(deck, described, *np.array(labels, np.float32).T)
 
 
-def descend(course: list[Lessons], steps: int, random: np.random.Generator) -> Weights:
-    """Adam (Kingma and Ba, 2015), on a batch from each deck in turn."""
-    spreads = {"cards": 0.3, "head": 0.12, "output": 0.15}
-    weights = {k: random.normal(0, s, SHAPES[k]).astype(np.float32) for k, s in spreads.items()}
-    means = {name: np.zeros_like(array) for name, array in weights.items()}
-    squares = {name: np.zeros_like(array) for name, array in weights.items()}
+def _study(task: tuple[str, int, int]) -> Lessons:
+    deck, count, seed = task
+    return study(solve(deck), count, Rng(seed))
+
+
+def descend(course: list[Lessons], steps: int, random: np.random.Generator) -> list[Floats]:
+    """Adam (Kingma and Ba, 2015), each step on a batch from each of a few decks."""
+    spreads = {"cards": 0.3, "head": 0.08, "output": 0.1}
+    weights = [random.normal(0, s, SHAPES[name]).astype(np.float32) for name, s in spreads.items()]
+    means, squares = ([np.zeros_like(array) for array in weights] for _ in range(2))
+    turns = cycle(course)
     with progress.task("Training", steps) as advance:
         for step in range(steps):
-            lessons = course[step % len(course)]
-            batch = random.integers(len(lessons.points), size=BATCH)
+            batches = [(lessons, lessons.draw(random)) for lessons in islice(turns, DECKS_A_STEP)]
+            parts = in_threads(lambda batch: gradients(weights, *batch), batches)
+            slopes = [sum(part) for part in zip(*parts, strict=True)]
             rate = RATE * min(1, (step + 1) / 300) * (1 + cos(pi * step / steps)) / 2
-            for name, slope in gradients(weights, lessons, batch)[1].items():
-                means[name] += 0.05 * (slope - means[name])
-                squares[name] += 0.005 * (slope * slope - squares[name])
-                weights[name] -= rate * means[name] / (np.sqrt(squares[name]) + 1e-6)
+            for weight, mean, square, slope in zip(weights, means, squares, slopes, strict=True):
+                mean += 0.1 * (slope - mean)
+                square += 0.005 * (slope * slope + 1e-8 - square)
+                weight -= rate * (mean / np.sqrt(square) + DECAY * weight)
             advance(1)
     return weights
 
 
-def gradients(
-    weights: Weights, lessons: Lessons, batch: NDArray[np.int64]
-) -> tuple[Floats, Weights]:
-    """The network's outputs for some positions, and the slope of the mean loss in each weight.
-
-    The loss is the cross-entropy of the result, plus `HASTE` / 2 times the score's squared error.
-    """
-    size = lessons.deck.size
-    described = lessons.described[batch].transpose(1, 0, 2).reshape(-1, COUNTS + 1)
-    kinds = described[:, COUNTS]
-    rows = [np.flatnonzero(kinds == kind) for kind in range(KINDS)]
-    inputs = [_inputs(described[cards, :COUNTS], size) for cards in rows]
-    flat = np.empty((len(kinds), WIDTH), np.float32)
-    for cards, features, layer in zip(rows, inputs, weights["cards"], strict=True):
-        flat[cards] = features @ layer
-    units = np.maximum(flat, 0, out=flat).reshape(size, len(batch), WIDTH)
-    peaks = units.max(0)
-    tally = np.stack([np.bincount(cards % len(batch), minlength=len(batch)) for cards in rows], 1)
-    pooled = np.hstack([units.mean(0), peaks, _inputs(tally, size)])
-    hidden = np.maximum(pooled @ weights["head"], 0)
-    outputs = hidden @ weights["output"]
-
-    chances = (1 + np.tanh(ODDS * outputs / 2)) / 2
-    errors = ODDS * (chances - lessons.points[batch]) + HASTE * (outputs - lessons.scores[batch])
-    by_output = errors / len(batch)
-    by_hidden = np.outer(by_output, weights["output"]) * (hidden > 0)
-    by_mean, by_peak = (by_hidden @ weights["head"][at : at + WIDTH].T for at in (0, WIDTH))
-    by_unit = ((units == peaks) * by_peak + by_mean / size).reshape(-1, WIDTH) * (flat > 0)
-    return outputs, {
-        "cards": np.stack([x.T @ by_unit[cards] for cards, x in zip(rows, inputs, strict=True)]),
-        "head": pooled.T @ by_hidden,
-        "output": hidden.T @ by_output,
-    }
-
-
-def _inputs(counts: NDArray[np.integer], size: int) -> Floats:
-    return np.hstack([*encode(counts, size), np.ones((len(counts), 1), np.float32)])
+def gradients(weights: list[Floats], lessons: Lessons, batch: Words) -> tuple[Floats, ...]:
+    """The slope in each weight of the loss over some positions."""
+    (cards, head, output), size = weights, lessons.deck.size
+    layers = lay_out(cards, head, output, size)
+    slopes = Layers(*map(np.zeros_like, layers))
+    examples = lessons.described[batch], lessons.points[batch], lessons.scores[batch]
+    add_slopes(*examples, layers, Activity.blank(size), slopes)
+    return gather(slopes, size)
 
 
 def fit_linear(course: list[Lessons]) -> Floats:
@@ -158,4 +155,4 @@ def fit_linear(course: list[Lessons]) -> Floats:
         signs = (places == HAND).astype(np.float32) - (places == OPPONENT)
         sums.append(signs[between_tricks] @ traits(lessons.deck))
         scores.append(lessons.scores[between_tricks])
-    return np.linalg.lstsq(np.vstack(sums), np.concatenate(scores))[0].astype(np.float32)
+    return np.asarray(np.linalg.lstsq(np.vstack(sums), np.concatenate(scores))[0], np.float32)

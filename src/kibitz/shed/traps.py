@@ -15,20 +15,23 @@ from kibitz.shed.state import State
 from kibitz.shed.table import table_for
 from kibitz.shed.value import Value
 
-REPLIES = 2  # how many of the opponent's moves are looked at
-LIKELY = 0.2  # a reply less likely than this is not followed further
+# How many of the opponent's moves are looked at. Relaxed tricks are long, and so slow to probe.
+REPLIES = {"strict": 4, "relaxed": 2}
+LIKELY = 0.25  # a reply less likely than this is not followed further
+STUBBORNEST = 2  # how many of our own later moves are followed
 TEMPERATURE = 0.5 * UNIT
-LATER_SLIP = 0.02  # the points that each move beyond the horizon is taken to cost the opponent
+LATER_SLIP = 0.03  # the chance of error at each move beyond the horizon
 DRAWN_LENGTH = 10  # moves that a draw is taken to last
 
 
 def trap(state: State, moves: list[int]) -> int:
     """The most promising of some moves with the same result."""
+    replies = REPLIES[state.position.deck.rule]
 
     def promise(move: int) -> float:
         after = state.play(move)
         # A trap that was seen through once is worth less, and repeating it would end the game.
-        return _gain(after.position, REPLIES) / 4.0 ** (after.occurrence - 1)
+        return _gain(after.position, replies) / 4.0 ** (after.occurrence - 1)
 
     return max(moves, key=promise) if len(moves) > 1 else moves[0]
 
@@ -36,30 +39,33 @@ def trap(state: State, moves: list[int]) -> int:
 @lru_cache(maxsize=2**15)
 def _gain(position: Position, replies: int) -> float:
     """The points that the player to move can be expected to throw away."""
-    if not (moves := table_for(position).moves(position)):
+    if position.is_over:
         return 0.0
-    chances, due, total = _chances(position), points(moves[0][1]), 0.0
+    moves, chances = _moves(position), _chances(position)
+    due, total = points(moves[0][1]), 0.0
     for move, value in moves:
         if points(value) < due:
             total += chances[move] * (due - points(value))
         elif replies > 1 and chances[move] >= LIKELY:
             total += chances[move] * _best_gain(position.play(move), replies - 1)
         else:
-            total += chances[move] * _beyond(value)
+            length = DRAWN_LENGTH if value.distance is None else value.distance
+            total += chances[move] * due * (1 - (1 - LATER_SLIP) ** length)
     return total
 
 
 def _best_gain(position: Position, replies: int) -> float:
-    moves = table_for(position).moves(position)
-    sound = [move for move, value in moves if value.result == moves[0][1].result]
-    return max((_gain(position.play(move), replies) for move in sound), default=0.0)
+    moves = _moves(position)
+    sound = [move for move, value in moves[:STUBBORNEST] if value.result == moves[0][1].result]
+    return max(_gain(position.play(move), replies) for move in sound)
 
 
-def _beyond(value: Value) -> float:
-    moves = DRAWN_LENGTH if value.distance is None else value.distance
-    return points(value) * (1 - (1 - LATER_SLIP) ** moves) / 2
+@lru_cache(maxsize=2**14)
+def _moves(position: Position) -> list[tuple[int, Value]]:
+    return table_for(position).moves(position)
 
 
+@lru_cache(maxsize=2**14)
 def _chances(position: Position) -> dict[int, float]:
     scores = score_moves(position, nodes=0)
     top = max(scores.values())

@@ -8,12 +8,8 @@ from collections.abc import Sequence
 from functools import cache
 from math import inf
 
-import numpy as np
-
 from kibitz.core.bits import members
 from kibitz.shed.deck import Deck
-from kibitz.shed.evaluation import Floats
-from kibitz.shed.network import encode
 from kibitz.shed.notation import PICK_UP
 from kibitz.shed.position import Position
 
@@ -23,12 +19,6 @@ WON = 1e6
 def rank_worths(deck: Deck) -> list[float]:
     """Each card's rank from the middle: the cards that it beats less those that beat it."""
     return [b.bit_count() - a.bit_count() for b, a in zip(deck.below, deck.above, strict=True)]
-
-
-def traits(deck: Deck) -> Floats:
-    """For each card, what a linear learner may weigh to find its worth."""
-    counts = np.array([[mask.bit_count() for mask in side] for side in (deck.below, deck.above)])
-    return np.vstack([*encode(counts, deck.size), np.ones(deck.size, np.float32)]).T
 
 
 def best_moves(position: Position, tricks: int, worths: Sequence[float]) -> list[int]:

@@ -1,9 +1,5 @@
 """`kibitz shed advise`."""
 
-from typing import Annotated
-
-import typer
-
 from kibitz.cli import options
 from kibitz.cli.answer import answer
 from kibitz.cli.shed import decks
@@ -20,9 +16,7 @@ def advise(
     opponent: decks.Opponent = None,
     pile: decks.Pile = None,
     moves: decks.Moves = None,
-    effort: Annotated[
-        int | None, typer.Option(metavar="N", help="How long to search: 1 to 100, usually 10.")
-    ] = None,
+    effort: decks.Effort = None,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:

@@ -3,31 +3,37 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.cli.output import table
+from kibitz.cli.output import console, table
 from kibitz.core.bits import members
 from kibitz.shed import PICK_UP, Deck, Estimate, Position, Value
 
 SUIT_INKS = "#b3261e", "#1a4fb4", "#1b6e2e", "#8a2aa5", "#006a72", "#8a4b00"
 PAPER, TRUMP_PAPER, LOW_PAPER = "#f4f1e8", "#ffd75f", "#c6c6c6"
+GREYED, PICK_UP_STYLE = "#bcbcbc on #444444", "bold #ffffff on #5f5f87"
 RESULT_STYLES = {"win": "green", "draw": "yellow", "loss": "red"}
 
 
 def face(deck: Deck, move: int) -> Text:
     """A card in its suit's colours, or a pick-up."""
     name = deck.notation.name(move)
-    return Text(f" {name} ", "bold white on #585858" if move == PICK_UP else _style(name))
+    return Text.styled(f" {name} ", PICK_UP_STYLE if move == PICK_UP else _style(name))
 
 
-def faces(deck: Deck, cards: Iterable[int], lit: int = -1) -> Text:
-    """Cards in a row; those not in the mask `lit` are greyed."""
-    row = [
-        face(deck, card) if lit >> card & 1 else Text(f" {deck.names[card]} ", "#bcbcbc on #444444")
-        for card in cards
-    ]
-    return Text(" ").join(row) if row else Text(" –", "dim")
+def faces(deck: Deck, cards: Iterable[int], indent: int, lit: int = -1) -> Text:
+    """Cards in rows that fit beside `indent` columns. Those not in the mask `lit` are greyed."""
+    room, rows = console().width - indent, [Text()]
+    for card in cards:
+        drawn = (
+            face(deck, card) if lit >> card & 1 else Text.styled(f" {deck.names[card]} ", GREYED)
+        )
+        if rows[-1] and rows[-1].cell_len + drawn.cell_len >= room:
+            rows.append(Text())
+        rows[-1].append_text(drawn).append(" ")
+    return Text("\n").join(rows) if rows[0] else Text(" –", "dim")
 
 
 def layout(
@@ -38,11 +44,12 @@ def layout(
 ) -> Table:
     """The four places, the mover's hand nearest unless `flipped`. What cannot be played is grey."""
     deck, playable = position.deck, position.playable
+    indent = 2 + max(map(cell_len, ("Talon", *labels)))
     rows = [
-        (labels[1], faces(deck, members(position.opponent))),
-        ("Talon", faces(deck, members(position.talon), playable)),
-        ("Pile", faces(deck, pile or members(position.pile))),
-        (labels[0], faces(deck, members(position.hand), playable)),
+        (labels[1], faces(deck, members(position.opponent), indent)),
+        ("Talon", faces(deck, members(position.talon), indent, playable)),
+        ("Pile", faces(deck, pile or members(position.pile), indent)),
+        (labels[0], faces(deck, members(position.hand), indent, playable)),
     ]
     if flipped:
         rows[0], rows[-1] = rows[-1], rows[0]

@@ -24,6 +24,9 @@ Pile = Annotated[
     str | None,
     typer.Option(metavar="CARDS", help="From the bottom up. Cards not named are in the talon."),
 ]
+Effort = Annotated[
+    int | None, typer.Option(metavar="N", help="How long to search: 1 to 100, usually 10.")
+]
 Moves = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Moves to play first; X is a pick-up.")
 ]

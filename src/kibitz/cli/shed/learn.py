@@ -7,7 +7,7 @@ import typer
 
 from kibitz.cli import options
 from kibitz.cli.output import print_json, show, table
-from kibitz.cli.shed.decks import read_deck
+from kibitz.cli.shed.decks import Effort, read_deck
 from kibitz.core.errors import StorageError, quote
 
 app = options.group()
@@ -33,11 +33,12 @@ def train(
 ) -> None:
     """Teach a small network to evaluate positions, from solved decks."""
     from kibitz import shed
+    from kibitz.cli.sitting import shell_word
 
     if out.is_dir() or not out.parent.is_dir():  # better said now than after the training
         raise StorageError(f"cannot write {quote(str(out))}: name a file in an existing folder")
     shed.train(seed=seed, **_given(decks, positions=positions, steps=steps)).save(out)
-    show(f"Saved. To test it: kibitz shed grade --network {out}")
+    show(f"Saved. To test it: kibitz shed grade --network {shell_word(out)}")
 
 
 @app.command(
@@ -54,6 +55,7 @@ def grade(
     network: Annotated[
         Path | None, typer.Option(metavar="FILE", help="From `train`; the bots' own if not given.")
     ] = None,
+    effort: Effort = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -64,7 +66,7 @@ def grade(
         sample="uniform" if uniform else "played",
         seed=seed,
         network=shed.Network.load(network) if network else None,
-        **_given(decks, positions=positions),
+        **_given(decks, positions=positions, effort=effort),
     ).to_json()
     if as_json:
         print_json(grades)

@@ -44,6 +44,6 @@ class ShedScreen(Screen[State, int, State]):
         before, move = self.match.states[-2], self.match.moves[-1]
         deck, name = before.position.deck, Text(f"{self.names[seat]}: ", "bold")
         if move == PICK_UP:
-            return Text.assemble(name, "picked up ", faces(deck, before.pile))
+            return Text.assemble(name, "picked up ", faces(deck, before.pile, name.cell_len + 10))
         source = " from the talon" if before.position.talon >> move & 1 else ""
         return Text.assemble(name, "played ", face(deck, move), (source, "dim"))

@@ -25,9 +25,7 @@ def solve(
     opponent: decks.Opponent = None,
     pile: decks.Pile = None,
     moves: decks.Moves = None,
-    outcome_only: Annotated[
-        bool, typer.Option("--outcome-only", help="No distances or line; reaches larger decks.")
-    ] = False,
+    outcome_only: decks.OutcomeOnly = False,
     line: Annotated[
         bool | None,
         typer.Option("--line/--no-line", help="Give the best line; by default, unless in a batch."),
