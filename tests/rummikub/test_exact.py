@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from kibitz.rummikub import JOKER, read_position, why_illegal
+from kibitz.rummikub import JOKER, Position, read_position, why_illegal
 from kibitz.rummikub.exact import best_play, can_go_out, layout, programme, quick_play, sweep
 from kibitz.rummikub.exact.play import _programmed
 from kibitz.rummikub.melds import kept
@@ -140,6 +140,10 @@ def test_corners(rack, table, left, sizes):
     assert_legal(position, play)
     assert play.rack == position.rack or JOKER not in play.rack
     assert (len(play.rack), [len(meld) for meld in play.table]) == (left, sizes)
+
+
+def test_more_tiles_than_any_set_holds_never_reach_the_sweep():
+    assert not best_play(Position((0, 1, 2) * 9 + (JOKER,) * 9)).rack
 
 
 @pytest.mark.parametrize("rules", ["standard", "cards"])

@@ -23,7 +23,7 @@ from kibitz.rummikub.tiles import Tile, without
 Tiles = tuple[Tile, ...]  # those that a move plays; none for a draw
 
 MOST_EFFORT = 10
-DEALS_PER_EFFORT = 6
+DEALS_PER_EFFORT = 4
 MOST_SMALL_PLAYS = 3
 CONFIDENCE = 2.0  # standard errors by which the playouts must favour a move over the usual one
 

@@ -16,6 +16,7 @@ Faces = tuple[Tile, ...]
 
 MOST_NODES = 2_000_000  # a tenth of a second or so
 
+_MOST = np.array([3] * JOKER + [6])
 _per_thread = threading.local()
 
 
@@ -73,6 +74,8 @@ def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
 def _lay_out(
     have: Array, free: Array, weight: Array, opening: int, budget: int
 ) -> list[Meld] | None:
+    if (have > _MOST).any():  # no set has so many, and a state could not count them
+        raise UndecidedError
     plan = np.zeros(sweep.PLAN, np.int64)
     loss = sweep.sweep(have, free, weight, opening, budget, MOST_NODES, workspace(), plan)
     if loss == sweep.GAVE_UP:

@@ -17,8 +17,8 @@ from kibitz.rummikub.exact.simplex import Integers, Matrix, branch_and_bound
 Row = Hashable
 Terms = dict[Row, int]  # what one unit of a variable adds to each row
 
-MOST_PIVOTS = 60_000  # a few tenths of a second
-PIVOTS_A_SECOND = 100_000  # roughly: only to share out a time limit
+MOST_PIVOTS = 25_000
+PIVOTS_A_SECOND = 25_000  # on the largest programmes; only to share out a time limit
 UNBOUNDED = 2**20
 
 
