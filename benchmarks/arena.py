@@ -22,6 +22,7 @@ def statistics(runs=2000):
         ((400, 0), 2, 0.0, 50),
         ((100, 0, 0, 0), 4, 0.4, 250),
         ((150, 0, -50), 2, 0.3, 200),
+        ((100, 0, 0, 0, 0, 0), 4, 0.3, 5),
     ]:
         shares = coverage(elos, seats, luck, deals, runs)
         found = "  ".join(f"{name} {share:.1%}" for name, share in shares.items())

@@ -43,7 +43,7 @@ def truth(elos, seats, luck):
     beats = np.zeros((len(elos), len(elos)))
     for one, other in zip(*np.nonzero(~np.eye(seats, dtype=bool)), strict=True):
         np.add.at(beats, (seated[:, one], seated[:, other]), 1e8 * wins[:, one])
-    return wins[seated == 0].mean(), ratings(beats, np.zeros((beats.size,) * 2))[0].value
+    return wins[seated == 0].mean(), ratings(beats, np.zeros((beats.size,) * 2), 1, seats)[0].value
 
 
 def coverage(elos, seats, luck, deals, runs):
@@ -52,7 +52,7 @@ def coverage(elos, seats, luck, deals, runs):
     bots = [simulated_run(elos, seats, luck, deals, rng).bots[0] for _ in range(runs)]
     return {
         "rate": np.mean([bot.low <= rate <= bot.high for bot in bots]),
-        "score": np.mean([bot.score_low <= rate <= bot.score_high for bot in bots]),
+        "score": np.mean([deals > 1 and bot.score_low <= rate <= bot.score_high for bot in bots]),
         "elo": np.mean([bot.elo_low <= elo <= bot.elo_high for bot in bots]),
     }
 

@@ -17,6 +17,12 @@ def test_intervals_cover_the_truth_95_times_in_100(elos, seats, luck):
     assert all(0.92 < share < 0.98 for share in covered.values()), covered
 
 
+@pytest.mark.parametrize("deals", [1, 2, 5])
+def test_intervals_hold_in_a_round_robin_of_few_large_deals(deals):
+    covered = coverage((0,) * 6, 4, 0.0, deals, runs=200)
+    assert min(covered["rate"], covered["elo"]) > 0.91
+
+
 def test_pairing_narrows_the_interval_when_the_deal_decides():
     def width(luck):
         first = simulated_run((0, 0), 2, luck, 500, np.random.default_rng(1)).bots[0]

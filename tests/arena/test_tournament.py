@@ -121,7 +121,7 @@ def test_a_faulty_bot_forfeits_and_the_tournament_goes_on(bots, bot, reason):
     [
         ("{}:Lowset", "did you mean 'Lowest'"),
         ("{}", "name the bot's class"),
-        ("nowhere.py:Bot", "cannot read"),
+        ("nowhere.py:Bot", "No such file"),
         ("no_such_module:Bot", "No module named 'no_such_module'"),
         ("bset", "did you mean 'best'"),
     ],
@@ -181,6 +181,15 @@ def test_a_results_file_is_never_mixed_up_with_another(tmp_path):
     with pytest.raises(StorageError, match="not a results file"):
         arena.run(game, ["random", "random"], 4, results=path)
     assert path.read_text() == "my notes"
+
+
+def test_a_run_is_not_resumed_with_a_changed_bot(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (module := tmp_path / "mine.py").write_text(BOTS)
+    arena.run(load_game(*SHED), ["mine:Lowest", "random"], 2, results="run.jsonl")
+    module.write_text(BOTS + "# changed")
+    with pytest.raises(KibitzError, match="its bot_source is"):
+        arena.run(load_game(*SHED), ["mine:Lowest", "random"], 4, results="run.jsonl")
 
 
 def test_the_command_prints_a_table_csv_and_a_plot(kibitz, tmp_path):

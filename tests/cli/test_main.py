@@ -47,6 +47,18 @@ def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
         (["arena", "ludo", "--games", "0"], "games must be from 1"),
         (["arena", "ludo", "--bots", "best:efort=2,random"], "did you mean 'effort'?"),
         (["arena", "ludo", "--plot", "a.doc"], "unknown plot format 'doc'"),
+        (["arena", "ludo", "--results", "."], "it is not a file"),
+        (["arena", "ludo", "--bots", "~nobody-here/a.py:B,random"], "No such file"),
+        (
+            ["arena", "ludo", "--bots", "best,random,simple", "--round-robin", "--games", "5"],
+            "needs 6 games",
+        ),
+        (
+            ["shed", "solve", "5", "--hand", "1", "--hand=2"],
+            "--hand is given twice, as '1' and '2'",
+        ),
+        (["arena", "shed", "--games", "1,000"], "'1,000'"),
+        (["play", "shed", "4", "--save", __file__], "exists. Name another"),
         (["review", "no-such-game.json"], "cannot read 'no-such-game.json'"),
     ],
 )

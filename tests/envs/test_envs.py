@@ -62,6 +62,8 @@ def test_an_illegal_action_raises_in_pettingzoo_and_loses_in_gymnasium():
     solo = gymnasium_env("shed", "5", seat=0)
     solo.reset()
     assert solo.step(5)[1:3] == (-1.0, True)
+    with pytest.raises(IllegalMoveError, match="reset the environment"):
+        solo.step(0)
 
 
 def test_following_the_exact_values_beats_the_best_bot_from_a_won_start():

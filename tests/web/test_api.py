@@ -164,8 +164,26 @@ def test_the_seed_stays_on_the_server_until_the_game_has_ended(client, game):
     assert change(client, match, "advance").json() == {"error": "this game was ended"}
 
 
+def test_two_servers_on_one_home_do_not_overwrite_each_other(client):
+    other, match = TestClient(create_app(), base_url=client.base_url), start(client)
+    other.get(f"/matches/{match['id']}")
+    played = change(client, match, "moves", move="1").json()
+    assert change(other, match, "moves", move="2").status_code == 409
+    assert other.get(f"/matches/{match['id']}").json() == played
+
+
+def test_any_name_and_any_seed_come_back_as_they_were_loaded(client):
+    saved = Record(game="shed", rules="3", players=("you", "you"), seed=2**63 - 1).to_json()
+    saved["players"][0] = "person:\ud83d"
+    match = client.post("/matches/load", content=json.dumps(saved)).json()
+    assert client.get("/matches").is_success
+    assert client.get(f"/matches/{match['id']}/record").json() == saved | {"seed": str(2**63 - 1)}
+    assert client.post("/matches/load", content="{}").status_code == 400
+
+
 def test_a_damaged_saved_game_does_not_hide_the_others(client, home):
     good, bad = start(client), start(client)
     (home / "games" / "app" / f"{bad['id']}.json").write_text("{")
+    (home / "games" / "app" / "my copy.json").write_text("{}")
     listed = TestClient(create_app(), base_url=client.base_url).get("/matches").json()["matches"]
     assert {each["id"]: "error" in each for each in listed} == {good["id"]: False, bad["id"]: True}

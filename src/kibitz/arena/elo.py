@@ -5,12 +5,14 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.stats import Z95, Estimate
+from kibitz.core.stats import Z95, Estimate, student
 
 ELO_PER_LOG_ODDS = 400 / log(10)
 
 
-def ratings(beats: NDArray[np.float64], beats_squared: NDArray[np.float64]) -> list[Estimate]:
+def ratings(
+    beats: NDArray[np.float64], beats_squared: NDArray[np.float64], deals: int, seats: int
+) -> list[Estimate]:
     """Ratings that average 0, from how often each bot beat each other.
 
     `beats_squared` is the sum over deals of the outer product of that deal's `beats`.
@@ -33,7 +35,11 @@ def ratings(beats: NDArray[np.float64], beats_squared: NDArray[np.float64]) -> l
     up_down = np.eye(bots)[:, :, None] - np.eye(bots)[:, None, :]
     pull = (up_down * expected.T).reshape(bots, -1)
     spread = pull @ (beats_squared + np.diag(imagined.ravel())) @ pull.T
-    margins = Z95 * ELO_PER_LOG_ODDS * np.sqrt(np.diag(inverse @ spread @ inverse))
+    if deals > 1:
+        variance = student(deals - 1) ** 2 * deals / (deals - 1) * inverse @ spread @ inverse
+    else:  # one deal shows no spread, so take its games to be independent
+        variance = Z95**2 * seats / 2 * inverse
+    margins = ELO_PER_LOG_ODDS * np.sqrt(np.diag(variance))
     elos = ELO_PER_LOG_ODDS * strength
     return [
         Estimate(elo, elo - margin, elo + margin)

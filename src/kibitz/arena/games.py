@@ -125,7 +125,7 @@ def _play_out(
             continue
         try:
             answer = match.ask(bots[seat])
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return seat, describe(error)
         try:
             is_notation = isinstance(answer, str)

@@ -9,6 +9,7 @@ import os
 import pickle
 import queue
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -24,7 +25,7 @@ from typing import IO, Any
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.game import make_bot
-from kibitz.core.text import read_text
+from kibitz.core.storage import from_home
 
 LOAD_TIME = 120.0  # seconds to import a bot's module, which may bring in a large framework
 _SPEC = re.compile(r"(?P<source>.+\.py|[\w.]+):(?P<name>[^\W\d]\w*)(?P<settings>(:[^:]+)*)")
@@ -49,25 +50,25 @@ class GuestSpec:
             return None
         source = parts["source"]
         if source.endswith(".py"):
-            source = str(Path(source).expanduser().absolute())
+            source = str(from_home(source).absolute())
         return cls(source, parts["name"], tuple(parts["settings"].split(":")[1:]))
 
     @property
     def is_file(self) -> bool:
         return self.source.endswith(".py")
 
-    def digest(self) -> str:
-        """Tells one version of a bot's file from another."""
-        return hashlib.sha256(read_text(self.source).encode()).hexdigest() if self.is_file else ""
-
-    def load(self) -> Any:
+    def load(self) -> tuple[Any, str]:
+        """The bot's class, and a digest that tells one version of its file from another."""
         sys.path.insert(0, str(Path(self.source).parent if self.is_file else Path.cwd()))
         names = vars(_import_file(self.source) if self.is_file else import_module(self.source))
         if self.name not in names:
             raise unknown("class", self.name, [n for n in names if hasattr(names[n], "choose")])
         if not hasattr(names[self.name], "choose"):
             raise KibitzError(f"{self.name} has no method choose(view, rng)")
-        return names[self.name]
+        file = names.get("__file__")
+        return names[self.name], hashlib.sha256(
+            Path(file).read_bytes() if file else b""
+        ).hexdigest()
 
 
 class Guest:
@@ -76,6 +77,7 @@ class Guest:
     def __init__(self, spec: GuestSpec, move_time: float) -> None:
         self.spec = spec
         self.move_time = move_time
+        self.digest = ""
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._in_game = False
@@ -93,7 +95,7 @@ class Guest:
         )
         self._replies = _listen(self._process.stdout, lambda: None)
         try:
-            self._ask(self.spec, LOAD_TIME)
+            self.digest = self._ask(self.spec, LOAD_TIME)
         except BotFailedError as error:
             self.stop()
             where = f"{quote(self.spec.name)} from {self.spec.source}"
@@ -132,6 +134,7 @@ class Guest:
 
 def serve() -> None:
     """The guest's side. Each game gets a new instance, so no game depends on an earlier one."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it shares the arena's Ctrl-C
     questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the bot prints goes to standard error
@@ -141,10 +144,11 @@ def serve() -> None:
     kind: Any = None
     bot: Any = None
 
-    def load() -> None:
+    def load() -> str:
         nonlocal kind
-        kind = spec.load()
+        kind, digest = spec.load()
         make_bot(kind, list(spec.settings), spec.name)
+        return digest
 
     def choose(new_game: bool, view: Any, rng: Rng) -> Any:
         nonlocal bot

@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from filelock import FileLock, Timeout
 
-from kibitz.arena.games import Batch, Contest
-from kibitz.arena.guest import GuestSpec
+from kibitz.arena.games import Batch, Contest, bots_of
+from kibitz.arena.guest import Guest
 from kibitz.arena.report import Forfeit
 from kibitz.core.errors import KibitzError, StorageError, quote
 from kibitz.core.record import Record
@@ -105,6 +105,8 @@ class ResultsFile:
 @contextmanager
 def results_file(path: Path, contest: Contest) -> Iterator[ResultsFile]:
     """Open a results file, new or half written, for this run alone."""
+    if path.exists() and not path.is_file():
+        raise StorageError(f"cannot keep results in {path}: it is not a file")
     lock = FileLock(path.with_name(f".{path.name}.lock"))
     with reporting("write", path):
         try:
@@ -119,7 +121,7 @@ def results_file(path: Path, contest: Contest) -> Iterator[ResultsFile]:
 
 
 def _header(contest: Contest) -> dict[str, Any]:
-    guests = [entrant.bot for entrant in contest.entrants if isinstance(entrant.bot, GuestSpec)]
+    guests = [bot for bot in bots_of(contest) if isinstance(bot, Guest)]
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -128,5 +130,5 @@ def _header(contest: Contest) -> dict[str, Any]:
         "players": contest.schedule.seats,
         "seed": contest.schedule.seed,
         "bots": [entrant.name for entrant in contest.entrants],
-        "bot_source": [guest.digest() for guest in guests],
+        "bot_source": [guest.digest for guest in guests],
     }

@@ -1,5 +1,6 @@
 """Running a tournament: hand out the games, keep the totals, stop when done."""
 
+import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -45,7 +46,8 @@ def run(
 ) -> Report:
     """Play `games` games, or fewer if `sprt` reaches a verdict first.
 
-    A bot is a built-in one's spec, `file.py:Class`, `module:Class`, or an object with `choose`.
+    A bot is a built-in one's spec, `file.py:Class`, `module:Class`, or an object with `choose`,
+    which is used as it is: if it remembers earlier games, a seed no longer fixes the report.
     With more bots than the game has seats, it is a round robin. Games are written to `results`
     as they end, and a run goes on from what that file holds. `workers` (None: one a core) and
     `scheduler` change the speed and never the report.
@@ -58,8 +60,15 @@ def run(
         raise KibitzError("a sequential test needs one bot a seat, not a round robin")
     entrants = tuple(_entrant(game, bot) for bot in bots)
     schedule = Schedule(len(bots), game.players, seed)
+    if len(bots) > game.players and games < schedule.per_deal:
+        raise KibitzError(
+            f"a round robin of {len(bots)} bots needs {schedule.per_deal:,} games for all to "
+            f"meet once in each seat, not {games:,}"
+        )
     contest = Contest(game.name, game.spec, entrants, schedule, move_time)
     tournament = Tournament(contest, games, sprt)
+    if scheduler or workers != 1:
+        _check_portable(entrants)
     workers = None if scheduler and workers == 1 else workers
 
     with ExitStack() as stack:
@@ -128,9 +137,10 @@ class Tournament:
 
     def report(self) -> Report:
         contest, tally = self.contest, self.tally
-        elos = ratings(tally.beats, tally.beats_squared)
-        standings = tuple(self._standing(bot, elo) for bot, elo in enumerate(elos))
         schedule = contest.schedule
+        deals = tally.games // schedule.per_deal
+        elos = ratings(tally.beats, tally.beats_squared, deals, schedule.seats)
+        standings = tuple(self._standing(bot, elo) for bot, elo in enumerate(elos))
         return Report(
             contest.game,
             contest.rules,
@@ -175,11 +185,18 @@ class Tournament:
         return batch.until(batch.games.start + (last + 1) * schedule.per_deal)
 
 
+def _check_portable(entrants: Sequence[Entrant]) -> None:
+    for entrant in entrants:
+        try:
+            pickle.dumps(entrant.bot)
+        except Exception as error:
+            raise KibitzError(f"{entrant.name} cannot be sent to a worker: {error}") from None
+
+
 def _entrant(game: AnyGame, bot: str | AnyBot) -> Entrant:
     if not isinstance(bot, str):
         return Entrant(type(bot).__name__, bot, built_in=False)
     spec = bot.strip()
     if split_spec(spec)[0].lower() not in game.bots and (guest := GuestSpec.parse(spec)):
-        guest.digest()  # refuses a file that cannot be read
         return Entrant(spec, guest, built_in=False)
     return Entrant(spec, game.bot(spec), built_in=True)

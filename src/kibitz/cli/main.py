@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +14,7 @@ from kibitz.cli.options import examples, group
 from kibitz.cli.output import complain
 from kibitz.cli.progress import Terminal
 from kibitz.core import progress
-from kibitz.core.errors import KibitzError
+from kibitz.core.errors import KibitzError, quote
 
 BAD_INPUT, INTERRUPTED = 2, 130
 PIPE_CLOSED = 1  # as typer has it, when the pipe closes in the middle of a command
@@ -57,6 +58,7 @@ def _options(
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
     try:
+        _refuse_repeats(arguments)
         with progress.listening(Terminal()):
             status = app(arguments, prog_name="kibitz", standalone_mode=False)
         sys.stdout.flush()
@@ -69,6 +71,8 @@ def run(arguments: list[str]) -> int:
         message = error.format_message()
         if message.startswith("Usage:"):  # a group without a command: its help is the answer
             print(message, file=sys.stderr)
+        elif problems := getattr(error.__cause__, "errors", None):  # typer omits the value
+            complain(f"{message}: {quote(problems()[0]['input'])}")
         else:
             complain(message)
         return BAD_INPUT
@@ -79,16 +83,31 @@ def run(arguments: list[str]) -> int:
         _drop_unwritten_output()
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
-        complain(str(error))
+        complain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
         return BAD_INPUT
     return status if isinstance(status, int) else 0
 
 
 def main() -> None:
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if (stream := getattr(sys, name)) is None:  # closed by whoever started us
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console without ♠ shows a question mark
     sys.exit(run(sys.argv[1:]))
+
+
+def _refuse_repeats(arguments: list[str]) -> None:
+    """Typer would keep the last of `--table A --table B`, and silently drop the first."""
+    given: dict[str, str] = {}
+    for word, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        flag, equals, value = word.partition("=")
+        value = value if equals or following.startswith("--") else following
+        if flag.startswith("--") and given.setdefault(flag, value) != value:
+            raise KibitzError(
+                f"{flag} is given twice, as {quote(given[flag])} and {quote(value)}; "
+                "give it once, with everything in one pair of quotes"
+            )
 
 
 def _drop_unwritten_output() -> None:

@@ -5,6 +5,13 @@ from typing import Annotated
 
 import typer
 
+
+def _new_file(path: Path | None) -> Path | None:
+    if path and path.is_file():
+        raise typer.BadParameter(f"{path} exists. Name another, or go on from it with --resume.")
+    return path
+
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Plot = Annotated[
@@ -35,7 +42,10 @@ Players = Annotated[
 ]
 Resume = Annotated[Path | None, typer.Option(metavar="FILE", help="Go on with a saved game.")]
 Save = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Save here, instead of under KIBITZ_HOME.")
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Save in this new file, not under KIBITZ_HOME.", callback=_new_file
+    ),
 ]
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Local processes to use; one a core if not given.")

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ def printable(text: str) -> str:
 
 
 def complain(message: str) -> None:
-    print(f"kibitz: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to say so
+        print(f"kibitz: {printable(message)}", file=sys.stderr)
 
 
 def print_json(value: Mapping[str, Any]) -> None:

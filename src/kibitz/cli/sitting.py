@@ -11,6 +11,7 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
@@ -152,7 +153,11 @@ class Sitting(Generic[State, Move, View]):
                             self._play(seat, move)
                         return True
             except KibitzError as error:
-                show(Text(printable(str(error)), "red"))
+                near = get_close_matches(line.lower(), [*COMMANDS, "help"], n=1, cutoff=0.75)
+                advice = (
+                    f" (or did you mean `{near[0]}`?)" if near and near != [line.lower()] else ""
+                )
+                show(Text(printable(f"{error}{advice}"), "red"))
         return False
 
     def _play(self, seat: int, move: Move) -> None:

@@ -70,6 +70,7 @@ def _in_processes(
 
     spawn = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
     their_end, our_end = spawn.Pipe(duplex=False)
+    count = min(count, 61) if os.name == "nt" else count  # Windows cannot wait on more
     pool = ProcessPoolExecutor(count, spawn, _start_worker, (their_end, max(1, cores() // count)))
 
     def submit(task: Task) -> Any:

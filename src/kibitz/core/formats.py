@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from kibitz.core.errors import StorageError, quote
+from kibitz.core.errors import KibitzError, quote
 from kibitz.core.storage import write_text
 from kibitz.core.text import parse_object, read_text, whole_number
 
@@ -25,10 +25,10 @@ class Format:
         """The fields that `wrap` was given. A later version's migrations belong here."""
         fields = dict(stored)
         if fields.pop("format", None) != self.name:
-            raise StorageError(f'this is not {self.noun}: it lacks "format": "{self.name}"')
+            raise KibitzError(f'this is not {self.noun}: it lacks "format": "{self.name}"')
         version = whole_number(str(fields.pop("version", "")), f"the version of {self.noun}")
         if version != self.version:
-            raise StorageError(
+            raise KibitzError(
                 f"this is {self.noun} in format version {version}, and this Kibitz reads "
                 f"version {self.version}; upgrade Kibitz"
             )

@@ -54,5 +54,5 @@ def explain(problems: list[ErrorDetails], keys: list[str]) -> KibitzError:
         return unknown("key", str(problem["loc"][-1]), keys if len(problem["loc"]) == 1 else [])
     if problem["type"] == "missing":
         return KibitzError(f"{problem['loc'][-1]} is missing")
-    reason = str(cause or problem["msg"])
+    reason = str(cause or problem["msg"]).replace("a valid tuple", "a list")
     return KibitzError(f"{key}: {reason[0].lower()}{reason[1:]}, not {quote(problem['input'])}")

@@ -14,7 +14,12 @@ from kibitz.core.errors import StorageError
 
 def home() -> Path:
     """The folder of tables and saved games: `KIBITZ_HOME`, or the user's data folder."""
-    return Path(os.environ.get("KIBITZ_HOME") or platformdirs.user_data_dir("kibitz")).expanduser()
+    return from_home(os.environ.get("KIBITZ_HOME") or platformdirs.user_data_dir("kibitz"))
+
+
+def from_home(path: str) -> Path:
+    """A typed path with its `~` expanded. `Path.expanduser` would raise for an unknown user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

@@ -127,6 +127,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _integer(text: str) -> int:
+    if len(text) > 100:
+        raise ValueError(f"the number {quote(text)} is too long")
+    return int(text)
+
+
 def _finite(text: str) -> float:
     if not abs(number := float(text)) < float("inf"):
         raise ValueError(f"{quote(text)} is not a finite number")
@@ -134,5 +140,8 @@ def _finite(text: str) -> float:
 
 
 _DECODER = json.JSONDecoder(
-    object_pairs_hook=_without_repeats, parse_float=_finite, parse_constant=_finite
+    object_pairs_hook=_without_repeats,
+    parse_int=_integer,
+    parse_float=_finite,
+    parse_constant=_finite,
 )

@@ -1,7 +1,6 @@
 """An episode: a match seen as numbered actions and a vector of features. Adapters wrap this."""
 
 from abc import ABC, abstractmethod
-from operator import index
 from typing import Any, Generic
 
 import numpy as np
@@ -54,9 +53,11 @@ class Episode(ABC, Generic[State, Move, View]):
     def act(self, action: Any) -> None:
         if self.match.mover is None:
             raise IllegalMoveError("the game is over; reset the environment")
-        if not hasattr(action, "__index__") or index(action) not in self.legal():
+        number = np.asarray(action, object)
+        number = number.item() if number.size == 1 else None
+        if not isinstance(number, int | np.integer) or number not in self.legal():
             raise IllegalMoveError(f"action {quote(action)} is illegal; legal are {self.legal()}")
-        self._act(index(action))
+        self._act(int(number))
 
     def play(self, move: Move) -> None:
         self.match.play(move)

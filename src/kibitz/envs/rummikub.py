@@ -1,7 +1,7 @@
 """Rummikub for agents: the agent decides which tiles to keep, and the solver arranges the rest.
 
 A turn begins with an **offer**, the solver's best play. Holding back a tile of the offer brings
-a new offer without it. So every action is legal, and any set of tiles that can be laid is within
+a new offer without it. So every turn is legal, and any set of tiles that can be laid is within
 reach, by holding back whatever an offer has beyond that set.
 
 action       0 to 52 hold back one copy of that tile; 53 plays the offer; 54 draws

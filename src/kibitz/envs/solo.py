@@ -31,6 +31,7 @@ class SoloEnv(gymnasium.Env[Features, Any]):
         self._opponent = game.bot(opponent)
         self._episodes = episodes = Episodes(game, render_mode)
         self._chosen_seat, self._seat = seat, seat or 0
+        self._over = True
         self.render_mode = episodes.render_mode
         self.action_space = gymnasium.spaces.Discrete(episodes.current.actions)
         self.observation_space = gymnasium.spaces.Box(0, 1, (episodes.features,), np.float32)
@@ -51,22 +52,26 @@ class SoloEnv(gymnasium.Env[Features, Any]):
                 self._seat = episodes.rng.below(episodes.game.players)
             self._let_bots_play()
             if self.match.mover is not None:
+                self._over = False
                 return episodes.current.observe(self._seat), self._info()
             seed = None
         raise KibitzError("with this setup the game ends before the agent has a move")
 
     def step(self, action: Any) -> tuple[Features, float, bool, bool, dict[str, Any]]:
         episode = self._episodes.current
+        if self._over:
+            raise IllegalMoveError("no episode is under way; reset the environment")
         try:
             episode.act(action)
         except IllegalMoveError as error:
+            self._over = True
             info = {**self._info(), "illegal": str(error)}
             return episode.observe(self._seat), episode.worst_score, True, False, info
         self._let_bots_play()
         if self.render_mode == "human":
             self.render()
-        reward, over = episode.scores()[self._seat], self.match.mover is None
-        return episode.observe(self._seat), reward, over, False, self._info()
+        reward, self._over = episode.scores()[self._seat], self.match.mover is None
+        return episode.observe(self._seat), reward, self._over, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask, under the name that Stable-Baselines3's MaskablePPO looks for."""

@@ -1,12 +1,13 @@
 """What stands before every request: who may ask, and how much they may send."""
 
+import json
 import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LARGEST_BODY = 2 * 2**20
@@ -25,8 +26,13 @@ class Access:
     token: str | None = None  # needed once other machines can connect
 
 
+def reply(content: object, status: int = 200) -> Response:
+    """JSON in ASCII, which can hold any text that a user sent, even half an emoji."""
+    return Response(json.dumps(content, allow_nan=False), status, media_type="application/json")
+
+
 def refusal(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status)
+    return reply({"error": message}, status)
 
 
 class Guard:

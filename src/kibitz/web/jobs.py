@@ -13,10 +13,11 @@ from contextlib import contextmanager
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import Response
 
 from kibitz.core import progress
 from kibitz.core.model import Question
+from kibitz.web.guard import reply
 
 MOST_JOBS = 64
 PATIENCE = 0.4  # seconds before an answer becomes a job, and between reports of its progress
@@ -102,9 +103,9 @@ class Jobs:
 
     def respond(self, job: Job) -> Response:
         if not job.answer.done():
-            return JSONResponse(job.status(), 202)
+            return reply(job.status(), 202)
         self._jobs.pop(job.id, None)
-        return JSONResponse(job.answer.result())
+        return reply(job.answer.result())
 
     def cancel_all(self) -> None:
         for job in self._jobs.values():

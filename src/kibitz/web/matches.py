@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import Response
 from pydantic import Field
 
@@ -87,6 +87,8 @@ async def list_matches(store: Matches, run: Run) -> Response:
                 listed.append(entry | _summary(store.get(key)))
             except KibitzError as error:
                 listed.append(entry | {"error": str(error)})
+            except HTTPException:
+                pass  # it has just been deleted
         return {"matches": listed}
 
     return await run(work)
@@ -167,7 +169,12 @@ async def end_match(match: str, store: Matches, run: Run) -> Response:
 @router.get("/{match}/record")
 async def download_record(match: str, store: Matches, run: Run) -> Response:
     """The saved game, as `kibitz review` reads it."""
-    return await run(lambda: _without_secrets(store.get(match)).record().to_json())
+
+    def work() -> Json:
+        record = _without_secrets(store.get(match)).record()
+        return record.to_json() | {"seed": str(record.seed)}  # JavaScript rounds large numbers
+
+    return await run(work)
 
 
 @router.get("/{match}/review")

@@ -20,6 +20,7 @@ from kibitz.core.seats import is_person
 from kibitz.core.storage import home, reporting, write_text
 
 MOST_IN_MEMORY = 100
+ID = re.compile("[0-9a-f]{12}")
 
 
 class Session:
@@ -32,6 +33,12 @@ class Session:
         self._mark = path.with_suffix(".ended")
         self._given_up = self._mark.exists()
         self._lock = threading.Lock()
+        self._saved = _stamp(path)
+
+    @property
+    def is_current(self) -> bool:
+        """False once another server with the same home has played on, or removed the game."""
+        return self._lock.locked() or self._saved == _stamp(self.path)
 
     @property
     def ended(self) -> bool:
@@ -46,14 +53,14 @@ class Session:
     def changing(self, seen: str) -> Iterator[AnyMatch]:
         """A copy to play on, saved when the block ends. `seen` is the client's revision."""
         with self._lock:
-            if seen != revision(self.match):
+            if seen != revision(self.match) or self._saved != _stamp(self.path):
                 raise HTTPException(409, "the game has moved on, perhaps in another tab")
             if self._given_up:
                 raise KibitzError("this game was ended")
             match = self.match.until(len(self.match.moves))
             yield match
             match.record().save(self.path)
-            self.match = match
+            self.match, self._saved = match, _stamp(self.path)
 
     def give_up(self) -> None:
         with self._lock:
@@ -65,6 +72,13 @@ class Session:
         with suppress(KibitzError):
             return None if is_person(seat) else self.match.game.bot(seat)
         return None
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return None
 
 
 def revision(match: AnyMatch) -> str:
@@ -88,7 +102,10 @@ class Store:
 
     def get(self, key: str, game: str | None = None) -> Session:
         """A match by its id; with `game`, only a match of that game."""
-        if not (session := self._sessions.get(key)):
+        if not (session := self._sessions.get(key)) or not session.is_current:
+            with self._lock:
+                if self._sessions.get(key) is session:
+                    self._sessions.pop(key, None)
             path = self._path(key)
             session = Session(path, replay(Record.load(path)))
         if game not in (None, session.match.game.name):
@@ -97,7 +114,8 @@ class Store:
 
     def recent(self) -> list[tuple[str, float]]:
         """Each match's id and the time of its last move, newest first."""
-        saved = [(path.stem, path.stat().st_mtime) for path in self.folder.glob("*.json")]
+        stamps = {path.stem: _stamp(path) for path in self.folder.glob("*.json")}
+        saved = [(key, at[0] / 1e9) for key, at in stamps.items() if at and ID.fullmatch(key)]
         return sorted(saved, key=lambda pair: -pair[1])
 
     def remove(self, key: str) -> None:
@@ -109,7 +127,7 @@ class Store:
 
     def _path(self, key: str) -> Path:
         path = self.folder / f"{key}.json"
-        if not re.fullmatch("[0-9a-f]{12}", key) or not path.exists():
+        if not ID.fullmatch(key) or not path.exists():
             raise HTTPException(404, "there is no such game")
         return path
 

@@ -40,7 +40,8 @@ import { Task } from "./task.js";
 export class Table {
   /** @type {Match} */
   match;
-  #busy = false;
+  /** @type {Promise<Match | null> | null} */
+  #changing = null;
   #shown = 0; // counts what has been drawn, so that a wait knows when it is out of date
   #status = h("p", { class: "status", role: "status" });
   #list = h("ol", { class: "move-list", "aria-label": "Moves" });
@@ -120,10 +121,10 @@ export class Table {
 
   /** Another tab may have played in the meantime. */
   async #catchUp() {
-    if (!this.live || this.#busy) return;
+    if (!this.live || this.#changing) return;
     const shown = this.#shown;
     const match = await new Task(this.leaving).ask("GET", `/matches/${this.match.id}`);
-    const current = shown === this.#shown && !this.#busy;
+    const current = shown === this.#shown && !this.#changing;
     if (match && current && match.revision !== this.match.revision) this.#show(match);
   }
 
@@ -132,15 +133,24 @@ export class Table {
    * @param {object} body
    */
   async #change(action, body) {
-    if (this.#busy) return false;
-    this.#busy = true;
+    if (this.#changing) return false;
     const { id, revision } = this.match;
-    const match = await this.task.ask("POST", `/matches/${id}/${action}`, { revision, ...body });
-    this.#busy = false;
+    this.#changing = this.task.ask("POST", `/matches/${id}/${action}`, { revision, ...body });
+    const match = await this.#changing;
+    this.#changing = null;
     if (match) this.#show(match);
     else if (this.task.error?.status === 409) await this.#load("");
     else if (action === "advance") this.task.element.append(button("Go on", () => this.#load("")));
     return Boolean(match);
+  }
+
+  /**
+   * A change that must not be lost just because a bot is thinking.
+   * @param {string} action
+   */
+  async #interrupt(action) {
+    while (this.#changing) await this.#changing;
+    this.#change(action, {});
   }
 
   /** @param {Match} match */
@@ -197,7 +207,7 @@ export class Table {
   #drawControls() {
     const { moves, ply, ended, secrets, people, game, rules } = this.match;
     const undoable = moves.some(({ seat }) => people[seat]) && (!ended || this.match.winners);
-    const end = () => confirm("End this game for good?") && this.#change("end", {});
+    const end = () => confirm("End this game for good?") && this.#interrupt("end");
     const why =
       secrets && "The file would give away what is to come. Finish or end the game first.";
     fill(
@@ -206,7 +216,7 @@ export class Table {
       h(
         "div",
         { class: "row" },
-        this.board.undo && button("Undo", () => this.#change("undo", {}), { disabled: !undoable }),
+        this.board.undo && button("Undo", () => this.#interrupt("undo"), { disabled: !undoable }),
         button("Download", () => this.#download(), { disabled: secrets, title: why }),
         ended
           ? h("a", { class: "button", href: `#/${game}/play` }, "New game")

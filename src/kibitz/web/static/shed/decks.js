@@ -64,10 +64,11 @@ function builder(choose) {
     });
 
   const file = h("input", { type: "file", accept: ".json", hidden: true });
-  file.addEventListener("change", async () => {
-    const text = await file.files?.[0]?.text();
+  file.addEventListener("change", () => {
+    const reader = new FileReader(); // unlike `File.text`, it honours a byte-order mark
+    reader.onload = () => choose(String(reader.result).replace(/\s*[\r\n]\s*/g, " "));
+    if (file.files?.length) reader.readAsText(file.files[0]);
     file.value = "";
-    if (text) choose(text.replace(/\s*[\r\n]\s*/g, " "));
   });
 
   return h(
