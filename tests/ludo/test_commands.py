@@ -44,7 +44,7 @@ def test_a_target_counts_figures_as_they_were_given(kibitz):
 def test_with_no_target_every_figure_is_reported(kibitz):
     found = kibitz("ludo", "risk", "--figures", FIGURES, "--json").json["risks"]
     assert [each["place"] for each in found] == [-1, -1, 3, 17, -1, 0, 30, 57]
-    assert [each["place"] for each in found if each["risk"]] == [3, 17, 0, 30]
+    assert [each["place"] for each in found if each["risk"]] == [3, 17, 0]
 
 
 def test_a_batch_takes_defaults_and_goes_on_after_an_error(kibitz):

@@ -57,7 +57,8 @@ def test_the_dice_are_fair_and_a_seed_never_changes_them():
 
 def test_a_view_holds_no_seed():
     game = Ludo()
-    assert type(view := game.view(game.start(123456789), 0)) is View
+    view = game.view(game.start(123456789), 0)
+    assert type(view) is View
     assert "123456789" not in repr(vars(view))
 
 

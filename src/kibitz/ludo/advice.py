@@ -55,6 +55,7 @@ class Advice:
         return "\n".join(lines) or "no move"
 
     def to_json(self) -> dict[str, Any]:
+        """What `kibitz ludo advise --json` prints."""
         moves = [choice.to_json() for choice in self.moves]
         asked = {**self.position.to_json(), "mover": self.mover, "roll": list(self.roll)}
         return {**asked, "moves": moves}

@@ -105,7 +105,11 @@ class Best(Rater):
 
 
 BOTS = {"random": Random, "simple": Simple, "heuristic": Heuristic, "best": Best}
-_STYLES = {Random: playout.RANDOM, Simple: playout.SIMPLE, Heuristic: playout.HEURISTIC}
+_STYLES: dict[type, int] = {
+    Random: playout.RANDOM,
+    Simple: playout.SIMPLE,
+    Heuristic: playout.HEURISTIC,
+}
 
 
 def figures_brought_home(

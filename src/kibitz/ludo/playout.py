@@ -75,7 +75,7 @@ def play_games(
     board = boards[0]
     for game, seed in enumerate(seeds):
         copy(start, board)
-        mover = streak = ply = np.int64(0)
+        mover = streak = ply = 0
         while mover != OVER:
             first, second = roll_at(law, seed, ply)
             count = legal_moves(law, board, mover, streak, first, second, moves)

@@ -59,6 +59,7 @@ class Position:
         return draw_svg(self.rules, self.figures)
 
     def to_json(self) -> dict[str, Any]:
+        """The rules and the figures, as a batch line gives them."""
         return {"rules": str(self.rules), "figures": [list(row) for row in self.figures]}
 
     @property
@@ -67,9 +68,11 @@ class Position:
         return next((p for p, row in enumerate(self.figures) if row[0] >= self.rules.goal), None)
 
     def colour(self, player: int) -> str:
+        """A player's colour: red, blue, yellow or green."""
         return COLOURS[self.rules.seats[player]]
 
     def in_goal(self, player: int) -> int:
+        """How many of a player's figures are in the goal."""
         return engine.in_goal(self.rules.law, self.board()[player])
 
     def board(self) -> list[list[int]]:
@@ -78,6 +81,7 @@ class Position:
         return [[*row, ABSENT, ABSENT, ABSENT, ABSENT][:4] for row in rows[:4]]
 
     def check_player(self, player: int, what: str = "mover") -> None:
+        """Refuse a number that is no player's; `what` names it in the error."""
         check_range(what, player, 0, self.rules.players - 1)
 
     def moves(self, mover: int, roll: str | int | Sequence[int], streak: int = 0) -> list[Move]:

@@ -22,6 +22,7 @@ class View:
 
     @property
     def rules(self) -> Rules:
+        """The rules in force."""
         return self.position.rules
 
     @property
@@ -55,6 +56,7 @@ class View:
         return View(self.position.with_board(board), None if mover == OVER else mover, None, streak)
 
     def to_json(self) -> dict[str, Any]:
+        """The position, the mover, the roll and the streak."""
         roll = self.roll and list(self.roll)
         return {**self.position.to_json(), "mover": self.mover, "roll": roll, "streak": self.streak}
 

@@ -34,9 +34,11 @@ class Threat:
 
     @property
     def risk(self) -> float:
+        """`exact` as a float."""
         return float(self.exact)
 
     def to_json(self) -> dict[str, Any]:
+        """The risk as a number and as a fraction, and the rolls."""
         return {
             "attacker": self.attacker,
             "risk": self.risk,
@@ -73,6 +75,7 @@ class Risks:
     figures: tuple[FigureRisk, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """What `kibitz ludo risk --json` prints."""
         risks = [figure.to_json() for figure in self.figures]
         return {**self.position.to_json(), "depth": self.depth, "risks": risks}
 

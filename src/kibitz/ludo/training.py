@@ -24,6 +24,7 @@ DEFAULT_GAMES = 60_000
 MOST_GAMES = 100_000_000
 ROUND = 4096  # positions gathered between spells of learning
 BATCH = 256
+WHIMS = 0.0, 0.05, 0.3, 1.0  # each player of a game moves at random one of these shares of the time
 FIRST_RATE, LAST_RATE = 4e-3, 4e-5
 FIRST_TRACE, LAST_TRACE = 0.98, 0.7  # early on, only the result of a game says anything
 
@@ -117,7 +118,7 @@ class _Pupil:
         self._starts: dict[Rules, Position] = {}
         self._desk = new_desk()
         self._boards = np.zeros((LONGEST_GAME, 4, 4), np.int8)
-        self._turns = np.zeros((LONGEST_GAME, 2), np.int64)
+        self._turns = np.zeros((LONGEST_GAME, 3), np.int64)
         self._outlooks = np.zeros((LONGEST_GAME, 2, 4), np.float32)
         self._inputs = np.zeros((ROUND, rules.players, INPUTS), np.float32)
         self._targets = np.zeros((ROUND, rules.players, 2), np.float32)
@@ -129,7 +130,8 @@ class _Pupil:
             law = start.rules.law
             self._boards[0] = start.board()
             game = self._boards, self._turns, self._outlooks
-            end = play_out(law, weights, self._rng.bits(), self._desk, *game) + 1
+            whims = np.array([self._rng.choice(WHIMS) for _ in range(4)], np.float32)
+            end = play_out(law, weights, self._rng.bits(), whims, self._desk, *game) + 1
             boards, turns, outlooks = (entries[:end] for entries in game)
             room = self._inputs[taken:], self._targets[taken:]
             taken += take_lessons(law, self._rng.bits(), trace, boards, turns, outlooks, *room)

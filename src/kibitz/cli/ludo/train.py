@@ -26,7 +26,7 @@ def train(
         ),
     ] = None,
     seed: options.Seed = 0,
-    folder: Annotated[
+    out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save here, instead of under KIBITZ_HOME.")
     ] = None,
     as_json: options.Json = False,
@@ -34,10 +34,10 @@ def train(
     """Teach `best` anew by self-play, for one preset and number of players."""
     from kibitz.ludo import training
 
-    done = training.train(rules, training.DEFAULT_GAMES if games is None else games, seed, folder)
+    done = training.train(rules, training.DEFAULT_GAMES if games is None else games, seed, out)
     if as_json:
         print_json(done.to_json())
         return
     show(f"Learned {done.rules} from {done.games:,} games, and saved the weights in {done.path}")
-    if folder is None:
+    if out is None:
         show("To use them, name the bot best:weights=trained.")
