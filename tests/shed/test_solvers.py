@@ -143,7 +143,7 @@ def test_a_table_refuses_what_it_does_not_cover():
 
 def test_values_order_as_a_player_would():
     ranked = [Value("loss", 0), Value("loss", 5), Value("draw"), Value("win", 5), Value("win", 1)]
-    assert sorted(ranked[::-1]) == ranked
+    assert sorted(ranked, reverse=True) == ranked[::-1]
     assert [value.plies for value in ranked] == [1, 11, None, 10, 2]
     assert [Value.of(value.score) for value in ranked] == ranked
 

@@ -31,7 +31,7 @@ class General(Solver):
         total, endgames = positions(deck, talon), positions(deck, 0)
         kept = total * min(1.0, 2.1 / (talon.bit_count() + 1) ** 0.5)  # the two largest levels
         index = 8 * 2.0**deck.size * (3 + 0.5 * 1.5 ** talon.bit_count())
-        return 2e-8 * total + 1e-7 * endgames + index * 5e-9, 2 * kept + index
+        return 2e-8 * total + 3e-7 * endgames + index * 5e-9, 2 * kept + index
 
     def order(self) -> Masks:
         return np.concatenate(self._talons)

@@ -46,7 +46,8 @@ class Scope:
         name = f"the deck {self.deck}" if self.deck.spec[0] != "{" else str(self.deck)
         if self.is_whole:
             return name
-        return f"{name} with {self.talon.bit_count() or 'no'} of its cards in the talon"
+        cards = self.talon.bit_count()
+        return f"{name} with a talon of {cards}" if cards else f"{name} with no talon"
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,9 @@ from kibitz.shed.solver.plan import PER_BYTE, Masks, Scope, Solver
 SHELF = Shelf("shed", layout=1)
 OUTCOME_ONLY = " outcome-only"
 PIECE = 2**26  # bytes of scores that wait in memory to be written
-CHECKPOINT_INTERVAL = 30.0  # seconds, at the least
-CHECKPOINT_RATE = 2e7  # bytes a second, at the most: a small part of what a disk can take
+CHECKPOINT_INTERVAL = 10.0  # seconds, at the least
+CHECKPOINT_RATE = 1.5e8  # bytes a second, at the most: a small part of what a fast disk can take
+WORK_PER_CHECKPOINT = 10  # times as long as the last one took, at the least, for slow disks
 
 
 class Pieces:
@@ -96,7 +97,8 @@ def _fill(draft: Draft, solver: Solver) -> None:
     if facts["stages"]:
         progress.note("Going on from the last checkpoint.")
     waiting: list[NDArray[Any]] = []
-    saved, interval = time.monotonic(), checkpoint_interval(solver.estimate()[1])
+    interval = checkpoint_interval(solver.estimate()[1])
+    began, due = time.monotonic() - facts["seconds"], time.monotonic() + interval
 
     def write_piece() -> None:
         if waiting:
@@ -104,27 +106,25 @@ def _fill(draft: Draft, solver: Solver) -> None:
             facts["pieces"] += 1
             waiting.clear()
 
-    def count_time() -> None:
-        nonlocal saved
-        facts["seconds"] = round(facts["seconds"] + time.monotonic() - saved, 2)
-        saved = time.monotonic()
+    def with_time() -> dict[str, Any]:
+        return facts | {"seconds": round(time.monotonic() - began, 2)}
 
     with closing(_stages(solver, facts["stages"], draft.parts.get("carried"))) as stages:
         for stage in stages:
             facts["stages"] += 1
             waiting.append(stage)
-            is_due = time.monotonic() - saved >= interval
-            if is_due or sum(scores.nbytes for scores in waiting) > PIECE:
+            if sum(scores.nbytes for scores in waiting) > PIECE:
                 write_piece()
-            if is_due:
-                draft.write("carried", solver.carry())
-                count_time()
-                draft.checkpoint(facts)
+            if (paused := time.monotonic()) >= due:
+                write_piece()
+                draft.write("carried", solver.carry(), compress=False)
+                draft.checkpoint(with_time())
+                now = time.monotonic()
+                due = now + max(interval, WORK_PER_CHECKPOINT * (now - paused))
     write_piece()
     draft.drop("carried")
     draft.write("starts", solver.starts())
-    count_time()
-    draft.finish(facts)
+    draft.finish(with_time())
 
 
 def _stages(solver: Solver, done: int, carried: Part | None) -> Generator[NDArray[Any], None, None]:

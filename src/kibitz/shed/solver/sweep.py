@@ -24,7 +24,7 @@ from kibitz.shed.value import WIN
 
 LOW = (1 << LOW_CARDS) - 1
 CELLS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
-CELLS_PER_STAGE = 5e7
+CELLS_PER_STAGE = 5e7  # checkpoints count stages, so a change needs a new layout of the shelf
 USUAL_PASSES = 12
 
 
