@@ -2,7 +2,9 @@
 
 import csv
 import io
+import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -116,3 +118,12 @@ def test_a_survey_in_each_form(kibitz, tmp_path):
 def test_bad_input(kibitz, arguments, cause):
     ran = kibitz("shed", *arguments)
     assert (ran.status, cause in ran.err) == (2, True), ran.err
+
+
+def test_the_published_data_is_what_the_commands_give(kibitz):
+    data = Path(__file__).parents[2] / "docs/data"
+    censuses = (data / "shed-census.jsonl").read_text().splitlines()
+    assert kibitz("shed", "census", 12, "--examples", 3, "--json").json == json.loads(censuses[11])
+    for family_name, file in ("1..10", "shed-start.csv"), ("4-3-2+highjoker", "shed-decks.csv"):
+        fresh = kibitz("shed", "survey", family_name, "--csv").out.splitlines()
+        assert set(fresh) <= set((data / file).read_text().splitlines())
