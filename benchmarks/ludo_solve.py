@@ -38,7 +38,7 @@ def measure(rules: str) -> str:
             seconds, answer = time.perf_counter() - began, json.load(solver.stdout)
     return (
         f"| `{rules}` | {answer['positions']:,} | {answer['first_player']:.4%} "
-        f"| {answer['error']:.1e} | {seconds:.1f} s | {busy:.1f} s | {size_text(peak)} |"
+        f"| {answer['tolerance']:.1e} | {seconds:.1f} s | {busy:.1f} s | {size_text(peak)} |"
     )
 
 

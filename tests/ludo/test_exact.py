@@ -65,11 +65,11 @@ def legal_positions(table):
 def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
     shorten(track)
     table = ludo.solve(spec)
-    assert 0 < table.error <= 1e-6
+    assert 0 < table.tolerance <= 1e-6
     for state, chance in solve_plainly(Position.start(table.rules)).items():
         mover = state.mover or 0
         found = table.probe(state.position, mover, state.streak)
-        assert abs((1 - found if mover else found) - chance) <= table.error, state
+        assert abs((1 - found if mover else found) - chance) <= table.tolerance, state
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
 def test_entries_follow_from_the_engine(shorten, spec, track):
     shorten(track)
     table = ludo.solve(spec)
-    assert table.verify(samples=400) <= 2 * table.error <= 2e-6
+    assert table.verify(samples=400) <= 2 * table.tolerance <= 2e-6
 
 
 def test_positions_are_counted(short_boards):
@@ -100,7 +100,9 @@ def test_positions_are_counted(short_boards):
 def test_a_last_figure_race_worked_by_hand():
     # Each needs a 1 to 4 and rolls again on a six, so finishes a turn with chance 4/5.
     table = ludo.solve("madn,figures_each=1")
-    assert table.probe(Position("39 / 39", table.rules)) == pytest.approx(5 / 6, abs=table.error)
+    assert table.probe(Position("39 / 39", table.rules)) == pytest.approx(
+        5 / 6, abs=table.tolerance
+    )
     over = Position("41 / 39", table.rules)
     assert (table.probe(over, 0), table.probe(over, 1), table.moves(over, 1, 3)) == (1, 0, [])
 

@@ -76,4 +76,4 @@ def test_by_a_table_luck_averages_to_nothing():
     assert review.start[0] == table.first_player
     for state in match.states[:-1]:
         rolled = fmean(judge.options(replace(state, roll=(die,)))[0][1][0] for die in range(1, 7))
-        assert rolled == pytest.approx(judge.prospects(state)[0], abs=2 * table.error)
+        assert rolled == pytest.approx(judge.prospects(state)[0], abs=2 * table.tolerance)

@@ -76,7 +76,10 @@ def _draw(found: "Solution | Cost") -> None:
     solved, view, chance = found.table, found.view, (f"{found.chance:.3%}", "bold")
     show(
         Text(f"Ludo: {solved.rules}", "bold"),
-        Text(f"{solved.positions:,} positions, each within {solved.error:.1e} of the truth", "dim"),
+        Text(
+            f"{solved.positions:,} positions, each within {solved.tolerance:.1e} of the truth",
+            "dim",
+        ),
         "",
     )
     position, name = view.position, colour_name(view.position, view.roller)

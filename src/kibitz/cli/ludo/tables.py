@@ -30,7 +30,7 @@ def listing(as_json: options.Json = False) -> None:
     from kibitz.ludo.exact.table import SHELF
 
     def describe(facts: Facts) -> str:
-        return f"{facts['positions']:,} positions, each within {facts['error']:.1e}"
+        return f"{facts['positions']:,} positions, each within {facts['tolerance']:.1e}"
 
     list_tables(SHELF, describe, as_json)
 

@@ -90,7 +90,7 @@ def solve(rules: str | Rules) -> Table:
     checkpoint.
 
     >>> table = solve("madn,figures_each=1")
-    >>> round(table.first_player, 4), table.error < 1e-6
+    >>> round(table.first_player, 4), table.tolerance < 1e-6
     (0.5517, True)
     """
     rules = two_player_rules(rules)
@@ -139,7 +139,7 @@ def _build(law: Law, draft: Draft) -> None:
     draft.drop("bounds")
     error = facts["gap"] / 2 / ONE + STORING_ERROR
     draft.finish(
-        {"positions": count_positions(law, rows), "error": error, "sweeps": facts["sweeps"]}
+        {"positions": count_positions(law, rows), "tolerance": error, "sweeps": facts["sweeps"]}
     )
 
 

@@ -49,7 +49,7 @@ class Table:
         self.rules = rules
         self.stored = stored
         self.positions: int = stored.facts["positions"]
-        self.error: float = stored.facts["error"]  # proven: no chance is further from the truth
+        self.tolerance: float = stored.facts["tolerance"]  # no chance is further from the truth
 
     def __repr__(self) -> str:
         return f"<Table {self.rules}: {self.positions:,} positions>"
@@ -91,7 +91,7 @@ class Table:
         return {
             "rules": str(self.rules),
             "positions": self.positions,
-            "error": self.error,
+            "tolerance": self.tolerance,
             "first_player": self.first_player,
         }
 
@@ -111,7 +111,7 @@ class Table:
                 found = self._chance_on(board, 0, streak)
                 worst = max(worst, abs(found - self._look_ahead(board, 0, streak)))
                 advance(1)
-        if worst > 2 * self.error:
+        if worst > 2 * self.tolerance:
             raise damaged(self.stored.folder, f"an entry is {worst:.1e} from what the rules give")
         return worst
 
