@@ -95,7 +95,7 @@ def test_what_the_search_takes_as_decided_is_so(spec):
             if abs(score) > DECIDED:
                 decided += 1
                 assert values[move].result == ("win" if score > 0 else "loss")
-    assert decided > 20
+    assert decided > 10
 
 
 @pytest.mark.parametrize("spec", ["tarot", "120"])

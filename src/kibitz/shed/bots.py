@@ -45,7 +45,7 @@ class Easy(Fallible):
     """Plays at a glance, and is often careless."""
 
     nodes: int = 0
-    noise: float = 0.6
+    noise: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Medium(Fallible):
     """Looks a move or two ahead, and now and then slips."""
 
     nodes: int = 50
-    noise: float = 0.2
+    noise: float = 0.45
 
 
 @dataclass(frozen=True)

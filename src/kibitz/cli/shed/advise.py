@@ -20,7 +20,7 @@ def advise(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """Rank the moves in any deck; by estimate if it is too large to solve."""
+    """Rank the moves in any deck, exactly or by estimate."""
     from kibitz.cli.shed.reports import draw_advice
     from kibitz.shed.questions import AdviseQuestion
 

@@ -33,7 +33,7 @@ def solve(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """The exact result of a position and of each move, and the best line."""
+    """The exact result of each move, and the best line."""
     from kibitz.cli.shed.reports import draw_analysis
     from kibitz.shed.questions import SolveQuestion
 
