@@ -29,6 +29,11 @@ def test_solve_for_a_person(kibitz):
     assert "\x1b" not in out
 
 
+def test_the_printed_line_can_be_pasted_back(kibitz):
+    line = kibitz("shed", "solve", 7).out.partition("Best line")[2].partition("\n")[2]
+    assert kibitz("shed", "solve", 7, "--moves", line, "--json").json["moves"] == []
+
+
 def test_a_finished_game(kibitz):
     assert "game is over" in kibitz("shed", "solve", 1, "--moves", "1 X").out
 

@@ -76,6 +76,7 @@ def test_names_may_be_numbers_or_several_words():
     [
         ("", "unknown deck"),
         ("-3", "unknown deck '-3'"),
+        ("taro", "did you mean 'tarot'"),
         ("1.5", "unknown deck"),
         ("3-0", "suit of 0"),
         ("121", "limit is 120"),

@@ -37,7 +37,9 @@ def test_only_the_last_pick_up_ends_the_game():
     assert Deck.parse(1).start().after("1 X").is_over
 
 
-@pytest.mark.parametrize("typed", ["1 4 x", "1–4,\u00a0X.", "1!\r\n4?! - X", " 1--4;X, "])
+@pytest.mark.parametrize(
+    "typed", ["1 4 x", "1–4,\u00a0X.", "1!\r\n4?! - X", " 1--4;X, ", "1. 1 - 4 2. X"]
+)
 def test_moves_as_people_type_them(typed):
     assert SIX.start().after(typed) == SIX.position([], [1, 4])
 
@@ -50,7 +52,8 @@ def test_moves_as_people_type_them(typed):
         ("3 3", "already in the pile"),
         ("3 X 3", "opponent's hand"),
         ("7", "unknown card '7'"),
-        ("1. 3 - X", "unknown card '1.'"),
+        ("1 - 4. X", "unknown card '4.'"),
+        ("1 - 4 5. X", "unknown card '5.'"),
     ],
 )
 def test_illegal_moves_say_why(moves, message):
@@ -70,6 +73,7 @@ def test_what_is_not_a_move_is_refused(move):
         ("6", {"hand": "1", "pile": "1"}, "'1' is in the hand and in the pile"),
         ("6", {"hand": [2, 2]}, "twice in the hand"),
         ("6", {"hand": "1-4"}, "has a dash"),
+        ("6", {"hand": "1. 2"}, "unknown card '1.'"),
         ("6", {"hand": "X"}, "not a card"),
         ("6", {"pile": "3 2"}, "2 does not beat 3"),
         ("2-2", {"pile": "a1 b2"}, "b2 does not beat a1"),
@@ -79,6 +83,10 @@ def test_what_is_not_a_move_is_refused(move):
 def test_impossible_positions(deck, places, message):
     with pytest.raises(KibitzError, match=message):
         Deck.parse(deck).position(**places)
+
+
+def test_a_lone_dash_is_an_empty_hand():
+    assert SIX.position("–", ["-"]) == SIX.start()
 
 
 def test_masks_must_share_out_the_deck():

@@ -22,6 +22,7 @@ class Estimate:
     advantage: float  # from -1, surely lost, to 1, surely won
 
     def to_json(self) -> dict[str, Any]:
+        """The advantage, under the key `estimate`."""
         return {"estimate": round(self.advantage, 3)}
 
     def __str__(self) -> str:
@@ -37,6 +38,7 @@ class Advice:
     moves: tuple[tuple[int, Value | Estimate], ...]
 
     def to_json(self) -> dict[str, Any]:
+        """The answer of `kibitz shed advise`."""
         name = self.position.deck.notation.name
         moves = [{"move": name(move), **value.to_json()} for move, value in self.moves]
         return {"exact": self.exact, "moves": moves, "position": self.position.to_json()}

@@ -34,6 +34,7 @@ class Analysis:
         return is_unique(self.moves)
 
     def to_json(self) -> dict[str, Any]:
+        """The answer of `kibitz shed solve`."""
         name = self.position.deck.notation.name
         answer = {
             **self.value.to_json(),

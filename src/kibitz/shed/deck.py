@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from os import PathLike
@@ -14,7 +15,7 @@ from string import ascii_lowercase
 from typing import Any, Literal, TypeAlias, cast
 
 from kibitz.core.bits import members
-from kibitz.core.errors import KibitzError, TooLargeError, pick, quote
+from kibitz.core.errors import LONGEST_QUOTE, KibitzError, TooLargeError, pick, quote
 from kibitz.core.model import Model
 from kibitz.core.text import parse_object, read_text, tidy
 from kibitz.shed.notation import Notation
@@ -152,9 +153,10 @@ def _from_text(text: str) -> Deck:
     if low := re.fullmatch(r"(.*?)-?\(([0-9]+)\)", suits):
         suits, extras = low[1], [f"low{low[2]}", *extras]
     if not re.fullmatch(r"[0-9]+([-,][0-9]+)*", suits):
-        raise KibitzError(
-            f"unknown deck {quote(text)}; a deck looks like 13, 5-3-2, 4-3+trump2/relaxed or tarot"
-        )
+        near = get_close_matches(suits[:LONGEST_QUOTE], NAMED, n=1)
+        hint = "a deck looks like 13, 5-3-2, 4-3+trump2/relaxed or tarot"
+        hint = f"did you mean {near[0]!r}?" if near else hint
+        raise KibitzError(f"unknown deck {quote(text)}; {hint}")
     lengths = [_length(digits, text) for digits in re.split("[-,]", suits)]
     return _from_suits(lengths, _read_extras(extras, text), _rule(rule if slash else usual))
 

@@ -43,6 +43,7 @@ class Grades:
     kept: dict[str, dict[str, float]]  # a choice among equals counts by its share of good moves
 
     def to_json(self) -> dict[str, Any]:
+        """Each player's rate, with its 95% interval, and by deck."""
         players = []
         for player, by_deck in self.kept.items():
             total = self.positions * len(by_deck)

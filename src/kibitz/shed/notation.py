@@ -32,6 +32,7 @@ class Notation:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
+        self._has_dashes = any("-" in tidy(name) for name in names)
         self._moves: dict[Words, int] = {_key(words(PICK_UP_NAME)): PICK_UP}
         for card, name in enumerate(names):
             self._add(card, name)
@@ -47,31 +48,35 @@ class Notation:
         names = [self.name(move) for move in moves]
         return ", ".join(" - ".join(names[at : at + 2]) for at in range(0, len(names), 2))
 
-    def moves(self, text: str) -> Iterator[int]:
-        """The moves that a text names, legal or not."""
-        typed, at = words(text), 0
+    def moves(self, text: str, numbered: bool = True) -> Iterator[int]:
+        """The moves that a text names, legal or not. Pairs may be `numbered`: `1. 3 - X 2. 1`."""
+        typed, at, plies = words(text), 0, 0
         while at < len(typed):
+            # Only the right number in the right place, or the 4 of `1 - 4. X` would vanish.
+            if numbered and plies % 2 == 0 and typed[at] == f"{plies // 2 + 1}.":
+                at += 1
+                continue
             keys = (_key(typed[at : at + length]) for length in range(self._longest, 0, -1))
             if (key := next((key for key in keys if key in self._moves), None)) is None:
                 raise self._unknown(typed[at])
             yield self._moves[key]
-            at += len(key)
+            at, plies = at + len(key), plies + 1
 
     def move(self, text: str) -> int:
         """The one move that a text names."""
-        moves = list(self.moves(text))
+        moves = list(self.moves(text, numbered=False))
         if len(moves) != 1:
             raise KibitzError(f"{quote(text)} is not one move: name a card, or X to pick up")
         return moves[0]
 
     def cards(self, names: str | Iterable[str | int]) -> list[int]:
-        """The cards in a list of names, or in one text."""
+        """The cards in a list of names, or in one text. A lone dash means none."""
         cards: list[int] = []
         for text in [names] if isinstance(names, str) else map(str, names):
             # Between moves a dash only parts them, but here `1-4` might mean four cards.
-            if "-" in tidy(text) and not any("-" in tidy(name) for name in self._names):
+            if words(text) and "-" in tidy(text) and not self._has_dashes:
                 raise KibitzError(f"{quote(text)} has a dash; name each card, parted by commas")
-            cards += self.moves(text)
+            cards += self.moves(text, numbered=False)
         if PICK_UP in cards:
             raise KibitzError(f"{PICK_UP_NAME!r} is a pick-up, not a card")
         return cards

@@ -44,6 +44,7 @@ class Puzzle:
         return self.analysis.moves[0][0]
 
     def to_json(self) -> dict[str, Any]:
+        """The puzzle and its solution, with the keys of an `Analysis`."""
         deck = self.position.deck
         facts = {"deck": deck.spec, "difficulty": self.difficulty, "seed": self.seed}
         return facts | {"solution": deck.notation.name(self.solution), **self.analysis.to_json()}

@@ -51,6 +51,7 @@ class Remark:
         return None
 
     def to_json(self) -> dict[str, Any]:
+        """The move, its value and mark, and the better move if it is marked."""
         name = self.state.position.deck.notation.name
         better = {"move": name(self.best), **self.best_value.to_json()}
         return {
@@ -78,6 +79,7 @@ class Review:
         return {"moves": len(own), **counts, "wasted": sum(remark.wasted for remark in own)}
 
     def to_json(self) -> dict[str, Any]:
+        """Each remark, and each seat's tally."""
         moves = [remark.to_json() for remark in self.moves]
         return {"moves": moves, "seats": [self.tally(seat) for seat in range(2)]}
 

@@ -58,7 +58,7 @@ def counsel(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
 
 
 def _line(deck: Deck, line: Sequence[Step]) -> Table:
-    """Numbered rows of pairs. Without the numbers, it can be given to `--moves`."""
+    """Numbered rows of pairs, which `--moves` can read back."""
     marks = ["!" if step.unique and not step.forced else "" for step in line]
     names = [deck.notation.name(step.move) + mark for step, mark in zip(line, marks, strict=True)]
     width = max(map(len, names))
