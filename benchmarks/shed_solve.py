@@ -6,6 +6,7 @@ python benchmarks/shed_solve.py 20:census 28:census:outcome
 
 Each runs in a process of its own, with nothing stored. Times leave out starting Python and
 loading the kernels, and include writing the table. The baseline runs on decks of up to 15 cards.
+A census counts only its deals as positions.
 """
 
 import json
@@ -20,7 +21,6 @@ from pathlib import Path
 
 from kibitz import shed
 from kibitz.core.machine import size_text
-from kibitz.shed.censuses import deal
 
 USUAL = [
     *("12", "13", "14", "15", "16", "16:outcome", "17:census", "22:census:outcome"),
@@ -47,7 +47,7 @@ def measure(case: str) -> None:
     began = time.perf_counter()
     answer = work(deck, census, outcome_only)
     seconds = time.perf_counter() - began
-    positions = shed.cost(deal(deck, 0) if census else deck).positions
+    positions = 2**deck.size if census else shed.cost(deck).positions
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MAXRSS_UNIT
     print(json.dumps([answer, positions, seconds, memory]))
 

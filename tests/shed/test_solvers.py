@@ -12,10 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kibitz.core import progress
+from kibitz.core.bits import members
 from kibitz.core.errors import KibitzError, TooLargeError
 from kibitz.shed import Deck, Position, Table, Value, cost, solve, table, table_for
 from kibitz.shed.solver import deals, general, store, sweep
 from kibitz.shed.solver.plan import Scope, subsets
+from kibitz.shed.solver.schedule import Schedule
 from tests.shed.retrograde import values
 
 
@@ -204,3 +206,24 @@ def test_a_listener_can_stop_a_solve_and_progress_adds_up():
         with progress.listening(part := Stopping(0.3)), pytest.raises(KeyboardInterrupt):
             solved(kind, 9)
         assert sum(part.done) < 0.9
+
+
+@settings(max_examples=20)
+@given(st.integers(1, 2**9 - 1), st.randoms(use_true_random=True))
+def test_layers_may_finish_in_any_order_without_sharing_or_starving(talon, rng):
+    plan, layers = Schedule(2**11 - 1, talon << 2, True), 1 << talon.bit_count()
+    running, in_use = {}, set()
+    for _ in range(layers):
+        while plan._ready and plan._has_room(plan._ready[0]):
+            number, slices = plan.take(layers)
+            running[number] = slices
+            written = [p for bit, s in enumerate(slices) if not number >> bit & 1 for p in s]
+            assert len(written) == plan._made[number]
+            assert in_use.isdisjoint(written)
+            in_use.update(written)
+        number = rng.choice(sorted(running))
+        slices = running.pop(number)
+        in_use.difference_update(p for bit in members(number) for p in slices[bit])
+        plan.finish(number)
+    assert not in_use
+    assert plan.take(layers) is None

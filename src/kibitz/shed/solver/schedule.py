@@ -19,7 +19,7 @@ from kibitz.shed.solver.cells import new_cells
 from kibitz.shed.solver.passes import PAGE_BITS
 from kibitz.shed.solver.plan import Masks, subsets
 
-HEADROOM = 1.1  # lets some layers run ahead of their turn even at the peak
+HEADROOM = 1.25  # lets some layers run ahead of their turn even at the peak
 PAGES_PER_COPY = 1024
 
 
@@ -32,14 +32,16 @@ class Schedule:
         self.cards = sorted(members(talon), reverse=True)  # one for each bit of a number
         self._sizes = _slice_sizes(cards, talon, self.cards)
         self._made = self._sizes.sum(1)
-        pages = int(HEADROOM * self._peak())
+        self._needs = _needs(self._sizes)  # grows as later layers go ahead of their turn
+        pages = int(HEADROOM * self._needs.max())
         self.cells = new_cells(pages << PAGE_BITS, outcome_only)
         self._paged = self.cells.reshape(pages, self.cells.shape[1] << PAGE_BITS)
         self._stack, self._lent = np.arange(pages), 0  # pages past the lent ones are free
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
         self._missing = [number.bit_count() for number in range(len(self._sizes))]
         self._ready = [0]  # a heap of the layers that miss no slice
-        self._admitted = self._promised = self._taken = 0
+        self._started = bytearray(len(self._sizes) + 1)
+        self._turn = 0  # the first layer not yet started
         self._change = threading.Condition()
         self.stopped = False
 
@@ -49,10 +51,8 @@ class Schedule:
         The layer reads the slices of its own bits, and writes the others.
         """
         with self._change:
-            while not self.stopped and self._taken < stop:
-                self._admit(stop)
-                if self._ready and self._ready[0] < self._admitted:
-                    self._taken += 1
+            while not self.stopped and self._turn < stop:
+                if self._ready and self._ready[0] < stop and self._has_room(self._ready[0]):
                     return self._start(heappop(self._ready))
                 self._change.wait()
         return None
@@ -87,15 +87,15 @@ class Schedule:
             self._paged[pages] = saved.read(start, stop).reshape(len(pages), -1)
             start = stop
 
-    def _admit(self, stop: int) -> None:
-        """Room is promised in order, so that an early layer never starves for a later one."""
-        while self._admitted < stop:
-            promised = self._promised + int(self._made[self._admitted])
-            if promised > len(self._stack):
-                return
-            self._admitted, self._promised = self._admitted + 1, promised
+    def _has_room(self, number: int) -> bool:
+        """Room now, and room left for each earlier layer, which must never starve for this one."""
+        most = self._needs[self._turn : number].max(initial=self._lent)
+        return bool(most + self._made[number] <= len(self._stack))
 
     def _start(self, number: int) -> tuple[int, list[Masks]]:
+        self._needs[self._turn : number] += self._made[number]
+        self._started[number] = True
+        self._turn = self._started.index(False, self._turn)
         for bit, size in enumerate(self._sizes[number].tolist()):
             if size:
                 pages = self._stack[self._lent : self._lent + size].copy()
@@ -106,19 +106,20 @@ class Schedule:
     def _give_back(self, pages: Masks) -> None:
         self._stack[self._lent - len(pages) : self._lent] = pages
         self._lent -= len(pages)
-        self._promised -= len(pages)
 
     def _waiting_pages(self) -> Iterator[Masks]:
         for _, pages in sorted(self._waiting.items()):
             yield from np.split(pages, range(PAGES_PER_COPY, len(pages), PAGES_PER_COPY))
 
-    def _peak(self) -> int:
-        """The most pages in use at once when layers are solved one by one."""
-        numbers = np.arange(len(self._sizes))
-        read = np.zeros_like(numbers)
-        for bit in range(len(self.cards)):
-            read += self._sizes[numbers ^ 1 << bit, bit]
-        return int((np.cumsum(self._made - read) + read).max())
+
+def _needs(sizes: Masks) -> Masks:
+    """The pages in use during each layer, if they are solved one by one."""
+    numbers = np.arange(len(sizes))
+    read = np.zeros_like(numbers)
+    for bit in range(sizes.shape[1]):
+        read += sizes[numbers ^ 1 << bit, bit]
+    needs: Masks = np.cumsum(sizes.sum(1) - read) + read
+    return needs
 
 
 def _slice_sizes(cards: int, talon: int, by_bit: list[int]) -> Masks:

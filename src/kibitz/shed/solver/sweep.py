@@ -41,7 +41,7 @@ class Sweep(Solver):
         cell, seconds = (LANES // 4, 2.5e-8) if self.scope.outcome_only else (LANES * 2, 2e-7)
         work = first_layer * ((4 / 3) ** talon + 1)  # the endgames need the most passes
         top = self.scope.deck.size - 1
-        slices = 1.5 * first_layer * sum((2 / 3) ** (top - c) / 3 for c in members(self._talon))
+        slices = 1.72 * first_layer * sum((2 / 3) ** (top - c) / 3 for c in members(self._talon))
         return seconds * work + 2e-4 * 2.0**talon, cell * (slices + 6 * 2.0**self._high)
 
     def order(self) -> Masks:
