@@ -37,7 +37,7 @@ def test_a_target_counts_figures_as_they_were_given(kibitz):
     assert (answer["place"], round(answer["risk"], 4)) == (0, 0.1038)
     assert answer["rolls"] == [[5, 6]]
     assert (
-        "10.38%  red   5,6;" in kibitz("ludo", "risk", "--figures", FIGURES, "--target", "1,0").out
+        "10.38%  red   5,6 " in kibitz("ludo", "risk", "--figures", FIGURES, "--target", "1,0").out
     )
 
 
@@ -66,7 +66,7 @@ BAD = [
     (["advise", "--figures", FIGURES, "--roll", "3,4", "--bot", "best:effort=-1"], "effort"),
     (["advise", "--figures", FIGURES, "--roll", "3,4", "--bot", "best:weights=trained"], "train"),
     (["advise", "--figures", FIGURES, "--roll", "3,4", "--streak", "3"], "streak"),
-    (["risk", "--figures", FIGURES, "--target", "0,1"], "an opponent's figure"),
+    (["risk", "--figures", FIGURES, "--target", "0,1"], "--mover 1"),
     (["risk", "--figures", FIGURES, "--target", "1,4"], "index must be from 0 to 3"),
     (["risk", "--figures", FIGURES, "--target", "1"], "a player and an index"),
     (["risk", "--figures", FIGURES, "--depth", "0"], "depth must be from 1"),

@@ -22,7 +22,7 @@ class Choice:
     position: Position  # after it
     chance: float  # of winning
     expected_figures: float  # in the goal when the game ends
-    error: float | None  # after rollouts: the standard error of the one that is scored
+    standard_error: float | None  # after rollouts, of whichever of the two is scored
     reason: str
     captures: tuple[tuple[int, int], ...]  # each victim's player and place
     risks: tuple[float, ...]  # to each of the mover's figures afterwards, from all opponents
@@ -34,7 +34,7 @@ class Choice:
             "steps": [list(step) for step in self.move.steps],
             "chance": self.chance,
             "expected_figures": self.expected_figures,
-            "error": self.error,
+            "standard_error": self.standard_error,
             "reason": self.reason,
             "captures": [list(victim) for victim in self.captures],
             "risks": list(self.risks),
@@ -102,7 +102,7 @@ def _choice(
         position=after,
         chance=outlook.chances[mover],
         expected_figures=outlook.figures[mover],
-        error=outlook.errors[mover] if outlook.errors else None,
+        standard_error=outlook.errors[mover] if outlook.errors else None,
         reason=reason(before, mover, move, was, now),
         captures=tuple(before.captures(mover, move)),
         risks=tuple(now[place] for place in after.figures[mover]),

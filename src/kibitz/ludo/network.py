@@ -1,8 +1,9 @@
 """The value function: one small network, applied to each player in turn.
 
-A player's features and places feed HIDDEN rectified units, and these feed two outputs. The
-first, compared across players by softmax, is the winning chance. The second is the share of the
-figures still out that will reach the goal.
+A player's features and places feed HIDDEN units, and these feed two outputs. The first, compared
+across players by softmax, is the winning chance. The second is the share of the figures still
+out that will reach the goal. A unit is x + √(x² + 1), a rectifier without the kink: moves differ
+so little that they are ranked by the function's slopes, and kinks make those rough.
 
 weights   one flat array: a row of HIDDEN for each feature, each place, and each output
 outlook   float[2, 4]: each player's winning chance, and their expected figures in the goal
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.jit import kernel
+from kibitz.core.jit import kernel, portable
 from kibitz.ludo.engine import MOST_MOVES, OVER, Board, Law, has_finished, in_goal
 from kibitz.ludo.features import FEATURES, Floats, encode
 
@@ -56,7 +57,7 @@ def new_desk() -> Desk:
     )
 
 
-@kernel(inline=True, allocates=False)
+@portable
 def input_of(place: int) -> int:
     return FEATURES + min(place + 1, PLACES - 1)
 
@@ -71,7 +72,7 @@ def _outputs(weights: Floats, row: Board, features: Floats, hidden: Floats) -> t
         total = weights[a + at] + weights[b + at] + weights[c + at] + weights[d + at]
         for feature in range(FEATURES):
             total += features[feature] * weights[feature * HIDDEN + unit]
-        hidden[unit] = max(total, np.float32(0))
+        hidden[unit] = total + np.sqrt(total * total + np.float32(1))
     strength = share = np.float32(0)
     for unit in range(HIDDEN):
         strength += hidden[unit] * weights[INPUTS * HIDDEN + unit]

@@ -90,7 +90,8 @@ def risk(position: Position, attacker: int, target: Figure, depth: int = DEFAULT
     position.check_player(attacker)
     if target[0] == attacker:
         raise KibitzError(
-            f"the target must be an opponent's figure, but the mover is {attacker} too"
+            f"the target is the attacker's own figure; name another mover to attack player "
+            f"{attacker}, as in --mover {(attacker + 1) % position.rules.players}"
         )
     return risks(position, attacker, depth, [target]).figures[0].threats[0]
 

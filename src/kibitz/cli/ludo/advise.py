@@ -57,8 +57,8 @@ def advice_table(advice: "Advice") -> "Table":
     rows = table("move", ">figures" if by_figures else ">wins", "why")
     for rank, choice in enumerate(advice.moves):
         score = f"{choice.expected_figures:.2f}" if by_figures else f"{choice.chance:.1%}"
-        if choice.error is not None:
-            score += f" ± {choice.error:.3f}" if by_figures else f" ± {choice.error:.2%}"
+        if (error := choice.standard_error) is not None:
+            score += f" ± {error:.3f}" if by_figures else f" ± {error:.2%}"
         style = "" if rank else "bold"
         rows.add_row(Text(choice.move.action, style), Text(score, style), choice.reason)
     return rows
@@ -83,5 +83,5 @@ def _draw(advice: "Advice") -> None:
     )
     if advice.moves:
         show(advice_table(advice))
-    if any(choice.error is not None for choice in advice.moves):
+    if any(choice.standard_error is not None for choice in advice.moves):
         show(Text("± is one standard error.", "dim"))

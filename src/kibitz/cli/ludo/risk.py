@@ -56,7 +56,7 @@ def _draw(risks: "Risks") -> None:
     from kibitz.cli.ludo.board import colour_name, draw_position, figure_name
 
     position = risks.position
-    rows = table("figure", ">risk", "from", "by rolling")
+    rows = table("figure", ">risk", "from", "hits with", "or later, after")
     for figure in risks.figures:
         name = figure_name(position, figure.player, figure.place)
         threats = [threat for threat in figure.threats if threat.exact]
@@ -65,7 +65,7 @@ def _draw(risks: "Risks") -> None:
         for threat in threats:
             attacker, chance = colour_name(position, threat.attacker), _percent(threat.risk)
             lead = (name, Text(chance, "bold")) if len(threats) == 1 else ("", chance)
-            rows.add_row(*lead, attacker, _rolls(threat))
+            rows.add_row(*lead, attacker, _rolls(threat.rolls), _later(threat))
     span = "roll" if risks.depth == 1 else f"{risks.depth} rolls"
     note = Text(f"Over the first {span} of a turn, under {position.rules}.", "dim")
     safe = "No figure is at risk." if len(risks.figures) > 1 else "That figure is not at risk."
@@ -76,8 +76,16 @@ def _percent(chance: float) -> str:
     return f"{chance:.2%}" if chance >= 0.0001 else "<0.01%"
 
 
-def _rolls(threat: "Threat") -> str:
+def _rolls(rolls: tuple[tuple[int, ...], ...]) -> str:
     from kibitz.ludo.notation import write_roll
 
-    at_once, later = (" ".join(map(write_roll, rolls)) for rolls in (threat.rolls, threat.later))
-    return "; ".join(filter(None, [at_once, later and f"{later} and then a further roll"]))
+    return " ".join(map(write_roll, rolls))
+
+
+def _later(threat: "Threat") -> str:
+    spare = {(die, die) for die in range(1, 7)} - set(threat.rolls)
+    if threat.later and set(threat.later) == spare:
+        return "any double" if len(spare) == 6 else "any other double"
+    if len(threat.later) > 6:  # only three tries from the yard go on after so many
+        return "any other roll"
+    return _rolls(threat.later)
