@@ -27,11 +27,12 @@ def test_a_batch_goes_on_after_a_bad_line(kibitz):
         {"id": 3, "rack": ["r4"], "table": [["r1", "r2", "r3"]], "opened": True},
         {"id": 4, "rack": [None]},
         {"id": 5, "rack": [], "gaol": "points"},
+        {"id": 6, "rack": [], "time_limit": True},
     ]
     stdin = "\n".join(map(json.dumps, lines))
     ran = kibitz("rummikub", "solve", "--no-opened", "--batch", "-", stdin=stdin)
     assert ran.status == 2
-    assert [line.get("tiles") for line in ran.lines] == [None, 0, 1, None, None]
+    assert [line.get("tiles") for line in ran.lines] == [None, 0, 1, None, None, None]
     assert "steps" not in ran.lines[1]
     assert "did you mean 'goal'" in ran.lines[4]["error"]
 
@@ -45,6 +46,7 @@ def test_a_batch_goes_on_after_a_bad_line(kibitz):
         (["solve", *RACK, "--rules", "standard,wrapp"], "did you mean 'wrap'"),
         (["solve", *RACK, "--time-limit", "nan"], "time_limit"),
         (["solve", *RACK, "--notation", "card"], "did you mean 'cards'"),
+        (["solve", *RACK, "--limit", "-1"], "limit must be"),
         (["hint", *RACK, "--grade", "4"], "from 1 to 3"),
         (["count", "60"], "size must be"),
         (["study", "--positions", "-1"], "positions must be"),

@@ -11,6 +11,12 @@ from kibitz.rummikub.tiles import translate, write_tiles
 from tests.rummikub.samples import any_position
 
 RACKS = {
+    "k7 b9 r1 r2 r3": ["red 1 2 3, 7 black, blue 9"],
+    "k6 b5 r4": ["4 red, blue 5, 6 black", "red 4, 5 blue, black 6"],
+    "r4 j": ["black joker, red 4", "black joker red 4", "red 4 black joker", "4 red joker"],
+    "r9 r10 r11": ["hearts 9 10 J", "9 10 j hearts", "♥ 9, 10, J", "r9-10-11"],
+    "r10 r12 j": ["hearts 10 joker Q"],
+    "": ["none", "Empty"],
     "r4": [
         "R4",
         "4r",
@@ -99,6 +105,17 @@ def test_what_jokers_stand_for(typed, rules, read):
         ("red 4 5 blue", "", "", "'blue' has no number"),
         ("red b4", "", "", "'red' has no number"),
         ("r12-2", "", "", "must go upwards"),
+        ("r5-3", "", "cards", "must go upwards"),
+        ("r1-3-5", "", "", "unclear"),
+        ("r5-4-3", "", "cards", "unclear"),
+        ("or4 or5", "", "", "o for orange"),
+        ("red or blue 4", "", "", "unclear"),
+        ("bl4", "", "", "b for blue, or k for black"),
+        ("bk4", "", "", "k for black"),
+        ("r5 r6 2 joker", "", "", "'2' has no colour"),
+        ("red 4 (2)", "", "", "'2' has no colour"),
+        ("red, blue 4", "", "", "'red' has no number"),
+        ("4 red black joker", "", "", "'black' has no number"),
         ("r1-b3", "", "", "one colour"),
         ("r1=r2", "", "", "a joker is named as in"),
         ("r1 r1", "r1-3", "", "too many copies of 'r1': 3"),

@@ -1,16 +1,13 @@
 """Following a real game: the rack and the table between turns, and a score pad across rounds."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
-from kibitz.core.errors import IllegalMoveError, KibitzError, StorageError, pick, quote
+from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote
+from kibitz.core.formats import Format, load_json, save_json
 from kibitz.core.model import Integer, Model
-from kibitz.core.storage import write_text
-from kibitz.core.text import parse_object, read_text, whole_number
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table, tiles_on
 from kibitz.rummikub.position import Position
@@ -19,8 +16,7 @@ from kibitz.rummikub.rules import PRESETS, Rules
 from kibitz.rummikub.scoring import round_scores
 from kibitz.rummikub.tiles import without, write_tiles
 
-FORMAT = "kibitz-rummikub-assist"
-VERSION = 1
+FORMAT = Format("kibitz-rummikub-assist", 1, "a saved assist game")
 MOST_UNDOS = 200
 
 
@@ -130,20 +126,12 @@ class Assistant:
             }
             for moment in self._history
         ]
-        heading = {"format": FORMAT, "version": VERSION, "rules": str(self.rules)}
-        return heading | {"players": list(self.players), "history": history}
+        fields = {"rules": str(self.rules), "players": list(self.players), "history": history}
+        return FORMAT.wrap(fields)
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
-        if fields.get("format") != FORMAT:
-            raise KibitzError(f'this is not a saved assist game: it lacks "format": "{FORMAT}"')
-        version = whole_number(str(fields.get("version", "")), "a saved game's version")
-        if version != VERSION:
-            raise StorageError(
-                f"this game is saved in format version {version}, and this Kibitz reads "
-                f"version {VERSION}; upgrade Kibitz"
-            )
-        saved = _Saved.read(fields)
+        saved = _Saved.read(FORMAT.unwrap(fields))
         assistant = cls(saved.players, saved.rules)
         moments = [moment.read_under(assistant.rules) for moment in saved.history]
         assistant._history = moments or assistant._history
@@ -151,11 +139,11 @@ class Assistant:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file whole, or leave it as it was."""
-        write_text(Path(path), json.dumps(self.to_json()) + "\n")
+        save_json(path, self.to_json())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        return cls.from_json(parse_object(read_text(path), quote(str(path))))
+        return cls.from_json(load_json(path))
 
     def _move_to(self, position: Position) -> None:
         check_supply(position)
@@ -179,8 +167,6 @@ class _SavedMoment(Model):
 
 
 class _Saved(Model):
-    format: str
-    version: Integer
     rules: str
     players: tuple[str, ...]
     history: tuple[_SavedMoment, ...]

@@ -28,6 +28,7 @@ Answer = TypeVar("Answer", bound=Result)
 # Trying the branches in order is several times quicker than weighing them all.
 Tiles = Annotated[tuple[str, ...] | str, Field(union_mode="left_to_right")]
 Melds = Annotated[tuple[Tiles, ...] | str, Field(union_mode="left_to_right")]
+Number = Annotated[float, BeforeValidator(str)]  # as text, true is no number
 Written = Annotated[Notation, BeforeValidator(read_notation)]
 
 
@@ -63,7 +64,7 @@ class SolveQuestion(PositionQuestion):
     method: str = "exact"
     hidden_jokers: bool = False
     limit: Integer | None = None
-    time_limit: float = TIME_LIMIT
+    time_limit: Number = TIME_LIMIT
 
     def answer(self) -> Told[Solution]:
         solution = solve(

@@ -75,7 +75,8 @@ def read_row(tiles: Tiles, wrap: bool) -> Row:
     for text in texts:
         if not isinstance(text, str):
             raise KibitzError(f"a tile is written as text, such as 'r7', not {quote(text)}")
-        row += chain(*read_words(_BETWEEN_MELDS.sub(",", clean(text)), wrap))
+        for part in _BETWEEN_MELDS.split(clean(text)):
+            row += chain(*read_words(part, wrap))
         _check_size(row)
     return tuple(row)
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, cast, get_args
 
-from kibitz.core.errors import KibitzError, pick, quote
+from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.rummikub import notebook
 from kibitz.rummikub.exact import best_play
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table, kept
 from kibitz.rummikub.position import Goal, Position
 from kibitz.rummikub.search import exhaustive, human
-from kibitz.rummikub.search.effort import Search
+from kibitz.rummikub.search.effort import MOST_NODES, Search
 from kibitz.rummikub.state import DRAW, Move
 from kibitz.rummikub.steps import Step, explain
 from kibitz.rummikub.tiles import NAMES, Tile, counted, without
@@ -135,6 +135,8 @@ def solve(
     aim, method = _choice("goal", goal, GOALS), _choice("method", method, METHODS)
     if not 0 < time_limit <= LONGEST_TIME_LIMIT:
         raise KibitzError(f"time_limit must be over 0 and at most 3,600 s, not {quote(time_limit)}")
+    if limit is not None:
+        check_range("limit", limit, 1, MOST_NODES)
     search = None
     if method == "exact":
         play = best_play(position, aim, least_change, time_limit)

@@ -7,7 +7,6 @@ j  joker  j=r4          a joker, perhaps named
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from kibitz.core.errors import KibitzError, TooLargeError, quote, unknown
@@ -27,6 +26,11 @@ _SUIT_WORDS = (
 )
 _SUITS = {word: colour for colour, words in enumerate(_SUIT_WORDS) for word in words.split()}
 _COURT = {"a": 1, "t": 10, "j": 11, "q": 12, "k": 13, "ace": 1, "jack": 11, "queen": 12, "king": 13}
+_UNCLEAR = {
+    "bl": "b for blue, or k for black",
+    "bk": "k for black, or kb for black and blue",
+    "or": "o for orange, or ro for red and orange",
+}
 _JOKERS = ("j", "joker", "jk", "*", "🃏")
 
 _SIGNS = "♣♧♠♤♦♢♥♡"
@@ -62,15 +66,21 @@ def uses_cards(text: str) -> bool:
 
 def read_words(text: str, wrap: bool) -> list[Row]:
     """The tiles of clean text: a row for each part between commas."""
-    text = _glue(text)
-    parts = [
-        [word for typed in part.split() for word in _words(typed, wrap)] for part in text.split(",")
-    ]
-    halves = [word for part in parts for word in part if bool(word.colours) != bool(word.ranks)]
-    # In `4 red 5 blue` each colour follows its ranks; in `red 4 blue 5` and `r4 5` it leads.
-    backwards = bool(halves and halves[0].ranks and halves[-1].colours)
-    step = -1 if backwards else 1
-    return [row[::step] for row in _rows([part[::step] for part in parts[::step]], step)][::step]
+    if text in ("none", "empty"):
+        return []
+    parts = [part.split() for part in _glue(text).split(",")]
+    suited = any(typed in _SUITS for part in parts for typed in part)
+    rows: list[Row] = []
+    colours: tuple[int, ...] = ()
+    for part in parts:
+        words = [word for typed in part for word in _words(typed, wrap, suited)]
+        halves = [word for word in words if bool(word.colours) != bool(word.ranks)]
+        if halves and halves[0].ranks and halves[-1].colours:  # 4 red 5 blue
+            row, colours = _row(words[::-1], (), step=-1)[0][::-1], ()
+        else:  # red 4 blue 5; and a part without colours may go on, as in red 1, 2, 3
+            row, colours = _row(words, () if any(w.colours for w in words) else colours, step=1)
+        rows.append(row)
+    return rows
 
 
 def _glue(text: str) -> str:
@@ -80,32 +90,35 @@ def _glue(text: str) -> str:
     return _SPACED_END.sub(r"\1\2", text)
 
 
-def _rows(parts: list[list[_Word]], step: int) -> Iterator[Row]:
-    colours: tuple[int, ...] = ()
+def _row(words: list[_Word], colours: tuple[int, ...], step: int) -> tuple[Row, tuple[int, ...]]:
+    """Words whose colours come before their ranks, and the colours that still hold after them."""
+    row: list[Token] = []
     waiting = None  # a colour that has had no rank yet
-    for part in parts:
-        row: list[Token] = []
-        for word in part:
-            if word.colours and not word.ranks:
-                colours, waiting = (colours if waiting else ()) + word.colours, word
-            elif not word.ranks:
-                row.append(UNNAMED)
-            elif word.colours and waiting:
-                raise KibitzError(f"the colour {quote(waiting.text)} has no number")
-            elif not (word.colours or colours):
-                raise KibitzError(f"the number {quote(word.text)} has no colour, as in r4 or red 4")
-            elif "=" in word.text:
-                row.append(Token(JOKER, tile_of(word.colours[0], word.ranks[0])))
-            else:
-                colours, waiting = word.colours or colours, None
-                tiles = [tile_of(colour, rank) for colour in colours for rank in word.ranks]
-                row += [Token(tile, tile) for tile in tiles[::step]]
-        yield tuple(row)
+    for word in words:
+        if waiting and word.colours and (word.ranks or step < 0):
+            break
+        if word.colours and not word.ranks:
+            colours, waiting = (colours if waiting else ()) + word.colours, word
+            continue
+        if not word.ranks:
+            row.append(UNNAMED)  # a black joker is a joker
+        elif not (word.colours or colours):
+            raise KibitzError(f"the number {quote(word.text)} has no colour, as in r4 or red 4")
+        elif "=" in word.text:
+            row.append(Token(JOKER, tile_of(word.colours[0], word.ranks[0])))
+        else:
+            tiles = [tile_of(c, rank) for c in word.colours or colours for rank in word.ranks]
+            row += [Token(tile, tile) for tile in tiles[::step]]
+            colours = () if word.colours else colours  # the 2 of `r4 2` could mean two copies
+        waiting = None
     if waiting:
         raise KibitzError(f"the colour {quote(waiting.text)} has no number")
+    return tuple(row), colours
 
 
-def _words(text: str, wrap: bool) -> list[_Word]:
+def _words(text: str, wrap: bool, suited: bool) -> list[_Word]:
+    if suited and text in _COURT:  # hearts 10 j q
+        return [_Word(text, (), (_COURT[text],))]
     if _GLUED.fullmatch(text):
         return [_word(tile, tile) for tile in re.findall("[a-z]+[0-9]+", text)]
     if "=" in text:
@@ -127,7 +140,10 @@ def _range(text: str, wrap: bool) -> _Word:
     ranks = list(ends[0].ranks)
     for end in ends[1:]:
         steps = (end.ranks[0] - ranks[-1]) % RANKS
-        if not steps or (end.ranks[0] < ranks[-1] and not wrap):
+        if len(ends) > 2 and steps != 1:
+            raise KibitzError(f"{quote(text)} is unclear: part tiles by spaces, or write r1-3")
+        # Even with wrap, r5-3 is more likely three tiles written downwards than twelve.
+        if not steps or (end.ranks[0] < ranks[-1] and not (wrap and steps <= RANKS // 2)):
             raise KibitzError(f"the range {quote(text)} must go upwards")
         ranks += [(ranks[-1] + step) % RANKS + 1 for step in range(steps)]
     return _Word(text, colours.pop() if colours else (), tuple(ranks))
@@ -150,6 +166,8 @@ def _word(text: str, whole: str) -> _Word:
 
 
 def _colours(text: str) -> tuple[int, ...]:
+    if text in _UNCLEAR:
+        raise KibitzError(f"the colour {quote(text)} is unclear: write {_UNCLEAR[text]}")
     if (colour := _COLOUR_WORDS.get(text, _SUITS.get(text))) is not None:
         return (colour,)
     colours = [_LETTERS[letter] for letter in text if letter in _LETTERS]

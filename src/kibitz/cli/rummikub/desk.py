@@ -68,10 +68,14 @@ class Desk:
         if (reply := self._answer(word)) is not None:
             show(reply)
             return
+        rounds = self.assistant.scores
         self._change(word, rest)
         self.grade = 0
         self._save()
-        show(self._pad() if word == "score" else self.paint.position(self.assistant.position))
+        if self.assistant.scores != rounds:
+            show(self._pad())
+        if word != "score":
+            show(self.paint.position(self.assistant.position))
 
     def _answer(self, word: str) -> RenderableType | None:
         """The reply to a command that changes nothing."""

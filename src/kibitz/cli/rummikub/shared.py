@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 
 TILES_HELP = """\b
 Tiles: r4, 4r or red 4; several as r1-3, kor12 or red 1 2 3; a joker as j, or j=r7.
-Colours: k black, b blue (never black), o or y orange, r red. So bk7 is two tiles.
-Cards: Q♠, 10h, AS. Clubs are black, spades blue, diamonds orange, hearts red.
+Colours: k black, b blue (never black), o or y orange, r red.
+Cards: Q♠, 10h, AS, hearts 9 10 J (after a suit's name, J is the jack).
+Clubs are black, spades blue, diamonds orange, hearts red.
 Melds are parted by commas, semicolons, bars, brackets or lines.
 A run written in order fixes what its jokers stand for.
 
