@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from kibitz import KibitzError, Rng, StorageError
+from kibitz import KibitzError, Rng
 from kibitz.core.bits import members
 from kibitz.shed import PICK_UP, Deck, Network, Position, grade, puzzle, solve, train
 from kibitz.shed.alphabeta import DECIDED, WIN, key_of, search
@@ -150,7 +150,7 @@ def test_training_learns_and_its_file_reads_back(tmp_path):
 )
 def test_a_damaged_network_is_refused(tmp_path, damage):
     (tmp_path / "net.json").write_text(json.dumps(json.loads(SHIPPED.read_text()) | damage))
-    with pytest.raises(StorageError):
+    with pytest.raises(KibitzError):
         Network.load(tmp_path / "net.json")
 
 

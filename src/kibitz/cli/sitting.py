@@ -4,11 +4,7 @@ The loop, the seats, and `hint`, `undo`, `help` and `quit` are the same for ever
 supplies a `Screen`.
 """
 
-import os
-import shlex
-import subprocess
 import sys
-import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from difflib import get_close_matches
@@ -19,14 +15,14 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from kibitz.catalog import replay
-from kibitz.cli.output import complain, printable, show, table
+from kibitz.cli.output import printable, show, table
+from kibitz.cli.saving import Autosave, new_file
 from kibitz.core.chance import fresh_seed
-from kibitz.core.errors import KibitzError, StorageError, quote
+from kibitz.core.errors import KibitzError, quote
 from kibitz.core.game import AnyGame, Bot, Move, State, View, winners
 from kibitz.core.match import AnyMatch, Match
 from kibitz.core.record import Record
 from kibitz.core.seats import seat_bots, seat_names
-from kibitz.core.storage import home
 from kibitz.core.text import tidy
 
 COMMANDS = {
@@ -81,12 +77,6 @@ def open_match(
     return match, new_file(game.name)
 
 
-def new_file(prefix: str) -> Path:
-    stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
-    paths = (home() / "games" / f"{stem}{f'-{n}' if n else ''}.json" for n in range(1000))
-    return next(path for path in paths if not path.exists())
-
-
 def resume_match(name: str, path: Path) -> AnyMatch:
     record = Record.load(path)
     if record.game != name:
@@ -113,9 +103,8 @@ class Sitting(Generic[State, Move, View]):
     def __init__(self, screen: Screen[State, Move, View], path: Path) -> None:
         self.screen = screen
         self.match = screen.match
-        self.path = path
+        self.file = Autosave(path)
         self.bots: list[Bot[Any, Any] | None] = seat_bots(self.match.game, self.match.players)
-        self.saved: bool | None = None
 
     def run(self) -> None:
         show(Text("Type `help` for what you can do.", "dim"))
@@ -129,7 +118,10 @@ class Sitting(Generic[State, Move, View]):
                     return
             self._show_result()
         finally:
-            self._say_where_saved()
+            if self.match.mover is None:
+                self.file.tell("go through it", "review")
+            else:
+                self.file.tell("go on", f"play {self.match.game.name} --resume")
 
     def _take_turn(self, seat: int) -> bool:
         """Talk to a person until the game has changed. False if they leave."""
@@ -162,7 +154,7 @@ class Sitting(Generic[State, Move, View]):
 
     def _play(self, seat: int, move: Move) -> None:
         self.match.play(move)
-        self._save()
+        self.file.save(self.match.record().save)
         if (news := self.screen.announce(seat)) is not None:
             show(news)
 
@@ -175,20 +167,11 @@ class Sitting(Generic[State, Move, View]):
             raise KibitzError("there is no move to take back")
         while len(self.match.moves) > choices[-1]:
             self.match.undo()
-        self._save()
+        self.file.save(self.match.record().save)
 
     def _chosen(self, state: State) -> bool:
         seat = self.match.game.mover(state)
         return seat is not None and not self.bots[seat] and self.screen.forced(state) is None
-
-    def _save(self) -> None:
-        try:
-            self.match.record().save(self.path)
-            self.saved = True
-        except StorageError as error:  # no reason to stop a game
-            if self.saved is not False:
-                complain(f"{error}; the game goes on unsaved")
-            self.saved = False
 
     def _show_help(self) -> None:
         rows = table("", "")
@@ -202,16 +185,3 @@ class Sitting(Generic[State, Move, View]):
         verdict = "A draw." if len(best) == len(scores) else f"Winner: {' and '.join(best)}."
         person = self.bots.index(None) if None in self.bots else 0
         show("", self.screen.draw(person), "", Text(verdict, "bold"))
-
-    def _say_where_saved(self) -> None:
-        if not self.saved:
-            return
-        if self.match.mover is None:
-            print(f"Saved. To go through it: kibitz review {shell_word(self.path)}")
-        else:
-            command = f"kibitz play {self.match.game.name} --resume {shell_word(self.path)}"
-            print(f"Saved. To go on: {command}")
-
-
-def shell_word(path: Path) -> str:
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -20,6 +20,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class TableCheck:
+    """Whether a table is legal: all that is wrong with it, or else its hidden jokers."""
+
     rows: tuple[Row, ...]  # as they were read
     problems: tuple[Problem, ...]
     hidden_jokers: HiddenJokers | None  # None unless the table is legal

@@ -54,6 +54,8 @@ class TurnReview:
 
 @dataclass(frozen=True)
 class Review:
+    """Each turn of a game beside the best play that it had."""
+
     turns: tuple[TurnReview, ...]
     players: int
 

@@ -31,7 +31,7 @@ def assist(
 ) -> None:
     """Follow a real game, typing only what changes."""
     from kibitz.cli.rummikub.desk import Desk
-    from kibitz.cli.sitting import new_file
+    from kibitz.cli.saving import new_file
     from kibitz.core.errors import KibitzError, pick
     from kibitz.rummikub.assist import Assistant
     from kibitz.rummikub.rules import PRESETS

@@ -6,10 +6,11 @@ from pathlib import Path
 from rich.console import RenderableType
 from rich.text import Text
 
-from kibitz.cli.output import complain, printable, show, table
+from kibitz.cli.output import printable, show, table
 from kibitz.cli.rummikub.drawing import Painter, meld_index
-from kibitz.cli.sitting import ask, shell_word
-from kibitz.core.errors import KibitzError, StorageError, pick, quote, unknown
+from kibitz.cli.saving import Autosave
+from kibitz.cli.sitting import ask
+from kibitz.core.errors import KibitzError, pick, quote, unknown
 from kibitz.rummikub.advice import GRADES, hidden_jokers, hint, wanted_tiles
 from kibitz.rummikub.assist import Assistant
 from kibitz.rummikub.melds import Table
@@ -43,10 +44,9 @@ EDITS = ("new", "add", "change")
 
 class Desk:
     def __init__(self, assistant: Assistant, path: Path, goal: str, notation: Notation) -> None:
-        self.assistant, self.path, self.goal = assistant, path, goal
+        self.assistant, self.file, self.goal = assistant, Autosave(path), goal
         self.paint = Painter(notation)
         self.grade = 0
-        self.saved: bool | None = None
 
     def run(self) -> None:
         show(Text("Start with `rack` and your tiles. Type `help` for the rest.", "dim"))
@@ -58,8 +58,7 @@ class Desk:
                 except KibitzError as error:
                     show(Text(printable(str(error)), "red"))
         finally:
-            if self.saved:
-                print(f"Saved. To go on: kibitz rummikub assist --resume {shell_word(self.path)}")
+            self.file.tell("go on", "rummikub assist --resume")
 
     def _obey(self, line: str) -> None:
         word, rest = _first_word(line)
@@ -71,7 +70,7 @@ class Desk:
         rounds = self.assistant.scores
         self._change(word, rest)
         self.grade = 0
-        self._save()
+        self.file.save(self.assistant.save)
         if self.assistant.scores != rounds:
             show(self._pad())
         if word != "score":
@@ -170,15 +169,6 @@ class Desk:
             pad.add_row(str(number), *(f"{score:+g}" for score in scores))
         pad.add_row("Total", *(f"{total:+g}" for total in self.assistant.totals), style="bold")
         return pad
-
-    def _save(self) -> None:
-        try:
-            self.assistant.save(self.path)
-            self.saved = True
-        except StorageError as error:  # no reason to stop a game
-            if self.saved is not False:
-                complain(f"{error}; the game goes on unsaved")
-            self.saved = False
 
 
 def _first_word(line: str) -> tuple[str, str]:

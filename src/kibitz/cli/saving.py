@@ -1,0 +1,42 @@
+"""Keeping a game in a file as it is played."""
+
+import os
+import shlex
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from kibitz.cli.output import complain
+from kibitz.core.errors import StorageError
+from kibitz.core.storage import home
+
+
+class Autosave:
+    """A failure to save is no reason to stop a game, so it is told once and no more."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._saved: bool | None = None
+
+    def save(self, write: Callable[[Path], None]) -> None:
+        try:
+            write(self._path)
+            self._saved = True
+        except StorageError as error:
+            if self._saved is not False:
+                complain(f"{error}; the game goes on unsaved")
+            self._saved = False
+
+    def tell(self, purpose: str, command: str) -> None:
+        """Say which command takes up the file, if it was saved."""
+        if self._saved:
+            path = str(self._path)
+            word = subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
+            print(f"Saved. To {purpose}: kibitz {command} {word}")
+
+
+def new_file(prefix: str) -> Path:
+    stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
+    paths = (home() / "games" / f"{stem}{f'-{n}' if n else ''}.json" for n in range(1000))
+    return next(path for path in paths if not path.exists())
