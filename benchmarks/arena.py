@@ -41,10 +41,10 @@ def scaling():
         return subprocess.check_output(command), time.perf_counter() - started
 
     timed("--games", 2)  # compiles
-    one, two = (timed("--games", 1000, "--workers", workers) for workers in (1, 2))
+    one, two = (timed("--games", 4000, "--workers", workers) for workers in (1, 2))
     assert one[0] == two[0]
     print(
-        f"1,000 games: one worker {one[1]:.1f} s, two {two[1]:.1f} s: {one[1] / two[1]:.2f} times"
+        f"4,000 games: one worker {one[1]:.1f} s, two {two[1]:.1f} s: {one[1] / two[1]:.2f} times"
     )
 
 

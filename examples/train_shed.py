@@ -79,7 +79,7 @@ def train(rounds, papers):
         step = after
 
 
-def main(rounds=80_000, plot="train-shed.png"):
+def main(rounds=60_000, plot="train-shed.png"):
     papers, curve = exam(), []
     for moves, errors in train(int(rounds), papers):
         print(f"{moves:>12,} moves: {errors:.1%} mistakes", flush=True)

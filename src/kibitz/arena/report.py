@@ -49,6 +49,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Report:
+    """What a run found. `games` is how many were played; a sequential test may stop early."""
+
     game: str
     rules: str
     players: int

@@ -31,12 +31,14 @@ class Autosave:
     def tell(self, purpose: str, command: str) -> None:
         """Say which command takes up the file, if it was saved."""
         if self._saved:
-            path = str(self._path)
-            word = subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
-            print(f"Saved. To {purpose}: kibitz {command} {word}")
+            print(f"Saved. To {purpose}: kibitz {command} {shell_word(self._path)}")
 
 
 def new_file(prefix: str) -> Path:
     stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
     paths = (home() / "games" / f"{stem}{f'-{n}' if n else ''}.json" for n in range(1000))
     return next(path for path in paths if not path.exists())
+
+
+def shell_word(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

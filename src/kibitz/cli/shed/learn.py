@@ -33,7 +33,7 @@ def train(
 ) -> None:
     """Teach a small network to evaluate positions, from solved decks."""
     from kibitz import shed
-    from kibitz.cli.sitting import shell_word
+    from kibitz.cli.saving import shell_word
 
     if out.is_dir() or not out.parent.is_dir():  # better said now than after the training
         raise StorageError(f"cannot write {quote(str(out))}: name a file in an existing folder")

@@ -16,7 +16,7 @@ export function seatPicker(seats, labels, bots) {
   const rows = seats.map((seat, index) => {
     const name = h("input", {
       value: seat.startsWith("person:") ? seat.slice("person:".length) : "",
-      placeholder: "Name (optional)",
+      placeholder: "Name",
       maxlength: 30,
       "aria-label": `${labels[index]}: name`,
       oninput: () => update(),

@@ -1,0 +1,58 @@
+"""What users stored with a release opens in every later one. Never change a sample: add one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from kibitz import Record, arena, load_game, ludo, replay, rummikub, shed
+from kibitz.ludo.weights import load_weights, trained_folder
+from kibitz.shed.table import known_table
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "scores"),
+    [("shed", 48, (1, -1)), ("rummikub", 55, (25, -25)), ("ludo", 135, (1, 0))],
+)
+def test_a_saved_game(name, moves, scores):
+    match = replay(Record.load(SAMPLES / f"{name}-game-v1.json"))
+    assert (len(match.moves), match.mover, match.game.scores(match.state)) == (moves, None, scores)
+
+
+def test_tables(home, kibitz):
+    shutil.copytree(SAMPLES / "home", home, dirs_exist_ok=True)
+    for game, count in ("shed", 2), ("ludo", 1):
+        assert len(kibitz(game, "tables", "verify", "--json").json["tables"]) == count
+    start = shed.Deck.parse("6").start()
+    assert known_table(start).probe(start) == shed.Value("loss", 16)
+    assert ludo.solve("madn,figures_each=1").first_player == pytest.approx(0.551657, abs=1e-6)
+
+
+def test_arena_results(tmp_path):
+    copy = Path(shutil.copy(SAMPLES / "arena-v1.jsonl", tmp_path))
+    report = arena.run(load_game("shed", "5"), ["random", "random"], 6, seed=1, results=copy)
+    assert [bot.wins for bot in report.bots] == [3, 3]
+    assert copy.read_bytes() == (SAMPLES / "arena-v1.jsonl").read_bytes()
+
+
+def test_an_assisted_game():
+    assistant = rummikub.Assistant.load(SAMPLES / "assist-v1.json")
+    assert str(assistant.position) == "Rack:  k2 r10 r11 r12 j (not opened)\nTable: k3 j=k4 k5"
+    assert assistant.totals == [-1, 1]
+
+
+def test_a_study_checkpoint(kibitz, tmp_path):
+    copy = shutil.copy(SAMPLES / "study-v1.json", tmp_path)
+    sizes = "--positions", 2, "--games", 0, "--deals", 0
+    limits = "--exhaustive-limit", 100, "--human-limit", 100
+    study = kibitz("rummikub", "study", *sizes, *limits, "--checkpoint", copy, "--json").json
+    assert study["searches"]["by_method"]["exact"]["median_milliseconds"] == 0.1195  # as stored
+
+
+def test_trained_weights():
+    assert shed.Network.load(SAMPLES / "shed-network-v1.json").linear.tolist() == [0, 1, 2, 0, 1]
+    trained_folder().mkdir()
+    shutil.copy(SAMPLES / "madn-2.v1.npy", trained_folder())
+    assert load_weights(ludo.Rules.read("madn", 2), "trained").size == 3072
