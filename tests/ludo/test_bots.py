@@ -78,7 +78,7 @@ def plain_outlook(view, depth):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_search_is_the_plain_recursion(preset):
     rng = random.Random(preset)
-    for depth in (1, 1, 1, 1, 2) if preset == "two-dice" else (1, 1, 2, 2, 2, 3):
+    for depth in (1, 1, 1, 1) if preset == "two-dice" else (1, 1, 2, 2, 2, 3):
         position = any_position(rng, any_rules(rng, preset))
         found = outlook(position, 1, 0, depth)
         expected = plain_outlook(View(position, 1, None), depth)

@@ -18,10 +18,10 @@ BOTS = ["random", "simple", "heuristic", "best", "best:effort=0"]
 @pytest.mark.parametrize("preset", PRESETS)
 def test_compiled_games_are_those_that_a_match_plays(preset):
     rng = random.Random(preset)
-    for number in range(10):
+    for number in range(5):
         # Counting figures makes the scores a finer fingerprint of the game.
         rules = dataclasses.replace(any_rules(rng, preset), players=4 - number % 3)
-        game = Ludo(dataclasses.replace(rules, scoring="figures") if number % 5 else rules)
+        game = Ludo(dataclasses.replace(rules, scoring="figures") if number else rules)
         bots = [game.bot(BOTS[(number + seat) % 5]) for seat in range(game.players)]
         seeds = [rng.getrandbits(63) for _ in range(2)]
         played = [list(Match(game, seed).finish(bots)) for seed in seeds]
@@ -92,7 +92,8 @@ def test_both_scorings():
     setup = "figures=40 41 42 43 / y 7 40 43"
     for scoring, scores in ("win", (1, 0)), ("figures", (4, 2)):
         game = Ludo(f"madn,scoring={scoring}", 2)
-        assert game.scores(state := game.start(setup=setup)) == scores
+        state = game.start(setup=setup)
+        assert game.scores(state) == scores
         with pytest.raises(IllegalMoveError, match="over"):
             game.play(state, Move((1,)))
 

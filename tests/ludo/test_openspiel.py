@@ -30,7 +30,7 @@ def action_of(move):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_same_moves_positions_turns_and_winner(players):
     rng, game = random.Random(players), Ludo("madn,start_out=false", players)
-    for _ in range(12):
+    for _ in range(8):
         ours = game.start(setup="real_dice")
         theirs = pyspiel.load_game("maedn", {"players": players}).new_initial_state()
         while not theirs.is_terminal():

@@ -73,7 +73,7 @@ def advise(
 
     >>> advice = advise(Position("5 20 -1 -1 / 3 -1 -1 -1", "madn"), roll=3)
     >>> advice.moves[0].reason
-    "captures yellow's 3"
+    "captures yellow's 3 and escapes a risk of 17% on 20"
     """
     roll, ranker = read_roll(roll, position.rules), Ludo(position.rules).bot(bot)
     assert isinstance(ranker, Rater)
