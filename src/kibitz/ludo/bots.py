@@ -128,7 +128,7 @@ def figures_brought_home(
             return None
     start = np.array(Position.start(rules).board(), np.int8)
     boards, moves = np.zeros((2, 4, 4), np.int8), np.zeros(engine.MOST_MOVES, np.int64)
-    room = boards, moves, new_desk(), new_outlook()
+    room = boards, moves, np.zeros(3 * playout.AHEAD, np.int64), new_desk(), new_outlook()
     arrived = np.zeros((len(seeds), rules.players), np.int64)
     playout.play_games(rules.law, start, styles, weights, np.array(seeds, np.int64), *room, arrived)
     return arrived

@@ -26,6 +26,15 @@ Integers = NDArray[np.int64]
 
 # A seat's style is one of these, or else the depth of its search.
 RANDOM, SIMPLE, HEURISTIC = -3, -2, -1
+AHEAD = 64  # rolls whose chance is drawn at once
+
+
+@kernel(inline=True, allocates=False)
+def _draw_ahead(law: Law, seed: int, ply: int, drawn: Integers) -> None:
+    """The dice of the next rolls, and the first bits of each bot's `Rng`. This loop vectorises."""
+    for index in range(AHEAD):
+        drawn[index], drawn[AHEAD + index] = roll_at(law, seed, ply + index)
+        drawn[2 * AHEAD + index] = derive(bot_seed(seed, ply + index), 0)
 
 
 @kernel(allocates=False)
@@ -67,6 +76,7 @@ def play_games(
     seeds: Integers,
     boards: NDArray[np.int8],
     moves: Moves,
+    drawn: Integers,
     desk: Desk,
     outlook: Floats,
     arrived: Integers,
@@ -77,12 +87,13 @@ def play_games(
         copy(start, board)
         mover = streak = ply = 0
         while mover != OVER:
-            first, second = roll_at(law, seed, ply)
+            at = ply & AHEAD - 1
+            if at == 0:
+                _draw_ahead(law, seed, ply, drawn)
+            first, second = drawn[at], drawn[AHEAD + at]
             count = legal_moves(law, board, mover, streak, first, second, moves)
-            style, index = styles[mover], 0
-            if count > 1 and style == RANDOM:
-                index = below(derive(bot_seed(seed, ply), 0), count)
-            elif count > 1:
+            style, index = styles[mover], below(drawn[2 * AHEAD + at], count)
+            if style != RANDOM and count > 1:
                 turn, own = (mover, streak, first, second), weights[mover]
                 index = favourite(law, style, own, boards, turn, moves[:count], desk, outlook)
             move = moves[index] if count else PASS
