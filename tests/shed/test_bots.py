@@ -6,6 +6,7 @@ from kibitz import KibitzError, Match, Rng
 from kibitz.shed import Deck, Shed, State, advise, solve
 from kibitz.shed.advice import is_quick_to_solve
 from kibitz.shed.setups import wander
+from kibitz.shed.traps import _gain
 
 
 def points(game, bot, rival, seeds):
@@ -28,16 +29,20 @@ def test_best_keeps_the_result_and_wins_as_fast_as_can_be(spec):
         assert value.result != "win" or value == table.probe(position)
 
 
-def test_traps_win_back_more_than_the_longest_defence():
+def test_the_trap_setter_foresees_where_a_fallible_player_throws_away_a_win():
     game, table, rng = Shed("7"), solve("7"), Rng(2)
-    starts = (wander(game.deck.start(), rng.below(12), rng) for _ in range(400))
-    lost = [str(position) for position in starts if table.probe(position).result == "loss"]
+    starts = {wander(game.deck.start(), rng.below(30), rng): 0 for _ in range(300)}
+    won = sorted((p for p in starts if table.probe(p).result == "win"), key=lambda p: _gain(p, 4))
+    bots = [game.bot("medium"), game.bot("best:traps=no")]
+    lost = [Match(game, n, setup=str(p)).finish(bots)[0] < 0 for n, p in enumerate(won)]
+    assert sum(lost[-40:]) > 2 * sum(lost[:40]) + 3
 
-    def won_back(bot):
-        bots = [game.bot(bot), game.bot("easy")]
-        return sum(Match(game, n, setup=setup).finish(bots)[0] > 0 for n, setup in enumerate(lost))
 
-    assert won_back("best") > won_back("best:traps=no")
+def test_the_trap_chosen_is_not_always_the_longest_defence():
+    game, rng = Shed("7"), Rng(2)
+    states = [State.first(wander(game.deck.start(), rng.below(12), rng)) for _ in range(40)]
+    bots = game.bot("best"), game.bot("best:traps=no")
+    assert any(bots[0].choose(state, rng) != bots[1].choose(state, rng) for state in states)
 
 
 def test_a_lost_game_is_saved_by_repetition():

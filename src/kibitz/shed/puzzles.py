@@ -22,7 +22,7 @@ HARDEST = 5
 LARGEST_DECK = 13
 FEWEST_MOVES = 3
 LARGEST_TALON = 3  # with more, neither a person nor the plain search can see far
-POSITIONS_TRIED = 5000
+POSITIONS_TRIED = 40_000  # the top difficulty is rare in small decks
 
 
 @dataclass(frozen=True)

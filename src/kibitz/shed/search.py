@@ -20,8 +20,9 @@ Scores = dict[int, int]  # by move
 
 
 def nodes_for(deck: Deck, effort: int = USUAL_EFFORT) -> int:
-    """A budget that takes about as long in any deck: the network's cost is by the card."""
-    return effort * 600_000 // (max(deck.size, 12) if trust(deck.size) else 12)
+    """A budget that takes about as long in any deck: the network's cost grows with size."""
+    expense = max(12, deck.size, deck.size**2 // 14) if trust(deck.size) else 12
+    return effort * 600_000 // expense
 
 
 def advantage(score: int, deck: Deck) -> float:
