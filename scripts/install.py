@@ -43,8 +43,10 @@ def install(lock, stamp):
             for stale in [*VENV.glob("*.stamp"), *PYTHON.parent.glob("python*")]:
                 stale.unlink()
             run(sys.executable, "-m", "venv", "--without-pip", VENV)
-        quickly = ["--quiet", "--no-deps", "--no-compile", "--disable-pip-version-check"]
-        run(*pip(), "install", *quickly, "-r", ROOT / "requirements" / f"{lock}.txt", "-e", ROOT)
+        options = ["--quiet", "--no-deps", "--no-compile", "--disable-pip-version-check"]
+        run(*pip(), "install", *options, "-r", ROOT / "requirements" / f"{lock}.txt", "-e", ROOT)
+        # On every core, unlike pip. A Python that may not cache bytecode would never get any.
+        subprocess.run([PYTHON, "-m", "compileall", "-qq", "-j0", VENV, ROOT / "src"])
         stamp_file.write_text(stamp)
 
 

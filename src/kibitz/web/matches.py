@@ -196,22 +196,31 @@ def present(session: Session, ply: int | None = None) -> Json:
     ply = len(match.moves) if ply is None else ply
     check_range("ply", ply, 0, len(match.moves))
     shown, seat = match.until(ply), _viewer(session, match)
-    turns = zip(match.states, match.moves, match.states[1:], strict=False)
     return {
         **_summary(session),
         "revision": revision(match),
         "secrets": session.has_secrets,
         "people": [bot is None for bot in session.bots],
-        "moves": [
-            {"seat": match.game.mover(before), "text": presenter.caption(before, move, after)}
-            for before, move, after in turns
-        ],
+        "moves": _captions(session, match),
         "ply": ply,
         "mover": shown.mover,
         "forced": shown.mover is not None and presenter.forced(shown.state) is not None,
         "seat": seat,
         "board": presenter.board(shown, seat),
     }
+
+
+def _captions(session: Session, match: AnyMatch) -> list[Json]:
+    """The list of moves. Every answer holds it, so each entry is kept with the state it led to."""
+    presenter, known = PRESENTERS[match.game.name], session.captions
+    turns = zip(match.states, match.moves, match.states[1:], strict=False)
+    captions = []
+    for ply, (before, move, after) in enumerate(turns):
+        if (entry := known.get(ply)) is None or entry[0] is not after:
+            text = presenter.caption(before, move, after)
+            entry = known[ply] = after, {"seat": match.game.mover(before), "text": text}
+        captions.append(entry[1])
+    return captions
 
 
 def _summary(session: Session) -> Json:

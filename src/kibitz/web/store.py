@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
@@ -30,6 +30,7 @@ class Session:
         self.path, self.match = path, match
         self.id = path.stem
         self.bots = [self._bot(seat) for seat in match.players]
+        self.captions: dict[int, tuple[object, dict[str, Any]]] = {}  # by ply
         self._mark = path.with_suffix(".ended")
         self._given_up = self._mark.exists()
         self._lock = threading.Lock()

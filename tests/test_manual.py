@@ -1,0 +1,74 @@
+"""The manual is true: its examples run, its links lead somewhere, its commands exist."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+from kibitz.cli.main import app
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def sessions():
+    """Each `$ ./run …` of the README, with what it is shown to print."""
+    text = "".join(blocks(PAGES[0], "console"))
+    return re.findall(r"^\$ \./run (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize(("command", "shown"), sessions(), ids=[each[0] for each in sessions()])
+def test_the_readme_shows_what_commands_print(kibitz, command, shown):
+    ran = kibitz(*shlex.split(command))
+    assert ran.status == 0
+    assert doctest.OutputChecker().check_output(shown.replace("…\n", "...\n"), ran.out, FLAGS), (
+        ran.out
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if ">>> " in page.read_text()], ids=lambda page: page.name
+)
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = "\n".join(blocks(page, "(?:python|pycon)"))
+    examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
+    result = doctest.DocTestRunner(optionflags=FLAGS).run(examples)
+    assert (result.failed, result.attempted) == (0, page.read_text().count(">>> "))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+@each_page
+def test_commands_and_flags_exist(page):
+    root = typer.main.get_command(app)
+    for line in re.findall(
+        r"(?:^|`|\$ )(?:kibitz|\./run) ([^`\n#|]*)", page.read_text(), re.MULTILINE
+    ):
+        command, words = root, line.split()
+        while words and hasattr(command, "commands") and re.fullmatch("[a-z]+", words[0]):
+            assert words[0] in command.commands, line
+            command = command.commands[words.pop(0)]
+        flags = {flag for each in command.params for flag in [*each.opts, *each.secondary_opts]}
+        assert set(re.findall(r"(?<= )--[a-z-]+", line)) <= flags | {"--help"}, line
