@@ -53,8 +53,8 @@ class Episode(ABC, Generic[State, Move, View]):
     def act(self, action: Any) -> None:
         if self.match.mover is None:
             raise IllegalMoveError("the game is over; reset the environment")
-        number = np.asarray(action, object)
-        number = number.item() if number.size == 1 else None
+        given = np.asarray(action, object)  # agents often answer with an array of one
+        number = given.item() if given.size == 1 else None
         if not isinstance(number, int | np.integer) or number not in self.legal():
             raise IllegalMoveError(f"action {quote(action)} is illegal; legal are {self.legal()}")
         self._act(int(number))
