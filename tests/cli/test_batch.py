@@ -26,7 +26,15 @@ def test_any_encoding_and_line_end_gives_the_same_answers(kibitz, encoding, line
         (b'{"dekc": "4"}', "unknown key 'dekc'; did you mean 'deck'?"),
         (b'{"deck": "4", "deck": "5"}', "the key 'deck' is given twice"),
         (b'{"deck": "4", "id": NaN}', "not a finite number"),
-        (b'{"deck": "4"', "not valid JSON"),
+        (b'{"deck": "4"', "line 1 is not valid JSON (it ends too soon, at column 13)"),
+        (b'{"deck": "4", }', "a comma comes before a closing bracket, at column 13"),
+        (b"{'deck': '4'}", "straight double quotes"),
+        ("{“deck”: 4}".encode(), "straight double quotes"),
+        (b'{"deck": 4, "line": True}', "write true, false or null"),
+        (b"// exported today", "JSON has no comments"),
+        (b"```json", "Markdown fence"),
+        (b'{"deck": "4"},', "no comma after it"),
+        (b'{"deck": 4, "line": "maybe"}', "line: input should be true or false, not 'maybe'"),
         (b"[1]", "must be a JSON object"),
         (b"[" * 100_000, "nests more than"),
         (b'{"id": "\xe9"}', "not UTF-8"),
@@ -39,6 +47,39 @@ def test_a_bad_line_is_answered_and_later_lines_still_are(kibitz, line, message)
     bad, good = ran.lines
     assert message in bad["error"]
     assert (good["id"], good["distance"], ran.status) == (7, 8, 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "known"),
+    [
+        (b'{"id": 3, "deck": 4, "deck": 5}', 3),
+        (b'{"deck": NaN, "id": "a"}', "a"),
+        (b'{"deck": {"id": 1}, "moves": "id", "id": [2],}', [2]),
+        (b'{"id": 3, "deck": "\xe9"}', 3),
+        (b'{"id": 3, "deck": ' + b"[" * 5000, 3),
+        (b'{"id": 3, "deck": "' + b"x" * LONGEST_LINE, 3),
+        (b'{"id": 3, "id": 4}', None),
+        (b'{"id": 12', None),  # it may have been 123
+        (b'{"id": "\xe9"}', None),
+        (b'{"id": ' + b"[" * 5000 + b"]" * 5000 + b"}", None),
+    ],
+    ids=lambda value: repr(value)[:40],
+)
+def test_a_line_that_is_not_valid_keeps_its_id_unless_that_is_in_doubt(kibitz, line, known):
+    (reply,) = kibitz(*BATCH, stdin=line).lines
+    assert (reply["id"], list(reply)) == (known, ["id", "error"])
+
+
+def test_whole_numbers_may_be_written_with_a_point(kibitz):
+    line = '{"deck": 5.0, "hand": [2.0, 5.0], "opponent": [1.0, 4.0], "pile": [3.0]}'
+    assert kibitz(*BATCH, stdin=line).json["distance"] == 11
+
+
+@pytest.mark.parametrize("blank", ["null", '""'])
+def test_blank_rules_are_those_of_the_command_line(kibitz, blank):
+    line = f'{{"rules": {blank}, "figures": "3 -1 -1 -1 / 0 -1 -1 -1"}}'
+    ran = kibitz("ludo", "risk", "--rules", "madn", "--batch", "-", stdin=line)
+    assert ran.json["rules"] == "madn,players=2"
 
 
 def test_the_command_line_gives_defaults(kibitz):

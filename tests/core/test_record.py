@@ -32,7 +32,7 @@ json_values = st.recursive(
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_saved_game_is_read_however_it_was_saved_again(tmp_path, encoding):
-    loose = SAVED | {"version": "1", "rules": 5, "seed": "7", "moves": [1, 2, "X"]}
+    loose = SAVED | {"version": "1.0", "rules": 5.0, "seed": "7", "moves": [1, 2.0, "X"]}
     (path := tmp_path / "game.json").write_text(
         json.dumps(loose, indent=2), encoding, newline="\r\n"
     )

@@ -10,7 +10,8 @@ import typer
 
 from kibitz.cli.output import print_json
 from kibitz.core.errors import KibitzError
-from kibitz.core.text import open_bytes, parse_line, read_lines
+from kibitz.core.objects import parse_line, salvage
+from kibitz.core.text import open_bytes, read_lines
 
 if TYPE_CHECKING:
     from kibitz.core.model import Question
@@ -45,17 +46,22 @@ def _answer_batch(path: str, ask: Callable[[dict[str, Any]], dict[str, Any]]) ->
     failed = False
     stdin = nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if path == "-" else None
     with stdin or open_bytes(path) as stream:
-        for line in read_lines(stream):
+        for number, line in enumerate(read_lines(stream), 1):
             if not line.strip():
                 continue
-            reply: dict[str, Any] = {"id": None}
+            reply = None
             try:
-                fields = parse_line(line)
+                fields = parse_line(line, number)
                 reply = {"id": fields.pop("id")} if "id" in fields else {}
-                reply |= ask({key: value for key, value in fields.items() if value is not None})
+                reply |= ask({key: value for key, value in fields.items() if _says(key, value)})
             except KibitzError as error:
-                reply = {"id": reply.get("id"), "error": str(error)}
-                failed = True
+                known = salvage(line, "id") if reply is None else reply.get("id")
+                reply, failed = {"id": known, "error": str(error)}, True
             print_json(reply)
     if failed:
         raise typer.Exit(2)
+
+
+def _says(key: str, value: object) -> bool:
+    """An empty hand or table says something, but empty rules must not hide those of `--rules`."""
+    return value is not None and (key, value) != ("rules", "")

@@ -1,5 +1,6 @@
 """The errors that Kibitz raises on purpose. Each message names the cause, for a person to read."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -45,7 +46,11 @@ def unknown(kind: str, word: str, choices: Iterable[str]) -> KibitzError:
 
 
 def pick(kind: str, word: str, choices: Iterable[str]) -> str:
-    """The choice that `word` names, whatever its case, and with `-`, `_` and spaces alike."""
+    """The choice that `word` names, whatever its case, and with `-`, `_` and spaces alike.
+
+    >>> pick("preset", "Two Ｄice.", ["two-dice"])
+    'two-dice'
+    """
     by_spelling = {_spelling(choice): choice for choice in choices}
     if (spelling := _spelling(word)) not in by_spelling:
         raise unknown(kind, word, by_spelling.values())
@@ -67,4 +72,5 @@ def missing_extra(feature: str, extra: str) -> KibitzError:
 
 
 def _spelling(word: str) -> str:
-    return "_".join(word.casefold().replace("-", " ").replace("_", " ").split())
+    plain = unicodedata.normalize("NFKC", word).casefold().strip().removesuffix(".")
+    return "_".join(plain.replace("-", " ").replace("_", " ").split())

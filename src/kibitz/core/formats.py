@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.core.errors import KibitzError, quote
+from kibitz.core.objects import parse_object
 from kibitz.core.storage import write_text
-from kibitz.core.text import parse_object, read_text, whole_number
+from kibitz.core.text import read_text, whole_number
 
 
 @dataclass(frozen=True)

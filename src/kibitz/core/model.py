@@ -10,6 +10,15 @@ from pydantic_core import ErrorDetails
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.game import Result
 
+_PLAIN_WORDS = {
+    "a valid tuple": "a list",
+    "a valid list": "a list",
+    "a valid string": "text",
+    "a valid boolean": "true or false",
+    "a valid integer, got a number with a fractional part": "a whole number",
+    "a valid integer": "a whole number",
+}
+
 
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
@@ -54,5 +63,7 @@ def explain(problems: list[ErrorDetails], keys: list[str]) -> KibitzError:
         return unknown("key", str(problem["loc"][-1]), keys if len(problem["loc"]) == 1 else [])
     if problem["type"] == "missing":
         return KibitzError(f"{problem['loc'][-1]} is missing")
-    reason = str(cause or problem["msg"]).replace("a valid tuple", "a list")
+    reason = str(cause or problem["msg"]).partition(", unable to")[0]
+    for jargon, plain in _PLAIN_WORDS.items():
+        reason = reason.replace(jargon, plain)
     return KibitzError(f"{key}: {reason[0].lower()}{reason[1:]}, not {quote(problem['input'])}")

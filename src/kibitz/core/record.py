@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any, Self
 
+from kibitz.core.errors import KibitzError
 from kibitz.core.formats import Format, load_json, save_json
 from kibitz.core.model import Integer, Model
 
@@ -25,7 +26,11 @@ class Record(Model):
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
-        return cls.read(FORMAT.unwrap(fields))
+        known = FORMAT.unwrap(fields)
+        try:
+            return cls.read(known)
+        except KibitzError as error:
+            raise KibitzError(f"in the saved game, {error}") from None
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file whole, or leave it as it was."""

@@ -16,8 +16,10 @@ from typing import Any, Literal, TypeAlias, cast
 
 from kibitz.core.bits import members
 from kibitz.core.errors import LONGEST_QUOTE, KibitzError, TooLargeError, pick, quote
+from kibitz.core.formats import load_json
 from kibitz.core.model import Model
-from kibitz.core.text import parse_object, read_text, tidy
+from kibitz.core.objects import parse_object
+from kibitz.core.text import tidy
 from kibitz.shed.notation import Notation
 from kibitz.shed.position import Position
 
@@ -53,7 +55,7 @@ class Deck:
         if isinstance(deck, Deck):
             return deck
         if isinstance(deck, PathLike):
-            return _from_order(parse_object(read_text(deck), quote(str(deck))))
+            return _from_order(load_json(deck))
         if isinstance(deck, Mapping):
             return _from_order(deck)
         return _from_text(str(deck))

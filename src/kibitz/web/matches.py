@@ -12,9 +12,10 @@ from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.game import winners
 from kibitz.core.match import AnyMatch, Match
 from kibitz.core.model import Integer, Model
+from kibitz.core.objects import parse_object
 from kibitz.core.record import Record
 from kibitz.core.seats import seat_bots, seat_names
-from kibitz.core.text import decode, parse_object
+from kibitz.core.text import decode
 from kibitz.web import ludo, rummikub, shed
 from kibitz.web.jobs import Json, Run
 from kibitz.web.presenter import Presenter
