@@ -59,6 +59,8 @@ def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
         ),
         (["arena", "shed", "--games", "1,000"], "'1,000'"),
         (["play", "shed", "4", "--save", __file__], "exists. Name another"),
+        (["play", "shed", "--players", "human,best"], "a person's seat is `you`"),
+        (["play", "rummikub", "--players", "Human,best"], "a person's seat is `you`"),
         (["review", "no-such-game.json"], "cannot read 'no-such-game.json'"),
     ],
 )

@@ -22,7 +22,7 @@ from kibitz.core.errors import KibitzError, quote
 from kibitz.core.game import AnyGame, Bot, Move, State, View, winners
 from kibitz.core.match import AnyMatch, Match
 from kibitz.core.record import Record
-from kibitz.core.seats import seat_bots, seat_names
+from kibitz.core.seats import is_person, seat_bots, seat_names
 from kibitz.core.text import tidy
 
 COMMANDS = {
@@ -73,8 +73,20 @@ def open_match(
     game: AnyGame, players: list[str], seed: int | None, setup: str = ""
 ) -> tuple[AnyMatch, Path]:
     """A new match, and a file of its own under `KIBITZ_HOME`."""
+    if "human" in map(str.lower, players):
+        _explain_human(game, players)
     match = Match(game, fresh_seed() if seed is None else seed, players, setup)
     return match, new_file(game.name)
+
+
+def _explain_human(game: AnyGame, players: list[str]) -> None:
+    """The word reads as if it seated a person, but in Rummikub it names a bot."""
+    advice = "a person's seat is `you` or `person:NAME`"
+    if "human" not in game.bots:
+        raise KibitzError(f"no seat is called 'human'; {advice}")
+    if not any(map(is_person, players)):
+        raise KibitzError(f"'human' is a bot, so nobody would be playing; {advice}")
+    show(Text(f"`human` is a bot that looks for moves as people do; {advice}.", "yellow"))
 
 
 def resume_match(name: str, path: Path) -> AnyMatch:
