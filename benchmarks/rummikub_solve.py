@@ -21,8 +21,8 @@ from pathlib import Path
 import numpy as np
 
 from kibitz import KibitzError, Match
-from kibitz.rummikub import Position, Rummikub, read_position, solve, why_illegal, write_tiles
-from kibitz.rummikub.exact import quick_play
+from kibitz.rummikub import Position, Rummikub, solve, why_illegal, write_tiles
+from kibitz.rummikub.exact.play import quick_play
 from kibitz.rummikub.melds import tiles_on
 from kibitz.rummikub.tiles import tiles_of
 
@@ -126,7 +126,7 @@ def verdict(position, answer, most):
     """What the peer's answer is worth beside ours, which plays `most` tiles."""
     if answer["played"]:
         try:
-            table = read_position("", [write_tiles(m).split() for m in answer["melds"]]).table
+            table = Position("", [write_tiles(m).split() for m in answer["melds"]]).table
         except KibitzError:
             return "illegal"
         if why_illegal(position, table):

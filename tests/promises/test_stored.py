@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from kibitz import Record, arena, load_game, ludo, replay, rummikub, shed
+from kibitz import Record, arena, load_game, ludo, replay, shed
 from kibitz.ludo.weights import load_weights, trained_folder
+from kibitz.rummikub.assist import Assistant
 from kibitz.shed.table import known_table
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -38,7 +39,7 @@ def test_arena_results(tmp_path):
 
 
 def test_an_assisted_game():
-    assistant = rummikub.Assistant.load(SAMPLES / "assist-v1.json")
+    assistant = Assistant.load(SAMPLES / "assist-v1.json")
     assert str(assistant.position) == "Rack:  k2 r10 r11 r12 j (not opened)\nTable: k3 j=k4 k5"
     assert assistant.totals == [-1, 1]
 

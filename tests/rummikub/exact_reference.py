@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import permutations
 
 from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import Meld, kept, melds_with, shapes, tiles_on
-from kibitz.rummikub.position import Position
-from kibitz.rummikub.rules import STANDARD
+from kibitz.rummikub.melds import kept, make_meld, melds_with, shapes, tiles_on
+from kibitz.rummikub.position import Position, rack_cost
+from kibitz.rummikub.rules import Rules
 from kibitz.rummikub.tiles import JOKER, counts_of, rank, tiles_of
 
 SWITCHES = (
@@ -22,7 +22,7 @@ SWITCHES = (
 
 def random_rules(rng, most_jokers=6, switches=SWITCHES):
     return replace(
-        STANDARD,
+        Rules(),
         jokers=rng.randint(0, most_jokers),
         copies=rng.choice((2, 2, 3)),
         opening=rng.choice((0, 12, 30, 30, 40, 70)),
@@ -42,12 +42,12 @@ def random_position(rng, rules, melds, tiles, ranks=13):
     for faces in rng.choices(short, k=2000):
         jokers = [face for face in faces if not supply[face] or rng.random() < 0.08]
         if len(table) < melds and len(jokers) <= min(supply[JOKER], 1 + (rng.random() < 0.1) * 2):
-            table.append(Meld.of(faces, jokers))
+            table.append(make_meld(faces, jokers))
             for tile in table[-1].tiles:
                 supply[tile] -= 1
     left = tiles_of(supply)
     rack = tuple(sorted(rng.sample(left, min(tiles, len(left)))))
-    return Position(rack, tuple(table), rng.random() < 0.7, rules)
+    return Position(rack, tuple(table), rules, opened=rng.random() < 0.7)
 
 
 def tables(counts, optional, wrap):
@@ -59,7 +59,7 @@ def tables(counts, optional, wrap):
     if optional[tile]:
         yield from tables(_less(counts, [tile]), _less(optional, [tile]), wrap)
     if tile == JOKER:
-        melds = [Meld.of(faces, faces) for faces in shapes(wrap) if len(faces) <= counts[JOKER]]
+        melds = [make_meld(faces, faces) for faces in shapes(wrap) if len(faces) <= counts[JOKER]]
     else:
         melds = melds_with(tile, counts, wrap)
     for meld in melds:
@@ -87,8 +87,10 @@ def best_by_trial(position, goal):
     optional = have if position.rules.take_back else counts_of(position.rack)
     by_cost = {}
     for table in tables(have, optional, position.rules.wrap):
-        by_cost.setdefault(position.cost(position.rack_after(table), goal), []).append(table)
-    draw = position.cost(position.rack, goal)
+        by_cost.setdefault(rack_cost(position.rack_after(table), goal, position.rules), []).append(
+            table
+        )
+    draw = rack_cost(position.rack, goal, position.rules)
     for cost in sorted(cost for cost in by_cost if cost < draw):
         if legal := [table for table in by_cost[cost] if why_illegal(position, table) is None]:
             most = max(kept(position.table, table) for table in legal)

@@ -1,8 +1,8 @@
 """Seeded random rules and positions, crowded into few ranks so that much can be played."""
 
 from kibitz.core.chance import Rng
-from kibitz.rummikub import JOKER, Meld, Position, Rules
-from kibitz.rummikub.melds import shapes
+from kibitz.rummikub import JOKER, Position, Rules
+from kibitz.rummikub.melds import make_meld, shapes
 from kibitz.rummikub.tiles import rank, tiles_of
 
 SWITCHES = "single_meld_opening play_after_opening one_new_meld wrap locked_jokers take_back"
@@ -25,10 +25,10 @@ def any_position(seed, melds=4, rack=6, rules=None):
     table = []
     for _ in range(melds):
         faces = rng.choice(fitting)
-        meld = Meld.of(faces, [face for face in faces if not counts[face] or rng.below(9) == 0])
+        meld = make_meld(faces, [face for face in faces if not counts[face] or rng.below(9) == 0])
         if len(meld.jokers) <= counts[JOKER]:
             table.append(meld)
             for tile in meld.tiles:
                 counts[tile] -= 1
     tiles = sorted(rng.shuffled(tiles_of(counts))[: 1 + rng.below(rack)])
-    return Position(tuple(tiles), tuple(table), rng.below(4) > 0, rules)
+    return Position(tuple(tiles), tuple(table), rules, opened=rng.below(4) > 0)

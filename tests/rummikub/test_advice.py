@@ -10,7 +10,6 @@ from kibitz.rummikub import (
     check_table,
     hidden_jokers,
     hint,
-    read_position,
     solve,
     wanted_tiles,
     write_tiles,
@@ -19,7 +18,7 @@ from tests.rummikub.samples import any_position
 
 
 def test_each_grade_of_hint_gives_away_no_more_than_it_should():
-    position = read_position("k4 b4 r9", "r1-4")
+    position = Position("k4 b4 r9", "r1-4")
     first, second, third = (hint(position, grade).to_json() for grade in (1, 2, 3))
     assert first == {"grade": 1, "can_play": True, "text": "You can play."}
     assert (second["played"], "steps" in second) == (["k4", "b4"], False)
@@ -39,13 +38,13 @@ def test_each_grade_of_hint_gives_away_no_more_than_it_should():
     ],
 )
 def test_hidden_jokers(table, rules, count):
-    assert hidden_jokers(read_position("", table, rules=rules)).count == count
+    assert hidden_jokers(Position("", table, rules=rules)).count == count
 
 
 def test_hidden_jokers_are_all_found_and_their_steps_free_them():
     for seed in range(60):
         rules = Rules(jokers=4, wrap=seed % 2 == 0)
-        position = Position((), any_position(seed, rules=rules).table, True, rules)
+        position = Position((), any_position(seed, rules=rules).table, rules)
         hidden = hidden_jokers(position)
         turn = Turn.begin(position).apply(*(op for step in hidden.steps for op in step.operations))
         assert turn.rack == (JOKER,) * hidden.count
@@ -58,13 +57,13 @@ def test_hidden_jokers_are_all_found_and_their_steps_free_them():
 
 
 def test_wanted_tiles_count_only_what_is_unseen():
-    wanted = wanted_tiles(read_position("k5 b5", "r1 r2 j, o5 o6 j, o5-7"))
+    wanted = wanted_tiles(Position("k5 b5", "r1 r2 j, o5 o6 j, o5-7"))
     found = {write_tiles([tile.tile]): tile.unseen for tile in wanted.tiles}
     assert wanted.stuck
     assert found["r5"] == 2
     assert not {"o5", "j", "k13"} & set(found)
     assert wanted.chance == sum(found.values()) / 95
-    assert not wanted_tiles(read_position("r4", "r1-3")).stuck
+    assert not wanted_tiles(Position("r4", "r1-3")).stuck
 
 
 def test_check_reports_every_fault():

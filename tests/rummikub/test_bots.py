@@ -6,7 +6,7 @@ import pytest
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError
 from kibitz.core.match import Match
-from kibitz.rummikub import DRAW, Rummikub, View, read_position, write_tiles
+from kibitz.rummikub import DRAW, Position, Rummikub, View, write_tiles
 from kibitz.rummikub.bots.deal import Deal
 from kibitz.rummikub.melds import tiles_on
 from kibitz.rummikub.tiles import without
@@ -17,7 +17,7 @@ EVERY_OPTION = "cards,single_meld_opening,play_after_opening,one_new_meld,locked
 
 def played(bot, rack, table="", opened=True, rules="standard", other=14, pool=40, seed=0):
     """The tiles that a bot plays against one opponent, who holds `other`."""
-    position = read_position(rack, table, opened, rules)
+    position = Position(rack, table, rules, opened=opened)
     view = View(0, position, (len(position.rack), other), (opened, True), pool, 10, 0)
     move = GAME.bot(bot).choose(view, Rng(seed))
     left = position.rack if move == DRAW else position.rack_after(move.table)

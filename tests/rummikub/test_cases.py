@@ -2,7 +2,7 @@
 
 import pytest
 
-from kibitz.rummikub import Operation, Turn, read_position
+from kibitz.rummikub import Operation, Position, Turn
 from kibitz.rummikub.reader import read_row
 from tests import cases
 
@@ -12,11 +12,11 @@ def test_answers_are_right_and_their_steps_make_them(name):
     for case, reply in cases.answers(f"rummikub-{name}", "rummikub", "solve"):
         assert {key: reply[key] for key in case["expect"]} == case["expect"], case["id"]
         assert reply["proven"]
-        position = read_position(**{k: v for k, v in case["ask"].items() if k != "goal"})
+        position = Position(**{k: v for k, v in case["ask"].items() if k != "goal"})
         turn = Turn.begin(position)
         for operation in (op for step in reply["steps"] for op in step["operations"]):
             row = read_row(operation["tiles"], position.rules.wrap)
             turn = turn.apply(Operation(operation["operator"], row, operation["meld"]))
         table = turn.pass_().table if reply["steps"] else position.table
         assert [list(meld.names) for meld in table] == reply["table"], case["id"]
-        assert turn.rack == read_position(reply["rack"], rules=position.rules).rack
+        assert turn.rack == Position(reply["rack"], rules=position.rules).rack

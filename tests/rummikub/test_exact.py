@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from kibitz.rummikub import JOKER, Position, read_position, why_illegal
-from kibitz.rummikub.exact import best_play, can_go_out, layout, programme, quick_play, sweep
-from kibitz.rummikub.exact.play import _programmed
+from kibitz.rummikub import JOKER, Position, Rules, why_illegal
+from kibitz.rummikub.exact import layout, programme, sweep
+from kibitz.rummikub.exact.play import _programmed, best_play, can_go_out, quick_play
 from kibitz.rummikub.melds import kept
+from kibitz.rummikub.position import rack_cost, unchecked
 from tests.rummikub.exact_reference import best_by_trial, random_position, random_rules, staying
 
 
@@ -32,7 +33,7 @@ def agrees_with_trial(position, goal):
     play, about = best_play(position, goal), (goal, str(position.rules), str(position))
     assert_legal(position, play)
     assert play.proven
-    assert position.cost(play.rack, goal) == cost, about
+    assert rack_cost(play.rack, goal, position.rules) == cost, about
     if tables:
         before = position.table
         assert kept(before, play.table) == kept(before, tables[0]), about
@@ -68,7 +69,9 @@ def test_the_two_methods_agree_on_large_positions():
         programmed = _programmed(position, goal, (0, 0), programme.Clock())
         assert_legal(position, swept)
         assert_legal(position, programmed)
-        assert position.cost(swept.rack, goal) == position.cost(programmed.rack, goal)
+        assert rack_cost(swept.rack, goal, position.rules) == rack_cost(
+            programmed.rack, goal, position.rules
+        )
 
 
 def test_the_compiled_search_agrees_with_highs(monkeypatch):
@@ -78,7 +81,9 @@ def test_the_compiled_search_agrees_with_highs(monkeypatch):
         plays = [(position, goal, best_play(position, goal)) for position, goal in cases]
         for position, _, play in plays:
             assert_legal(position, play)
-        return [(p.cost(a.rack, g), kept(p.table, a.table), a.proven) for p, g, a in plays]
+        return [
+            (rack_cost(a.rack, g, p.rules), kept(p.table, a.table), a.proven) for p, g, a in plays
+        ]
 
     compiled = values()
     monkeypatch.setattr(programme, "MOST_PIVOTS", 0)
@@ -92,7 +97,9 @@ def test_the_quick_answers_agree_with_the_full_one():
         best, quick = best_play(position, goal), quick_play(position, goal)
         assert_legal(position, best)
         assert_legal(position, quick)
-        assert position.cost(quick.rack, goal) == position.cost(best.rack, goal)
+        assert rack_cost(quick.rack, goal, position.rules) == rack_cost(
+            best.rack, goal, position.rules
+        )
         assert kept(position.table, quick.table) <= kept(position.table, best.table)
         assert can_go_out(position) == (not best.rack)
         outs += not best.rack
@@ -105,7 +112,9 @@ def test_a_sweep_that_forgets_or_gives_up_changes_no_answer(monkeypatch):
     ]
 
     def costs():
-        return [p.cost(best_play(p, least_change=False).rack, "tiles") for p in positions]
+        return [
+            rack_cost(best_play(p, least_change=False).rack, "tiles", p.rules) for p in positions
+        ]
 
     usual = costs()
     cells, stack, memo = sweep.workspace()
@@ -135,7 +144,7 @@ def test_threads_do_not_share_scratch_memory():
     ],
 )
 def test_corners(rack, table, left, sizes):
-    position = read_position(rack, table)
+    position = Position(rack, table)
     play = best_play(position)
     assert_legal(position, play)
     assert play.rack == position.rack or JOKER not in play.rack
@@ -143,12 +152,12 @@ def test_corners(rack, table, left, sizes):
 
 
 def test_more_tiles_than_any_set_holds_never_reach_the_sweep():
-    assert not best_play(Position((0, 1, 2) * 9 + (JOKER,) * 9)).rack
+    assert not best_play(unchecked((0, 1, 2) * 9 + (JOKER,) * 9, (), Rules())).rack
 
 
 @pytest.mark.parametrize("rules", ["standard", "cards"])
 def test_an_answer_cut_short_is_legal_and_says_so(rules):
-    position = read_position("k9 o9", "b1-4, j b5 b6 b7", True, rules)
+    position = Position("k9 o9", "b1-4, j b5 b6 b7", rules)
     play = best_play(position, time_limit=0)
     assert not play.proven
     assert_legal(position, play)

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
-from kibitz.rummikub import Meld, Rules, read_position, why_illegal
+from kibitz.rummikub import Meld, Position, Rules, opening, why_illegal
 from kibitz.rummikub.melds import tiles_on
 from kibitz.rummikub.opening import find_opening, opening_worth
 from kibitz.rummikub.reader import read_table
@@ -14,7 +15,7 @@ LOCKED = "locked_jokers"
 
 
 def judge(rack, table, after, rules, opened):
-    position = read_position(rack, table, opened, f"standard,{rules}")
+    position = Position(rack, table, f"standard,{rules}", opened=opened)
     return why_illegal(position, read_table(after, position.rules))
 
 
@@ -68,7 +69,7 @@ def test_an_opening(rack, table, after, rules, fault):
 
 
 def test_a_meld_built_by_hand_is_checked():
-    position = read_position("r1 r2 r4")
+    position = Position("r1 r2 r4")
     assert "neither" in why_illegal(position, (Meld(position.rack, position.rack),))
     assert "neither" in why_illegal(position, (Meld(position.rack, (39, 40, 41)),))
 
@@ -87,7 +88,9 @@ def most_worth(tiles, wrap):
     return max(worths, default=0)
 
 
-def test_an_opening_is_found_exactly_when_there_is_one():
+@pytest.mark.parametrize("nodes", [1, 10**6], ids=["by the integer programme", "by trying melds"])
+def test_an_opening_is_found_exactly_when_there_is_one(monkeypatch, nodes):
+    monkeypatch.setattr(opening, "MOST_NODES", nodes)
     for seed in range(60):
         rack = any_position(seed, melds=0, rack=8, rules=Rules(jokers=1)).rack
         worth = most_worth(rack, wrap=False)
@@ -97,3 +100,13 @@ def test_an_opening_is_found_exactly_when_there_is_one():
             melds = find_opening(rack, rules)
             assert opening_worth(melds, rules) == worth
             assert not without(tiles_on(melds), rack)
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_the_highest_opening_of_a_large_rack_is_settled(wrap):
+    rules = Rules(jokers=6, wrap=wrap, opening=1000)
+    rack = Position("kbor1-13 kb1-13 j j j j j j", rules=rules).rack
+    most = 6 * 91 + 6 * 13  # every real tile, and each joker as a 13
+    assert find_opening(rack, replace(rules, opening=most + 1)) is None
+    rules = replace(rules, opening=most)
+    assert why_illegal(Position(rack, (), rules, opened=False), find_opening(rack, rules)) is None

@@ -1,12 +1,17 @@
 from contextlib import suppress
+from dataclasses import replace
+from io import StringIO
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rich.console import Console
 
 from kibitz import KibitzError
-from kibitz.rummikub import read_position
+from kibitz.cli.rummikub.drawing import Painter, labelled
+from kibitz.rummikub import Meld, Position
 from kibitz.rummikub.melds import write_table
+from kibitz.rummikub.rules import PRESETS
 from kibitz.rummikub.tiles import translate, write_tiles
 from tests.rummikub.samples import any_position
 
@@ -15,6 +20,10 @@ RACKS = {
     "k6 b5 r4": ["4 red, blue 5, 6 black", "red 4, 5 blue, black 6"],
     "r4 j": ["black joker, red 4", "black joker red 4", "red 4 black joker", "4 red joker"],
     "r9 r10 r11": ["hearts 9 10 J", "9 10 j hearts", "♥ 9, 10, J", "r9-10-11"],
+    "r5 r6 j j": ["red 5 6 2 jokers", "red 5 6, 2 jokers", "2 jokers and red 5 6", "r5 r6 j j(r7)"],
+    "r1 r2 j": ["red 1 2 joker", "red 1 2 and a joker", "- r1\n- r2\n- j", "r1 r2 j (red 3)"],
+    "r2 r3 r4 j": ["red 4 3 2 j", "Rack: r2-4 j"],
+    "b7 r5 r6": ["♥ 5 6 ♠ 7", "5 6 ♥ 7 ♠", "5 6 of hearts, 7 of spades"],
     "r10 r12 j": ["hearts 10 joker Q"],
     "": ["none", "Empty"],
     "r4": [
@@ -42,7 +51,14 @@ RACKS = {
         "r1r2r3",
         "ah-3h",
     ],
-    "k12 o12 r12": ["kor12", "12kor", "black orange red 12", "Q♣ qd QH", "['k12', 'o12', 'r12']"],
+    "k12 o12 r12": [
+        "kor12",
+        "12kor",
+        "black orange red 12",
+        "12 black orange and red",
+        "Q♣ qd QH",
+        "['k12', 'o12', 'r12']",
+    ],
     "b5 r4": ["4 red 5 blue", "red 4 blue 5", "r4\u00a0b5", "r4;\r\nb5", "4r b5"],
     "b1 b12 r10": ["Q♠\ufe0f 10h AS", "queen of spades, th, ace of spades"],
     "k13 b11 j": ["kc js j", "K♣ J ♠ Joker", "k 13 jS JOKER", "j=r4 k13 b11"],
@@ -51,7 +67,7 @@ RACKS = {
 
 @pytest.mark.parametrize(("plain", "typed"), [(p, t) for p, forms in RACKS.items() for t in forms])
 def test_racks_as_people_type_them(plain, typed):
-    assert write_tiles(read_position(typed).rack) == plain
+    assert write_tiles(Position(typed).rack) == plain
 
 
 @pytest.mark.parametrize(
@@ -64,12 +80,22 @@ def test_racks_as_people_type_them(plain, typed):
         "(r1 r2 r3)(k9 o9 r9)",
         "r1,r2,r3\r\n\r\nk9,o9,r9\n",
         "red 1 2 3 / black orange red 9",
+        "1. r1 r2 r3\n2. k9 o9 r9",
+        "1) red 1 2 3\n2) 9 black orange red",
+        "Table: 1 r1 r2 r3\n2 k9 o9 r9",
+        "1 2 3 red\n9 black 9 orange 9 red",
+        "r1 r2 r3\tk9 o9 r9",
+        "r1  r2\tr3, k9  o9  r9",
+        "r1,r2,r3, k9,o9,r9",
+        '"r1 r2 r3" "k9 o9 r9"',
+        "r1 r2 r3\u2028k9 o9 r9",
+        "r1-3 and kor9",
         [["r1", "R2", "3r"], ["kor9"]],
         ["r1-3", "9c 9d 9h"],
     ],
 )
 def test_tables_as_people_type_them(typed):
-    assert write_table(read_position("", typed).table) == "r1 r2 r3, k9 o9 r9"
+    assert write_table(Position("", typed).table) == "r1 r2 r3, k9 o9 r9"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +116,7 @@ def test_tables_as_people_type_them(typed):
     ],
 )
 def test_what_jokers_stand_for(typed, rules, read):
-    assert write_table(read_position("", typed, rules=rules).table) == read
+    assert write_table(Position("", typed, rules=rules).table) == read
 
 
 @pytest.mark.parametrize(
@@ -113,6 +139,23 @@ def test_what_jokers_stand_for(typed, rules, read):
         ("bl4", "", "", "b for blue, or k for black"),
         ("bk4", "", "", "k for black"),
         ("r5 r6 2 joker", "", "", "'2' has no colour"),
+        ("red 5 6 2 joker", "", "", "'2 joker' is unclear: write j for each joker"),
+        ("red 5 6, 1 j", "", "", "'1 j' is unclear"),
+        ("", "red 3 4 2 joker", "", "'2 joker' is unclear"),
+        ("red 5 * 2", "", "", "write j for a joker"),
+        ("", "* r1 r2 r3", "", "write j for a joker"),
+        ("2 red 5s", "", "", "an s after a number is spades"),
+        ("joker as r7", "", "", "write j=r7"),
+        ("hearts 5 6, j", "", "", "write `joker`, or the jack"),
+        ("red 3, 4, 5 blue", "", "", "colours all before their numbers"),
+        ("", "r1 r2 r3 – r5 r6 r7", "", "part melds by commas"),
+        ("", "red 1 2 3 - 5 6 7", "", "part melds by commas"),
+        ("", "1 r2 r3 r4", "", "'1' has no colour"),
+        ("", "Table 1  r1-3\nRack  k5", "", "the table has a line 'Rack'"),
+        ("Table 1  r1-3\nRack  k5", "k1-3", "", "given twice"),
+        ("Rack k5\nRack k6", "", "", "more than one rack"),
+        ([53], "", "", "written as text"),
+        ("", [Meld((0, 1, 3), (0, 1, 3))], "", "lacks k3"),
         ("red 4 (2)", "", "", "'2' has no colour"),
         ("red, blue 4", "", "", "'red' has no number"),
         ("4 red black joker", "", "", "'black' has no number"),
@@ -136,7 +179,7 @@ def test_what_jokers_stand_for(typed, rules, read):
 )
 def test_bad_input_names_its_cause(rack, table, rules, message):
     with pytest.raises(KibitzError, match=message):
-        read_position(rack, table, rules=rules)
+        Position(rack, table, rules=rules)
 
 
 @pytest.mark.parametrize("notation", ["tiles", "cards"])
@@ -145,11 +188,48 @@ def test_what_is_written_reads_back(notation):
         position = any_position(seed)
         rack, table = write_tiles(position.rack), write_table(position.table)
         typed = translate(rack, notation), translate(table, notation)
-        assert read_position(*typed, position.opened, position.rules) == position
-        assert read_position(**position.to_json()) == position
+        assert Position(*typed, position.rules, opened=position.opened) == position
+        assert Position(**position.to_json()) == position
+        assert Position(translate(str(position), notation), rules=position.rules) == position
+        assert eval(repr(position)) == replace(position, rules=PRESETS.parse(position.rules))
 
 
-BITS = [*"kborjyhsaqt0123459-=,;|[] \n.♠♥*'٣²", "red", "joker", " of ", "hearts", "13", "r1", "j="]
+@pytest.mark.parametrize("width", [40, 80, 200])
+@pytest.mark.parametrize("notation", ["tiles", "cards"])
+def test_what_the_terminal_draws_reads_back(notation, width):
+    def drawn(part):
+        console = Console(file=StringIO(), width=width)
+        console.print(part)
+        return console.file.getvalue()
+
+    paint = Painter(notation)
+    for seed in range(40):
+        position = any_position(seed, melds=seed % 14)
+        table, rules = position.table, position.rules
+        assert Position(drawn(paint.position(position)), rules=rules) == position
+        starred = drawn(labelled(("Table", paint.melds(table, old=table[::2]))))
+        assert Position("", starred, rules).table == table
+        broken = drawn(paint.rows([meld.tokens for meld in table], [0, 2], "!"))
+        assert Position("", broken, rules).table == table
+
+
+BITS = [
+    *"kborjyhsaqt0123459-=,;|[] \n.♠♥*'٣²",
+    "red",
+    "joker",
+    " of ",
+    "hearts",
+    "13",
+    "r1",
+    "j=",
+    "2 jokers",
+    " - ",
+    "table ",
+    "rack",
+    "1  ",
+    "(",
+    ")",
+]
 TEXT = st.lists(st.sampled_from(BITS), max_size=12).map("".join) | st.text(max_size=8)
 
 
@@ -158,4 +238,4 @@ TEXT = st.lists(st.sampled_from(BITS), max_size=12).map("".join) | st.text(max_s
 def test_only_our_own_error_escapes(text, rules):
     for rack, table in (text, ""), ("", text), ([text], ""), ("", [[text, "j", "r2"]]):
         with suppress(KibitzError):
-            read_position(rack, table, rules=rules)
+            Position(rack, table, rules=rules)

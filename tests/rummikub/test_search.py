@@ -1,12 +1,13 @@
 import pytest
 
-from kibitz.rummikub import read_position, solve, why_illegal
+from kibitz.rummikub import Position, solve, why_illegal
+from kibitz.rummikub.position import rack_cost
 from kibitz.rummikub.search.exhaustive import exhaustive_search
 from kibitz.rummikub.search.human import human_search
 from tests import cases
 from tests.rummikub.samples import any_position
 
-CROWDED = read_position("k1-13 b2 b5 o7 j j", "r1-13, b1-13, o1-13, k1-13, r2-9")
+CROWDED = Position("k1-13 b2 b5 o7 j j", "r1-13, b1-13, o1-13, k1-13, r2-9")
 
 
 def score(solution):
@@ -28,7 +29,7 @@ def test_exhaustive_and_exact_agree_under_any_rules(goal):
 
 def test_exhaustive_solves_the_reported_cases():
     for case in cases.load("rummikub-reported"):
-        found = solve(read_position(**case["ask"]), method="exhaustive")
+        found = solve(Position(**case["ask"]), method="exhaustive")
         assert score(found) == tuple(case["expect"].values()), case["id"]
 
 
@@ -36,13 +37,13 @@ def test_human_is_legal_never_beats_exact_and_gains_by_looking_for_jokers():
     optimal = 0
     for seed in range(200):
         position = any_position(seed)
-        best = position.cost(solve(position, least_change=False).rack, "tiles")
+        best = rack_cost(solve(position, least_change=False).rack, "tiles", position.rules)
         costs = []
         for look in False, True:
             table = human_search(position, hidden_jokers=look, limit=300).table
             assert table is None or why_illegal(position, table) is None, seed
             rack = position.rack if table is None else position.rack_after(table)
-            costs.append(position.cost(rack, "tiles"))
+            costs.append(rack_cost(rack, "tiles", position.rules))
         assert best <= costs[1] <= costs[0], seed
         optimal += best == costs[1]
     assert 120 < optimal < 200
@@ -60,7 +61,7 @@ def test_human_is_legal_never_beats_exact_and_gains_by_looking_for_jokers():
     ],
 )
 def test_human_finds_what_a_person_would(rack, table, tiles):
-    position = read_position(rack, table)
+    position = Position(rack, table)
     assert solve(position, method="human").tiles == min(tiles, solve(position).tiles)
 
 

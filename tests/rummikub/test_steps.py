@@ -1,13 +1,13 @@
 import pytest
 
-from kibitz.rummikub import Turn, read_position, solve
+from kibitz.rummikub import Position, Turn, solve
 from kibitz.rummikub.reader import read_table
 from kibitz.rummikub.steps import explain
 from tests.rummikub.samples import any_position
 
 
 def texts(rack, table, after, **options):
-    position = read_position(rack, table, **options)
+    position = Position(rack, table, **options)
     return [step.text for step in explain(position, read_table(after, position.rules))[0]]
 
 

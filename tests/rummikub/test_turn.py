@@ -1,12 +1,12 @@
 import pytest
 
 from kibitz import IllegalMoveError, KibitzError
-from kibitz.rummikub import DRAW, Turn, read_position
+from kibitz.rummikub import DRAW, Position, Turn
 
 
 @pytest.fixture
 def turn():
-    return Turn.begin(read_position("k4 b4 b4 r9 j", "r1-4, k7 j o7"))
+    return Turn.begin(Position("k4 b4 b4 r9 j", "r1-4, k7 j o7"))
 
 
 def test_a_new_meld_is_built_tile_by_tile(turn):
@@ -21,7 +21,7 @@ def test_pass_lists_every_broken_meld(turn):
 
 
 def test_a_joker_goes_where_it_is_named():
-    turn = Turn.begin(read_position("j", "r2-4"))
+    turn = Turn.begin(Position("j", "r2-4"))
     assert str(turn.put("j=r1", 0).pass_()) == "j=r1 r2 r3 r4"
     assert str(turn.put("j", 0).pass_()) == "r2 r3 r4 j=r5"
 

@@ -10,14 +10,12 @@ observation  for each tile, its share of the supply on one's rack, on the table,
              whether it has opened, and whether it is to move; then the pool's size and the passes
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from kibitz.envs.episode import Episode, Features
-from kibitz.rummikub.exact import best_play
+from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.melds import Table, tiles_on
-from kibitz.rummikub.position import Position
+from kibitz.rummikub.position import Position, with_rack
 from kibitz.rummikub.state import DRAW, Move, State, View
 from kibitz.rummikub.tiles import KINDS, Tile, counts_of, tiles_of, without, write_tiles
 
@@ -77,7 +75,7 @@ class RummikubEpisode(Episode[State, Move, View]):
         """The table after the best play with the tiles not held, if there is one."""
         if self._known_offer is None:  # solved only when asked for, so bots' turns cost nothing
             position = self._movers_position()
-            position = replace(position, rack=without(position.rack, self._held))
+            position = with_rack(position, without(position.rack, self._held))
             best = best_play(position, "tiles", least_change=False) if position.rack else None
             self._known_offer = (best.table if best and best.rack != position.rack else None,)
         return self._known_offer[0]

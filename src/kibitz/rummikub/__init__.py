@@ -1,7 +1,7 @@
 """Rummikub under any house rules: the best move, the steps that make it, and whole games.
 
 >>> from kibitz import rummikub
->>> position = rummikub.read_position(rack="r6 k9 b9", table="r3-9")
+>>> position = rummikub.Position(rack="r6 k9 b9", table="r3-9")
 >>> print(rummikub.solve(position))
 Play 3 tiles, shedding 24 points, and go out.
 1. Make k9 b9 r9, taking r9 from r3–r9
@@ -9,15 +9,14 @@ Play 3 tiles, shedding 24 points, and go out.
 3. Add r6 to r7 r8
 """
 
-from kibitz.rummikub.advice import HiddenJokers, Hint, Wanted, hidden_jokers, hint, wanted_tiles
-from kibitz.rummikub.assist import Assistant
 from kibitz.rummikub.checking import TableCheck, check_table
 from kibitz.rummikub.counting import count_melded_racks, count_opponent_racks
 from kibitz.rummikub.game import Rummikub
+from kibitz.rummikub.hidden import HiddenJokers, hidden_jokers
+from kibitz.rummikub.hints import Hint, hint
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Meld
 from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import read_position
 from kibitz.rummikub.review import Review
 from kibitz.rummikub.rules import Rules
 from kibitz.rummikub.solving import Solution, solve
@@ -25,11 +24,11 @@ from kibitz.rummikub.state import DRAW, Move, State, View
 from kibitz.rummikub.steps import Step
 from kibitz.rummikub.tiles import JOKER, write_tiles
 from kibitz.rummikub.turn import Operation, Turn
+from kibitz.rummikub.wanted import Wanted, wanted_tiles
 
 __all__ = [
     "DRAW",
     "JOKER",
-    "Assistant",
     "HiddenJokers",
     "Hint",
     "Meld",
@@ -51,7 +50,6 @@ __all__ = [
     "count_opponent_racks",
     "hidden_jokers",
     "hint",
-    "read_position",
     "solve",
     "wanted_tiles",
     "why_illegal",

@@ -11,7 +11,7 @@ from kibitz.core.model import Integer, Model
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table, tiles_on
 from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import Melds, Tiles, check_supply, read_position, read_table, read_tiles
+from kibitz.rummikub.reader import Melds, Tiles, read_table, read_tiles
 from kibitz.rummikub.rules import PRESETS, Rules
 from kibitz.rummikub.scoring import round_scores
 from kibitz.rummikub.tiles import without, write_tiles
@@ -44,7 +44,7 @@ class Assistant:
         self.players = tuple(players)
         if len({player.casefold() for player in players}) < len(players):
             raise KibitzError(f"two players have the same name: {quote(', '.join(players))}")
-        self._history = [Moment(Position((), (), False, self.rules))]
+        self._history = [Moment(Position((), (), self.rules, opened=False))]
 
     @property
     def position(self) -> Position:
@@ -92,7 +92,7 @@ class Assistant:
         """One's own turn, which must be legal."""
         if fault := why_illegal(self.position, table):
             raise IllegalMoveError(fault)
-        self._move_to(Position(self.position.rack_after(table), table, True, self.rules))
+        self._move_to(Position(self.position.rack_after(table), table, self.rules))
 
     def end_round(self, points: Mapping[str, int]) -> None:
         """Score the points left on each rack, and clear the tiles for the next round.
@@ -108,7 +108,7 @@ class Assistant:
             out = " and ".join(player for player in self.players if not left.get(player))
             raise KibitzError(f"only one player can go out, but {out} have no points left")
         self._record(
-            Moment(Position((), (), False, self.rules), (*self._history[-1].rounds, racks))
+            Moment(Position((), (), self.rules, opened=False), (*self._history[-1].rounds, racks))
         )
 
     def undo(self) -> None:
@@ -146,7 +146,6 @@ class Assistant:
         return cls.from_json(load_json(path))
 
     def _move_to(self, position: Position) -> None:
-        check_supply(position)
         self._record(replace(self._history[-1], position=position))
 
     def _record(self, moment: Moment) -> None:
@@ -163,7 +162,7 @@ class _SavedMoment(Model):
         for points in self.rounds:
             if len(points) != rules.players:
                 raise KibitzError(f"{rules.players} play, but a round's points are {quote(points)}")
-        return Moment(read_position(self.rack, self.table, self.opened, rules), self.rounds)
+        return Moment(Position(self.rack, self.table, rules, opened=self.opened), self.rounds)
 
 
 class _Saved(Model):

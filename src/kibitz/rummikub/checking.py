@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.core.errors import KibitzError
-from kibitz.rummikub.advice import HiddenJokers, hidden_jokers
+from kibitz.rummikub.hidden import HiddenJokers, hidden_jokers
 from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import Melds, meld_of, read_rows, surplus
+from kibitz.rummikub.reader import Melds, read_meld, read_rows
 from kibitz.rummikub.rows import Row
-from kibitz.rummikub.rules import PRESETS, Rules
-from kibitz.rummikub.tiles import counts_of
+from kibitz.rummikub.rules import PRESETS, Rules, surplus
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,11 @@ def check_table(table: Melds, rules: str | Rules | None = None) -> TableCheck:
     melds, problems = [], []
     for index, row in enumerate(rows):
         try:
-            melds.append(meld_of(row, rules.wrap, rules.locked_jokers))
+            melds.append(read_meld(row, rules.wrap, rules.locked_jokers))
             rows[index] = melds[-1].tokens
         except KibitzError as error:
             problems.append(Problem(index, str(error)))
-    counts = counts_of(token.tile for row in rows for token in row)
-    problems += (Problem(None, text) for text in surplus(counts, rules))
-    hidden = None if problems else hidden_jokers(Position((), tuple(melds), True, rules))
+    tiles = (token.tile for row in rows for token in row)
+    problems += (Problem(None, text) for text in surplus(tiles, rules))
+    hidden = None if problems else hidden_jokers(Position((), melds, rules))
     return TableCheck(tuple(rows), tuple(problems), hidden)

@@ -9,10 +9,10 @@ from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.game import Facts, Game
 from kibitz.rummikub.bots import BOTS
 from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import check_supply, read_table, read_tiles
+from kibitz.rummikub.position import Position, unchecked
+from kibitz.rummikub.reader import read_table, read_tiles
 from kibitz.rummikub.review import Review, review_turns
-from kibitz.rummikub.rules import PRESETS, Rules
+from kibitz.rummikub.rules import PRESETS, Rules, check_supply
 from kibitz.rummikub.scoring import round_scores
 from kibitz.rummikub.state import DRAW, Move, State, View
 from kibitz.rummikub.tiles import tiles_of, without
@@ -57,7 +57,7 @@ class Rummikub(Game[State, Move, View]):
         chosen = [read_tiles(rack, self.rules) for rack in setup.split("/")] if setup else []
         if len(chosen) > self.players:
             raise KibitzError(f"the setup has {len(chosen)} racks, but {self.players} play")
-        check_supply(Position(tuple(chain(*chosen)), rules=self.rules))
+        check_supply(chain(*chosen), self.rules)
         pool = tuple(Rng(seed).shuffled(without(tiles_of(self.rules.supply), chain(*chosen))))
         racks = []
         for rack in chosen + [()] * (self.players - len(chosen)):
@@ -116,4 +116,4 @@ class Rummikub(Game[State, Move, View]):
         return review_turns(list(map(self._position, states, seats)), moves, self.players)
 
     def _position(self, state: State, seat: int) -> Position:
-        return Position(state.racks[seat], state.table, state.opened[seat], self.rules)
+        return unchecked(state.racks[seat], state.table, self.rules, state.opened[seat])

@@ -3,8 +3,9 @@
 from kibitz.core.errors import IllegalMoveError
 from kibitz.rummikub.locks import find_fates
 from kibitz.rummikub.melds import Meld, Table, is_meld, unmatched
-from kibitz.rummikub.opening import find_opening, needs_single_meld, opening_worth
-from kibitz.rummikub.position import Position
+from kibitz.rummikub.opening import find_opening, opening_worth
+from kibitz.rummikub.position import Position, may_use_table
+from kibitz.rummikub.rules import needs_single_meld
 from kibitz.rummikub.tiles import Tile, without, write_tiles
 
 
@@ -24,7 +25,7 @@ def why_illegal(position: Position, table: Table) -> str | None:
         return "the rack has not changed: play a tile, or draw"
     if rules.one_new_meld and (grown := len(table) - len(position.table)) > 1:
         return f"the table may grow by one meld a turn, not by {grown}"
-    if not position.opened and not rules.play_after_opening:
+    if not may_use_table(position):
         return _why_no_plain_opening(position, table)
     own = usable_tiles(position, rack)
     if not position.opened and find_opening(own, rules) is None:

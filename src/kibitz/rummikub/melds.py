@@ -18,19 +18,10 @@ LONGEST_NEEDED = 5  # any longer run splits into two
 
 @dataclass(frozen=True)
 class Meld:
-    """Tiles as they lie, a run upwards and a group by colour, and the face of each.
-
-    >>> print(Meld.of([39, 40, 41], jokers=[40]))
-    r1 j=r2 r3
-    """
+    """Tiles as they lie, a run upwards and a group by colour, and the face of each."""
 
     tiles: tuple[Tile, ...]
     faces: tuple[Tile, ...]
-
-    @staticmethod
-    def of(faces: Iterable[Tile], jokers: Iterable[Tile] = ()) -> "Meld":
-        """The meld with these faces, in order; jokers stand for the faces in `jokers`."""
-        return _shared(tuple(faces), tuple(jokers))
 
     @cached_property
     def key(self) -> tuple[Tile, ...]:
@@ -70,6 +61,15 @@ class Meld:
 
 
 Table = tuple[Meld, ...]
+
+
+def make_meld(faces: Iterable[Tile], jokers: Iterable[Tile] = ()) -> Meld:
+    """The meld with these faces, in order; jokers stand for the faces in `jokers`.
+
+    >>> print(make_meld([39, 40, 41], jokers=[40]))
+    r1 j=r2 r3
+    """
+    return _shared(tuple(faces), tuple(jokers))
 
 
 @lru_cache(maxsize=2**15)
@@ -118,6 +118,14 @@ def is_meld(meld: Meld, wrap: bool) -> bool:
     )
 
 
+def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
+    """Every meld that these tiles can make, with jokers only where a real tile is missing."""
+    held, jokers = set(tiles), tiles.count(JOKER)
+    for faces in shapes(wrap):
+        if len(faces) - len(held.intersection(faces)) <= jokers:
+            yield make_meld(faces, [face for face in faces if face not in held])
+
+
 def melds_with(
     tile: Tile, counts: Sequence[int], wrap: bool, longest: int = RANKS
 ) -> Iterator[Meld]:
@@ -135,7 +143,7 @@ def melds_shaped(
         present = [face for face in faces if counts[face] and face not in real]
         for number in range(spare + 1):
             for replaced in combinations(present, number):
-                yield Meld.of(faces, (*missing, *replaced))
+                yield make_meld(faces, (*missing, *replaced))
 
 
 def jokers_alone(number: int) -> Meld:
@@ -144,7 +152,7 @@ def jokers_alone(number: int) -> Meld:
         faces = tuple(tile_of(c, RANKS) for c in range(number))
     else:
         faces = run_faces(tile_of(0, RANKS + 1 - number), number)
-    return Meld.of(faces, faces)
+    return make_meld(faces, faces)
 
 
 def tiles_on(table: Iterable[Meld]) -> list[Tile]:

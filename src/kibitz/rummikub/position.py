@@ -1,26 +1,56 @@
 """What one player faces on their turn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from kibitz.core.errors import IllegalMoveError
-from kibitz.rummikub import notebook
+from kibitz.core.errors import IllegalMoveError, KibitzError
+from kibitz.rummikub import notebook, pasted
 from kibitz.rummikub.melds import Meld, Table, tiles_on, write_table
-from kibitz.rummikub.rules import STANDARD, Rules
+from kibitz.rummikub.reader import Melds, Tiles, read_table, read_tiles
+from kibitz.rummikub.rules import PRESETS, Rules, check_supply
 from kibitz.rummikub.tiles import Tile, counts_of, name, tiles_of, write_tiles
+from kibitz.rummikub.words import clean
 
 Goal = Literal["tiles", "points"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Position:
-    """A sorted rack, the table, and whether the player has opened. `read_position` makes one."""
+    """A rack, the table, and whether the player has opened.
 
-    rack: tuple[Tile, ...]
-    table: Table = ()
-    opened: bool = True
-    rules: Rules = STANDARD
+    The rack and the table may be text as a person types it, lists of it, or tiles and melds.
+
+    >>> print(Position("red 4, 9b, Joker", "r1-3 | 9♣ 9♦ 9♥"))
+    Rack:  b9 r4 j
+    Table: r1 r2 r3, k9 o9 r9
+    >>> Position("r12 r13 r1", rules="cards", opened=False)
+    Position('r1 r12 r13', '', 'cards', opened=False)
+    """
+
+    rack: tuple[Tile, ...]  # sorted
+    table: Table
+    rules: Rules
+    opened: bool
+
+    def __init__(
+        self,
+        rack: Tiles | Sequence[Tile],
+        table: Melds | Sequence[Meld] = (),
+        rules: str | Rules | None = None,
+        *,
+        opened: bool = True,
+    ) -> None:
+        rules = rules if isinstance(rules, Rules) else PRESETS.parse(rules)
+        if isinstance(rack, str):  # it may be a whole position, as Kibitz prints one
+            parts = pasted.sections(clean(rack), "rack")
+            if table and "table" in parts:
+                raise KibitzError("the table is given twice: the rack has a line 'Table' too")
+            rack, unopened = pasted.without_opening_note(parts.get("rack", ""))
+            table, opened = table or parts.get("table", ()), opened and not unopened
+        rack, table = read_tiles(rack, rules), read_table(table, rules)
+        check_supply((*rack, *tiles_on(table)), rules)
+        vars(self).update(rack=rack, table=table, rules=rules, opened=opened)
 
     def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
         """The rack that is left when a turn ends with this table."""
@@ -40,13 +70,8 @@ class Position:
             counts[tile] -= 1
         return counts
 
-    def cost(self, rack: tuple[Tile, ...], goal: Goal) -> tuple[int, int]:
-        """How bad it is to be left with a rack: the best move has the least cost."""
-        points = self.rules.points(rack)
-        return (len(rack), points) if goal == "tiles" else (points, len(rack))
-
     def to_json(self) -> dict[str, Any]:
-        """The arguments that `read_position` would make this of."""
+        """The position as a batch line gives it."""
         return {
             "rack": list(map(name, self.rack)),
             "table": [list(meld.names) for meld in self.table],
@@ -62,3 +87,33 @@ class Position:
             f"Rack:  {write_tiles(self.rack) or 'empty'}{'' if self.opened else ' (not opened)'}\n"
             f"Table: {write_table(self.table) or 'empty'}"
         )
+
+    def __repr__(self) -> str:
+        texts = write_tiles(self.rack), write_table(self.table), str(self.rules)
+        return f"Position({', '.join(map(repr, texts))}{'' if self.opened else ', opened=False'})"
+
+
+def unchecked(rack: tuple[Tile, ...], table: Table, rules: Rules, opened: bool = True) -> Position:
+    """A position that Kibitz made itself. Checking it would take a fair share of a bot's move."""
+    position = object.__new__(Position)
+    vars(position).update(rack=rack, table=table, rules=rules, opened=opened)
+    return position
+
+
+def with_rack(position: Position, rack: tuple[Tile, ...]) -> Position:
+    return unchecked(rack, position.table, position.rules, position.opened)
+
+
+def without_table(position: Position) -> Position:
+    return unchecked(position.rack, (), position.rules, position.opened)
+
+
+def may_use_table(position: Position) -> bool:
+    """Whether this turn can rearrange the table, if need be after opening."""
+    return position.opened or position.rules.play_after_opening
+
+
+def rack_cost(rack: tuple[Tile, ...], goal: Goal, rules: Rules) -> tuple[int, int]:
+    """How bad it is to be left with a rack: the best move has the least cost."""
+    points = rules.points(rack)
+    return (len(rack), points) if goal == "tiles" else (points, len(rack))

@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field
 from kibitz.core.errors import KibitzError
 from kibitz.core.game import Result
 from kibitz.core.model import Integer, Question
-from kibitz.rummikub.advice import Hint, Wanted, hint, wanted_tiles
 from kibitz.rummikub.checking import TableCheck, check_table
 from kibitz.rummikub.counting import (
     OpponentRacks,
@@ -17,11 +16,12 @@ from kibitz.rummikub.counting import (
     count_melded_racks,
     count_opponent_racks,
 )
+from kibitz.rummikub.hints import Hint, hint
 from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import read_position
 from kibitz.rummikub.rules import PRESETS
 from kibitz.rummikub.solving import TIME_LIMIT, Solution, solve
 from kibitz.rummikub.tiles import Notation, read_notation, translate
+from kibitz.rummikub.wanted import Wanted, wanted_tiles
 
 Answer = TypeVar("Answer", bound=Result)
 
@@ -52,7 +52,7 @@ class PositionQuestion(Question):
     notation: Written = "tiles"
 
     def position(self) -> Position:
-        return read_position(self.rack, self.table, self.opened, self.rules)
+        return Position(self.rack, self.table, self.rules, opened=self.opened)
 
 
 class SolveQuestion(PositionQuestion):
@@ -137,7 +137,7 @@ class CountQuestion(Question):
         elif self.unseen is not None:
             raise KibitzError("give either unseen, or the rack and table that it follows from")
         else:
-            position = read_position(self.rack, self.table, rules=rules)
+            position = Position(self.rack, self.table, rules)
             opponent = count_opponent_racks(position, self.holds)
         return Counts(rules.copies, count_melded_racks(self.size, rules.copies), opponent)
 

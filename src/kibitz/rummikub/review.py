@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from kibitz.core import progress
-from kibitz.rummikub.position import Position
+from kibitz.rummikub.position import Position, rack_cost
 from kibitz.rummikub.solving import Solution, solve
 from kibitz.rummikub.state import Move
 from kibitz.rummikub.tiles import NAMES, Tile, without
@@ -52,26 +52,25 @@ class TurnReview:
         }
 
 
+class Tally(NamedTuple):
+    """A seat's turns, how many of them missed something, and how many missed a win."""
+
+    turns: int
+    missed: int
+    missed_wins: int
+
+
 @dataclass(frozen=True)
 class Review:
     """Each turn of a game beside the best play that it had."""
 
     turns: tuple[TurnReview, ...]
-    players: int
-
-    def summary(self, seat: int) -> dict[str, int]:
-        """A seat's turns, how many of them missed something, and how many missed a win."""
-        turns = [turn for turn in self.turns if turn.seat == seat]
-        return {
-            "turns": len(turns),
-            "missed": sum(turn.better is not None for turn in turns),
-            "missed_wins": sum(turn.missed_win for turn in turns),
-        }
+    seats: tuple[Tally, ...]
 
     def to_json(self) -> dict[str, Any]:
         return {
             "turns": [turn.to_json() for turn in self.turns],
-            "seats": [self.summary(seat) for seat in range(self.players)],
+            "seats": [tally._asdict() for tally in self.seats],
         }
 
 
@@ -82,8 +81,14 @@ def review_turns(positions: Sequence[Position], moves: Sequence[Move], players: 
         for index, (position, move) in enumerate(zip(positions, moves, strict=True)):
             rack = position.rack if move.table is None else position.rack_after(move.table)
             best = solve(position, least_change=False).rack
-            missed = position.cost(best, "tiles") < position.cost(rack, "tiles")
+            rules = position.rules
+            missed = rack_cost(best, "tiles", rules) < rack_cost(rack, "tiles", rules)
             better = solve(position) if missed else None
             turns.append(TurnReview(index + 1, index % players, position, move, rack, better))
             advance(1)
-    return Review(tuple(turns), players)
+    return Review(tuple(turns), tuple(_tally(turns[seat::players]) for seat in range(players)))
+
+
+def _tally(turns: Sequence[TurnReview]) -> Tally:
+    missed = [turn for turn in turns if turn.better]
+    return Tally(len(turns), len(missed), sum(turn.missed_win for turn in missed))

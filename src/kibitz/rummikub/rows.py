@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from kibitz.rummikub.melds import SHORTEST, Meld, jokers_alone, shapes, shapes_through
+from kibitz.rummikub.melds import SHORTEST, Meld, jokers_alone, make_meld, shapes, shapes_through
 from kibitz.rummikub.tiles import JOKER, RANKS, Tile, Token, colour, name, rank, write_tiles
 
 Row = tuple[Token, ...]
@@ -24,7 +24,7 @@ def readings(row: Row, wrap: bool) -> list[Meld]:
         return []
     real = {token.tile for token in row}
     melds = [
-        Meld.of(faces, (face for face in faces if face not in real))
+        make_meld(faces, (face for face in faces if face not in real))
         for faces in shapes_through(known[0], wrap, RANKS)
         if len(faces) == len(row) and needed.issubset(faces)
     ]

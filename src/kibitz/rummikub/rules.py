@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from kibitz.core.errors import check_range
+from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.options import Presets, RuleSet
-from kibitz.rummikub.tiles import JOKER, Tile, rank
+from kibitz.rummikub.tiles import JOKER, NAMES, Tile, counts_of, rank
 
 MOST_JOKERS = 6
 HIGHEST_OPENING = 1000
@@ -51,12 +51,12 @@ class Rules(RuleSet):
         return (self.copies,) * JOKER + (self.jokers,)
 
     @cached_property
-    def tile_points(self) -> tuple[int, ...]:
-        """What each tile counts on a rack."""
+    def _tile_points(self) -> tuple[int, ...]:
         return (*map(rank, range(JOKER)), self.joker_points)
 
     def points(self, tiles: Iterable[Tile]) -> int:
-        return sum(map(self.tile_points.__getitem__, tiles))
+        """What these tiles count on a rack."""
+        return sum(map(self._tile_points.__getitem__, tiles))
 
     def __str__(self) -> str:
         return PRESETS.spec(self)
@@ -68,4 +68,27 @@ PRESETS = Presets(
     Rules("cards", jokers=6, deal=13, opening=40, wrap=True, take_back=True),
     Rules("six-player", jokers=4, copies=3),
 )
-STANDARD = PRESETS["standard"]
+
+
+def needs_single_meld(rules: Rules) -> bool:
+    """Whether one meld alone must be worth the opening."""
+    return rules.single_meld_opening or rules.one_new_meld
+
+
+def surplus(tiles: Iterable[Tile], rules: Rules) -> list[str]:
+    """A complaint for each tile that there are too many of."""
+    counts = counts_of(tiles)
+    if counts[JOKER] <= rules.jokers and max(counts[:JOKER]) <= rules.copies:
+        return []  # every line of a batch comes this way
+    return [
+        f"too many jokers ('j'): {count}, but these rules have jokers={rules.jokers}"
+        if tile == JOKER
+        else f"too many copies of {NAMES[tile]!r}: {count}, but the set has {rules.copies}"
+        for tile, count in enumerate(counts)
+        if count > rules.supply[tile]
+    ]
+
+
+def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
+    if complaints := surplus(tiles, rules):
+        raise KibitzError(complaints[0])

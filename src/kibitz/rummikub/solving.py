@@ -5,12 +5,12 @@ from typing import Any, Literal, TypeVar, cast, get_args
 
 from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.rummikub import notebook
-from kibitz.rummikub.exact import best_play
+from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table, kept
 from kibitz.rummikub.position import Goal, Position
 from kibitz.rummikub.search import exhaustive, human
-from kibitz.rummikub.search.effort import MOST_NODES, Search
+from kibitz.rummikub.search.effort import MOST_NODES
 from kibitz.rummikub.state import DRAW, Move
 from kibitz.rummikub.steps import Step, explain
 from kibitz.rummikub.tiles import NAMES, Tile, counted, without
@@ -34,7 +34,7 @@ class Solution:
     steps: tuple[Step, ...] | None  # None if they were not asked for
     proven: bool  # there is no better move
     gave_up: bool  # a limit cut the work short
-    search: Search | None = None  # the work done, unless the method was `exact`
+    nodes: int | None = None  # those searched, unless the method was `exact`
 
     @property
     def tiles(self) -> int:
@@ -75,39 +75,38 @@ class Solution:
             "proven": self.proven,
             "gave_up": self.gave_up,
         }
-        if self.search:
-            fields["nodes"] = self.search.nodes
+        if self.nodes is not None:
+            fields["nodes"] = self.nodes
         if self.steps is not None:
             fields["steps"] = [step.to_json() for step in self.steps]
             fields["position"] = self.position.to_json()
         return fields
 
     def __str__(self) -> str:
-        lines = [self.headline, *(f"{n}. {step}" for n, step in enumerate(self.steps or (), 1))]
-        return "\n".join([*lines, *filter(None, [self.caveat])])
-
-    @property
-    def headline(self) -> str:
-        if self.draws:
-            return "Draw: nothing can be played." if self.proven else "Draw: no play was found."
-        taken = without(self.rack, self.position.rack)
-        text = f"Play {counted(len(self.played), 'tile')}"
-        if taken:
-            text += f" and take {len(taken)} back"
-        change = f"shedding {counted(self.points, 'point')}"
-        if self.points < 0:
-            change = f"for {counted(-self.points, 'more point')} on the rack"
-        return f"{text}, {change}{'' if self.rack else ', and go out'}."
-
-    @property
-    def caveat(self) -> str | None:
-        """Why there might be a better move."""
-        if self.gave_up:
-            return "The search gave up at its limit: a better move may exist."
-        return None if self.proven else "The human-like search can miss a better move."
+        steps = (f"{number}. {step}" for number, step in enumerate(self.steps or (), 1))
+        return "\n".join(filter(None, [headline(self), *steps, caveat(self)]))
 
     def _repr_html_(self) -> str:
         return notebook.text(str(self)) + notebook.layout(self.rack, self.table)
+
+
+def headline(solution: Solution) -> str:
+    if solution.draws:
+        return "Draw: nothing can be played." if solution.proven else "Draw: no play was found."
+    text = f"Play {counted(len(solution.played), 'tile')}"
+    if taken := without(solution.rack, solution.position.rack):
+        text += f" and take {len(taken)} back"
+    change = f"shedding {counted(solution.points, 'point')}"
+    if solution.points < 0:
+        change = f"for {counted(-solution.points, 'more point')} on the rack"
+    return f"{text}, {change}{'' if solution.rack else ', and go out'}."
+
+
+def caveat(solution: Solution) -> str | None:
+    """Why there might be a better move."""
+    if solution.gave_up:
+        return "The search gave up at its limit: a better move may exist."
+    return None if solution.proven else "The human-like search can miss a better move."
 
 
 def solve(
@@ -127,8 +126,7 @@ def solve(
     otherwise. `method` is `exact`, `exhaustive` or `human`. The last two stop after `limit`
     nodes, and `human` looks for hidden jokers only if asked.
 
-    >>> from kibitz.rummikub.reader import read_position
-    >>> print(solve(read_position("k4 b4 r9", "r1-4")))
+    >>> print(solve(Position("k4 b4 r9", "r1-4")))
     Play 2 tiles, shedding 8 points.
     1. Make k4 b4 r4, taking r4 from r1–r4
     """
@@ -137,26 +135,26 @@ def solve(
         raise KibitzError(f"time_limit must be over 0 and at most 3,600 s, not {quote(time_limit)}")
     if limit is not None:
         check_range("limit", limit, 1, MOST_NODES)
-    search = None
+    nodes = None
     if method == "exact":
         play = best_play(position, aim, least_change, time_limit)
         rack, table, gave_up = play.rack, play.table, not play.proven
     else:
         if method == "human":
-            nodes = human.LIMIT if limit is None else limit
-            search = human.human_search(position, aim, hidden_jokers, nodes, time_limit)
+            limit = limit or human.LIMIT
+            search = human.human_search(position, aim, hidden_jokers, limit, time_limit)
         else:
-            nodes = exhaustive.LIMIT if limit is None else limit
-            search = exhaustive.exhaustive_search(position, aim, least_change, nodes, time_limit)
+            limit = limit or exhaustive.LIMIT
+            search = exhaustive.exhaustive_search(position, aim, least_change, limit, time_limit)
         table = position.table if search.table is None else search.table
-        rack, gave_up = position.rack_after(table), search.gave_up
+        rack, gave_up, nodes = position.rack_after(table), search.gave_up, search.nodes
     if rack == position.rack:
         table = position.table
     told = None
     if least_change if steps is None else steps:
         told, table = explain(position, _with_old_names(position, table))
     proven = not gave_up and (method != "human" or not rack)
-    return Solution(position, rack, table, told, proven, gave_up, search)
+    return Solution(position, rack, table, told, proven, gave_up, nodes)
 
 
 def _choice(kind: str, word: str, choices: tuple[Word, ...]) -> Word:

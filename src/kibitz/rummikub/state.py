@@ -48,7 +48,3 @@ class View:
     @property
     def rules(self) -> Rules:
         return self.position.rules
-
-    def unseen(self) -> list[int]:
-        """How many of each tile are in the pool or on other racks."""
-        return self.position.unseen()

@@ -52,8 +52,8 @@ class Step:
 def explain(position: Position, table: Table) -> tuple[tuple[Step, ...], Table]:
     """The steps from a position to a table, and that table in the order that they leave it.
 
-    >>> from kibitz.rummikub.reader import read_position, read_table
-    >>> position = read_position("r5", "r3-9")
+    >>> from kibitz.rummikub.reader import read_table
+    >>> position = Position("r5", "r3-9")
     >>> steps, _ = explain(position, read_table("r3-5, r5-9", position.rules))
     >>> for step in steps: print(step)
     Split r3–r9 after r4

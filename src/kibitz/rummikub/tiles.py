@@ -56,7 +56,7 @@ def name(tile: Tile) -> str:
 
 
 def write_tiles(tiles: Iterable[Tile]) -> str:
-    """Tiles by name, as `read_position` reads them."""
+    """Tiles by name, as `Position` reads them."""
     return " ".join(map(name, tiles))
 
 

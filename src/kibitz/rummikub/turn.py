@@ -8,7 +8,7 @@ from kibitz.core.errors import IllegalMoveError, KibitzError, quote
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table
 from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import Melds, Tiles, meld_of, read_row, read_rows
+from kibitz.rummikub.reader import Melds, Tiles, read_meld, read_row, read_rows
 from kibitz.rummikub.rows import Row, in_order, settled, why_no_meld, write_row
 from kibitz.rummikub.state import DRAW, Move
 from kibitz.rummikub.tiles import Tile, Token, name, without, write_tiles
@@ -32,8 +32,7 @@ class Turn:
 
     Rows keep their numbers all turn: one that loses its last tile stays, empty.
 
-    >>> from kibitz.rummikub.reader import read_position
-    >>> turn = Turn.begin(read_position("k4 b4", "r1-4")).pick("r4", 0)
+    >>> turn = Turn.begin(Position("k4 b4", "r1-4")).pick("r4", 0)
     >>> turn.problems()
     ['r4 must go back on the table']
     >>> print(turn.place("k4 b4 r4").pass_())
@@ -136,7 +135,7 @@ class Turn:
             if operation.operator == "place":
                 if row:
                     raise IllegalMoveError(f"a whole meld cannot be placed on {write_row(row)}")
-                tokens = meld_of(tokens, self.position.rules.wrap, locked=False).tokens
+                tokens = read_meld(tokens, self.position.rules.wrap).tokens
             row, rack = row + tokens, without(self.rack, tiles)
         rows = (*self.rows[:index], row, *self.rows[index + 1 :])
         return Turn(self.position, rack, rows, _still_held(self.aside, rack))

@@ -3,15 +3,19 @@
 r4  4r  red 4  4 red    one tile; b is blue, k is black, and y or yellow is orange
 r1-3  kor12  red 1 2 3  several
 Q♠  10h  AS             cards
-j  joker  j=r4          a joker, perhaps named
+j  joker  j=r4  j(r4)   a joker, perhaps named; `2 jokers` is two
+
+What could be read in two ways is refused.
 """
 
 import re
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from kibitz.core.errors import KibitzError, TooLargeError, quote, unknown
 from kibitz.core.text import tidy
 from kibitz.rummikub.rows import UNNAMED, Row
+from kibitz.rummikub.rules import MOST_JOKERS
 from kibitz.rummikub.tiles import COLOUR_NAMES, JOKER, NAMES, RANKS, Token, tile_of
 
 LONGEST_TEXT = 10_000  # characters; the largest set, written out in words, takes a fifth of that
@@ -31,17 +35,27 @@ _UNCLEAR = {
     "bk": "k for black, or kb for black and blue",
     "or": "o for orange, or ro for red and orange",
 }
-_JOKERS = ("j", "joker", "jk", "*", "🃏")
+_JOKERS = ("j", "joker", "jk", "🃏")  # not *, which marks a changed meld
 
 _SIGNS = "♣♧♠♤♦♢♥♡"
 _CARD_RANK = "|".join(["[0-9]{1,3}", *sorted(_COURT, key=len, reverse=True)])
 _CARD = re.compile(rf"({_CARD_RANK})([csdh{_SIGNS}])|([csdh{_SIGNS}])({_CARD_RANK})")
-_SPACED_CARD = re.compile(
-    rf"(?<![\w{_SIGNS}])({_CARD_RANK})(?: ([{_SIGNS}])(?!\w)| of (club|spade|diamond|heart)s?\b)"
+_SPACED_CARDS = re.compile(
+    rf"(?<![\w{_SIGNS}])((?:[0-9]{{1,2}} (?:(?:{_CARD_RANK}) ){{0,12}})?(?:{_CARD_RANK}))"
+    rf"(?: ([{_SIGNS}])(?!\w)| of (club|spade|diamond|heart)s?\b)"
 )
 _SPACED_END = re.compile(r"([-=][a-z]{3,6}) (?=[0-9])|(=[0-9]+) (?=[a-z]{3,6}\b)")
 _TILE = re.compile(r"([a-z]*)([0-9]{1,3})|([0-9]{1,3})([a-z]+)")
 _GLUED = re.compile(r"(?:[kbory]+[0-9]{1,2}){2,}")
+_COLOUR = "|".join(_COLOUR_WORDS)
+_ONE_TILE = rf"(?:[kbory]|(?:{_COLOUR}) ?)[0-9]{{1,2}}"
+_BRACKETED_FACE = re.compile(rf"\b(j|joker) ?\(({_ONE_TILE}|(?:{_CARD_RANK})[csdh{_SIGNS}])\)")
+_SEVERAL_JOKERS = re.compile(r"(?<![^ ,])([2-6]) jokers\b")
+_FILLER = re.compile(r"""["'‘’“”]|^[ \t]*[-•] |\band(?: a(?= joker))?\b""", re.MULTILINE)
+_DOUBTS = {
+    re.compile(rf"\b(?:j|joker) as {_ONE_TILE}"): "write j=r7 to name a joker, or A♠ for the ace",
+    re.compile(rf"\b(?:{_COLOUR}) [0-9]+s\b"): "an s after a number is spades, so name each tile",
+}
 
 
 class _Word(NamedTuple):
@@ -53,40 +67,79 @@ class _Word(NamedTuple):
 
 
 def clean(text: str) -> str:
-    """Typed text in lower case, without quotation marks or a final full stop."""
+    """Typed text in lower case, without quotation marks, bullets, `and` or a final full stop."""
     if len(text) > LONGEST_TEXT:
         raise TooLargeError(f"the tiles {quote(text)} take over {LONGEST_TEXT:,} characters")
-    return re.sub("[\"'‘’“”]", " ", tidy(text).lower()).strip().removesuffix(".")
+    text = _FILLER.sub(" ", "\n".join(tidy(text).lower().splitlines()))
+    return _BRACKETED_FACE.sub(r"\1=\2", text).strip().removesuffix(".")
 
 
 def uses_cards(text: str) -> bool:
     """Whether the text names a playing card."""
-    return any(_CARD.fullmatch(word) for word in re.findall(rf"[\w{_SIGNS}]+", _glue(clean(text))))
+    words = re.findall(rf"[\w{_SIGNS}]+", clean(text))
+    return any(word in _SUITS or _CARD.fullmatch(word) for word in words)
 
 
 def read_words(text: str, wrap: bool) -> list[Row]:
     """The tiles of clean text: a row for each part between commas."""
+    text = " ".join(text.split())
     if text in ("none", "empty"):
         return []
+    _check_spelling(text)
     parts = [part.split() for part in _glue(text).split(",")]
     suited = any(typed in _SUITS for part in parts for typed in part)
+    if suited and any(len(before) > 2 and part == ["j"] for before, part in pairwise(parts)):
+        raise _unclear(text, "write `joker`, or the jack with its suit")
     rows: list[Row] = []
     colours: tuple[int, ...] = ()
+    borrowed = False  # the last part took its colours from the one before
     for part in parts:
         words = [word for typed in part for word in _words(typed, wrap, suited)]
         halves = [word for word in words if bool(word.colours) != bool(word.ranks)]
         if halves and halves[0].ranks and halves[-1].colours:  # 4 red 5 blue
+            if borrowed:  # red 3, 4, 5 blue
+                raise _unclear(text, "put the colours all before their numbers, or all after")
             row, colours = _row(words[::-1], (), step=-1)[0][::-1], ()
         else:  # red 4 blue 5; and a part without colours may go on, as in red 1, 2, 3
+            borrowed = bool(halves) and not any(word.colours for word in words)
             row, colours = _row(words, () if any(w.colours for w in words) else colours, step=1)
+            _check_no_count(words, borrowed)
         rows.append(row)
     return rows
 
 
+def _check_spelling(text: str) -> None:
+    for pattern, advice in _DOUBTS.items():
+        if found := pattern.search(text):
+            raise _unclear(found[0], advice)
+    for part in text.split(","):
+        # Read as a range, the dash of `r1 r2 r3 - r5 r6 r7` would add a tile.
+        dashes = re.findall(r"(\S+) - (\S+)", part)
+        plain = all(last.isdigit() and not first.isdigit() for first, last in dashes)  # r1 - 3
+        if not plain and len(re.findall(rf"\S*[0-9{_SIGNS}]\S*|\b[ajqk][csdh]\b", part)) > 2:
+            raise _unclear(part.strip(), "part melds by commas, and write a range as r1-3")
+
+
+def _check_no_count(words: list[_Word], borrowed: bool) -> None:
+    """The 2 of `red 5 6 2 joker` is out of order, so it may well count the jokers."""
+    for place, (word, following) in enumerate(pairwise(words)):
+        if word.text.isdigit() and following.text in _JOKERS and not following.ranks:
+            number, *before = (w.ranks[-1] for w in takewhile(lambda w: w.ranks, words[place::-1]))
+            rising = number > before[0] if before else not borrowed
+            falling = before[:2] == [number + 1, number + 2]
+            if number <= MOST_JOKERS and not (rising or falling):
+                advice = f"write j for each joker, or give the {number} its own colour"
+                raise _unclear(f"{word.text} {following.text}", advice)
+
+
 def _glue(text: str) -> str:
     """Close up the spaces inside `q ♠`, `queen of spades`, `r1 - 3` and `j = red 4`."""
-    text = re.sub(r" ?([-=]) ?", r"\1", " ".join(text.split()))
-    text = _SPACED_CARD.sub(lambda card: card[1] + (card[2] or card[3][0]), text)
+    text = re.sub(r" ?([-=]) ?", r"\1", text)
+    text = _SEVERAL_JOKERS.sub(lambda count: " ".join(["joker"] * int(count[1])), text)
+    if text.partition(" ")[0] not in set(_SIGNS):  # in `♥ 5 ♠ 6`, each suit comes first
+        text = _SPACED_CARDS.sub(
+            lambda cards: " ".join(n + (cards[2] or cards[3][0]) for n in cards[1].split()), text
+        )
     return _SPACED_END.sub(r"\1\2", text)
 
 
@@ -95,7 +148,8 @@ def _row(words: list[_Word], colours: tuple[int, ...], step: int) -> tuple[Row, 
     row: list[Token] = []
     waiting = None  # a colour that has had no rank yet
     for word in words:
-        if waiting and word.colours and (word.ranks or step < 0):
+        # In `4 red black joker`, black may be the joker's colour or the 4's.
+        if waiting and word.colours and (word.ranks or (step < 0 and row[-1:] == [UNNAMED])):
             break
         if word.colours and not word.ranks:
             colours, waiting = (colours if waiting else ()) + word.colours, word
@@ -141,7 +195,7 @@ def _range(text: str, wrap: bool) -> _Word:
     for end in ends[1:]:
         steps = (end.ranks[0] - ranks[-1]) % RANKS
         if len(ends) > 2 and steps != 1:
-            raise KibitzError(f"{quote(text)} is unclear: part tiles by spaces, or write r1-3")
+            raise _unclear(text, "part tiles by spaces, or write r1-3")
         # Even with wrap, r5-3 is more likely three tiles written downwards than twelve.
         if not steps or (end.ranks[0] < ranks[-1] and not (wrap and steps <= RANKS // 2)):
             raise KibitzError(f"the range {quote(text)} must go upwards")
@@ -160,6 +214,8 @@ def _word(text: str, whole: str) -> _Word:
         letters = tile[1] or tile[4]
         if not letters or _colours(letters):
             return _Word(whole, _colours(letters or ""), _rank(tile[2] or tile[3], whole))
+    if text == "*":
+        raise _unclear(whole, "write j for a joker, and name each copy of a tile")
     error = unknown("tile", whole, (*NAMES, "joker", *_COLOUR_WORDS))
     advice = "; tiles are written as in r7, red 7, 7♥ or j"
     raise error if "did you mean" in str(error) else KibitzError(f"{error}{advice}")
@@ -167,7 +223,7 @@ def _word(text: str, whole: str) -> _Word:
 
 def _colours(text: str) -> tuple[int, ...]:
     if text in _UNCLEAR:
-        raise KibitzError(f"the colour {quote(text)} is unclear: write {_UNCLEAR[text]}")
+        raise _unclear(text, f"write {_UNCLEAR[text]}")
     if (colour := _COLOUR_WORDS.get(text, _SUITS.get(text))) is not None:
         return (colour,)
     colours = [_LETTERS[letter] for letter in text if letter in _LETTERS]
@@ -179,3 +235,7 @@ def _rank(text: str, whole: str) -> tuple[int]:
     if not 1 <= rank <= RANKS:
         raise KibitzError(f"unknown tile {quote(whole)}: ranks go from 1 to {RANKS}")
     return (rank,)
+
+
+def _unclear(text: str, advice: str) -> KibitzError:
+    return KibitzError(f"{quote(text)} is unclear: {advice}")

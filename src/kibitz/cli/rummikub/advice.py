@@ -10,8 +10,9 @@ from kibitz.cli.rummikub import shared
 
 if TYPE_CHECKING:
     from kibitz.cli.rummikub.drawing import Painter
-    from kibitz.rummikub.advice import Hint, Wanted
     from kibitz.rummikub.checking import TableCheck
+    from kibitz.rummikub.hints import Hint
+    from kibitz.rummikub.wanted import Wanted
 
 app = options.group()
 

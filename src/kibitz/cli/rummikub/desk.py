@@ -11,13 +11,15 @@ from kibitz.cli.rummikub.drawing import Painter, meld_index
 from kibitz.cli.saving import Autosave
 from kibitz.cli.sitting import ask
 from kibitz.core.errors import KibitzError, pick, quote, unknown
-from kibitz.rummikub.advice import GRADES, hidden_jokers, hint, wanted_tiles
 from kibitz.rummikub.assist import Assistant
+from kibitz.rummikub.hidden import hidden_jokers
+from kibitz.rummikub.hints import GRADES, hint
 from kibitz.rummikub.melds import Table
 from kibitz.rummikub.reader import read_row, read_tiles
 from kibitz.rummikub.rows import settled, why_no_meld, write_row
 from kibitz.rummikub.solving import solve
 from kibitz.rummikub.tiles import Notation
+from kibitz.rummikub.wanted import wanted_tiles
 
 COMMANDS = {
     "rack r1-3 k7 j": "set your whole rack",

@@ -12,11 +12,12 @@ from rich.text import Text
 from kibitz.cli.output import printable, table
 from kibitz.core.errors import KibitzError
 from kibitz.core.text import whole_number
-from kibitz.rummikub.advice import GRADES, HiddenJokers, Hint, Wanted
+from kibitz.rummikub.hidden import HiddenJokers
+from kibitz.rummikub.hints import GRADES, Hint
 from kibitz.rummikub.melds import Meld, unmatched
 from kibitz.rummikub.position import Position
 from kibitz.rummikub.rows import Row, write_row
-from kibitz.rummikub.solving import Solution
+from kibitz.rummikub.solving import Solution, caveat, headline
 from kibitz.rummikub.steps import Step
 from kibitz.rummikub.tiles import (
     COLOURS,
@@ -28,6 +29,7 @@ from kibitz.rummikub.tiles import (
     translate,
     write_tiles,
 )
+from kibitz.rummikub.wanted import Wanted
 
 # Dark inks on ivory read the same on a light terminal as on a dark one.
 _INKS = dict(
@@ -88,9 +90,9 @@ class Painter:
         return lines
 
     def solution(self, solution: Solution) -> RenderableType:
-        parts: list[RenderableType] = [Text(solution.headline, "bold")]
-        if solution.caveat:
-            parts.append(Text(solution.caveat, "yellow"))
+        parts: list[RenderableType] = [Text(headline(solution), "bold")]
+        if doubt := caveat(solution):
+            parts.append(Text(doubt, "yellow"))
         if solution.steps:
             parts.append(self.steps(solution.steps))
         if not solution.draws:

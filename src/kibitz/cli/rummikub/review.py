@@ -28,6 +28,6 @@ def draw(match: AnyMatch, verdict: Review) -> None:
             parts = paint.position(turn.position), paint.steps(turn.better.steps or ())
             show(*(Padding(part, (0, 2), expand=False) for part in parts), "")
     totals = table("", ">Turns", ">Missed plays", ">Missed wins")
-    for seat, name in enumerate(names):
-        totals.add_row(name, *map(str, verdict.summary(seat).values()))
+    for name, tally in zip(names, verdict.seats, strict=True):
+        totals.add_row(name, *map(str, tally))
     show("", totals, Text("A missed play may have been held back on purpose.", "dim"))

@@ -13,13 +13,14 @@ from kibitz.cli.sitting import COMMANDS, Screen
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
 from kibitz.core.seats import is_person
-from kibitz.rummikub.advice import GRADES, hint, wanted_tiles
+from kibitz.rummikub.hints import GRADES, hint
 from kibitz.rummikub.reader import read_row, read_rows
 from kibitz.rummikub.rows import Row, row_of, settled
-from kibitz.rummikub.solving import solve
+from kibitz.rummikub.solving import headline, solve
 from kibitz.rummikub.state import Move, State, View
 from kibitz.rummikub.tiles import Notation, counted, without, write_tiles
 from kibitz.rummikub.turn import Operation, Turn
+from kibitz.rummikub.wanted import wanted_tiles
 
 
 class RummikubScreen(Screen[State, Move, View]):
@@ -168,7 +169,7 @@ class RummikubScreen(Screen[State, Move, View]):
 
     def _lay_out_best(self) -> None:
         solution = solve(self.turn.position)
-        show(Text(solution.headline, "bold"), self.paint.steps(solution.steps or ()))
+        show(Text(headline(solution), "bold"), self.paint.steps(solution.steps or ()))
         if solution.steps:
             operations = [operation for step in solution.steps for operation in step.operations]
             laid = Turn.begin(solution.position, self.turn.aside).apply(*operations)

@@ -69,5 +69,5 @@ def solve(
 
 def _draw(paint: "Painter", solution: "Solution") -> None:
     show(paint.position(solution.position), "", paint.solution(solution))
-    if search := solution.search:
-        show("", paint.text(f"{search.nodes:,} nodes, {search.branching:.1f} branches each", "dim"))
+    if solution.nodes is not None:
+        show("", paint.text(f"Nodes searched: {solution.nodes:,}", "dim"))

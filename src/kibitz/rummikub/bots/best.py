@@ -6,17 +6,18 @@ little, since the more tiles there are, the likelier they all fit.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.deal import Deal
-from kibitz.rummikub.bots.simple import best_move, melds_in
-from kibitz.rummikub.exact import best_play, can_go_out
+from kibitz.rummikub.bots.simple import best_move
+from kibitz.rummikub.exact.play import best_play, can_go_out
 from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.position import Position
+from kibitz.rummikub.melds import melds_in
+from kibitz.rummikub.position import Position, with_rack
 from kibitz.rummikub.state import DRAW, Move, View
 from kibitz.rummikub.tiles import Tile, without
 
@@ -60,7 +61,7 @@ class Best:
             tiles = self._best_in_playouts(
                 view, list(dict.fromkeys([tiles, *small, most, ()])), rng
             )
-        return best_move(replace(position, rack=tiles), "tiles") if tiles else DRAW
+        return best_move(with_rack(position, tiles), "tiles") if tiles else DRAW
 
     def _best_in_playouts(self, view: View, choices: Sequence[Tiles], rng: Rng) -> Tiles:
         """The first choice, unless another does clearly better over the same deals."""
@@ -84,7 +85,7 @@ def _one_meld(position: Position) -> Move:
 
 def _played(position: Position, offer: Tiles) -> Tiles:
     """The tiles that the best move plays if the rack holds only these."""
-    return without(offer, best_play(replace(position, rack=offer), least_change=False).rack)
+    return without(offer, best_play(with_rack(position, offer), least_change=False).rack)
 
 
 def _fewest(position: Position, tiles: Tiles, to_keep: Sequence[Tile]) -> Tiles:

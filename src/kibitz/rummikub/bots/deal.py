@@ -6,10 +6,10 @@ import numpy as np
 
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.playout import PLAYED, most_played, new_scratch, play_out
-from kibitz.rummikub.exact.layout import counted, weights, workspace
+from kibitz.rummikub.exact.layout import count_array, weights, workspace
 from kibitz.rummikub.melds import tiles_on
 from kibitz.rummikub.state import View
-from kibitz.rummikub.tiles import Tile, tiles_of, without
+from kibitz.rummikub.tiles import KINDS, Tile, tiles_of, without
 
 REDEALS = 4
 
@@ -20,9 +20,9 @@ class Deal:
     def __init__(self, view: View, rng: Rng) -> None:
         self._view, self._scratch = view, new_scratch()
         self._tools = weights("tiles"), workspace(), self._scratch
-        self._table = counted(tiles_on(view.position.table))
+        self._table = count_array(tiles_on(view.position.table))
         self._openings = [0 if opened else max(view.rules.opening, 1) for opened in view.opened]
-        self.pool = rng.shuffled(tiles_of(view.unseen()))
+        self.pool = rng.shuffled(tiles_of(view.position.unseen()))
         self.racks = [
             view.position.rack if seat == view.seat else [self.pool.pop() for _ in range(size)]
             for seat, size in enumerate(view.rack_sizes)
@@ -34,10 +34,10 @@ class Deal:
     def wins(self, moves: Iterable[Sequence[Tile]]) -> list[float]:
         """The viewer's share of the win after each move, given as the tiles that it plays."""
         view, wins = self._view, []
-        racks, pool = np.array(list(map(counted, self.racks))), np.array(self.pool, np.int64)
-        points = np.array(view.rules.tile_points, np.int64)
+        racks, pool = np.array(list(map(count_array, self.racks))), np.array(self.pool, np.int64)
+        points = np.array([view.rules.points([tile]) for tile in range(KINDS)], np.int64)
         for tiles in moves:
-            self._scratch[PLAYED] = counted(tiles)
+            self._scratch[PLAYED] = count_array(tiles)
             game = racks.copy(), self._table.copy(), np.array(self._openings, np.int64), pool
             wins.append(play_out(*game, view.seat, view.passes, points, *self._tools))
         return wins
@@ -45,7 +45,7 @@ class Deal:
     def _swap_what_fits(self, seat: int, rng: Rng) -> None:
         """An opponent would have played such tiles, so is unlikely to hold them."""
         for _ in range(REDEALS):
-            rack = counted(self.racks[seat])
+            rack = count_array(self.racks[seat])
             if not most_played(self._table, rack, self._openings[seat], *self._tools):
                 return
             for tile in tiles_of(self._scratch[PLAYED].tolist()):

@@ -1,12 +1,13 @@
 """Lübben's one-turn heuristic, with a switch for each of its three parts."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from kibitz.core.chance import Rng
-from kibitz.rummikub.bots.simple import best_move, melds_in
-from kibitz.rummikub.exact import best_play
-from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.bots.simple import best_move
+from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.melds import melds_in
+from kibitz.rummikub.position import Goal, Position, with_rack
 from kibitz.rummikub.state import Move, View
 from kibitz.rummikub.tiles import JOKER, RANKS, Tile, colour, rank, without
 
@@ -47,7 +48,7 @@ def _is_early(view: View) -> bool:
 def _holding(position: Position, choices: Iterable[tuple[Tile, ...]]) -> Position:
     """The position less the first of these sets of tiles without which there is still a play."""
     for held in choices:
-        rest = replace(position, rack=without(position.rack, held))
+        rest = with_rack(position, without(position.rack, held))
         if best_play(rest, least_change=False).rack != rest.rack:
             return rest
     return position

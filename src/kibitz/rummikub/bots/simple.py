@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
-from kibitz.rummikub.exact import quick_play
+from kibitz.rummikub.exact.play import quick_play
 from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import Meld, Table, is_meld, shapes
+from kibitz.rummikub.melds import Meld, Table, is_meld, make_meld, melds_in
 from kibitz.rummikub.opening import find_opening
 from kibitz.rummikub.position import Goal, Position
 from kibitz.rummikub.search.effort import MOST_NODES
@@ -59,20 +59,12 @@ def best_move(position: Position, goal: Goal) -> Move:
     return DRAW if play.rack == position.rack else Move(play.table)
 
 
-def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
-    """Every meld that these tiles can make, with jokers only where a real tile is missing."""
-    held, jokers = set(tiles), tiles.count(JOKER)
-    for faces in shapes(wrap):
-        if len(faces) - len(held.intersection(faces)) <= jokers:
-            yield Meld.of(faces, [face for face in faces if face not in held])
-
-
 def _with_one_more_tile(position: Position) -> Iterator[Table]:
     table, held = position.table, set(position.rack)
     for place, meld in enumerate(table):
         for face, faces in _longer(meld):
             for tile in sorted(held & {face, JOKER}):
-                longer = Meld.of(faces, (*meld.jokers, face) if tile == JOKER else meld.jokers)
+                longer = make_meld(faces, (*meld.jokers, face) if tile == JOKER else meld.jokers)
                 if is_meld(longer, position.rules.wrap):
                     yield (*table[:place], longer, *table[place + 1 :])
 

@@ -6,7 +6,3 @@ programme, simplex   solving that
 tidy                 making the new table look like the old one
 play                 which of them answers what
 """
-
-from kibitz.rummikub.exact.play import Play, best_play, can_go_out, quick_play
-
-__all__ = ["Play", "best_play", "can_go_out", "quick_play"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from kibitz.rummikub.exact import sweep
 from kibitz.rummikub.exact.sweep import Array, Workspace
-from kibitz.rummikub.melds import SHORTEST, Meld, jokers_alone
+from kibitz.rummikub.melds import SHORTEST, Meld, jokers_alone, make_meld
 from kibitz.rummikub.position import Goal
 from kibitz.rummikub.tiles import JOKER, KINDS, RANKS, Tile, rank, tile_of
 
@@ -31,7 +31,7 @@ def workspace() -> Workspace:
     return work
 
 
-def counted(tiles: Sequence[Tile]) -> Array:
+def count_array(tiles: Sequence[Tile]) -> Array:
     return np.bincount(np.array(tiles, np.int64), minlength=KINDS)
 
 
@@ -68,7 +68,7 @@ def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
             real[face] -= 1
         else:
             lacking.append(face)
-    return Meld.of(faces, lacking)
+    return make_meld(faces, lacking)
 
 
 def _lay_out(

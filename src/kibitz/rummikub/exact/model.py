@@ -27,8 +27,8 @@ from kibitz.rummikub.exact.layout import Faces, with_tiles
 from kibitz.rummikub.exact.locked import Guest, guests_of, parties, releases
 from kibitz.rummikub.exact.programme import Programme, Terms
 from kibitz.rummikub.melds import LONGEST_NEEDED, SHORTEST, Meld, Table, shapes, tiles_on
-from kibitz.rummikub.opening import needs_single_meld
-from kibitz.rummikub.position import Position
+from kibitz.rummikub.position import Position, may_use_table
+from kibitz.rummikub.rules import needs_single_meld
 from kibitz.rummikub.tiles import JOKER, KINDS, counts_of, rank
 
 # The rows to minimise. The last two count downwards.
@@ -115,7 +115,7 @@ class Model:
         """What is left on the rack, by tile; then the jokers that stand for each face."""
         rules, have = self._rules, self._have
         for tile in range(KINDS):
-            terms: Terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.tile_points[tile]}
+            terms: Terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.points([tile])}
             if not rules.take_back:  # a tile that stays on the rack was not laid along the way
                 terms |= {("exchanged", tile): 1, ("opening", tile): 1}
             self._add((have if rules.take_back else self._rack)[tile], terms, URGENT)
@@ -127,7 +127,7 @@ class Model:
 
     def _add_melds(self) -> None:
         position, rules, have = self._position, self._rules, self._have
-        opens = not position.opened and not rules.play_after_opening
+        opens = not may_use_table(position)
         whole = rules.one_new_meld or (opens and rules.single_meld_opening)
         for faces in self._shapes:
             if whole or len(faces) <= LONGEST_NEEDED:

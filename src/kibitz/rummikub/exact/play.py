@@ -1,16 +1,15 @@
 """The best move: the dynamic programme where its answer is legal, else the integer programme."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_all, lay_out
+from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all, lay_out
 from kibitz.rummikub.exact.model import KEPT, POINTS, STAYING, TILES, Model
 from kibitz.rummikub.exact.programme import Clock
 from kibitz.rummikub.exact.tidy import in_old_order, undisturbed
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import Table, kept, tiles_on
-from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.position import Goal, Position, may_use_table, rack_cost, without_table
 from kibitz.rummikub.tiles import Tile
 
 
@@ -33,13 +32,12 @@ def best_play(
     With `least_change` it is the one among equals that keeps the most melds, and then moves the
     fewest real tiles out of their melds.
 
-    >>> from kibitz.rummikub.reader import read_position
-    >>> best_play(read_position("k9 o9", "b1-4, j b5 b6 b7")).table
+    >>> best_play(Position("k9 o9", "b1-4, j b5 b6 b7")).table
     (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
     """
     clock = Clock(time_limit)
-    if not position.opened and not position.rules.play_after_opening:
-        rack, melds, proven = _best_rack(replace(position, table=()), goal, clock)
+    if not may_use_table(position):
+        rack, melds, proven = _best_rack(without_table(position), goal, clock)
         return Play(rack, position.table + in_old_order((), melds), proven)
     play = _best_rack(position, goal, clock)
     if play.rack == position.rack:
@@ -65,11 +63,11 @@ def quick_play(position: Position, goal: Goal = "tiles") -> Play:
 def can_go_out(position: Position) -> bool:
     """Whether one turn can empty the rack. Much quicker to answer than the best move."""
     rules = position.rules
-    if not position.opened and not rules.play_after_opening:
-        position = replace(position, table=())
+    if not may_use_table(position):
+        position = without_table(position)
     if not rules.wrap:
         with suppress(UndecidedError):
-            melds = lay_all(counted((*position.rack, *tiles_on(position.table))))
+            melds = lay_all(count_array((*position.rack, *tiles_on(position.table))))
             if melds is None:
                 return False
             if why_illegal(position, tuple(melds)) is None:
@@ -87,8 +85,8 @@ def _best_rack(position: Position, goal: Goal, clock: Clock) -> Play:
         except UndecidedError:
             pass
         else:
-            floor = position.cost(play.rack, goal)
-            if floor >= position.cost(position.rack, goal):
+            floor = rack_cost(play.rack, goal, position.rules)
+            if floor >= rack_cost(position.rack, goal, rules):
                 return draw
             if why_illegal(position, play.table) is None:
                 return play
@@ -97,9 +95,9 @@ def _best_rack(position: Position, goal: Goal, clock: Clock) -> Play:
 
 def _swept(position: Position, goal: Goal) -> Play:
     rules = position.rules
-    have = counted((*position.rack, *tiles_on(position.table)))
-    rack = counted(position.rack)
-    opening = 0 if position.opened or rules.play_after_opening else max(rules.opening, 1)
+    have = count_array((*position.rack, *tiles_on(position.table)))
+    rack = count_array(position.rack)
+    opening = 0 if may_use_table(position) else max(rules.opening, 1)
     melds = lay_out(have, have if rules.take_back else rack, rack, goal, opening)
     if melds is None:
         return Play(position.rack, position.table)
@@ -110,7 +108,7 @@ def _programmed(position: Position, goal: Goal, floor: tuple[int, int], clock: C
     """Minimise the two parts of the rack's cost in turn. No rack costs less than `floor`."""
     model, play = Model(position), Play(position.rack, position.table)
     for part, row in enumerate((TILES, POINTS) if goal == "tiles" else (POINTS, TILES)):
-        cost = position.cost(play.rack, goal)
+        cost = rack_cost(play.rack, goal, position.rules)
         least = floor[part] if cost[:part] == floor[:part] else 0
         total = cost[part]
         if least < total:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from itertools import permutations
 
-from kibitz.rummikub.exact.layout import UndecidedError, counted, lay_all
-from kibitz.rummikub.melds import Meld, Table, tiles_on, unmatched
+from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all
+from kibitz.rummikub.melds import Meld, Table, make_meld, tiles_on, unmatched
 from kibitz.rummikub.tiles import JOKER, RANKS, rank
 
 
@@ -12,9 +12,9 @@ def undisturbed(before: Table, after: Table) -> Table:
     """The tiles of `after`, with each old meld in turn put back if the rest can still be melded."""
     gone, rest = unmatched(before, after), unmatched(after, before)
     restored = unmatched(before, gone)
-    have = counted(tiles_on(rest))
+    have = count_array(tiles_on(rest))
     for meld in gone:
-        fewer = have - counted(meld.tiles)
+        fewer = have - count_array(meld.tiles)
         with suppress(UndecidedError):
             if fewer.min() >= 0 and (melds := lay_all(fewer)) is not None:
                 have, rest = fewer, melds
@@ -53,7 +53,7 @@ def _joined(melds: list[Meld]) -> list[Meld]:
     for low, high in permutations([meld for meld in melds if meld.is_run], 2):
         meet = high.faces[0] == low.faces[-1] + 1 and rank(high.faces[0]) > 1
         if meet and len(low) + len(high) <= RANKS:
-            melds[melds.index(low)] = Meld.of(low.faces + high.faces, low.jokers + high.jokers)
+            melds[melds.index(low)] = make_meld(low.faces + high.faces, low.jokers + high.jokers)
             melds.remove(high)
             return _joined(melds)
     return melds

@@ -20,10 +20,6 @@ class Search:
     branches: int  # ways to go on from them, in all
     gave_up: bool  # it reached its limit, so it might have found better
 
-    @property
-    def branching(self) -> float:
-        return self.branches / self.forks if self.forks else 0.0
-
 
 class OutOfEffortError(Exception):
     """Unwinds a search that has reached its limit."""

@@ -28,7 +28,7 @@ from kibitz.rummikub.melds import (
     unmatched,
 )
 from kibitz.rummikub.opening import find_opening
-from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.position import Goal, Position, may_use_table
 from kibitz.rummikub.search import partitions
 from kibitz.rummikub.search.effort import Effort, OutOfEffortError, Search
 from kibitz.rummikub.tiles import JOKER, KINDS, Tile, colour, counts_of, rank
@@ -53,8 +53,7 @@ def exhaustive_search(
 ) -> Search:
     """The best move, unless it gives up after `limit` nodes or `time_limit` seconds.
 
-    >>> from kibitz.rummikub.reader import read_position
-    >>> exhaustive_search(read_position("k4 b4", "r1-4")).table
+    >>> exhaustive_search(Position("k4 b4", "r1-4")).table
     (<Meld r1 r2 r3>, <Meld k4 b4 r4>)
     """
     effort = Effort(limit, time_limit)
@@ -73,7 +72,7 @@ class _Exhaustive:
     def __init__(self, position: Position, goal: Goal, least_change: bool, effort: Effort) -> None:
         rules = position.rules
         self.position, self.effort = position, effort
-        self.fixed = () if position.opened or rules.play_after_opening else position.table
+        self.fixed = () if may_use_table(position) else position.table
         pooled = () if self.fixed else position.table
         self.liked = pooled if least_change else ()
         self.locked = [meld for meld in pooled if meld.jokers and rules.locked_jokers]
@@ -81,7 +80,7 @@ class _Exhaustive:
         self.may_stay = self.counts if rules.take_back else counts_of(position.rack)
         self.price = [
             _FIRST + _SECOND * points if goal == "tiles" else _FIRST * points + _SECOND
-            for points in rules.tile_points
+            for points in (rules.points([tile]) for tile in range(KINDS))
         ]
         self.floors = _Floors(rules.wrap, self.liked, self.may_stay, self.price, effort)
         self.best: Table | None = None

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.locks import exchanges
-from kibitz.rummikub.melds import SHORTEST, Meld, Table, jokers_alone, shapes, tiles_on
+from kibitz.rummikub.melds import SHORTEST, Table, jokers_alone, make_meld, shapes, tiles_on
 from kibitz.rummikub.opening import find_opening
-from kibitz.rummikub.position import Goal, Position
+from kibitz.rummikub.position import Goal, Position, may_use_table, rack_cost
 from kibitz.rummikub.search.effort import Effort, OutOfEffortError, Search
 from kibitz.rummikub.search.partners import (
     Layout,
@@ -38,8 +38,7 @@ def human_search(
 ) -> Search:
     """A good move, found as a person would. With `hidden_jokers` it looks for those as well.
 
-    >>> from kibitz.rummikub.reader import read_position
-    >>> position = read_position("k9 o9", "b1-4, j b5 b6 b7")
+    >>> position = Position("k9 o9", "b1-4, j b5 b6 b7")
     >>> human_search(position).table is None
     True
     >>> human_search(position, hidden_jokers=True).table
@@ -57,9 +56,9 @@ class _Person:
         self.position, self.effort, self.wrap = position, effort, position.rules.wrap
         self.goal: Goal = goal
         # Before opening, the table is out of reach.
-        self.fixed = () if position.opened or position.rules.play_after_opening else position.table
+        self.fixed = () if may_use_table(position) else position.table
         self.best: Table | None = None
-        self.best_cost = position.cost(position.rack, goal)
+        self.best_cost = rack_cost(position.rack, goal, position.rules)
 
     def play(self, hidden_jokers: bool) -> None:
         start = Layout(() if self.fixed else self.position.table, self.position.rack)
@@ -94,7 +93,7 @@ class _Person:
         for end in self._jokers_put_down(layout):
             table, rack = self.fixed + end.melds, tuple(sorted(end.rack))
             if why_illegal(self.position, table) is None:
-                if (cost := self.position.cost(rack, self.goal)) < self.best_cost:
+                if (cost := rack_cost(rack, self.goal, self.position.rules)) < self.best_cost:
                     self.best, self.best_cost = table, cost
                 return True
             if rack == self.position.rack and not self.position.rules.locked_jokers:
@@ -123,7 +122,7 @@ class _Person:
 
     def _lay(self, layout: Layout) -> Iterator[Layout]:
         """Melds of real rack tiles, the longest first."""
-        melds = map(Meld.of, filter(set(layout.rack).issuperset, shapes(self.wrap)))
+        melds = map(make_meld, filter(set(layout.rack).issuperset, shapes(self.wrap)))
         for meld in sorted(melds, key=lambda meld: (-len(meld), -meld.worth)):
             yield Layout(layout.table, without(layout.rack, meld.tiles), made=(meld,))
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kibitz.rummikub.locks import exchanges
-from kibitz.rummikub.melds import SHORTEST, Meld, Table, shapes_through
+from kibitz.rummikub.melds import SHORTEST, Meld, Table, make_meld, shapes_through
 from kibitz.rummikub.rows import as_meld
 from kibitz.rummikub.search.effort import Effort
 from kibitz.rummikub.tiles import JOKER, Tile, without
@@ -38,7 +38,7 @@ def settle(layout: Layout, breaks: int, wrap: bool, effort: Effort) -> Iterator[
         first, second = (face for face in faces if face != tile)
         for half, left, joker in _fetch(first, layout, breaks, wrap):
             for whole, still, jokers in _fetch(second, half, left, wrap):
-                meld = Meld.of(faces, joker + jokers)
+                meld = make_meld(faces, joker + jokers)
                 made.append((whole._replace(made=(*whole.made, meld)), still))
     # The tidiest first: few tiles left in hand, and no joker spent.
     branches += sorted(
@@ -70,7 +70,7 @@ def exchanged(tile: Tile, layout: Layout) -> Iterator[Layout]:
         if meld.jokers and tile in exchanges(meld):
             gone = tile if tile in meld.jokers else meld.jokers[0]
             faces = meld.faces if meld.is_run else sorted((*without(meld.faces, [gone]), tile))
-            after = _with(layout, index, Meld.of(faces, without(meld.jokers, [gone])))
+            after = _with(layout, index, make_meld(faces, without(meld.jokers, [gone])))
             yield after._replace(rack=(*after.rack, JOKER))
 
 
@@ -114,8 +114,8 @@ def _growths(meld: Meld, wrap: bool) -> dict[Tile, Meld]:
     grown = {}
     for faces in shapes_through(meld.faces[0], wrap, len(meld) + 1):
         if len(extra := without(faces, meld.faces)) == 1 and len(faces) > len(meld):
-            grown[extra[0]] = Meld.of(faces, meld.jokers)
-            grown[JOKER] = Meld.of(faces, meld.jokers + extra)
+            grown[extra[0]] = make_meld(faces, meld.jokers)
+            grown[JOKER] = make_meld(faces, meld.jokers + extra)
     return grown
 
 

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from kibitz.core.chance import Rng
 from kibitz.core.match import Match
 from kibitz.core.stats import Estimate, proportion, student
-from kibitz.rummikub.advice import count_hidden_jokers
+from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.game import Rummikub
+from kibitz.rummikub.hidden import count_hidden_jokers
 from kibitz.rummikub.melds import SHORTEST, Meld, tiles_on
-from kibitz.rummikub.position import Position
-from kibitz.rummikub.reader import read_position
+from kibitz.rummikub.position import Position, rack_cost
 from kibitz.rummikub.search.effort import Search
-from kibitz.rummikub.solving import LONGEST_TIME_LIMIT, solve
+from kibitz.rummikub.search.exhaustive import exhaustive_search
+from kibitz.rummikub.search.human import human_search
 from kibitz.rummikub.tiles import JOKER
 
 METHODS = ("exact", "exhaustive", "human", "human+hidden")
@@ -78,31 +79,19 @@ def sample_game(limits: Limits, seed: int) -> list[Sample]:
 @cache
 def _warm_up() -> None:
     """Load the kernels and build the tables, so that no position is charged for them."""
-    _sample(0, BOTS[0], read_position("k4 b4 j", "r1-4, o1 o2 j"), Limits())
+    _sample(0, BOTS[0], Position("k4 b4 j", "r1-4, o1 o2 j"), Limits())
 
 
 def _sample(game: int, bot: str, position: Position, limits: Limits) -> Sample:
-    trials, best = {}, None
-    for name in METHODS:
-        method, _, look = name.partition("+")
+    trials, costs = {}, {}
+    for method in METHODS:
         started = time.process_time()
-        found = solve(
-            position,
-            "points",
-            least_change=False,
-            method=method,
-            hidden_jokers=bool(look),
-            limit=limits.human if method == "human" else limits.exhaustive,
-            time_limit=LONGEST_TIME_LIMIT,
-        )
+        found = _search(method, position, limits)
         seconds = round(time.process_time() - started, 6)
-        best = best or found
-        work = found.search or Search(None, 0, 0, 0, found.gave_up)
-        optimal = (found.points, found.tiles) == (best.points, best.tiles)
-        lost = best.points - found.points
-        trials[name] = Trial(
-            seconds, work.nodes, work.forks, work.branches, work.gave_up, optimal, lost
-        )
+        rack = position.rack if found.table is None else position.rack_after(found.table)
+        costs[method] = cost = rack_cost(rack, "points", position.rules)
+        work = found.nodes, found.forks, found.branches, found.gave_up
+        trials[method] = Trial(seconds, *work, cost == costs["exact"], cost[0] - costs["exact"][0])
     tiles = tiles_on(position.table)
     return Sample(
         game,
@@ -110,11 +99,19 @@ def _sample(game: int, bot: str, position: Position, limits: Limits) -> Sample:
         position.rules.jokers,
         len(tiles),
         tiles.count(JOKER),
-        playable=best is not None and not best.draws,
+        playable=costs["exact"] < rack_cost(position.rack, "points", position.rules),
         hidden=count_hidden_jokers(position.table, position.rules) > 0,
         spare=any(map(_has_spare_joker, position.table)),
         trials=trials,
     )
+
+
+def _search(method: str, position: Position, limits: Limits) -> Search:
+    if method == "exact":
+        return Search(best_play(position, "points", least_change=False).table, 0, 0, 0, False)
+    if method == "exhaustive":
+        return exhaustive_search(position, "points", limit=limits.exhaustive)
+    return human_search(position, "points", method == "human+hidden", limits.human)
 
 
 def _has_spare_joker(meld: Meld) -> bool:

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from kibitz.core.errors import KibitzError, TooLargeError
 from kibitz.core.model import Question
 from kibitz.rummikub.legality import why_illegal
 from kibitz.rummikub.melds import SHORTEST, Meld, unmatched
 from kibitz.rummikub.opening import opening_worth
+from kibitz.rummikub.position import Position
 from kibitz.rummikub.questions import Melds, Tiles
-from kibitz.rummikub.reader import MOST_TILES, read_position, read_row, read_rows, surplus
+from kibitz.rummikub.reader import read_row, read_rows
 from kibitz.rummikub.rows import Row, as_meld, in_order, settled, why_no_meld
-from kibitz.rummikub.rules import MOST_JOKERS, PRESETS, Rules
+from kibitz.rummikub.rules import MOST_JOKERS, PRESETS, Rules, check_supply, surplus
 from kibitz.rummikub.state import Move
-from kibitz.rummikub.tiles import JOKER, NAMES, RANKS, counts_of
+from kibitz.rummikub.tiles import JOKER, NAMES, RANKS
 from kibitz.web.jobs import Json
 
 
@@ -38,14 +38,14 @@ class PositionDraft(Question):
         rules = PRESETS.parse(self.rules)
         rack = [token.tile for token in read_row(self.rack, rules.wrap)]
         rows = _read_rows(self.table, rules)
-        counts = counts_of([*rack, *(token.tile for row in rows for token in row)])
+        tiles = [*rack, *(token.tile for row in rows for token in row)]
         reading = as_meld if isinstance(self.table, str) else settled
         return Verdict(
             {
                 "rack": [NAMES[tile] for tile in rack],
                 "points": rules.points(rack),
                 "rows": [_describe(row, reading(row, rules.wrap), rules.wrap) for row in rows],
-                "problems": surplus(counts, rules),
+                "problems": surplus(tiles, rules),
             }
         )
 
@@ -60,7 +60,7 @@ class TurnDraft(Question):
     rows: Melds = Field(description="The table now. Its jokers are renamed if they must be.")
 
     def answer(self) -> Verdict:
-        position = read_position(self.rack, self.table, self.opened, self.rules)
+        position = Position(self.rack, self.table, self.rules, opened=self.opened)
         rules = position.rules
         rows = _read_rows(self.rows, rules)
         readings = [settled(row, rules.wrap) for row in rows]
@@ -80,11 +80,9 @@ class TurnDraft(Question):
 
 def _read_rows(table: Melds, rules: Rules) -> Sequence[Row]:
     rows = read_rows(table, rules.wrap)
-    tiles = [token.tile for row in rows for token in row]
-    if len(tiles) > MOST_TILES:
-        raise TooLargeError(f"that is over {MOST_TILES} tiles, far more than any set holds")
-    if tiles.count(JOKER) > MOST_JOKERS:  # each one doubles the ways to rename them
-        raise KibitzError(surplus(counts_of(tiles), rules)[-1])
+    jokers = [token.tile for row in rows for token in row if token.tile == JOKER]
+    if len(jokers) > MOST_JOKERS:  # each one doubles the ways to rename them
+        check_supply(jokers, rules)
     return rows
 
 
