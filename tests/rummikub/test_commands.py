@@ -18,6 +18,16 @@ def test_cards_in_are_cards_out_but_json_stays_in_tiles_unless_asked(kibitz):
     assert "Add 4♥ to A♥ 2♥ 3♥" in kibitz(*ask).out
     assert kibitz(*ask, "--json").json["rack"] == ["b9"]
     assert kibitz(*ask, "--json", "--notation", "cards").json["rack"] == ["9♠"]
+    assert "Play 1 card," in kibitz(*ask).out
+    assert "Rack   9♥ 10♥" in kibitz("rummikub", "solve", "--rack", "hearts 9 10").out
+
+
+def test_refusals_name_cards_but_quote_a_misspelling_as_typed(kibitz):
+    assert "copies of 'A♥'" in kibitz("rummikub", "solve", "--rack", "AH AH AH").err
+    assert "'r1-b3'" in kibitz("rummikub", "solve", "--rack", "AH r1-b3").err
+    cards = "--notation", "cards"
+    assert "lacks 3♥" in kibitz("rummikub", "assist", *cards, stdin="new ah 2h 4h").out
+    assert "rack lacks A♥" in kibitz("play", "rummikub", *cards, stdin="put ah ah ah").out
 
 
 def test_a_batch_goes_on_after_a_bad_line(kibitz):
@@ -89,11 +99,12 @@ def test_a_turn_is_played_with_the_operators_and_then_reviewed(kibitz, tmp_path)
     lines = [
         *("place r8-10", "pass", "draw", "undo", "hint", "organize k1 o5", "place r8-13", "pass"),
         *("put k13 b13", "split 1 after r10", "undo", "move r13 from 1 to 2", "pass"),
-        *("wanted", "best", "plaec", "draw", "quit"),
+        *("wanted", "best", "plaec", "draw b9", "draw", "quit"),
     ]
     out = kibitz("play", "rummikub", "--resume", path, stdin="\n".join(lines)).out
     for expected in "not 27", "cannot draw", "You can open.", "k1 o5 |", "did you mean 'place'":
         assert expected in out
+    assert "`draw` takes nothing after it" in out
     assert "greedy drew a tile" in out
     assert Record.load(path).moves[2] == "r8 r9 r10 r11 r12, k13 b13 r13"
     assert "Turn 1: you played r8 r9 r10 r11 r12 r13, but could" in kibitz("review", path).out

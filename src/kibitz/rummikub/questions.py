@@ -20,7 +20,7 @@ from kibitz.rummikub.hints import Hint, hint
 from kibitz.rummikub.position import Position
 from kibitz.rummikub.rules import PRESETS
 from kibitz.rummikub.solving import TIME_LIMIT, Solution, solve
-from kibitz.rummikub.tiles import Notation, read_notation, translate
+from kibitz.rummikub.tiles import Notation, read_notation, refusing_in, translate
 from kibitz.rummikub.wanted import Wanted, wanted_tiles
 
 Answer = TypeVar("Answer", bound=Result)
@@ -52,7 +52,8 @@ class PositionQuestion(Question):
     notation: Written = "tiles"
 
     def position(self) -> Position:
-        return Position(self.rack, self.table, self.rules, opened=self.opened)
+        with refusing_in(self.notation):
+            return Position(self.rack, self.table, self.rules, opened=self.opened)
 
 
 class SolveQuestion(PositionQuestion):

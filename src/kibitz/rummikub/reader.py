@@ -11,7 +11,7 @@ from kibitz.rummikub import pasted
 from kibitz.rummikub.melds import SHORTEST, Meld, Table, is_meld
 from kibitz.rummikub.rows import UNNAMED, Row, as_meld, readings, why_no_meld, write_row
 from kibitz.rummikub.rules import Rules
-from kibitz.rummikub.tiles import KINDS, NAMES, Tile, Token
+from kibitz.rummikub.tiles import KINDS, NAMES, ImpossibleTilesError, Tile, Token
 from kibitz.rummikub.words import clean, read_words
 
 Tiles = str | Sequence[str]
@@ -76,11 +76,13 @@ def read_meld(row: Row, wrap: bool, locked: bool = False) -> Meld:
     """The meld that a row is. When jokers are locked, what they stand for must be beyond doubt."""
     meld = as_meld(row, wrap)
     if meld is None:
-        raise KibitzError(f"{quote(write_row(row))} is not a meld: {why_no_meld(row, wrap)}")
+        raise ImpossibleTilesError(
+            f"{quote(write_row(row))} is not a meld: {why_no_meld(row, wrap)}"
+        )
     if locked and UNNAMED in row:
         few = len(meld) - len(meld.jokers) < 2
         if few or (meld.is_run and len({frozenset(m.faces) for m in readings(row, wrap)}) > 1):
-            raise KibitzError(
+            raise ImpossibleTilesError(
                 f"with locked_jokers, {quote(write_row(row))} must name its jokers, as in {meld}"
             )
     return meld

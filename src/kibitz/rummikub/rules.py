@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import check_range
 from kibitz.core.options import Presets, RuleSet
-from kibitz.rummikub.tiles import JOKER, NAMES, Tile, counts_of, rank
+from kibitz.rummikub.tiles import JOKER, NAMES, ImpossibleTilesError, Tile, counts_of, rank
 
 MOST_JOKERS = 6
 HIGHEST_OPENING = 1000
@@ -91,4 +91,4 @@ def surplus(tiles: Iterable[Tile], rules: Rules) -> list[str]:
 
 def check_supply(tiles: Iterable[Tile], rules: Rules) -> None:
     if complaints := surplus(tiles, rules):
-        raise KibitzError(complaints[0])
+        raise ImpossibleTilesError(complaints[0])

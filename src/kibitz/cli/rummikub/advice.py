@@ -84,6 +84,9 @@ def check(
 
 def _draw_hint(paint: "Painter", nudge: "Hint") -> None:
     show(paint.position(nudge.solution.position), "", paint.hint(nudge))
+    if nudge.grade < 3 and not nudge.solution.draws:
+        more = "says with which tiles" if nudge.grade == 1 else "gives the steps"
+        show(paint.text(f"--grade {nudge.grade + 1} {more}.", "dim"))
 
 
 def _draw_wanted(paint: "Painter", tiles: "Wanted") -> None:

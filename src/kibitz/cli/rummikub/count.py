@@ -38,7 +38,7 @@ def count(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """How many racks split into melds, and how many an opponent could hold."""
+    """How many racks split into melds, or an opponent could hold."""
     from kibitz.rummikub.questions import CountQuestion
 
     fields = {"size": size, "rules": rules, "holds": holds, "unseen": unseen}

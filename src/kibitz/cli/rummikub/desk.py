@@ -7,7 +7,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from kibitz.cli.output import printable, show, table
-from kibitz.cli.rummikub.drawing import Painter, meld_index
+from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
+from kibitz.cli.rummikub.drawing import Painter
 from kibitz.cli.saving import Autosave
 from kibitz.cli.sitting import ask
 from kibitz.core.errors import KibitzError, pick, quote, unknown
@@ -15,10 +16,10 @@ from kibitz.rummikub.assist import Assistant
 from kibitz.rummikub.hidden import hidden_jokers
 from kibitz.rummikub.hints import GRADES, hint
 from kibitz.rummikub.melds import Table
-from kibitz.rummikub.reader import read_row, read_tiles
-from kibitz.rummikub.rows import settled, why_no_meld, write_row
+from kibitz.rummikub.reader import read_meld, read_row, read_tiles
+from kibitz.rummikub.rows import settled
 from kibitz.rummikub.solving import solve
-from kibitz.rummikub.tiles import Notation
+from kibitz.rummikub.tiles import Notation, refusing_in
 from kibitz.rummikub.wanted import wanted_tiles
 
 COMMANDS = {
@@ -29,13 +30,13 @@ COMMANDS = {
     "change 2 5: r1-4, r5-7": "an opponent made these of melds 2 and 5",
     "me new …": "your own turn: `me` before new, add or change",
     "table r1-3, kob9": "set the whole table",
-    "opened": "you have opened (or: opened no)",
-    "hint": "is there a move? Again: with which tiles? Again: the steps",
+    "opened yes": "you have opened (or: opened no)",
+    "hint": "is there a move? Again: which tiles? Again: how?",
     "solve": "the best move",
     "play": "you made the best move",
     "wanted": "the tiles that would let you play",
     "jokers": "look for hidden jokers",
-    "score P2 12, P3 r1 j": "end the round: the points or tiles that others have left",
+    "score P2 12, P3 r1 j": "end the round: others' points or tiles left",
     "pad": "the score pad",
     "show": "the rack and the table",
     "undo": "take back the last change",
@@ -56,16 +57,19 @@ class Desk:
         try:
             while (line := ask("> ")) is not None and line.lower() not in ("quit", "exit"):
                 try:
-                    self._obey(line)
+                    with refusing_in(self.paint.notation):
+                        self._obey(line)
                 except KibitzError as error:
                     show(Text(printable(str(error)), "red"))
         finally:
             self.file.tell("go on", "rummikub assist --resume")
 
     def _obey(self, line: str) -> None:
-        word, rest = _first_word(line)
+        word, rest = first_word(line)
         if not word:
             return
+        if word in COMMANDS:
+            check_bare(word, rest)
         if (reply := self._answer(word)) is not None:
             show(reply)
             return
@@ -107,8 +111,6 @@ class Desk:
         if word in ("rack", "draw", "table", *EDITS) and not rest:
             example = next(command for command in COMMANDS if command.startswith(word))
             raise KibitzError(f"say which tiles, as in: {example}")
-        if word in ("play", "undo") and rest:
-            raise KibitzError(f"`{word}` takes nothing after it, but got {quote(rest)}")
         match word:
             case "rack":
                 assistant.set_rack(rest)
@@ -119,14 +121,19 @@ class Desk:
             case "opened":
                 assistant.set_opened(pick("answer", rest or "yes", ("yes", "no")) == "yes")
             case "me":
-                edit, rest = _first_word(rest)
-                assistant.play(self._edited(pick("kind of turn", edit, EDITS), rest))
+                edit, rest = first_word(rest)
+                if edit not in EDITS:
+                    raise KibitzError("after `me` comes new, add or change, as in: me new r10-12")
+                assistant.play(self._edited(edit, rest))
             case "play":
                 if (solution := solve(assistant.position, self.goal)).draws:
                     raise KibitzError("there is nothing to play; say what you `draw`")
                 assistant.play(solution.table)
             case "score":
-                assistant.end_round(dict(map(self._points, filter(None, rest.split(",")))))
+                left = [self._points(text) for text in rest.split(",") if text]
+                if len(dict(left)) < len(left):
+                    raise KibitzError(f"a player is scored twice in {quote(rest)}")
+                assistant.end_round(dict(left))
             case "undo":
                 assistant.undo()
             case _ if word in EDITS:
@@ -143,8 +150,7 @@ class Desk:
                 raise KibitzError("say which meld, as in: add r4 to 2")
             index = meld_index(found[2], len(melds))
             row = melds[index].tokens + read_row(found[1], wrap)
-            if (meld := settled(row, wrap)) is None:
-                raise KibitzError(f"{write_row(row)} is not a meld: {why_no_meld(row, wrap)}")
+            meld = settled(row, wrap) or read_meld(row, wrap)  # which says why it is none
             return self.assistant.edited([index], str(meld))
         numbers, colon, made = text.partition(":")
         if not colon:
@@ -171,8 +177,3 @@ class Desk:
             pad.add_row(str(number), *(f"{score:+g}" for score in scores))
         pad.add_row("Total", *(f"{total:+g}" for total in self.assistant.totals), style="bold")
         return pad
-
-
-def _first_word(line: str) -> tuple[str, str]:
-    word, _, rest = line.partition(" ")
-    return word.lower(), rest.strip()

@@ -10,8 +10,6 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.cli.output import printable, table
-from kibitz.core.errors import KibitzError
-from kibitz.core.text import whole_number
 from kibitz.rummikub.hidden import HiddenJokers
 from kibitz.rummikub.hints import GRADES, Hint
 from kibitz.rummikub.melds import Meld, unmatched
@@ -46,11 +44,11 @@ class Painter:
         """A sentence, with the tiles in it drawn as tiles."""
         painted, words, end = Text(style=style), printable(words), 0
         for tile in _TILE.finditer(words):
-            painted.append(words[end : tile.start()])
+            painted.append(translate(words[end : tile.start()], self.notation))
             ink = _INKS[tile[0][0]]
             painted.append(translate(tile[0], self.notation), f"bold {ink} on cornsilk1")
             end = tile.end()
-        return painted.append(words[end:])
+        return painted.append(translate(words[end:], self.notation))
 
     def rack(self, *groups: Iterable[Tile]) -> Text:
         return self.text(" | ".join(filter(None, map(write_tiles, groups))) or "empty")
@@ -90,7 +88,7 @@ class Painter:
         return lines
 
     def solution(self, solution: Solution) -> RenderableType:
-        parts: list[RenderableType] = [Text(headline(solution), "bold")]
+        parts: list[RenderableType] = [self.text(headline(solution), "bold")]
         if doubt := caveat(solution):
             parts.append(Text(doubt, "yellow"))
         if solution.steps:
@@ -110,12 +108,12 @@ class Painter:
         if not wanted.stuck:
             return Text(f"You can {verb} already.", "bold")
         if not wanted.tiles:
-            return Text(f"No one tile would let you {verb}.", "bold")
+            return self.text(f"No one tile would let you {verb}.", "bold")
         lines = table("Draw", ">Unseen", "Then play")
         for tile in wanted.tiles:
             lines.add_row(self.text(name(tile.tile)), str(tile.unseen), self.rack(tile.played))
         heading = f"{wanted.chance:.0%} of the unseen tiles would let you {verb}."
-        return Group(Text(heading, "bold"), lines)
+        return Group(self.text(heading, "bold"), lines)
 
     def hidden(self, hidden: HiddenJokers) -> RenderableType:
         if not hidden.count:
@@ -129,11 +127,3 @@ def labelled(*parts: tuple[str, RenderableType]) -> Table:
     for label, part in parts:
         grid.add_row(Text(label, "dim"), part)
     return grid
-
-
-def meld_index(text: str, melds: int) -> int:
-    """The index of the meld that is drawn with this number."""
-    number = whole_number(text, "a meld's number")
-    if not 1 <= number <= melds:
-        raise KibitzError(f"there is no meld {number}: the table has {melds}")
-    return number - 1

@@ -8,7 +8,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kibitz.cli.output import show, table
-from kibitz.cli.rummikub.drawing import Painter, labelled, meld_index
+from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
+from kibitz.cli.rummikub.drawing import Painter, labelled
 from kibitz.cli.sitting import COMMANDS, Screen
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
@@ -18,19 +19,19 @@ from kibitz.rummikub.reader import read_row, read_rows
 from kibitz.rummikub.rows import Row, row_of, settled
 from kibitz.rummikub.solving import headline, solve
 from kibitz.rummikub.state import Move, State, View
-from kibitz.rummikub.tiles import Notation, counted, without, write_tiles
+from kibitz.rummikub.tiles import Notation, counted, refusing_in, translate, without, write_tiles
 from kibitz.rummikub.turn import Operation, Turn
 from kibitz.rummikub.wanted import wanted_tiles
 
 
 class RummikubScreen(Screen[State, Move, View]):
     commands: ClassVar = {
-        "hint": "is there a move? Again: with which tiles? Again: the steps",
+        "hint": "is there a move? Again: which tiles? Again: how?",
         "undo": "take back your last step, or your last turn",
         "place r1-3, kob9": "lay whole melds from your rack",
-        "put r4 on 2": "put rack tiles on meld 2; without `on`, start a new meld",
+        "put r4 on 2": "put rack tiles on meld 2; without `on`, on a new one",
         "pick r4 from 2": "take tiles from meld 2 to your rack",
-        "move r4 from 2 to 5": "pick and put in one go; without `to`, start a new meld",
+        "move r4 from 2 to 5": "pick and put; without `to`, start a new meld",
         "split 2 after r5": "make two melds of one",
         "organize r5 r6, k2 b2": "group tiles on your rack",
         "pass": "end your turn",
@@ -61,8 +62,9 @@ class RummikubScreen(Screen[State, Move, View]):
         if self.match.mover is None:
             return self._final()
         view, turn = self.match.game.view(self.match.state, seat), self.turn
+        noun = translate("tile", self.paint.notation)
         others = [
-            f"{self.names[other]}: {counted(size, 'tile')}"
+            f"{self.names[other]}: {counted(size, noun)}"
             + ("" if view.opened[other] else ", not opened")
             for other, size in enumerate(view.rack_sizes)
             if other != seat
@@ -77,8 +79,13 @@ class RummikubScreen(Screen[State, Move, View]):
         )
 
     def read(self, text: str) -> Move | None:
-        word, _, rest = text.lower().partition(" ")
+        with refusing_in(self.paint.notation):
+            return self._obey(*first_word(text.lower()))
+
+    def _obey(self, word: str, rest: str) -> Move | None:
         turn = self.turn
+        if word in COMMANDS | self.commands or word in ("done", "end", "solve", "show"):
+            check_bare(word, rest)
         match word:
             case "draw":
                 return turn.draw()
@@ -104,8 +111,10 @@ class RummikubScreen(Screen[State, Move, View]):
                 self._aside[self.match.mover or 0] = self._turn.aside
             case "wanted":
                 show(self.paint.wanted(wanted_tiles(turn.position)))
-            case "best":
+            case "best" | "solve":
                 self._lay_out_best()
+            case "show":
+                pass  # every line is followed by the table
             case _:
                 raise unknown("command", word, {c.split()[0]: c for c in COMMANDS | self.commands})
         return None
@@ -156,7 +165,9 @@ class RummikubScreen(Screen[State, Move, View]):
         self._turn = self.turn.apply(*operations)
 
     def _split(self, text: str) -> None:
-        number, _, tile = text.partition(" after ")
+        number, found, tile = text.partition(" after ")
+        if not found:
+            raise KibitzError("say where, as in: split 2 after r5")
         index, last = self._index(number), self._row(tile)
         row = self.turn.table[index]
         ends = [
@@ -169,11 +180,12 @@ class RummikubScreen(Screen[State, Move, View]):
 
     def _lay_out_best(self) -> None:
         solution = solve(self.turn.position)
-        show(Text(headline(solution), "bold"), self.paint.steps(solution.steps or ()))
+        show(self.paint.text(headline(solution), "bold"), self.paint.steps(solution.steps or ()))
         if solution.steps:
             operations = [operation for step in solution.steps for operation in step.operations]
             laid = Turn.begin(solution.position, self.turn.aside).apply(*operations)
             self._turn = replace(laid, previous=self.turn)
+            show(Text("`pass` ends your turn with this; `undo` takes it back.", "dim"))
 
     def _target(self, text: str) -> tuple[str, int]:
         """The text before `on N`, and that meld; a new one if none is named."""

@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from kibitz.core.model import Question
 
 TILES_HELP = """\b
-Tiles: r4, 4r or red 4; several as r1-3, kor12 or red 1 2 3; a joker as j, or j=r7.
+Tiles: r4, 4r or red 4; several as r1-3, kor12 or red 1 2 3.
 Colours: k black, b blue (never black), o or y orange, r red.
 Cards: Q♠, 10h, AS, hearts 9 10 J (after a suit's name, J is the jack).
 Clubs are black, spades blue, diamonds orange, hearts red.
 Melds are parted by commas, semicolons, bars, brackets or lines.
-A run written in order fixes what its jokers stand for.
+A joker is j, or j=r7; a run written in order fixes what it stands for.
+A rack or table that Kibitz has printed can be pasted back.
 
 """
 
