@@ -85,7 +85,7 @@ def test_a_legal_turn_comes_with_a_move_that_the_game_takes(client):
     assert (verdict["opening_worth"], verdict["fault"]) == (33, None)
     match = act(client, match, "moves", move=verdict["move"])
     assert match["board"]["position"]["table"] == [["j=r10", "r11", "r12"]]
-    assert match["moves"] == [{"seat": 0, "text": "opened with 3 tiles"}]
+    assert match["moves"] == [{"seat": 0, "text": "played 3 to open, 1 left"}]
 
 
 @pytest.mark.parametrize(
@@ -130,5 +130,5 @@ def test_the_board_tells_what_is_new_and_at_the_end_what_is_left(client):
     assert board["left"] is None
 
     match = act(client, start(client, "r10-12 / j k2"), "moves", move="r10-12")
-    assert match["moves"][0]["text"] == "opened with 3 tiles and went out"
+    assert match["moves"][0]["text"] == "played 3 to open and went out"
     assert match["board"]["left"][1] == {"rack": ["k2", "j"], "points": 32}

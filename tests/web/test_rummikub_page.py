@@ -220,3 +220,30 @@ def test_each_picture_of_a_move_is_what_the_library_says(page):
             assert sorted(t["name"] for t in real(layout["rack"])[0]) == sorted(step["rack"])
             assert len(set(frame["marked"])) == len(step["tiles"])
             assert ids(layout) == ids(frames[0]["layout"])
+
+
+def test_a_full_table_on_a_phone_keeps_its_tiles_large_enough_to_tap(phone):
+    phone.goto("/#/rummikub/solver")
+    phone.get_by_label("Type the table").fill(", ".join(f"kbor{n}, kbo{n}" for n in range(1, 14)))
+    tiles = phone.locator(".rk-table .rk-tile")
+    expect(tiles).to_have_count(91)
+    assert min(tiles.evaluate_all("all => all.map((tile) => tile.offsetWidth)")) >= 36
+
+
+def test_cards_are_called_cards(page):
+    deal(page, "r10-12 k1-3 / k1 k5")
+    press(page, "Draw")
+    expect(page.locator(".move-list li")).to_have_count(2)
+    press(page, "End game")
+    page.get_by_text("drew, but could have gone out").wait_for()
+    page.get_by_label("Play with").select_option("cards")
+    page.get_by_text("drew, but could have gone out").click()
+    expect(page.locator(".review .rk-caption")).to_contain_text("Open with 6 cards")
+    expect(page.locator(".review")).not_to_contain_text("tile")
+
+    page.goto("/#/rummikub/solver")
+    page.get_by_label("Type your rack").fill("5s")
+    page.get_by_label("Type the table").fill("AH 2H 4H")
+    expect(page.locator(".rk-broken")).to_have_attribute("title", "the run lacks 3♥")
+    press(page, "Best move")
+    expect(page.get_by_role("alert")).to_contain_text("'A♥ 2♥ 4♥' is not a meld")

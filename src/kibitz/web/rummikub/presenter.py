@@ -4,7 +4,7 @@ from kibitz.core.match import Match
 from kibitz.rummikub.melds import Table
 from kibitz.rummikub.pieces import cut
 from kibitz.rummikub.state import Move, State, View
-from kibitz.rummikub.tiles import NAMES, counted, without
+from kibitz.rummikub.tiles import NAMES, without
 from kibitz.web.jobs import Json
 from kibitz.web.presenter import Presenter
 
@@ -37,11 +37,11 @@ class RummikubPresenter(Presenter[State, Move, View]):
             return "drew" if before.pool else "passed"
         seat = before.turns % len(before.racks)
         old, new = before.racks[seat], after.racks[seat]
-        text = "played" if before.opened[seat] else "opened with"
-        text += f" {counted(len(without(old, new)), 'tile')}"
+        # Without a noun, since only the page knows whether these are tiles or cards.
+        text = f"played {len(without(old, new))}{'' if before.opened[seat] else ' to open'}"
         if taken := without(new, old):
             text += f", took {len(taken)}"
-        return text if new else f"{text} and went out"
+        return f"{text}, {len(new)} left" if new else f"{text} and went out"
 
 
 def _laid(old: Table, new: Table) -> list[tuple[int, int]]:

@@ -3,13 +3,12 @@
 import { button, capital, field, fill, h } from "../lib/dom.js";
 import { outcome } from "../lib/match.js";
 import { shortcuts } from "../lib/page.js";
-import { Task } from "../lib/task.js";
 import { claim, ids, names, ordered } from "./layout.js";
-import { brokenNote, problemsOf, warning } from "./notes.js";
+import { brokenNote, problemsOf, TileTask, warning } from "./notes.js";
 import { drawPlayers, drawScores } from "./players.js";
 import { drawReview } from "./review.js";
 import { Surface } from "./surface.js";
-import { counted, notationPicker, prose } from "./tiles.js";
+import { counted, notationPicker, prose, written } from "./tiles.js";
 import { Turn } from "./turn.js";
 import { Walk } from "./walk.js";
 
@@ -25,7 +24,6 @@ const KEYS =
   "R returns them to the rack. U undo, H hint, D draw, E end turn.";
 
 export class Game {
-  review = drawReview;
   #table;
   #match;
   #turn;
@@ -46,6 +44,8 @@ export class Game {
   #actions = h("div", { class: "rk-actions" });
   #guide = h("div");
   #steps = h("div");
+  #help = h("div", { class: "stack quiet small" });
+  #drawReview = () => {};
 
   /** @param {import("../lib/match.js").Table} table */
   constructor(table) {
@@ -53,8 +53,8 @@ export class Game {
     this.#match = table.match;
     this.#turn = new Turn(table.match);
     this.#covered = this.#isShared();
-    this.#judging = new Task(table.leaving);
-    this.#hinting = new Task(table.leaving);
+    this.#judging = new TileTask(table.leaving);
+    this.#hinting = new TileTask(table.leaving);
     this.#surface = new Surface({ edit: (layout) => this.#change(() => this.#turn.edit(layout)) }, [
       this.#judging.element,
       this.#hinting.element,
@@ -70,15 +70,27 @@ export class Game {
       this.#steps,
       field(
         "Play with",
-        notationPicker(() => this.#draw()),
+        notationPicker(() => {
+          this.#draw();
+          this.#drawHelp();
+          this.#drawReview();
+        }),
       ),
-      h("p", { class: "quiet small" }, HELP),
-      h("details", { class: "quiet small" }, h("summary", {}, "Keys"), KEYS),
+      this.#help,
     );
+    this.#drawHelp();
     const press = (/** @type {string} */ key) => () =>
       /** @type {HTMLElement | null} */ (this.#actions.querySelector(`[data-key=${key}]`))?.click();
     const keys = { u: press("Undo"), h: press("Hint"), d: press("Draw"), e: press("End") };
     shortcuts(table.leaving, { ...this.#surface.keys, ...keys });
+  }
+
+  /** @type {typeof drawReview} */
+  review(review, match) {
+    const element = h("div");
+    this.#drawReview = () => fill(element, drawReview(review, match));
+    this.#drawReview();
+    return element;
   }
 
   pace() {
@@ -101,6 +113,11 @@ export class Game {
       this.#hint = null;
     }
     this.#change(() => {});
+  }
+
+  #drawHelp() {
+    const keys = h("details", {}, h("summary", {}, "Keys"), written(KEYS));
+    fill(this.#help, h("p", {}, written(HELP)), keys);
   }
 
   /** Whether several people share this screen, and must not see each other's racks. */

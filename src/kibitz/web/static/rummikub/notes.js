@@ -1,10 +1,19 @@
 // What the server has to say of tiles that are still being moved about.
 
 import { h } from "../lib/dom.js";
+import { Task } from "../lib/task.js";
 import { names } from "./layout.js";
-import { prose } from "./tiles.js";
+import { prose, written } from "./tiles.js";
 
 /** @typedef {{tiles: string[], problem: string | null, head: number}} RowVerdict */
+
+/** A task whose refusals name cards, if the game is played with cards. */
+export class TileTask extends Task {
+  /** @param {string} message */
+  complain(message) {
+    super.complain(written(message));
+  }
+}
 
 /**
  * What is wrong with the first of these rows that is no meld, if any is.
@@ -23,7 +32,9 @@ export function brokenNote(rows) {
  * @param {RowVerdict[]} rows
  */
 export function problemsOf(table, rows) {
-  const known = new Map(rows.map(({ tiles, problem }) => [String(tiles), problem]));
+  const known = new Map(
+    rows.map(({ tiles, problem }) => [String(tiles), problem && written(problem)]),
+  );
   return names(table).map((row) => known.get(String(row)) ?? null);
 }
 

@@ -3,7 +3,7 @@
 import { button, capital, fill, h } from "../lib/dom.js";
 import { EMPTY } from "./layout.js";
 import { Surface } from "./surface.js";
-import { counted } from "./tiles.js";
+import { counted, written } from "./tiles.js";
 import { Walk } from "./walk.js";
 
 /**
@@ -43,7 +43,7 @@ export function drawReview({ turns, seats }, { names, people }) {
     fill(
       element,
       h("table", {}, h("tr", {}, h("th", {}, "Player"), heads), rows),
-      h("p", { class: "quiet small" }, verdict),
+      h("p", { class: "quiet small" }, written(verdict)),
       h("div", {}, missed),
     );
   }

@@ -6,10 +6,10 @@ import { Task } from "../lib/task.js";
 import { Entry } from "./entry.js";
 import { keypad } from "./keypad.js";
 import { EMPTY, relaid } from "./layout.js";
-import { brokenNote, problemsOf, warning } from "./notes.js";
+import { brokenNote, problemsOf, TileTask, warning } from "./notes.js";
 import { rulesPicker } from "./options.js";
 import { Surface } from "./surface.js";
-import { counted, drawTiles, notationPicker } from "./tiles.js";
+import { counted, drawTiles, notationPicker, written } from "./tiles.js";
 import { Typing } from "./typing.js";
 import { Walk } from "./walk.js";
 
@@ -17,8 +17,8 @@ import { Walk } from "./walk.js";
 
 /** @type {[string, string][]} */
 const GOALS = [
-  ["tiles", "Most tiles"],
-  ["points", "Most points"],
+  ["tiles", "Smallest rack"],
+  ["points", "Fewest points"],
 ];
 const EXAMPLE = {
   rack: "k4 k10 b1 b4 b12 o8 o9 r6 r11 r13".split(" "),
@@ -62,8 +62,8 @@ class Solver {
    */
   constructor({ root, leaving }, presets) {
     const entry = this.#entry;
-    this.#judging = new Task(leaving);
-    this.#solving = new Task(leaving);
+    this.#judging = new TileTask(leaving);
+    this.#solving = new TileTask(leaving);
     this.#typing = new Typing(leaving, {
       rules: () => entry.position.rules,
       read: (reading) => this.#typed(reading),
@@ -86,7 +86,7 @@ class Solver {
     const settings = h(
       "div",
       { class: "panel stack" },
-      h("div", { class: "rk-pair" }, field("Play the", goal), field("Play with", notation)),
+      h("div", { class: "rk-pair" }, field("Aim for", goal), field("Play with", notation)),
       rulesPicker(presets, entry.rules, () => this.#adjust(() => {})),
     );
     const text = h("div", { class: "panel stack" }, this.#opened, this.#typing.element);
@@ -181,7 +181,7 @@ class Solver {
     if (!hope?.wanted.length) return;
     const chance = `These would let you play (${Math.round(100 * hope.chance)}% of unseen tiles):`;
     const tiles = hope.wanted.map((/** @type {{tile: string}} */ { tile }) => tile);
-    stuck.append(h("span", { class: "quiet small" }, chance), drawTiles(tiles));
+    stuck.append(h("span", { class: "quiet small" }, written(chance)), drawTiles(tiles));
   }
 
   #accept() {
@@ -233,7 +233,7 @@ class Solver {
       this.#entry.cursor.zone === "rack"
         ? "Tap the tiles on your rack."
         : "Tap the melds, one after another.";
-    return brokenNote(this.#finishedRows()) ?? (this.#news || usual);
+    return brokenNote(this.#finishedRows()) ?? written(this.#news || usual);
   }
 
   #entryActions() {

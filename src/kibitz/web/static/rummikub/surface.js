@@ -29,7 +29,7 @@ import { drawTile, spoken } from "./tiles.js";
  * @property {(place: Place) => unknown} [point] moves the cursor; such tiles can also be removed
  */
 
-// With more tiles than this they are drawn smaller: first on a phone, and then everywhere.
+// With more tiles than this they are drawn shorter on a phone, and then smaller on a wide screen.
 const FULL = 20;
 const CROWD = { rack: 30, table: 50 };
 

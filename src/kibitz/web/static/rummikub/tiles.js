@@ -73,14 +73,16 @@ export function rankOf(name) {
 }
 
 /**
- * A name as a person would type it.
- * @param {string} name
- * @returns {string}
+ * Text that names tiles, or speaks of them, in the notation that was chosen.
+ * @param {string} text
  */
-export function written(name) {
-  if (notation === "tiles") return name;
-  if (name.includes("=")) return name.split("=").map(written).join("=");
-  return name === "j" ? "joker" : `${numeral(name)}${LOOKS[name[0]].sign}`;
+export function written(text) {
+  if (notation === "tiles") return text;
+  const card = (/** @type {string} */ name) =>
+    name === "j" ? "joker" : `${numeral(name)}${LOOKS[name[0]].sign}`;
+  return text
+    .replace(new RegExp(NAME, "g"), (name) => name.split("=").map(card).join("="))
+    .replace(/\btile(?=s?\b)/g, "card");
 }
 
 /**
@@ -136,7 +138,7 @@ export function drawTiles(names) {
 export function prose(text) {
   const sentence = text.search(NAME) ? capital(text) : text;
   const words = sentence.split(" ").map((word) => {
-    const parts = word.split(NAME).map((part, index) => (index % 2 ? chip(part) : part));
+    const parts = word.split(NAME).map((part, index) => (index % 2 ? chip : written)(part));
     return [h("span", { class: "rk-word" }, parts), " "];
   });
   return h("span", {}, words);
@@ -153,7 +155,7 @@ export function pip(colour) {
  * @param {string} noun
  */
 export function counted(number, noun) {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+  return written(`${number} ${noun}${number === 1 ? "" : "s"}`);
 }
 
 /** @param {string} name */

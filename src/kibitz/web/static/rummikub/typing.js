@@ -39,7 +39,7 @@ export class Typing {
    * @param {Tiles} tiles
    */
   show({ rack, table }) {
-    const write = (/** @type {string[]} */ row) => row.map(written).join(" ");
+    const write = (/** @type {string[]} */ row) => written(row.join(" "));
     this.#task.cancel();
     this.#unread = false;
     this.#rack.value = write(rack);
