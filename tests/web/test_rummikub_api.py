@@ -85,7 +85,7 @@ def test_a_legal_turn_comes_with_a_move_that_the_game_takes(client):
     assert (verdict["opening_worth"], verdict["fault"]) == (33, None)
     match = act(client, match, "moves", move=verdict["move"])
     assert match["board"]["position"]["table"] == [["j=r10", "r11", "r12"]]
-    assert match["moves"] == [{"seat": 0, "text": "played 3 to open, 1 left"}]
+    assert match["moves"] == [{"seat": 0, "text": "played 3 to open"}]
 
 
 @pytest.mark.parametrize(

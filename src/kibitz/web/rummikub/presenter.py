@@ -41,7 +41,7 @@ class RummikubPresenter(Presenter[State, Move, View]):
         text = f"played {len(without(old, new))}{'' if before.opened[seat] else ' to open'}"
         if taken := without(new, old):
             text += f", took {len(taken)}"
-        return f"{text}, {len(new)} left" if new else f"{text} and went out"
+        return text if new else f"{text} and went out"
 
 
 def _laid(old: Table, new: Table) -> list[tuple[int, int]]:

@@ -17,8 +17,8 @@ import { Walk } from "./walk.js";
 
 /** @type {[string, string][]} */
 const GOALS = [
-  ["tiles", "Smallest rack"],
-  ["points", "Fewest points"],
+  ["tiles", "Most tiles"],
+  ["points", "Most points"],
 ];
 const EXAMPLE = {
   rack: "k4 k10 b1 b4 b12 o8 o9 r6 r11 r13".split(" "),
@@ -78,7 +78,10 @@ class Solver {
       [this.#keypad.element, this.#actions],
     );
     const goal = select(GOALS, entry.goal, (goal) => this.#adjust(() => (entry.goal = goal)));
+    const nameGoal = () => (goal.options[0].text = written(GOALS[0][1]));
+    nameGoal();
     const notation = notationPicker(() => {
+      nameGoal();
       if (!this.#typing.unread) this.#typing.show(entry.position);
       this.#keypad.draw();
       this.#draw();
@@ -86,7 +89,7 @@ class Solver {
     const settings = h(
       "div",
       { class: "panel stack" },
-      h("div", { class: "rk-pair" }, field("Aim for", goal), field("Play with", notation)),
+      h("div", { class: "rk-pair" }, field("Play the", goal), field("Play with", notation)),
       rulesPicker(presets, entry.rules, () => this.#adjust(() => {})),
     );
     const text = h("div", { class: "panel stack" }, this.#opened, this.#typing.element);
