@@ -83,6 +83,9 @@ def _panel(
     axes.set(title=title, xlabel=axis, yscale="log" if scale == "log" else "linear")
     axes.set_xticks(range(len(labels)), labels)
     if scale == "rate":
-        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.yaxis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 3):g}%")
+    elif scale == "log":
+        axes.yaxis.set_major_formatter("{x:,g}")
+        axes.yaxis.set_minor_formatter(lambda y, _: f"{y:,g}" if f"{y:e}"[0] == "3" else "")
     if len(lines) > 1 and axis == _BY_SIZE:  # the panels by jokers lie below these
         axes.legend(fontsize="small")
