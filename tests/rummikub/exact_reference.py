@@ -9,15 +9,7 @@ from kibitz.rummikub.melds import kept, make_meld, melds_with, shapes, tiles_on
 from kibitz.rummikub.position import Position, rack_cost
 from kibitz.rummikub.rules import Rules
 from kibitz.rummikub.tiles import JOKER, counts_of, rank, tiles_of
-
-SWITCHES = (
-    "single_meld_opening",
-    "play_after_opening",
-    "one_new_meld",
-    "wrap",
-    "locked_jokers",
-    "take_back",
-)
+from tests.rummikub.samples import SWITCHES
 
 
 def random_rules(rng, most_jokers=6, switches=SWITCHES):

@@ -5,11 +5,18 @@ from kibitz.rummikub import JOKER, Position, Rules
 from kibitz.rummikub.melds import make_meld, shapes
 from kibitz.rummikub.tiles import rank, tiles_of
 
-SWITCHES = "single_meld_opening play_after_opening one_new_meld wrap locked_jokers take_back"
+SWITCHES = (
+    "single_meld_opening",
+    "play_after_opening",
+    "one_new_meld",
+    "wrap",
+    "locked_jokers",
+    "take_back",
+)
 
 
 def any_rules(rng):
-    switches = {switch: rng.below(3) == 0 for switch in SWITCHES.split()}
+    switches = {switch: rng.below(3) == 0 for switch in SWITCHES}
     numbers = {"jokers": rng.below(7), "copies": 2 + rng.below(2)}
     points = {"opening": rng.choice([10, 30, 40]), "joker_points": rng.choice([1, 30])}
     return Rules(**switches, **numbers, **points)
