@@ -54,6 +54,7 @@ def test_the_score_pad_runs_across_rounds(kibitz, tmp_path):
         ("solve points", "`solve` takes nothing after it"),
         ("score p2 5, p2 7", "scored twice"),
         ("me r10-12", "after `me` comes"),
+        ("rack k1 (not opened)", "say apart whether you have opened"),
         ("rack", "say which tiles"),
         ("sovle", "did you mean 'solve'"),
         ("score Nobody 3", "a score is a player"),

@@ -33,6 +33,8 @@ def section(text: str, label: str) -> str:
     found = sections(text, label)
     if others := found.keys() - {label}:
         raise KibitzError(f"the {label} has a line {others.pop().title()!r}: give that by itself")
+    if note := _NOT_OPENED.search(text):
+        raise KibitzError(f"leave out {note[0]!r} here, and say apart whether you have opened")
     return found[label].strip()
 
 
