@@ -32,9 +32,9 @@ MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 def work(deck: shed.Deck, census: bool, outcome_only: bool) -> str:
     if census:
-        counted = shed.census(deck, outcome_only)
+        counted = shed.census(deck, outcome_only=outcome_only)
         return f"{counted.win:,} / {counted.draw:,} / {counted.loss:,}"
-    return str(shed.solve(deck, outcome_only).probe(deck.start()))
+    return str(shed.solve(deck, outcome_only=outcome_only).probe(deck.start()))
 
 
 def measure(case: str) -> None:

@@ -8,6 +8,7 @@ import pytest
 from kibitz import Record, arena, load_game, ludo, replay, shed
 from kibitz.ludo.weights import load_weights, trained_folder
 from kibitz.rummikub.assist import Assistant
+from kibitz.shed.learned.network import Network
 from kibitz.shed.table import known_table
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -53,7 +54,7 @@ def test_a_study_checkpoint(kibitz, tmp_path):
 
 
 def test_trained_weights():
-    assert shed.Network.load(SAMPLES / "shed-network-v1.json").linear.tolist() == [0, 1, 2, 0, 1]
+    assert Network.load(SAMPLES / "shed-network-v1.json").linear.tolist() == [0, 1, 2, 0, 1]
     trained_folder().mkdir()
     shutil.copy(SAMPLES / "madn-2.v1.npy", trained_folder())
     assert load_weights(ludo.Rules.read("madn", 2), "trained").size == 3072

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -5,7 +6,10 @@ import pytest
 from kibitz import KibitzError, Match, Rng
 from kibitz.shed import Deck, Shed, State, advise, solve
 from kibitz.shed.advice import is_quick_to_solve
+from kibitz.shed.learned.network import SHIPPED
 from kibitz.shed.setups import wander
+from kibitz.shed.solver.general import General
+from kibitz.shed.solver.sweep import Sweep
 from kibitz.shed.traps import _gain
 
 
@@ -66,14 +70,32 @@ def test_a_search_beats_random_play_in_a_large_deck(deck):
     assert points(Shed(deck), "hard:nodes=500", "random", [1]) == 1
 
 
-def test_the_method_depends_on_the_position_alone():
-    def deal(spec):
-        return Shed(spec).start(1, "deal").position
+@pytest.mark.parametrize(
+    ("spec", "setup", "quick"),
+    [
+        *[("16", "", True), ("17", "", False), ("18", "deal", True), ("19", "deal", False)],
+        *[("7-7/relaxed", "", True), ("8-7/relaxed", "", False)],
+        *[("8-7/relaxed", "deal", True), ("8-8/relaxed", "deal", False)],
+    ],
+)
+def test_bots_solve_by_a_count_and_never_by_a_forecast(monkeypatch, spec, setup, quick):
+    for solver in Sweep, General:
+        monkeypatch.delattr(solver, "estimate")
+    assert is_quick_to_solve(Shed(spec).start(1, setup).position) == quick
 
-    assert is_quick_to_solve(Deck.parse(15).start())
-    assert not is_quick_to_solve(Deck.parse("17").start())
-    assert is_quick_to_solve(deal("17"))
-    assert not is_quick_to_solve(deal("52"))
+
+@pytest.mark.parametrize("bot", ["easy:", "hard:", "best:effort=1:"])
+def test_bots_can_play_by_the_weights_last_trained(kibitz, bot):
+    game = Shed("20")
+    states = [State.first(wander(game.deck.start(), n, Rng(n))) for n in range(8)]
+
+    def choices(weights):
+        return [game.bot(f"{bot}weights={weights}").choose(state, Rng(1)) for state in states]
+
+    path = kibitz("shed", "train", 5, "--positions", 50, "--steps", 1, "--json").json["path"]
+    assert choices("trained") != choices("shipped")
+    shutil.copy(SHIPPED, path)
+    assert choices("trained") == choices("shipped")
 
 
 def test_estimates_cover_every_move_and_say_what_they_are():

@@ -120,4 +120,4 @@ def test_whatever_is_read_reads_back_and_is_numbered_upwards(typed):
     assert Deck.parse(deck.spec).below == deck.below
     for card, lower in enumerate(deck.below):
         assert lower >> card == 0
-        assert deck.notation.move(deck.names[card]) == card
+        assert deck.move(deck.names[card]) == card

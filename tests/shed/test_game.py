@@ -5,6 +5,7 @@ import pytest
 
 from kibitz import IllegalMoveError, KibitzError, Match, Rng, replay
 from kibitz.shed import Shed, solve
+from kibitz.shed.notation import notation_of
 from kibitz.shed.setups import wander
 
 CYCLE = "1-3, 6-9, X-4, 6-X, 1-4, 7-X, 2-4, 8-X, 3-4, 9-10, X-5, X "
@@ -13,7 +14,7 @@ DRAWN_DEAL = "hand 1 2 6 7 8 | opponent 3 4 5 9 10"
 
 def played(deck, moves, setup=""):
     match = Match(Shed(deck), setup=setup)
-    for move in match.game.deck.notation.moves(moves):
+    for move in notation_of(match.game.deck.names).moves(moves):
         match.play(move)
     return match
 
@@ -89,7 +90,7 @@ def test_review_counts_wasted_moves():
     match.play(wins[-1][0])
     review = match.review()
     assert review.moves[0].mark == "slow"
-    assert review.tally(0)["wasted"] == wins[-1][1].distance - wins[0][1].distance
+    assert review.to_json()["seats"][0]["wasted"] == wins[-1][1].distance - wins[0][1].distance
 
 
 def test_review_of_a_large_deck_says_that_it_estimates():

@@ -6,18 +6,19 @@ import pytest
 
 from kibitz import KibitzError, Rng
 from kibitz.core.bits import members
-from kibitz.shed import PICK_UP, Deck, Network, Position, grade, puzzle, solve, train
-from kibitz.shed.alphabeta import DECIDED, WIN, key_of, search
-from kibitz.shed.backward import HASTE
-from kibitz.shed.boards import board_of, order_of
-from kibitz.shed.evaluation import ODDS, UNIT, evaluate
-from kibitz.shed.network import SHIPPED, trust
-from kibitz.shed.search import _plant, best_move, score_moves
+from kibitz.shed import PICK_UP, Deck, Position, puzzle, solve
+from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search
+from kibitz.shed.learned.backward import HASTE
+from kibitz.shed.learned.boards import board_of, order_of
+from kibitz.shed.learned.evaluation import ODDS, UNIT, evaluate
+from kibitz.shed.learned.grading import grade
+from kibitz.shed.learned.network import SHIPPED, Network, network_from, trust
+from kibitz.shed.learned.search import _plant, best_move, score_moves
+from kibitz.shed.learned.training import gradients, study, train
 from kibitz.shed.setups import wander
-from kibitz.shed.training import gradients, study
 from kibitz.shed.tricks import WON, best_moves, rank_worths
 
-WEIGHTS = [getattr(Network.shipped(), name) for name in ("cards", "head", "output")]
+WEIGHTS = [getattr(network_from(), name) for name in ("cards", "head", "output")]
 
 
 def positions(spec, count, plies=30):
@@ -60,7 +61,7 @@ def plain_material(position, worths):
 
 @pytest.mark.parametrize("spec", ["9", "4-3+trump2", "24", "tarot", "120"])
 def test_the_compiled_evaluation_is_the_plain_one(spec):
-    network, deck = Network.shipped(), Deck.parse(spec)
+    network, deck = network_from(), Deck.parse(spec)
     evaluator, share = network.evaluator(deck), trust(deck.size)
     for position in positions(spec, 10, 80):
         output = plain_output(WEIGHTS, plain_description(position))
@@ -101,7 +102,7 @@ def test_what_the_search_takes_as_decided_is_so(spec):
 @pytest.mark.parametrize("spec", ["tarot", "120"])
 def test_the_search_plays_by_the_rules_past_the_first_word_of_cards(spec):
     for position in positions(spec, 10, 80):
-        tree = _plant(position, 2**21, (), Network.shipped())
+        tree = _plant(position, 2**21, (), network_from())
         tree.boards[0], tree.seen[:] = board_of(position), 0
         search(tree, 0, 1, -WIN, WIN)
         moves = [(entry & 255) - 1 for entry in tree.moves[0, : len(position.moves())].tolist()]

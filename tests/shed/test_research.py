@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from kibitz.shed import PICK_UP, Deck, census, survey
-from kibitz.shed.censuses import deal
-from kibitz.shed.surveys import family
+from kibitz.shed.families import family
+from kibitz.shed.setups import deal_of
 from tests.shed.retrograde import values
 
 
@@ -34,7 +34,7 @@ def test_larger_known_censuses(cards, wins):
 @pytest.mark.parametrize("name", ["1", "2", "3", "5", "7", "3-2", "3-2/relaxed"])
 def test_a_census_counts_what_the_textbook_finds(name):
     deck = Deck.parse(name)
-    known = [values(deck)[deal(deck, hand)] for hand in range(deck.cards + 1)]
+    known = [values(deck)[deal_of(deck, hand)] for hand in range(deck.cards + 1)]
     found = census(deck, examples=3)
     results = Counter(value.result for value in known)
     assert (found.win, found.draw, found.loss) == (results["win"], results["draw"], results["loss"])
@@ -56,7 +56,7 @@ def test_a_census_counts_what_the_textbook_finds(name):
 
 @pytest.mark.parametrize("outcome_only", [False, True])
 def test_drawn_deals_come_with_their_cycles(outcome_only):
-    drawn = census(10, outcome_only, examples=100).drawn
+    drawn = census(10, outcome_only=outcome_only, examples=100).drawn
     assert len(drawn) == 21
     for each in drawn:
         lines = each.to_json()

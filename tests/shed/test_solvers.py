@@ -102,7 +102,7 @@ def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_on
 def test_cells_in_numpy_mean_what_the_vector_code_does():
     code = (
         "from kibitz.shed import solve\n"
-        "print([solve(6, only).to_numpy().tolist() for only in (True, False)])"
+        "print([solve(6, outcome_only=only).to_numpy().tolist() for only in (True, False)])"
     )
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     output = subprocess.check_output(
@@ -146,7 +146,7 @@ def test_a_table_refuses_what_it_does_not_cover():
 def test_values_order_as_a_player_would():
     ranked = [Value("loss", 0), Value("loss", 5), Value("draw"), Value("win", 5), Value("win", 1)]
     assert sorted(ranked, reverse=True) == ranked[::-1]
-    assert [value.plies for value in ranked] == [1, 11, None, 10, 2]
+    assert [value.score for value in ranked] == [-29_999, -29_989, 0, 29_990, 29_998]
     assert [Value.of(value.score) for value in ranked] == ranked
 
 

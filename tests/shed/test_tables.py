@@ -31,7 +31,8 @@ def test_a_stored_table_is_reused_without_loading_a_compiler():
     code = (
         "import sys; from kibitz import shed\n"
         "for only in False, True:\n"
-        "    print(shed.solve(10, only).probe(shed.Deck.parse(10).start().after('4')))\n"
+        "    table = shed.solve(10, outcome_only=only)\n"
+        "    print(table.probe(table.deck.start().after('4')))\n"
         "print('numba' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
@@ -41,7 +42,7 @@ def test_a_stored_table_is_reused_without_loading_a_compiler():
 @pytest.mark.parametrize("outcome_only", [False, True])
 @pytest.mark.parametrize("deck", ["11", "4-3+trump2/relaxed"])
 def test_an_interrupted_solve_goes_on_from_its_checkpoint(deck, outcome_only, monkeypatch):
-    expected = solve(deck, outcome_only, keep=False)
+    expected = solve(deck, outcome_only=outcome_only, keep=False)
     monkeypatch.setattr(sweep, "CELLS_PER_STAGE", 2000)
     monkeypatch.setattr(store, "checkpoint_interval", lambda memory: 0)
     saved, checkpoint = [], Draft.checkpoint
@@ -156,3 +157,11 @@ def test_export(kibitz, tmp_path):
             expected = value.sign, -1 if value.distance is None else value.distance
             assert (result[at], distance[at]) == expected
     assert "must end in .npz" in kibitz("shed", "tables", "export", 6, tmp_path / "six").err
+
+
+def test_a_home_that_cannot_be_looked_into_only_keeps_nothing(kibitz, monkeypatch, tmp_path):
+    monkeypatch.setenv("KIBITZ_HOME", str(tmp_path / ("x" * 300)))  # not even root may stat this
+    ran = kibitz("shed", "solve", "7-3", "--json")
+    assert ran.json["moves"]
+    assert "will not be kept" in ran.err
+    assert "unsaved" in kibitz("play", "shed", 1, stdin="1\n").err

@@ -31,15 +31,20 @@ def answer(
     `draw` prints a result for a person. `prepare` rewrites the fields before they are read; it
     is where a file's name becomes its content, since a question never opens a file.
     """
-    given = {key: value for key, value in options.items() if value is not None}
+    said = given(**options)
     if batch is not None:
-        _answer_batch(batch, lambda line: question.read(prepare(given | line)).answer().to_json())
+        _answer_batch(batch, lambda line: question.read(prepare(said | line)).answer().to_json())
         return
-    result = question.read(prepare(given)).answer()
+    result = question.read(prepare(said)).answer()
     if as_json:
         print_json(result.to_json())
     else:
         draw(result)
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that are not None, so that the library's own defaults serve for the rest."""
+    return {key: value for key, value in options.items() if value is not None}
 
 
 def _answer_batch(path: str, ask: Callable[[dict[str, Any]], dict[str, Any]]) -> None:

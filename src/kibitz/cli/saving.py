@@ -3,13 +3,14 @@
 import os
 import shlex
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from kibitz.cli.output import complain
 from kibitz.core.errors import StorageError
-from kibitz.core.storage import home
+from kibitz.core.storage import home, reporting
 
 
 class Autosave:
@@ -37,7 +38,17 @@ class Autosave:
 def new_file(prefix: str) -> Path:
     stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
     paths = (home() / "games" / f"{stem}{f'-{n}' if n else ''}.json" for n in range(1000))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not os.path.exists(path))  # noqa: PTH110
+
+
+def check_writable(path: Path) -> None:
+    """Better to fail now than after long work."""
+    with reporting("write", path):
+        if path.is_dir():
+            raise StorageError(f"cannot write {path}: it is a folder")
+        if not path.exists() or path.is_file():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
 
 
 def shell_word(path: Path) -> str:

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import typer
+
+from kibitz.cli import options
 from kibitz.cli.output import print_json, printable, show, table
 from kibitz.core.errors import KibitzError, StorageError, quote
 
@@ -10,6 +13,17 @@ if TYPE_CHECKING:
     from kibitz.core.tables import Shelf
 
 Facts = Mapping[str, Any]
+
+
+def list_by_default(app: typer.Typer, listing: Callable[[bool], None]) -> None:
+    """Make `tables` alone mean `tables list`."""
+
+    @app.callback(invoke_without_command=True, no_args_is_help=False)
+    def alone(context: typer.Context, as_json: options.Json = False) -> None:
+        if context.invoked_subcommand is None:
+            listing(as_json)
+        elif as_json:
+            raise KibitzError(f"--json goes after {context.invoked_subcommand}")
 
 
 def list_tables(shelf: "Shelf", describe: Callable[[Facts], str], as_json: bool) -> None:

@@ -73,9 +73,8 @@ def salvage(text: str, key: str) -> Any:
         with suppress(ValueError, RecursionError):
             value, end = _DECODER.raw_decode(text, starts[0])
             written = text[starts[0] : end]
-            if _END_OF_VALUE.match(text, end) and not (
-                "\ufffd" in written or _is_too_deep(written)
-            ):
+            is_whole = _END_OF_VALUE.match(text, end) and "\ufffd" not in written
+            if is_whole and not _is_too_deep(written):
                 return value
     return None
 

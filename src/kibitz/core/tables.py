@@ -16,6 +16,7 @@ Only the manifest is ever replaced, and atomically, so a table is always in a sa
 
 import hashlib
 import json
+import os
 import re
 import secrets
 import shutil
@@ -121,7 +122,8 @@ class Shelf:
     def open(self, key: str) -> StoredTable | None:
         """The finished table with this key, if there is one."""
         folder = self._folder_of(key)
-        manifest = self._manifest(folder)
+        # Unlike `Path.is_dir`, this is false in a home that we may not even look into.
+        manifest = self._manifest(folder) if os.path.isdir(folder) else None  # noqa: PTH112
         return StoredTable(folder, manifest) if manifest and manifest["finished"] else None
 
     @contextmanager

@@ -154,7 +154,7 @@ class _ShedState(_State):
         self._play(self.move(action))
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return str(self.now.game.deck.notation.name(self.move(action)))
+        return str(self.now.game.deck.name(self.move(action)))
 
     def __str__(self) -> str:
         return f"player_{self.now.state.seat}: {self.now.state}"

@@ -13,8 +13,6 @@ from kibitz.shed.position import Position
 from kibitz.shed.state import State
 from kibitz.shed.table import table_for
 
-WORTH = {"win": 1.0, "draw": 0.0, "loss": -1.0}
-
 
 def action_of(move: int, cards: int) -> int:
     return cards if move == PICK_UP else move
@@ -31,7 +29,8 @@ def legal_actions(position: Position) -> list[int]:
 def observe(state: State, seat: int) -> Features:
     position, cards = state.position, state.position.deck.size
     features = np.zeros(4 * cards + 1, np.float32)
-    places = state.hand(seat), state.hand(1 - seat), position.pile, position.talon
+    hands = position.hand, position.opponent
+    places = *(hands if seat == state.seat else hands[::-1]), position.pile, position.talon
     for plane, place in enumerate(places):
         features[[plane * cards + card for card in members(place)]] = 1
     features[-1] = seat == state.seat
@@ -42,7 +41,7 @@ def action_values(position: Position) -> Features:
     """The exact result of each action for the mover; NaN where it is illegal."""
     values = np.full(position.deck.size + 1, np.nan, np.float32)
     for move, value in table_for(position).moves(position):
-        values[action_of(move, position.deck.size)] = WORTH[value.result]
+        values[action_of(move, position.deck.size)] = value.sign
     return values
 
 

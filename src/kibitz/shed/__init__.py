@@ -11,16 +11,15 @@ from kibitz.shed.analysis import Analysis, analyse
 from kibitz.shed.censuses import Census, census
 from kibitz.shed.deck import Deck
 from kibitz.shed.game import Shed
-from kibitz.shed.grading import Grades, grade
-from kibitz.shed.network import Network
 from kibitz.shed.notation import PICK_UP
 from kibitz.shed.position import Position
 from kibitz.shed.puzzles import Puzzle, puzzle
 from kibitz.shed.review import Review
+from kibitz.shed.solver.lookup import Table
+from kibitz.shed.solver.plan import Cost
 from kibitz.shed.state import State
 from kibitz.shed.surveys import Survey, survey
-from kibitz.shed.table import Cost, Table, cost, solve, table_for
-from kibitz.shed.training import train
+from kibitz.shed.table import cost, solve, table_for
 from kibitz.shed.value import Value
 
 __all__ = [
@@ -31,8 +30,6 @@ __all__ = [
     "Cost",
     "Deck",
     "Estimate",
-    "Grades",
-    "Network",
     "Position",
     "Puzzle",
     "Review",
@@ -45,10 +42,8 @@ __all__ = [
     "analyse",
     "census",
     "cost",
-    "grade",
     "puzzle",
     "solve",
     "survey",
     "table_for",
-    "train",
 ]

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.core.errors import check_range
+from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
 from kibitz.shed.position import Position
-from kibitz.shed.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
+from kibitz.shed.solver.plan import positions
 from kibitz.shed.state import State
-from kibitz.shed.table import cost, table_for
+from kibitz.shed.table import table_for
 from kibitz.shed.value import Value
 
-# By the solver's forecast, which is the same on every machine.
-SECONDS_FOR_A_DECK = 10.0  # paid once
-SECONDS_FOR_A_POSITION = 3.0  # in a larger deck: paid once a game, when the talon has run low
+# The most positions that bots and hints solve for: in a whole deck, which is paid for once; and
+# within reach of one position, which is paid for once a game. Changing these changes seeded games.
+QUICK_IN_ONE_SUIT = 5e9, 1e9
+QUICK_IN_OTHER_DECKS = 5e8, 2e7
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Advice:
 
     def to_json(self) -> dict[str, Any]:
         """The answer of `kibitz shed advise`."""
-        name = self.position.deck.notation.name
+        name = self.position.deck.name
         moves = [{"move": name(move), **value.to_json()} for move, value in self.moves]
         return {"exact": self.exact, "moves": moves, "position": self.position.to_json()}
 
@@ -66,11 +68,10 @@ def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:
 
 
 def is_quick_to_solve(position: Position) -> bool:
-    """This looks at neither stored tables nor free memory, so that a seed fixes a bot's game."""
-    return (
-        cost(position.deck).seconds <= SECONDS_FOR_A_DECK
-        or cost(position).seconds <= SECONDS_FOR_A_POSITION
-    )
+    """By a count, and not by time, memory or stored tables, so that a seed fixes a bot's game."""
+    deck = position.deck
+    whole, in_reach = QUICK_IN_ONE_SUIT if deck.is_one_suit else QUICK_IN_OTHER_DECKS
+    return positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
 
 
 def exact_moves(state: State) -> list[tuple[int, Value]]:
@@ -86,7 +87,3 @@ def estimated_moves(state: State, nodes: int) -> list[tuple[int, Estimate]]:
     scores = score_moves(state.position, nodes, earlier=state.earlier)
     deck = state.position.deck
     return [(move, Estimate(advantage(score, deck))) for move, score in scores.items()]
-
-
-def points(value: Value) -> float:
-    return (value.sign + 1) / 2

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kibitz.shed.position import Position
-from kibitz.shed.table import Table, table_for
+from kibitz.shed.solver.lookup import Table
+from kibitz.shed.table import table_for
 from kibitz.shed.value import Value
 
 LONGEST_DRAWN_LINE = 200  # plies
@@ -35,7 +36,7 @@ class Analysis:
 
     def to_json(self) -> dict[str, Any]:
         """The answer of `kibitz shed solve`."""
-        name = self.position.deck.notation.name
+        name = self.position.deck.name
         answer = {
             **self.value.to_json(),
             "moves": [{"move": name(move), **value.to_json()} for move, value in self.moves],

@@ -6,8 +6,9 @@ from math import log
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.shed.advice import exact_moves, is_quick_to_solve
-from kibitz.shed.evaluation import UNIT
-from kibitz.shed.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
+from kibitz.shed.learned.evaluation import UNIT
+from kibitz.shed.learned.network import Source, network_from
+from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
 from kibitz.shed.state import State
 from kibitz.shed.traps import trap
 
@@ -28,15 +29,18 @@ class Fallible:
 
     nodes: int
     noise: float
+    weights: Source = "shipped"
 
     def __post_init__(self) -> None:
+        network_from(self.weights)  # a missing file is told before the game starts
         check_range("nodes", self.nodes, 0, MOST_NODES)
         check_range("noise", self.noise, 0, 100)
 
     def choose(self, view: State, rng: Rng) -> int:
+        network = network_from(self.weights)
         if not self.noise:
-            return best_move(view.position, self.nodes, view.earlier)
-        scores = score_moves(view.position, self.nodes, earlier=view.earlier)
+            return best_move(view.position, self.nodes, view.earlier, network)
+        scores = score_moves(view.position, self.nodes, view.earlier, network)
         return max(scores, key=lambda move: scores[move] + self.noise * UNIT * _gumbel(rng))
 
 
@@ -70,14 +74,17 @@ class Best:
 
     effort: int = USUAL_EFFORT
     traps: bool = True
+    weights: Source = "shipped"
 
     def __post_init__(self) -> None:
+        network_from(self.weights)
         check_range("effort", self.effort, 1, MOST_EFFORT)
 
     def choose(self, view: State, rng: Rng) -> int:
         position = view.position
         if not is_quick_to_solve(position):
-            return best_move(position, nodes_for(position.deck, self.effort), view.earlier)
+            nodes = nodes_for(position.deck, self.effort)
+            return best_move(position, nodes, view.earlier, network_from(self.weights))
         moves = exact_moves(view)
         best, value = moves[0]
         if value.result == "win" or not self.traps:

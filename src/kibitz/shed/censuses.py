@@ -8,9 +8,12 @@ import numpy as np
 from kibitz.core.errors import check_range
 from kibitz.core.machine import require_memory
 from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.notation import notation_of
 from kibitz.shed.position import Position
+from kibitz.shed.setups import deal_of
+from kibitz.shed.solver.lookup import Table
 from kibitz.shed.solver.plan import Scores
-from kibitz.shed.table import Table, table_for
+from kibitz.shed.table import table_for
 from kibitz.shed.value import WIN, Value
 
 USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000
@@ -34,7 +37,7 @@ class Deal:
         deck, position = self.position.deck, self.position
         hands = {"hand": deck.named(position.hand), "opponent": deck.named(position.opponent)}
         line = {"approach": self.approach, "cycle": self.cycle} if self.cycle else {}
-        written = {key: deck.notation.write(moves) for key, moves in line.items()}
+        written = {key: notation_of(deck.names).write(moves) for key, moves in line.items()}
         return hands | self.value.to_json() | written
 
 
@@ -98,7 +101,7 @@ class Census:
         }
 
 
-def census(deck: DeckLike, outcome_only: bool = False, examples: int = USUAL_EXAMPLES) -> Census:
+def census(deck: DeckLike, *, outcome_only: bool = False, examples: int = USUAL_EXAMPLES) -> Census:
     """Solve every deal of a deck, and keep some of the hardest and of the drawn as examples.
 
     >>> ten = census(10)
@@ -108,7 +111,7 @@ def census(deck: DeckLike, outcome_only: bool = False, examples: int = USUAL_EXA
     deck = Deck.parse(deck)
     check_range("examples", examples, 0, MOST_EXAMPLES)
     require_memory(BYTES_PER_DEAL * 2.0**deck.size, f"a census of {deck} is too large: it")
-    table = table_for(deal(deck, 0), outcome_only)
+    table = table_for(deal_of(deck, 0), outcome_only=outcome_only)
     scores = table.layer()
     results = np.sign(scores).astype(np.int8)
     win, drawn = int(np.count_nonzero(results > 0)), np.flatnonzero(results == 0)
@@ -126,10 +129,6 @@ def census(deck: DeckLike, outcome_only: bool = False, examples: int = USUAL_EXA
     )
 
 
-def deal(deck: Deck, hand: int) -> Position:
-    return Position(deck, hand, deck.cards ^ hand, 0, 0)
-
-
 def _by_distance(scores: Scores, examples: int) -> tuple[tuple[int, ...], list[int]]:
     plies = np.where(scores == 0, -1, WIN - np.abs(scores))
     counts = np.bincount(plies[plies >= 0] // 2)
@@ -141,7 +140,7 @@ def _by_distance(scores: Scores, examples: int) -> tuple[tuple[int, ...], list[i
 
 
 def _example(table: Table, hand: int) -> Deal:
-    start = position = deal(table.deck, hand)
+    start = position = deal_of(table.deck, hand)
     if (value := table.probe(start)).result != "draw":
         return Deal(start, value)
     moves: list[int] = []

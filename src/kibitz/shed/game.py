@@ -8,9 +8,9 @@ from kibitz.core.game import Facts, Game
 from kibitz.shed.advice import is_quick_to_solve
 from kibitz.shed.bots import BOTS
 from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.learned.search import score_moves
 from kibitz.shed.position import Position
 from kibitz.shed.review import Review, review
-from kibitz.shed.search import score_moves
 from kibitz.shed.setups import read_setup, wander
 from kibitz.shed.state import State
 from kibitz.shed.table import table_for
@@ -72,10 +72,10 @@ class Shed(Game[State, int, State]):
         return (-1.0, 1.0) if state.seat else (1.0, -1.0)
 
     def write_move(self, state: State, move: int) -> str:
-        return self.deck.notation.name(move)
+        return self.deck.name(move)
 
     def read_move(self, state: State, text: str) -> int:
-        return self.deck.notation.move(text)
+        return self.deck.move(text)
 
     def review(self, states: Sequence[State], moves: Sequence[int]) -> Review:
         return review(states, moves)

@@ -5,6 +5,7 @@ A **move** is a card's number in its deck, or `PICK_UP`.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Final
 
 from kibitz.core.errors import KibitzError, quote, unknown
@@ -107,6 +108,9 @@ class Notation:
         for key, card in self._moves.items():
             if any(key[:at] in self._moves and key[at] in first_words for at in range(1, len(key))):
                 raise KibitzError(f"the card {quote(self._names[card])} reads as two moves")
+
+
+notation_of = lru_cache(maxsize=256)(Notation)  # by a deck's names
 
 
 def _key(typed: Words) -> Words:

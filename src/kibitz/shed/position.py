@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kibitz.core.bits import members
 from kibitz.core.errors import IllegalMoveError, KibitzError, quote
-from kibitz.shed.notation import PICK_UP
+from kibitz.shed.notation import PICK_UP, notation_of
 
 if TYPE_CHECKING:
     from kibitz.shed.deck import Deck
@@ -66,11 +66,11 @@ class Position:
     def after(self, moves: str) -> "Position":
         """The position after moves such as `3 - X, 1`."""
         position = self
-        for number, move in enumerate(self.deck.notation.moves(moves), 1):
+        for number, move in enumerate(notation_of(self.deck.names).moves(moves), 1):
             try:
                 position = position.play(move)
             except IllegalMoveError as error:
-                name = quote(self.deck.notation.name(move))
+                name = quote(self.deck.name(move))
                 raise IllegalMoveError(f"move {number}, {name}, is illegal: {error}") from None
         return position
 
@@ -108,4 +108,11 @@ class Position:
             return f"{name} is in the opponent's hand"
         if self.pile >> move & 1:
             return f"{name} is already in the pile"
-        return self.deck.objection(move, self.pile)
+        return objection(self.deck, move, self.pile)
+
+
+def objection(deck: "Deck", card: int, pile: int) -> str:
+    """Why a pile does not allow a card."""
+    if deck.rule == "strict":
+        return f"{deck.names[card]} does not beat {deck.names[pile.bit_length() - 1]}"
+    return f"{deck.names[card]} is lower than {deck.named(pile & deck.above[card])[-1]}"

@@ -47,7 +47,7 @@ class Puzzle:
         """The puzzle and its solution, with the keys of an `Analysis`."""
         deck = self.position.deck
         facts = {"deck": deck.spec, "difficulty": self.difficulty, "seed": self.seed}
-        return facts | {"solution": deck.notation.name(self.solution), **self.analysis.to_json()}
+        return facts | {"solution": deck.name(self.solution), **self.analysis.to_json()}
 
 
 def puzzle(

@@ -8,9 +8,9 @@ from kibitz.shed.advice import Advice, advise
 from kibitz.shed.analysis import Analysis, analyse
 from kibitz.shed.censuses import USUAL_EXAMPLES, Census, census
 from kibitz.shed.deck import Deck
+from kibitz.shed.learned.search import USUAL_EFFORT
 from kibitz.shed.position import Position
 from kibitz.shed.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
-from kibitz.shed.search import USUAL_EFFORT
 
 
 class PositionQuestion(Question):
@@ -22,9 +22,14 @@ class PositionQuestion(Question):
     pile: str | list[str] = ""
     moves: str | list[str] = ""
 
+    def start(self) -> Position:
+        return Deck.parse(self.deck).position(self.hand, self.opponent, self.pile)
+
+    def written(self) -> str:
+        return self.moves if isinstance(self.moves, str) else " ".join(self.moves)
+
     def position(self) -> Position:
-        moves = self.moves if isinstance(self.moves, str) else " ".join(self.moves)
-        return Deck.parse(self.deck).position(self.hand, self.opponent, self.pile).after(moves)
+        return self.start().after(self.written())
 
 
 class SolveQuestion(PositionQuestion):
@@ -65,4 +70,4 @@ class CensusQuestion(Question):
     examples: Integer = USUAL_EXAMPLES
 
     def answer(self) -> Census:
-        return census(self.deck, self.outcome_only, self.examples)
+        return census(self.deck, outcome_only=self.outcome_only, examples=self.examples)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from kibitz.core import progress
 from kibitz.shed.advice import Estimate, estimated_moves, exact_moves, is_quick_to_solve
-from kibitz.shed.search import nodes_for
+from kibitz.shed.learned.search import nodes_for
 from kibitz.shed.state import State
 from kibitz.shed.value import Value
 
@@ -52,7 +52,7 @@ class Remark:
 
     def to_json(self) -> dict[str, Any]:
         """The move, its value and mark, and the better move if it is marked."""
-        name = self.state.position.deck.notation.name
+        name = self.state.position.deck.name
         better = {"move": name(self.best), **self.best_value.to_json()}
         return {
             "seat": self.state.seat,
@@ -71,17 +71,18 @@ class Review:
 
     moves: tuple[Remark, ...]
 
-    def tally(self, seat: int) -> dict[str, int]:
-        """A seat's moves, how many of them got each mark, and the moves that they wasted."""
-        own = [remark for remark in self.moves if remark.state.seat == seat]
-        marks = [remark.mark for remark in own]
-        counts = {mark: marks.count(mark) for mark in ("blunder", "slow", "hasty", "doubtful")}
-        return {"moves": len(own), **counts, "wasted": sum(remark.wasted for remark in own)}
-
     def to_json(self) -> dict[str, Any]:
         """Each remark, and each seat's tally."""
         moves = [remark.to_json() for remark in self.moves]
-        return {"moves": moves, "seats": [self.tally(seat) for seat in range(2)]}
+        return {"moves": moves, "seats": [tally(self, seat) for seat in range(2)]}
+
+
+def tally(review: Review, seat: int) -> dict[str, int]:
+    """A seat's moves, how many of them got each mark, and the moves that they wasted."""
+    own = [remark for remark in review.moves if remark.state.seat == seat]
+    marks = [remark.mark for remark in own]
+    counts = {mark: marks.count(mark) for mark in ("blunder", "slow", "hasty", "doubtful")}
+    return {"moves": len(own), **counts, "wasted": sum(remark.wasted for remark in own)}
 
 
 def review(states: Sequence[State], moves: Sequence[int]) -> Review:

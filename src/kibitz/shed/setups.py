@@ -17,7 +17,7 @@ def read_setup(deck: Deck, setup: str, seed: int = 0) -> Position:
     """The position that a setup names. Any `str(position)` is a setup."""
     text = tidy(setup)
     if text.lower() == DEAL:
-        return deal(deck, Rng(seed))
+        return random_deal(deck, Rng(seed))
     places: dict[str, str] = {}
     for part in filter(str.strip, text.split("|")):
         word, *cards = part.split(maxsplit=1)
@@ -31,12 +31,17 @@ def read_setup(deck: Deck, setup: str, seed: int = 0) -> Position:
     return position
 
 
-def deal(deck: Deck, rng: Rng) -> Position:
+def random_deal(deck: Deck, rng: Rng) -> Position:
     """Any deal as likely as any other, except that the leader is never left out."""
     hand = 0
     while not hand:
         hand = sum(rng.below(2) << card for card in range(deck.size))
-    return Position(deck, hand, deck.cards & ~hand, 0, 0)
+    return deal_of(deck, hand)
+
+
+def deal_of(deck: Deck, hand: int) -> Position:
+    """The deal in which the leader holds `hand`."""
+    return Position(deck, hand, deck.cards ^ hand, 0, 0)
 
 
 def wander(position: Position, plies: int, rng: Rng) -> Position:

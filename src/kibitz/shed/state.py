@@ -46,10 +46,6 @@ class State:
         """Whether the game is won or drawn."""
         return self.position.is_over or self.draw is not None
 
-    def hand(self, seat: int) -> int:
-        """The cards that a seat holds, as a mask."""
-        return self.position.hand if seat == self.seat else self.position.opponent
-
     def play(self, move: int) -> "State":
         """The state after a move."""
         if self.draw:

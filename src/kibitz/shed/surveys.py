@@ -1,7 +1,6 @@
 """A survey: how each deck of a family plays from the start."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import islice
@@ -9,26 +8,23 @@ from statistics import fmean
 from typing import Any
 
 from kibitz.core import progress
-from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
+from kibitz.core.errors import TooLargeError
 from kibitz.core.executor import distribute
 from kibitz.core.machine import time_text
-from kibitz.core.text import tidy, whole_number
 from kibitz.shed.analysis import best_line
-from kibitz.shed.censuses import deal
-from kibitz.shed.deck import MOST_CARDS, Deck, DeckLike
+from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.families import family
 from kibitz.shed.notation import PICK_UP
 from kibitz.shed.position import Position
+from kibitz.shed.setups import deal_of
 from kibitz.shed.solver.choice import WORTH_A_WARNING, require_room
+from kibitz.shed.solver.lookup import Table
 from kibitz.shed.solver.plan import Scope
-from kibitz.shed.table import Table, cost, known_table, solve
+from kibitz.shed.table import cost, known_table, solve
 from kibitz.shed.value import Outcome
 
 MOST_DECKS = 10_000
-LONGEST_FAMILY = 500  # characters
 SMALL = 2.0  # seconds; a longer solve fills every core by itself, and is worth storing
-
-_RANGE = re.compile(r"([0-9]+)\s*\.\.\s*([0-9]+)")
-_SUITS = re.compile(r"suits\s*:\s*([0-9]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,6 +64,7 @@ class Survey:
 
 def survey(
     decks: "str | Iterable[DeckLike]",
+    *,
     outcome_only: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -77,11 +74,12 @@ def survey(
     >>> [(summary.result, summary.winning) for summary in survey("3..4").decks]
     [('loss', ()), ('win', ('2',))]
     """
-    named = (family(d) if isinstance(d, str) else [d] for d in _listed(decks))
+    listed = [decks] if isinstance(decks, str) else decks
+    named = (family(deck) if isinstance(deck, str) else [deck] for deck in listed)
     chosen = list(islice((Deck.parse(deck) for group in named for deck in group), MOST_DECKS + 1))
     if len(chosen) > MOST_DECKS:
         raise TooLargeError(f"a survey may have up to {MOST_DECKS:,} decks")
-    seconds = {deck: cost(deck, outcome_only).seconds for deck in chosen}
+    seconds = {deck: cost(deck, outcome_only=outcome_only).seconds for deck in chosen}
     if scheduler is None:
         for deck in seconds:
             if known_table(deck.start(), outcome_only):
@@ -105,49 +103,9 @@ def survey(
     return Survey(tuple(summaries[deck] for deck in seconds))
 
 
-def family(text: str) -> Iterator[str]:
-    """The decks that a name stands for: `A..B` is each number, `suits:N` each split of N cards.
-
-    >>> list(family("suits:2..3+highjoker"))[:3]
-    ['2+highjoker', '1-1+highjoker', '3+highjoker']
-    """
-    if (name := tidy(text)).startswith("{"):
-        yield text
-    elif len(name) > LONGEST_FAMILY:
-        raise TooLargeError(f"the family {quote(text)} is over {LONGEST_FAMILY} characters long")
-    elif found := _RANGE.search(name):
-        first, last = (_count(digits, text) for digits in found.groups())
-        if first > last:
-            raise KibitzError(f"the range {quote(found[0])} is empty; put the smaller number first")
-        for number in range(first, last + 1):
-            yield from family(_RANGE.sub(str(number), name, 1))
-    elif found := _SUITS.match(name):
-        cards = _count(found[1], text)
-        for lengths in _splits(cards, cards):
-            yield "-".join(map(str, lengths)) + name[found.end() :]
-    else:
-        yield text
-
-
-def _listed(decks: "str | Iterable[DeckLike]") -> Iterable[DeckLike]:
-    return [decks] if isinstance(decks, str) else decks
-
-
-def _count(digits: str, text: str) -> int:
-    what = f"a number of cards in {quote(text)}"
-    check_range(what, number := whole_number(digits, what), 1, MOST_CARDS)
-    return number
-
-
-def _splits(cards: int, longest: int) -> Iterator[tuple[int, ...]]:
-    if not cards:
-        yield ()
-    for first in range(min(cards, longest), 0, -1):
-        yield from ((first, *rest) for rest in _splits(cards - first, first))
-
-
 def _summary(deck: Deck, outcome_only: bool) -> Summary:
-    table = solve(deck, outcome_only, keep=cost(deck, outcome_only).seconds >= SMALL)
+    keep = cost(deck, outcome_only=outcome_only).seconds >= SMALL
+    table = solve(deck, outcome_only=outcome_only, keep=keep)
     start, value, counts = deck.start(), table.probe(deck.start()), table.counts()
     results = {card: value.result for card, value in sorted(table.moves(start))}
     answers = {
@@ -193,7 +151,7 @@ def _deals_reached(table: Table) -> list[Position]:
 
 
 def _is_close(table: Table, position: Position) -> bool:
-    return table.probe(position).sign != -table.probe(deal(table.deck, position.opponent)).sign
+    return table.probe(position).sign != -table.probe(deal_of(table.deck, position.opponent)).sign
 
 
 def _mean(values: list[Any]) -> float | None:

@@ -8,15 +8,14 @@ from pathlib import Path
 
 from kibitz.core import progress
 from kibitz.core.errors import StorageError, TooLargeError
+from kibitz.core.storage import reporting
 from kibitz.core.tables import StoredTable
 from kibitz.shed.deck import Deck, DeckLike
 from kibitz.shed.position import Position
 from kibitz.shed.solver import store
 from kibitz.shed.solver.choice import approve, cost_of, require_room, solver_for
-from kibitz.shed.solver.lookup import Table
+from kibitz.shed.solver.lookup import Table, without_distances
 from kibitz.shed.solver.plan import Cost, Scope
-
-__all__ = ["Cost", "Table", "build", "cost", "known_table", "solve", "table_for"]
 
 WORTH_STORING = 10  # cards; a smaller deck is solved as quickly as it is read
 QUICK = 0.3  # seconds; a whole deck this quick is solved in preference to a part
@@ -29,7 +28,7 @@ _opened: dict[Path, Table] = {}  # stored ones, kept for the blocks that they ha
 _spent = Counter[Deck]()  # estimated milliseconds, on parts of each deck
 
 
-def solve(deck: DeckLike, outcome_only: bool = False, keep: bool = True) -> Table:
+def solve(deck: DeckLike, *, outcome_only: bool = False, keep: bool = True) -> Table:
     """The table of a whole deck: a stored one, or else a new one, which `keep` stores.
 
     With `outcome_only` there are no distances, and one suit can have two more cards.
@@ -43,7 +42,7 @@ def solve(deck: DeckLike, outcome_only: bool = False, keep: bool = True) -> Tabl
     return _known(scope) or _solved(scope, keep and deck.size >= WORTH_STORING)
 
 
-def table_for(position: Position, outcome_only: bool = False) -> Table:
+def table_for(position: Position, *, outcome_only: bool = False) -> Table:
     """A table that covers a position, from solving no more than the position can reach.
 
     >>> endgame = Deck.parse(5).position(hand="1 3 4", opponent="2 5")
@@ -58,7 +57,7 @@ def table_for(position: Position, outcome_only: bool = False) -> Table:
     seconds = cost_of(scope).seconds + _spent[scope.deck] / 1000
     if cost_of(whole).seconds <= max(QUICK, 2 * seconds):
         with suppress(TooLargeError):
-            return solve(scope.deck, outcome_only)
+            return solve(scope.deck, outcome_only=outcome_only)
     table = _solved(scope, keep=False)
     _spent[scope.deck] = round(1000 * seconds)
     return table
@@ -69,7 +68,7 @@ def known_table(position: Position, outcome_only: bool = False) -> Table | None:
     return _known(Scope(position.deck, position.talon, outcome_only))
 
 
-def cost(subject: "Position | DeckLike", outcome_only: bool = False) -> Cost:
+def cost(subject: "Position | DeckLike", *, outcome_only: bool = False) -> Cost:
     """What solving a deck, or all that a position can reach, would take from nothing.
 
     It depends on neither this machine nor the tables stored on it.
@@ -87,7 +86,8 @@ def build(deck: DeckLike, outcome_only: bool = False) -> Table:
     scope = Scope(deck, deck.cards, outcome_only)
     if table := _stored(scope):
         return table
-    approve(scope, store.SHELF.folder)
+    with reporting("write", store.SHELF.folder):
+        approve(scope, store.SHELF.folder)
     return _reading(scope, store.build(solver_for(scope)))
 
 
@@ -120,7 +120,7 @@ def _known(scope: Scope) -> Table | None:
     table = table or _stored(replace(whole, outcome_only=False))
     if table is None or table.outcome_only == scope.outcome_only:
         return table
-    return replace(table, scope=replace(table.scope, outcome_only=True))
+    return without_distances(table)
 
 
 def _stored(scope: Scope) -> Table | None:

@@ -7,13 +7,12 @@ the likelier it is. So a good trap is one whose only good answer looks bad.
 from functools import lru_cache
 from math import exp
 
-from kibitz.shed.advice import points
-from kibitz.shed.evaluation import UNIT
+from kibitz.shed.learned.evaluation import UNIT
+from kibitz.shed.learned.search import score_moves
 from kibitz.shed.position import Position
-from kibitz.shed.search import score_moves
 from kibitz.shed.state import State
 from kibitz.shed.table import table_for
-from kibitz.shed.value import Value
+from kibitz.shed.value import Value, points
 
 # How many of the opponent's moves are looked at. Relaxed tricks are long, and so slow to probe.
 REPLIES = {"strict": 4, "relaxed": 2}

@@ -43,14 +43,10 @@ class Value:
         return (self.result == "win") - (self.result == "loss")
 
     @property
-    def plies(self) -> int | None:
-        """The moves left to both players together."""
-        return None if self.distance is None else 2 * self.distance + (self.result == "loss")
-
-    @property
     def score(self) -> int:
         """The value as one number, higher for better."""
-        return self.sign * (WIN - (self.plies or 0))
+        plies = 0 if self.distance is None else 2 * self.distance + (self.result == "loss")
+        return self.sign * (WIN - plies)
 
     def to_json(self) -> dict[str, Any]:
         """The result and the distance."""
@@ -61,6 +57,10 @@ class Value:
 
     def __str__(self) -> str:
         return self.result if self.distance is None else f"{self.result} in {self.distance}"
+
+
+def points(value: Value) -> float:
+    return (value.sign + 1) / 2
 
 
 @portable

@@ -11,7 +11,7 @@ from kibitz.core.machine import size_text, time_text
 from kibitz.core.match import Match
 from kibitz.core.model import Integer
 from kibitz.shed.advice import advise, is_quick_to_solve
-from kibitz.shed.notation import PICK_UP
+from kibitz.shed.notation import PICK_UP, notation_of
 from kibitz.shed.position import Position
 from kibitz.shed.questions import AdviseQuestion, PositionQuestion, PuzzleQuestion, SolveQuestion
 from kibitz.shed.state import State
@@ -33,11 +33,9 @@ class LineQuestion(PositionQuestion):
 
     def answer(self) -> "Line":
         self.position()  # refuses a line with an illegal move, wherever that is
-        start = self.model_copy(update={"moves": ""}).position()
-        notation = start.deck.notation
-        moves = list(
-            notation.moves(self.moves if isinstance(self.moves, str) else " ".join(self.moves))
-        )
+        start = self.start()
+        notation = notation_of(start.deck.names)
+        moves = list(notation.moves(self.written()))
         ply = len(moves) if self.ply is None else self.ply
         check_range("ply", ply, 0, len(moves))
         return Line(start, notation.cards(self.pile), moves, ply)
@@ -55,7 +53,7 @@ class Line:
         for move in self.moves[: self.ply]:
             position, pile = position.play(move), [] if move == PICK_UP else [*pile, move]
         return {
-            "moves": list(map(position.deck.notation.name, self.moves)),
+            "moves": list(map(position.deck.name, self.moves)),
             "ply": self.ply,
             "layout": layout(position, pile, self.ply % 2),
             "position": position.to_json(),
@@ -76,12 +74,12 @@ def layout(position: Position, pile: Sequence[int], mover: int) -> Json:
         "pile": [deck.names[card] for card in pile],
         "talon": deck.named(position.talon),
         "mover": mover,
-        "legal": list(map(deck.notation.name, position.moves())),
+        "legal": list(map(deck.name, position.moves())),
     }
 
 
 def can_solve(position: Position, outcome_only: bool = False) -> bool:
-    forecast = cost(position, outcome_only)
+    forecast = cost(position, outcome_only=outcome_only)
     affordable = forecast.seconds <= LONGEST_SOLVE and forecast.memory <= LARGEST_SOLVE
     return affordable or known_table(position, outcome_only) is not None
 

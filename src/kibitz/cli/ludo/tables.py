@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from kibitz.cli import options
-from kibitz.cli.tables import Facts, list_tables, remove_tables, verify_tables
-from kibitz.core.errors import KibitzError
+from kibitz.cli.tables import Facts, list_by_default, list_tables, remove_tables, verify_tables
 
 app = options.group(
     "List, verify and remove the tables that `ludo solve` has stored.",
@@ -14,14 +13,6 @@ app = options.group(
 )
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[RULES]...", help="Which tables.")]
-
-
-@app.callback(invoke_without_command=True, no_args_is_help=False)
-def _alone(context: typer.Context, as_json: options.Json = False) -> None:
-    if context.invoked_subcommand is None:
-        listing(as_json)
-    elif as_json:
-        raise KibitzError(f"--json goes after {context.invoked_subcommand}")
 
 
 @app.command("list", epilog=options.examples("ludo tables list --json"))
@@ -33,6 +24,9 @@ def listing(as_json: options.Json = False) -> None:
         return f"{facts['positions']:,} positions, each within {facts['tolerance']:.1e}"
 
     list_tables(SHELF, describe, as_json)
+
+
+list_by_default(app, listing)
 
 
 @app.command(

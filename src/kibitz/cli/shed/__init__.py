@@ -1,13 +1,13 @@
 """`kibitz shed` and `kibitz play shed`."""
 
 from kibitz.cli import options
-from kibitz.cli.shed import advise, census, learn, play, puzzle, solve, survey, tables
+from kibitz.cli.shed import advise, census, grade, play, puzzle, solve, survey, tables, train
 
 app = options.group(
     "Shed: exact results, advice and puzzles.",
     options.examples("shed solve 13", "shed advise tarot", "shed puzzle", "play shed 7"),
 )
-for module in solve, advise, puzzle, census, survey, learn:
+for module in solve, advise, puzzle, census, survey, train, grade:
     app.add_typer(module.app)
 app.add_typer(tables.app, name="tables")
 play_app = play.app

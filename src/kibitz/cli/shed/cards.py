@@ -19,7 +19,7 @@ RESULT_STYLES = {"win": "green", "draw": "yellow", "loss": "red"}
 
 def face(deck: Deck, move: int) -> Text:
     """A card in its suit's colours, or a pick-up."""
-    name = deck.notation.name(move)
+    name = deck.name(move)
     return Text.styled(f" {name} ", PICK_UP_STYLE if move == PICK_UP else _style(name))
 
 

@@ -88,10 +88,9 @@ def _deals(deals: "tuple[Deal, ...]") -> "Table":
     for deal in deals:
         deck, ending = deal.position.deck, verdict(deal.value)
         if deal.cycle:
-            approach = f"{deck.notation.write(deal.approach)}, then " if deal.approach else ""
-            ending = Text.assemble(
-                approach, "again and again ", (deck.notation.write(deal.cycle), "yellow")
-            )
+            line = deal.to_json()
+            approach = f"{line['approach']}, then " if deal.approach else ""
+            ending = Text.assemble(approach, "again and again ", (line["cycle"], "yellow"))
         hands = (
             " ".join(deck.named(h)) or "–" for h in (deal.position.hand, deal.position.opponent)
         )

@@ -2,7 +2,6 @@
 
 import os
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -25,11 +24,16 @@ Pile = Annotated[
     typer.Option(metavar="CARDS", help="From the bottom up. Cards not named are in the talon."),
 ]
 Effort = Annotated[
-    int | None, typer.Option(metavar="N", help="How long to search: 1 to 100, usually 10.")
+    int | None, typer.Option(metavar="N", help="How long to search, 1 to 100; 10 if not given.")
 ]
 Moves = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Moves to play first; X is a pick-up.")
 ]
+Decks = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[DECK]...", help="Decks to solve and use; a usual set if none."),
+]
+Positions = Annotated[int | None, typer.Option(metavar="N", help="How many from each deck.")]
 OutcomeOnly = Annotated[
     bool, typer.Option("--outcome-only", help="No distances; reaches larger decks.")
 ]
@@ -37,6 +41,7 @@ OutcomeOnly = Annotated[
 
 def read_deck(text: str) -> "Deck":
     """A deck's name wins over a file of the same name; `./13` is the file."""
+    from kibitz.core.storage import from_home
     from kibitz.shed.deck import Deck
 
     try:
@@ -44,7 +49,11 @@ def read_deck(text: str) -> "Deck":
     except KibitzError:
         if not os.path.exists(text) and not re.search(r"^[.~/]|\.[a-zA-Z]+$", text):  # noqa: PTH110
             raise
-    return Deck.parse(Path(os.path.expanduser(text)))  # noqa: PTH111
+    return Deck.parse(from_home(text))
+
+
+def read_decks(texts: list[str] | None) -> "list[Deck] | None":
+    return [read_deck(text) for text in texts] if texts else None
 
 
 def open_deck(fields: dict[str, Any]) -> dict[str, Any]:

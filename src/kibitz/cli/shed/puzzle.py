@@ -30,7 +30,7 @@ def puzzle(
         typer.Option(
             metavar="N",
             help="How many tricks ahead a plain search must look to find the move: "
-            "1 to 4, or 5 for more. Usually 2.",
+            "1 to 4, or 5 for more; 2 if not given.",
         ),
     ] = None,
     seed: options.FreshSeed = None,
@@ -77,7 +77,7 @@ def _hear_guesses(found: "Puzzle") -> None:
 
     while line := ask("A card, X to pick up, or Enter to give up> "):
         try:
-            found.position.play(move := found.position.deck.notation.move(line))
+            found.position.play(move := found.position.deck.move(line))
         except KibitzError as error:
             show(Text(printable(str(error)), "red"))
             continue

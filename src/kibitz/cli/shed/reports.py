@@ -60,7 +60,7 @@ def counsel(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
 def _line(deck: Deck, line: Sequence[Step]) -> Table:
     """Numbered rows of pairs, which `--moves` can read back."""
     marks = ["!" if step.unique and not step.forced else "" for step in line]
-    names = [deck.notation.name(step.move) + mark for step, mark in zip(line, marks, strict=True)]
+    names = [deck.name(step.move) + mark for step, mark in zip(line, marks, strict=True)]
     width = max(map(len, names))
     plies = [Text(name.ljust(width), "bold green" if name[-1] == "!" else "") for name in names]
     pairs = [Text(" - ", "dim").join(plies[at : at + 2]) for at in range(0, len(plies), 2)]

@@ -8,7 +8,7 @@ from kibitz.cli.shed.reports import title
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
 from kibitz.shed import Estimate, Review, State, Value
-from kibitz.shed.review import Remark
+from kibitz.shed.review import Remark, tally
 
 
 def draw(match: Match[State, int, State], review: Review) -> None:
@@ -28,7 +28,7 @@ def draw(match: Match[State, int, State], review: Review) -> None:
     columns |= {"doubtful": "doubtful (estimated)"} if estimated else {}
     totals = table("player", *(f">{heading}" for heading in columns.values()))
     for seat, name in enumerate(names):
-        totals.add_row(name, *(str(review.tally(seat)[key]) for key in columns))
+        totals.add_row(name, *(str(tally(review, seat)[key]) for key in columns))
     show(title(first.deck), "", layout(first, names), "", rows, "", totals, "")
     show(Text(_ending(match.state, names), "bold"))
 

@@ -35,7 +35,7 @@ class ShedScreen(Screen[State, int, State]):
     def read(self, text: str) -> int:
         if tidy(text).lower().replace("-", "").replace(" ", "") == "pickup":
             return PICK_UP
-        return self.match.state.position.deck.notation.move(text)
+        return self.match.state.position.deck.move(text)
 
     def hint(self) -> RenderableType:
         return counsel(advise(self.match.state), HINTS_SHOWN)

@@ -55,7 +55,9 @@ def survey(
         raise KibitzError("give either --json or --csv, not both")
     if plot:
         plot_format(plot)
-    result = surveys.survey(_decks(families), outcome_only, workers, scheduler)
+    result = surveys.survey(
+        _decks(families), outcome_only=outcome_only, workers=workers, scheduler=scheduler
+    )
     if as_json:
         print_json(result.to_json())
     elif as_csv:
@@ -67,7 +69,7 @@ def survey(
 
 
 def _decks(families: list[str]) -> "Iterator[Deck]":
-    from kibitz.shed.surveys import family
+    from kibitz.shed.families import family
 
     return (decks.read_deck(name) for text in families for name in family(text))
 

@@ -8,7 +8,7 @@ import typer
 from kibitz.cli import options
 from kibitz.cli.output import print_json, printable, show
 from kibitz.cli.shed import decks
-from kibitz.cli.tables import Facts, list_tables, remove_tables, verify_tables
+from kibitz.cli.tables import Facts, list_by_default, list_tables, remove_tables, verify_tables
 from kibitz.core.errors import KibitzError, quote
 
 app = options.group(
@@ -18,14 +18,6 @@ app = options.group(
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[DECK]...", help="Which tables.")]
 Which = Annotated[bool, typer.Option("--outcome-only", help="The table without distances.")]
-
-
-@app.callback(invoke_without_command=True, no_args_is_help=False)
-def _alone(context: typer.Context, as_json: options.Json = False) -> None:
-    if context.invoked_subcommand is None:
-        listing(as_json)
-    elif as_json:
-        raise KibitzError(f"--json goes after {context.invoked_subcommand}")
 
 
 @app.command("list", epilog=options.examples("shed tables list --json"))
@@ -38,6 +30,9 @@ def listing(as_json: options.Json = False) -> None:
         return f"solved in {time_text(facts['seconds'])}"
 
     list_tables(SHELF, describe, as_json)
+
+
+list_by_default(app, listing)
 
 
 @app.command(
@@ -56,7 +51,7 @@ def build(
 
     chosen = decks.read_deck(deck)
     if only_cost:
-        cost = table.cost(chosen, outcome_only)
+        cost = table.cost(chosen, outcome_only=outcome_only)
         fields, text = asdict(cost), f"Solving {chosen} would take {cost}."
     else:
         value = table.build(chosen, outcome_only).probe(chosen.start())
@@ -111,7 +106,7 @@ def export(
         raise KibitzError(f"the file to write must end in .npz, not {quote(file.name)}")
     chosen = decks.read_deck(deck)
     require_memory(7 * 3.0**chosen.size, f"exporting {chosen}")
-    scores = solve(chosen, outcome_only).to_numpy()
+    scores = solve(chosen, outcome_only=outcome_only).to_numpy()
     arrays = {"cards": np.array(chosen.names), "result": np.sign(scores).astype(np.int8)}
     if not outcome_only:
         arrays["distance"] = np.where(scores, (WIN - np.abs(scores)) // 2, np.int16(-1))

@@ -7,8 +7,8 @@ from kibitz.core import progress
 from kibitz.core.errors import TooLargeError
 from kibitz.core.machine import require_disk, require_memory, size_text, time_text
 from kibitz.shed.solver.deals import Deals
-from kibitz.shed.solver.general import General, positions
-from kibitz.shed.solver.plan import Cost, Scope, Solver
+from kibitz.shed.solver.general import General
+from kibitz.shed.solver.plan import Cost, Scope, Solver, positions
 from kibitz.shed.solver.store import PIECE, checkpoint_interval
 from kibitz.shed.solver.sweep import Sweep
 from kibitz.shed.solver.vectors import LOW_CARDS

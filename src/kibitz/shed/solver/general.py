@@ -4,20 +4,18 @@ Only piles that the rule can build take any room, and under the strict rule thos
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.bits import members
 from kibitz.core.machine import in_threads
 from kibitz.core.parts import Part
 from kibitz.core.progress import Advance
-from kibitz.shed.deck import Deck
 from kibitz.shed.solver.outcomes import pack_outcomes
 from kibitz.shed.solver.piles import Level, lay_out, settle
-from kibitz.shed.solver.plan import PER_BYTE, Masks, Solver, subsets
+from kibitz.shed.solver.plan import PER_BYTE, Masks, Solver, positions, subsets
 
 POSITIONS_PER_TASK = 2e5
 POSITIONS_PER_CALL = 5e7  # keeps a kernel's call short enough for Ctrl-C
@@ -104,14 +102,3 @@ class General(Solver):
             fits = (allowed >= 0) & (allowed >> card & 1 == 1)
             allowed = np.concatenate([allowed, np.where(fits, on_top, -1)])
         return allowed
-
-
-@lru_cache(maxsize=256)
-def positions(deck: Deck, talon: int) -> float:
-    """How many positions have their talon within `talon`."""
-    # Putting a card in the pile takes away its 3 other places, or 2 if it is never in the talon.
-    piles_up_to: list[float] = []
-    for card in range(deck.size):
-        under = members(deck.below[card]) if deck.rule == "strict" else range(card)
-        piles_up_to.append((1 + sum(piles_up_to[c] for c in under)) / (2 + (talon >> card & 1)))
-    return float(2.0**deck.size * 1.5 ** talon.bit_count() * (1 + sum(piles_up_to)))

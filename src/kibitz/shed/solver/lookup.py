@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,7 @@ class Table:
     3 win in 20
     """
 
-    scope: Scope
+    _scope: Scope
     _starts: Masks | Part
     _scores: NDArray[Any] | Pieces
     _is_packed: bool
@@ -43,16 +43,16 @@ class Table:
     @property
     def deck(self) -> Deck:
         """The deck that was solved."""
-        return self.scope.deck
+        return self._scope.deck
 
     @property
     def outcome_only(self) -> bool:
         """Whether distances are left out."""
-        return self.scope.outcome_only
+        return self._scope.outcome_only
 
     def covers(self, position: Position) -> bool:
         """Whether the table knows this position, and so everything that can follow it."""
-        return position.deck == self.deck and not position.talon & ~self.scope.talon
+        return position.deck == self.deck and not position.talon & ~self._scope.talon
 
     def probe(self, position: Position) -> Value:
         """What a position is worth to the player to move."""
@@ -72,13 +72,13 @@ class Table:
         talons = self.deck.cards - hands - opponents
         if (hands & opponents | (hands | opponents) & ~self.deck.cards).any():
             raise KibitzError("every card of the deck must be in exactly one place")
-        if (talons & ~self.scope.talon).any():
-            raise KibitzError(f"a position lies outside this table, which is of {self.scope}")
+        if (talons & ~self._scope.talon).any():
+            raise KibitzError(f"a position lies outside this table, which is of {self._scope}")
         layers, places = np.zeros_like(talons), np.zeros_like(talons)
         for card in reversed(range(self.deck.size)):
             in_talon = talons >> card & 1
             places = places << 1 - in_talon | hands >> card & 1
-            if self.scope.talon >> card & 1:
+            if self._scope.talon >> card & 1:
                 layers = layers << 1 | in_talon
         indices = self._starts.take(layers) + places
         if not self._is_packed:
@@ -91,14 +91,13 @@ class Table:
 
         The index is the mover's hand: a bit for each card outside the talon, lowest first.
         """
-        if talon & ~self.scope.talon:
-            raise KibitzError(f"that talon lies outside this table, which is of {self.scope}")
+        if talon & ~self._scope.talon:
+            raise KibitzError(f"that talon lies outside this table, which is of {self._scope}")
         start, hands = self._start_of(talon), 1 << self.deck.size - talon.bit_count()
         if not self._is_packed:
             return self._as_asked(self._run(start, start + hands))
-        return unpack_outcomes(self._run(start // PER_BYTE, -(-(start + hands) // PER_BYTE)))[
-            :hands
-        ]
+        packed = self._run(start // PER_BYTE, -(-(start + hands) // PER_BYTE))
+        return unpack_outcomes(packed)[:hands]
 
     def counts(self) -> dict[Outcome, int]:
         """How many positions with an empty pile are won, drawn and lost for the mover."""
@@ -107,7 +106,7 @@ class Table:
             scores = unpack_outcomes(block) if self._is_packed else block
             win += int(np.count_nonzero(scores > 0))
             loss += int(np.count_nonzero(scores < 0))
-        talon = self.scope.talon.bit_count()
+        talon = self._scope.talon.bit_count()
         return {"win": win, "draw": (3**talon << self.deck.size - talon) - win - loss, "loss": loss}
 
     def to_numpy(self) -> Scores:
@@ -116,10 +115,10 @@ class Table:
         Along it the card is the opponent's, then the mover's, and then in the talon if it can be.
         """
         cards = range(self.deck.size)
-        shape = [2 + (self.scope.talon >> card & 1) for card in cards]
-        require_memory(2 * math.prod(shape), f"an array of {self.scope}")
+        shape = [2 + (self._scope.talon >> card & 1) for card in cards]
+        require_memory(2 * math.prod(shape), f"an array of {self._scope}")
         scores = np.empty(shape, np.int16)
-        talons = subsets(self.scope.talon).tolist()
+        talons = subsets(self._scope.talon).tolist()
         with progress.task("Reading the table", scores.size) as advance:
             for talon in talons:
                 layer = self.layer(talon)
@@ -129,13 +128,13 @@ class Table:
         return scores
 
     def __repr__(self) -> str:
-        return f"<Table of {self.scope}{', outcomes only' * self.outcome_only}>"
+        return f"<Table of {self._scope}{', outcomes only' * self.outcome_only}>"
 
     def _check(self, position: Position) -> None:
         if not self.covers(position):
             raise KibitzError(
                 f"the position {quote(str(position))} of {position.deck} lies outside this table, "
-                f"which is of {self.scope}"
+                f"which is of {self._scope}"
             )
 
     def _score(self, at: Position) -> int:
@@ -151,7 +150,7 @@ class Table:
         return int(self._scores[index])
 
     def _start_of(self, talon: int) -> int:
-        layer = talon if self.scope.is_whole else extract(talon, self.scope.talon)
+        layer = talon if self._scope.is_whole else extract(talon, self._scope.talon)
         return int(self._starts[layer])
 
     def _run(self, start: int, stop: int) -> NDArray[Any]:
@@ -169,6 +168,10 @@ class Table:
 
     def _as_asked(self, scores: Scores) -> Scores:
         return np.sign(scores) * SCORE_OF[1] if self.outcome_only else scores
+
+
+def without_distances(table: Table) -> Table:
+    return replace(table, _scope=replace(table._scope, outcome_only=True))
 
 
 def _without(cards: int, gaps: int) -> int:

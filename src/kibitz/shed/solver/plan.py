@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -103,6 +103,17 @@ class Solver(ABC):
     def starts(self) -> Masks:
         """The offsets, by talon: a table's index."""
         return self.offsets[np.argsort(self.order())]
+
+
+@lru_cache(maxsize=256)
+def positions(deck: Deck, talon: int) -> float:
+    """How many positions have their talon within `talon`."""
+    # Putting a card in the pile takes away its 3 other places, or 2 if it is never in the talon.
+    piles_up_to: list[float] = []
+    for card in range(deck.size):
+        under = members(deck.below[card]) if deck.rule == "strict" else range(card)
+        piles_up_to.append((1 + sum(piles_up_to[c] for c in under)) / (2 + (talon >> card & 1)))
+    return float(2.0**deck.size * 1.5 ** talon.bit_count() * (1 + sum(piles_up_to)))
 
 
 def subsets(cards: int, from_the_top: bool = False) -> Masks:

@@ -6,17 +6,29 @@ layer, and that gives the score. In large decks it gives way to a linear learner
 """
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from kibitz.core.errors import StorageError, quote
 from kibitz.core.formats import Format, load_json, save_json
+from kibitz.core.storage import home
 from kibitz.shed.deck import Deck
-from kibitz.shed.evaluation import COUNTS, HEAD, KINDS, WIDTH, Activity, Evaluator, Floats, Layers
+from kibitz.shed.learned.evaluation import (
+    COUNTS,
+    HEAD,
+    KINDS,
+    WIDTH,
+    Activity,
+    Evaluator,
+    Floats,
+    Layers,
+)
+
+Source = Literal["shipped", "trained"]
 
 FORMAT = Format("kibitz-shed-network", 1, "a Shed network")
 SHIPPED = Path(__file__).with_name("network.json")
@@ -52,12 +64,6 @@ class Network:
     linear: Floats  # what a card is worth, as weights of its `traits`
 
     @staticmethod
-    @cache
-    def shipped() -> "Network":
-        """The one that the bots use."""
-        return Network.load(SHIPPED)
-
-    @staticmethod
     def load(path: str | PathLike[str]) -> "Network":
         """Read what `save` wrote."""
         name, stored = quote(str(path)), FORMAT.unwrap(load_json(path))
@@ -85,6 +91,24 @@ class Network:
         described = np.zeros((deck.size, COUNTS + 1), np.uint8)
         layers, worths = _prepared(self, deck)
         return Evaluator(layers, trust(deck.size), worths, described, Activity.blank(deck.size))
+
+
+def trained_path() -> Path:
+    return home() / "shed-weights" / f"network.v{FORMAT.version}.json"
+
+
+def network_from(source: Source = "shipped") -> Network:
+    """The weights that ship with Kibitz, or those that `kibitz shed train` last saved."""
+    if source == "shipped":
+        return _loaded(SHIPPED, 0)
+    if not (path := trained_path()).is_file():
+        raise StorageError(f"there are no trained weights in {path}; run: kibitz shed train")
+    return _loaded(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _loaded(path: Path, changed: int) -> Network:
+    return Network.load(path)
 
 
 def trust(size: int) -> float:

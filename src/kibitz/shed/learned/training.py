@@ -12,11 +12,10 @@ from kibitz.core.chance import Rng, check_seed, derive
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.executor import distribute
 from kibitz.core.machine import in_threads
-from kibitz.shed.advice import points
-from kibitz.shed.backward import add_slopes
-from kibitz.shed.boards import board_of, order_of
 from kibitz.shed.deck import Deck, DeckLike
-from kibitz.shed.evaluation import (
+from kibitz.shed.learned.backward import add_slopes
+from kibitz.shed.learned.boards import board_of, order_of
+from kibitz.shed.learned.evaluation import (
     COUNTS,
     HAND,
     OPPONENT,
@@ -28,11 +27,12 @@ from kibitz.shed.evaluation import (
     Words,
     describe,
 )
-from kibitz.shed.network import SHAPES, Network, gather, lay_out, traits
+from kibitz.shed.learned.network import SHAPES, Network, gather, lay_out, traits
 from kibitz.shed.position import Position
-from kibitz.shed.setups import deal, wander
-from kibitz.shed.table import Table, solve
-from kibitz.shed.value import Value
+from kibitz.shed.setups import random_deal, wander
+from kibitz.shed.solver.lookup import Table
+from kibitz.shed.table import solve
+from kibitz.shed.value import Value, points
 
 DECKS = (
     *("9", "11", "12", "15"),
@@ -88,7 +88,7 @@ def well_played(
 ) -> Iterator[tuple[Position, list[tuple[int, Value]]]]:
     """One game's positions and their moves. It starts from a deal or a random opening."""
     deck = table.deck
-    position = wander(deck.start(), rng.below(4), rng) if rng.below(3) else deal(deck, rng)
+    position = wander(deck.start(), rng.below(4), rng) if rng.below(3) else random_deal(deck, rng)
     seen = set()
     while position not in seen and (moves := table.moves(position)):
         seen.add(position)
@@ -155,4 +155,6 @@ def fit_linear(course: list[Lessons]) -> Floats:
         signs = (places == HAND).astype(np.float32) - (places == OPPONENT)
         sums.append(signs[between_tricks] @ traits(lessons.deck))
         scores.append(lessons.scores[between_tricks])
-    return np.asarray(np.linalg.lstsq(np.vstack(sums), np.concatenate(scores))[0], np.float32)
+    # In one deck some traits follow from the others, and rounding must not tell them apart.
+    fit = np.linalg.lstsq(np.vstack(sums), np.concatenate(scores), rcond=1e-4)[0]
+    return np.asarray(fit, np.float32)

@@ -12,11 +12,12 @@ from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
 from kibitz.core.machine import in_threads
 from kibitz.core.stats import proportion
 from kibitz.shed.deck import Deck, DeckLike
-from kibitz.shed.network import Network
+from kibitz.shed.learned.network import Network, network_from
+from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for
+from kibitz.shed.learned.training import well_played
 from kibitz.shed.position import PLACES, Position
-from kibitz.shed.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for
-from kibitz.shed.table import Table, solve
-from kibitz.shed.training import well_played
+from kibitz.shed.solver.lookup import Table
+from kibitz.shed.table import solve
 from kibitz.shed.tricks import best_moves, rank_worths
 
 # The shipped network was neither trained nor tuned on these.
@@ -72,7 +73,7 @@ def grade(
         raise TooLargeError(
             f"grading needs decks of up to {LARGEST_DECK} cards, not {quote(str(largest))}"
         )
-    players = contestants(network or Network.shipped(), effort)
+    players = contestants(network or network_from(), effort)
     kept = {name: dict.fromkeys((deck.spec for deck in parsed), 0.0) for name in players}
     with progress.task("Grading", len(parsed) * positions) as advance:
         for index, deck in enumerate(parsed):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kibitz.core.bits import highest, lowest
 from kibitz.core.chance import derive
 from kibitz.core.jit import kernel
-from kibitz.shed.evaluation import (
+from kibitz.shed.learned.evaluation import (
     ALLOWED,
     FOLLOW,
     HAND,

@@ -3,7 +3,16 @@
 import numpy as np
 
 from kibitz.core.jit import kernel
-from kibitz.shed.evaluation import COUNTS, KINDS, ODDS, Activity, Described, Floats, Layers, forward
+from kibitz.shed.learned.evaluation import (
+    COUNTS,
+    KINDS,
+    ODDS,
+    Activity,
+    Described,
+    Floats,
+    Layers,
+    forward,
+)
 
 HASTE = 0.1  # how much the distance counts beside the result
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from kibitz.shed.deck import Deck
-from kibitz.shed.evaluation import WORD, Words
+from kibitz.shed.learned.evaluation import WORD, Words
 from kibitz.shed.position import Position
 
 

@@ -5,11 +5,11 @@ from math import tanh
 
 import numpy as np
 
-from kibitz.shed.alphabeta import DECIDED, DEEPEST, WIN, Tree, key_of, search
-from kibitz.shed.boards import board_of, order_of
 from kibitz.shed.deck import Deck
-from kibitz.shed.evaluation import ODDS, UNIT
-from kibitz.shed.network import TRUSTED_SIZE, Network, trust
+from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, WIN, Tree, key_of, search
+from kibitz.shed.learned.boards import board_of, order_of
+from kibitz.shed.learned.evaluation import ODDS, UNIT
+from kibitz.shed.learned.network import TRUSTED_SIZE, Network, network_from, trust
 from kibitz.shed.position import Position
 
 USUAL_EFFORT, MOST_EFFORT = 10, 100
@@ -39,16 +39,19 @@ def best_move(
     """
     if len(moves := position.moves()) == 1:
         return moves[0]
-    tree = _plant(position, nodes, earlier, network or Network.shipped())
+    tree = _plant(position, nodes, earlier, network or network_from())
     return next(iter(_deepen(tree, position, only_best=True)))
 
 
-def score_moves(position: Position, nodes: int, earlier: Sequence[Position] = ()) -> Scores:
+def score_moves(
+    position: Position, nodes: int, earlier: Sequence[Position] = (), network: Network | None = None
+) -> Scores:
     """Every move's score for the mover, best first. That leaves less depth than `best_move` has.
 
     With no nodes, each is the evaluation of where the move leads.
     """
-    return _deepen(_plant(position, nodes, earlier, Network.shipped()), position, only_best=False)
+    tree = _plant(position, nodes, earlier, network or network_from())
+    return _deepen(tree, position, only_best=False)
 
 
 def _deepen(tree: Tree, position: Position, only_best: bool) -> Scores:

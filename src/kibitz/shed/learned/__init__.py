@@ -1,0 +1,7 @@
+"""The player for decks too large to solve: a search over an evaluation learned from small ones.
+
+search, alphabeta     the search, and its compiled half
+network, evaluation   the weights, and their compiled half
+training, backward    learning the weights, and its compiled half
+grading               how often the player keeps the exact result
+"""
