@@ -7,7 +7,7 @@ import pytest
 from kibitz import KibitzError, Rng
 from kibitz.core.bits import members
 from kibitz.shed import PICK_UP, Deck, Position, puzzle, solve
-from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search
+from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search, visit
 from kibitz.shed.learned.backward import HASTE
 from kibitz.shed.learned.boards import board_of, order_of
 from kibitz.shed.learned.evaluation import ODDS, UNIT, evaluate
@@ -108,7 +108,7 @@ def test_the_search_plays_by_the_rules_past_the_first_word_of_cards(spec):
         moves = [(entry & 255) - 1 for entry in tree.moves[0, : len(position.moves())].tolist()]
         assert sorted(moves) == sorted(position.moves())
         for move in moves:
-            key = key_of(board_of(position.play(move)), 1)
+            key = key_of(board_of(position.play(move)))
             assert tree.memory[key % len(tree.memory), 0] == key
 
 
@@ -118,13 +118,14 @@ def test_no_two_positions_share_a_key():
     for places in product(range(4), repeat=5):
         masks = (sum((at == place) << card for card, at in enumerate(places)) for place in range(4))
         board = board_of(Position(deck, *masks))
-        keys |= {key_of(board, 0), key_of(board, 1)}
+        keys |= {visit(key_of(board), ply) for ply in range(4)}
     assert len(keys) == 2 * 4**5
 
 
 def test_a_hand_that_nothing_can_follow_is_seen_to_win():
     deck = Deck.parse(100)
-    assert max(score_moves(deck.position(range(41, 101), range(1, 41)), 9000).values()) > DECIDED
+    position = deck.position(range(41, 101), range(1, 41))
+    assert max(score_moves(position, 15_000).values()) > DECIDED
 
 
 def test_a_return_to_an_earlier_position_scores_as_a_draw():

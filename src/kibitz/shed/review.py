@@ -17,7 +17,7 @@ from kibitz.shed.value import Value
 Mark = Literal["blunder", "slow", "hasty", "doubtful"]
 
 DOUBTFUL = 0.5  # of advantage, which runs from -1 to 1
-WHOLE_EFFORT = 200  # shared out among the moves, so that a long game takes no longer
+WHOLE_EFFORT = 100  # shared out among the moves, so that a long game takes no longer
 
 
 @dataclass(frozen=True)

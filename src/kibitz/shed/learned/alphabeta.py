@@ -1,13 +1,14 @@
 """The compiled search: alpha-beta in which a move costs more depth the worse it first looks.
 
-So the likely lines are followed for several tricks, even where there are 78 moves to choose from.
+A move pays for its place in the order, and for how far it seems to fall short of the best so far.
+So the likely lines are followed for many tricks, even where there are 78 moves to choose from.
 """
 
 from typing import NamedTuple
 
 from kibitz.core.bits import highest, lowest
 from kibitz.core.chance import derive
-from kibitz.core.jit import kernel
+from kibitz.core.jit import kernel, portable
 from kibitz.shed.learned.evaluation import (
     ALLOWED,
     FOLLOW,
@@ -15,6 +16,7 @@ from kibitz.shed.learned.evaluation import (
     OPPONENT,
     PILE,
     TALON,
+    UNIT,
     WORD,
     Evaluator,
     Words,
@@ -26,6 +28,8 @@ DEEPEST = 250  # plies
 DECIDED = WIN - 4 * DEEPEST
 KEY, STATIC, SCORE, DRAFT = range(4)  # an entry of the memory; its draft is depth * 4 + bound
 LOWER, UPPER = 1, 2  # both together mean exact
+PLY = 8  # depth is counted in eighths of a ply
+SHORTFALL, WORST_SHORTFALL = 4 * PLY, 4 * UNIT  # the depth that a move pays for each unit of score
 TAKE = -1  # the move that picks up
 
 
@@ -37,18 +41,25 @@ class Tree(NamedTuple):
     boards: Words  # one for each ply
     moves: Words  # [ply, rank]: a first guess at the move's score * 256 + move + 1
     memory: Words  # entries, by the low bits of their keys
-    seen: Words  # keys of the game's past and of the line in hand, by their low bits
+    seen: Words  # the `visit` of the game's past and of the line in hand, by their low bits
     budget: Words  # [nodes left]
 
 
 @kernel(allocates=False)
-def key_of(board: Words, ply: int) -> int:
-    key = derive(0, ply & 1)
+def key_of(board: Words) -> int:
+    """The same for either player, since a position is worth the same to whoever has it."""
+    key = 0
     for word in range(2):
         key = derive(key ^ board[HAND, word], 0)
         key = derive(key ^ board[OPPONENT, word], 0)
         key = derive(key ^ board[PILE, word], 0)
     return key
+
+
+@portable
+def visit(key: int, ply: int) -> int:
+    """A position and who has it, which is what must come up again to draw."""
+    return key ^ ply & 1
 
 
 @kernel(inline=True, allocates=False)
@@ -92,7 +103,7 @@ def _laydown(order: Words, board: Words) -> int:
 def _recall(tree: Tree, ply: int) -> int:
     """Where the memory has the position at `ply`. It is evaluated and put there if need be."""
     board, memory = tree.boards[ply], tree.memory
-    key = key_of(board, ply)
+    key = key_of(board)
     slot = key & len(memory) - 1
     tree.budget[0] -= 1
     if memory[slot, KEY] != key:
@@ -137,8 +148,8 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     """The score of the board at `ply`, or a bound past the window. Void if the budget ran out."""
     entry = tree.memory[_recall(tree, ply)]
     key, draft, known = entry[KEY], entry[DRAFT], _delayed(entry[SCORE], ply)
-    static, mark = entry[STATIC], key & len(tree.seen) - 1
-    if tree.seen[mark] == key:
+    static, mark = entry[STATIC], visit(key, ply) & len(tree.seen) - 1
+    if tree.seen[mark] == visit(key, ply):
         return 0
     settled = (draft & LOWER and known >= beta) or (draft & UPPER and known <= alpha)
     if (draft >> 2 >= depth or abs(known) > DECIDED) and (settled or draft & 3 == LOWER | UPPER):
@@ -147,15 +158,18 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
         return _delayed(static, ply)
 
     total = _list_moves(tree, ply)
-    displaced, tree.seen[mark] = tree.seen[mark], key
+    displaced, tree.seen[mark] = tree.seen[mark], visit(key, ply)
     best = -WIN
     for rank in range(total):
         _play(tree.order, tree.boards[ply], (tree.moves[ply, rank] & 255) - 1, tree.boards[ply + 1])
-        floor, full = max(alpha, best), depth - (total > 1)
+        floor, full = max(alpha, best), depth - PLY * (total > 1)
+        shortfall = floor + tree.memory[_recall(tree, ply + 1), STATIC]
+        cost = min(max(shortfall, 0), WORST_SHORTFALL) * SHORTFALL // UNIT
+        if rank:
+            cost += PLY * (1 + highest(rank))
         score = floor + 1
-        if rank:  # first see cheaply whether it might be better
-            reduced = full - 1 - highest(rank)
-            score = -search(tree, ply + 1, reduced, -floor - 1, -floor)
+        if cost:  # first see cheaply whether it might be better
+            score = -search(tree, ply + 1, full - cost, -floor - 1, -floor)
         if score > floor:
             score = -search(tree, ply + 1, full, -beta, -floor)
         best = max(best, score)

@@ -6,7 +6,7 @@ from math import tanh
 import numpy as np
 
 from kibitz.shed.deck import Deck
-from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, WIN, Tree, key_of, search
+from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, PLY, WIN, Tree, key_of, search, visit
 from kibitz.shed.learned.boards import board_of, order_of
 from kibitz.shed.learned.evaluation import ODDS, UNIT
 from kibitz.shed.learned.network import TRUSTED_SIZE, Network, network_from, trust
@@ -20,9 +20,9 @@ Scores = dict[int, int]  # by move
 
 
 def nodes_for(deck: Deck, effort: int = USUAL_EFFORT) -> int:
-    """A budget that takes about as long in any deck: the network's cost grows with size."""
-    expense = max(12, deck.size, deck.size**2 // 14) if trust(deck.size) else 12
-    return effort * 600_000 // expense
+    """The network's cost grows with the deck. Without it games are long, so moves are quick."""
+    expense = max(12, deck.size, deck.size**2 // 14) if trust(deck.size) else 30
+    return effort * 1_500_000 // expense
 
 
 def advantage(score: int, deck: Deck) -> float:
@@ -58,14 +58,15 @@ def _deepen(tree: Tree, position: Position, only_best: bool) -> Scores:
     """Search deeper while the budget lasts. With `only_best`, other moves get upper bounds."""
     boards = {move: board_of(position.play(move)) for move in position.moves()}
     scores = dict.fromkeys(boards, 0)
-    for depth in range(DEEPEST):
+    for depth in range(0, DEEPEST * PLY, PLY):
         deeper: Scores = {}
         floor = -WIN
         for rank, move in enumerate(scores):
             tree.boards[1] = boards[move]
             score = floor + 1
             if rank and only_best:
-                score = -search(tree, 1, depth - rank.bit_length() + 1, -floor - 1, -floor)
+                reduced = depth - PLY * (rank.bit_length() - 1)
+                score = -search(tree, 1, reduced, -floor - 1, -floor)
             if score > floor:
                 score = -search(tree, 1, depth, -WIN, -floor)
             if depth and tree.budget[0] < 0:
@@ -88,7 +89,7 @@ def _plant(position: Position, nodes: int, earlier: Sequence[Position], network:
     seen = np.zeros(SEEN_SLOTS, np.int64)
     for plies_ago, past in enumerate([position, *reversed(earlier)]):
         if not past.pile:  # every cycle passes through an empty pile
-            key = key_of(board_of(past), plies_ago)
+            key = visit(key_of(board_of(past)), plies_ago)
             seen[key % SEEN_SLOTS] = key
     return Tree(
         order=order_of(deck),
