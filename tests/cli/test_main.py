@@ -47,6 +47,9 @@ def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
         (["arena", "ludo", "--games", "0"], "games must be from 1"),
         (["arena", "ludo", "--bots", "best:efort=2,random"], "did you mean 'effort'?"),
         (["arena", "ludo", "--plot", "a.doc"], "unknown plot format 'doc'"),
+        (["arena", "ludo", "--plot", f"{__file__}/a.png"], "cannot write"),
+        (["arena", "ludo", "--json", "--csv"], "not both"),
+        (["arena", "shed", "--rules", "./no-deck"], "cannot read"),
         (["arena", "ludo", "--results", "."], "it is not a file"),
         (["arena", "ludo", "--bots", "~nobody-here/a.py:B,random"], "No such file"),
         (

@@ -70,7 +70,7 @@ def test_drawn_deals_come_with_their_cycles(outcome_only):
 
 def test_a_census_for_a_person(kibitz):
     out = kibitz("shed", "census", 10).out
-    assert all(text in out for text in ("58.01%", "42 moves", "4 highest cards", "Drawn deals"))
+    assert all(text in out for text in ("58.01%", "42 moves", "top 4 cards", "Drawn deals"))
 
 
 def test_families():

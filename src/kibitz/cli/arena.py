@@ -7,6 +7,7 @@ import typer
 
 from kibitz.cli import options
 from kibitz.cli.output import print_csv, print_json, printable, show, table
+from kibitz.cli.shed.decks import read_deck
 from kibitz.core.errors import KibitzError, quote
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def arena(
     bots: Annotated[
         str,
         typer.Option(
-            metavar="LIST", help="Built-in bots, FILE.py:Class or MODULE:Class, parted by commas."
+            metavar="BOTS", help="Built-in bots, FILE.py:Class or MODULE:Class, parted by commas."
         ),
     ] = "best,random",
     games: Annotated[int, typer.Option(metavar="N", help="How many games in all.")] = 1000,
@@ -68,16 +69,15 @@ def arena(
     """Play bots against each other, on the same deals from every seat."""
     from kibitz.arena import run
     from kibitz.catalog import load_game
-    from kibitz.core.plots import plot_format
+    from kibitz.cli.saving import check_outputs
     from kibitz.core.seats import split_seats
 
-    if plot:
-        plot_format(plot)
+    check_outputs(as_json, as_csv, plot)
     names = split_seats(bots)
     says_players = "players" in (rules or "").lower()
     players = (None if says_players else 2) if round_robin else len(names)
     report = run(
-        load_game(game, _rules_text(rules), players),
+        load_game(game, _rules_text(game, rules), players),
         names,
         games,
         seed,
@@ -97,11 +97,11 @@ def arena(
         report.plot(plot)
 
 
-def _rules_text(rules: str | None) -> str | None:
+def _rules_text(game: str, rules: str | None) -> str | None:
     """Shed's rules may be a deck file, which a game takes as text."""
-    from kibitz.core.text import read_text
+    from kibitz.catalog import game_type
 
-    return read_text(rules) if rules and rules.lower().endswith(".json") else rules
+    return read_deck(rules).spec if rules and game_type(game).name == "shed" else rules
 
 
 def _read_sprt(text: str, error_rate: float) -> "Sprt":

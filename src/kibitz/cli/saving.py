@@ -1,4 +1,4 @@
-"""Keeping a game in a file as it is played."""
+"""The files that commands write: a game as it is played, or the result of long work."""
 
 import os
 import shlex
@@ -9,7 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kibitz.cli.output import complain
-from kibitz.core.errors import StorageError
+from kibitz.core.errors import KibitzError, StorageError
+from kibitz.core.plots import plot_format
 from kibitz.core.storage import home, reporting
 
 
@@ -39,6 +40,14 @@ def new_file(prefix: str) -> Path:
     stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
     paths = (home() / "games" / f"{stem}{f'-{n}' if n else ''}.json" for n in range(1000))
     return next(path for path in paths if not os.path.exists(path))  # noqa: PTH110
+
+
+def check_outputs(as_json: bool, as_csv: bool, plot: Path | None) -> None:
+    if as_json and as_csv:
+        raise KibitzError("give either --json or --csv, not both")
+    if plot:
+        plot_format(plot)
+        check_writable(plot)
 
 
 def check_writable(path: Path) -> None:

@@ -12,8 +12,8 @@ from kibitz.core.bits import members
 from kibitz.shed import PICK_UP, Deck, Estimate, Position, Value
 
 SUIT_INKS = "#b3261e", "#1a4fb4", "#1b6e2e", "#8a2aa5", "#006a72", "#8a4b00"
-PAPER, TRUMP_PAPER, LOW_PAPER = "#f4f1e8", "#ffd75f", "#c6c6c6"
-GREYED, PICK_UP_STYLE = "#bcbcbc on #444444", "bold #ffffff on #5f5f87"
+PAPER, TRUMP_PAPER, LOW_PAPER = "#e4e4e4", "#ffd75f", "#afd7d7"  # each shows on black and white
+GREYED, PICK_UP_STYLE = "#808080", "bold #ffffff on #5f5f87"
 RESULT_STYLES = {"win": "green", "draw": "yellow", "loss": "red"}
 
 
@@ -42,7 +42,7 @@ def layout(
     pile: Sequence[int] | None = None,
     flipped: bool = False,
 ) -> Table:
-    """The four places, the mover's hand nearest unless `flipped`. What cannot be played is grey."""
+    """The four places, the mover's hand nearest unless `flipped`. Barred cards are faint."""
     deck, playable = position.deck, position.playable
     indent = 2 + max(map(cell_len, ("Talon", *labels)))
     rows = [

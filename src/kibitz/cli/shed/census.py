@@ -74,9 +74,15 @@ def _top_cards(top: "TopCards") -> str:
         for cards in (position.hand, position.opponent)
     )
     return (
-        f"The {top.enough} highest cards win every deal; {top.enough - 1} fail in "
-        f"{top.exceptions:,}, such as {leader} leading against {other}."
+        f"Whoever holds the top {top.enough} cards wins. "
+        f"The top {top.enough - 1} fail in {top.exceptions:,} of the deals,\n"
+        f"such as {leader} leading against {other}."
     )
+
+
+def _unbreakable(moves: str) -> str:
+    """Without spaces inside them, pairs are not parted at the end of a line."""
+    return moves.replace(" - ", "-")
 
 
 def _deals(deals: "tuple[Deal, ...]") -> "Table":
@@ -89,8 +95,9 @@ def _deals(deals: "tuple[Deal, ...]") -> "Table":
         deck, ending = deal.position.deck, verdict(deal.value)
         if deal.cycle:
             line = deal.to_json()
-            approach = f"{line['approach']}, then " if deal.approach else ""
-            ending = Text.assemble(approach, "again and again ", (line["cycle"], "yellow"))
+            approach = _unbreakable(line["approach"]) + "\n" if deal.approach else ""
+            cycle = _unbreakable(line["cycle"])
+            ending = Text.assemble(approach, ("repeat ", "dim"), (cycle, "yellow"))
         hands = (
             " ".join(deck.named(h)) or "–" for h in (deal.position.hand, deal.position.opponent)
         )

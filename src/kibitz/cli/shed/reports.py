@@ -35,7 +35,7 @@ def solution(analysis: Analysis) -> Group:
     parts = Group(headline, "", ranking(deck, analysis.moves, note))
     if line := analysis.line:
         feats = sum(step.unique and not step.forced for step in line)
-        key = f"  ! marks a unique move ({feats} here), unless it is the only one" if feats else ""
+        key = f"  ! where any other move gives a worse result ({feats} here)" if feats else ""
         heading = Text.assemble(("Best line", "bold"), (key, "dim"))
         parts.renderables.extend(["", heading, _line(deck, line)])
         if value.result == "draw":
@@ -52,7 +52,7 @@ def counsel(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
         return Group(Text("The game is over.", "bold"))
     if advice.exact:
         return Group(ranking(advice.position.deck, advice.moves))
-    more = f" The best {shown} of {len(advice.moves)} moves:" if len(advice.moves) > shown else ""
+    more = f"\nThe best {shown} of {len(advice.moves)} moves:" if len(advice.moves) > shown else ""
     caveat = f"Too large to solve quickly: estimates, from -1 (lost) to +1 (won).{more}"
     return Group(Text(caveat, "dim"), ranking(advice.position.deck, advice.moves[:shown]))
 
@@ -63,7 +63,7 @@ def _line(deck: Deck, line: Sequence[Step]) -> Table:
     names = [deck.name(step.move) + mark for step, mark in zip(line, marks, strict=True)]
     width = max(map(len, names))
     plies = [Text(name.ljust(width), "bold green" if name[-1] == "!" else "") for name in names]
-    pairs = [Text(" - ", "dim").join(plies[at : at + 2]) for at in range(0, len(plies), 2)]
+    pairs = [Text.styled(" - ", "dim").join(plies[at : at + 2]) for at in range(0, len(plies), 2)]
     across = max(1, min(PAIRS_IN_A_ROW, (console().width - 6) // (2 * width + 6)))
     grid = table("", "")
     grid.columns[0].justify = "right"

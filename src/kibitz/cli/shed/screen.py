@@ -16,8 +16,8 @@ HINTS_SHOWN = 5
 
 class ShedScreen(Screen[State, int, State]):
     commands: ClassVar[dict[str, str]] = {
-        "a card's name": "play it, from your hand or the talon; grey cards cannot be played",
-        "x": "pick up the pile; you win when your opponent has picked up every card",
+        "a card's name": "play it, from your hand or the talon; faint ones are barred",
+        "x": "pick up the pile; whoever picks up the whole deck loses",
     }
 
     def draw(self, seat: int) -> RenderableType:

@@ -9,7 +9,6 @@ import typer
 from kibitz.cli import options
 from kibitz.cli.output import print_csv, print_json, show, table
 from kibitz.cli.shed import decks
-from kibitz.core.errors import KibitzError
 
 if TYPE_CHECKING:
     from kibitz.shed.deck import Deck
@@ -19,7 +18,8 @@ app = options.group()
 
 LEGEND = (
     "threshold: the second player wins by picking up any first card from this one on.\n"
-    "draws: of all positions with an empty pile. unique: of the choices on the best line."
+    "draws: of all positions with an empty pile.\n"
+    "unique: of the choices on the best line."
 )
 MOST_LABELS = 60
 
@@ -48,13 +48,10 @@ def survey(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Who wins each of many decks, by which first cards, and how drawish it is."""
-    from kibitz.core.plots import plot_format
+    from kibitz.cli.saving import check_outputs
     from kibitz.shed import surveys
 
-    if as_json and as_csv:
-        raise KibitzError("give either --json or --csv, not both")
-    if plot:
-        plot_format(plot)
+    check_outputs(as_json, as_csv, plot)
     result = surveys.survey(
         _decks(families), outcome_only=outcome_only, workers=workers, scheduler=scheduler
     )
