@@ -89,7 +89,10 @@ export function board(table) {
         ),
       );
     });
-    if (!rows.some(Boolean)) return h("p", {}, "Neither side made a mistake.");
+    if (!rows.some(Boolean)) {
+      const exact = moves.every(({ result }) => result);
+      return h("p", {}, exact ? "Neither side made a mistake." : "The estimates show no mistake.");
+    }
     const heads = ["Move", "Who", "Played", "Better"].map((text) => h("th", {}, text));
     return h("table", {}, h("tr", {}, heads), rows);
   }
