@@ -15,38 +15,39 @@ from kibitz.core import plots
 from kibitz.core.stats import Z95
 from kibitz.core.storage import write_text
 from kibitz.ludo import Position, chances
-from kibitz.ludo.network import WIN, new_desk
+from kibitz.ludo.learned.network import WIN, new_network
+from kibitz.ludo.learned.search import Desk
+from kibitz.ludo.learned.selfplay import Course, play_out
+from kibitz.ludo.learned.weights import load_weights
+from kibitz.ludo.position import board_of, position_on
 from kibitz.ludo.rules import PRESETS
-from kibitz.ludo.selfplay import LONGEST_GAME, play_out
-from kibitz.ludo.weights import load_weights
 
 DOCS = Path(__file__).parent.parent / "docs"
 GAMES, STRIDE, SEED = 4000, 59, 7_000_001
+FEWEST = 30  # chances in a tenth, for it to be shown
 
 
 def tally(rules):
     """For each game and each tenth: how many chances were given, their sum, and the wins."""
-    start, rng, desk = Position.start(rules), Rng(SEED), new_desk()
-    boards, turns = np.zeros((LONGEST_GAME, 4, 4), np.int8), np.zeros((LONGEST_GAME, 3), np.int64)
-    outlooks, whims = np.zeros((LONGEST_GAME, 2, 4), np.float32), np.zeros(4, np.float32)
-    boards[0] = start.board()
+    rng, network = Rng(SEED), new_network(load_weights(rules))
+    desk, course = Desk.new(), Course.new()
+    course.boards[0] = board_of(Position.start(rules))
     sums = np.zeros((GAMES, 11, 3))
     for game in sums:
-        arguments = rules.law, load_weights(rules), rng.bits(), whims, desk
-        end = play_out(*arguments, boards, turns, outlooks)
+        end = play_out(rules.law, network, rng.bits(), 1.0, desk, course)
         # Every roll is as likely to be taken. A fixed number from each game would favour short
         # games, which are those in which the leader went on to win.
         for ply in range(rng.below(STRIDE), end, STRIDE):
-            position, (mover, streak) = start.with_board(boards[ply].tolist()), turns[ply, :2]
-            said = chances(position, int(mover), int(streak))
-            for chance, won in zip(said, outlooks[end, WIN], strict=True):
+            position = position_on(course.boards[ply].tolist(), rules)
+            said = chances(position, *course.turns[ply].tolist())
+            for chance, won in zip(said, course.reached[end - 1, WIN], strict=True):
                 game[round(10 * chance)] += 1, chance, won
     return sums
 
 
 def curve(sums):
     """Chances given, said, won, and a 95% margin that allows for those of one game being alike."""
-    sums = sums[:, sums[..., 0].any(axis=0)]
+    sums = sums[:, sums[..., 0].sum(axis=0) >= FEWEST]
     given, said, won = sums.sum(axis=0).T
     misses = sums[..., 2] - sums[..., 0] * won / given
     return given, said / given, won / given, Z95 * np.sqrt((misses**2).sum(axis=0)) / given

@@ -1,9 +1,9 @@
-"""Seeded rule sets and positions, crowded so that figures meet."""
+"""Seeded rule sets and positions, crowded so that figures meet; and seeded matches."""
 
 import dataclasses
 
 from kibitz import KibitzError
-from kibitz.ludo import Position
+from kibitz.ludo import Ludo, Position
 from kibitz.ludo.rules import PRESETS
 
 
@@ -38,3 +38,12 @@ def any_position(rng, rules):
             continue
         if position.winner is None:
             return position
+
+
+def win_rate(rules, bot, others, games):
+    game, wins = Ludo(rules), 0
+    for seat in range(game.players):
+        bots = [game.bot(bot if at == seat else others) for at in range(game.players)]
+        seeds = range(seat, games, game.players)
+        wins += sum(scores[seat] for scores in game.playouts(bots, seeds))
+    return wins / games

@@ -1,31 +1,23 @@
-"""The bots' choices, the value function's search and learning, and the advice."""
+"""The bots' choices, and the advice."""
 
 import random
 
 import numpy as np
 import pytest
 
-from kibitz import Rng, StorageError
-from kibitz.ludo import Ludo, Position, Rules, View, advise, chances, train
-from kibitz.ludo.outlook import outlook, rolled_out
+from kibitz import Match, Rng
+from kibitz.ludo import Ludo, Position, View, advise
+from kibitz.ludo.learned.network import new_network
+from kibitz.ludo.learned.weights import load_weights
+from kibitz.ludo.learned.whims import size_up
 from kibitz.ludo.rules import PRESETS
-from kibitz.ludo.weights import load_weights
 from tests.ludo import plain_rules as plain
-from tests.ludo.samples import any_position, any_rules
+from tests.ludo.samples import any_position, any_rules, win_rate
 
 
 def choice(bot, figures, rules, roll):
     position = Position(figures, rules)
     return Ludo(position.rules).bot(bot).choose(View(position, 0, roll), Rng(0)).action
-
-
-def win_rate(rules, bot, others, games):
-    game, wins = Ludo(rules), 0
-    for seat in range(game.players):
-        bots = [game.bot(bot if at == seat else others) for at in range(game.players)]
-        seeds = range(seat, games, game.players)
-        wins += sum(scores[seat] for scores in game.playouts(bots, seeds))
-    return wins / games
 
 
 @pytest.mark.parametrize(
@@ -56,66 +48,22 @@ def test_best_plays_for_the_scoring_in_force():
     assert choice("best", figures, "madn,scoring=figures", (3,)) == "37>40"
 
 
-@pytest.mark.parametrize(("rules", "least"), [("madn", 0.58), ("english", 0.63)])
+@pytest.mark.parametrize(("rules", "least"), [("madn", 0.62), ("english", 0.70)])
 def test_the_shipped_weights_are_strong(rules, least):
     assert win_rate(rules, "best:effort=0", "random", 1200) > least
 
 
-def plain_outlook(view, depth):
-    """Expected chances and figures, each roll being answered by the move that looks best."""
-    if depth == 0 or view.mover is None:
-        found = outlook(view.position, view.mover, view.streak, 0)
-        return np.array([found.chances, found.figures])
-    total, scored = 0, int(view.rules.scoring == "figures")
-    for roll in (rolls := plain.all_rolls(view.rules)):
-        rolled = View(view.position, view.mover, tuple(sorted(roll)), view.streak)
-        options = map(rolled.after, rolled.moves())
-        best = max(options, key=lambda then: plain_outlook(then, 0)[scored, view.mover])
-        total += plain_outlook(best, depth - 1)
-    return total / len(rolls)
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_search_is_the_plain_recursion(preset):
-    rng = random.Random(preset)
-    for depth in (1, 1, 1, 1) if preset == "two-dice" else (1, 1, 2, 2, 2, 3):
-        position = any_position(rng, any_rules(rng, preset))
-        found = outlook(position, 1, 0, depth)
-        expected = plain_outlook(View(position, 1, None), depth)
-        assert np.allclose([found.chances, found.figures], expected, atol=1e-4)
-        assert sum(found.chances) == pytest.approx(1, abs=1e-4)
-
-
-def test_rollouts_find_a_race_that_can_be_worked_out():
-    """Each needs a 1, and the mover tries first."""
-    race = Position("55 / 55", "english,figures_each=1")
-    found = rolled_out(race, 0, 0, 400, seed=1, weights="shipped")
-    exact = 1 / (1 + 4 / 5)  # a six rolls again, so a turn ends in a win one time in five
-    assert 0 < found.errors[0] < 0.01
-    assert abs(found.chances[0] - exact) < 4 * found.errors[0]
-
-
-def test_the_chances_of_a_finished_game_are_exact():
-    assert chances(Position("5 / 43 / 7", "madn,figures_each=1"), None) == (0, 1, 0)
-
-
-def test_training_is_seeded_and_learns(home):
-    rules = Rules.read("madn,players=2")
-    first, again, other = (train(rules, 60, seed).path.read_bytes() for seed in (1, 1, 2))
-    assert first == again != other
-    train(rules, 1500)
-    assert win_rate(rules, "best:effort=0:weights=trained", "random", 600) > 0.7
-
-
-def test_weights_are_plain_arrays_and_damage_is_reported():
-    rules = Rules.read("english,players=2")
-    path = train(rules, 1).path
-    assert (np.load(path, allow_pickle=False).ravel() == load_weights(rules, "trained")).all()
-    whole = path.read_bytes()
-    for content in b"", whole[:-1], whole + b"0", whole[:-4] + b"\xff" * 4:
-        path.write_bytes(content)
-        with pytest.raises(StorageError, match="damaged"):
-            load_weights(rules, "trained")
+def test_best_sees_who_plays_at_random():
+    game = Ludo("madn", 3)
+    bots = [game.bot(name) for name in ("best:effort=0", "best:effort=0", "random")]
+    found = []
+    for seed in range(7):
+        (match := Match(game, seed)).finish(bots)
+        last = [state for state in match.states if state.mover == 0][-1]
+        size_up(network := new_network(load_weights(game.rules)), game.view(last, 0))
+        found.append(network.whims[:3])
+    itself, careful, careless = np.median(found, axis=0)  # one with few choices is in doubt
+    assert (itself, careful < 0.15, careless > 0.7) == (0, True, True)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from kibitz.core.match import Match
 from kibitz.core.tables import Draft
 from kibitz.ludo import Ludo, Position, Rules
 from kibitz.ludo.exact import solver
-from kibitz.ludo.exact.table import SHELF, key_of
+from kibitz.ludo.exact.table import SHELF, key_of, row_numbers
 from kibitz.ludo.rules import PRESETS
 from tests.ludo.plain_solver import solve_plainly
 
@@ -44,7 +44,7 @@ def short_boards(shorten):
 
 
 def legal_positions(table):
-    for rows in product(table.index, repeat=2):
+    for rows in product(row_numbers(table), repeat=2):
         try:
             position = Position(rows, table.rules)
         except KibitzError:

@@ -8,7 +8,7 @@ import pytest
 
 from kibitz import ludo
 from kibitz.core.match import Match
-from kibitz.ludo import Ludo
+from kibitz.ludo import Ludo, advise
 from kibitz.ludo.notation import read_move
 from kibitz.ludo.review import Judge
 
@@ -34,13 +34,10 @@ def test_each_account_adds_up_to_the_score(rules, bots):
     review = match.review()
     assert review.finished
     assert not review.exact
-    for bot, account, score in zip(
-        bots, review.accounts, match.game.scores(match.state), strict=True
-    ):
+    for account, score in zip(review.accounts, match.game.scores(match.state), strict=True):
         assert account.result == score
         total = account.start + account.luck - account.mistakes + account.gifts
         assert total == pytest.approx(score, abs=1e-9)
-        assert bot != "best" or account.mistakes == 0
     assert all(v.loss >= 0 and (v.choices > 1 or v.loss == 0) for v in review.moves)
     assert any(account.mistakes > 0 for account in review.accounts)
     answer = json.loads(json.dumps(review.to_json()))
@@ -77,3 +74,12 @@ def test_by_a_table_luck_averages_to_nothing():
     for state in match.states[:-1]:
         rolled = fmean(judge.options(replace(state, roll=(die,)))[0][1][0] for die in range(1, 7))
         assert rolled == pytest.approx(judge.prospects(state)[0], abs=2 * table.tolerance)
+
+
+def test_the_advised_move_is_never_a_mistake():
+    match = Match(game := Ludo("madn", 2), seed=1)
+    while (state := match.state).mover is not None:
+        advised = advise(state.position, state.roll, state.mover).moves if state.mover else ()
+        match.play(advised[0].move if advised else match.ask(game.bot("random")))
+    random, advised = match.review().accounts
+    assert (random.mistakes > 0, advised.mistakes) == (True, 0)

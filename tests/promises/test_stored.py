@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kibitz import Record, arena, load_game, ludo, replay, shed
-from kibitz.ludo.weights import load_weights, trained_folder
+from kibitz.ludo.learned.weights import trained_path
 from kibitz.rummikub.assist import Assistant
 from kibitz.shed.learned.network import Network
 from kibitz.shed.table import known_table
@@ -55,6 +55,8 @@ def test_a_study_checkpoint(kibitz, tmp_path):
 
 def test_trained_weights():
     assert Network.load(SAMPLES / "shed-network-v1.json").linear.tolist() == [0, 1, 2, 0, 1]
-    trained_folder().mkdir()
-    shutil.copy(SAMPLES / "madn-2.v1.npy", trained_folder())
-    assert load_weights(ludo.Rules.read("madn", 2), "trained").size == 3072
+    rules = ludo.Rules.read("madn,players=2,figures_each=1")
+    trained_path(rules).parent.mkdir()
+    shutil.copy(SAMPLES / "madn-2.v1.npy", trained_path(rules))
+    advice = ludo.advise(ludo.Position("20 / 3", rules), roll=3, bot="best:weights=trained")
+    assert advice.moves[0].chance == pytest.approx(0.9072, abs=1e-3)

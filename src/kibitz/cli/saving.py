@@ -3,7 +3,6 @@
 import os
 import shlex
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 from kibitz.cli.output import complain
 from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.plots import plot_format
-from kibitz.core.storage import home, reporting
+from kibitz.core.storage import check_writable, home
 
 
 class Autosave:
@@ -42,22 +41,19 @@ def new_file(prefix: str) -> Path:
     return next(path for path in paths if not os.path.exists(path))  # noqa: PTH110
 
 
+def refuse_with_resume(**options: object) -> None:
+    """Refuse what a saved game has already settled. None and False are not given."""
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    if given:
+        raise KibitzError(f"--resume takes the {' and '.join(given)} from the saved game")
+
+
 def check_outputs(as_json: bool, as_csv: bool, plot: Path | None) -> None:
     if as_json and as_csv:
         raise KibitzError("give either --json or --csv, not both")
     if plot:
         plot_format(plot)
         check_writable(plot)
-
-
-def check_writable(path: Path) -> None:
-    """Better to fail now than after long work."""
-    with reporting("write", path):
-        if path.is_dir():
-            raise StorageError(f"cannot write {path}: it is a folder")
-        if not path.exists() or path.is_file():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path.parent).close()
 
 
 def shell_word(path: Path) -> str:

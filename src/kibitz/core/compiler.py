@@ -1,6 +1,7 @@
 """Everything that touches numba itself. `jit` imports this when a kernel is first called."""
 
 import ast
+import gc
 import hashlib
 import os
 from collections.abc import Callable, Iterator
@@ -11,7 +12,10 @@ from typing import Any, ClassVar
 
 import numba
 import platformdirs
+from llvmlite import binding as llvm
 from numba.core import caching, event, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 from numba.core.types.misc import unliteral
 from numba.extending import intrinsic as numba_intrinsic
@@ -21,13 +25,21 @@ from kibitz.core import progress
 PACKAGE = Path(__file__).parent.parent
 
 
-def dispatcher(function: Callable[..., Any], inline: bool, fastmath: bool, allocates: bool) -> Any:
+def dispatcher(
+    function: Callable[..., Any],
+    *,
+    inner: bool = True,
+    inline: bool = True,
+    fastmath: bool = False,
+    allocates: bool = False,
+) -> Any:
     compiled = numba.njit(
+        pipeline_class=_InnerCompiler if inner else Compiler,
         nogil=True,
         error_model="numpy",
         fastmath=fastmath,
         forceinline=inline,
-        no_cpython_wrapper=inline,
+        no_cpython_wrapper=inner,
         no_cfunc_wrapper=True,
         _nrt=allocates,
     )(function)
@@ -35,16 +47,42 @@ def dispatcher(function: Callable[..., Any], inline: bool, fastmath: bool, alloc
     # recursive kernel with two signatures crashes when it is loaded from the cache.
     template = compiled.get_call_template
     compiled.get_call_template = lambda args, kws: template(tuple(map(unliteral, args)), kws)
-    if not inline:
+    if not inner:
         with suppress(RuntimeError):  # nowhere to write: compile on every run instead
             compiled._cache = _Cache(function)
     return compiled
 
 
+class _InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Code that runs only as a copy in its callers, and is optimised with them.
+
+    Numba would also optimise and assemble it alone, and again at each level of calls: that is
+    half the time of compiling.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        # Only the variables that numba fills in from outside need an address.
+        variables = self._final_module.global_variables
+        shared = [str(each) for each in variables if each.linkage == llvm.Linkage.common]
+        self._codegen._add_module(llvm.parse_assembly("\n".join(shared)))
+        self._finalized = True
+
+
+class _InnerCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _InnerLibrary(target.codegen(), "inner"), *rest)
+
+
 def intrinsic(function: Callable[..., Any], emit: Callable[..., Any], feature: str | None) -> Any:
     _, _, features = cpu_target.target_context.codegen().magic_tuple()
     if feature and f"+{feature}" not in features.split(","):
-        return dispatcher(function, True, False, False)
+        return dispatcher(function)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return emit(builder, *arguments)
@@ -154,6 +192,9 @@ class _Notice(event.Listener):  # type: ignore[misc]
         self._depth += 1
         if self._depth == 1:
             self._task.enter_context(progress.task("Compiling (first run only)"))
+            if gc.isenabled():  # looking for garbage is a tenth of the time of compiling
+                gc.disable()
+                self._task.callback(gc.enable)
 
     def on_end(self, _: Any) -> None:
         self._depth -= 1

@@ -55,26 +55,33 @@ class _Portable(_Lazy):
 def kernel(function: Function, /) -> Function: ...
 @overload
 def kernel(
-    *, inline: bool = ..., fastmath: bool = ..., allocates: bool = ...
+    *, inner: bool = ..., inline: bool = ..., fastmath: bool = ..., allocates: bool = ...
 ) -> Callable[[Function], Function]: ...
 def kernel(
     function: Function | None = None,
     /,
     *,
+    inner: bool = False,
     inline: bool = False,
     fastmath: bool = False,
     allocates: bool = True,
 ) -> Any:
     """Compile a function. Python must pass its arguments by position.
 
-    `inline` is for helpers that only kernels call: they melt into their callers, and compile
-    faster for having no Python entry. `allocates=False` drops the reference counting of arrays,
+    `inner` is for those that only kernels call, which compile much faster. An `inline` one is
+    inner, and melts into its callers. `allocates=False` drops the reference counting of arrays,
     often half the time of a small function; it must then neither make nor return an array.
     """
 
     def decorate(function: Function) -> Function:
         def make(compiler: Any) -> Any:
-            return compiler.dispatcher(function, inline, fastmath, allocates)
+            return compiler.dispatcher(
+                function,
+                inner=inner or inline,
+                inline=inline,
+                fastmath=fastmath,
+                allocates=allocates,
+            )
 
         return cast(Function, _Kernel(function, make))
 
@@ -83,7 +90,7 @@ def kernel(
 
 def portable(function: Function) -> Function:
     """One source for Python and for kernels: a small function of numbers that both need."""
-    lazy = _Portable(function, lambda compiler: compiler.dispatcher(function, True, False, False))
+    lazy = _Portable(function, lambda compiler: compiler.dispatcher(function))
     return cast(Function, lazy)
 
 

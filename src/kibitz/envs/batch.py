@@ -12,6 +12,7 @@ from kibitz.core.machine import require_memory
 from kibitz.envs import ludo, ludo_kernels, shed, shed_kernels
 from kibitz.envs.episode import Features
 from kibitz.ludo.position import Position as LudoPosition
+from kibitz.ludo.position import array_of
 from kibitz.shed.deck import Deck, DeckLike
 from kibitz.shed.position import Position as ShedPosition
 from kibitz.shed.state import MOST_MOVES
@@ -118,7 +119,7 @@ class LudoBatch(Batch):
         self.rules, self._seed = start.rules, seed
         law = self.rules.law
         super().__init__(size, ludo.feature_count(law), ludo.action_count(law), law.players, 256)
-        self._start = np.array(start.board(), np.int8)
+        self._start = array_of(start)
         self._boards = np.zeros((size, 4, 4), np.int8)
         self._games = np.zeros((size, ludo_kernels.FIELDS), np.int64)
         self._moves = np.zeros((size, self.actions), np.int64)

@@ -18,6 +18,7 @@ from kibitz.envs.episode import Episode, Features
 from kibitz.ludo import engine
 from kibitz.ludo.engine import Board, Law, Row
 from kibitz.ludo.notation import Move, both_dice, write_roll
+from kibitz.ludo.position import board_of, packed
 from kibitz.ludo.state import State, View
 
 
@@ -81,7 +82,7 @@ def observe(view: View, seat: int) -> Features:
     features = np.zeros(feature_count(law), np.float32)
     mover = engine.OVER if view.mover is None else view.mover
     dice = both_dice(view.roll) if view.roll else (0, 0)
-    write_features(law, view.position.board(), seat, mover, view.streak, *dice, features)
+    write_features(law, board_of(view.position), seat, mover, view.streak, *dice, features)
     return features
 
 
@@ -92,7 +93,7 @@ def moves_by_action(view: View) -> dict[int, Move]:
     position, mover = view.position, view.mover
     law, row = view.rules.law, position.figures[mover]
     return {
-        action_of(law, row, view.roll[0], position.packed(mover, move, view.streak)): move
+        action_of(law, row, view.roll[0], packed(position, mover, move, view.streak)): move
         for move in position.moves(mover, view.roll, view.streak)
     }
 

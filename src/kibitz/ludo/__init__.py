@@ -11,14 +11,14 @@ from kibitz.ludo.exact.duel import Simulation, simulate
 from kibitz.ludo.exact.solver import cost, solve
 from kibitz.ludo.exact.table import Table
 from kibitz.ludo.game import Ludo
+from kibitz.ludo.learned.outlook import chances
+from kibitz.ludo.learned.training import train
 from kibitz.ludo.notation import Move, Step
-from kibitz.ludo.outlook import chances
 from kibitz.ludo.position import Position
 from kibitz.ludo.review import Review
 from kibitz.ludo.rules import Rules
 from kibitz.ludo.state import Setup, State, View
 from kibitz.ludo.threats import Risks, Threat, risk, risks
-from kibitz.ludo.training import train
 
 __all__ = [
     "Advice",

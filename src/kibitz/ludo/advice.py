@@ -7,8 +7,8 @@ from typing import Any
 from kibitz.core.chance import Rng, check_seed
 from kibitz.ludo.bots import Best, Rater
 from kibitz.ludo.game import Ludo
+from kibitz.ludo.learned.outlook import Outlook
 from kibitz.ludo.notation import Move, Roll, read_roll
-from kibitz.ludo.outlook import Outlook
 from kibitz.ludo.position import Position
 from kibitz.ludo.reasons import exposure, reason
 from kibitz.ludo.state import View

@@ -8,15 +8,16 @@ import numpy as np
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, check_range
-from kibitz.ludo import engine, playout
+from kibitz.ludo import abreast, engine, playout
 from kibitz.ludo.judgement import balance, priority
-from kibitz.ludo.network import WEIGHTS, new_desk, new_outlook
+from kibitz.ludo.learned.network import new_network
+from kibitz.ludo.learned.outlook import Outlook, outlook, rolled_out
+from kibitz.ludo.learned.weights import Source, load_weights
+from kibitz.ludo.learned.whims import size_up
 from kibitz.ludo.notation import Move
-from kibitz.ludo.outlook import Outlook, outlook, rolled_out
-from kibitz.ludo.position import Position
+from kibitz.ludo.position import Position, array_of, board_of, packed
 from kibitz.ludo.rules import Rules
 from kibitz.ludo.state import View
-from kibitz.ludo.weights import Source, load_weights
 
 MOST_EFFORT = 1000
 MOST_ROLLOUTS = 100_000
@@ -52,9 +53,9 @@ class Simple(Rater):
     def ratings(self, view: View, rng: Rng) -> list[float]:
         ratings, law, mover = [], view.rules.law, view.roller
         for move in view.moves():
-            board, packed = view.position.board(), view.position.packed(mover, move, view.streak)
-            captured = engine.make_move(law, board, mover, packed)
-            ratings.append(priority(law, board, mover, packed, captured))
+            board, made = board_of(view.position), packed(view.position, mover, move, view.streak)
+            captured = engine.make_move(law, board, mover, made)
+            ratings.append(priority(law, board, mover, made, captured))
         return ratings
 
 
@@ -63,7 +64,7 @@ class Heuristic(Rater):
     """Weighs progress against the risk of capture, its own and its opponents'."""
 
     def ratings(self, view: View, rng: Rng) -> list[float]:
-        boards = (view.after(move).position.board() for move in view.moves())
+        boards = (board_of(view.after(move).position) for move in view.moves())
         return [balance(view.rules.law, board, view.roller) for board in boards]
 
 
@@ -72,7 +73,8 @@ class Best(Rater):
     """Expectimax over a value function learned by self-play. Options: effort, rollouts, weights.
 
     Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none. With `rollouts`, each
-    move is instead played to the end that many times, with the same dice for every move.
+    move is instead played to the end that many times, with the same dice for every move. It
+    watches how carefully the others play, and expects them to go on so.
     """
 
     effort: int = 1
@@ -91,11 +93,12 @@ class Best(Rater):
 
     def outlooks(self, view: View, rng: Rng) -> list[Outlook]:
         """Everyone's prospects after each of `view.moves()`."""
-        seed = rng.bits()
+        seed, network = rng.bits(), new_network(load_weights(view.rules, self.weights))
+        size_up(network, view)
         return [
-            rolled_out(then.position, then.mover, then.streak, self.rollouts, seed, self.weights)
+            rolled_out(then.position, then.mover, then.streak, self.rollouts, seed, network)
             if self.rollouts
-            else outlook(then.position, then.mover, then.streak, self.depth, self.weights)
+            else outlook(then.position, then.mover, then.streak, self.depth, network)
             for then in map(view.after, view.moves())
         ]
 
@@ -104,7 +107,12 @@ class Best(Rater):
         return [each.expected(scoring)[view.roller] for each in self.outlooks(view, rng)]
 
 
-BOTS = {"random": Random, "simple": Simple, "heuristic": Heuristic, "best": Best}
+BOTS: dict[str, type[Rater]] = {
+    "random": Random,
+    "simple": Simple,
+    "heuristic": Heuristic,
+    "best": Best,
+}
 _STYLES: dict[type, int] = {
     Random: playout.RANDOM,
     Simple: playout.SIMPLE,
@@ -118,17 +126,26 @@ def figures_brought_home(
     """Each player's figures in the goal after a game a seed; None if a bot needs Python."""
     if len(bots) != rules.players:
         raise KibitzError(f"{rules.players} play this game, not {len(bots)}")
-    styles, weights = np.zeros(len(bots), np.int64), np.zeros((len(bots), WEIGHTS), np.float32)
-    for seat, bot in enumerate(bots):
+    start, law = array_of(Position.start(rules)), rules.law
+    games, arrived = np.array(seeds, np.int64), np.zeros((len(seeds), rules.players), np.int64)
+    if rules.dice == 1 and all(type(bot) is Random for bot in bots):
+        abreast.play_games(law, start, games, abreast.Games.new(), arrived)
+    elif (seats := seat(rules, bots)) is not None:
+        room = start.copy(), np.zeros(engine.MOST_MOVES, np.int64)
+        playout.play_games(law, start, seats, games, *room, arrived)
+    else:
+        return None
+    return arrived
+
+
+def seat(rules: Rules, bots: Sequence[object]) -> playout.Seats | None:
+    """The bots as kernels take them; None if one needs Python."""
+    seats = playout.Seat.several(len(bots))
+    for bot, own in zip(bots, seats, strict=True):
         if type(bot) is Best and not bot.rollouts:
-            styles[seat], weights[seat] = bot.depth, load_weights(rules, bot.weights)
+            own.style, own.network.weights[:] = bot.depth, load_weights(rules, bot.weights)
         elif type(bot) in _STYLES:
-            styles[seat] = _STYLES[type(bot)]
+            own.style = _STYLES[type(bot)]
         else:
             return None
-    start = np.array(Position.start(rules).board(), np.int8)
-    boards, moves = np.zeros((2, 4, 4), np.int8), np.zeros(engine.MOST_MOVES, np.int64)
-    room = boards, moves, np.zeros(3 * playout.AHEAD, np.int64), new_desk(), new_outlook()
-    arrived = np.zeros((len(seeds), rules.players), np.int64)
-    playout.play_games(rules.law, start, styles, weights, np.array(seeds, np.int64), *room, arrived)
-    return arrived
+    return seats

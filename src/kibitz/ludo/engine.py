@@ -56,10 +56,15 @@ class Law(NamedTuple):
 
 
 @portable
+def one_die(seed: int, ply: int) -> int:
+    return below(derive(seed, ply), 6) + 1
+
+
+@portable
 def roll_at(law: Law, seed: int, ply: int) -> tuple[int, int]:
     """The roll numbered `ply`, from 0, of the game with this seed."""
     if law.dice == 1:
-        return below(derive(seed, ply), 6) + 1, 0
+        return one_die(seed, ply), 0
     both = below(derive(seed, ply), 36)
     return both // 6 + 1, both % 6 + 1
 

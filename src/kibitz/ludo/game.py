@@ -55,7 +55,7 @@ class Ludo(Game[State, Move, View]):
         return self._rolled(state.after(move), state.seed, state.ply + 1, state.real_dice)
 
     def view(self, state: State, player: int) -> View:
-        return View(state.position, state.mover, state.roll, state.streak)
+        return View(state.position, state.mover, state.roll, state.streak, past=state.past)
 
     def scores(self, state: State) -> tuple[float, ...]:
         """1 for the winner and 0 for the rest; under `scoring=figures`, the figures in the goal."""
@@ -87,4 +87,5 @@ class Ludo(Game[State, Move, View]):
         """The state in which the mover's dice have fallen, unless they are real."""
         waits = view.mover is None or view.mover in real_dice
         roll = None if waits else roll_at(self.rules.law, seed, ply)[: self.rules.dice]
-        return State(view.position, view.mover, roll, view.streak, seed, ply, real_dice)
+        seen = view.position, view.mover, roll, view.streak
+        return State(*seen, seed, ply, real_dice, past=view.past)

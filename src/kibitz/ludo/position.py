@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kibitz.core.bits import members
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.ludo import engine
@@ -11,7 +14,7 @@ from kibitz.ludo.engine import ABSENT, MOST_MOVES, YARD
 from kibitz.ludo.geometry import COLOURS
 from kibitz.ludo.notation import Move, Roll, Step, both_dice, read_figures, read_roll, unpack
 from kibitz.ludo.refusal import refusal
-from kibitz.ludo.rules import Rules
+from kibitz.ludo.rules import Rules, check_turn
 from kibitz.ludo.svg import draw_svg
 
 
@@ -73,16 +76,7 @@ class Position:
 
     def in_goal(self, player: int) -> int:
         """How many of a player's figures are in the goal."""
-        return engine.in_goal(self.rules.law, self.board()[player])
-
-    def board(self) -> list[list[int]]:
-        """A new board for the engine. For a kernel, make it an `int8` array."""
-        rows = *self.figures, (), ()
-        return [[*row, ABSENT, ABSENT, ABSENT, ABSENT][:4] for row in rows[:4]]
-
-    def check_player(self, player: int, what: str = "mover") -> None:
-        """Refuse a number that is no player's; `what` names it in the error."""
-        check_range(what, player, 0, self.rules.players - 1)
+        return engine.in_goal(self.rules.law, board_of(self)[player])
 
     def moves(self, mover: int, roll: str | int | Sequence[int], streak: int = 0) -> list[Move]:
         """One move for each distinct result of a roll; none if it cannot be played.
@@ -90,7 +84,7 @@ class Position:
         `streak` is the number of sixes that the mover has just rolled, for `three_sixes`.
         """
         roll = read_roll(roll, self.rules)
-        return [unpack(roll, packed) for packed in self._packed_moves(mover, roll, streak)]
+        return [unpack(roll, each) for each in _legal(self, mover, roll, streak)]
 
     def assign(
         self,
@@ -115,48 +109,18 @@ class Position:
             if origin is not None:
                 targets[origin] = 0 if origin == YARD else targets.get(origin, origin) + die
         move = Move(roll, tuple(sorted(Step(*step) for step in targets.items())))
-        return unpack(roll, self.packed(mover, move, streak))
+        return unpack(roll, packed(self, mover, move, streak))
 
     def after(self, mover: int, move: Move) -> "Position":
         """The position that a move leaves. Says why, if it is illegal."""
-        board = self.board()
-        engine.make_move(self.rules.law, board, mover, self.packed(mover, move))
-        return self.with_board(board)
+        board = board_of(self)
+        engine.make_move(self.rules.law, board, mover, packed(self, mover, move))
+        return position_on(board, self.rules)
 
     def captures(self, mover: int, move: Move) -> list[tuple[int, int]]:
         """The player and place of each figure that a move captures."""
-        slots = engine.victims(self.rules.law, self.board(), mover, self.packed(mover, move))
+        slots = engine.victims(self.rules.law, board_of(self), mover, packed(self, mover, move))
         return [(slot // 4, self.figures[slot // 4][slot % 4]) for slot in members(slots)]
-
-    def with_board(self, board: list[list[int]]) -> "Position":
-        """The position on a board that the engine made, and that so needs no checks."""
-        rules = self.rules
-        position = object.__new__(Position)
-        position._set([row[: rules.figures_each] for row in board[: rules.players]], rules)
-        return position
-
-    def packed(self, mover: int, move: Move, streak: int = 0) -> int:
-        """A move as the engine holds it. Raises `IllegalMoveError` unless the engine lists it."""
-        roll = read_roll(move.roll, self.rules)
-        legal = self._packed_moves(mover, roll, streak)
-        if self.winner is not None:
-            raise IllegalMoveError("the game is over")
-        by_steps = {unpack(roll, packed).steps: packed for packed in legal or [engine.PASS]}
-        steps = tuple(sorted(move.steps))
-        found = by_steps.get(steps, by_steps.get(_as_one_jump(steps, roll, self.figures[mover])))
-        if found is None:
-            law, board = self.rules.law, self.board()
-            raise IllegalMoveError(refusal(law, board, mover, streak, move, list(by_steps)))
-        return found
-
-    def _packed_moves(self, mover: int, roll: Roll, streak: int) -> list[int]:
-        self.check_player(mover)
-        check_range("streak", streak, 0, 2)
-        if self.winner is not None:
-            return []
-        moves = [engine.PASS] * MOST_MOVES
-        law, board = self.rules.law, self.board()
-        return moves[: engine.legal_moves(law, board, mover, streak, *both_dice(roll), moves)]
 
     def _set(self, rows: list[list[int]], rules: Rules) -> None:
         object.__setattr__(self, "figures", tuple(tuple(sorted(row)) for row in rows))
@@ -190,6 +154,53 @@ class Position:
                             f"two figures are on one square: player {other}'s {theirs} "
                             f"and player {player}'s {place}"
                         )
+
+
+def board_of(position: Position) -> list[list[int]]:
+    """A new board, for the engine in Python."""
+    rows = *position.figures, (), ()
+    return [[*row, ABSENT, ABSENT, ABSENT, ABSENT][:4] for row in rows[:4]]
+
+
+def array_of(position: Position) -> NDArray[np.int8]:
+    """A new board, for kernels."""
+    return np.array(board_of(position), np.int8)
+
+
+def position_on(board: list[list[int]], rules: Rules) -> Position:
+    """The position on a board that the engine made, and that so needs no checks."""
+    position = object.__new__(Position)
+    position._set([row[: rules.figures_each] for row in board[: rules.players]], rules)
+    return position
+
+
+def packed(position: Position, mover: int, move: Move, streak: int = 0) -> int:
+    """A move as the engine holds it. Raises `IllegalMoveError` unless the engine lists it."""
+    return packed_among(position, mover, move, streak)[0]
+
+
+def packed_among(position: Position, mover: int, move: Move, streak: int) -> tuple[int, list[int]]:
+    """The same, and all that the engine lists."""
+    roll = read_roll(move.roll, position.rules)
+    legal = _legal(position, mover, roll, streak)
+    if position.winner is not None:
+        raise IllegalMoveError("the game is over")
+    by_steps = {unpack(roll, each).steps: each for each in legal or [engine.PASS]}
+    steps = tuple(sorted(move.steps))
+    found = by_steps.get(steps, by_steps.get(_as_one_jump(steps, roll, position.figures[mover])))
+    if found is None:
+        law, board = position.rules.law, board_of(position)
+        raise IllegalMoveError(refusal(law, board, mover, streak, move, list(by_steps)))
+    return found, legal
+
+
+def _legal(position: Position, mover: int, roll: Roll, streak: int) -> list[int]:
+    check_turn(position.rules, mover, streak)
+    if position.winner is not None:
+        return []
+    moves = [engine.PASS] * MOST_MOVES
+    law, board = position.rules.law, board_of(position)
+    return moves[: engine.legal_moves(law, board, mover, streak, *both_dice(roll), moves)]
 
 
 def _as_one_jump(steps: tuple[Step, ...], roll: Roll, row: tuple[int, ...]) -> tuple[Step, ...]:

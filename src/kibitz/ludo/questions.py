@@ -8,6 +8,7 @@ from kibitz.core.model import Integer, Question
 from kibitz.ludo.advice import Advice, advise
 from kibitz.ludo.notation import read_figures, read_number, words
 from kibitz.ludo.position import Position
+from kibitz.ludo.rules import check_player
 from kibitz.ludo.threats import DEFAULT_DEPTH, FigureRisk, Risks, risk, risks
 
 # Items are left as they come, for the one reader in `notation` to judge.
@@ -50,7 +51,7 @@ class RiskQuestion(Question):
                 f"a target is a player and an index, as in 1,0, not {quote(self.target)}"
             )
         player, index = (read_number(number, "each part of a target") for number in given)
-        position.check_player(player, "the target's player")
+        check_player(position.rules, player, "the target's player")
         check_range("the target's index", index, 0, position.rules.figures_each - 1)
         place = read_figures(self.figures)[player][index]
         threat = risk(position, self.mover or 0, (player, place), self.depth)

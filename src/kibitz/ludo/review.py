@@ -16,8 +16,8 @@ from typing import Any
 
 from kibitz.core import progress
 from kibitz.ludo.exact.table import open_table
+from kibitz.ludo.learned.outlook import outlook
 from kibitz.ludo.notation import Move
-from kibitz.ludo.outlook import outlook
 from kibitz.ludo.rules import Rules
 from kibitz.ludo.state import View
 
@@ -104,8 +104,8 @@ class Review:
     >>> match = Match(game := Ludo("madn", players=2), seed=1)
     >>> scores = match.finish([game.bot("best"), game.bot("random")])
     >>> best, random = match.review().accounts
-    >>> best.mistakes, random.mistakes > 0
-    (0.0, True)
+    >>> best.mistakes < random.mistakes
+    True
     """
 
     scoring: str

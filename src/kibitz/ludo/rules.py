@@ -74,7 +74,7 @@ class Rules(RuleSet):
 
     @cached_property
     def law(self) -> Law:
-        """These rules as the engine reads them."""
+        """These rules as the engine reads them. What it holds may change in any release."""
         tries = TRIES_WHEN_STUCK if self.three_tries else NO_TRIES
         return Law(
             players=self.players,
@@ -98,6 +98,15 @@ class Rules(RuleSet):
             bonus_rolls=int(self.bonus_rolls),
             count_figures=int(self.scoring == "figures"),
         )
+
+
+def check_player(rules: Rules, player: int, what: str = "mover") -> None:
+    check_range(what, player, 0, rules.players - 1)
+
+
+def check_turn(rules: Rules, mover: int, streak: int) -> None:
+    check_player(rules, mover)
+    check_range("streak", streak, 0, 2)
 
 
 PRESETS = Presets(

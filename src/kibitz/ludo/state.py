@@ -1,14 +1,16 @@
 """A game at one moment: how it began, all there is to know of it, and what players see."""
 
+import struct
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Self
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote
 from kibitz.core.text import tidy
 from kibitz.ludo.engine import OVER, make_move, next_roller
 from kibitz.ludo.notation import Move, Roll, both_dice, read_number, words, write_roll
-from kibitz.ludo.position import Position
-from kibitz.ludo.rules import Rules
+from kibitz.ludo.position import Position, board_of, packed_among, position_on
+from kibitz.ludo.rules import Rules, check_player
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class View:
     mover: int | None  # None once the game is over
     roll: Roll | None  # the roll to be played; None until the dice have fallen
     streak: int = 0  # the tries that have failed this turn, or the sixes in a row
+    # The real choices so far, packed for `best`. Each is six rows of four bytes: the board; the
+    # mover, the streak and the dice; and the index of the move.
+    past: bytes = field(default=b"", kw_only=True, repr=False, compare=False)
 
     @property
     def rules(self) -> Rules:
@@ -42,18 +47,20 @@ class View:
 
     def after(self, move: Move) -> "View":
         """What a move leaves, before the next dice fall. Says why, if it is illegal."""
-        law, mover, board = self.rules.law, self.roller, self.position.board()
+        law, mover, board = self.rules.law, self.roller, board_of(self.position)
         if not isinstance(move, Move):
             raise IllegalMoveError(f"{quote(move)} is not a Ludo move")
         if self.roll is not None and sorted(move.roll) != sorted(self.roll):
             rolled, named = write_roll(self.roll), write_roll(move.roll)
             raise IllegalMoveError(f"the roll is {rolled}, not {named}")
-        packed = self.position.packed(mover, move, self.streak)
+        packed, legal = packed_among(self.position, mover, move, self.streak)
+        turn, past = (mover, self.streak, *both_dice(move.roll)), self.past
+        if len(legal) > 1:
+            past += struct.pack("21b3x", *chain(*board), *turn, legal.index(packed))
         captured = make_move(law, board, mover, packed)
-        mover, streak = next_roller(
-            law, board[mover], mover, self.streak, *both_dice(move.roll), packed, captured
-        )
-        return View(self.position.with_board(board), None if mover == OVER else mover, None, streak)
+        roller, streak = next_roller(law, board[mover], *turn, packed, captured)
+        position = position_on(board, self.rules)
+        return View(position, None if roller == OVER else roller, None, streak, past=past)
 
     def to_json(self) -> dict[str, Any]:
         """The position, the mover, the roll and the streak."""
@@ -98,12 +105,12 @@ class Setup:
             given[key] = value.strip()
         start = Position(given["figures"], rules) if "figures" in given else Position.start(rules)
         mover = read_number(given.get("mover", 0), "mover")
-        start.check_player(mover)
+        check_player(start.rules, mover)
         throwers = {read_number(word, "real_dice") for word in words(given.get("real_dice", ""))}
         if "real_dice" in given and not throwers:
             throwers = set(range(start.rules.players))
         for player in throwers:
-            start.check_player(player, "a player with real dice")
+            check_player(start.rules, player, "a player with real dice")
         return cls(start, mover, tuple(sorted(throwers)))
 
     def __str__(self) -> str:

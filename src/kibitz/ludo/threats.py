@@ -14,8 +14,9 @@ from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.ludo.danger import is_capturable
 from kibitz.ludo.engine import ABSENT, distinct_rolls, nth_roll, seen_by
 from kibitz.ludo.notation import Roll
-from kibitz.ludo.position import Position
+from kibitz.ludo.position import Position, board_of
 from kibitz.ludo.pursuit import capturing_ways
+from kibitz.ludo.rules import check_player
 
 DEFAULT_DEPTH = 4
 DEEPEST = 8
@@ -87,7 +88,7 @@ def risk(position: Position, attacker: int, target: Figure, depth: int = DEFAULT
     >>> threat.exact, threat.rolls, threat.later
     (Fraction(1, 36), (), ((6,),))
     """
-    position.check_player(attacker)
+    check_player(position.rules, attacker)
     if target[0] == attacker:
         raise KibitzError(
             f"the target is the attacker's own figure; name another mover to attack player "
@@ -105,11 +106,11 @@ def risks(
     """The risk to every figure, or to `targets`: from one attacker, or from each opponent."""
     check_range("depth", depth, 1, DEEPEST)
     if attacker is not None:
-        position.check_player(attacker)
+        check_player(position.rules, attacker)
     if targets is None:
         targets = [(player, place) for player, row in enumerate(position.figures) for place in row]
     for player, place in targets:
-        position.check_player(player, "the target's player")
+        check_player(position.rules, player, "the target's player")
         if place not in position.figures[player]:
             raise KibitzError(f"player {player} has no figure on {quote(place)}")
     attackers = range(position.rules.players) if attacker is None else [attacker]
@@ -129,7 +130,7 @@ def _pair(target: Sequence[int]) -> Figure:
 def _threats(
     position: Position, attacker: int, targets: Sequence[Figure], depth: int
 ) -> dict[Figure, Threat]:
-    law, board = position.rules.law, position.board()
+    law, board = position.rules.law, board_of(position)
     threats = {(player, place): Threat(attacker) for player, place in targets if player != attacker}
     theirs = {
         (player, place): seen_by(law, attacker, player, place)

@@ -16,11 +16,11 @@ from kibitz.ludo.bots import Best
 from kibitz.ludo.engine import YARD
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.geometry import geometry
+from kibitz.ludo.learned.outlook import outlook
 from kibitz.ludo.notation import Move, read_move
-from kibitz.ludo.outlook import outlook
 from kibitz.ludo.position import Position
 from kibitz.ludo.questions import AdviseQuestion, Figures, RiskQuestion
-from kibitz.ludo.rules import PRESETS, Rules
+from kibitz.ludo.rules import PRESETS, Rules, check_turn
 from kibitz.ludo.state import Setup, State, View
 from kibitz.web.jobs import Json, Run
 from kibitz.web.presenter import Presenter
@@ -46,8 +46,7 @@ class Moment(Model):
     def view(self) -> View:
         rules, figures = self.rules, self.figures
         position = Position.start(rules) if figures is None else Position(figures, rules)
-        position.check_player(self.mover)
-        check_range("streak", self.streak, 0, 2)
+        check_turn(position.rules, self.mover, self.streak)
         view = View(position, self.mover if position.winner is None else None, None, self.streak)
         return view if self.move is None else view.after(read_move(self.move, position.rules))
 

@@ -36,13 +36,14 @@ def play(
 ) -> None:
     """Ludo, for 2 to 4 people or bots: random, simple, heuristic or best."""
     from kibitz.cli.ludo.screen import LudoScreen
+    from kibitz.cli.saving import refuse_with_resume
     from kibitz.cli.sitting import Sitting, open_match, resume_match
     from kibitz.core.seats import is_person, split_seats
     from kibitz.ludo import Ludo, Position, Rules, Setup
 
-    if resume and (rules or players or real_dice or figures or mover or seed is not None):
-        raise KibitzError("--resume takes the rules, players and dice from the saved game")
     if resume:
+        placed = bool(figures or mover)
+        refuse_with_resume(rules=rules, players=players, dice=real_dice, position=placed, seed=seed)
         match, path = resume_match(Ludo.name, resume), resume
     else:
         seats = split_seats(players) if players is not None else []

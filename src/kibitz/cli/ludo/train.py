@@ -27,12 +27,12 @@ def train(
     ] = None,
     seed: options.Seed = 0,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save here, instead of under KIBITZ_HOME.")
+        Path | None, typer.Option(metavar="FILE", help="Save here, instead of under KIBITZ_HOME.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Teach `best` anew by self-play, for one preset and number of players."""
-    from kibitz.ludo import training
+    from kibitz.ludo.learned import training
 
     done = training.train(rules, training.DEFAULT_GAMES if games is None else games, seed, out)
     if as_json:

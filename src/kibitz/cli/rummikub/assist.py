@@ -31,16 +31,15 @@ def assist(
 ) -> None:
     """Follow a real game, typing only what changes."""
     from kibitz.cli.rummikub.desk import Desk
-    from kibitz.cli.saving import new_file
-    from kibitz.core.errors import KibitzError, pick
+    from kibitz.cli.saving import new_file, refuse_with_resume
+    from kibitz.core.errors import pick
     from kibitz.rummikub.assist import Assistant
     from kibitz.rummikub.rules import PRESETS
     from kibitz.rummikub.solving import GOALS
     from kibitz.rummikub.tiles import read_notation
 
     if resume:
-        if rules or players:
-            raise KibitzError("a resumed game keeps its own rules and players")
+        refuse_with_resume(rules=rules, players=players)
         assistant = Assistant.load(resume)
     else:
         names = [name.strip() for name in (players or "").split(",") if name.strip()]

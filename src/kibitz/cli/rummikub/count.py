@@ -23,11 +23,11 @@ app = options.group()
 )
 def count(
     size: Annotated[
-        int | None, typer.Argument(metavar="[SIZE]", help="The largest rack; 14 if not said.")
+        int | None, typer.Argument(metavar="[SIZE]", help="The largest rack; 14 if not given.")
     ] = None,
     rules: options.Rules = None,
     holds: Annotated[
-        int | None, typer.Option(metavar="N", help="The opponent's rack size; 5 if not said.")
+        int | None, typer.Option(metavar="N", help="The opponent's rack size; 5 if not given.")
     ] = None,
     unseen: Annotated[
         int | None,

@@ -11,7 +11,7 @@ app = options.group()
     epilog=shared.TILES_HELP
     + options.examples(
         "play rummikub",
-        "play rummikub --players you,best,human --rules mini-rummy",
+        "play rummikub --players you,best,greedy --rules mini-rummy",
         "play rummikub --rules cards --notation cards",
     ),
 )
@@ -23,8 +23,9 @@ def play(
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
-    """Play Rummikub."""
+    """Rummikub, for 2 to 6 people or bots: random, greedy, heuristic, human or best."""
     from kibitz.cli.rummikub.screen import RummikubScreen
+    from kibitz.cli.saving import refuse_with_resume
     from kibitz.cli.sitting import Sitting, open_match, resume_match
     from kibitz.core.seats import split_seats
     from kibitz.rummikub import Rummikub
@@ -32,12 +33,10 @@ def play(
 
     written = read_notation(notation or "tiles")
     if resume:
-        match, path = resume_match("rummikub", resume), resume
+        refuse_with_resume(rules=rules, players=players, seed=seed)
+        match, path = resume_match(Rummikub.name, resume), resume
     else:
-        seats = (
-            split_seats(players)
-            if players
-            else ["you", *["heuristic"] * (Rummikub(rules).players - 1)]
-        )
+        seats = split_seats(players) if players else []
+        seats = seats or ["you", *["heuristic"] * (Rummikub(rules).players - 1)]
         match, path = open_match(Rummikub(rules, len(seats)), seats, seed)
     Sitting(RummikubScreen(match, written), save or path).run()

@@ -26,12 +26,12 @@ Rack = Annotated[str | None, typer.Option(metavar="TILES", help="Your tiles.")]
 Table = Annotated[str | None, typer.Option(metavar="MELDS", help="The melds on the table.")]
 Opened = Annotated[
     bool | None,
-    typer.Option("--opened/--no-opened", help="Whether you have opened; yes if not said."),
+    typer.Option("--opened/--no-opened", help="Whether you have opened; yes if not given."),
 ]
 Goal = Annotated[
     str | None,
     typer.Option(
-        metavar="tiles|points", help="What to have least of afterwards; tiles if not said."
+        metavar="tiles|points", help="What to have least of afterwards; tiles if not given."
     ),
 ]
 Notation = Annotated[

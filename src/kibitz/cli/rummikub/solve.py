@@ -34,7 +34,7 @@ def solve(
         bool | None,
         typer.Option(
             "--least-change/--no-least-change",
-            help="Among equal moves, keep the most melds as they are; yes if not said.",
+            help="Among equal moves, keep the most melds as they are; yes if not given.",
         ),
     ] = None,
     steps: Annotated[
@@ -51,7 +51,7 @@ def solve(
         int | None, typer.Option(metavar="NODES", help="Where exhaustive or human gives up.")
     ] = None,
     time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="When to give up; 10 if not said.")
+        float | None, typer.Option(metavar="SECONDS", help="When to give up; 10 if not given.")
     ] = None,
     notation: shared.Notation = None,
     as_json: options.Json = False,

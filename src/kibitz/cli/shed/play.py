@@ -36,6 +36,7 @@ def play(
     """Shed, against a person or a bot: random, easy, medium, hard or best."""
     from rich.text import Text
 
+    from kibitz.cli.saving import refuse_with_resume
     from kibitz.cli.shed.reports import title
     from kibitz.cli.shed.screen import ShedScreen
     from kibitz.cli.sitting import Sitting, open_match, resume_match
@@ -45,11 +46,10 @@ def play(
     from kibitz.shed.setups import DEAL
 
     placed = any((hand, opponent, pile, moves))
-    if resume and (deck or players or deal or placed or seed is not None):
-        raise KibitzError("--resume takes the deck, players and position from the saved game")
     if deal and placed:
         raise KibitzError("give --deal or a position, not both")
     if resume:
+        refuse_with_resume(deck=deck, players=players, deal=deal, position=placed, seed=seed)
         match, path = resume_match(Shed.name, resume), resume
     else:
         seats = split_seats(players or "you,best")

@@ -31,7 +31,8 @@ def train(
     as_json: options.Json = False,
 ) -> None:
     """Teach the bots' network anew, from solved decks."""
-    from kibitz.cli.saving import check_writable, shell_word
+    from kibitz.cli.saving import shell_word
+    from kibitz.core.storage import check_writable
     from kibitz.shed.learned import training
     from kibitz.shed.learned.network import trained_path
 

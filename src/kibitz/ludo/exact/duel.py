@@ -16,24 +16,15 @@ from kibitz.core.chance import check_seed, derive
 from kibitz.core.errors import check_range, pick
 from kibitz.core.machine import in_threads, require_memory
 from kibitz.core.stats import Estimate, mean, proportion
-from kibitz.ludo import playout
-from kibitz.ludo.bots import Best
+from kibitz.ludo.bots import BOTS, seat
 from kibitz.ludo.engine import MOST_MOVES
-from kibitz.ludo.exact.games import PERFECT, PLACES, Loaded, play_games
-from kibitz.ludo.exact.table import Table
-from kibitz.ludo.network import new_desk, new_outlook
+from kibitz.ludo.exact.games import NOBODY, PLACES, Loaded, play_games
+from kibitz.ludo.exact.table import Table, row_numbers
 from kibitz.ludo.notation import words
-from kibitz.ludo.position import Position
-from kibitz.ludo.weights import load_weights
+from kibitz.ludo.position import Position, array_of
 
 MOST_GAMES = 10_000_000
 BATCH = 200  # games to a kernel call
-STYLES = {
-    "best": Best().depth,
-    "heuristic": playout.HEURISTIC,
-    "simple": playout.SIMPLE,
-    "random": playout.RANDOM,
-}
 
 
 @dataclass(frozen=True)
@@ -72,7 +63,7 @@ def check_simulation(games: int, against: str | Sequence[str], seed: int) -> lis
     check_range("the number of games", games, 2, MOST_GAMES)
     check_seed(seed)
     names = words(against) if isinstance(against, str) else against
-    return list(dict.fromkeys(pick("bot", name, STYLES) for name in names))
+    return list(dict.fromkeys(pick("bot", name, BOTS) for name in names))
 
 
 def simulate(
@@ -86,23 +77,22 @@ def simulate(
     True
     """
     bots = check_simulation(games, against, seed)
-    loaded, seeds = (
-        _load(table),
-        np.fromiter((derive(seed, game) for game in range(games)), np.int64),
-    )
-    law, weights = table.rules.law, load_weights(table.rules)
-    start = np.array(Position.start(table.rules).board(), np.int8)
+    rules, loaded = table.rules, _load(table)
+    seeds = np.fromiter((derive(seed, game) for game in range(games)), np.int64)
+    start = array_of(Position.start(rules))
 
-    def play(name: str, style: int, seats: int) -> NDArray[np.float64]:
+    def play(name: str, bot: str, challengers: Sequence[int]) -> NDArray[np.float64]:
+        """The challenger's seats take turns, game by game."""
         results = np.zeros((games, 2))
 
         def batch(first: int) -> int:
-            room = np.zeros((2, 4, 4), np.int8), np.zeros(MOST_MOVES, np.int64), new_desk()
-            for seat in range(seats):
-                chosen = slice(first + seat, first + BATCH, seats)
+            seats = seat(rules, [BOTS[bot]()] * 2)
+            assert seats is not None
+            room = start.copy(), np.zeros(MOST_MOVES, np.int64)
+            for offset, challenger in enumerate(challengers):
+                chosen = slice(first + offset, first + BATCH, len(challengers))
                 dice, found = seeds[chosen].copy(), results[chosen].copy()
-                player = seat, style, weights
-                play_games(law, loaded, start, *player, dice, *room, new_outlook(), found)
+                play_games(rules.law, loaded, start, seats, challenger, dice, *room, found)
                 results[chosen] = found
             return min(BATCH, games - first)
 
@@ -112,16 +102,17 @@ def simulate(
         return results
 
     def duel(bot: str) -> Duel:
-        wins, losses = play(bot, STYLES[bot], seats=2).T
-        return Duel(bot, proportion(float(wins.sum()), games), mean(losses.tolist()))
+        first_won, losses = play(bot, bot, challengers=(0, 1)).T
+        wins = first_won[::2].sum() + (1 - first_won[1::2]).sum()
+        return Duel(bot, proportion(float(wins), games), mean(losses.tolist()))
 
-    wins = float(play("itself", PERFECT, seats=1)[:, 0].sum())
+    wins = float(play("itself", "random", challengers=(NOBODY,))[:, 0].sum())
     return Simulation(games, table.first_player, proportion(wins, games), tuple(map(duel, bots)))
 
 
 def _load(table: Table) -> Loaded:
-    part, figures, rows = table.stored.parts["chances"], table.rules.figures_each, len(table.index)
+    part, rows = table.stored.parts["chances"], row_numbers(table)
     require_memory(4 * len(part), f"playing by the table of {table.rules}")
-    number = np.zeros((PLACES,) * figures, np.int32)
-    number[tuple(np.array(list(table.index)).T + 1)] = list(table.index.values())
-    return Loaded(part.read().reshape(-1, rows, rows), number.ravel())
+    number = np.zeros((PLACES,) * table.rules.figures_each, np.int32)
+    number[tuple(np.array(list(rows)).T + 1)] = list(rows.values())
+    return Loaded(part.read().reshape(-1, len(rows), len(rows)), number.ravel())

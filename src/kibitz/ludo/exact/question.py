@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import KibitzError
 from kibitz.core.model import Integer, Question
 from kibitz.ludo.exact.duel import Simulation, check_simulation, simulate
 from kibitz.ludo.exact.solver import Cost, cost, solve
@@ -11,6 +11,7 @@ from kibitz.ludo.exact.table import Option, Table, two_player_rules
 from kibitz.ludo.notation import read_roll
 from kibitz.ludo.position import Position
 from kibitz.ludo.questions import Figures, Numbers
+from kibitz.ludo.rules import check_turn
 from kibitz.ludo.state import View
 
 
@@ -55,8 +56,7 @@ class SolveQuestion(Question):
         # Everything is read first, so that a slip is not found after a long solve.
         rules = two_player_rules(self.rules)
         position = Position.start(rules) if self.figures is None else Position(self.figures, rules)
-        position.check_player(self.mover)
-        check_range("streak", self.streak, 0, 2)
+        check_turn(position.rules, self.mover, self.streak)
         roll = None if self.roll is None else read_roll(self.roll, rules)
         if self.simulate is not None:
             check_simulation(self.simulate, self.against, self.seed)

@@ -21,8 +21,8 @@ from kibitz.ludo import engine
 from kibitz.ludo.engine import MOST_MOVES, OVER, PASS, Board
 from kibitz.ludo.exact.plan import Row, streaks
 from kibitz.ludo.notation import Move, both_dice, read_roll, unpack
-from kibitz.ludo.position import Position
-from kibitz.ludo.rules import Rules
+from kibitz.ludo.position import Position, board_of
+from kibitz.ludo.rules import Rules, check_turn
 from kibitz.ludo.state import View
 
 SHELF = Shelf("ludo", layout=1)
@@ -67,7 +67,7 @@ class Table:
         self._check(position, mover, streak)
         if position.winner is not None:
             return float(position.winner == mover)
-        return self._chance_on(position.board(), mover, streak)
+        return self._chance_on(board_of(position), mover, streak)
 
     def moves(
         self, position: Position, mover: int, roll: str | int | Sequence[int], streak: int = 0
@@ -77,7 +77,7 @@ class Table:
         roll = read_roll(roll, self.rules)
         if position.winner is not None:
             return []
-        chances = self._options(position.board(), mover, streak, *both_dice(roll))
+        chances = self._options(board_of(position), mover, streak, *both_dice(roll))
         options = [Option(unpack(roll, move), chance) for move, chance in chances.items()]
         return sorted(options, key=lambda option: -option.chance)
 
@@ -103,10 +103,10 @@ class Table:
         check_range("samples", samples, 0, MOST_SAMPLES)
         check_seed(seed)
         self.stored.check()
-        rng, rows, worst = Rng(seed), list(self.index), 0.0
+        rng, rows, worst = Rng(seed), list(self._numbers), 0.0
         with progress.task("Checking against the rules", samples) as advance:
             for _ in range(samples):
-                board = self._random_position(rows, rng).board()
+                board = board_of(self._random_position(rows, rng))
                 streak = rng.below(streaks(self.rules.law))
                 found = self._chance_on(board, 0, streak)
                 worst = max(worst, abs(found - self._look_ahead(board, 0, streak)))
@@ -116,16 +116,16 @@ class Table:
         return worst
 
     @cached_property
-    def index(self) -> dict[Row, int]:
-        """The number of each row."""
-        return _numbered(self.stored.parts["rows"].read().tobytes(), self.rules.figures_each)
+    def _numbers(self) -> dict[Row, int]:
+        return row_numbers(self)
 
     def _chance_on(self, board: Board, mover: int, streak: int) -> float:
         """`probe` for an unfinished game on the engine's board."""
         if streak and not self.rules.three_sixes:  # tries are not stored
             return self._look_ahead(board, mover, streak)
-        ours, theirs = (tuple(board[p][: self.rules.figures_each]) for p in (mover, 1 - mover))
-        entry = (streak * len(self.index) + self.index[ours]) * len(self.index) + self.index[theirs]
+        numbers, figures = self._numbers, self.rules.figures_each
+        ours, theirs = (numbers[tuple(board[p][:figures])] for p in (mover, 1 - mover))
+        entry = (streak * len(numbers) + ours) * len(numbers) + theirs
         return float(self.stored.parts["chances"][entry])
 
     def _look_ahead(self, board: Board, mover: int, streak: int) -> float:
@@ -161,8 +161,11 @@ class Table:
     def _check(self, position: Position, mover: int, streak: int) -> None:
         if key_of(position.rules) != key_of(self.rules):
             raise KibitzError(f"this table is for {self.rules}, not for {position.rules}")
-        position.check_player(mover)
-        check_range("streak", streak, 0, 2)
+        check_turn(position.rules, mover, streak)
+
+
+def row_numbers(table: Table) -> dict[Row, int]:
+    return _numbered(table.stored.parts["rows"].read().tobytes(), table.rules.figures_each)
 
 
 @lru_cache(maxsize=8)  # each line of a batch opens its table anew

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.core.vectors import aligned_empty
 from kibitz.shed.solver.vectors import LANES, LOW_CARDS, PILE, SWAP, TAKE, vectorised
 from kibitz.shed.value import WIN
 
@@ -23,11 +24,9 @@ PLACE = np.arange(LANES) >> 2 * np.arange(LOW_CARDS)[:, None] & 3  # by card, an
 
 
 def new_cells(length: int, outcome_only: bool) -> Cells:
-    """An array of cells, not yet filled. Each starts a cache line, or it would straddle two."""
-    dtype, size = (np.uint64, LANES // 4) if outcome_only else (np.int16, LANES * 2)
-    block = np.empty(length * size + 64, np.uint8)
-    start = -block.ctypes.data % 64
-    return block[start : start + length * size].reshape(length, size).view(dtype)
+    """An array of cells, not yet filled."""
+    dtype, width = (np.uint64, 2 * LANES // 64) if outcome_only else (np.int16, LANES)
+    return aligned_empty((length, width), dtype)
 
 
 @vectorised

@@ -1,17 +1,10 @@
-"""The functions of `cells.py` as LLVM vector code, which LLVM fits to whatever processor it has.
+"""The functions of `cells.py` as vector instructions, with one class for each kind of cell."""
 
-Numba would vectorise loops over arrays, but cannot keep a whole cell in registers from one step
-of a search to the next. So a cell is a type of its own, with one class here for each kind.
-"""
+from functools import partial, reduce
+from typing import Any
 
-import inspect
-from collections.abc import Callable
-from functools import cache, cached_property, partial, reduce, update_wrapper
-from typing import Any, ClassVar, TypeVar, cast
-
+from kibitz.core.vectors import CACHE_LINE, Kind, vectorising
 from kibitz.shed.value import WIN
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 LOW_CARDS = 4
 LANES = 4**LOW_CARDS
@@ -20,30 +13,15 @@ SWAP = HAND, OPPONENT, PILE, TALON  # where a card goes, by where it was
 TAKE = OPPONENT, HAND, HAND, TALON
 
 
-class _Vectors:
-    """Writes instructions. A method for each function of `cells.py`, under the same name."""
-
-    bits: ClassVar[int]
-    length: ClassVar[int]
-
-    def __init__(self, builder: Any) -> None:
-        from llvmlite import ir
-
-        self.ir, self.emit = ir, builder
-        self.type = ir.VectorType(ir.IntType(self.bits), self.length)
-
-    def load(self, cells: Any, index: Any) -> Any:
-        return self.emit.load(self.row(cells, index), align=8)
-
-    def store(self, cells: Any, index: Any, cell: Any) -> None:
-        self.emit.store(cell, self.row(cells, index), align=8)
+class _Vectors(Kind):
+    """A method for each function of `cells.py`, under the same name."""
 
     def prefetch(self, cells: Any, index: Any) -> None:
         byte, word = self.ir.IntType(8).as_pointer(), self.ir.IntType(32)
         signature = self.ir.FunctionType(self.ir.VoidType(), [byte, word, word, word])
         hint = self.emit.module.declare_intrinsic("llvm.prefetch", [byte], signature)
         start = self.emit.bitcast(self.row(cells, index), byte)
-        for line in range(0, self.bits * self.length // 8, 64):
+        for line in range(0, self.bits * self.length // 8, CACHE_LINE):
             self.emit.call(hint, [self.emit.gep(start, [word(line)]), word(0), word(2), word(1)])
 
     def spell_out(self, cell: Any, scores: Any) -> None:
@@ -69,27 +47,13 @@ class _Vectors:
     def scores(self, cell: Any) -> Any:
         return cell
 
-    def row(self, cells: Any, index: Any) -> Any:
-        return self.emit.gep(self.emit.bitcast(cells, self.type.as_pointer()), [index])
-
-    def all_of(self, number: int) -> Any:
-        return self.type([number] * self.length)
-
-    def shuffled(self, vector: Any, sources: list[int]) -> Any:
-        order = self.ir.VectorType(self.ir.IntType(32), len(sources))(sources)
-        return self.emit.shuffle_vector(vector, vector, order)
-
-    def none(self, flags: Any) -> Any:
-        mask = self.emit.bitcast(flags, self.ir.IntType(self.length))
-        return self.emit.icmp_unsigned("==", mask, mask.type(0))
-
     def with_digit_moved(self, vector: Any, weight: int, to: tuple[int, ...]) -> Any:
         places = [(index, index // weight % 4) for index in range(self.length)]
         return self.shuffled(vector, [index + (to[at] - at) * weight for index, at in places])
 
 
 class _Scores(_Vectors):
-    bits, length = 16, LANES
+    dtype, length = "int16", LANES
 
     def best(self, cell: Any, other: Any) -> Any:
         return self.emit.select(self.emit.icmp_signed(">", cell, other), cell, other)
@@ -102,9 +66,7 @@ class _Scores(_Vectors):
 
     def later(self, cell: Any, plies: Any) -> Any:
         # Only a draw is within `plies` of 0, so clamping to that range gives the sign times it.
-        step = self.emit.trunc(plies, self.type.element)
-        step = self.emit.insert_element(self.all_of(0), step, self.ir.IntType(32)(0))
-        step = self.shuffled(step, [0] * LANES)
+        step = self.spread(self.emit.trunc(plies, self.type.element))
         return self.emit.sub(cell, self.best(self.worst(cell, step), self.negated(step)))
 
     def wins_only(self, cell: Any) -> Any:
@@ -118,7 +80,7 @@ class _Scores(_Vectors):
 class _Outcomes(_Vectors):
     """Four words of "wins" and four of "does not lose": a better outcome has more bits set."""
 
-    bits, length = 64, 8
+    dtype, length = "uint64", 8
 
     def best(self, cell: Any, other: Any) -> Any:
         return self.emit.or_(cell, other)
@@ -158,77 +120,4 @@ class _Outcomes(_Vectors):
         return self.emit.select(wins, score(WIN), self.emit.select(holds, score(0), score(-WIN)))
 
 
-class _Vectorised:
-    """Plain Python when Python calls it, and a numba intrinsic when a kernel does."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        update_wrapper(cast(Any, self), function)
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.function(*arguments)
-
-    @cached_property
-    def _numba_type_(self) -> Any:
-        from numba.core.registry import cpu_target
-        from numba.extending import intrinsic
-
-        from kibitz.core import compiler
-
-        def typer(*arguments: Any) -> Any:
-            return _typed(self.function, arguments[1:])
-
-        context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        parameters = [context, *inspect.signature(self.function).parameters.values()]
-        cast(Any, typer).__signature__ = inspect.Signature(parameters)
-        self._intrinsic = intrinsic(typer)
-        cpu_target.typing_context.refresh()  # its first caller is being compiled
-        return compiler.type_of(self._intrinsic)
-
-
-def vectorised(function: Function) -> Function:
-    return cast(Function, _Vectorised(function))
-
-
-def _typed(function: Callable[..., Any], given: tuple[Any, ...]) -> Any:
-    """A function's signature for these arguments, and what writes its code.
-
-    The first argument is a cell or an array of them, and decides which kind is meant.
-    """
-    from numba import types
-
-    first = given[0]
-    if isinstance(first, types.Array):
-        first = _cell_types()[_Scores if first.dtype == types.int16 else _Outcomes]
-    answer = {None: types.void, bool: types.boolean}.get(function.__annotations__["return"], first)
-
-    def argument(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-        if isinstance(kind, types.Array):
-            return context.make_array(kind)(context, builder, value).data
-        if isinstance(kind, types.Integer):
-            return context.cast(builder, value, kind, types.int64)
-        return value
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        arguments = map(partial(argument, context, builder), given, values)
-        return getattr(first.vectors(builder), function.__name__)(*arguments)
-
-    return answer(*given), generate
-
-
-@cache
-def _cell_types() -> dict[type[_Vectors], Any]:
-    from numba import types
-    from numba.extending import models, register_model
-
-    class CellType(types.Type):  # type: ignore[misc]
-        def __init__(self, vectors: type[_Vectors]) -> None:
-            self.vectors = vectors
-            super().__init__(f"Cell{vectors.__name__}")
-
-    @register_model(CellType)
-    class CellModel(models.PrimitiveModel):  # type: ignore[misc]
-        def __init__(self, manager: Any, kind: CellType) -> None:
-            super().__init__(manager, kind, kind.vectors(None).type)
-
-    return {vectors: CellType(vectors) for vectors in (_Scores, _Outcomes)}
+vectorised = vectorising(_Scores, _Outcomes)

@@ -8,13 +8,15 @@ import numpy as np
 from kibitz.core import progress
 from kibitz.core.chance import derive
 from kibitz.core.errors import check_range
+from kibitz.core.jit import kernel
 from kibitz.ludo.engine import OVER
-from kibitz.ludo.features import Floats
-from kibitz.ludo.network import DEEPEST, FIGURES, WIN, new_desk, new_outlook
-from kibitz.ludo.position import Position
-from kibitz.ludo.search import look_ahead
-from kibitz.ludo.selfplay import roll_out
-from kibitz.ludo.weights import Source, load_weights
+from kibitz.ludo.learned.network import FIGURES, WIN, Network, new_network, new_outlook
+from kibitz.ludo.learned.search import DEEPEST, Desk, look_ahead
+from kibitz.ludo.learned.selfplay import Course, play_out
+from kibitz.ludo.learned.units import Floats
+from kibitz.ludo.learned.weights import load_weights
+from kibitz.ludo.position import Position, array_of, board_of
+from kibitz.ludo.rules import check_turn
 
 
 @dataclass(frozen=True)
@@ -55,30 +57,37 @@ def outlook(
     mover: int | None = 0,
     streak: int = 0,
     depth: int = 1,
-    weights: Source = "shipped",
+    network: Network | None = None,
 ) -> Outlook:
     """The prospects just before `mover` rolls, averaged over the next `depth` rolls."""
     check_range("depth", depth, 0, DEEPEST)
     rules, mover, values = position.rules, _roller(position, mover, streak), new_outlook()
-    board, learned = np.array(position.board(), np.int8), load_weights(rules, weights)
-    look_ahead(rules.law, learned, board, mover, streak, depth, new_desk(), values)
+    board = array_of(position)
+    network = network or new_network(load_weights(rules))
+    _look_ahead((rules.law, network, board, mover, streak, depth, Desk.new(), values))
     return Outlook.of(values, rules.players)
 
 
+@kernel(allocates=False)
+def _look_ahead(arguments: tuple[Any, ...]) -> None:
+    """Python's way in to the search."""
+    look_ahead(*arguments)
+
+
 def rolled_out(
-    position: Position, mover: int | None, streak: int, games: int, seed: int, weights: Source
+    position: Position, mover: int | None, streak: int, games: int, seed: int, network: Network
 ) -> Outlook:
     """The prospects as the mean of two or more games played to the end."""
     rules, mover = position.rules, _roller(position, mover, streak)
     if mover == OVER:
         exact = outlook(position, None)
         return Outlook(exact.chances, exact.figures, (0.0,) * rules.players)
-    start, learned = np.array(position.board(), np.int8), load_weights(rules, weights)
-    results, desk, scratch = np.zeros((games, 2, 4), np.float32), new_desk(), new_outlook()
+    results, desk, course = np.zeros((games, 2, 4), np.float32), Desk.new(), Course.new()
+    course.boards[0], course.turns[0] = board_of(position), (mover, streak)
     with progress.task("Rolling out", games) as advance:
-        for game, result in enumerate(results):
-            dice = derive(seed, game)
-            roll_out(rules.law, learned, start.copy(), mover, streak, dice, desk, scratch, result)
+        for game in range(games):
+            play_out(rules.law, network, derive(seed, game), 1.0, desk, course)
+            results[game] = course.hindsight[0]
             advance(1)
     scores = results[:, rules.law.count_figures, : rules.players]
     errors = scores.std(axis=0, ddof=1, dtype=np.float64) / games**0.5
@@ -90,6 +99,5 @@ def rolled_out(
 def _roller(position: Position, mover: int | None, streak: int) -> int:
     if position.winner is not None:
         return OVER
-    position.check_player(roller := OVER if mover is None else mover)
-    check_range("streak", streak, 0, 2)
+    check_turn(position.rules, roller := OVER if mover is None else mover, streak)
     return roller

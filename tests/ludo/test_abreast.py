@@ -1,0 +1,41 @@
+"""Random games played in lanes, against the engine's."""
+
+import dataclasses
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+from kibitz.ludo import abreast, playout
+from kibitz.ludo.bots import Random, seat
+from kibitz.ludo.engine import MOST_MOVES
+from kibitz.ludo.position import Position, array_of
+from kibitz.ludo.rules import PRESETS
+
+
+def both_ways(rules, seeds):
+    start, seeds = array_of(Position.start(rules)), np.array(seeds, np.int64)
+    fast, slow = np.zeros((2, len(seeds), rules.players), np.int64)
+    abreast.play_games(rules.law, start, seeds, abreast.Games.new(), fast)
+    room = start.copy(), np.zeros(MOST_MOVES, np.int64)
+    seats = seat(rules, [Random()] * rules.players)
+    playout.play_games(rules.law, start, seats, seeds, *room, slow)
+    return fast.tolist(), slow.tolist()
+
+
+@pytest.mark.parametrize("preset", [name for name, rules in PRESETS.items() if rules.dice == 1])
+def test_every_option_gives_the_engines_games(preset):
+    rng, names = random.Random(preset), PRESETS[preset].house_rules
+    switches = product((False, True), repeat=len(names))
+    for on, players, figures in product(switches, (2, 3, 4), (1, 2, 3, 4)):
+        options = dict(zip(names, on, strict=True), players=players, figures_each=figures)
+        rules = dataclasses.replace(PRESETS[preset], **options)
+        fast, slow = both_ways(rules, [rng.getrandbits(63) for _ in range(70)])
+        assert fast == slow, rules
+
+
+@pytest.mark.parametrize("games", [0, 1, 31, 32, 33])
+def test_any_number_of_games(games):
+    fast, slow = both_ways(PRESETS["madn"], range(games))
+    assert fast == slow
