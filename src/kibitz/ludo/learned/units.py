@@ -82,13 +82,13 @@ def rectified(layer: Layer) -> Layer:
 
     Moves differ so little that they are ranked by the network's slopes; kinks make those rough.
     """
-    return np.asarray((layer + np.sqrt(layer * layer + 1)) / 2, layer.dtype)
+    return scaled(layer + np.hypot(layer, 1), 0.5)
 
 
 @vectorised
 def before_rectifying(blame: Layer, layer: Layer) -> Layer:
     """The gradient at the input of `rectified`, given that at its output, which was `layer`."""
-    return blame * layer * layer / (layer * layer + np.float32(0.25))
+    return np.asarray(blame * layer**2 / (layer**2 + 0.25), np.float32)
 
 
 @vectorised
