@@ -18,7 +18,7 @@ class Lowest:
 
 class InWords:
     def choose(self, view, rng):
-        return view.position.deck.notation.name(view.position.moves()[0])
+        return view.position.deck.name(view.position.moves()[0])
 
 class Raises:
     def choose(self, view, rng):

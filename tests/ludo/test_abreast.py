@@ -7,9 +7,11 @@ from itertools import product
 import numpy as np
 import pytest
 
+from kibitz.core.jit import kernel
 from kibitz.ludo import abreast, playout
 from kibitz.ludo.bots import Random, seat
 from kibitz.ludo.engine import MOST_MOVES
+from kibitz.ludo.lanes import LANES, anywhere, load, store, where
 from kibitz.ludo.position import Position, array_of
 from kibitz.ludo.rules import PRESETS
 
@@ -39,3 +41,19 @@ def test_every_option_gives_the_engines_games(preset):
 def test_any_number_of_games(games):
     fast, slow = both_ways(PRESETS["madn"], range(games))
     assert fast == slow
+
+
+@kernel
+def shuffle(rows):
+    one, other = load(rows, 0), load(rows, 1)
+    flags = (one < other) & ~(one == 3) | (other >= 7) & (one != other)
+    store(rows, 2, where(flags, one * 5 - other, -1))
+    store(rows, 3, where((one <= 0) | (one > other + 2), 9, other & 6 | 1))
+    return anywhere(flags), anywhere(one > 100)
+
+
+def test_lanes_in_numpy_mean_what_the_vector_code_does():
+    rows = np.random.default_rng(0).integers(-9, 10, (4, LANES), np.int8)
+    plain = rows.copy()
+    assert shuffle(rows) == shuffle.function(plain) == (True, False)
+    assert (rows == plain).all()

@@ -6,12 +6,22 @@ import numpy as np
 import pytest
 
 from kibitz import StorageError
+from kibitz.core.jit import kernel
 from kibitz.ludo import Position, Rules, View, chances, train
 from kibitz.ludo.learned import network as net
 from kibitz.ludo.learned.facts import PLAYER
 from kibitz.ludo.learned.learner import FIGURES_MATTER, add_slopes
 from kibitz.ludo.learned.outlook import outlook, rolled_out
-from kibitz.ludo.learned.units import UNITS, rectified
+from kibitz.ludo.learned.units import (
+    UNITS,
+    before_rectifying,
+    dot,
+    load,
+    plus,
+    rectified,
+    scaled,
+    store,
+)
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.position import array_of
 from kibitz.ludo.rules import PRESETS
@@ -77,6 +87,20 @@ def test_the_slopes_are_those_of_the_loss(preset):
         nudge[row] = [1e-6 * rng.gauss(0, 1) for _ in range(UNITS)]
         change = (loss(network.weights + nudge) - loss(network.weights - nudge)) / 2
         assert (slopes * nudge).sum() == pytest.approx(change, rel=0.01, abs=1e-10), row
+
+
+@kernel
+def mix(layers):
+    one, other = load(layers, 0), rectified(load(layers, 1))
+    store(layers, 2, before_rectifying(plus(one, scaled(other, 3.0), 0.5), other))
+    return dot(one, other)
+
+
+def test_layers_in_numpy_mean_what_the_vector_code_does():
+    layers = np.random.default_rng(0).normal(size=(3, UNITS)).astype(np.float32)
+    plain = layers.copy()
+    assert mix(layers) == pytest.approx(mix.function(plain), abs=1e-4)
+    assert np.allclose(layers, plain, atol=1e-5)
 
 
 def plain_outlook(view, depth, network):

@@ -108,3 +108,11 @@ def test_a_turn_is_played_with_the_operators_and_then_reviewed(kibitz, tmp_path)
     assert "greedy drew a tile" in out
     assert Record.load(path).moves[2] == "r8 r9 r10 r11 r12, k13 b13 r13"
     assert "Turn 1: you played r8 r9 r10 r11 r12 r13, but could" in kibitz("review", path).out
+
+
+def test_resuming_refuses_what_the_saved_game_has_settled(kibitz):
+    ran = kibitz("play", "rummikub", "--resume", "game.json", "--rules", "cards", "--seed", 0)
+    assert (ran.status, ran.err) == (
+        2,
+        "kibitz: --resume takes the rules and seed from the saved game\n",
+    )

@@ -63,6 +63,13 @@ class Kind:
         first = self.emit.insert_element(self.all_of(0), value, self.ir.IntType(32)(0))
         return self.shuffled(first, [0] * self.length)
 
+    def call(self, name: str, *vectors: Any, answer: Any = None) -> Any:
+        """One of LLVM's own functions. It answers with a vector, unless another type is given."""
+        signature = self.ir.FunctionType(answer or self.type, [self.type] * len(vectors))
+        suffix = f"v{self.length}{self.type.element.intrinsic_name}"
+        function = self.emit.module.declare_intrinsic(f"llvm.{name}.{suffix}", fnty=signature)
+        return self.emit.call(function, vectors)
+
     def none(self, flags: Any) -> Any:
         mask = self.emit.bitcast(flags, self.ir.IntType(self.length))
         return self.emit.icmp_unsigned("==", mask, mask.type(0))

@@ -58,6 +58,12 @@ def _in_range(law: Law, row: Row, quarry: int, rolls: int) -> bool:
     return near
 
 
+@kernel(inline=True, allocates=False)
+def _add_edge(edges: Integers, count: int, roll: int, hit: int, child: int) -> int:
+    edges[count, ROLL], edges[count, VICTIMS], edges[count, CHILD] = roll, hit, child
+    return count + 1
+
+
 @kernel(allocates=False)
 def _expand(
     law: Law,
@@ -70,7 +76,7 @@ def _expand(
     moves: Moves,
     edges: Integers,
 ) -> int:
-    """Write a layer's edges, but for those that capture nothing and lead nowhere."""
+    """Write a layer's edges. Those of one roll that lead nowhere are merged into one."""
     # Only under these rules does one capture change what can follow it.
     remembered = -1 if law.must_capture or law.bonus_rolls else 0
     row, after, count = board[attacker], board[4], 0
@@ -83,20 +89,23 @@ def _expand(
         for roll in range(distinct_rolls(law)):
             first, second, _ = nth_roll(law, roll)
             choices = legal_moves(law, board, attacker, streak, first, second, moves)
+            number_of_roll, last_hits = number * distinct_rolls(law) + roll, 0
             for choice in range(max(choices, 1)):
                 move = moves[choice] if choices else PASS
-                hit = victims(law, board, attacker, move)
-                for figure in range(4):
-                    after[figure] = row[figure]
-                advance(after, move)
-                mover, then = next_roller(law, after, attacker, streak, first, second, move, hit)
-                goes_on = mover == attacker and _in_range(law, after, quarry, rolls - 1)
-                edges[count, ROLL] = number * distinct_rolls(law) + roll
-                edges[count, VICTIMS] = hit
-                edges[count, CHILD] = (
-                    _node(after, then, gone | hit & remembered) if goes_on else ENDS
-                )
-                count += goes_on or hit != 0
+                hit, child = victims(law, board, attacker, move), ENDS
+                if rolls > 1:
+                    for figure in range(4):
+                        after[figure] = row[figure]
+                    advance(after, move)
+                    turn = next_roller(law, after, attacker, streak, first, second, move, hit)
+                    if turn[0] == attacker and _in_range(law, after, quarry, rolls - 1):
+                        child = _node(after, turn[1], gone | hit & remembered)
+                if child == ENDS:
+                    last_hits |= hit
+                else:
+                    count = _add_edge(edges, count, number_of_roll, hit, child)
+            if last_hits:
+                count = _add_edge(edges, count, number_of_roll, last_hits, ENDS)
     return count
 
 

@@ -26,13 +26,13 @@ class _Layer(Kind):
     dtype, length = "float32", UNITS
 
     def plus(self, layer: Any, other: Any, amount: Any) -> Any:
-        return self._call("fmuladd", other, self.spread(amount), layer)
+        return self.call("fmuladd", other, self.spread(amount), layer)
 
     def scaled(self, layer: Any, amount: Any) -> Any:
         return self.emit.fmul(layer, self.spread(amount))
 
     def rectified(self, layer: Any) -> Any:
-        root = self._call("sqrt", self._call("fmuladd", layer, layer, self.all_of(1)))
+        root = self.call("sqrt", self.call("fmuladd", layer, layer, self.all_of(1)))
         return self.emit.fmul(self.emit.fadd(layer, root), self.all_of(0.5))
 
     def before_rectifying(self, blame: Any, layer: Any) -> Any:
@@ -46,11 +46,6 @@ class _Layer(Kind):
             low, high = (self.shuffled(terms, [*range(at, at + half)]) for at in (0, half))
             terms = self.emit.fadd(low, high)
         return self.emit.extract_element(terms, self.ir.IntType(32)(0))
-
-    def _call(self, name: str, *layers: Any) -> Any:
-        signature = self.ir.FunctionType(self.type, [self.type] * len(layers))
-        function = self.emit.module.declare_intrinsic(f"llvm.{name}.v{UNITS}f32", fnty=signature)
-        return self.emit.call(function, layers)
 
 
 vectorised = vectorising(_Layer)

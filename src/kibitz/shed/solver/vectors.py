@@ -74,7 +74,10 @@ class _Scores(_Vectors):
         return self.emit.select(wins, cell, self.all_of(-WIN))
 
     def at_least(self, cell: Any, other: Any) -> Any:
-        return self.none(self.emit.icmp_signed("<", cell, other))
+        # Quicker than comparing, on a processor without mask registers.
+        margins = self.call("ssub.sat", cell, other)
+        signs = self.call("vector.reduce.or", margins, answer=self.type.element)
+        return self.emit.icmp_signed(">=", signs, signs.type(0))
 
 
 class _Outcomes(_Vectors):
