@@ -2,7 +2,7 @@
 
     python benchmarks/ludo_calibration.py
 
-The games are between four of `best:effort=0`. It writes docs/img/ludo-calibration.png and
+Every move is the one that the value function likes best. It writes docs/img/ludo-calibration.png and
 docs/data/ludo-calibration.csv.
 """
 
