@@ -91,6 +91,15 @@ def at_least(cell: Cell, other: Cell) -> bool:
 
 
 @vectorised
+def is_final(cell: Cell) -> bool:
+    """Whether no lane can change any more. It may always say no, and does unless it sees outcomes.
+
+    An outcome is final once it is not a draw, but a distance may still shorten.
+    """
+    return False
+
+
+@vectorised
 def swapped(cell: Cell) -> Cell:
     """In each lane, the score with the two players' low cards exchanged."""
     return cell[_lanes(np.take(SWAP, PLACE))]

@@ -21,6 +21,7 @@ from kibitz.shed.solver.cells import (
     Cells,
     at_least,
     best,
+    is_final,
     later,
     load,
     negated,
@@ -74,7 +75,7 @@ def improve(layer: Layer, line: Cells, start: int, stop: int) -> bool:
     changed = False
     for hand in range(start, stop):
         other = (1 << layer.free) - 1 - hand
-        if _is_final(load(layer.pick_ups, 2 * hand)) and _is_final(load(layer.pick_ups, 2 * other)):
+        if is_final(load(layer.pick_ups, 2 * hand)) and is_final(load(layer.pick_ups, 2 * other)):
             continue
         for leader in hand, other:
             # From pass to pass wins only get quicker and so do losses, which bounds the search.
@@ -85,12 +86,11 @@ def improve(layer: Layer, line: Cells, start: int, stop: int) -> bool:
             store(layer.searched, leader, found)
 
         ours, theirs = load(layer.searched, hand), load(layer.searched, other)
-        for card in range(LOW_CARDS - 1, -1, -1):
-            playable = load(layer.marks, card)
-            ours, theirs = (
-                best(ours, worst(on_pile(_for_last_mover(theirs), card), playable)),
-                best(theirs, worst(on_pile(_for_last_mover(ours), card), playable)),
-            )
+        # Written out, so that each card is a constant and the shuffles for it melt together.
+        ours, theirs = _with_low_card(layer, ours, theirs, 3)
+        ours, theirs = _with_low_card(layer, ours, theirs, 2)
+        ours, theirs = _with_low_card(layer, ours, theirs, 1)
+        ours, theirs = _with_low_card(layer, ours, theirs, 0)
         if layer.is_endgame and hand == 0:
             ours = best(ours, load(layer.marks, GAME_OVER))
             if other == 0:
@@ -189,9 +189,13 @@ def _is_refuted(score: Cell, line: Cells, depth: int) -> bool:
 
 
 @kernel(inline=True, allocates=False)
-def _is_final(cell: Cell) -> bool:
-    """Whether no lane can change any more: for outcomes, once none is a draw."""
-    return at_least(wins_only(cell), negated(wins_only(negated(cell))))
+def _with_low_card(layer: Layer, ours: Cell, theirs: Cell, card: int) -> tuple[Cell, Cell]:
+    """Two opposite hands' scores, once each may also play a low card."""
+    playable = load(layer.marks, card)
+    return (
+        best(ours, worst(_for_last_mover(on_pile(theirs, card)), playable)),
+        best(theirs, worst(_for_last_mover(on_pile(ours, card)), playable)),
+    )
 
 
 @kernel(inline=True, allocates=False)

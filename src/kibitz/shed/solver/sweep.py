@@ -26,6 +26,7 @@ LOW = (1 << LOW_CARDS) - 1
 CELLS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
 CELLS_PER_STAGE = 5e7  # checkpoints count stages, so a change needs a new layout of the shelf
 USUAL_PASSES = 12
+WORTH_SHARING = 10  # free cards; a smaller layer is done before threads have started
 
 
 class Sweep(Solver):
@@ -106,6 +107,8 @@ class Sweep(Solver):
     def _run(self, kernel: Callable[..., Any], layer: Layer, line: Cells, hands: int) -> bool:
         """A kernel over some hands. True if it says so for any of them."""
         step = max(1, int(CELLS_PER_CALL / 1.5**layer.free))
+        if layer.is_endgame and layer.free >= WORTH_SHARING:
+            step = min(step, max(1, hands // (4 * cores())))
 
         def call(start: int) -> bool:
             if self._schedule.stopped:

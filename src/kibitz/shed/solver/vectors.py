@@ -79,6 +79,9 @@ class _Scores(_Vectors):
         signs = self.call("vector.reduce.or", margins, answer=self.type.element)
         return self.emit.icmp_signed(">=", signs, signs.type(0))
 
+    def is_final(self, cell: Any) -> Any:
+        return self.ir.IntType(1)(0)
+
 
 class _Outcomes(_Vectors):
     """Four words of "wins" and four of "does not lose": a better outcome has more bits set."""
@@ -103,6 +106,9 @@ class _Outcomes(_Vectors):
     def at_least(self, cell: Any, other: Any) -> Any:
         missing = self.emit.and_(other, self.emit.not_(cell))
         return self.none(self.emit.icmp_unsigned("!=", missing, self.all_of(0)))
+
+    def is_final(self, cell: Any) -> Any:
+        return self.at_least(self.wins_only(cell), cell)
 
     def moved(self, to: tuple[int, ...], cell: Any, card: int) -> Any:
         weight = 4**card
