@@ -2,8 +2,8 @@
 
     python benchmarks/ludo_calibration.py
 
-Every move is the one that the value function likes best. It writes docs/img/ludo-calibration.png and
-docs/data/ludo-calibration.csv.
+Every move is the one that the value function likes best. It writes docs/img/ludo-calibration.png
+and docs/data/ludo-calibration.csv.
 """
 
 from pathlib import Path
