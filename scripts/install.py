@@ -47,7 +47,8 @@ def install(lock, stamp):
         run(*pip(), "install", *options, "-r", ROOT / "requirements" / f"{lock}.txt", "-e", ROOT)
         # On every core, unlike pip. A Python that may not cache bytecode would never get any.
         subprocess.run([PYTHON, "-m", "compileall", "-qq", "-j0", VENV, ROOT / "src"])
-        stamp_file.write_text(stamp)
+        for filled in {lock, "run"}:  # every lock holds what ./run needs
+            (VENV / f"{filled}.stamp").write_text(stamp)
 
 
 if __name__ == "__main__":

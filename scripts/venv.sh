@@ -5,7 +5,7 @@ venv=$root/.venv
 
 prepare() {
     # The stamp names the checkout too, since a venv does not survive being moved.
-    stamp="$root $(cat "$root/pyproject.toml" "$root/requirements/$1.txt" | cksum)"
+    stamp="$root $(cat "$root/pyproject.toml" "$root"/requirements/*.txt | cksum)"
     find_bin
     [ -x "$bin/python" ] && [ "$(cat "$venv/$1.stamp" 2>/dev/null)" = "$stamp" ] && return
     for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
