@@ -10,7 +10,7 @@ from typing import Any, Self, cast, get_args, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.vectors import CACHE_LINE, aligned_empty
+from kibitz.core.vectors import CACHE_LINE, aligned_zeros
 
 
 class Struct:
@@ -31,9 +31,7 @@ class Struct:
     @classmethod
     def several(cls, count: int) -> NDArray[Any]:
         layout = _layout(cast(Any, cls))
-        block = aligned_empty((count * layout.itemsize,), np.uint8)
-        block[:] = 0
-        return block.view(layout)
+        return aligned_zeros((count * layout.itemsize,), np.uint8).view(layout)
 
 
 @cache

@@ -28,6 +28,12 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return block[start : start + size].view(dtype).reshape(shape)
 
 
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    zeros = aligned_empty(shape, dtype)
+    zeros[...] = 0
+    return zeros
+
+
 class Kind:
     """Writes the instructions for one kind of vector."""
 

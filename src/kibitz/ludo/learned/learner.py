@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.chance import Rng
 from kibitz.core.jit import kernel
+from kibitz.core.vectors import aligned_zeros
 from kibitz.ludo.engine import Law, in_goal
 from kibitz.ludo.learned.facts import (
     DISTANCE,
@@ -45,7 +46,6 @@ from kibitz.ludo.learned.units import (
     before_rectifying,
     dot,
     load,
-    new_layers,
     plus,
     scaled,
     store,
@@ -141,7 +141,7 @@ class Learner:
     """
 
     def __init__(self, rng: Rng) -> None:
-        self.network, self.slopes = Network.new(), new_layers(ROWS)
+        self.network, self.slopes = Network.new(), aligned_zeros((ROWS, UNITS), np.float32)
         noise = np.array([[rng.random() - 0.5 for _ in range(UNITS)] for _ in range(ROWS)])
         self.network.weights[:] = noise * _first_sizes()[:, None]
         self._lines = _lines()

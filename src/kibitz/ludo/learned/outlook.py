@@ -63,7 +63,8 @@ def outlook(
     check_range("depth", depth, 0, DEEPEST)
     rules, mover, values = position.rules, _roller(position, mover, streak), new_outlook()
     board = array_of(position)
-    network = network or new_network(load_weights(rules))
+    if network is None:
+        network = new_network(load_weights(rules))
     _look_ahead((rules.law, network, board, mover, streak, depth, Desk.new(), values))
     return Outlook.of(values, rules.players)
 

@@ -8,18 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.vectors import Kind, aligned_empty, vectorising
+from kibitz.core.vectors import Kind, vectorising
 
 Floats: TypeAlias = NDArray[np.float32]
 Layer: TypeAlias = Floats
 
 UNITS = 32
-
-
-def new_layers(*shape: int) -> Floats:
-    layers = aligned_empty((*shape, UNITS), np.float32)
-    layers[...] = 0
-    return layers
 
 
 class _Layer(Kind):
