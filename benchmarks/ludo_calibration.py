@@ -12,15 +12,15 @@ import numpy as np
 
 from kibitz import Rng
 from kibitz.core import plots
+from kibitz.core.files.storage import write_text
 from kibitz.core.stats import Z95
-from kibitz.core.storage import write_text
 from kibitz.ludo import Position, chances
+from kibitz.ludo.learned.expectimax import Desk
 from kibitz.ludo.learned.network import WIN, new_network
-from kibitz.ludo.learned.search import Desk
 from kibitz.ludo.learned.selfplay import Course, play_out
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.position import board_of, position_on
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.position import board_of, position_on
+from kibitz.ludo.rules.presets import PRESETS
 
 DOCS = Path(__file__).parent.parent / "docs"
 GAMES, STRIDE, SEED = 4000, 59, 7_000_001

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from kibitz.core.machine import size_text
+from kibitz.core.runtime.machine import size_text
 from kibitz.ludo import Ludo
 
 KIBITZ = Path(sysconfig.get_path("scripts")) / "kibitz"

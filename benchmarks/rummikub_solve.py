@@ -23,8 +23,8 @@ import numpy as np
 from kibitz import KibitzError, Match
 from kibitz.rummikub import Position, Rummikub, solve, why_illegal, write_tiles
 from kibitz.rummikub.exact.play import quick_play
-from kibitz.rummikub.melds import tiles_on
-from kibitz.rummikub.tiles import tiles_of
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.tiles import tiles_of
 
 PEER = "rummikub-solver[cbc,glpk-mi,highs,scip]"
 HOUSE_RULES = (

@@ -12,8 +12,8 @@ import time
 
 from kibitz import Match, Rng, shed
 from kibitz.core.stats import proportion
-from kibitz.shed.puzzles import HARDEST
-from kibitz.shed.setups import wander
+from kibitz.shed.explain.puzzles import HARDEST
+from kibitz.shed.rules.setups import wander
 
 SEED = 2024  # not used in tuning
 

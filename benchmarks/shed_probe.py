@@ -11,8 +11,8 @@ import time
 import psutil
 
 from kibitz import shed
-from kibitz.core.machine import size_text
-from kibitz.shed.table import build
+from kibitz.core.runtime.machine import size_text
+from kibitz.shed.exact.solving import build
 
 PROBES = 2000
 

@@ -20,7 +20,7 @@ import time
 from pathlib import Path
 
 from kibitz import shed
-from kibitz.core.machine import size_text
+from kibitz.core.runtime.machine import size_text
 
 USUAL = [
     *("12", "13", "14", "15", "16", "16:outcome", "17:census", "22:census:outcome"),

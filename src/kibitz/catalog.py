@@ -1,8 +1,10 @@
 """The one list of games. The arena, the environments, the command line and the app read it."""
 
 from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 
-from kibitz.core.errors import pick
+from kibitz.core.errors import KibitzError, pick
 from kibitz.core.game import AnyGame
 from kibitz.core.match import AnyMatch, Match
 from kibitz.core.record import Record
@@ -16,6 +18,19 @@ def game_type(name: str) -> type[AnyGame]:
     name = pick("game", name, GAMES)
     found: type[AnyGame] = getattr(import_module(f"kibitz.{name}"), GAMES[name])
     return found
+
+
+def adapters(package: str) -> list[str]:
+    """The games that have a module in a package such as `kibitz.web`."""
+    return [name for name in GAMES if find_spec(f"{package}.{name}")]
+
+
+def adapter(package: str, name: str, where: str) -> ModuleType:
+    """A game's module in such a package. A game without one is refused."""
+    name = pick("game", name, GAMES)
+    if name not in adapters(package):
+        raise KibitzError(f"{GAMES[name]} is not available {where}")
+    return import_module(f"{package}.{name}")
 
 
 def load_game(name: str, rules: str | None = None, players: int | None = None) -> AnyGame:

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 import pytest
 
 from kibitz import KibitzError, arena, load_game
-from kibitz.core import executor, progress
+from kibitz.core.runtime import executor, progress
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from kibitz import KibitzError, Match, Record, StorageError, arena, load_game, replay
 from kibitz.arena.schedule import Schedule
-from kibitz.core import progress
+from kibitz.core.runtime import progress
 
 SHED = ("shed", "6")
 BOTS = """

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from kibitz import Rng
-from kibitz.core import bits
 from kibitz.core.chance import MASK, below, bot_seed, derive, fraction
-from kibitz.core.jit import kernel
+from kibitz.core.native import bits
+from kibitz.core.native.jit import kernel
 
 words = st.integers(0, MASK)
 

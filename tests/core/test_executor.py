@@ -4,7 +4,7 @@ from itertools import count, islice
 import pytest
 
 from kibitz import KibitzError
-from kibitz.core.executor import distribute
+from kibitz.core.runtime.executor import distribute
 
 
 @pytest.mark.parametrize("workers", [None, 1, 2])

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import kibitz
 
-CALLEE = "from kibitz.core.jit import kernel\n@kernel(inline=True)\ndef step():\n    return {}\n"
+CALLEE = (
+    "from kibitz.core.native.jit import kernel\n@kernel(inline=True)\ndef step():\n    return {}\n"
+)
 CALLER = """
-from kibitz.core import bits
-from kibitz.core.jit import kernel
+from kibitz.core.native import bits
+from kibitz.core.native.jit import kernel
 from kibitz.callee import step
 @kernel
 def climb(n):

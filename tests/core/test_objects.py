@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz import KibitzError
-from kibitz.core.objects import parse_line, parse_object, salvage
+from kibitz.core.files.strict_json import parse_line, parse_object, salvage
 
 PIECES = [*"{}[]\",:\\\n '#", '"id"', '"id":', "1", "1e999", "NaN", "null", "\ufffd", "\x00"]
 

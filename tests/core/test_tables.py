@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kibitz.core.errors import StorageError
-from kibitz.core.parts import Part, write_part
-from kibitz.core.tables import Shelf
+from kibitz.core.files.block_file import Part, write_part
+from kibitz.core.files.tables import Shelf
 
 SHELF = Shelf("game", layout=1)
 VALUES = np.random.default_rng(1).integers(-99, 99, 100_000).astype(np.int16)

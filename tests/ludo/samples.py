@@ -4,7 +4,7 @@ import dataclasses
 
 from kibitz import KibitzError
 from kibitz.ludo import Ludo, Position
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.presets import PRESETS
 
 
 def any_rules(rng, preset):

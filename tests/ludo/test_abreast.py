@@ -7,19 +7,19 @@ from itertools import product
 import numpy as np
 import pytest
 
-from kibitz.core.jit import kernel
-from kibitz.ludo import abreast, playout
-from kibitz.ludo.bots import Random, seat
-from kibitz.ludo.engine import MOST_MOVES
-from kibitz.ludo.lanes import LANES, anywhere, load, store, where
-from kibitz.ludo.position import Position, array_of
-from kibitz.ludo.rules import PRESETS
+from kibitz.core.native.jit import kernel
+from kibitz.ludo.bots import playout, simd_playout
+from kibitz.ludo.bots.players import Random, seat
+from kibitz.ludo.bots.simd import LANES, anywhere, load, store, where
+from kibitz.ludo.rules.engine import MOST_MOVES
+from kibitz.ludo.rules.position import Position, array_of
+from kibitz.ludo.rules.presets import PRESETS
 
 
 def both_ways(rules, seeds):
     start, seeds = array_of(Position.start(rules)), np.array(seeds, np.int64)
     fast, slow = np.zeros((2, len(seeds), rules.players), np.int64)
-    abreast.play_games(rules.law, start, seeds, abreast.Games.new(), fast)
+    simd_playout.play_games(rules.law, start, seeds, simd_playout.Games.new(), fast)
     room = start.copy(), np.zeros(MOST_MOVES, np.int64)
     seats = seat(rules, [Random()] * rules.players)
     playout.play_games(rules.law, start, seats, seeds, *room, slow)

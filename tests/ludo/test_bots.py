@@ -7,10 +7,10 @@ import pytest
 
 from kibitz import Match, Rng
 from kibitz.ludo import Ludo, Position, View, advise
+from kibitz.ludo.bots.opponent_model import size_up
 from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.learned.whims import size_up
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo import plain_rules as plain
 from tests.ludo.samples import any_position, any_rules, win_rate
 

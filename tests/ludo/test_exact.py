@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 from kibitz import ludo
-from kibitz.core import machine
 from kibitz.core.chance import derive
 from kibitz.core.errors import KibitzError, StorageError, TooLargeError
+from kibitz.core.files.tables import Draft
 from kibitz.core.match import Match
-from kibitz.core.tables import Draft
+from kibitz.core.runtime import machine
 from kibitz.ludo import Ludo, Position, Rules
 from kibitz.ludo.exact import solver
 from kibitz.ludo.exact.table import SHELF, key_of, row_numbers
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo.plain_solver import solve_plainly
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from kibitz import IllegalMoveError, KibitzError, Match, replay
 from kibitz.ludo import Ludo, Move, Position, Setup, Step, View
-from kibitz.ludo.engine import roll_at
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.engine import roll_at
+from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo.samples import any_rules
 
 BOTS = ["random", "simple", "heuristic", "best", "best:effort=0"]

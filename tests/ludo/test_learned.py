@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from kibitz import StorageError
-from kibitz.core.jit import kernel
+from kibitz.core.native.jit import kernel
 from kibitz.ludo import Position, Rules, View, chances, train
 from kibitz.ludo.learned import network as net
-from kibitz.ludo.learned.facts import PLAYER
-from kibitz.ludo.learned.learner import FIGURES_MATTER, add_slopes
-from kibitz.ludo.learned.outlook import outlook, rolled_out
-from kibitz.ludo.learned.units import (
+from kibitz.ludo.learned.evaluation import outlook, rolled_out
+from kibitz.ludo.learned.features import PLAYER
+from kibitz.ludo.learned.gradients import FIGURES_MATTER, add_slopes
+from kibitz.ludo.learned.layers import (
     UNITS,
     before_rectifying,
     dot,
@@ -23,8 +23,8 @@ from kibitz.ludo.learned.units import (
     store,
 )
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.position import array_of
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.position import array_of
+from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo import plain_rules as plain
 from tests.ludo.samples import any_position, any_rules, win_rate
 

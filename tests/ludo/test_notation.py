@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from kibitz import KibitzError
 from kibitz.ludo import Ludo, Position, Rules
-from kibitz.ludo.notation import read_move, read_roll
+from kibitz.ludo.rules.notation import read_move, read_roll
 
 TWO_DICE = Rules.read("two-dice")
 PIECES = [

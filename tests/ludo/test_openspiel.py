@@ -6,7 +6,7 @@ import random
 import pytest
 
 from kibitz.ludo import Ludo
-from kibitz.ludo.geometry import geometry
+from kibitz.ludo.rules.geometry import geometry
 
 pyspiel = pytest.importorskip("pyspiel")
 

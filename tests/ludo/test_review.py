@@ -9,8 +9,8 @@ import pytest
 from kibitz import ludo
 from kibitz.core.match import Match
 from kibitz.ludo import Ludo, advise
-from kibitz.ludo.notation import read_move
-from kibitz.ludo.review import Judge
+from kibitz.ludo.explain.review import Judge
+from kibitz.ludo.rules.notation import read_move
 
 
 def played(rules, bots, seed=0):

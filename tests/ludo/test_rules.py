@@ -7,8 +7,8 @@ import pytest
 
 from kibitz import IllegalMoveError
 from kibitz.ludo import Move, Position, Rules, Step, View
-from kibitz.ludo.geometry import geometry
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.geometry import geometry
+from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo import plain_rules as plain
 from tests.ludo.samples import any_position, any_rules
 

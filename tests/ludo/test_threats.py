@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from kibitz.ludo import Position, risk, risks
-from kibitz.ludo.rules import PRESETS
+from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo import plain_rules as plain
 from tests.ludo.samples import any_position, any_rules
 

@@ -7,9 +7,9 @@ import pytest
 
 from kibitz import Record, arena, load_game, ludo, replay, shed
 from kibitz.ludo.learned.weights import trained_path
-from kibitz.rummikub.assist import Assistant
+from kibitz.rummikub.explain.assist import Assistant
+from kibitz.shed.exact.solving import known_table
 from kibitz.shed.learned.network import Network
-from kibitz.shed.table import known_table
 
 SAMPLES = Path(__file__).with_name("samples")
 

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import replace
 from itertools import permutations
 
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import kept, make_meld, melds_with, shapes, tiles_on
-from kibitz.rummikub.position import Position, rack_cost
-from kibitz.rummikub.rules import Rules
-from kibitz.rummikub.tiles import JOKER, counts_of, rank, tiles_of
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import kept, make_meld, melds_with, shapes, tiles_on
+from kibitz.rummikub.rules.position import Position, rack_cost
+from kibitz.rummikub.rules.presets import Rules
+from kibitz.rummikub.rules.tiles import JOKER, counts_of, rank, tiles_of
 from tests.rummikub.samples import SWITCHES
 
 

@@ -2,8 +2,8 @@
 
 from kibitz.core.chance import Rng
 from kibitz.rummikub import JOKER, Position, Rules
-from kibitz.rummikub.melds import make_meld, shapes
-from kibitz.rummikub.tiles import rank, tiles_of
+from kibitz.rummikub.rules.melds import make_meld, shapes
+from kibitz.rummikub.rules.tiles import rank, tiles_of
 
 SWITCHES = (
     "single_meld_opening",

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kibitz import KibitzError
-from kibitz.rummikub.assist import Assistant
+from kibitz.rummikub.explain.assist import Assistant
 
 SAVED = {
     "format": "kibitz-rummikub-assist",

@@ -8,8 +8,8 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.match import Match
 from kibitz.rummikub import DRAW, Position, Rummikub, View, write_tiles
 from kibitz.rummikub.bots.deal import Deal
-from kibitz.rummikub.melds import tiles_on
-from kibitz.rummikub.tiles import without
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.tiles import without
 
 GAME = Rummikub()
 EVERY_OPTION = "cards,single_meld_opening,play_after_opening,one_new_meld,locked_jokers"

@@ -3,7 +3,7 @@
 import pytest
 
 from kibitz.rummikub import Operation, Position, Turn
-from kibitz.rummikub.reader import read_row
+from kibitz.rummikub.rules.reader import read_row
 from tests import cases
 
 

@@ -1,9 +1,9 @@
 from itertools import combinations, combinations_with_replacement
 
 from kibitz.rummikub import Position, Rules, count_melded_racks, count_opponent_racks
-from kibitz.rummikub.counting import bound_opponent_racks
-from kibitz.rummikub.melds import shapes
-from kibitz.rummikub.tiles import tiles_of, without
+from kibitz.rummikub.research.counting import bound_opponent_racks
+from kibitz.rummikub.rules.melds import shapes
+from kibitz.rummikub.rules.tiles import tiles_of, without
 
 # Van Rijn, Takes and Vis (2015), for racks of 3 to 14 tiles.
 KNOWN = [96, 53, 36, 4656, 4980, 4731, 151728, 233412, 279108, 3753318, 7244080, 10232524]

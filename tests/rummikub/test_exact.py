@@ -9,8 +9,8 @@ import pytest
 from kibitz.rummikub import JOKER, Position, Rules, why_illegal
 from kibitz.rummikub.exact import layout, programme, sweep
 from kibitz.rummikub.exact.play import _programmed, best_play, can_go_out, quick_play
-from kibitz.rummikub.melds import kept
-from kibitz.rummikub.position import rack_cost, unchecked
+from kibitz.rummikub.rules.melds import kept
+from kibitz.rummikub.rules.position import rack_cost, unchecked
 from tests.rummikub.exact_reference import best_by_trial, random_position, random_rules, staying
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from kibitz import IllegalMoveError, KibitzError, Match, Rng
 from kibitz.rummikub import DRAW, Rummikub
-from kibitz.rummikub.melds import tiles_on
-from kibitz.rummikub.tiles import tiles_of
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.tiles import tiles_of
 from tests.rummikub.samples import any_rules
 
 

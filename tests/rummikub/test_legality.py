@@ -3,12 +3,13 @@ from itertools import combinations
 
 import pytest
 
-from kibitz.rummikub import Meld, Position, Rules, opening, why_illegal
-from kibitz.rummikub.melds import tiles_on
-from kibitz.rummikub.opening import find_opening, opening_worth
-from kibitz.rummikub.reader import read_table
-from kibitz.rummikub.rows import readings, row_of
-from kibitz.rummikub.tiles import without
+from kibitz.rummikub import Meld, Position, Rules, why_illegal
+from kibitz.rummikub.rules import opening
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.opening import find_opening, opening_worth
+from kibitz.rummikub.rules.reader import read_table
+from kibitz.rummikub.rules.rows import readings, row_of
+from kibitz.rummikub.rules.tiles import without
 from tests.rummikub.samples import any_position
 
 LOCKED = "locked_jokers"

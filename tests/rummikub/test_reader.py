@@ -10,9 +10,9 @@ from rich.console import Console
 from kibitz import KibitzError
 from kibitz.cli.rummikub.drawing import Painter, labelled
 from kibitz.rummikub import Meld, Position
-from kibitz.rummikub.melds import write_table
-from kibitz.rummikub.rules import PRESETS
-from kibitz.rummikub.tiles import translate, write_tiles
+from kibitz.rummikub.rules.melds import write_table
+from kibitz.rummikub.rules.presets import PRESETS
+from kibitz.rummikub.rules.tiles import translate, write_tiles
 from tests.rummikub.samples import any_position
 
 RACKS = {

@@ -1,9 +1,9 @@
 import pytest
 
 from kibitz.rummikub import Position, solve, why_illegal
-from kibitz.rummikub.position import rack_cost
-from kibitz.rummikub.search.exhaustive import exhaustive_search
-from kibitz.rummikub.search.human import human_search
+from kibitz.rummikub.bots.human_search import human_search
+from kibitz.rummikub.exact.exhaustive import exhaustive_search
+from kibitz.rummikub.rules.position import rack_cost
 from tests import cases
 from tests.rummikub.samples import any_position
 

@@ -1,8 +1,9 @@
 import pytest
 
 from kibitz import KibitzError
-from kibitz.rummikub.study import games, run
-from kibitz.rummikub.study.searches import METHODS, Sample, Trial, summarise
+from kibitz.rummikub.research import games
+from kibitz.rummikub.research.searches import METHODS, Sample, Trial, summarise
+from kibitz.rummikub.research.study import run
 
 SMALL = "rummikub", "study", "--positions", 16, "--games", 2, "--deals", 2, "--workers", 1
 

@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from functools import cache
 from itertools import product
 
-from kibitz.core.bits import members
-from kibitz.shed.position import Position
-from kibitz.shed.value import Value
+from kibitz.core.native.bits import members
+from kibitz.shed.exact.value import Value
+from kibitz.shed.rules.position import Position
 
 
 def every_position(deck):

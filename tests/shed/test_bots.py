@@ -5,12 +5,12 @@ import pytest
 
 from kibitz import KibitzError, Match, Rng
 from kibitz.shed import Deck, Shed, State, advise, solve
-from kibitz.shed.advice import is_quick_to_solve
+from kibitz.shed.bots.traps import _gain
+from kibitz.shed.exact.general import General
+from kibitz.shed.exact.sweep import Sweep
+from kibitz.shed.explain.advice import is_quick_to_solve
 from kibitz.shed.learned.network import SHIPPED
-from kibitz.shed.setups import wander
-from kibitz.shed.solver.general import General
-from kibitz.shed.solver.sweep import Sweep
-from kibitz.shed.traps import _gain
+from kibitz.shed.rules.setups import wander
 
 
 def points(game, bot, rival, seeds):

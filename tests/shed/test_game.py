@@ -5,8 +5,8 @@ import pytest
 
 from kibitz import IllegalMoveError, KibitzError, Match, Rng, replay
 from kibitz.shed import Shed, solve
-from kibitz.shed.notation import notation_of
-from kibitz.shed.setups import wander
+from kibitz.shed.rules.notation import notation_of
+from kibitz.shed.rules.setups import wander
 
 CYCLE = "1-3, 6-9, X-4, 6-X, 1-4, 7-X, 2-4, 8-X, 3-4, 9-10, X-5, X "
 DRAWN_DEAL = "hand 1 2 6 7 8 | opponent 3 4 5 9 10"

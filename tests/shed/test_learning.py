@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 
 from kibitz import KibitzError, Rng
-from kibitz.core.bits import members
+from kibitz.core.native.bits import members
 from kibitz.shed import PICK_UP, Deck, Position, puzzle, solve
+from kibitz.shed.bots.tricks import WON, best_moves, rank_worths
 from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search, visit
-from kibitz.shed.learned.backward import HASTE
 from kibitz.shed.learned.boards import board_of, order_of
 from kibitz.shed.learned.evaluation import ODDS, UNIT, evaluate
-from kibitz.shed.learned.grading import grade
+from kibitz.shed.learned.gradients import HASTE
 from kibitz.shed.learned.network import SHIPPED, Network, network_from, trust
 from kibitz.shed.learned.search import _plant, best_move, score_moves
 from kibitz.shed.learned.training import gradients, study, train
-from kibitz.shed.setups import wander
-from kibitz.shed.tricks import WON, best_moves, rank_worths
+from kibitz.shed.research.grading import grade
+from kibitz.shed.rules.setups import wander
 
 WEIGHTS = [getattr(network_from(), name) for name in ("cards", "head", "output")]
 

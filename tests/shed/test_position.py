@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import IllegalMoveError, KibitzError
-from kibitz.shed.deck import Deck
-from kibitz.shed.notation import PICK_UP
-from kibitz.shed.position import Position
-from kibitz.shed.setups import read_setup
+from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.notation import PICK_UP
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.setups import read_setup
 
 SIX = Deck.parse(6)
 

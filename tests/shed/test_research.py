@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from kibitz.shed import PICK_UP, Deck, census, survey
-from kibitz.shed.families import family
-from kibitz.shed.setups import deal_of
+from kibitz.shed.research.families import family
+from kibitz.shed.rules.setups import deal_of
 from tests.shed.retrograde import values
 
 

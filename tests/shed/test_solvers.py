@@ -11,13 +11,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kibitz.core import progress
-from kibitz.core.bits import members
 from kibitz.core.errors import KibitzError, TooLargeError
-from kibitz.shed import Deck, Position, Table, Value, cost, solve, table, table_for
-from kibitz.shed.solver import deals, general, store, sweep
-from kibitz.shed.solver.plan import Scope, subsets
-from kibitz.shed.solver.schedule import Schedule
+from kibitz.core.native.bits import members
+from kibitz.core.runtime import progress
+from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
+from kibitz.shed.exact import deals, general, solving, store, sweep
+from kibitz.shed.exact.plan import Scope, subsets
+from kibitz.shed.exact.schedule import Schedule
 from tests.shed.retrograde import values
 
 
@@ -45,10 +45,10 @@ def orders(draw, most):
 @pytest.fixture
 def solves(monkeypatch):
     """The scopes solved during a test, which starts with none remembered."""
-    scopes, solver_for = [], table.solver_for
-    monkeypatch.setattr(table, "_remembered", {})
-    monkeypatch.setattr(table, "_spent", type(table._spent)())
-    monkeypatch.setattr(table, "solver_for", lambda s: scopes.append(s) or solver_for(s))
+    scopes, solver_for = [], solving.solver_for
+    monkeypatch.setattr(solving, "_remembered", {})
+    monkeypatch.setattr(solving, "_spent", type(solving._spent)())
+    monkeypatch.setattr(solving, "solver_for", lambda s: scopes.append(s) or solver_for(s))
     return scopes
 
 
@@ -160,7 +160,7 @@ def test_an_endgame_solves_only_its_own_layers_and_only_once(solves):
 
 
 def test_many_parts_of_a_deck_give_way_to_the_whole(solves, monkeypatch):
-    monkeypatch.setattr(table, "QUICK", 0)
+    monkeypatch.setattr(solving, "QUICK", 0)
     deck = Deck.parse(9)
     for talon in subsets(deck.cards).tolist():
         table_for(Position(deck, 0, deck.cards ^ talon, 0, talon))
@@ -176,7 +176,7 @@ def test_too_large_is_refused_with_the_estimate(deck, solves):
 
 
 def test_a_refusal_says_when_the_outcome_alone_would_fit(monkeypatch):
-    monkeypatch.setattr("kibitz.core.machine.free_memory", lambda: 2e9)
+    monkeypatch.setattr("kibitz.core.runtime.machine.free_memory", lambda: 2e9)
     with pytest.raises(TooLargeError, match="--outcome-only"):
         solve(18)
 

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 
 from kibitz.core.errors import StorageError
-from kibitz.core.tables import Draft
-from kibitz.shed import Deck, solve, table
-from kibitz.shed.solver import store, sweep
-from kibitz.shed.table import build
-from kibitz.shed.verification import verify
+from kibitz.core.files.tables import Draft
+from kibitz.shed import Deck, solve
+from kibitz.shed.exact import solving, store, sweep
+from kibitz.shed.exact.solving import build
+from kibitz.shed.exact.verification import verify
 from tests.cases import KIBITZ
 from tests.shed.retrograde import values
 
 
 @pytest.fixture(autouse=True)
 def nothing_remembered(monkeypatch):
-    monkeypatch.setattr(table, "_remembered", {})
+    monkeypatch.setattr(solving, "_remembered", {})
 
 
 def scores_file(home):

@@ -8,7 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from kibitz import Record, replay
-from kibitz.core import progress
+from kibitz.core.runtime import progress
 from kibitz.shed.questions import AdviseQuestion
 from kibitz.web.app import create_app
 from kibitz.web.guard import LARGEST_BODY, Access

@@ -24,8 +24,8 @@ from typing import IO, Any
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, quote, unknown
+from kibitz.core.files.storage import from_home
 from kibitz.core.game import make_bot
-from kibitz.core.storage import from_home
 
 LOAD_TIME = 120.0  # seconds to import a bot's module, which may bring in a large framework
 _SPEC = re.compile(r"(?P<source>.+\.py|[\w.]+):(?P<name>[^\W\d]\w*)(?P<settings>(:[^:]+)*)")

@@ -15,8 +15,8 @@ from kibitz.arena.games import Batch, Contest, bots_of
 from kibitz.arena.guest import Guest
 from kibitz.arena.report import Forfeit
 from kibitz.core.errors import KibitzError, StorageError, quote
+from kibitz.core.files.storage import reporting
 from kibitz.core.record import Record
-from kibitz.core.storage import reporting
 from kibitz.core.text import LONGEST_LINE
 
 FORMAT = "kibitz-arena"

@@ -17,12 +17,12 @@ from kibitz.arena.results import results_file
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sprt import Sprt, Verdict
 from kibitz.arena.tally import Tally, cautious, mean_and_variance
-from kibitz.core import progress
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import KibitzError, check_range
-from kibitz.core.executor import distribute
 from kibitz.core.game import AnyBot, AnyGame
 from kibitz.core.options import split_spec
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.executor import distribute
 from kibitz.core.stats import Estimate
 
 MOST_BOTS = 16

@@ -10,11 +10,11 @@ import typer
 
 from kibitz.cli.output import print_json
 from kibitz.core.errors import KibitzError
-from kibitz.core.objects import parse_line, salvage
+from kibitz.core.files.strict_json import parse_line, salvage
 from kibitz.core.text import open_bytes, read_lines
 
 if TYPE_CHECKING:
-    from kibitz.core.model import Question
+    from kibitz.core.schema import Question
 
 
 def answer(
@@ -47,7 +47,7 @@ def given(**options: Any) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 
 
-def _answer_batch(path: str, ask: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+def _answer_batch(path: str, ask: Callable[[dict[str, Any]], Mapping[str, Any]]) -> None:
     failed = False
     stdin = nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if path == "-" else None
     with stdin or open_bytes(path) as stream:

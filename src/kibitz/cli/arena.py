@@ -150,7 +150,7 @@ def _score(standing: "Standing") -> str:
 def _draw_forfeits(report: "Report") -> None:
     from rich.text import Text
 
-    from kibitz.core.storage import home
+    from kibitz.core.files.storage import home
 
     show("", Text(f"Forfeits: {sum(bot.forfeits for bot in report.bots):,}", "bold red"))
     for forfeit in report.forfeits[:FORFEITS_SHOWN]:

@@ -13,8 +13,8 @@ from kibitz.cli import arena, games, ludo, play, review, rummikub, serve, shed
 from kibitz.cli.options import examples, group
 from kibitz.cli.output import complain
 from kibitz.cli.progress import Terminal
-from kibitz.core import progress
 from kibitz.core.errors import KibitzError, quote
+from kibitz.core.runtime import progress
 
 BAD_INPUT, INTERRUPTED = 2, 130
 PIPE_CLOSED = 1  # as typer has it, when the pipe closes in the middle of a command

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from kibitz.cli.output import console, printable
-from kibitz.core.progress import Advance, Listener
+from kibitz.core.runtime.progress import Advance, Listener
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kibitz.cli.output import complain
 from kibitz.core.errors import KibitzError, StorageError
+from kibitz.core.files.storage import check_writable, home
 from kibitz.core.plots import plot_format
-from kibitz.core.storage import check_writable, home
 
 
 class Autosave:

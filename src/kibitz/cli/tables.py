@@ -10,7 +10,7 @@ from kibitz.cli.output import print_json, printable, show, table
 from kibitz.core.errors import KibitzError, StorageError, quote
 
 if TYPE_CHECKING:
-    from kibitz.core.tables import Shelf
+    from kibitz.core.files.tables import Shelf
 
 Facts = Mapping[str, Any]
 
@@ -30,7 +30,7 @@ def list_tables(shelf: "Shelf", describe: Callable[[Facts], str], as_json: bool)
     """`describe` says in a few words what a finished table's facts hold."""
     from rich.text import Text
 
-    from kibitz.core.machine import size_text
+    from kibitz.core.runtime.machine import size_text
 
     entries = shelf.entries()
     if as_json:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from kibitz.core.errors import check_range
-from kibitz.core.jit import intrinsic, portable
+from kibitz.core.native.jit import intrinsic, portable
 
 T = TypeVar("T")
 

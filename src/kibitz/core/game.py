@@ -31,7 +31,7 @@ class Bot(Protocol[View_contra, Move_co]):
 class Result(Protocol):
     """An answer that the command line and the web API can both serve."""
 
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> Mapping[str, Any]: ...
 
 
 @dataclasses.dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kibitz.core.errors import pick
-from kibitz.core.storage import replacing
+from kibitz.core.files.storage import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

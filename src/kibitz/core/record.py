@@ -5,13 +5,13 @@ from os import PathLike
 from typing import Any, Self
 
 from kibitz.core.errors import KibitzError
-from kibitz.core.formats import Format, load_json, save_json
-from kibitz.core.model import Integer, Model
+from kibitz.core.files.formats import Format, load_json, save_json
+from kibitz.core.schema import Integer, Schema
 
 FORMAT = Format("kibitz-game", 1, "a saved game")
 
 
-class Record(Model):
+class Record(Schema):
     """The rules, the seed that decides all chance, and the moves in the game's notation."""
 
     game: str

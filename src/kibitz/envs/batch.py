@@ -8,14 +8,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, TooLargeError, check_range
-from kibitz.core.machine import require_memory
-from kibitz.envs import ludo, ludo_kernels, shed, shed_kernels
+from kibitz.core.runtime.machine import require_memory
+from kibitz.envs import ludo, ludo_kernels, shed
 from kibitz.envs.episode import Features
-from kibitz.ludo.position import Position as LudoPosition
-from kibitz.ludo.position import array_of
-from kibitz.shed.deck import Deck, DeckLike
-from kibitz.shed.position import Position as ShedPosition
-from kibitz.shed.state import MOST_MOVES
+from kibitz.ludo.rules.position import Position as LudoPosition
+from kibitz.ludo.rules.position import array_of
+from kibitz.shed.rules import compiled
+from kibitz.shed.rules.deck import Deck, DeckLike
+from kibitz.shed.rules.position import Position as ShedPosition
+from kibitz.shed.rules.state import MOST_MOVES
 
 LARGEST_BATCH = 1_000_000
 MOST_CARDS = 62
@@ -89,7 +90,7 @@ class ShedBatch(Batch):
             raise TooLargeError(f"a batch takes up to {MOST_CARDS} cards, not {deck.size}")
         super().__init__(size, 4 * deck.size + 1, deck.size + 1, 2, extra=32 * MOST_MOVES)
         self._allows = np.array([deck.allowed(1 << card) for card in range(deck.size)], np.int64)
-        self._games = np.zeros((size, shed_kernels.FIELDS), np.int64)
+        self._games = np.zeros((size, compiled.FIELDS), np.int64)
         self._history = np.zeros((size, 2, 2, MOST_MOVES + 1), np.int64)
 
     def action_values(self) -> Features:
@@ -101,7 +102,7 @@ class ShedBatch(Batch):
         return np.array(values, np.float32)[rows]
 
     def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
-        shed_kernels.advance(self._allows, self._games, self._history, actions, *step)
+        compiled.advance(self._allows, self._games, self._history, actions, *step)
 
 
 class LudoBatch(Batch):

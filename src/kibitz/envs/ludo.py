@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from kibitz.core.errors import KibitzError
-from kibitz.core.jit import portable
+from kibitz.core.native.jit import portable
 from kibitz.envs.episode import Episode, Features
-from kibitz.ludo import engine
-from kibitz.ludo.engine import Board, Law, Row
-from kibitz.ludo.notation import Move, both_dice, write_roll
-from kibitz.ludo.position import board_of, packed
-from kibitz.ludo.state import State, View
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import Board, Law, Row
+from kibitz.ludo.rules.notation import Move, both_dice, write_roll
+from kibitz.ludo.rules.position import board_of, packed
+from kibitz.ludo.rules.state import State, View
 
 
 @portable

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from kibitz.core.chance import derive
-from kibitz.core.jit import kernel
+from kibitz.core.native.jit import kernel
 from kibitz.envs.ludo import action_of, write_features
-from kibitz.ludo import engine
-from kibitz.ludo.engine import Board, Law
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import Board, Law
 
 FIELDS = 5
 MOVER, STREAK, SEED, PLY, STARTED = range(FIELDS)

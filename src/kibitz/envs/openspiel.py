@@ -15,15 +15,15 @@ import numpy as np
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, check_range, missing_extra
 from kibitz.envs import ludo, shed
-from kibitz.ludo import engine
 from kibitz.ludo.game import Ludo
-from kibitz.ludo.notation import Move, write_roll
-from kibitz.ludo.rules import PRESETS
-from kibitz.ludo.state import State as LudoState
-from kibitz.ludo.state import View as LudoView
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.notation import Move, write_roll
+from kibitz.ludo.rules.presets import PRESETS
+from kibitz.ludo.rules.state import State as LudoState
+from kibitz.ludo.rules.state import View as LudoView
 from kibitz.shed.game import Shed
-from kibitz.shed.state import MOST_MOVES
-from kibitz.shed.state import State as ShedState
+from kibitz.shed.rules.state import MOST_MOVES
+from kibitz.shed.rules.state import State as ShedState
 
 try:
     import pyspiel

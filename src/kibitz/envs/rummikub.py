@@ -14,10 +14,10 @@ import numpy as np
 
 from kibitz.envs.episode import Episode, Features
 from kibitz.rummikub.exact.play import best_play
-from kibitz.rummikub.melds import Table, tiles_on
-from kibitz.rummikub.position import Position, with_rack
-from kibitz.rummikub.state import DRAW, Move, State, View
-from kibitz.rummikub.tiles import KINDS, Tile, counts_of, tiles_of, without, write_tiles
+from kibitz.rummikub.rules.melds import Table, tiles_on
+from kibitz.rummikub.rules.position import Position, with_rack
+from kibitz.rummikub.rules.state import DRAW, Move, State, View
+from kibitz.rummikub.rules.tiles import KINDS, Tile, counts_of, tiles_of, without, write_tiles
 
 PLAY, TAKE = KINDS, KINDS + 1
 

@@ -6,12 +6,12 @@ observation  a bit a card for own hand, other hand, pile and talon; then 1 if it
 
 import numpy as np
 
-from kibitz.core.bits import members
+from kibitz.core.native.bits import members
 from kibitz.envs.episode import Episode, Features
-from kibitz.shed.notation import PICK_UP
-from kibitz.shed.position import Position
-from kibitz.shed.state import State
-from kibitz.shed.table import table_for
+from kibitz.shed.exact.solving import table_for
+from kibitz.shed.rules.notation import PICK_UP
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.state import State
 
 
 def action_of(move: int, cards: int) -> int:

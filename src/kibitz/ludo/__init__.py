@@ -6,19 +6,19 @@
 4
 """
 
-from kibitz.ludo.advice import Advice, advise
-from kibitz.ludo.exact.duel import Simulation, simulate
+from kibitz.ludo.exact.risk import Risks, Threat, risk, risks
 from kibitz.ludo.exact.solver import cost, solve
 from kibitz.ludo.exact.table import Table
+from kibitz.ludo.explain.advice import Advice, advise
+from kibitz.ludo.explain.review import Review
 from kibitz.ludo.game import Ludo
-from kibitz.ludo.learned.outlook import chances
+from kibitz.ludo.learned.evaluation import chances
 from kibitz.ludo.learned.training import train
-from kibitz.ludo.notation import Move, Step
-from kibitz.ludo.position import Position
-from kibitz.ludo.review import Review
-from kibitz.ludo.rules import Rules
-from kibitz.ludo.state import Setup, State, View
-from kibitz.ludo.threats import Risks, Threat, risk, risks
+from kibitz.ludo.research.simulation import Simulation, simulate
+from kibitz.ludo.rules.notation import Move, Step
+from kibitz.ludo.rules.position import Position
+from kibitz.ludo.rules.presets import Rules
+from kibitz.ludo.rules.state import Setup, State, View
 
 __all__ = [
     "Advice",

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.game import Bot, Facts, Game, Result
-from kibitz.ludo.bots import BOTS, figures_brought_home
-from kibitz.ludo.engine import roll_at
-from kibitz.ludo.notation import Move, read_move
-from kibitz.ludo.rules import PRESETS, Rules
-from kibitz.ludo.state import Setup, State, View
+from kibitz.ludo.bots.players import BOTS, figures_brought_home
+from kibitz.ludo.rules.engine import roll_at
+from kibitz.ludo.rules.notation import Move, read_move
+from kibitz.ludo.rules.presets import PRESETS, Rules
+from kibitz.ludo.rules.state import Setup, State, View
 
 
 class Ludo(Game[State, Move, View]):
@@ -69,7 +69,7 @@ class Ludo(Game[State, Move, View]):
         return read_move(text, self.rules, state.roll)
 
     def review(self, states: Sequence[State], moves: Sequence[Move]) -> Result:
-        from kibitz.ludo.review import review
+        from kibitz.ludo.explain.review import review
 
         return review(states, moves)
 

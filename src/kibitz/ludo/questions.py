@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.core.errors import KibitzError, check_range, quote
-from kibitz.core.model import Integer, Question
-from kibitz.ludo.advice import Advice, advise
-from kibitz.ludo.notation import read_figures, read_number, words
-from kibitz.ludo.position import Position
-from kibitz.ludo.rules import check_player
-from kibitz.ludo.threats import DEFAULT_DEPTH, FigureRisk, Risks, risk, risks
+from kibitz.core.schema import Integer, Question
+from kibitz.ludo.exact.risk import DEFAULT_DEPTH, FigureRisk, Risks, risk, risks
+from kibitz.ludo.explain.advice import Advice, advise
+from kibitz.ludo.rules.notation import read_figures, read_number, words
+from kibitz.ludo.rules.position import Position
+from kibitz.ludo.rules.presets import check_player
 
 # Items are left as they come, for the one reader in `notation` to judge.
 Figures = list[Any] | str

@@ -9,22 +9,22 @@ Play 3 tiles, shedding 24 points, and go out.
 3. Add r6 to r7 r8
 """
 
-from kibitz.rummikub.checking import TableCheck, check_table
-from kibitz.rummikub.counting import count_melded_racks, count_opponent_racks
+from kibitz.rummikub.explain.checking import TableCheck, check_table
+from kibitz.rummikub.explain.hidden import HiddenJokers, hidden_jokers
+from kibitz.rummikub.explain.hints import Hint, hint
+from kibitz.rummikub.explain.review import Review
+from kibitz.rummikub.explain.solving import Solution, solve
+from kibitz.rummikub.explain.steps import Step
+from kibitz.rummikub.explain.wanted import Wanted, wanted_tiles
 from kibitz.rummikub.game import Rummikub
-from kibitz.rummikub.hidden import HiddenJokers, hidden_jokers
-from kibitz.rummikub.hints import Hint, hint
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import Meld
-from kibitz.rummikub.position import Position
-from kibitz.rummikub.review import Review
-from kibitz.rummikub.rules import Rules
-from kibitz.rummikub.solving import Solution, solve
-from kibitz.rummikub.state import DRAW, Move, State, View
-from kibitz.rummikub.steps import Step
-from kibitz.rummikub.tiles import JOKER, write_tiles
-from kibitz.rummikub.turn import Operation, Turn
-from kibitz.rummikub.wanted import Wanted, wanted_tiles
+from kibitz.rummikub.research.counting import count_melded_racks, count_opponent_racks
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import Meld
+from kibitz.rummikub.rules.position import Position
+from kibitz.rummikub.rules.presets import Rules
+from kibitz.rummikub.rules.state import DRAW, Move, State, View
+from kibitz.rummikub.rules.tiles import JOKER, write_tiles
+from kibitz.rummikub.rules.turn import Operation, Turn
 
 __all__ = [
     "DRAW",

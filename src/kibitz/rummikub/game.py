@@ -8,15 +8,15 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.game import Facts, Game
 from kibitz.rummikub.bots import BOTS
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.position import Position, unchecked
-from kibitz.rummikub.reader import read_table, read_tiles
-from kibitz.rummikub.review import Review, review_turns
-from kibitz.rummikub.rules import PRESETS, Rules, check_supply
-from kibitz.rummikub.scoring import round_scores
-from kibitz.rummikub.state import DRAW, Move, State, View
-from kibitz.rummikub.tiles import tiles_of, without
-from kibitz.rummikub.words import clean
+from kibitz.rummikub.explain.review import Review, review_turns
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.position import Position, unchecked
+from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
+from kibitz.rummikub.rules.reader import read_table, read_tiles
+from kibitz.rummikub.rules.scoring import round_scores
+from kibitz.rummikub.rules.spelling import clean
+from kibitz.rummikub.rules.state import DRAW, Move, State, View
+from kibitz.rummikub.rules.tiles import tiles_of, without
 
 MOST_TURNS = 1000  # with take_back, turns could repeat for ever
 

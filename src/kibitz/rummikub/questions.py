@@ -7,21 +7,21 @@ from pydantic import BeforeValidator, Field
 
 from kibitz.core.errors import KibitzError
 from kibitz.core.game import Result
-from kibitz.core.model import Integer, Question
-from kibitz.rummikub.checking import TableCheck, check_table
-from kibitz.rummikub.counting import (
+from kibitz.core.schema import Integer, Question
+from kibitz.rummikub.explain.checking import TableCheck, check_table
+from kibitz.rummikub.explain.hints import Hint, hint
+from kibitz.rummikub.explain.solving import TIME_LIMIT, Solution, solve
+from kibitz.rummikub.explain.wanted import Wanted, wanted_tiles
+from kibitz.rummikub.research.counting import (
     OpponentRacks,
     RackCount,
     bound_opponent_racks,
     count_melded_racks,
     count_opponent_racks,
 )
-from kibitz.rummikub.hints import Hint, hint
-from kibitz.rummikub.position import Position
-from kibitz.rummikub.rules import PRESETS
-from kibitz.rummikub.solving import TIME_LIMIT, Solution, solve
-from kibitz.rummikub.tiles import Notation, read_notation, refusing_in, translate
-from kibitz.rummikub.wanted import Wanted, wanted_tiles
+from kibitz.rummikub.rules.position import Position
+from kibitz.rummikub.rules.presets import PRESETS
+from kibitz.rummikub.rules.tiles import Notation, read_notation, refusing_in, translate
 
 Answer = TypeVar("Answer", bound=Result)
 
@@ -40,7 +40,7 @@ class Told(Generic[Answer]):
     notation: Notation
 
     def to_json(self) -> dict[str, Any]:
-        fields = self.result.to_json()
+        fields = dict(self.result.to_json())
         return fields if self.notation == "tiles" else _translated(fields, self.notation)
 
 

@@ -6,21 +6,21 @@
 Value(result='win', distance=19)
 """
 
-from kibitz.shed.advice import Advice, Estimate, advise
-from kibitz.shed.analysis import Analysis, analyse
-from kibitz.shed.censuses import Census, census
-from kibitz.shed.deck import Deck
+from kibitz.shed.exact.analysis import Analysis, analyse
+from kibitz.shed.exact.plan import Cost
+from kibitz.shed.exact.solving import cost, solve, table_for
+from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import Value
+from kibitz.shed.explain.advice import Advice, Estimate, advise
+from kibitz.shed.explain.puzzles import Puzzle, puzzle
+from kibitz.shed.explain.review import Review
 from kibitz.shed.game import Shed
-from kibitz.shed.notation import PICK_UP
-from kibitz.shed.position import Position
-from kibitz.shed.puzzles import Puzzle, puzzle
-from kibitz.shed.review import Review
-from kibitz.shed.solver.lookup import Table
-from kibitz.shed.solver.plan import Cost
-from kibitz.shed.state import State
-from kibitz.shed.surveys import Survey, survey
-from kibitz.shed.table import cost, solve, table_for
-from kibitz.shed.value import Value
+from kibitz.shed.research.censuses import Census, census
+from kibitz.shed.research.surveys import Survey, survey
+from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.notation import PICK_UP
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.state import State
 
 __all__ = [
     "PICK_UP",

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError
 from kibitz.core.game import Facts, Game
-from kibitz.shed.advice import is_quick_to_solve
-from kibitz.shed.bots import BOTS
-from kibitz.shed.deck import Deck, DeckLike
+from kibitz.shed.bots.players import BOTS
+from kibitz.shed.exact.solving import table_for
+from kibitz.shed.explain.advice import is_quick_to_solve
+from kibitz.shed.explain.review import Review, review
 from kibitz.shed.learned.search import score_moves
-from kibitz.shed.position import Position
-from kibitz.shed.review import Review, review
-from kibitz.shed.setups import read_setup, wander
-from kibitz.shed.state import State
-from kibitz.shed.table import table_for
+from kibitz.shed.rules.deck import Deck, DeckLike
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.setups import read_setup, wander
+from kibitz.shed.rules.state import State
 
 OPENINGS_TRIED = 6
 

@@ -3,14 +3,14 @@
 from typing import Any
 
 from kibitz.core.chance import fresh_seed
-from kibitz.core.model import Integer, Question
-from kibitz.shed.advice import Advice, advise
-from kibitz.shed.analysis import Analysis, analyse
-from kibitz.shed.censuses import USUAL_EXAMPLES, Census, census
-from kibitz.shed.deck import Deck
+from kibitz.core.schema import Integer, Question
+from kibitz.shed.exact.analysis import Analysis, analyse
+from kibitz.shed.explain.advice import Advice, advise
+from kibitz.shed.explain.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
 from kibitz.shed.learned.search import USUAL_EFFORT
-from kibitz.shed.position import Position
-from kibitz.shed.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
+from kibitz.shed.research.censuses import USUAL_EXAMPLES, Census, census
+from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import Position
 
 
 class PositionQuestion(Question):

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from kibitz import __version__
 from kibitz.catalog import GAMES, game_type
 from kibitz.core.errors import KibitzError, StorageError
-from kibitz.core.model import explain
+from kibitz.core.schema import explain
 from kibitz.web import jobs, ludo, matches, rummikub, shed
 from kibitz.web.guard import Access, Guard, refusal
 from kibitz.web.jobs import CancelledJobError, Jobs, Json

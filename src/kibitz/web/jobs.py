@@ -15,8 +15,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import Response
 
-from kibitz.core import progress
-from kibitz.core.model import Question
+from kibitz.core.runtime import progress
+from kibitz.core.schema import Question
 from kibitz.web.guard import reply
 
 MOST_JOBS = 64
@@ -128,7 +128,7 @@ class Runner:
 
     async def answer(self, question: Question) -> Response:
         """The same answer that the command line gives."""
-        return await self(lambda: question.answer().to_json())
+        return await self(lambda: dict(question.answer().to_json()))
 
 
 async def _runner(request: Request) -> Runner:

@@ -11,17 +11,17 @@ from pydantic import Field
 from kibitz.core.errors import check_range
 from kibitz.core.game import AnyBot
 from kibitz.core.match import Match
-from kibitz.core.model import Integer, Model
-from kibitz.ludo.bots import Best
-from kibitz.ludo.engine import YARD
+from kibitz.core.schema import Integer, Schema
+from kibitz.ludo.bots.players import Best
 from kibitz.ludo.game import Ludo
-from kibitz.ludo.geometry import geometry
-from kibitz.ludo.learned.outlook import outlook
-from kibitz.ludo.notation import Move, read_move
-from kibitz.ludo.position import Position
+from kibitz.ludo.learned.evaluation import outlook
 from kibitz.ludo.questions import AdviseQuestion, Figures, RiskQuestion
-from kibitz.ludo.rules import PRESETS, Rules, check_turn
-from kibitz.ludo.state import Setup, State, View
+from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.geometry import geometry
+from kibitz.ludo.rules.notation import Move, read_move
+from kibitz.ludo.rules.position import Position
+from kibitz.ludo.rules.presets import PRESETS, Rules, check_turn
+from kibitz.ludo.rules.state import Setup, State, View
 from kibitz.web.jobs import Json, Run
 from kibitz.web.presenter import Presenter
 
@@ -34,7 +34,7 @@ FIRST_OFFERED = "madn"
 router = APIRouter(prefix="/ludo", tags=["ludo"])
 
 
-class Moment(Model):
+class Moment(Schema):
     """A position, and who is about to roll in it."""
 
     rules: str | None = None

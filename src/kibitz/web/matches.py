@@ -9,11 +9,11 @@ from pydantic import Field
 from kibitz.catalog import load_game, replay
 from kibitz.core.chance import fresh_seed
 from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.files.strict_json import parse_object
 from kibitz.core.game import winners
 from kibitz.core.match import AnyMatch, Match
-from kibitz.core.model import Integer, Model
-from kibitz.core.objects import parse_object
 from kibitz.core.record import Record
+from kibitz.core.schema import Integer, Schema
 from kibitz.core.seats import seat_bots, seat_names
 from kibitz.core.text import decode
 from kibitz.web import ludo, rummikub, shed
@@ -32,7 +32,7 @@ PRESENTERS: dict[str, Presenter[Any, Any, Any]] = {
 router = APIRouter(prefix="/matches", tags=["matches"])
 
 
-class NewMatch(Model):
+class NewMatch(Schema):
     game: str
     rules: str | None = None
     players: list[Annotated[str, Field(max_length=60)]] = Field(
@@ -42,7 +42,7 @@ class NewMatch(Model):
     setup: str = ""
 
 
-class Change(Model):
+class Change(Schema):
     revision: str = Field(description="From the last answer. A stale one gets status 409.")
 
 
@@ -181,7 +181,7 @@ async def download_record(match: str, store: Matches, run: Run) -> Response:
 @router.get("/{match}/review")
 async def review_match(match: str, store: Matches, run: Run) -> Response:
     """What `kibitz review --json` says of the game."""
-    return await run(lambda: _without_secrets(store.get(match)).review().to_json())
+    return await run(lambda: dict(_without_secrets(store.get(match)).review().to_json()))
 
 
 @router.delete("/{match}")

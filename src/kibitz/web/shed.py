@@ -7,15 +7,15 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from kibitz.core.errors import TooLargeError, check_range
-from kibitz.core.machine import size_text, time_text
 from kibitz.core.match import Match
-from kibitz.core.model import Integer
-from kibitz.shed.advice import advise, is_quick_to_solve
-from kibitz.shed.notation import PICK_UP, notation_of
-from kibitz.shed.position import Position
+from kibitz.core.runtime.machine import size_text, time_text
+from kibitz.core.schema import Integer
+from kibitz.shed.exact.solving import cost, known_table
+from kibitz.shed.explain.advice import advise, is_quick_to_solve
 from kibitz.shed.questions import AdviseQuestion, PositionQuestion, PuzzleQuestion, SolveQuestion
-from kibitz.shed.state import State
-from kibitz.shed.table import cost, known_table
+from kibitz.shed.rules.notation import PICK_UP, notation_of
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.state import State
 from kibitz.web.jobs import Json, Run
 from kibitz.web.presenter import Presenter
 from kibitz.web.store import Matches

@@ -13,11 +13,11 @@ from fastapi import Depends, HTTPException, Request
 
 from kibitz.catalog import replay
 from kibitz.core.errors import KibitzError
+from kibitz.core.files.storage import home, reporting, write_text
 from kibitz.core.game import AnyBot
 from kibitz.core.match import AnyMatch
 from kibitz.core.record import Record
 from kibitz.core.seats import is_person
-from kibitz.core.storage import home, reporting, write_text
 
 MOST_IN_MEMORY = 100
 ID = re.compile("[0-9a-f]{12}")

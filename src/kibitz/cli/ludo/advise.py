@@ -12,7 +12,7 @@ from kibitz.cli.output import show, table
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from kibitz.ludo.advice import Advice
+    from kibitz.ludo.explain.advice import Advice
 
 app = options.group()
 
@@ -68,7 +68,7 @@ def _draw(advice: "Advice") -> None:
     from rich.text import Text
 
     from kibitz.cli.ludo.board import colour_name, draw_position
-    from kibitz.ludo.notation import write_roll
+    from kibitz.ludo.rules.notation import write_roll
 
     position = advice.position
     show(draw_position(position), "")

@@ -7,9 +7,9 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kibitz.cli.output import table
-from kibitz.ludo.engine import YARD
-from kibitz.ludo.geometry import COLOURS, Cell, geometry
-from kibitz.ludo.position import Position
+from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.geometry import COLOURS, Cell, geometry
+from kibitz.ludo.rules.position import Position
 
 WIDTH = 4  # characters to a cell
 INKS = {"red": "red3", "blue": "dodger_blue2", "yellow": "gold3", "green": "green3"}

@@ -35,9 +35,9 @@ def play(
     save: options.Save = None,
 ) -> None:
     """Ludo, for 2 to 4 people or bots: random, simple, heuristic or best."""
+    from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.ludo.screen import LudoScreen
     from kibitz.cli.saving import refuse_with_resume
-    from kibitz.cli.sitting import Sitting, open_match, resume_match
     from kibitz.core.seats import is_person, split_seats
     from kibitz.ludo import Ludo, Position, Rules, Setup
 
@@ -56,16 +56,16 @@ def play(
             raise KibitzError("--real-dice needs a person in some seat; bots roll their own")
         match, path = open_match(Ludo(start.rules), seats, seed, str(Setup(start, mover, throwers)))
     screen = LudoScreen(match)
-    sitting = Sitting(screen, save or path)
+    loop = GameLoop(screen, save or path)
     show(screen.title())
-    sitting.run()
+    loop.run()
 
 
 def _with_preset(spec: str) -> str:
     """The spec, after asking for a preset if it names none."""
     from rich.text import Text
 
-    from kibitz.cli.sitting import ask
+    from kibitz.cli.game_loop import ask
     from kibitz.core.options import split_spec
     from kibitz.ludo import Ludo, Rules
 

@@ -8,8 +8,8 @@ from kibitz.cli.output import printable, show, table
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
 from kibitz.ludo import Move, Review, State, View
-from kibitz.ludo.notation import write_roll
-from kibitz.ludo.review import Verdict
+from kibitz.ludo.explain.review import Verdict
+from kibitz.ludo.rules.notation import write_roll
 
 LudoMatch = Match[State, Move, View]
 

@@ -10,7 +10,7 @@ from kibitz.cli.ludo.arguments import Figures
 from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
-    from kibitz.ludo.threats import Risks, Threat
+    from kibitz.ludo.exact.risk import Risks, Threat
 
 app = options.group()
 
@@ -77,7 +77,7 @@ def _percent(chance: float) -> str:
 
 
 def _rolls(rolls: tuple[tuple[int, ...], ...]) -> str:
-    from kibitz.ludo.notation import write_roll
+    from kibitz.ludo.rules.notation import write_roll
 
     return " ".join(map(write_roll, rolls))
 

@@ -7,15 +7,15 @@ from typing import ClassVar
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from kibitz.cli.game_loop import Screen
 from kibitz.cli.ludo.board import draw_position, figure_name
 from kibitz.cli.ludo.review import prospect, seat_labels
 from kibitz.cli.output import table
-from kibitz.cli.sitting import Screen
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.match import Match
 from kibitz.ludo import Move, State, View, advise
-from kibitz.ludo.notation import Roll, read_move, read_roll, write_roll
-from kibitz.ludo.review import Judge
+from kibitz.ludo.explain.review import Judge
+from kibitz.ludo.rules.notation import Roll, read_move, read_roll, write_roll
 
 
 class LudoScreen(Screen[State, Move, View]):

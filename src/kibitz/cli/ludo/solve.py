@@ -10,9 +10,9 @@ from kibitz.cli.ludo.arguments import Figures
 from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
-    from kibitz.ludo.exact.duel import Simulation
-    from kibitz.ludo.exact.question import Solution
     from kibitz.ludo.exact.solver import Cost
+    from kibitz.ludo.research.simulation import Simulation
+    from kibitz.ludo.research.solution import Solution
 
 app = options.group()
 
@@ -55,7 +55,7 @@ def solve(
     Set figures_each in the rules: 1 or 2 take seconds, and 3 take minutes and gigabytes. The
     table is stored, so later questions are answered at once.
     """
-    from kibitz.ludo.exact.question import SolveQuestion
+    from kibitz.ludo.research.solution import SolveQuestion
 
     asked = {"rules": rules, "figures": figures, "mover": mover, "roll": roll, "streak": streak}
     asked |= {"simulate": simulate, "against": against, "seed": seed, "cost": cost}
@@ -68,7 +68,7 @@ def _draw(found: "Solution | Cost") -> None:
     from kibitz.cli.ludo.board import colour_name, draw_position
     from kibitz.ludo import Position
     from kibitz.ludo.exact.solver import Cost
-    from kibitz.ludo.notation import write_roll
+    from kibitz.ludo.rules.notation import write_roll
 
     if isinstance(found, Cost):
         show(f"Solving its {found.entries:,} entries takes {found}.")

@@ -10,9 +10,9 @@ from kibitz.cli.rummikub import shared
 
 if TYPE_CHECKING:
     from kibitz.cli.rummikub.drawing import Painter
-    from kibitz.rummikub.checking import TableCheck
-    from kibitz.rummikub.hints import Hint
-    from kibitz.rummikub.wanted import Wanted
+    from kibitz.rummikub.explain.checking import TableCheck
+    from kibitz.rummikub.explain.hints import Hint
+    from kibitz.rummikub.explain.wanted import Wanted
 
 app = options.group()
 

@@ -30,13 +30,13 @@ def assist(
     save: options.Save = None,
 ) -> None:
     """Follow a real game, typing only what changes."""
-    from kibitz.cli.rummikub.desk import Desk
+    from kibitz.cli.rummikub.dialogue import Desk
     from kibitz.cli.saving import new_file, refuse_with_resume
     from kibitz.core.errors import pick
-    from kibitz.rummikub.assist import Assistant
-    from kibitz.rummikub.rules import PRESETS
-    from kibitz.rummikub.solving import GOALS
-    from kibitz.rummikub.tiles import read_notation
+    from kibitz.rummikub.explain.assist import Assistant
+    from kibitz.rummikub.explain.solving import GOALS
+    from kibitz.rummikub.rules.presets import PRESETS
+    from kibitz.rummikub.rules.tiles import read_notation
 
     if resume:
         refuse_with_resume(rules=rules, players=players)

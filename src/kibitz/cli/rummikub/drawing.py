@@ -10,14 +10,15 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.cli.output import printable, table
-from kibitz.rummikub.hidden import HiddenJokers
-from kibitz.rummikub.hints import GRADES, Hint
-from kibitz.rummikub.melds import Meld, unmatched
-from kibitz.rummikub.position import Position
-from kibitz.rummikub.rows import Row, write_row
-from kibitz.rummikub.solving import Solution, caveat, headline
-from kibitz.rummikub.steps import Step
-from kibitz.rummikub.tiles import (
+from kibitz.rummikub.explain.hidden import HiddenJokers
+from kibitz.rummikub.explain.hints import GRADES, Hint
+from kibitz.rummikub.explain.solving import Solution, caveat, headline
+from kibitz.rummikub.explain.steps import Step
+from kibitz.rummikub.explain.wanted import Wanted
+from kibitz.rummikub.rules.melds import Meld, unmatched
+from kibitz.rummikub.rules.position import Position
+from kibitz.rummikub.rules.rows import Row, write_row
+from kibitz.rummikub.rules.tiles import (
     COLOURS,
     NAME_PATTERN,
     Notation,
@@ -27,7 +28,6 @@ from kibitz.rummikub.tiles import (
     translate,
     write_tiles,
 )
-from kibitz.rummikub.wanted import Wanted
 
 # Dark inks on ivory read the same on a light terminal as on a dark one.
 _INKS = dict(

@@ -24,12 +24,12 @@ def play(
     save: options.Save = None,
 ) -> None:
     """Rummikub, for 2 to 6 people or bots: random, greedy, heuristic, human or best."""
+    from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.rummikub.screen import RummikubScreen
     from kibitz.cli.saving import refuse_with_resume
-    from kibitz.cli.sitting import Sitting, open_match, resume_match
     from kibitz.core.seats import split_seats
     from kibitz.rummikub import Rummikub
-    from kibitz.rummikub.tiles import read_notation
+    from kibitz.rummikub.rules.tiles import read_notation
 
     written = read_notation(notation or "tiles")
     if resume:
@@ -39,4 +39,4 @@ def play(
         seats = split_seats(players) if players else []
         seats = seats or ["you", *["heuristic"] * (Rummikub(rules).players - 1)]
         match, path = open_match(Rummikub(rules, len(seats)), seats, seed)
-    Sitting(RummikubScreen(match, written), save or path).run()
+    GameLoop(RummikubScreen(match, written), save or path).run()

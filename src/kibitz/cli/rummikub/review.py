@@ -7,8 +7,8 @@ from kibitz.cli.output import printable, show, table
 from kibitz.cli.rummikub.drawing import Painter
 from kibitz.core.match import AnyMatch
 from kibitz.core.seats import is_person, seat_names
-from kibitz.rummikub.review import Review
-from kibitz.rummikub.tiles import write_tiles
+from kibitz.rummikub.explain.review import Review
+from kibitz.rummikub.rules.tiles import write_tiles
 
 
 def draw(match: AnyMatch, verdict: Review) -> None:

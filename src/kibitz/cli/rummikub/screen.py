@@ -7,21 +7,28 @@ from typing import ClassVar, Literal
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from kibitz.cli.game_loop import COMMANDS, Screen
 from kibitz.cli.output import show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
 from kibitz.cli.rummikub.drawing import Painter, labelled
-from kibitz.cli.sitting import COMMANDS, Screen
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
 from kibitz.core.seats import is_person
-from kibitz.rummikub.hints import GRADES, hint
-from kibitz.rummikub.reader import read_row, read_rows
-from kibitz.rummikub.rows import Row, row_of, settled
-from kibitz.rummikub.solving import headline, solve
-from kibitz.rummikub.state import Move, State, View
-from kibitz.rummikub.tiles import Notation, counted, refusing_in, translate, without, write_tiles
-from kibitz.rummikub.turn import Operation, Turn
-from kibitz.rummikub.wanted import wanted_tiles
+from kibitz.rummikub.explain.hints import GRADES, hint
+from kibitz.rummikub.explain.solving import headline, solve
+from kibitz.rummikub.explain.wanted import wanted_tiles
+from kibitz.rummikub.rules.reader import read_row, read_rows
+from kibitz.rummikub.rules.rows import Row, row_of, settled
+from kibitz.rummikub.rules.state import Move, State, View
+from kibitz.rummikub.rules.tiles import (
+    Notation,
+    counted,
+    refusing_in,
+    translate,
+    without,
+    write_tiles,
+)
+from kibitz.rummikub.rules.turn import Operation, Turn
 
 
 class RummikubScreen(Screen[State, Move, View]):

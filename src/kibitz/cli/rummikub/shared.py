@@ -9,7 +9,7 @@ from kibitz.cli.answer import answer
 
 if TYPE_CHECKING:
     from kibitz.cli.rummikub.drawing import Painter
-    from kibitz.core.model import Question
+    from kibitz.core.schema import Question
 
 TILES_HELP = """\b
 Tiles: r4, 4r or red 4; several as r1-3, kor12 or red 1 2 3.
@@ -47,7 +47,7 @@ def answer_in_kind(
     batch: str | None,
 ) -> None:
     """Like `answer`; a person who types cards is answered in cards."""
-    from kibitz.rummikub.words import uses_cards
+    from kibitz.rummikub.rules.spelling import uses_cards
 
     typed = (fields.get(key) or "" for key in ("rack", "table"))
     if not (as_json or batch or fields["notation"]) and any(map(uses_cards, typed)):

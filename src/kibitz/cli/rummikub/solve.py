@@ -10,7 +10,7 @@ from kibitz.cli.rummikub import shared
 
 if TYPE_CHECKING:
     from kibitz.cli.rummikub.drawing import Painter
-    from kibitz.rummikub.solving import Solution
+    from kibitz.rummikub.explain.solving import Solution
 
 app = options.group()
 

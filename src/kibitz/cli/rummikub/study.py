@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from kibitz.core.stats import Estimate
-    from kibitz.rummikub.study import Study
-    from kibitz.rummikub.study.searches import Group
+    from kibitz.rummikub.research.searches import Group
+    from kibitz.rummikub.research.study import Study
 
 app = options.group()
 
@@ -53,8 +53,9 @@ def study(
 ) -> None:
     """Compare the searches, time games, and test the heuristic. 0 leaves a part out."""
     from kibitz.core.plots import plot_format
-    from kibitz.rummikub.study import plots, run
-    from kibitz.rummikub.study.searches import Limits
+    from kibitz.rummikub.research import plots
+    from kibitz.rummikub.research.searches import Limits
+    from kibitz.rummikub.research.study import run
 
     if plot:
         plot_format(plot)

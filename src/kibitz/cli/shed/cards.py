@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.cli.output import console, table
-from kibitz.core.bits import members
+from kibitz.core.native.bits import members
 from kibitz.shed import PICK_UP, Deck, Estimate, Position, Value
 
 SUIT_INKS = "#b3261e", "#1a4fb4", "#1b6e2e", "#8a2aa5", "#006a72", "#8a4b00"

@@ -12,7 +12,7 @@ from kibitz.cli.shed import decks
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from kibitz.shed.censuses import Census, Deal, TopCards
+    from kibitz.shed.research.censuses import Census, Deal, TopCards
 
 app = options.group()
 

@@ -34,7 +34,7 @@ def grade(
     as_json: options.Json = False,
 ) -> None:
     """How often the network, and simpler players, keep the exact result."""
-    from kibitz.shed.learned import grading
+    from kibitz.shed.research import grading
 
     grades = grading.grade(
         sample="uniform" if uniform else "played",

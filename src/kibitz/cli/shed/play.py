@@ -36,14 +36,14 @@ def play(
     """Shed, against a person or a bot: random, easy, medium, hard or best."""
     from rich.text import Text
 
+    from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.saving import refuse_with_resume
     from kibitz.cli.shed.reports import title
     from kibitz.cli.shed.screen import ShedScreen
-    from kibitz.cli.sitting import Sitting, open_match, resume_match
     from kibitz.core.seats import split_seats
     from kibitz.shed import Shed
-    from kibitz.shed.advice import is_quick_to_solve
-    from kibitz.shed.setups import DEAL
+    from kibitz.shed.explain.advice import is_quick_to_solve
+    from kibitz.shed.rules.setups import DEAL
 
     placed = any((hand, opponent, pile, moves))
     if deal and placed:
@@ -56,8 +56,8 @@ def play(
         game = Shed(None if deck is None else decks.read_deck(deck), len(seats))
         first = game.deck.position(hand or "", opponent or "", pile or "").after(moves or "")
         match, path = open_match(game, seats, seed, DEAL if deal else str(first) if placed else "")
-    sitting = Sitting(ShedScreen(match), save or path)
+    loop = GameLoop(ShedScreen(match), save or path)
     show(title(match.state.position.deck))
     if not is_quick_to_solve(match.state.position):
         show(Text("Too large to solve quickly, so bots and hints go by estimates.", "dim"))
-    sitting.run()
+    loop.run()

@@ -72,8 +72,8 @@ def _pose(found: "Puzzle", reveal: bool) -> None:
 def _hear_guesses(found: "Puzzle") -> None:
     from rich.text import Text
 
+    from kibitz.cli.game_loop import ask
     from kibitz.cli.shed.cards import verdict
-    from kibitz.cli.sitting import ask
 
     while line := ask("A card, X to pick up, or Enter to give up> "):
         try:

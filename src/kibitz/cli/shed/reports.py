@@ -9,7 +9,7 @@ from rich.text import Text
 from kibitz.cli.output import console, show, table
 from kibitz.cli.shed.cards import layout, ranking, verdict
 from kibitz.shed import Advice, Analysis, Deck
-from kibitz.shed.analysis import Step
+from kibitz.shed.exact.analysis import Step
 
 PAIRS_IN_A_ROW = 5
 MOVES_SHOWN = 12  # of estimates, of which tarot has 78

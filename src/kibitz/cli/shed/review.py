@@ -8,7 +8,7 @@ from kibitz.cli.shed.reports import title
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
 from kibitz.shed import Estimate, Review, State, Value
-from kibitz.shed.review import Remark, tally
+from kibitz.shed.explain.review import Remark, tally
 
 
 def draw(match: Match[State, int, State], review: Review) -> None:

@@ -5,9 +5,9 @@ from typing import ClassVar
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from kibitz.cli.game_loop import Screen
 from kibitz.cli.shed.cards import face, faces, layout
 from kibitz.cli.shed.reports import counsel
-from kibitz.cli.sitting import Screen
 from kibitz.core.text import tidy
 from kibitz.shed import PICK_UP, State, advise
 

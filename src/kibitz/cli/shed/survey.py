@@ -11,8 +11,8 @@ from kibitz.cli.output import print_csv, print_json, show, table
 from kibitz.cli.shed import decks
 
 if TYPE_CHECKING:
-    from kibitz.shed.deck import Deck
-    from kibitz.shed.surveys import Summary
+    from kibitz.shed.research.surveys import Summary
+    from kibitz.shed.rules.deck import Deck
 
 app = options.group()
 
@@ -49,7 +49,7 @@ def survey(
 ) -> None:
     """Who wins each of many decks, by which first cards, and how drawish it is."""
     from kibitz.cli.saving import check_outputs
-    from kibitz.shed import surveys
+    from kibitz.shed.research import surveys
 
     check_outputs(as_json, as_csv, plot)
     result = surveys.survey(
@@ -66,7 +66,7 @@ def survey(
 
 
 def _decks(families: list[str]) -> "Iterator[Deck]":
-    from kibitz.shed.families import family
+    from kibitz.shed.research.families import family
 
     return (decks.read_deck(name) for text in families for name in family(text))
 

@@ -23,8 +23,8 @@ Which = Annotated[bool, typer.Option("--outcome-only", help="The table without d
 @app.command("list", epilog=options.examples("shed tables list --json"))
 def listing(as_json: options.Json = False) -> None:
     """Show each table's deck and size."""
-    from kibitz.core.machine import time_text
-    from kibitz.shed.solver.store import SHELF
+    from kibitz.core.runtime.machine import time_text
+    from kibitz.shed.exact.store import SHELF
 
     def describe(facts: Facts) -> str:
         return f"solved in {time_text(facts['seconds'])}"
@@ -47,14 +47,14 @@ def build(
     """Solve a deck and store its table. An interrupted solve goes on from its last checkpoint."""
     from dataclasses import asdict
 
-    from kibitz.shed import table
+    from kibitz.shed.exact import solving
 
     chosen = decks.read_deck(deck)
     if only_cost:
-        cost = table.cost(chosen, outcome_only=outcome_only)
+        cost = solving.cost(chosen, outcome_only=outcome_only)
         fields, text = asdict(cost), f"Solving {chosen} would take {cost}."
     else:
-        value = table.build(chosen, outcome_only).probe(chosen.start())
+        value = solving.build(chosen, outcome_only).probe(chosen.start())
         fields, text = value.to_json(), f"The table of {chosen} is stored. First player: {value}."
     if as_json:
         print_json({"deck": chosen.spec, **fields})
@@ -74,8 +74,8 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Check every checksum, and entries against the rules. All tables if none is named."""
-    from kibitz.shed import verification
-    from kibitz.shed.solver.store import SHELF, scope_of
+    from kibitz.shed.exact import verification
+    from kibitz.shed.exact.store import SHELF, scope_of
 
     def check(key: str) -> str:
         scope, wanted = scope_of(key), None if all_entries else samples
@@ -97,10 +97,10 @@ def export(
     """
     import numpy as np
 
-    from kibitz.core.machine import require_memory
-    from kibitz.core.storage import replacing
+    from kibitz.core.files.storage import replacing
+    from kibitz.core.runtime.machine import require_memory
     from kibitz.shed import solve
-    from kibitz.shed.value import WIN
+    from kibitz.shed.exact.value import WIN
 
     if file.suffix.lower() != ".npz":
         raise KibitzError(f"the file to write must end in .npz, not {quote(file.name)}")
@@ -122,7 +122,7 @@ def remove(
     everything: Annotated[bool, typer.Option("--all", help="Remove every Shed table.")] = False,
 ) -> None:
     """Delete tables, whether finished, half built or damaged."""
-    from kibitz.shed.solver.store import SHELF
+    from kibitz.shed.exact.store import SHELF
 
     if outcome_only and everything:
         raise KibitzError("--all removes every table; with --outcome-only, name the decks")
@@ -132,8 +132,8 @@ def remove(
 
 def _key(name: str, outcome_only: bool) -> str:
     """A name is a deck, or a key as the listing shows it."""
-    from kibitz.shed.solver.plan import Scope
-    from kibitz.shed.solver.store import OUTCOME_ONLY, key_of
+    from kibitz.shed.exact.plan import Scope
+    from kibitz.shed.exact.store import OUTCOME_ONLY, key_of
 
     deck = decks.read_deck(name.removesuffix(OUTCOME_ONLY))
     return key_of(Scope(deck, deck.cards, outcome_only or name.endswith(OUTCOME_ONLY)))

@@ -32,7 +32,7 @@ def train(
 ) -> None:
     """Teach the bots' network anew, from solved decks."""
     from kibitz.cli.saving import shell_word
-    from kibitz.core.storage import check_writable
+    from kibitz.core.files.storage import check_writable
     from kibitz.shed.learned import training
     from kibitz.shed.learned.network import trained_path
 

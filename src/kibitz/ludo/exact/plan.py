@@ -19,9 +19,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import progress
-from kibitz.ludo import engine
-from kibitz.ludo.engine import ABSENT, MOST_MOVES, PASS, YARD, Law
+from kibitz.core.runtime import progress
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import ABSENT, MOST_MOVES, PASS, YARD, Law
 
 Row = tuple[int, ...]
 

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import progress
 from kibitz.core.errors import TooLargeError
-from kibitz.core.machine import (
+from kibitz.core.files.tables import Draft
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.machine import (
     cores,
     in_threads,
     require_disk,
@@ -24,8 +25,6 @@ from kibitz.core.machine import (
     size_text,
     time_text,
 )
-from kibitz.core.tables import Draft
-from kibitz.ludo.engine import Law
 from kibitz.ludo.exact.plan import (
     WIDEST_READ,
     Plan,
@@ -38,7 +37,8 @@ from kibitz.ludo.exact.plan import (
 )
 from kibitz.ludo.exact.sweep import HIGH, LOW, ONE, sweep
 from kibitz.ludo.exact.table import SHELF, Table, key_of, open_table, two_player_rules
-from kibitz.ludo.rules import Rules
+from kibitz.ludo.rules.engine import Law
+from kibitz.ludo.rules.presets import Rules
 
 ERROR = 1e-6
 STORING_ERROR = 2.0**-25  # of a chance kept as a float32

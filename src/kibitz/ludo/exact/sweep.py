@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from kibitz.core.jit import kernel
+from kibitz.core.native.jit import kernel
 from kibitz.ludo.exact.plan import TURN, WIDEST_READ, Plan
 
 Array: TypeAlias = Any

@@ -12,18 +12,18 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from kibitz.core import progress
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, check_range
-from kibitz.core.parts import damaged
-from kibitz.core.tables import Shelf, StoredTable
-from kibitz.ludo import engine
-from kibitz.ludo.engine import MOST_MOVES, OVER, PASS, Board
+from kibitz.core.files.block_file import damaged
+from kibitz.core.files.tables import Shelf, StoredTable
+from kibitz.core.runtime import progress
 from kibitz.ludo.exact.plan import Row, streaks
-from kibitz.ludo.notation import Move, both_dice, read_roll, unpack
-from kibitz.ludo.position import Position, board_of
-from kibitz.ludo.rules import Rules, check_turn
-from kibitz.ludo.state import View
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import MOST_MOVES, OVER, PASS, Board
+from kibitz.ludo.rules.notation import Move, both_dice, read_roll, unpack
+from kibitz.ludo.rules.position import Position, board_of
+from kibitz.ludo.rules.presets import Rules, check_turn
+from kibitz.ludo.rules.state import View
 
 SHELF = Shelf("ludo", layout=1)
 MOST_SAMPLES = 10_000_000

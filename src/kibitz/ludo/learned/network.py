@@ -18,17 +18,16 @@ from typing import Annotated
 
 import numpy as np
 
-from kibitz.core.jit import kernel
-from kibitz.core.structs import Struct
-from kibitz.ludo.engine import OVER, Board, Law, has_finished, in_goal
-from kibitz.ludo.learned.facts import (
+from kibitz.core.native.jit import kernel
+from kibitz.core.native.structs import Struct
+from kibitz.ludo.learned.features import (
     FIGURE_FACTS,
     PLAYER,
     PLAYER_FACTS,
     Facts,
     describe,
 )
-from kibitz.ludo.learned.units import (
+from kibitz.ludo.learned.layers import (
     UNITS,
     Floats,
     Layer,
@@ -39,6 +38,7 @@ from kibitz.ludo.learned.units import (
     scaled,
     store,
 )
+from kibitz.ludo.rules.engine import OVER, Board, Law, has_finished, in_goal
 
 # The rows of the weights, by what they join.
 (

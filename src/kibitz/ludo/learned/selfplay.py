@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chance import below, bot_seed, derive, fraction
-from kibitz.core.jit import kernel
-from kibitz.core.structs import Struct
-from kibitz.ludo.engine import OVER, Law, roll_at
+from kibitz.core.native.jit import kernel
+from kibitz.core.native.structs import Struct
+from kibitz.ludo.learned.expectimax import Desk, blend, copy, look_ahead, play_into, weigh
+from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network
-from kibitz.ludo.learned.search import Desk, blend, copy, look_ahead, play_into, weigh
-from kibitz.ludo.learned.units import Floats
+from kibitz.ludo.rules.engine import OVER, Law, roll_at
 
 LONGEST_GAME = 4000  # rolls; one that is cut short here ends on an estimate
 

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core import progress
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, check_range
-from kibitz.core.storage import check_writable
-from kibitz.ludo.engine import Law
-from kibitz.ludo.learned.learner import Learner, add_slopes
+from kibitz.core.files.storage import check_writable
+from kibitz.core.runtime import progress
+from kibitz.ludo.learned.expectimax import Desk
+from kibitz.ludo.learned.gradients import Learner, add_slopes
+from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import new_outlook
-from kibitz.ludo.learned.search import Desk
 from kibitz.ludo.learned.selfplay import Course, play_out
-from kibitz.ludo.learned.units import Floats
 from kibitz.ludo.learned.weights import save_weights, trained_path
-from kibitz.ludo.position import Position, board_of
-from kibitz.ludo.rules import PRESETS, Rules
+from kibitz.ludo.rules.engine import Law
+from kibitz.ludo.rules.position import Position, board_of
+from kibitz.ludo.rules.presets import PRESETS, Rules
 
 DEFAULT_GAMES = 50_000
 MOST_GAMES = 100_000_000

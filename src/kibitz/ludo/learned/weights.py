@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 
 from kibitz.core.errors import StorageError
-from kibitz.core.storage import home, replacing, reporting
+from kibitz.core.files.storage import home, replacing, reporting
+from kibitz.ludo.learned.layers import UNITS, Floats
 from kibitz.ludo.learned.network import ROWS
-from kibitz.ludo.learned.units import UNITS, Floats
-from kibitz.ludo.rules import Rules
+from kibitz.ludo.rules.presets import Rules
 
 Source = Literal["shipped", "trained"]
 

@@ -15,11 +15,11 @@ from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.deal import Deal
 from kibitz.rummikub.bots.simple import best_move
 from kibitz.rummikub.exact.play import best_play, can_go_out
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import melds_in
-from kibitz.rummikub.position import Position, with_rack
-from kibitz.rummikub.state import DRAW, Move, View
-from kibitz.rummikub.tiles import Tile, without
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import melds_in
+from kibitz.rummikub.rules.position import Position, with_rack
+from kibitz.rummikub.rules.state import DRAW, Move, View
+from kibitz.rummikub.rules.tiles import Tile, without
 
 Tiles = tuple[Tile, ...]  # those that a move plays; none for a draw
 

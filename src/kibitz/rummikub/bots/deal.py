@@ -7,9 +7,9 @@ import numpy as np
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.playout import PLAYED, most_played, new_scratch, play_out
 from kibitz.rummikub.exact.layout import count_array, weights, workspace
-from kibitz.rummikub.melds import tiles_on
-from kibitz.rummikub.state import View
-from kibitz.rummikub.tiles import KINDS, Tile, tiles_of, without
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.state import View
+from kibitz.rummikub.rules.tiles import KINDS, Tile, tiles_of, without
 
 REDEALS = 4
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.simple import best_move
 from kibitz.rummikub.exact.play import best_play
-from kibitz.rummikub.melds import melds_in
-from kibitz.rummikub.position import Goal, Position, with_rack
-from kibitz.rummikub.state import Move, View
-from kibitz.rummikub.tiles import JOKER, RANKS, Tile, colour, rank, without
+from kibitz.rummikub.rules.melds import melds_in
+from kibitz.rummikub.rules.position import Goal, Position, with_rack
+from kibitz.rummikub.rules.state import Move, View
+from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, colour, rank, without
 
 FEW_TILES = 3  # an opponent with no more than this may soon go out
 

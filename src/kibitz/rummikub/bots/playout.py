@@ -6,7 +6,7 @@ and the others are greedy. A player's `opening` is what they must open with: 0 o
 
 import numpy as np
 
-from kibitz.core.jit import kernel
+from kibitz.core.native.jit import kernel
 from kibitz.rummikub.exact.sweep import CELLS, LEFT, PLAN, Array, Workspace, sweep
 
 JOKER = CELLS

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
+from kibitz.rummikub.bots.human_search import human_search
+from kibitz.rummikub.exact.effort import MOST_NODES
 from kibitz.rummikub.exact.play import quick_play
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import Meld, Table, is_meld, make_meld, melds_in
-from kibitz.rummikub.opening import find_opening
-from kibitz.rummikub.position import Goal, Position
-from kibitz.rummikub.search.effort import MOST_NODES
-from kibitz.rummikub.search.human import human_search
-from kibitz.rummikub.state import DRAW, Move, View
-from kibitz.rummikub.tiles import JOKER, Tile, colour, rank, tile_of
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import Meld, Table, is_meld, make_meld, melds_in
+from kibitz.rummikub.rules.opening import find_opening
+from kibitz.rummikub.rules.position import Goal, Position
+from kibitz.rummikub.rules.state import DRAW, Move, View
+from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank, tile_of
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import numpy as np
 
 from kibitz.rummikub.exact import sweep
 from kibitz.rummikub.exact.sweep import Array, Workspace
-from kibitz.rummikub.melds import SHORTEST, Meld, jokers_alone, make_meld
-from kibitz.rummikub.position import Goal
-from kibitz.rummikub.tiles import JOKER, KINDS, RANKS, Tile, rank, tile_of
+from kibitz.rummikub.rules.melds import SHORTEST, Meld, jokers_alone, make_meld
+from kibitz.rummikub.rules.position import Goal
+from kibitz.rummikub.rules.tiles import JOKER, KINDS, RANKS, Tile, rank, tile_of
 
 Faces = tuple[Tile, ...]
 

@@ -5,9 +5,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kibitz.rummikub.exact.layout import Faces
-from kibitz.rummikub.locks import exchanges
-from kibitz.rummikub.melds import Meld
-from kibitz.rummikub.tiles import JOKER, Tile
+from kibitz.rummikub.rules.locks import exchanges
+from kibitz.rummikub.rules.melds import Meld
+from kibitz.rummikub.rules.tiles import JOKER, Tile
 
 
 class Guest(NamedTuple):

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from kibitz.rummikub.exact.formulation import KEPT, POINTS, STAYING, TILES, Model
 from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all, lay_out
-from kibitz.rummikub.exact.model import KEPT, POINTS, STAYING, TILES, Model
 from kibitz.rummikub.exact.programme import Clock
 from kibitz.rummikub.exact.tidy import in_old_order, undisturbed
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import Table, kept, tiles_on
-from kibitz.rummikub.position import Goal, Position, may_use_table, rack_cost, without_table
-from kibitz.rummikub.tiles import Tile
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import Table, kept, tiles_on
+from kibitz.rummikub.rules.position import Goal, Position, may_use_table, rack_cost, without_table
+from kibitz.rummikub.rules.tiles import Tile
 
 
 class Play(NamedTuple):

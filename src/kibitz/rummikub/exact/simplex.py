@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chance import derive, fraction
-from kibitz.core.jit import kernel
+from kibitz.core.native.jit import kernel
 
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]

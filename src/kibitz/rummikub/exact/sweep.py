@@ -17,7 +17,7 @@ A joker is spent only where a meld needs it. The caller finds room for the other
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.jit import kernel
+from kibitz.core.native.jit import kernel
 
 Array = NDArray[np.int64]
 

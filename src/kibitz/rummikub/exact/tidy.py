@@ -4,8 +4,8 @@ from contextlib import suppress
 from itertools import permutations
 
 from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all
-from kibitz.rummikub.melds import Meld, Table, make_meld, tiles_on, unmatched
-from kibitz.rummikub.tiles import JOKER, RANKS, rank
+from kibitz.rummikub.rules.melds import Meld, Table, make_meld, tiles_on, unmatched
+from kibitz.rummikub.rules.tiles import JOKER, RANKS, rank
 
 
 def undisturbed(before: Table, after: Table) -> Table:

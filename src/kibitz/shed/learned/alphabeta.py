@@ -6,9 +6,9 @@ So the likely lines are followed for many tricks, even where there are 78 moves 
 
 from typing import NamedTuple
 
-from kibitz.core.bits import highest, lowest
 from kibitz.core.chance import derive
-from kibitz.core.jit import kernel, portable
+from kibitz.core.native.bits import highest, lowest
+from kibitz.core.native.jit import kernel, portable
 from kibitz.shed.learned.evaluation import (
     ALLOWED,
     FOLLOW,

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from kibitz.shed.deck import Deck
 from kibitz.shed.learned.evaluation import WORD, Words
-from kibitz.shed.position import Position
+from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import Position
 
 
 @lru_cache(maxsize=64)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.bits import count
-from kibitz.core.jit import kernel
+from kibitz.core.native.bits import count
+from kibitz.core.native.jit import kernel
 
 Words = NDArray[np.int64]
 Floats = NDArray[np.float32]

@@ -14,9 +14,8 @@ from typing import Any, Literal
 import numpy as np
 
 from kibitz.core.errors import StorageError, quote
-from kibitz.core.formats import Format, load_json, save_json
-from kibitz.core.storage import home
-from kibitz.shed.deck import Deck
+from kibitz.core.files.formats import Format, load_json, save_json
+from kibitz.core.files.storage import home
 from kibitz.shed.learned.evaluation import (
     COUNTS,
     HEAD,
@@ -27,6 +26,7 @@ from kibitz.shed.learned.evaluation import (
     Floats,
     Layers,
 )
+from kibitz.shed.rules.deck import Deck
 
 Source = Literal["shipped", "trained"]
 

@@ -5,12 +5,12 @@ from math import tanh
 
 import numpy as np
 
-from kibitz.shed.deck import Deck
 from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, PLY, WIN, Tree, key_of, search, visit
 from kibitz.shed.learned.boards import board_of, order_of
 from kibitz.shed.learned.evaluation import ODDS, UNIT
 from kibitz.shed.learned.network import TRUSTED_SIZE, Network, network_from, trust
-from kibitz.shed.position import Position
+from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import Position
 
 USUAL_EFFORT, MOST_EFFORT = 10, 100
 SEEN_SLOTS = 2**13

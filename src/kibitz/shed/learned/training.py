@@ -7,13 +7,14 @@ from math import cos, exp, pi
 
 import numpy as np
 
-from kibitz.core import progress
 from kibitz.core.chance import Rng, check_seed, derive
 from kibitz.core.errors import KibitzError, check_range
-from kibitz.core.executor import distribute
-from kibitz.core.machine import in_threads
-from kibitz.shed.deck import Deck, DeckLike
-from kibitz.shed.learned.backward import add_slopes
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.executor import distribute
+from kibitz.core.runtime.machine import in_threads
+from kibitz.shed.exact.solving import solve
+from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import Value, points
 from kibitz.shed.learned.boards import board_of, order_of
 from kibitz.shed.learned.evaluation import (
     COUNTS,
@@ -27,12 +28,11 @@ from kibitz.shed.learned.evaluation import (
     Words,
     describe,
 )
+from kibitz.shed.learned.gradients import add_slopes
 from kibitz.shed.learned.network import SHAPES, Network, gather, lay_out, traits
-from kibitz.shed.position import Position
-from kibitz.shed.setups import random_deal, wander
-from kibitz.shed.solver.lookup import Table
-from kibitz.shed.table import solve
-from kibitz.shed.value import Value, points
+from kibitz.shed.rules.deck import Deck, DeckLike
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.setups import random_deal, wander
 
 DECKS = (
     *("9", "11", "12", "15"),

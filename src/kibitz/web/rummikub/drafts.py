@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from kibitz.core.model import Question
-from kibitz.rummikub.legality import why_illegal
-from kibitz.rummikub.melds import SHORTEST, Meld, unmatched
-from kibitz.rummikub.opening import opening_worth
-from kibitz.rummikub.position import Position
+from kibitz.core.schema import Question
 from kibitz.rummikub.questions import Melds, Tiles
-from kibitz.rummikub.reader import read_row, read_rows
-from kibitz.rummikub.rows import Row, as_meld, in_order, settled, why_no_meld
-from kibitz.rummikub.rules import MOST_JOKERS, PRESETS, Rules, check_supply, surplus
-from kibitz.rummikub.state import Move
-from kibitz.rummikub.tiles import JOKER, NAMES, RANKS
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import SHORTEST, Meld, unmatched
+from kibitz.rummikub.rules.opening import opening_worth
+from kibitz.rummikub.rules.position import Position
+from kibitz.rummikub.rules.presets import MOST_JOKERS, PRESETS, Rules, check_supply, surplus
+from kibitz.rummikub.rules.reader import read_row, read_rows
+from kibitz.rummikub.rules.rows import Row, as_meld, in_order, settled, why_no_meld
+from kibitz.rummikub.rules.state import Move
+from kibitz.rummikub.rules.tiles import JOKER, NAMES, RANKS
 from kibitz.web.jobs import Json
 
 

@@ -1,10 +1,10 @@
 """A game of Rummikub as one seat may see it."""
 
 from kibitz.core.match import Match
-from kibitz.rummikub.melds import Table
-from kibitz.rummikub.pieces import cut
-from kibitz.rummikub.state import Move, State, View
-from kibitz.rummikub.tiles import NAMES, without
+from kibitz.rummikub.explain.pieces import cut
+from kibitz.rummikub.rules.melds import Table
+from kibitz.rummikub.rules.state import Move, State, View
+from kibitz.rummikub.rules.tiles import NAMES, without
 from kibitz.web.jobs import Json
 from kibitz.web.presenter import Presenter
 

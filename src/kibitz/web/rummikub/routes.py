@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import Field
 
+from kibitz.rummikub.explain.solving import TIME_LIMIT
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.questions import CheckQuestion, HintQuestion, SolveQuestion, WantedQuestion
-from kibitz.rummikub.rules import PRESETS
-from kibitz.rummikub.solving import TIME_LIMIT
+from kibitz.rummikub.rules.presets import PRESETS
 from kibitz.web.jobs import Json, Run
 from kibitz.web.rummikub.drafts import PositionDraft, TurnDraft
 

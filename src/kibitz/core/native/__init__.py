@@ -1,0 +1,1 @@
+"""Compiling: the decorators, and the vectors, structs and bits that kernels use."""

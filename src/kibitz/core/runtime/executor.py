@@ -1,0 +1,163 @@
+"""Independent tasks on local processes, or on a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from kibitz.core.errors import KibitzError, check_range, missing_extra, quote
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.machine import cores
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+MOST_WORKERS = 256
+QUEUE_PER_WORKER = 4
+WORTH_WORKERS = 2.0  # seconds of work; starting a worker takes about as long
+CONNECT_TIMEOUT = 5.0
+
+
+def distribute(
+    work: Callable[[Task], Answer],
+    tasks: Iterable[Task],
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Generator[Answer, None, None]:
+    """`map`, spread over processes. Answers come in the order of their tasks.
+
+    `work` is a module-level function (or a `partial` of one) whose answer depends on its task
+    alone. Tasks should take from 0.05 s to a few seconds each; they are drawn only as needed.
+    With `workers` None, work starts here and moves to one process a core if it lasts.
+    """
+    if workers is not None:
+        check_range("workers", workers, 1, MOST_WORKERS)
+    if scheduler is None:
+        return _locally(work, iter(tasks), workers)
+    if workers is not None:
+        raise KibitzError("give either a number of workers or a scheduler, not both")
+    return _on_cluster(work, iter(tasks), scheduler)
+
+
+def _locally(
+    work: Callable[[Task], Answer], tasks: Iterator[Task], workers: int | None
+) -> Generator[Answer, None, None]:
+    if (count := workers or cores()) == 1:
+        yield from map(work, tasks)
+        return
+    if workers is None:
+        yield from map(work, islice(tasks, 1))  # it pays for compiling, so is not timed
+        deadline = time.monotonic() + WORTH_WORKERS
+        for task in tasks:
+            yield work(task)
+            if time.monotonic() > deadline:
+                break
+    if first := list(islice(tasks, 1)):
+        yield from _in_processes(work, chain(first, tasks), count)
+
+
+def _in_processes(
+    work: Callable[[Task], Answer], tasks: Iterator[Task], count: int
+) -> Iterator[Answer]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    spawn = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
+    their_end, our_end = spawn.Pipe(duplex=False)
+    count = min(count, 61) if os.name == "nt" else count  # Windows cannot wait on more
+    pool = ProcessPoolExecutor(count, spawn, _start_worker, (their_end, max(1, cores() // count)))
+
+    def submit(task: Task) -> Any:
+        # A worker may start here, and must not hear Ctrl-C before it has learnt to ignore it.
+        if not hasattr(signal, "pthread_sigmask"):
+            return pool.submit(work, task)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return pool.submit(work, task)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+    try:
+        yield from _in_order(submit, tasks, lambda: count)
+    except BrokenExecutor:
+        raise KibitzError(
+            "a worker process died: out of memory, or started from a script that lacks "
+            '`if __name__ == "__main__":`'
+        ) from None
+    finally:
+        our_end.close()
+        pool.shutdown(cancel_futures=True)
+        their_end.close()
+
+
+def _start_worker(lifeline: Any, threads: int) -> None:
+    """A worker lives as long as its parent holds the other end of a pipe, however that ends."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["KIBITZ_THREADS"] = str(threads)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_cluster(
+    work: Callable[[Task], Answer], tasks: Iterator[Task], address: str
+) -> Generator[Answer, None, None]:
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
+    except ImportError:
+        raise missing_extra("a scheduler", "dask") from None
+
+    try:
+        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError):
+        raise KibitzError(
+            f"cannot reach a Dask scheduler at {quote(address)}; start one with `dask scheduler`"
+        ) from None
+    with client:
+        try:
+            if not client.nthreads():
+                progress.note(f"Waiting for a worker: run `dask worker {address}`.")
+            yield from _in_order(
+                lambda task: client.submit(_call, _Sealed(work, task), pure=False),
+                tasks,
+                lambda: max(1, sum(client.nthreads().values())),
+            )
+        except KilledWorker:
+            raise KibitzError("one task killed several workers in turn; see their logs") from None
+        except (CancelledError, CommClosedError):
+            raise KibitzError(f"lost the Dask scheduler at {quote(address)}") from None
+
+
+class _Sealed:
+    """Keeps Dask from looking inside a task, where it would take a tuple for a graph."""
+
+    def __init__(self, work: Callable[[Any], Any], task: Any) -> None:
+        self.work, self.task = work, task
+
+
+def _call(sealed: _Sealed) -> Any:
+    return sealed.work(sealed.task)
+
+
+def _in_order(
+    submit: Callable[[Task], Any], tasks: Iterator[Task], workers: Callable[[], int]
+) -> Iterator[Any]:
+    """Keep a bounded queue of futures full, so that memory stays flat."""
+    queue: deque[Any] = deque()
+    while True:
+        room = QUEUE_PER_WORKER * workers() - len(queue)
+        queue.extend(map(submit, islice(tasks, max(0, room))))
+        if not queue:
+            return
+        yield queue.popleft().result()

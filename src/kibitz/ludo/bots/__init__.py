@@ -1,0 +1,1 @@
+"""Everything that chooses a move, and the playouts."""

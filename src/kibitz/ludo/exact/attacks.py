@@ -1,0 +1,66 @@
+"""A quick estimate of who can hit whom, for bots. `threats` has the exact figure.
+
+held     the places that one player holds on the track, as bits
+trail    those of them within SIGHT squares behind a place; bit SIGHT - d is d behind
+"""
+
+from kibitz.core.native.bits import count, lowest
+from kibitz.core.native.jit import portable
+from kibitz.ludo.rules.engine import YARD, Law, Row, has_tries, is_exposed, standing
+
+SIGHT = 24
+
+
+@portable
+def held_by(law: Law, row: Row) -> int:
+    held = 0
+    for figure in range(4):
+        place = row[figure]
+        held |= ((place >= 0) & (place < law.walk)) << (place & 63)
+    return held
+
+
+@portable
+def trail(held: int, place: int) -> int:
+    behind = held & (1 << place) - 1
+    return behind >> max(place - SIGHT, 0) << max(SIGHT - place, 0)
+
+
+@portable
+def within(behind: int, distance: int) -> int:
+    """How many members of a trail are this close."""
+    return count(behind >> SIGHT - distance)
+
+
+@portable
+def is_capturable(law: Law, row: Row, place: int) -> bool:
+    return is_exposed(law, place) and not (law.blocks and count(standing(row, place)) > 1)
+
+
+@portable
+def threat(law: Law, row: Row, held: int, place: int) -> float:
+    """Roughly the chance that a player's coming turn lands on one of their places."""
+    waiting = row[0] == YARD
+    if law.dice == 2:
+        return _two_dice_ways(law, row, held, place) / 36
+    if law.must_clear_start and waiting and held & 1:
+        held = 1
+    behind = trail(held, place)
+    if law.must_enter and waiting and not held & 1:  # the six is spoken for
+        behind &= 31 << SIGHT - 5
+    if waiting and place <= 6:  # the yard is like a square six before the start
+        behind |= 1 << SIGHT - 6 - place
+    return (5 * within(behind, 6) + within(behind, 12)) / 36
+
+
+@portable
+def _two_dice_ways(law: Law, row: Row, held: int, place: int) -> int:
+    ways = (place == 0 and row[0] == YARD) * (3 if has_tries(law, row) else 1)
+    near = trail(held, place) >> SIGHT - 12
+    while near:
+        distance = 12 - lowest(near)
+        ways += 6 - abs(distance - 7)
+        if distance <= 6 and count(held) > 1:  # one die hits, and a second figure takes the other
+            ways += 10
+        near &= near - 1
+    return min(ways, 32)

@@ -1,0 +1,171 @@
+"""Every way that one player's turn can go, and whom each way captures.
+
+node     a moment in the turn, as an integer: the attacker's row, the streak, and who is captured
+layer    the nodes after so many rolls, each once
+edge     one legal move from a node: its roll, its victims, and the node it leads to, or ENDS
+ways     for each slot, in how many sequences of the remaining rolls it can be captured
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.native.bits import lowest
+from kibitz.core.native.jit import kernel
+from kibitz.ludo.rules.engine import (
+    MOST_MOVES,
+    PASS,
+    YARD,
+    Board,
+    Law,
+    Moves,
+    Row,
+    advance,
+    distinct_rolls,
+    legal_moves,
+    next_roller,
+    nth_roll,
+    victims,
+)
+
+Integers = NDArray[np.int64]
+
+ENDS = -1
+SLOTS = 16
+ROLL, VICTIMS, CHILD = range(3)  # the columns of an edge; ROLL counts on from node to node
+STREAK_SHIFT, CAPTURED_SHIFT = 28, 30
+
+
+@kernel(inline=True, allocates=False)
+def _node(row: Row, streak: int, captured: int) -> int:
+    node = streak << STREAK_SHIFT | captured << CAPTURED_SHIFT
+    for figure in range(4):
+        node |= row[figure] + 1 << 7 * figure
+    return node
+
+
+@kernel(inline=True, allocates=False)
+def _place(node: int, figure: int) -> int:
+    return (node >> 7 * figure & 127) - 1
+
+
+@kernel(inline=True, allocates=False)
+def _in_range(law: Law, row: Row, quarry: int, rolls: int) -> bool:
+    """Whether any figure is near enough to one of the `quarry` places to get there in time."""
+    near = False
+    for figure in range(4):
+        ahead = quarry >> min(row[figure] + 1, 63)
+        near |= ahead != 0 and lowest(ahead) < 6 * law.dice * rolls
+    return near
+
+
+@kernel(inline=True, allocates=False)
+def _add_edge(edges: Integers, count: int, roll: int, hit: int, child: int) -> int:
+    edges[count, ROLL], edges[count, VICTIMS], edges[count, CHILD] = roll, hit, child
+    return count + 1
+
+
+@kernel(allocates=False)
+def _expand(
+    law: Law,
+    start: Board,
+    attacker: int,
+    quarry: int,
+    rolls: int,
+    layer: Integers,
+    board: Board,
+    moves: Moves,
+    edges: Integers,
+) -> int:
+    """Write a layer's edges. Those of one roll that lead nowhere are merged into one."""
+    # Only under these rules does one capture change what can follow it.
+    remembered = -1 if law.must_capture or law.bonus_rolls else 0
+    row, after, count = board[attacker], board[4], 0
+    for number, node in enumerate(layer):
+        streak, gone = node >> STREAK_SHIFT & 3, node >> CAPTURED_SHIFT
+        for slot in range(SLOTS):
+            board[slot >> 2, slot & 3] = YARD if gone >> slot & 1 else start[slot >> 2, slot & 3]
+        for figure in range(4):
+            row[figure] = _place(node, figure)
+        for roll in range(distinct_rolls(law)):
+            first, second, _ = nth_roll(law, roll)
+            choices = legal_moves(law, board, attacker, streak, first, second, moves)
+            number_of_roll, last_hits = number * distinct_rolls(law) + roll, 0
+            for choice in range(max(choices, 1)):
+                move = moves[choice] if choices else PASS
+                hit, child = victims(law, board, attacker, move), ENDS
+                if rolls > 1:
+                    for figure in range(4):
+                        after[figure] = row[figure]
+                    advance(after, move)
+                    turn = next_roller(law, after, attacker, streak, first, second, move, hit)
+                    if turn[0] == attacker and _in_range(law, after, quarry, rolls - 1):
+                        child = _node(after, turn[1], gone | hit & remembered)
+                if child == ENDS:
+                    last_hits |= hit
+                else:
+                    count = _add_edge(edges, count, number_of_roll, hit, child)
+            if last_hits:
+                count = _add_edge(edges, count, number_of_roll, last_hits, ENDS)
+    return count
+
+
+@kernel(allocates=False)
+def _fold(
+    law: Law, edges: Integers, later: Integers, certain: int, best: Integers, ways: Integers
+) -> None:
+    """Add up a layer's ways: for each roll and slot, those of the move that is worst for it."""
+    for index, edge in enumerate(edges):
+        for slot in range(SLOTS):
+            onward = certain if edge[VICTIMS] >> slot & 1 else later[edge[CHILD], slot]
+            best[slot] = max(best[slot], onward)
+        if index + 1 == len(edges) or edges[index + 1, ROLL] != edge[ROLL]:
+            node, roll = divmod(edge[ROLL], distinct_rolls(law))
+            for slot in range(SLOTS):
+                ways[node, slot] += nth_roll(law, roll)[2] * best[slot]
+                best[slot] = 0
+
+
+def capturing_ways(
+    law: Law, start: list[list[int]], attacker: int, quarry: int, depth: int
+) -> tuple[Integers, Integers]:
+    """For each first roll and each slot: its ways over `depth` rolls, and whether it hits at once.
+
+    Only the figures on `quarry`, a set of the attacker's places, are sure to be counted in full.
+    """
+    root = sum(place + 1 << 7 * figure for figure, place in enumerate(start[attacker]))
+    layer, layers = np.array([root], np.int64), []
+    for rolls in range(depth, 0, -1):
+        edges = _edges(law, np.array(start, np.int8), attacker, quarry, rolls, layer)
+        layers.append((len(layer), edges))
+        onward = edges[:, CHILD] != ENDS
+        layer, edges[onward, CHILD] = np.unique(edges[onward, CHILD], return_inverse=True)
+
+    # The first layer keeps its rolls apart, by posing as one node for each.
+    count, first = distinct_rolls(law), layers[0][1]
+    at_once = np.zeros(count, np.int64)
+    np.bitwise_or.at(at_once, first[:, ROLL], first[:, VICTIMS])
+    first[:, ROLL] *= count + 1
+    layers[0] = count, first
+
+    ways, best = np.zeros((1, SLOTS), np.int64), np.zeros(SLOTS, np.int64)
+    for rolls, (size, edges) in enumerate(reversed(layers)):
+        later, ways = ways, np.zeros((size + 1, SLOTS), np.int64)  # the last row is for ENDS
+        _fold(law, edges, later, 6 ** (law.dice * rolls), best, ways)
+    return ways[:-1], at_once[:, None] >> np.arange(SLOTS) & 1
+
+
+def _edges(
+    law: Law, start: Board, attacker: int, quarry: int, rolls: int, layer: Integers
+) -> Integers:
+    board, moves = np.zeros((5, 4), np.int8), np.zeros(MOST_MOVES, np.int64)
+    step = 256  # nodes to a call: it bounds the room, and lets Ctrl-C through
+    room = np.empty((min(len(layer), step) * distinct_rolls(law) * MOST_MOVES, 3), np.int64)
+    parts = [room[:0]]
+    for done in range(0, len(layer), step):
+        nodes = layer[done : done + step]
+        part = room[
+            : _expand(law, start, attacker, quarry, rolls, nodes, board, moves, room)
+        ].copy()
+        part[:, ROLL] += done * distinct_rolls(law)
+        parts.append(part)
+    return np.concatenate(parts)

@@ -1,0 +1,1 @@
+"""Advice with its reasons, and the review."""

@@ -1,0 +1,85 @@
+"""A layer of the network: UNITS numbers, which kernels keep in vector registers.
+
+Each function says in NumPy what it computes, and `_Layer` writes the same as instructions.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.native.vectors import Kind, vectorising
+
+Floats: TypeAlias = NDArray[np.float32]
+Layer: TypeAlias = Floats
+
+UNITS = 32
+
+
+class _Layer(Kind):
+    dtype, length = "float32", UNITS
+
+    def plus(self, layer: Any, other: Any, amount: Any) -> Any:
+        return self.call("fmuladd", other, self.spread(amount), layer)
+
+    def scaled(self, layer: Any, amount: Any) -> Any:
+        return self.emit.fmul(layer, self.spread(amount))
+
+    def rectified(self, layer: Any) -> Any:
+        root = self.call("sqrt", self.call("fmuladd", layer, layer, self.all_of(1)))
+        return self.emit.fmul(self.emit.fadd(layer, root), self.all_of(0.5))
+
+    def before_rectifying(self, blame: Any, layer: Any) -> Any:
+        square = self.emit.fmul(layer, layer)
+        slope = self.emit.fdiv(square, self.emit.fadd(square, self.all_of(0.25)))
+        return self.emit.fmul(blame, slope)
+
+    def dot(self, layer: Any, other: Any) -> Any:
+        terms, half = self.emit.fmul(layer, other), UNITS
+        while half := half // 2:
+            low, high = (self.shuffled(terms, [*range(at, at + half)]) for at in (0, half))
+            terms = self.emit.fadd(low, high)
+        return self.emit.extract_element(terms, self.ir.IntType(32)(0))
+
+
+vectorised = vectorising(_Layer)
+
+
+@vectorised
+def load(layers: Floats, index: int) -> Layer:
+    return np.array(layers[index])
+
+
+@vectorised
+def store(layers: Floats, index: int, layer: Layer) -> None:
+    layers[index] = layer
+
+
+@vectorised
+def plus(layer: Layer, other: Layer, amount: float) -> Layer:
+    return layer + np.float32(amount) * other
+
+
+@vectorised
+def scaled(layer: Layer, amount: float) -> Layer:
+    return np.float32(amount) * layer
+
+
+@vectorised
+def rectified(layer: Layer) -> Layer:
+    """A rectifier without the kink.
+
+    Moves differ so little that they are ranked by the network's slopes; kinks make those rough.
+    """
+    return scaled(layer + np.hypot(layer, 1), 0.5)
+
+
+@vectorised
+def before_rectifying(blame: Layer, layer: Layer) -> Layer:
+    """The gradient at the input of `rectified`, given that at its output, which was `layer`."""
+    return np.asarray(blame * layer**2 / (layer**2 + 0.25), np.float32)
+
+
+@vectorised
+def dot(layer: Layer, other: Layer) -> float:
+    return float(layer @ other)

@@ -1,0 +1,1 @@
+"""Solved games put to use: their results, and bots measured against them."""

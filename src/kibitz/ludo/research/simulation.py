@@ -1,0 +1,118 @@
+"""A table played against itself, to check it, and against the bots, to measure them.
+
+What a bot's moves give away in a game, by the table, is on average exactly what it falls short of
+perfect play. That varies far less than who wins, so it measures even a near-perfect bot.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.chance import check_seed, derive
+from kibitz.core.errors import check_range, pick
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.machine import in_threads, require_memory
+from kibitz.core.stats import Estimate, mean, proportion
+from kibitz.ludo.bots.players import BOTS, seat
+from kibitz.ludo.exact.table import Table, row_numbers
+from kibitz.ludo.research.table_playout import NOBODY, PLACES, Loaded, play_games
+from kibitz.ludo.rules.engine import MOST_MOVES
+from kibitz.ludo.rules.notation import words
+from kibitz.ludo.rules.position import Position, array_of
+
+MOST_GAMES = 10_000_000
+BATCH = 200  # games to a kernel call
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A bot against perfect play, starting half of the games."""
+
+    bot: str
+    wins: Estimate
+    loss: Estimate  # the winning chance that it gives away in a game
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """What `simulate` found. Each estimate has its 95% interval."""
+
+    games: int  # in each match
+    promised: float  # the first player's chance, by the table
+    first_player: Estimate  # how often they won when both played by the table
+    duels: tuple[Duel, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """The findings, with an entry in `bots` for each duel."""
+        return {
+            "games": self.games,
+            "promised": self.promised,
+            "first_player": self.first_player._asdict(),
+            "bots": [
+                {"bot": duel.bot, "wins": duel.wins._asdict(), "loss": duel.loss._asdict()}
+                for duel in self.duels
+            ],
+        }
+
+
+def check_simulation(games: int, against: str | Sequence[str], seed: int) -> list[str]:
+    """Refuse what `simulate` would, and return the bots' names."""
+    check_range("the number of games", games, 2, MOST_GAMES)
+    check_seed(seed)
+    names = words(against) if isinstance(against, str) else against
+    return list(dict.fromkeys(pick("bot", name, BOTS) for name in names))
+
+
+def simulate(
+    table: Table, games: int = 10_000, against: str | Sequence[str] = (), seed: int = 0
+) -> Simulation:
+    """Play the table against itself, and against each bot named. Intervals are 95%.
+
+    >>> from kibitz import ludo
+    >>> found = simulate(ludo.solve("madn,figures_each=1"), games=2000)
+    >>> found.first_player.low < found.promised < found.first_player.high
+    True
+    """
+    bots = check_simulation(games, against, seed)
+    rules, loaded = table.rules, _load(table)
+    seeds = np.fromiter((derive(seed, game) for game in range(games)), np.int64)
+    start = array_of(Position.start(rules))
+
+    def play(name: str, bot: str, challengers: Sequence[int]) -> NDArray[np.float64]:
+        """The challenger's seats take turns, game by game."""
+        results = np.zeros((games, 2))
+
+        def batch(first: int) -> int:
+            seats = seat(rules, [BOTS[bot]()] * 2)
+            assert seats is not None
+            room = start.copy(), np.zeros(MOST_MOVES, np.int64)
+            for offset, challenger in enumerate(challengers):
+                chosen = slice(first + offset, first + BATCH, len(challengers))
+                dice, found = seeds[chosen].copy(), results[chosen].copy()
+                play_games(rules.law, loaded, start, seats, challenger, dice, *room, found)
+                results[chosen] = found
+            return min(BATCH, games - first)
+
+        with progress.task(f"Playing against {name}", games) as advance:
+            for played in in_threads(batch, range(0, games, BATCH)):
+                advance(played)
+        return results
+
+    def duel(bot: str) -> Duel:
+        first_won, losses = play(bot, bot, challengers=(0, 1)).T
+        wins = first_won[::2].sum() + (1 - first_won[1::2]).sum()
+        return Duel(bot, proportion(float(wins), games), mean(losses.tolist()))
+
+    wins = float(play("itself", "random", challengers=(NOBODY,))[:, 0].sum())
+    return Simulation(games, table.first_player, proportion(wins, games), tuple(map(duel, bots)))
+
+
+def _load(table: Table) -> Loaded:
+    part, rows = table.stored.parts["chances"], row_numbers(table)
+    require_memory(4 * len(part), f"playing by the table of {table.rules}")
+    number = np.zeros((PLACES,) * table.rules.figures_each, np.int32)
+    number[tuple(np.array(list(rows)).T + 1)] = list(rows.values())
+    return Loaded(part.read().reshape(-1, len(rows), len(rows)), number.ravel())

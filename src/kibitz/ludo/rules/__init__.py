@@ -1,0 +1,1 @@
+"""Presets, positions, legal moves and their text. Nothing here needs a solver."""

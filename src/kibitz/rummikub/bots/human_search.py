@@ -1,0 +1,152 @@
+"""The human-like search: the safe moves first, then partners from the table for what is left.
+
+It never takes back a play that has worked, which is why it is quick and why it can miss the
+best move. Each play is shown to the judge, so it keeps every house rule.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from kibitz.rummikub.bots.partners import (
+    Layout,
+    additions,
+    exchanged,
+    robbed,
+    settle,
+    within_reach,
+)
+from kibitz.rummikub.exact.effort import Effort, OutOfEffortError, Search
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.locks import exchanges
+from kibitz.rummikub.rules.melds import SHORTEST, Table, jokers_alone, make_meld, shapes, tiles_on
+from kibitz.rummikub.rules.opening import find_opening
+from kibitz.rummikub.rules.position import Goal, Position, may_use_table, rack_cost
+from kibitz.rummikub.rules.tiles import JOKER, Tile, rank, without
+
+LIMIT = 20_000
+BREAKS = 3  # how many broken melds a person keeps in mind for the sake of one tile
+
+Plays = Callable[[Layout], Iterable[Layout]]
+
+
+def human_search(
+    position: Position,
+    goal: Goal = "tiles",
+    hidden_jokers: bool = False,
+    limit: int = LIMIT,
+    time_limit: float | None = None,
+) -> Search:
+    """A good move, found as a person would. With `hidden_jokers` it looks for those as well.
+
+    >>> position = Position("k9 o9", "b1-4, j b5 b6 b7")
+    >>> human_search(position).table is None
+    True
+    >>> human_search(position, hidden_jokers=True).table
+    (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
+    """
+    person = _Person(position, goal, Effort(limit, time_limit))
+    with suppress(OutOfEffortError):
+        person.play(hidden_jokers)
+        return person.effort.report(person.best, gave_up=False)
+    return person.effort.report(person.best, gave_up=True)
+
+
+class _Person:
+    def __init__(self, position: Position, goal: Goal, effort: Effort) -> None:
+        self.position, self.effort, self.wrap = position, effort, position.rules.wrap
+        self.goal: Goal = goal
+        # Before opening, the table is out of reach.
+        self.fixed = () if may_use_table(position) else position.table
+        self.best: Table | None = None
+        self.best_cost = rack_cost(position.rack, goal, position.rules)
+
+    def play(self, hidden_jokers: bool) -> None:
+        start = Layout(() if self.fixed else self.position.table, self.position.rack)
+        if not self.position.opened:
+            opening = find_opening(start.rack, self.position.rules)
+            if opening is None:
+                return
+            start = Layout(start.table + opening, without(start.rack, tiles_on(opening)))
+        self._allowed(start)
+        orders: list[Sequence[Plays]] = [(self._exchange, self._lay, self._add)]
+        if self._clash(start):
+            orders.append((self._lay, self._exchange, self._add))
+        ends = [self._repeat(start, (*safe, self._find_partners)) for safe in orders]
+        for end in ends if hidden_jokers else ():
+            if any(tile != JOKER for tile in end.rack):
+                freed = self._repeat(end, [self._free_joker])
+                if freed != end:
+                    self._repeat(freed, (*orders[0], self._find_partners))
+
+    def _repeat(self, layout: Layout, kinds: Sequence[Plays]) -> Layout:
+        """Make the first play that is allowed, again and again."""
+        while True:
+            self.effort.spend()
+            plays = (play for kind in kinds for play in kind(layout) if self._allowed(play))
+            if (play := next(plays, None)) is None:
+                return layout
+            self.effort.fork(1)
+            layout = Layout(play.melds, play.rack)
+
+    def _allowed(self, layout: Layout) -> bool:
+        """Whether the turn could end here, once its jokers are put down. Notes the best end."""
+        for end in self._jokers_put_down(layout):
+            table, rack = self.fixed + end.melds, tuple(sorted(end.rack))
+            if why_illegal(self.position, table) is None:
+                if (cost := rack_cost(rack, self.goal, self.position.rules)) < self.best_cost:
+                    self.best, self.best_cost = table, cost
+                return True
+            if rack == self.position.rack and not self.position.rules.locked_jokers:
+                return True  # only the table has changed so far, which a later play may redeem
+        return False
+
+    def _jokers_put_down(self, layout: Layout) -> Iterator[Layout]:
+        """Ways to finish, from putting down every joker to none."""
+        if jokers := layout.rack.count(JOKER):
+            fewer = layout._replace(rack=without(layout.rack, [JOKER]))
+            if longer := next(additions(JOKER, fewer, self.wrap), None):
+                yield from self._jokers_put_down(longer)
+            if jokers >= SHORTEST:
+                rack = without(layout.rack, [JOKER] * jokers)
+                yield Layout((*layout.melds, jokers_alone(jokers)), rack)
+        yield layout
+
+    def _clash(self, layout: Layout) -> bool:
+        """Whether some tile could both free a joker and complete a meld."""
+        keys = {tile for meld in layout.table for tile in exchanges(meld)}
+        return any(keys.intersection(play.made[0].tiles) for play in self._lay(layout))
+
+    def _exchange(self, layout: Layout) -> Iterator[Layout]:
+        for tile, rest in _each_tile(layout):
+            yield from exchanged(tile, rest)
+
+    def _lay(self, layout: Layout) -> Iterator[Layout]:
+        """Melds of real rack tiles, the longest first."""
+        melds = map(make_meld, filter(set(layout.rack).issuperset, shapes(self.wrap)))
+        for meld in sorted(melds, key=lambda meld: (-len(meld), -meld.worth)):
+            yield Layout(layout.table, without(layout.rack, meld.tiles), made=(meld,))
+
+    def _add(self, layout: Layout) -> Iterator[Layout]:
+        for tile, rest in _each_tile(layout):
+            yield from additions(tile, rest, self.wrap)
+
+    def _find_partners(self, layout: Layout) -> Iterator[Layout]:
+        """Simple plays for every tile come before tangled ones for any."""
+        tiles = [pair for pair in _each_tile(layout) if within_reach(*pair, self.wrap)]
+        for breaks in range(BREAKS + 1):
+            for tile, rest in tiles:
+                yield from settle(rest._replace(hand=(tile,)), breaks, self.wrap, self.effort)
+
+    def _free_joker(self, layout: Layout) -> Iterator[Layout]:
+        """Take a joker out of its meld, and mend the rests from the table alone."""
+        for index, meld in enumerate(layout.table):
+            for face in meld.jokers:
+                bare, _ = robbed(layout._replace(rack=()), index, meld.faces.index(face), self.wrap)
+                for mended in settle(bare, BREAKS, self.wrap, self.effort):
+                    yield mended._replace(rack=(*layout.rack, *mended.rack, JOKER))
+
+
+def _each_tile(layout: Layout) -> Iterator[tuple[Tile, Layout]]:
+    """Each real rack tile, the dearest first, with the layout that lacks it."""
+    for tile in sorted(set(layout.rack) - {JOKER}, key=lambda tile: (-rank(tile), tile)):
+        yield tile, layout._replace(rack=without(layout.rack, [tile]))

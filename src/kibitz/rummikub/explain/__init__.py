@@ -1,0 +1,1 @@
+"""Advice, steps, hints and the review."""

@@ -1,0 +1,173 @@
+"""The best move, with the steps that make it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar, cast, get_args
+
+from kibitz.core.errors import KibitzError, check_range, pick, quote
+from kibitz.rummikub.bots import human_search
+from kibitz.rummikub.exact import exhaustive
+from kibitz.rummikub.exact.effort import MOST_NODES
+from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.explain.steps import Step, explain
+from kibitz.rummikub.rules import notebook
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import Table, kept
+from kibitz.rummikub.rules.position import Goal, Position
+from kibitz.rummikub.rules.state import DRAW, Move
+from kibitz.rummikub.rules.tiles import NAMES, Tile, counted, without
+
+Word = TypeVar("Word", bound=str)
+Method = Literal["exact", "exhaustive", "human"]
+GOALS: tuple[Goal, ...] = get_args(Goal)
+METHODS: tuple[Method, ...] = get_args(Method)
+
+TIME_LIMIT = 10.0  # seconds
+LONGEST_TIME_LIMIT = 3600.0
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A turn: the rack and the table as it leaves them. If neither has changed, draw."""
+
+    position: Position
+    rack: tuple[Tile, ...]
+    table: Table
+    steps: tuple[Step, ...] | None  # None if they were not asked for
+    proven: bool  # there is no better move
+    gave_up: bool  # a limit cut the work short
+    nodes: int | None = None  # those searched, unless the method was `exact`
+
+    @property
+    def tiles(self) -> int:
+        """How much the rack shrank, net."""
+        return len(self.position.rack) - len(self.rack)
+
+    @property
+    def points(self) -> int:
+        points = self.position.rules.points
+        return points(self.position.rack) - points(self.rack)
+
+    @property
+    def kept(self) -> int:
+        """How many table melds are left with exactly the tiles they had."""
+        return kept(self.position.table, self.table)
+
+    @property
+    def played(self) -> tuple[Tile, ...]:
+        """The tiles that leave the rack."""
+        return without(self.position.rack, self.rack)
+
+    @property
+    def draws(self) -> bool:
+        return self.rack == self.position.rack
+
+    @property
+    def move(self) -> Move:
+        """The turn, for `Rummikub.play`."""
+        return DRAW if self.draws else Move(self.table)
+
+    def to_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "tiles": self.tiles,
+            "points": self.points,
+            "kept": self.kept,
+            "rack": [NAMES[tile] for tile in self.rack],
+            "table": [list(meld.names) for meld in self.table],
+            "proven": self.proven,
+            "gave_up": self.gave_up,
+        }
+        if self.nodes is not None:
+            fields["nodes"] = self.nodes
+        if self.steps is not None:
+            fields["steps"] = [step.to_json() for step in self.steps]
+            fields["position"] = self.position.to_json()
+        return fields
+
+    def __str__(self) -> str:
+        steps = (f"{number}. {step}" for number, step in enumerate(self.steps or (), 1))
+        return "\n".join(filter(None, [headline(self), *steps, caveat(self)]))
+
+    def _repr_html_(self) -> str:
+        return notebook.text(str(self)) + notebook.layout(self.rack, self.table)
+
+
+def headline(solution: Solution) -> str:
+    if solution.draws:
+        return "Draw: nothing can be played." if solution.proven else "Draw: no play was found."
+    text = f"Play {counted(len(solution.played), 'tile')}"
+    if taken := without(solution.rack, solution.position.rack):
+        text += f" and take {len(taken)} back"
+    change = f"shedding {counted(solution.points, 'point')}"
+    if solution.points < 0:
+        change = f"for {counted(-solution.points, 'more point')} on the rack"
+    return f"{text}, {change}{'' if solution.rack else ', and go out'}."
+
+
+def caveat(solution: Solution) -> str | None:
+    """Why there might be a better move."""
+    if solution.gave_up:
+        return "The search gave up at its limit: a better move may exist."
+    return None if solution.proven else "The human-like search can miss a better move."
+
+
+def solve(
+    position: Position,
+    goal: str = "tiles",
+    *,
+    least_change: bool = True,
+    steps: bool | None = None,
+    method: str = "exact",
+    hidden_jokers: bool = False,
+    limit: int | None = None,
+    time_limit: float = TIME_LIMIT,
+) -> Solution:
+    """The best move for a goal: the fewest `tiles` left, or the fewest `points`.
+
+    `least_change` breaks ties by keeping the most melds; steps come with it unless `steps` says
+    otherwise. `method` is `exact`, `exhaustive` or `human`. The last two stop after `limit`
+    nodes, and `human` looks for hidden jokers only if asked.
+
+    >>> print(solve(Position("k4 b4 r9", "r1-4")))
+    Play 2 tiles, shedding 8 points.
+    1. Make k4 b4 r4, taking r4 from r1–r4
+    """
+    aim, method = _choice("goal", goal, GOALS), _choice("method", method, METHODS)
+    if not 0 < time_limit <= LONGEST_TIME_LIMIT:
+        raise KibitzError(f"time_limit must be over 0 and at most 3,600 s, not {quote(time_limit)}")
+    if limit is not None:
+        check_range("limit", limit, 1, MOST_NODES)
+    nodes = None
+    if method == "exact":
+        play = best_play(position, aim, least_change, time_limit)
+        rack, table, gave_up = play.rack, play.table, not play.proven
+    else:
+        if method == "human":
+            limit = limit or human_search.LIMIT
+            search = human_search.human_search(position, aim, hidden_jokers, limit, time_limit)
+        else:
+            limit = limit or exhaustive.LIMIT
+            search = exhaustive.exhaustive_search(position, aim, least_change, limit, time_limit)
+        table = position.table if search.table is None else search.table
+        rack, gave_up, nodes = position.rack_after(table), search.gave_up, search.nodes
+    if rack == position.rack:
+        table = position.table
+    told = None
+    if least_change if steps is None else steps:
+        told, table = explain(position, _with_old_names(position, table))
+    proven = not gave_up and (method != "human" or not rack)
+    return Solution(position, rack, table, told, proven, gave_up, nodes)
+
+
+def _choice(kind: str, word: str, choices: tuple[Word, ...]) -> Word:
+    return cast(Word, word if word in choices else pick(kind, word, choices))
+
+
+def _with_old_names(position: Position, table: Table) -> Table:
+    """A meld that keeps its tiles should not have its jokers renamed for nothing."""
+    spare = [meld for meld in position.table if meld not in table]
+    melds = []
+    for meld in table:
+        same = [old for old in spare if old.key == meld.key and meld not in position.table]
+        melds.append(spare.pop(spare.index(same[0])) if same else meld)
+    renamed = tuple(melds)
+    return renamed if renamed != table and why_illegal(position, renamed) is None else table

@@ -1,0 +1,1 @@
+"""Counting racks, and the study of searches and house rules."""

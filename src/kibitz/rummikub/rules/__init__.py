@@ -1,0 +1,1 @@
+"""Tiles, melds, legal turns, the score and their text. Nothing here needs a solver."""

@@ -1,0 +1,182 @@
+"""Runs and groups.
+
+run    3 to 13 consecutive ranks of one colour
+group  3 or 4 tiles of one rank, in different colours
+worth  the sum of a meld's ranks, a joker counting as the tile it stands for
+"""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import combinations, product
+
+from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, Token, colour, rank, tile_of
+
+SHORTEST = 3
+LONGEST_NEEDED = 5  # any longer run splits into two
+
+
+@dataclass(frozen=True)
+class Meld:
+    """Tiles as they lie, a run upwards and a group by colour, and the face of each."""
+
+    tiles: tuple[Tile, ...]
+    faces: tuple[Tile, ...]
+
+    @cached_property
+    def key(self) -> tuple[Tile, ...]:
+        """Equal for melds of the same tiles, whatever their jokers stand for."""
+        return tuple(sorted(self.tiles))
+
+    @cached_property
+    def jokers(self) -> tuple[Tile, ...]:
+        """What its jokers stand for."""
+        return tuple(f for tile, f in zip(self.tiles, self.faces, strict=True) if tile == JOKER)
+
+    @cached_property
+    def is_run(self) -> bool:
+        return colour(self.faces[0]) == colour(self.faces[-1])
+
+    @cached_property
+    def worth(self) -> int:
+        return sum(map(rank, self.faces))
+
+    @cached_property
+    def tokens(self) -> tuple[Token, ...]:
+        return tuple(map(Token, self.tiles, self.faces))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Each tile's name, with every joker named."""
+        return tuple(map(str, self.tokens))
+
+    def __len__(self) -> int:
+        return len(self.tiles)
+
+    def __str__(self) -> str:
+        return " ".join(self.names)
+
+    def __repr__(self) -> str:
+        return f"<Meld {self}>"
+
+
+Table = tuple[Meld, ...]
+
+
+def make_meld(faces: Iterable[Tile], jokers: Iterable[Tile] = ()) -> Meld:
+    """The meld with these faces, in order; jokers stand for the faces in `jokers`.
+
+    >>> print(make_meld([39, 40, 41], jokers=[40]))
+    r1 j=r2 r3
+    """
+    return _shared(tuple(faces), tuple(jokers))
+
+
+@lru_cache(maxsize=2**15)
+def _shared(faces: tuple[Tile, ...], jokers: tuple[Tile, ...]) -> Meld:
+    """The same few melds come up all the time, and sharing them shares what they have cached."""
+    return Meld(tuple(JOKER if face in jokers else face for face in faces), faces)
+
+
+def run_faces(first: Tile, length: int) -> tuple[Tile, ...]:
+    """The faces of a run from `first` upwards, passing from 13 to 1 if it gets there."""
+    return tuple(tile_of(colour(first), rank(first) + step) for step in range(length))
+
+
+@cache
+def shapes(wrap: bool) -> tuple[tuple[Tile, ...], ...]:
+    """The faces of every meld there is."""
+    groups = (
+        tuple(tile_of(c, number) for c in colours)
+        for number, size in product(range(1, RANKS + 1), (3, 4))
+        for colours in combinations(range(4), size)
+    )
+    runs = (
+        run_faces(first, length)
+        for length, first in product(range(SHORTEST, RANKS + 1), range(JOKER))
+        if wrap or rank(first) + length - 1 <= RANKS
+    )
+    return (*groups, *runs)
+
+
+@cache
+def shapes_through(face: Tile, wrap: bool, longest: int) -> tuple[tuple[Tile, ...], ...]:
+    return tuple(faces for faces in shapes(wrap) if face in faces and len(faces) <= longest)
+
+
+@cache
+def _shape_set(wrap: bool) -> frozenset[tuple[Tile, ...]]:
+    return frozenset(shapes(wrap))
+
+
+def is_meld(meld: Meld, wrap: bool) -> bool:
+    """Whether it is a run or group, lying in order, with each real tile as its own face."""
+    if meld.faces not in _shape_set(wrap) or len(meld.tiles) != len(meld.faces):
+        return False
+    return meld.tiles == meld.faces or all(
+        tile in (face, JOKER) for tile, face in zip(meld.tiles, meld.faces, strict=True)
+    )
+
+
+def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
+    """Every meld that these tiles can make, with jokers only where a real tile is missing."""
+    held, jokers = set(tiles), tiles.count(JOKER)
+    for faces in shapes(wrap):
+        if len(faces) - len(held.intersection(faces)) <= jokers:
+            yield make_meld(faces, [face for face in faces if face not in held])
+
+
+def melds_with(
+    tile: Tile, counts: Sequence[int], wrap: bool, longest: int = RANKS
+) -> Iterator[Meld]:
+    """Every meld that holds a real `tile` and can be made from `counts`, which includes it."""
+    for faces in shapes_through(tile, wrap, longest):
+        yield from melds_shaped(faces, counts, real=(tile,))
+
+
+def melds_shaped(
+    faces: tuple[Tile, ...], counts: Sequence[int], real: Container[Tile] = ()
+) -> Iterator[Meld]:
+    """Every meld with these faces that `counts` can make. No joker displaces a tile of `real`."""
+    missing = [face for face in faces if not counts[face]]
+    if (spare := counts[JOKER] - len(missing)) >= 0:
+        present = [face for face in faces if counts[face] and face not in real]
+        for number in range(spare + 1):
+            for replaced in combinations(present, number):
+                yield make_meld(faces, (*missing, *replaced))
+
+
+def jokers_alone(number: int) -> Meld:
+    """The meld of most worth that so many jokers make by themselves."""
+    if number <= 4:
+        faces = tuple(tile_of(c, RANKS) for c in range(number))
+    else:
+        faces = run_faces(tile_of(0, RANKS + 1 - number), number)
+    return make_meld(faces, faces)
+
+
+def tiles_on(table: Iterable[Meld]) -> list[Tile]:
+    return [tile for meld in table for tile in meld.tiles]
+
+
+def unmatched(melds: Iterable[Meld], others: Iterable[Meld]) -> list[Meld]:
+    """Those of `melds` left when each of `others` takes out one with exactly its tiles."""
+    spare: dict[tuple[Tile, ...], int] = {}
+    for meld in others:
+        spare[meld.key] = spare.get(meld.key, 0) + 1
+    left = []
+    for meld in melds:
+        if spare.get(meld.key):
+            spare[meld.key] -= 1
+        else:
+            left.append(meld)
+    return left
+
+
+def kept(before: Sequence[Meld], after: Iterable[Meld]) -> int:
+    """How many melds are left with exactly the tiles they had."""
+    return len(before) - len(unmatched(before, after))
+
+
+def write_table(table: Iterable[Meld]) -> str:
+    return ", ".join(map(str, table))

@@ -1,0 +1,119 @@
+"""What one player faces on their turn."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from kibitz.core.errors import IllegalMoveError, KibitzError
+from kibitz.rummikub.rules import notebook, pasted
+from kibitz.rummikub.rules.melds import Meld, Table, tiles_on, write_table
+from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
+from kibitz.rummikub.rules.reader import Melds, Tiles, read_table, read_tiles
+from kibitz.rummikub.rules.spelling import clean
+from kibitz.rummikub.rules.tiles import Tile, counts_of, name, tiles_of, write_tiles
+
+Goal = Literal["tiles", "points"]
+
+
+@dataclass(frozen=True, init=False)
+class Position:
+    """A rack, the table, and whether the player has opened.
+
+    The rack and the table may be text as a person types it, lists of it, or tiles and melds.
+
+    >>> print(Position("red 4, 9b, Joker", "r1-3 | 9♣ 9♦ 9♥"))
+    Rack:  b9 r4 j
+    Table: r1 r2 r3, k9 o9 r9
+    >>> Position("r12 r13 r1", rules="cards", opened=False)
+    Position('r1 r12 r13', '', 'cards', opened=False)
+    """
+
+    rack: tuple[Tile, ...]  # sorted
+    table: Table
+    rules: Rules
+    opened: bool
+
+    def __init__(
+        self,
+        rack: Tiles | Sequence[Tile],
+        table: Melds | Sequence[Meld] = (),
+        rules: str | Rules | None = None,
+        *,
+        opened: bool = True,
+    ) -> None:
+        rules = rules if isinstance(rules, Rules) else PRESETS.parse(rules)
+        if isinstance(rack, str):  # it may be a whole position, as Kibitz prints one
+            parts = pasted.sections(clean(rack), "rack")
+            if table and "table" in parts:
+                raise KibitzError("the table is given twice: the rack has a line 'Table' too")
+            rack, unopened = pasted.without_opening_note(parts.get("rack", ""))
+            table, opened = table or parts.get("table", ()), opened and not unopened
+        rack, table = read_tiles(rack, rules), read_table(table, rules)
+        check_supply((*rack, *tiles_on(table)), rules)
+        vars(self).update(rack=rack, table=table, rules=rules, opened=opened)
+
+    def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
+        """The rack that is left when a turn ends with this table."""
+        counts = counts_of((*self.rack, *tiles_on(self.table)))
+        for tile in tiles_on(table):
+            counts[tile] -= 1
+            if counts[tile] < 0:
+                raise IllegalMoveError(
+                    f"that needs one more {name(tile)} than the rack and the table hold"
+                )
+        return tiles_of(counts)
+
+    def unseen(self) -> list[int]:
+        """How many of each tile are in the pool or on other racks."""
+        counts = list(self.rules.supply)
+        for tile in (*self.rack, *tiles_on(self.table)):
+            counts[tile] -= 1
+        return counts
+
+    def to_json(self) -> dict[str, Any]:
+        """The position as a batch line gives it."""
+        return {
+            "rack": list(map(name, self.rack)),
+            "table": [list(meld.names) for meld in self.table],
+            "opened": self.opened,
+            "rules": str(self.rules),
+        }
+
+    def _repr_html_(self) -> str:
+        return notebook.layout(self.rack, self.table)
+
+    def __str__(self) -> str:
+        return (
+            f"Rack:  {write_tiles(self.rack) or 'empty'}{'' if self.opened else ' (not opened)'}\n"
+            f"Table: {write_table(self.table) or 'empty'}"
+        )
+
+    def __repr__(self) -> str:
+        texts = write_tiles(self.rack), write_table(self.table), str(self.rules)
+        return f"Position({', '.join(map(repr, texts))}{'' if self.opened else ', opened=False'})"
+
+
+def unchecked(rack: tuple[Tile, ...], table: Table, rules: Rules, opened: bool = True) -> Position:
+    """A position that Kibitz made itself. Checking it would take a fair share of a bot's move."""
+    position = object.__new__(Position)
+    vars(position).update(rack=rack, table=table, rules=rules, opened=opened)
+    return position
+
+
+def with_rack(position: Position, rack: tuple[Tile, ...]) -> Position:
+    return unchecked(rack, position.table, position.rules, position.opened)
+
+
+def without_table(position: Position) -> Position:
+    return unchecked(position.rack, (), position.rules, position.opened)
+
+
+def may_use_table(position: Position) -> bool:
+    """Whether this turn can rearrange the table, if need be after opening."""
+    return position.opened or position.rules.play_after_opening
+
+
+def rack_cost(rack: tuple[Tile, ...], goal: Goal, rules: Rules) -> tuple[int, int]:
+    """How bad it is to be left with a rack: the best move has the least cost."""
+    points = rules.points(rack)
+    return (len(rack), points) if goal == "tiles" else (points, len(rack))

@@ -1,1 +1,0 @@
-"""The two searches that Hendrik Lübben described: exhaustive, and human-like."""

@@ -1,0 +1,100 @@
+"""Shed's bots, from random to perfect. All of them play any deck."""
+
+from dataclasses import dataclass
+from math import log
+
+from kibitz.core.chance import Rng
+from kibitz.core.errors import check_range
+from kibitz.shed.bots.traps import trap
+from kibitz.shed.explain.advice import exact_moves, is_quick_to_solve
+from kibitz.shed.learned.evaluation import UNIT
+from kibitz.shed.learned.network import Source, network_from
+from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
+from kibitz.shed.rules.state import State
+
+MOST_NODES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Random:
+    """Any legal move."""
+
+    def choose(self, view: State, rng: Rng) -> int:
+        return rng.choice(view.position.moves())
+
+
+@dataclass(frozen=True)
+class Fallible:
+    """The learned evaluation and a search of `nodes`, with each move's score blurred by `noise`."""
+
+    nodes: int
+    noise: float
+    weights: Source = "shipped"
+
+    def __post_init__(self) -> None:
+        network_from(self.weights)  # a missing file is told before the game starts
+        check_range("nodes", self.nodes, 0, MOST_NODES)
+        check_range("noise", self.noise, 0, 100)
+
+    def choose(self, view: State, rng: Rng) -> int:
+        network = network_from(self.weights)
+        if not self.noise:
+            return best_move(view.position, self.nodes, view.earlier, network)
+        scores = score_moves(view.position, self.nodes, view.earlier, network)
+        return max(scores, key=lambda move: scores[move] + self.noise * UNIT * _gumbel(rng))
+
+
+@dataclass(frozen=True)
+class Easy(Fallible):
+    """Plays at a glance, and is often careless."""
+
+    nodes: int = 0
+    noise: float = 1.0
+
+
+@dataclass(frozen=True)
+class Medium(Fallible):
+    """Looks a move or two ahead, and now and then slips."""
+
+    nodes: int = 50
+    noise: float = 0.45
+
+
+@dataclass(frozen=True)
+class Hard(Fallible):
+    """Searches a few tricks ahead, without the exact tables."""
+
+    nodes: int = 3000
+    noise: float = 0.0
+
+
+@dataclass(frozen=True)
+class Best:
+    """Perfect where solving is quick, setting traps when it cannot win; else a deep search."""
+
+    effort: int = USUAL_EFFORT
+    traps: bool = True
+    weights: Source = "shipped"
+
+    def __post_init__(self) -> None:
+        network_from(self.weights)
+        check_range("effort", self.effort, 1, MOST_EFFORT)
+
+    def choose(self, view: State, rng: Rng) -> int:
+        position = view.position
+        if not is_quick_to_solve(position):
+            nodes = nodes_for(position.deck, self.effort)
+            return best_move(position, nodes, view.earlier, network_from(self.weights))
+        moves = exact_moves(view)
+        best, value = moves[0]
+        if value.result == "win" or not self.traps:
+            return best
+        return trap(view, [move for move, other in moves if other.result == value.result])
+
+
+def _gumbel(rng: Rng) -> float:
+    """Noise under which the best of several scores is drawn in proportion to their exponentials."""
+    return -log(-log(rng.random() or 0.5))
+
+
+BOTS = {"random": Random, "easy": Easy, "medium": Medium, "hard": Hard, "best": Best}

@@ -1,0 +1,78 @@
+"""The exact answer about a position: its value, every move's, and the best line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from kibitz.shed.exact.solving import table_for
+from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import Value
+from kibitz.shed.rules.position import Position
+
+LONGEST_DRAWN_LINE = 200  # plies
+
+
+class Step(NamedTuple):
+    """A move of a line."""
+
+    move: int
+    unique: bool  # every other move gives a worse result
+    forced: bool  # there is no other move, so it is unique but no feat
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What best play makes of a position, for the player to move."""
+
+    position: Position
+    value: Value
+    moves: tuple[tuple[int, Value], ...]  # best first
+    line: tuple[Step, ...] | None  # to the end, or in a draw until a position comes up again
+
+    @property
+    def unique(self) -> bool:
+        """Whether every move but the best gives a worse result."""
+        return is_unique(self.moves)
+
+    def to_json(self) -> dict[str, Any]:
+        """The answer of `kibitz shed solve`."""
+        name = self.position.deck.name
+        answer = {
+            **self.value.to_json(),
+            "moves": [{"move": name(move), **value.to_json()} for move, value in self.moves],
+            "unique": self.unique,
+            "position": self.position.to_json(),
+        }
+        if self.line is not None:
+            answer["line"] = [step._asdict() | {"move": name(step.move)} for step in self.line]
+        return answer
+
+
+def analyse(position: Position, *, outcome_only: bool = False, line: bool = True) -> Analysis:
+    """Solve as much as a position can reach. Raises `TooLargeError` rather than estimate.
+
+    `outcome_only` reaches larger decks, but gives no distances, and so no line.
+
+    >>> from kibitz.shed import Deck
+    >>> analysis = analyse(Deck.parse(4).start())
+    >>> print(analysis.value, analysis.unique)
+    win in 8 True
+    """
+    table = table_for(position, outcome_only=outcome_only)
+    steps = best_line(table, position) if line and not outcome_only else None
+    return Analysis(position, table.probe(position), tuple(table.moves(position)), steps)
+
+
+def is_unique(moves: Sequence[tuple[int, Value]]) -> bool:
+    return bool(moves) and all(value.result != moves[0][1].result for _, value in moves[1:])
+
+
+def best_line(table: Table, position: Position) -> tuple[Step, ...]:
+    steps: dict[Position, Step] = {}
+    while position not in steps and (moves := table.moves(position)):
+        move, value = moves[0]
+        if value.result == "draw" and len(steps) == LONGEST_DRAWN_LINE:
+            break
+        steps[position] = Step(move, is_unique(moves), len(moves) == 1)
+        position = position.play(move)
+    return tuple(steps.values())

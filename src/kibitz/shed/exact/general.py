@@ -1,0 +1,104 @@
+"""The solver for any deck. A stage is all the talons of one size, and needs only the last stage.
+
+Only piles that the rule can build take any room, and under the strict rule those are few.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.files.block_file import Part
+from kibitz.core.runtime.machine import in_threads
+from kibitz.core.runtime.progress import Advance
+from kibitz.shed.exact.outcomes import pack_outcomes
+from kibitz.shed.exact.piles import Level, lay_out, settle
+from kibitz.shed.exact.plan import PER_BYTE, Masks, Solver, positions, subsets
+
+POSITIONS_PER_TASK = 2e5
+POSITIONS_PER_CALL = 5e7  # keeps a kernel's call short enough for Ctrl-C
+
+
+class General(Solver):
+    name = "general"
+
+    def estimate(self) -> tuple[float, float]:
+        deck, talon = self.scope.deck, self.scope.talon
+        total, endgames = positions(deck, talon), positions(deck, 0)
+        kept = total * min(1.0, 2.1 / (talon.bit_count() + 1) ** 0.5)  # the two largest levels
+        index = 8 * 2.0**deck.size * (3 + 0.5 * 1.5 ** talon.bit_count())
+        return 2e-8 * total + 3e-7 * endgames + index * 5e-9, 2 * kept + index
+
+    def order(self) -> Masks:
+        return np.concatenate(self._talons)
+
+    def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
+        total = positions(self.scope.deck, self.scope.talon)
+        self._last = Level(np.empty(0, np.int64), np.empty((0, 0), np.int64), np.empty(0, np.int16))
+        for talons in self._talons[:done]:
+            self._last = self._new_level(talons)
+            advance(len(self._last.runs) / total)
+        if carried is not None:
+            self._last = self._last._replace(runs=carried.read())
+        for talons in self._talons[done:]:
+            level = self._new_level(talons)
+            self._solve(level, lambda amount: advance(amount / total))
+            self._last = level
+            yield self._empty_piles(level)
+
+    def carry(self) -> Iterator[NDArray[Any]]:
+        yield self._last.runs
+
+    def _new_level(self, talons: Masks) -> Level:
+        deck = self.scope.deck
+        starts = np.empty((len(talons), 1 << deck.size - int(talons[0]).bit_count()), np.int64)
+        length = lay_out(talons, deck.cards, self._allowed, starts)
+        return Level(talons, starts, np.zeros(length, np.int16))
+
+    def _solve(self, level: Level, advance: Advance) -> None:
+        size = len(level.runs) / len(level.talons)
+        passes = max(1, int(POSITIONS_PER_CALL / size))
+        cards = self.scope.deck.cards
+
+        def work(layers: Masks) -> Masks:
+            return layers[: settle(level, self._last, cards, self._allowed, layers, passes)]
+
+        unsettled, step = np.arange(len(level.talons)), max(1, int(POSITIONS_PER_TASK / size))
+        while len(unsettled):
+            tasks = [unsettled[start : start + step] for start in range(0, len(unsettled), step)]
+            left = []
+            for task, rest in zip(tasks, in_threads(work, tasks), strict=True):
+                advance(size * (len(task) - len(rest)))
+                left.append(rest)
+            unsettled = np.concatenate(left)
+
+    def _empty_piles(self, level: Level) -> NDArray[Any]:
+        """A level's part of the table: its runs for the empty pile, turned back round."""
+        hands = level.starts.shape[1]
+        rows = np.zeros((len(level.talons), max(hands, PER_BYTE)), np.int16)
+        for row, start in zip(rows, level.starts[:, 0].tolist(), strict=True):
+            row[:hands] = level.runs[start : start + hands][::-1]
+        scores = -(rows + np.sign(rows)).ravel()
+        if not self.scope.outcome_only:
+            return scores
+        pack_outcomes(scores, packed := np.empty(len(scores) // PER_BYTE, np.uint8))
+        return packed
+
+    @cached_property
+    def _talons(self) -> list[Masks]:
+        talons = subsets(self.scope.talon)
+        sizes = np.bitwise_count(talons)
+        return [talons[sizes == size] for size in range(self.scope.talon.bit_count() + 1)]
+
+    @cached_property
+    def _allowed(self) -> Masks:
+        """For every set of cards, what may be played on it as a pile; -1 if it cannot be one."""
+        deck = self.scope.deck
+        allowed = np.array([deck.cards], np.int64)
+        for card in range(deck.size):
+            on_top = allowed & deck.allowed(1 << card)
+            fits = (allowed >= 0) & (allowed >> card & 1 == 1)
+            allowed = np.concatenate([allowed, np.where(fits, on_top, -1)])
+        return allowed

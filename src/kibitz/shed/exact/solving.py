@@ -1,0 +1,139 @@
+"""Exact values: getting a table for a deck or a position, and solving only when there is none."""
+
+import threading
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from kibitz.core.errors import StorageError, TooLargeError
+from kibitz.core.files.storage import reporting
+from kibitz.core.files.tables import StoredTable
+from kibitz.core.runtime import progress
+from kibitz.shed.exact import store
+from kibitz.shed.exact.choice import approve, cost_of, require_room, solver_for
+from kibitz.shed.exact.plan import Cost, Scope
+from kibitz.shed.exact.table import Table, without_distances
+from kibitz.shed.rules.deck import Deck, DeckLike
+from kibitz.shed.rules.position import Position
+
+WORTH_STORING = 10  # cards; a smaller deck is solved as quickly as it is read
+QUICK = 0.3  # seconds; a whole deck this quick is solved in preference to a part
+MOST_REMEMBERED, MOST_REMEMBERED_BYTES = 256, 2**30
+MOST_OPENED = 8
+
+_lock = threading.Lock()
+_remembered: dict[Scope, Table] = {}  # solved by this process and not stored, oldest first
+_opened: dict[Path, Table] = {}  # stored ones, kept for the blocks that they have read
+_spent = Counter[Deck]()  # estimated milliseconds, on parts of each deck
+
+
+def solve(deck: DeckLike, *, outcome_only: bool = False, keep: bool = True) -> Table:
+    """The table of a whole deck: a stored one, or else a new one, which `keep` stores.
+
+    With `outcome_only` there are no distances, and one suit can have two more cards.
+
+    >>> table = solve(6)
+    >>> print(table.probe(table.deck.start()))
+    loss in 16
+    """
+    deck = Deck.parse(deck)
+    scope = Scope(deck, deck.cards, outcome_only)
+    return _known(scope) or _solved(scope, keep and deck.size >= WORTH_STORING)
+
+
+def table_for(position: Position, *, outcome_only: bool = False) -> Table:
+    """A table that covers a position, from solving no more than the position can reach.
+
+    >>> endgame = Deck.parse(5).position(hand="1 3 4", opponent="2 5")
+    >>> print(table_for(endgame).probe(endgame.after("3")))
+    win in 11
+    """
+    scope = Scope(position.deck, position.talon, outcome_only)
+    if table := _known(scope):
+        return table
+    # Many different parts of a deck, as in a batch, soon cost more than the whole of it.
+    whole = replace(scope, talon=scope.deck.cards)
+    seconds = cost_of(scope).seconds + _spent[scope.deck] / 1000
+    if cost_of(whole).seconds <= max(QUICK, 2 * seconds):
+        with suppress(TooLargeError):
+            return solve(scope.deck, outcome_only=outcome_only)
+    table = _solved(scope, keep=False)
+    _spent[scope.deck] = round(1000 * seconds)
+    return table
+
+
+def known_table(position: Position, outcome_only: bool = False) -> Table | None:
+    """A stored or recently solved table that covers a position, if there is one."""
+    return _known(Scope(position.deck, position.talon, outcome_only))
+
+
+def cost(subject: "Position | DeckLike", *, outcome_only: bool = False) -> Cost:
+    """What solving a deck, or all that a position can reach, would take from nothing.
+
+    It depends on neither this machine nor the tables stored on it.
+
+    >>> cost(13).seconds < 1 < cost("tarot").seconds
+    True
+    """
+    position = subject if isinstance(subject, Position) else Deck.parse(subject).start()
+    return cost_of(Scope(position.deck, position.talon, outcome_only))
+
+
+def build(deck: DeckLike, outcome_only: bool = False) -> Table:
+    """Like `solve`, but the table is stored whatever its size, or else that is an error."""
+    deck = Deck.parse(deck)
+    scope = Scope(deck, deck.cards, outcome_only)
+    if table := _stored(scope):
+        return table
+    with reporting("write", store.SHELF.folder):
+        approve(scope, store.SHELF.folder)
+    return _reading(scope, store.build(solver_for(scope)))
+
+
+def _solved(scope: Scope, keep: bool) -> Table:
+    if keep:
+        require_room(scope, in_memory=False)
+        try:
+            return build(scope.deck, scope.outcome_only)
+        except (StorageError, TooLargeError) as error:
+            progress.note(f"The table will not be kept: {error}")
+    approve(scope, None)
+    solver = solver_for(scope)
+    table = Table(scope, solver.starts(), store.in_memory(solver), scope.outcome_only)
+    with _lock:
+        while _remembered and (
+            len(_remembered) >= MOST_REMEMBERED
+            or sum(known.table_bytes for known in _remembered) > MOST_REMEMBERED_BYTES
+        ):
+            del _remembered[next(iter(_remembered))]
+        _remembered[scope] = table
+    return table
+
+
+def _known(scope: Scope) -> Table | None:
+    with _lock:
+        table = next((table for known, table in _remembered.items() if known.covers(scope)), None)
+    whole = replace(scope, talon=scope.deck.cards)
+    if table is None and scope.outcome_only:
+        table = _stored(whole)
+    table = table or _stored(replace(whole, outcome_only=False))
+    if table is None or table.outcome_only == scope.outcome_only:
+        return table
+    return without_distances(table)
+
+
+def _stored(scope: Scope) -> Table | None:
+    stored = store.SHELF.open(store.key_of(scope))
+    return _reading(scope, stored) if stored else None
+
+
+def _reading(scope: Scope, stored: StoredTable) -> Table:
+    starts = stored.parts["starts"]  # its file's name is new each time that the table is built
+    with _lock:
+        if starts.path not in _opened:
+            if len(_opened) >= MOST_OPENED:
+                del _opened[next(iter(_opened))]
+            scores = store.Pieces(store.score_parts(stored))
+            _opened[starts.path] = Table(scope, starts, scores, scope.outcome_only)
+        return _opened[starts.path]

@@ -1,0 +1,1 @@
+"""Advice, puzzles and the review."""

@@ -1,0 +1,89 @@
+"""What each move is worth, in any deck: exactly where that is quick, and else as an estimate."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.core.errors import check_range
+from kibitz.shed.exact.plan import positions
+from kibitz.shed.exact.solving import table_for
+from kibitz.shed.exact.value import Value
+from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.state import State
+
+# The most positions that bots and hints solve for: in a whole deck, which is paid for once; and
+# within reach of one position, which is paid for once a game. Changing these changes seeded games.
+QUICK_IN_ONE_SUIT = 5e9, 1e9
+QUICK_IN_OTHER_DECKS = 5e8, 2e7
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A guess at a value, from a search over the learned evaluation."""
+
+    advantage: float  # from -1, surely lost, to 1, surely won
+
+    def to_json(self) -> dict[str, Any]:
+        """The advantage, under the key `estimate`."""
+        return {"estimate": round(self.advantage, 3)}
+
+    def __str__(self) -> str:
+        return f"{round(self.advantage, 2) + 0:+.2f} (estimate)"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Every move of a position, best first: all with a `Value`, or all with an `Estimate`."""
+
+    position: Position
+    exact: bool
+    moves: tuple[tuple[int, Value | Estimate], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """The answer of `kibitz shed advise`."""
+        name = self.position.deck.name
+        moves = [{"move": name(move), **value.to_json()} for move, value in self.moves]
+        return {"exact": self.exact, "moves": moves, "position": self.position.to_json()}
+
+
+def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:
+    """Rank the moves. Given a game's state, it also minds the rules for a draw.
+
+    An estimate takes time in proportion to `effort`, from 1 to 100.
+
+    >>> from kibitz.shed import Deck
+    >>> advise(Deck.parse(4).start()).to_json()["moves"][0]
+    {'move': '2', 'result': 'win', 'distance': 8}
+    >>> advise(Deck.parse("tarot").start(), effort=1).exact
+    False
+    """
+    check_range("effort", effort, 1, MOST_EFFORT)
+    state = where if isinstance(where, State) else State.first(where)
+    if state.is_over:
+        return Advice(state.position, True, ())
+    if is_quick_to_solve(state.position):
+        return Advice(state.position, True, tuple(exact_moves(state)))
+    moves = estimated_moves(state, nodes_for(state.position.deck, effort))
+    return Advice(state.position, False, tuple(moves))
+
+
+def is_quick_to_solve(position: Position) -> bool:
+    """By a count, and not by time, memory or stored tables, so that a seed fixes a bot's game."""
+    deck = position.deck
+    whole, in_reach = QUICK_IN_ONE_SUIT if deck.is_one_suit else QUICK_IN_OTHER_DECKS
+    return positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
+
+
+def exact_moves(state: State) -> list[tuple[int, Value]]:
+    """The table's values, best first, except that a move that draws the game at once is a draw."""
+    moves = [
+        (move, Value("draw") if state.play(move).draw else value)
+        for move, value in table_for(state.position).moves(state.position)
+    ]
+    return sorted(moves, key=lambda pair: pair[1], reverse=True)
+
+
+def estimated_moves(state: State, nodes: int) -> list[tuple[int, Estimate]]:
+    scores = score_moves(state.position, nodes, earlier=state.earlier)
+    deck = state.position.deck
+    return [(move, Estimate(advantage(score, deck))) for move, score in scores.items()]

@@ -1,0 +1,98 @@
+"""Going through a game: which moves changed the result or wasted moves, and what was better."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from kibitz.core.runtime import progress
+from kibitz.shed.exact.value import Value
+from kibitz.shed.explain.advice import Estimate, estimated_moves, exact_moves, is_quick_to_solve
+from kibitz.shed.learned.search import nodes_for
+from kibitz.shed.rules.state import State
+
+# blunder   changed the result
+# slow      still wins, but later
+# hasty     still loses, but sooner
+# doubtful  is estimated to be much worse, in a position too large to solve
+Mark = Literal["blunder", "slow", "hasty", "doubtful"]
+
+DOUBTFUL = 0.5  # of advantage, which runs from -1 to 1
+WHOLE_EFFORT = 100  # shared out among the moves, so that a long game takes no longer
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One move of a game beside the best one. Both values are for the player who made it."""
+
+    state: State
+    move: int
+    value: Value | Estimate
+    best: int
+    best_value: Value | Estimate
+
+    @property
+    def wasted(self) -> int:
+        """The moves by which it put off a win or hastened a loss."""
+        match self.value, self.best_value:
+            case Value(result, int(played)), Value(best, int(possible)) if result == best:
+                return abs(played - possible)
+        return 0
+
+    @property
+    def mark(self) -> Mark | None:
+        """What was wrong with the move, if anything."""
+        match self.value, self.best_value:
+            case Estimate(played), Estimate(possible) if possible - played >= DOUBTFUL:
+                return "doubtful"
+            case Value(result), Value(best) if result != best:
+                return "blunder"
+            case Value(result), _ if self.wasted:
+                return "slow" if result == "win" else "hasty"
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        """The move, its value and mark, and the better move if it is marked."""
+        name = self.state.position.deck.name
+        better = {"move": name(self.best), **self.best_value.to_json()}
+        return {
+            "seat": self.state.seat,
+            "move": name(self.move),
+            **self.value.to_json(),
+            "exact": isinstance(self.value, Value),
+            "mark": self.mark,
+            "wasted": self.wasted,
+            "better": better if self.mark else None,
+        }
+
+
+@dataclass(frozen=True)
+class Review:
+    """A remark on each move of a game."""
+
+    moves: tuple[Remark, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """Each remark, and each seat's tally."""
+        moves = [remark.to_json() for remark in self.moves]
+        return {"moves": moves, "seats": [tally(self, seat) for seat in range(2)]}
+
+
+def tally(review: Review, seat: int) -> dict[str, int]:
+    """A seat's moves, how many of them got each mark, and the moves that they wasted."""
+    own = [remark for remark in review.moves if remark.state.seat == seat]
+    marks = [remark.mark for remark in own]
+    counts = {mark: marks.count(mark) for mark in ("blunder", "slow", "hasty", "doubtful")}
+    return {"moves": len(own), **counts, "wasted": sum(remark.wasted for remark in own)}
+
+
+def review(states: Sequence[State], moves: Sequence[int]) -> Review:
+    nodes = nodes_for(states[0].position.deck, WHOLE_EFFORT) // max(len(moves), 50)
+    remarks = []
+    with progress.task("Reviewing", len(moves)) as advance:
+        for state, move in zip(states, moves, strict=False):
+            exact = is_quick_to_solve(state.position)
+            ranked = exact_moves(state) if exact else estimated_moves(state, nodes)
+            values: dict[int, Value | Estimate] = dict(ranked)
+            remarks.append(Remark(state, move, values[move], *ranked[0]))
+            advance(1)
+    return Review(tuple(remarks))

@@ -1,0 +1,1 @@
+"""Censuses, surveys, and the grading of bots."""

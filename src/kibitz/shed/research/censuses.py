@@ -1,0 +1,168 @@
+"""The census of a deck: how every deal ends. A deal is known by the leader's hand."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kibitz.core.errors import check_range
+from kibitz.core.runtime.machine import require_memory
+from kibitz.shed.exact.plan import Scores
+from kibitz.shed.exact.solving import table_for
+from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import WIN, Value
+from kibitz.shed.rules.deck import Deck, DeckLike
+from kibitz.shed.rules.notation import notation_of
+from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.setups import deal_of
+
+USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000
+BYTES_PER_DEAL = 8  # the scores, and what counting them needs
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A deal and its value for the leader.
+
+    A drawn one has a line that holds the draw: the moves `approach`, and then `cycle` for ever.
+    """
+
+    position: Position
+    value: Value
+    approach: tuple[int, ...] = ()
+    cycle: tuple[int, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
+        deck, position = self.position.deck, self.position
+        hands = {"hand": deck.named(position.hand), "opponent": deck.named(position.opponent)}
+        line = {"approach": self.approach, "cycle": self.cycle} if self.cycle else {}
+        written = {key: notation_of(deck.names).write(moves) for key, moves in line.items()}
+        return hands | self.value.to_json() | written
+
+
+@dataclass(frozen=True)
+class TopCards:
+    """Whether holding the highest cards of a suit wins a deal, whoever leads.
+
+    The leader who is dealt nothing has won already, and is left out.
+    """
+
+    enough: int  # the fewest that always do
+    exceptions: int  # deals that one card fewer does not win
+    exception: Deal | None  # the first of those
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
+        example = self.exception and self.exception.to_json()
+        return {"enough": self.enough, "exceptions": self.exceptions, "exception": example}
+
+
+@dataclass(frozen=True)
+class Census:
+    """Counts are of deals, for the leader. Without distances, all that needs them is empty."""
+
+    deck: Deck
+    win: int
+    draw: int
+    loss: int
+    close: int  # deals whose result depends on which of the two hands leads
+    distances: tuple[int, ...]  # how many deals are decided in 0, 1, 2, … moves
+    hardest: tuple[Deal, ...]  # the longest to win, whoever wins
+    drawn: tuple[Deal, ...]
+    top_cards: TopCards | None  # for one suit
+
+    @property
+    def deals(self) -> int:
+        """How many there are."""
+        return self.win + self.draw + self.loss
+
+    @property
+    def longest(self) -> int | None:
+        """The greatest distance of any deal."""
+        return len(self.distances) - 1 if self.distances else None
+
+    @property
+    def mean_distance(self) -> float | None:
+        """Over the deals that are not drawn."""
+        total = sum(distance * deals for distance, deals in enumerate(self.distances))
+        return total / (self.win + self.loss) if self.distances else None
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command prints it with `--json`."""
+        counts = "deals", "win", "draw", "loss", "longest", "mean_distance", "close"
+        return {
+            "deck": self.deck.spec,
+            **{name: getattr(self, name) for name in counts},
+            "top_cards": self.top_cards and self.top_cards.to_json(),
+            "hardest": [deal.to_json() for deal in self.hardest],
+            "drawn": [deal.to_json() for deal in self.drawn],
+            "distances": list(self.distances),
+        }
+
+
+def census(deck: DeckLike, *, outcome_only: bool = False, examples: int = USUAL_EXAMPLES) -> Census:
+    """Solve every deal of a deck, and keep some of the hardest and of the drawn as examples.
+
+    >>> ten = census(10)
+    >>> ten.win, ten.draw, ten.loss, ten.longest
+    (594, 21, 409, 42)
+    """
+    deck = Deck.parse(deck)
+    check_range("examples", examples, 0, MOST_EXAMPLES)
+    require_memory(BYTES_PER_DEAL * 2.0**deck.size, f"a census of {deck} is too large: it")
+    table = table_for(deal_of(deck, 0), outcome_only=outcome_only)
+    scores = table.layer()
+    results = np.sign(scores).astype(np.int8)
+    win, drawn = int(np.count_nonzero(results > 0)), np.flatnonzero(results == 0)
+    distances, hardest = ((), []) if outcome_only else _by_distance(scores, examples)
+    return Census(
+        deck,
+        win,
+        len(drawn),
+        len(scores) - win - len(drawn),
+        close=int(np.count_nonzero(results + results[::-1])),  # the reverse has the other hand lead
+        distances=distances,
+        hardest=tuple(_example(table, hand) for hand in hardest),
+        drawn=tuple(_example(table, hand) for hand in drawn[:examples].tolist()),
+        top_cards=_top_cards(table, scores) if deck.is_one_suit else None,
+    )
+
+
+def _by_distance(scores: Scores, examples: int) -> tuple[tuple[int, ...], list[int]]:
+    plies = np.where(scores == 0, -1, WIN - np.abs(scores))
+    counts = np.bincount(plies[plies >= 0] // 2)
+    enough = np.flatnonzero(np.cumsum(counts[::-1]) >= examples)
+    shortest = len(counts) - 1 - enough[0] if len(enough) else 0
+    longest = np.flatnonzero(plies >= 2 * shortest)
+    longest = longest[np.argsort(-plies[longest], kind="stable")]
+    return tuple(counts.tolist()), longest[:examples].tolist()
+
+
+def _example(table: Table, hand: int) -> Deal:
+    start = position = deal_of(table.deck, hand)
+    if (value := table.probe(start)).result != "draw":
+        return Deal(start, value)
+    moves: list[int] = []
+    first_seen: dict[Position, int] = {}
+    while position not in first_seen:
+        if not position.pile:
+            first_seen[position] = len(moves)
+        moves.append(table.moves(position)[0][0])
+        position = position.play(moves[-1])
+    entry = first_seen[position]
+    return Deal(start, value, tuple(moves[:entry]), tuple(moves[entry:]))
+
+
+def _top_cards(table: Table, scores: Scores) -> TopCards:
+    """The highest cards are a hand's highest bits, so their holders are at the array's two ends."""
+    count, example = 0, None
+    for held in range(1, table.deck.size + 1):
+        size = len(scores) >> held
+        leading, following = scores[-size:] <= 0, scores[:size] >= 0
+        following[0] = False
+        if not leading.any() and not following.any():
+            break
+        count = int(np.count_nonzero(leading) + np.count_nonzero(following))
+        example = following.argmax() if following.any() else len(scores) - size + leading.argmax()
+    return TopCards(held, count, None if example is None else _example(table, int(example)))

@@ -1,0 +1,53 @@
+"""How a game starts when not with every card in the talon.
+
+deal                                   the cards are dealt at random
+hand 1 4 | opponent 2 | pile 3         this position; cards not named are in the talon
+"""
+
+from kibitz.core.chance import Rng
+from kibitz.core.errors import KibitzError, pick, quote
+from kibitz.core.text import tidy
+from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import PLACES, Position
+
+DEAL = "deal"
+
+
+def read_setup(deck: Deck, setup: str, seed: int = 0) -> Position:
+    """The position that a setup names. Any `str(position)` is a setup."""
+    text = tidy(setup)
+    if text.lower() == DEAL:
+        return random_deal(deck, Rng(seed))
+    places: dict[str, str] = {}
+    for part in filter(str.strip, text.split("|")):
+        word, *cards = part.split(maxsplit=1)
+        if (place := pick("setup", word.rstrip(":"), (*PLACES, DEAL))) in (*places, DEAL):
+            raise KibitzError(f"a setup is `deal`, or names each place once, unlike {quote(setup)}")
+        places[place] = "".join(cards)
+    talon = places.pop("talon", None)
+    position = deck.position(**places)
+    if talon is not None and deck.position(hand=talon).hand != position.talon:
+        raise KibitzError(f"the talon must be all the other cards, not {quote(talon)}")
+    return position
+
+
+def random_deal(deck: Deck, rng: Rng) -> Position:
+    """Any deal as likely as any other, except that the leader is never left out."""
+    hand = 0
+    while not hand:
+        hand = sum(rng.below(2) << card for card in range(deck.size))
+    return deal_of(deck, hand)
+
+
+def deal_of(deck: Deck, hand: int) -> Position:
+    """The deal in which the leader holds `hand`."""
+    return Position(deck, hand, deck.cards ^ hand, 0, 0)
+
+
+def wander(position: Position, plies: int, rng: Rng) -> Position:
+    """The position after so many random moves, stopping short of the game's end."""
+    for _ in range(plies):
+        if (after := position.play(rng.choice(position.moves()))).is_over:
+            break
+        position = after
+    return position
