@@ -9,14 +9,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict
 
 from kibitz import __version__
 from kibitz.catalog import GAMES, game_type
 from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.schema import explain
-from kibitz.web import jobs, ludo, matches, rummikub, shed
-from kibitz.web.guard import Access, Guard, refusal
-from kibitz.web.jobs import CancelledJobError, Jobs, Json
+from kibitz.web import games, jobs, matches
+from kibitz.web.guard import Access, Guard
+from kibitz.web.jobs import CancelledJobError, Jobs, ProgressJson
+from kibitz.web.reply import ErrorJson, Reply, refusal
 from kibitz.web.store import Store
 
 STATIC = Path(__file__).with_name("static")
@@ -24,6 +26,14 @@ DESCRIPTION = """\
 Solve, explain and play Shed, Rummikub and Ludo. An error is `{"error": "…"}`. With the header
 `Prefer: respond-async`, a slow answer is status 202 and a job to follow under `/api/v1/jobs`.
 """
+OTHER_ANSWERS: dict[int | str, dict[str, Any]] = {
+    202: {"model": ProgressJson, "description": "A job, still at work"},
+    "4XX": {"model": ErrorJson, "description": "A refusal"},
+}
+
+
+class GamesJson(TypedDict):
+    games: list[dict[str, Any]]
 
 
 def create_app(access: Access | None = None) -> FastAPI:
@@ -32,9 +42,9 @@ def create_app(access: Access | None = None) -> FastAPI:
         title="Kibitz", description=DESCRIPTION, version=__version__, docs_url=None, redoc_url=None
     )
     app.state.jobs, app.state.store = Jobs(), Store()
-    api = APIRouter(prefix="/api/v1", responses={"4XX": {"description": '`{"error": "…"}`'}})
+    api = APIRouter(prefix="/api/v1", responses=OTHER_ANSWERS)
     api.get("/games")(list_games)
-    for module in matches, jobs, shed, rummikub, ludo:
+    for module in matches, jobs, *map(games.module, games.names()):
         api.include_router(module.router)
     app.include_router(api)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain
@@ -45,9 +55,9 @@ def create_app(access: Access | None = None) -> FastAPI:
     return app
 
 
-def list_games() -> Json:
+def list_games() -> Reply[GamesJson]:
     """What `kibitz games --json` prints."""
-    return {"games": [game_type(name).describe() for name in GAMES]}
+    return Reply({"games": [game_type(name).describe() for name in GAMES]})
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

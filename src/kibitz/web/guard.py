@@ -1,6 +1,5 @@
 """What stands before every request: who may ask, and how much they may send."""
 
-import json
 import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -9,6 +8,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from kibitz.web.reply import refusal
 
 LARGEST_BODY = 2 * 2**20
 LOOPBACK = "127.0.0.1", "localhost", "::1"
@@ -24,15 +25,6 @@ HEADERS = {
 class Access:
     host: str = "127.0.0.1"
     token: str | None = None  # needed once other machines can connect
-
-
-def reply(content: object, status: int = 200) -> Response:
-    """JSON in ASCII, which can hold any text that a user sent, even half an emoji."""
-    return Response(json.dumps(content, allow_nan=False), status, media_type="application/json")
-
-
-def refusal(status: int, message: str) -> Response:
-    return reply({"error": message}, status)
 
 
 class Guard:

@@ -10,21 +10,39 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Request
-from fastapi.responses import Response
+from typing_extensions import TypedDict
 
 from kibitz.core.runtime import progress
-from kibitz.core.schema import Question
-from kibitz.web.guard import reply
+from kibitz.web.reply import Content, EmptyJson, Reply
 
 MOST_JOBS = 64
 PATIENCE = 0.4  # seconds before an answer becomes a job, and between reports of its progress
 ABANDONED = 60.0  # seconds without anyone asking, after which a job stops
 
 Json = dict[str, Any]
+Answer = TypeVar("Answer")
 router = APIRouter(prefix="/jobs", tags=["jobs"])
+
+
+class TaskJson(TypedDict):
+    title: str
+    done: float | None
+
+
+class ProgressJson(TaskJson):
+    job: str
+    note: str
+
+
+class Result(Protocol[Content]):
+    def to_json(self) -> Content: ...
+
+
+class Question(Protocol[Content]):
+    def answer(self) -> Result[Content]: ...
 
 
 class CancelledJobError(Exception):
@@ -32,12 +50,12 @@ class CancelledJobError(Exception):
 
 
 class Job(progress.Listener):
-    def __init__(self, work: Callable[[], Json], pool: ThreadPoolExecutor) -> None:
+    def __init__(self, work: Callable[[], object], pool: ThreadPoolExecutor) -> None:
         self.id = secrets.token_hex(8)
         self.cancelled = False
         self.asked = time.monotonic()
         self._note = ""
-        self._tasks: dict[object, Json] = {}
+        self._tasks: dict[object, TaskJson] = {}
         self.answer = asyncio.get_running_loop().run_in_executor(pool, self._run, work)
         self.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
 
@@ -47,13 +65,13 @@ class Job(progress.Listener):
 
     @contextmanager
     def task(self, title: str, total: float | None) -> Iterator[progress.Advance]:
-        key, status = object(), Json(title=title, done=0.0 if total else None)
+        key, status = object(), TaskJson(title=title, done=0.0 if total else None)
 
         def advance(amount: float) -> None:
             if self.unwanted:
                 raise CancelledJobError
             if total:
-                status["done"] = min(1.0, status["done"] + amount / total)
+                status["done"] = min(1.0, (status["done"] or 0) + amount / total)
 
         self._tasks[key] = status
         try:
@@ -64,8 +82,8 @@ class Job(progress.Listener):
     def note(self, text: str) -> None:
         self._note = text
 
-    def status(self) -> Json:
-        tasks = [{"title": "Thinking", "done": None}, *self._tasks.copy().values()]
+    def status(self) -> ProgressJson:
+        tasks = [TaskJson(title="Thinking", done=None), *self._tasks.copy().values()]
         return {"job": self.id, **tasks[-1], "note": self._note}
 
     async def wait(self) -> bool:
@@ -74,7 +92,7 @@ class Job(progress.Listener):
         await asyncio.wait([self.answer], timeout=PATIENCE)
         return self.answer.done()
 
-    def _run(self, work: Callable[[], Json]) -> Json:
+    def _run(self, work: Callable[[], object]) -> object:
         with progress.listening(self):
             return work()
 
@@ -86,7 +104,7 @@ class Jobs:
         self._pool = ThreadPoolExecutor(MOST_JOBS)
         self._jobs: dict[str, Job] = {}
 
-    def start(self, work: Callable[[], Json]) -> Job:
+    def start(self, work: Callable[[], object]) -> Job:
         self._jobs = {
             key: job for key, job in self._jobs.items() if not (job.unwanted and job.answer.done())
         }
@@ -101,11 +119,11 @@ class Jobs:
             raise HTTPException(404, "that work was stopped; ask again")
         return self._jobs[key]
 
-    def respond(self, job: Job) -> Response:
+    def respond(self, job: Job) -> Reply[Any]:
         if not job.answer.done():
-            return reply(job.status(), 202)
+            return Reply(job.status(), 202)
         self._jobs.pop(job.id, None)
-        return reply(job.answer.result())
+        return Reply(job.answer.result())
 
     def cancel_all(self) -> None:
         for job in self._jobs.values():
@@ -118,7 +136,7 @@ class Runner:
     def __init__(self, request: Request) -> None:
         self._request = request
 
-    async def __call__(self, work: Callable[[], Json]) -> Response:
+    async def __call__(self, work: Callable[[], Answer]) -> Reply[Answer]:
         jobs: Jobs = self._request.app.state.jobs
         job = jobs.start(work)
         in_a_hurry = "respond-async" in self._request.headers.get("prefer", "")
@@ -126,9 +144,9 @@ class Runner:
             job.cancelled |= await self._request.is_disconnected()
         return jobs.respond(job)
 
-    async def answer(self, question: Question) -> Response:
+    async def answer(self, question: Question[Answer]) -> Reply[Answer]:
         """The same answer that the command line gives."""
-        return await self(lambda: dict(question.answer().to_json()))
+        return await self(lambda: question.answer().to_json())
 
 
 async def _runner(request: Request) -> Runner:
@@ -139,8 +157,8 @@ Run = Annotated[Runner, Depends(_runner)]
 
 
 @router.get("/{job}")
-async def follow_job(job: str, request: Request) -> Response:
-    """The answer, or status 202 and the progress so far."""
+async def follow_job(job: str, request: Request) -> Reply[Any]:
+    """The answer of the route that started the job, or status 202 and the progress so far."""
     jobs: Jobs = request.app.state.jobs
     found = jobs.find(job)
     await found.wait()
@@ -148,7 +166,7 @@ async def follow_job(job: str, request: Request) -> Response:
 
 
 @router.delete("/{job}")
-async def cancel_job(job: str, request: Request) -> Json:
+async def cancel_job(job: str, request: Request) -> Reply[EmptyJson]:
     """Stop the work."""
     request.app.state.jobs.find(job).cancelled = True
-    return {}
+    return Reply({})

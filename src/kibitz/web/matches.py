@@ -1,10 +1,11 @@
 """The routes that play any game."""
 
-from typing import Annotated, Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from fastapi import APIRouter, HTTPException, Request
-from fastapi.responses import Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from kibitz.catalog import load_game, replay
 from kibitz.core.chance import fresh_seed
@@ -16,20 +17,81 @@ from kibitz.core.record import Record
 from kibitz.core.schema import Integer, Schema
 from kibitz.core.seats import seat_bots, seat_names
 from kibitz.core.text import decode
-from kibitz.web import ludo, rummikub, shed
-from kibitz.web.jobs import Json, Run
-from kibitz.web.presenter import Presenter
+from kibitz.web import games
+from kibitz.web.jobs import Run
+from kibitz.web.reply import EmptyJson, ErrorJson, Reply
 from kibitz.web.store import Matches, Session, revision
 
 MOST_LISTED = 30
 LONGEST_SKIP = 200  # moves in one request
-PRESENTERS: dict[str, Presenter[Any, Any, Any]] = {
-    "shed": shed.PRESENTER,
-    "rummikub": rummikub.PRESENTER,
-    "ludo": ludo.PRESENTER,
-}
 
 router = APIRouter(prefix="/matches", tags=["matches"])
+
+
+if TYPE_CHECKING:
+    BoardJson = Mapping[str, Any]
+    ReviewJson = Mapping[str, Any]
+else:
+    BoardJson, ReviewJson = games.any_answer("board"), games.any_answer("review")
+
+
+class SummaryJson(TypedDict):
+    id: str
+    game: str
+    rules: str
+    players: Sequence[str]
+    names: list[str]
+    ended: bool
+    scores: Sequence[float] | None
+    winners: list[int] | None
+
+
+class CaptionJson(TypedDict):
+    seat: int
+    text: str
+
+
+class MatchJson(SummaryJson):
+    """`board` shows the first `ply` of the `moves`, as `seat` may see them.
+
+    `forced`: the mover has no choice. `secrets`: tiles or dice are still hidden.
+    """
+
+    revision: str
+    secrets: bool
+    people: list[bool]
+    moves: list[CaptionJson]
+    ply: int
+    mover: int | None
+    forced: bool
+    seat: int
+    board: BoardJson
+
+
+class ListedMatchJson(SummaryJson):
+    time: float
+
+
+class DamagedMatchJson(ErrorJson):
+    id: str
+    time: float
+
+
+class MatchListJson(TypedDict):
+    matches: list[ListedMatchJson | DamagedMatchJson]
+
+
+class SavedGameJson(TypedDict):
+    """The seed is text, since JavaScript rounds large numbers."""
+
+    format: str
+    version: int
+    game: str
+    rules: str
+    players: list[str]
+    seed: str
+    setup: str
+    moves: list[str]
 
 
 class NewMatch(Schema):
@@ -55,13 +117,13 @@ class Advance(Change):
 
 
 @router.post("")
-async def start_match(new: NewMatch, store: Matches, run: Run) -> Response:
+async def start_match(new: NewMatch, store: Matches, run: Run) -> Reply[MatchJson]:
     """Start a game."""
 
-    def work() -> Json:
+    def work() -> MatchJson:
         game = load_game(new.game, new.rules, len(new.players))
         for bot in filter(None, seat_bots(game, new.players)):
-            PRESENTERS[game.name].check_bot(bot)
+            games.presenter(game.name).check_bot(bot)
         seed = fresh_seed() if new.seed is None else new.seed
         return present(store.add(Match(game, seed, new.players, new.setup)))
 
@@ -69,7 +131,7 @@ async def start_match(new: NewMatch, store: Matches, run: Run) -> Response:
 
 
 @router.post("/load")
-async def load_match(request: Request, store: Matches, run: Run) -> Response:
+async def load_match(request: Request, store: Matches, run: Run) -> Reply[MatchJson]:
     """Take in a saved game. The body is the file."""
     text = decode(await request.body(), "the file")
     record = Record.from_json(parse_object(text, "the file"))
@@ -77,17 +139,16 @@ async def load_match(request: Request, store: Matches, run: Run) -> Response:
 
 
 @router.get("")
-async def list_matches(store: Matches, run: Run) -> Response:
+async def list_matches(store: Matches, run: Run) -> Reply[MatchListJson]:
     """The latest games, newest first."""
 
-    def work() -> Json:
-        listed = []
+    def work() -> MatchListJson:
+        listed: list[ListedMatchJson | DamagedMatchJson] = []
         for key, time in store.recent()[:MOST_LISTED]:
-            entry = {"id": key, "time": time}
             try:
-                listed.append(entry | _summary(store.get(key)))
+                listed.append({**_summary(store.get(key)), "time": time})
             except KibitzError as error:
-                listed.append(entry | {"error": str(error)})
+                listed.append({"id": key, "time": time, "error": str(error)})
             except HTTPException:
                 pass  # it has just been deleted
         return {"matches": listed}
@@ -96,16 +157,18 @@ async def list_matches(store: Matches, run: Run) -> Response:
 
 
 @router.get("/{match}")
-async def show_match(match: str, store: Matches, run: Run, ply: int | None = None) -> Response:
+async def show_match(
+    match: str, store: Matches, run: Run, ply: int | None = None
+) -> Reply[MatchJson]:
     """A game as it stands, or as it stood after `ply` moves."""
     return await run(lambda: present(store.get(match), ply))
 
 
 @router.post("/{match}/moves")
-async def play_move(match: str, play: Play, store: Matches, run: Run) -> Response:
+async def play_move(match: str, play: Play, store: Matches, run: Run) -> Reply[MatchJson]:
     """Make a person's move."""
 
-    def work() -> Json:
+    def work() -> MatchJson:
         session = store.get(match)
         with session.changing(play.revision) as game:
             if game.mover is not None and session.bots[game.mover]:
@@ -117,12 +180,12 @@ async def play_move(match: str, play: Play, store: Matches, run: Run) -> Respons
 
 
 @router.post("/{match}/advance")
-async def advance_match(match: str, advance: Advance, store: Matches, run: Run) -> Response:
+async def advance_match(match: str, advance: Advance, store: Matches, run: Run) -> Reply[MatchJson]:
     """Let a bot move, or make the only move that a person has."""
 
-    def work() -> Json:
+    def work() -> MatchJson:
         session = store.get(match)
-        presenter = PRESENTERS[session.match.game.name]
+        presenter = games.presenter(session.match.game.name)
         with session.changing(advance.revision) as game:
             for _ in range(LONGEST_SKIP if advance.skip else 1):
                 if game.mover is None:
@@ -139,10 +202,10 @@ async def advance_match(match: str, advance: Advance, store: Matches, run: Run) 
 
 
 @router.post("/{match}/undo")
-async def undo_move(match: str, change: Change, store: Matches, run: Run) -> Response:
+async def undo_move(match: str, change: Change, store: Matches, run: Run) -> Reply[MatchJson]:
     """Take back the last move by a person, in a game without chance."""
 
-    def work() -> Json:
+    def work() -> MatchJson:
         session = store.get(match)
         with session.changing(change.revision) as game:
             if game.game.facts.chance:
@@ -156,10 +219,10 @@ async def undo_move(match: str, change: Change, store: Matches, run: Run) -> Res
 
 
 @router.post("/{match}/end")
-async def end_match(match: str, store: Matches, run: Run) -> Response:
+async def end_match(match: str, store: Matches, run: Run) -> Reply[MatchJson]:
     """Stop a game for good, so that it can be reviewed and downloaded."""
 
-    def work() -> Json:
+    def work() -> MatchJson:
         session = store.get(match)
         session.give_up()
         return present(session)
@@ -168,32 +231,37 @@ async def end_match(match: str, store: Matches, run: Run) -> Response:
 
 
 @router.get("/{match}/record")
-async def download_record(match: str, store: Matches, run: Run) -> Response:
+async def download_record(match: str, store: Matches, run: Run) -> Reply[SavedGameJson]:
     """The saved game, as `kibitz review` reads it."""
 
-    def work() -> Json:
+    def work() -> SavedGameJson:
         record = _without_secrets(store.get(match)).record()
-        return record.to_json() | {"seed": str(record.seed)}  # JavaScript rounds large numbers
+        return cast(SavedGameJson, record.to_json() | {"seed": str(record.seed)})
 
     return await run(work)
 
 
 @router.get("/{match}/review")
-async def review_match(match: str, store: Matches, run: Run) -> Response:
+async def review_match(match: str, store: Matches, run: Run) -> Reply[ReviewJson]:
     """What `kibitz review --json` says of the game."""
-    return await run(lambda: dict(_without_secrets(store.get(match)).review().to_json()))
+
+    def work() -> ReviewJson:
+        played = _without_secrets(store.get(match))
+        return games.presenter(played.game.name).review(played)
+
+    return await run(work)
 
 
 @router.delete("/{match}")
-def delete_match(match: str, store: Matches) -> Json:
+def delete_match(match: str, store: Matches) -> Reply[EmptyJson]:
     """Forget a game."""
     store.remove(match)
-    return {}
+    return Reply({})
 
 
-def present(session: Session, ply: int | None = None) -> Json:
+def present(session: Session, ply: int | None = None) -> MatchJson:
     """A match as the person at the screen may see it."""
-    match, presenter = session.match, PRESENTERS[session.match.game.name]
+    match, presenter = session.match, games.presenter(session.match.game.name)
     ply = len(match.moves) if ply is None else ply
     check_range("ply", ply, 0, len(match.moves))
     shown, seat = match.until(ply), _viewer(session, match)
@@ -211,20 +279,20 @@ def present(session: Session, ply: int | None = None) -> Json:
     }
 
 
-def _captions(session: Session, match: AnyMatch) -> list[Json]:
+def _captions(session: Session, match: AnyMatch) -> list[CaptionJson]:
     """The list of moves. Every answer holds it, so each entry is kept with the state it led to."""
-    presenter, known = PRESENTERS[match.game.name], session.captions
+    presenter, known = games.presenter(match.game.name), session.captions
     turns = zip(match.states, match.moves, match.states[1:], strict=False)
-    captions = []
+    captions: list[CaptionJson] = []
     for ply, (before, move, after) in enumerate(turns):
         if (entry := known.get(ply)) is None or entry[0] is not after:
             text = presenter.caption(before, move, after)
-            entry = known[ply] = after, {"seat": match.game.mover(before), "text": text}
+            entry = known[ply] = after, CaptionJson(seat=match.game.mover(before) or 0, text=text)
         captions.append(entry[1])
     return captions
 
 
-def _summary(session: Session) -> Json:
+def _summary(session: Session) -> SummaryJson:
     match = session.match
     scores = match.game.scores(match.state) if match.mover is None else None
     return {
@@ -235,7 +303,7 @@ def _summary(session: Session) -> Json:
         "names": seat_names(match.players),
         "ended": session.ended,
         "scores": scores,
-        "winners": scores and winners(scores),
+        "winners": winners(scores) if scores else None,
     }
 
 

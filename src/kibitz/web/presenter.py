@@ -1,21 +1,27 @@
 """What each game tells the page about a match."""
 
 from abc import ABC, abstractmethod
-from typing import Generic
+from collections.abc import Mapping
+from typing import Any, Generic
 
 from kibitz.core.game import AnyBot, Move, State, View
 from kibitz.core.match import Match
-from kibitz.web.jobs import Json
 
 
 class Presenter(ABC, Generic[State, Move, View]):
+    """The types that `board` and `review` are annotated to return go into `/openapi.json`."""
+
     @abstractmethod
-    def board(self, match: Match[State, Move, View], seat: int) -> Json:
+    def board(self, match: Match[State, Move, View], seat: int) -> Mapping[str, Any]:
         """All that the page draws, the legal moves too. Only what `seat` may know."""
 
     @abstractmethod
     def caption(self, before: State, move: Move, after: State) -> str:
         """A move in a few words, for the list that every seat sees."""
+
+    def review(self, match: Match[State, Move, View]) -> Mapping[str, Any]:
+        """What `kibitz review --json` says of the game."""
+        return match.review().to_json()
 
     def forced(self, state: State) -> Move | None:
         """The move to make for a person who has no choice, when they ask to skip ahead."""

@@ -30,7 +30,7 @@ class Session:
         self.path, self.match = path, match
         self.id = path.stem
         self.bots = [self._bot(seat) for seat in match.players]
-        self.captions: dict[int, tuple[object, dict[str, Any]]] = {}  # by ply
+        self.captions: dict[int, tuple[object, Any]] = {}  # by ply
         self._mark = path.with_suffix(".ended")
         self._given_up = self._mark.exists()
         self._lock = threading.Lock()

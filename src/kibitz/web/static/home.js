@@ -54,7 +54,7 @@ function savedGames(leaving) {
   async function refresh() {
     const answer = await listing.ask("GET", "/matches");
     if (!answer) return;
-    const rows = answer.matches.map((/** @type {Saved} */ match) =>
+    const rows = answer.matches.map((match) =>
       h(
         "li",
         {},
@@ -76,11 +76,11 @@ function savedGames(leaving) {
   return h("section", { class: "panel stack" }, heading, task.element, listing.element, list);
 }
 
-/** @typedef {import("./lib/match.js").Match & {time: number, error?: string}} Saved */
+/** @typedef {import("./lib/api.js").Schema<"MatchListJson">["matches"][number]} Saved */
 
 /** @param {Saved} match */
 function summary(match) {
-  if (match.error) return h("p", { class: "bad" }, `Cannot be opened: ${match.error}`);
+  if ("error" in match) return h("p", { class: "bad" }, `Cannot be opened: ${match.error}`);
   const when = new Date(1000 * match.time).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",

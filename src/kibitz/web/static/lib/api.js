@@ -1,6 +1,22 @@
 // Talking to the server, which alone knows the rules.
 
-/** @typedef {{job: string, title: string, done: number | null, note: string}} Progress */
+/** @import {Method, PathOf, Schemas} from "./routes.js" */
+/**
+ * A type of the API by its name in Python.
+ * @template {keyof Schemas} Name
+ * @typedef {Schemas[Name]} Schema
+ */
+/**
+ * @template {Method} M
+ * @template {string} Path
+ * @typedef {import("./routes.js").Answer<M, Path>} Answer
+ */
+/**
+ * @template {Method} M
+ * @template {string} Path
+ * @typedef {import("./routes.js").Body<M, Path>} Body
+ */
+/** @typedef {Schema<"ProgressJson">} Progress */
 /** @typedef {{signal?: AbortSignal, onProgress?: (progress: Progress) => void}} Watch */
 
 export class ApiError extends Error {
@@ -16,11 +32,13 @@ export class ApiError extends Error {
 
 /**
  * Ask, and follow the job if the answer is slow. Aborting the signal cancels that job.
- * @param {"GET" | "POST" | "DELETE"} method
- * @param {string} path
- * @param {unknown} [body] JSON, or a file
+ * @template {Method} M
+ * @template {PathOf<M>} Path
+ * @param {M} method
+ * @param {Path} path
+ * @param {Body<M, Path>} [body] JSON, or a file
  * @param {Watch} [watch]
- * @returns {Promise<any>}
+ * @returns {Promise<Answer<M, Path>>}
  */
 export async function api(method, path, body, { signal, onProgress } = {}) {
   let reply = await send(method, path, body);
@@ -45,7 +63,7 @@ export async function api(method, path, body, { signal, onProgress } = {}) {
  */
 export async function facts(game) {
   const { games } = await api("GET", "/games");
-  return games.find((/** @type {Facts} */ each) => each.game === game);
+  return /** @type {Facts} */ (games.find((each) => each.game === game));
 }
 
 /**

@@ -6,24 +6,8 @@ import { stepper } from "./stepper.js";
 import { Task } from "./task.js";
 
 /**
- * @typedef {object} Match as the server sends it
- * @property {string} id
- * @property {string} game
- * @property {string} rules
- * @property {string} revision
- * @property {string[]} players
- * @property {string[]} names
- * @property {boolean[]} people
- * @property {{seat: number, text: string}[]} moves
- * @property {number} ply how many of the moves the board shows
- * @property {number | null} mover
- * @property {boolean} forced whether the mover has no choice
- * @property {number} seat whose view this is
- * @property {boolean} ended
- * @property {boolean} secrets whether tiles or dice are still hidden
- * @property {number[] | null} scores
- * @property {number[] | null} winners
- * @property {any} board
+ * @template [Drawn=any] the game's own board, such as `Schema<"LudoBoard">`
+ * @typedef {Omit<import("./api.js").Schema<"MatchJson">, "board"> & {board: Drawn}} Match
  */
 
 /**
@@ -129,7 +113,7 @@ export class Table {
   }
 
   /**
-   * @param {string} action
+   * @param {"moves" | "advance" | "undo" | "end"} action
    * @param {object} body
    */
   async #change(action, body) {
@@ -146,7 +130,7 @@ export class Table {
 
   /**
    * A change that must not be lost just because a bot is thinking.
-   * @param {string} action
+   * @param {"undo" | "end"} action
    */
   async #interrupt(action) {
     while (this.#changing) await this.#changing;

@@ -3,6 +3,8 @@
 import { ApiError, api } from "./api.js";
 import { button, capital, fill, h } from "./dom.js";
 
+/** @import {Answer, Body, Method, PathOf} from "./routes.js" */
+
 export class Task {
   /** @param {AbortSignal} leaving aborts when the user leaves the page */
   constructor(leaving) {
@@ -16,10 +18,12 @@ export class Task {
 
   /**
    * Ask the server, in place of any earlier question. Null if it failed or was cancelled.
-   * @param {"GET" | "POST" | "DELETE"} method
-   * @param {string} path
-   * @param {unknown} [body]
-   * @returns {Promise<any>}
+   * @template {Method} M
+   * @template {PathOf<M>} Path
+   * @param {M} method
+   * @param {Path} path
+   * @param {Body<M, Path>} [body]
+   * @returns {Promise<Answer<M, Path> | null>}
    */
   async ask(method, path, body) {
     this.cancel();

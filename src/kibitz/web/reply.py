@@ -1,0 +1,41 @@
+"""How an answer leaves, and how a route declares it.
+
+A route is annotated `-> Reply[SomeJson]`, with a TypedDict. mypy holds the route to that type,
+`/openapi.json` describes it, and the page's types are generated from the description. Nothing is
+validated while the server runs.
+"""
+
+import json
+from typing import Any, Generic, TypeVar, get_args
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema
+from starlette.responses import Response
+from typing_extensions import TypedDict
+
+Content = TypeVar("Content", covariant=True)
+
+
+class ErrorJson(TypedDict):
+    error: str
+
+
+class EmptyJson(TypedDict):
+    pass
+
+
+class Reply(Response, Generic[Content]):
+    """JSON in ASCII, which can hold any text that a user sent, even half an emoji."""
+
+    media_type = "application/json"
+
+    def __init__(self, content: Content, status: int = 200) -> None:
+        super().__init__(json.dumps(content, allow_nan=False), status)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return handler.generate_schema(get_args(source)[0])
+
+
+def refusal(status: int, message: str) -> Reply[ErrorJson]:
+    return Reply({"error": message}, status)
