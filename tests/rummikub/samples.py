@@ -12,11 +12,13 @@ SWITCHES = (
     "wrap",
     "locked_jokers",
     "take_back",
+    "joker_opening",
+    "last_round",
 )
 
 
 def any_rules(rng):
-    switches = {switch: rng.below(3) == 0 for switch in SWITCHES}
+    switches = {switch: (rng.below(3) == 0) != getattr(Rules, switch) for switch in SWITCHES}
     numbers = {"jokers": rng.below(7), "copies": 2 + rng.below(2)}
     points = {"opening": rng.choice([10, 30, 40]), "joker_points": rng.choice([1, 30])}
     return Rules(**switches, **numbers, **points)

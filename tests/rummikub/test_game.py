@@ -47,6 +47,18 @@ def test_with_an_empty_pool_the_game_ends_when_all_pass_in_a_row():
     assert (game.mover(state), game.scores(state)) == (None, (4, -4))
 
 
+def test_under_last_round_each_player_has_one_turn_after_the_last_tile_is_drawn():
+    game = Rummikub("standard,last_round=true", players=3)
+    state = game.start(setup="k10-12 k1 / r10-12 k5 / b2 b9")
+    state = replace(state, pool=state.racks[2][:1])
+    movers = []
+    for text in "draw", "r10-12", "pass", "r10-12, k10-12":
+        movers.append(game.mover(state))
+        state = game.play(state, game.read_move(state, text))
+    assert movers == [0, 1, 2, 0]
+    assert (game.mover(state), game.scores(state)) == (None, (10, -2, -8))
+
+
 def test_a_game_stops_after_a_thousand_turns():
     game = Rummikub("mini-rummy")
     assert game.mover(game.play(replace(game.start(), turns=999), DRAW)) is None

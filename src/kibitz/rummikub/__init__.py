@@ -9,13 +9,11 @@ Play 3 tiles, shedding 24 points, and go out.
 3. Add r6 to r7 r8
 """
 
-from kibitz.rummikub.explain.checking import TableCheck, check_table
-from kibitz.rummikub.explain.hidden import HiddenJokers, hidden_jokers
-from kibitz.rummikub.explain.hints import Hint, hint
+from kibitz.rummikub.explain.checking import HiddenJokers, TableCheck, check_table, hidden_jokers
+from kibitz.rummikub.explain.hints import Hint, Wanted, hint, wanted_tiles
 from kibitz.rummikub.explain.review import Review
 from kibitz.rummikub.explain.solving import Solution, solve
 from kibitz.rummikub.explain.steps import Step
-from kibitz.rummikub.explain.wanted import Wanted, wanted_tiles
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.research.counting import count_melded_racks, count_opponent_racks
 from kibitz.rummikub.rules.legality import why_illegal

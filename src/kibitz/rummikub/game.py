@@ -1,7 +1,6 @@
 """Whole games, under any rules. A move is a whole turn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 
 from kibitz.core.chance import Rng
@@ -13,12 +12,17 @@ from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.position import Position, unchecked
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
 from kibitz.rummikub.rules.reader import read_table, read_tiles
-from kibitz.rummikub.rules.scoring import round_scores
 from kibitz.rummikub.rules.spelling import clean
-from kibitz.rummikub.rules.state import DRAW, Move, State, View
+from kibitz.rummikub.rules.state import (
+    DRAW,
+    MOST_TURNS,
+    Move,
+    State,
+    View,
+    passes_after,
+    round_scores,
+)
 from kibitz.rummikub.rules.tiles import tiles_of, without
-
-MOST_TURNS = 1000  # with take_back, turns could repeat for ever
 
 
 class Rummikub(Game[State, Move, View]):
@@ -77,17 +81,16 @@ class Rummikub(Game[State, Move, View]):
             raise IllegalMoveError("the game is over")
         if not isinstance(move, Move):
             raise IllegalMoveError(f"{quote(move)} is not a Rummikub move")
-        racks, opened = list(state.racks), list(state.opened)
+        racks, opened, pool, table = list(state.racks), list(state.opened), state.pool, state.table
         if move.table is None:
-            if not state.pool:
-                return replace(state, turns=state.turns + 1, passes=state.passes + 1)
-            racks[seat] = tuple(sorted((*racks[seat], state.pool[0])))
-            return State(state.pool[1:], tuple(racks), state.table, state.opened, state.turns + 1)
-        position = self._position(state, seat)
-        if fault := why_illegal(position, move.table):
-            raise IllegalMoveError(fault)
-        racks[seat], opened[seat] = position.rack_after(move.table), True
-        return State(state.pool, tuple(racks), move.table, tuple(opened), state.turns + 1)
+            racks[seat], pool = tuple(sorted(racks[seat] + pool[:1])), pool[1:]
+        else:
+            position, table = self._position(state, seat), move.table
+            if fault := why_illegal(position, table):
+                raise IllegalMoveError(fault)
+            racks[seat], opened[seat] = position.rack_after(table), True
+        passes = passes_after(move, state.passes, len(state.pool), self.rules)
+        return State(pool, tuple(racks), table, tuple(opened), state.turns + 1, passes)
 
     def view(self, state: State, player: int) -> View:
         check_range("the player", player, 0, self.players - 1)

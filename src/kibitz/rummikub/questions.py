@@ -9,9 +9,8 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.game import Result
 from kibitz.core.schema import Integer, Question
 from kibitz.rummikub.explain.checking import TableCheck, check_table
-from kibitz.rummikub.explain.hints import Hint, hint
+from kibitz.rummikub.explain.hints import Hint, Wanted, hint, wanted_tiles
 from kibitz.rummikub.explain.solving import TIME_LIMIT, Solution, solve
-from kibitz.rummikub.explain.wanted import Wanted, wanted_tiles
 from kibitz.rummikub.research.counting import (
     OpponentRacks,
     RackCount,
@@ -33,7 +32,7 @@ Written = Annotated[Notation, BeforeValidator(read_notation)]
 
 
 @dataclass(frozen=True)
-class Told(Generic[Answer]):
+class Translated(Generic[Answer]):
     """A result, and whether it is to be told in tiles or in playing cards."""
 
     result: Answer
@@ -67,7 +66,7 @@ class SolveQuestion(PositionQuestion):
     limit: Integer | None = None
     time_limit: Number = TIME_LIMIT
 
-    def answer(self) -> Told[Solution]:
+    def answer(self) -> Translated[Solution]:
         solution = solve(
             self.position(),
             self.goal,
@@ -78,7 +77,7 @@ class SolveQuestion(PositionQuestion):
             limit=self.limit,
             time_limit=self.time_limit,
         )
-        return Told(solution, self.notation)
+        return Translated(solution, self.notation)
 
 
 class HintQuestion(PositionQuestion):
@@ -87,15 +86,15 @@ class HintQuestion(PositionQuestion):
     grade: Integer = 1
     goal: str = "tiles"
 
-    def answer(self) -> Told[Hint]:
-        return Told(hint(self.position(), self.grade, self.goal), self.notation)
+    def answer(self) -> Translated[Hint]:
+        return Translated(hint(self.position(), self.grade, self.goal), self.notation)
 
 
 class WantedQuestion(PositionQuestion):
     """The tiles that would let a stuck rack play or open."""
 
-    def answer(self) -> Told[Wanted]:
-        return Told(wanted_tiles(self.position()), self.notation)
+    def answer(self) -> Translated[Wanted]:
+        return Translated(wanted_tiles(self.position()), self.notation)
 
 
 class CheckQuestion(Question):
@@ -105,8 +104,8 @@ class CheckQuestion(Question):
     rules: str = ""
     notation: Written = "tiles"
 
-    def answer(self) -> Told[TableCheck]:
-        return Told(check_table(self.table, self.rules), self.notation)
+    def answer(self) -> Translated[TableCheck]:
+        return Translated(check_table(self.table, self.rules), self.notation)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def assist(
     save: options.Save = None,
 ) -> None:
     """Follow a real game, typing only what changes."""
-    from kibitz.cli.rummikub.dialogue import Desk
+    from kibitz.cli.rummikub.dialogue import Dialogue
     from kibitz.cli.saving import new_file, refuse_with_resume
     from kibitz.core.errors import pick
     from kibitz.rummikub.explain.assist import Assistant
@@ -47,4 +47,4 @@ def assist(
         assistant = Assistant(names or ["Me", *others], rules)
     path = save or resume or new_file("assist")
     aim = pick("goal", goal or "tiles", GOALS)
-    Desk(assistant, path, aim, read_notation(notation or "tiles")).run()
+    Dialogue(assistant, path, aim, read_notation(notation or "tiles")).run()

@@ -13,10 +13,9 @@ from kibitz.cli.rummikub.drawing import Painter
 from kibitz.cli.saving import Autosave
 from kibitz.core.errors import KibitzError, pick, quote, unknown
 from kibitz.rummikub.explain.assist import Assistant
-from kibitz.rummikub.explain.hidden import hidden_jokers
-from kibitz.rummikub.explain.hints import GRADES, hint
+from kibitz.rummikub.explain.checking import hidden_jokers
+from kibitz.rummikub.explain.hints import GRADES, hint, wanted_tiles
 from kibitz.rummikub.explain.solving import solve
-from kibitz.rummikub.explain.wanted import wanted_tiles
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.reader import read_meld, read_row, read_tiles
 from kibitz.rummikub.rules.rows import settled
@@ -45,7 +44,7 @@ COMMANDS = {
 EDITS = ("new", "add", "change")
 
 
-class Desk:
+class Dialogue:
     def __init__(self, assistant: Assistant, path: Path, goal: str, notation: Notation) -> None:
         self.assistant, self.file, self.goal = assistant, Autosave(path), goal
         self.paint = Painter(notation)

@@ -10,11 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.cli.output import printable, table
-from kibitz.rummikub.explain.hidden import HiddenJokers
-from kibitz.rummikub.explain.hints import GRADES, Hint
+from kibitz.rummikub.explain.checking import HiddenJokers
+from kibitz.rummikub.explain.hints import GRADES, Hint, Wanted
 from kibitz.rummikub.explain.solving import Solution, caveat, headline
 from kibitz.rummikub.explain.steps import Step
-from kibitz.rummikub.explain.wanted import Wanted
 from kibitz.rummikub.rules.melds import Meld, unmatched
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.rows import Row, write_row

@@ -14,9 +14,8 @@ from kibitz.cli.rummikub.drawing import Painter, labelled
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
 from kibitz.core.seats import is_person
-from kibitz.rummikub.explain.hints import GRADES, hint
+from kibitz.rummikub.explain.hints import GRADES, hint, wanted_tiles
 from kibitz.rummikub.explain.solving import headline, solve
-from kibitz.rummikub.explain.wanted import wanted_tiles
 from kibitz.rummikub.rules.reader import read_row, read_rows
 from kibitz.rummikub.rules.rows import Row, row_of, settled
 from kibitz.rummikub.rules.state import Move, State, View

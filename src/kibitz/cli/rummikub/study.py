@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from kibitz.core.stats import Estimate
-    from kibitz.rummikub.research.searches import Group
+    from kibitz.rummikub.research.searches import Stratum
     from kibitz.rummikub.research.study import Study
 
 app = options.group()
@@ -93,13 +93,13 @@ def _parts(findings: "Study") -> "Iterator[RenderableType]":
     yield Text("Ranges are 95% intervals.", "dim")
 
 
-def _searches(heading: str, groups: "Sequence[Group]") -> "RenderableType":
+def _searches(heading: str, groups: "Sequence[Stratum]") -> "RenderableType":
     rows = table(
         heading, "Method", ">ms", ">Nodes", ">Branching", ">Gave up", ">Optimal", ">Points lost"
     )
     for group in groups:
         for order, (method, did) in enumerate(group.by_method.items()):
-            effort = (
+            budget = (
                 (f"{did.nodes.value:,.0f}", f"{did.branching:.1f}")
                 if did.nodes and did.nodes.value
                 else ("", "")
@@ -108,7 +108,7 @@ def _searches(heading: str, groups: "Sequence[Group]") -> "RenderableType":
                 "" if order else group.label,
                 method,
                 f"{did.milliseconds.value:.2f}" if did.milliseconds else "",
-                *effort,
+                *budget,
                 f"{did.gave_up.value:.1%}" if did.gave_up else "",
                 _rate(did.optimal),
                 _number(did.points_lost),
@@ -116,7 +116,7 @@ def _searches(heading: str, groups: "Sequence[Group]") -> "RenderableType":
     return rows
 
 
-def _hidden(heading: str, groups: "Sequence[Group]") -> "RenderableType":
+def _hidden(heading: str, groups: "Sequence[Stratum]") -> "RenderableType":
     rows = table(heading, ">Positions", ">With a play", ">Hidden joker", ">Just lifts off")
     for group in groups:
         counts = f"{group.positions:,}", f"{group.playable:,}"

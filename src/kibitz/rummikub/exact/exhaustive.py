@@ -1,8 +1,8 @@
 """The exhaustive search: pool the table and the rack, and try all ways to form melds.
 
 A kernel finds the least cost of every heap of tiles that can be left, knowing only what a meld
-is. That is a floor under any rules. The tables that could reach it are then built one by one and
-shown to the judge, which has the last word on the house rules.
+is. That is a lower bound under any rules. The tables that could reach it are then built one by one
+and shown to the judge, which has the last word on the house rules.
 """
 
 import time
@@ -14,9 +14,9 @@ import numpy as np
 
 from kibitz.core.native import bits
 from kibitz.rummikub.exact import partitions
-from kibitz.rummikub.exact.effort import Effort, OutOfEffortError, Search
+from kibitz.rummikub.exact.budget import Budget, OutOfBudgetError, SearchResult
 from kibitz.rummikub.rules.legality import why_illegal
-from kibitz.rummikub.rules.locks import can_hold, find_fates
+from kibitz.rummikub.rules.locks import can_hold, lock_outcomes
 from kibitz.rummikub.rules.melds import (
     LONGEST_NEEDED,
     SHORTEST,
@@ -31,6 +31,7 @@ from kibitz.rummikub.rules.melds import (
 )
 from kibitz.rummikub.rules.opening import find_opening
 from kibitz.rummikub.rules.position import Goal, Position, may_use_table
+from kibitz.rummikub.rules.presets import opening_tiles
 from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile, colour, counts_of, rank
 
 LIMIT = 10_000_000
@@ -50,50 +51,51 @@ def exhaustive_search(
     least_change: bool = False,
     limit: int = LIMIT,
     time_limit: float | None = None,
-) -> Search:
+) -> SearchResult:
     """The best move, unless it gives up after `limit` nodes or `time_limit` seconds.
 
     >>> exhaustive_search(Position("k4 b4", "r1-4")).table
     (<Meld r1 r2 r3>, <Meld k4 b4 r4>)
     """
-    effort = Effort(limit, time_limit)
-    effort.deadline += _load_kernels(position.rules.wrap)
+    budget = Budget(limit, time_limit)
+    budget.deadline += _load_kernels(position.rules.wrap)
     if not position.opened and find_opening(position.rack, position.rules) is None:
-        return effort.report(None, gave_up=False)
-    search = _Exhaustive(position, goal, least_change, effort)
+        return budget.report(None, gave_up=False)
+    search = _Exhaustive(position, goal, least_change, budget)
     try:
         search.run()
-    except OutOfEffortError:
-        return effort.report(search.best, gave_up=True)
-    return effort.report(search.best, gave_up=False)
+    except OutOfBudgetError:
+        return budget.report(search.best, gave_up=True)
+    return budget.report(search.best, gave_up=False)
 
 
 class _Exhaustive:
-    def __init__(self, position: Position, goal: Goal, least_change: bool, effort: Effort) -> None:
+    def __init__(self, position: Position, goal: Goal, least_change: bool, budget: Budget) -> None:
         rules = position.rules
-        self.position, self.effort = position, effort
+        self.position, self.budget = position, budget
         self.fixed = () if may_use_table(position) else position.table
         pooled = () if self.fixed else position.table
         self.liked = pooled if least_change else ()
         self.locked = [meld for meld in pooled if meld.jokers and rules.locked_jokers]
-        self.counts = counts_of((*position.rack, *tiles_on(pooled)))
+        rack = position.rack if may_use_table(position) else opening_tiles(position.rack, rules)
+        self.counts = counts_of((*rack, *tiles_on(pooled)))
         self.may_stay = self.counts if rules.take_back else counts_of(position.rack)
         self.price = [
             _FIRST + _SECOND * points if goal == "tiles" else _FIRST * points + _SECOND
             for points in (rules.points([tile]) for tile in range(KINDS))
         ]
-        self.floors = _Floors(rules.wrap, self.liked, self.may_stay, self.price, effort)
+        self.bounds = _LowerBounds(rules.wrap, self.liked, self.may_stay, self.price, budget)
         self.best: Table | None = None
         # A move must beat the draw outright, however many melds it keeps.
-        self.best_cost = sum(self.price[tile] for tile in position.rack) - _SECOND + 1
+        self.best_cost = sum(self.price[tile] for tile in rack) - _SECOND + 1
 
     def run(self) -> None:
-        if self.floors.of(self.counts) < self.best_cost:
+        if self.bounds.of(self.counts) < self.best_cost:
             self._build(self.counts, self.fixed, 0, 0)
 
     def _build(self, counts: list[int], table: Table, cost: int, depth: int) -> None:
-        """Locked melds are dealt with first: once they are, the floor is tight again."""
-        self.effort.spend()
+        """Locked melds are dealt with first: once they are, the bound is tight again."""
+        self.budget.spend()
         if not any(counts):
             if why_illegal(self.position, table) is None:
                 self.best, self.best_cost = table, cost
@@ -101,12 +103,12 @@ class _Exhaustive:
         locking = depth < len(self.locked)
         found = self._hosts(counts, table, depth) if locking else self._branches(counts, table)
         branches = [
-            (cost + price + self.floors.of(left), left, table + melds, cost + price)
+            (cost + price + self.bounds.of(left), left, table + melds, cost + price)
             for left, melds, price in found
         ]
-        self.effort.fork(len(branches))
-        for floor, left, grown, spent in sorted(branches, key=lambda branch: branch[0]):
-            if floor < self.best_cost:
+        self.budget.fork(len(branches))
+        for bound, left, grown, spent in sorted(branches, key=lambda branch: branch[0]):
+            if bound < self.best_cost:
                 self._build(left, grown, spent, depth + 1)
 
     def _branches(self, counts: list[int], table: Table) -> Iterator[_Branch]:
@@ -119,7 +121,7 @@ class _Exhaustive:
     def _hosts(self, counts: list[int], table: Table, index: int) -> Iterator[_Branch]:
         """For a locked meld: no new meld, if it is freed or joined; or each that could hold it."""
         locked, rack = self.locked[: index + 1], self.position.rack
-        if find_fates(locked, table, rack) is not None:
+        if lock_outcomes(locked, table, rack) is not None:
             yield counts, (), 0
         real = set(locked[-1].tiles) - {JOKER}
         hosts = (
@@ -127,7 +129,8 @@ class _Exhaustive:
             for faces in shapes(self.position.rules.wrap)
             if real.issubset(faces)
             for meld in melds_shaped(faces, counts, real)
-            if can_hold(meld, locked[-1]) and find_fates(locked, (*table, meld), rack) is not None
+            if can_hold(meld, locked[-1])
+            and lock_outcomes(locked, (*table, meld), rack) is not None
         )
         yield from self._laying(hosts, counts, table)
 
@@ -149,17 +152,17 @@ class _Exhaustive:
         return [meld for meld in (*lying, *fresh) if len(meld) <= counts[JOKER]]
 
 
-class _Floors:
+class _LowerBounds:
     """The kernel, its tables, and its memo, which grows as it fills."""
 
     def __init__(
-        self, wrap: bool, liked: Table, may_stay: list[int], price: list[int], effort: Effort
+        self, wrap: bool, liked: Table, may_stay: list[int], price: list[int], budget: Budget
     ) -> None:
         self.melds, self.starts = _candidates(wrap, frozenset(_candidate(m.tiles) for m in liked))
         self.racked = np.array([(may_stay[tile], price[tile]) for tile in _ORDER], np.int64)
         self.memo = np.zeros((2**12, 3), np.int64)
         self.stack = np.zeros((partitions.DEEPEST, partitions.FRAME), np.int64)
-        self.effort, self.solved = effort, 0
+        self.budget, self.solved = budget, 0
 
     def of(self, counts: list[int]) -> int:
         planes = [0, 0, 0, counts[JOKER]]
@@ -169,15 +172,15 @@ class _Floors:
         heap = np.array(planes, np.int64)
         while True:
             room = len(self.memo) * 3 // 4 - self.solved
-            allowed = min(room, 2**19, self.effort.limit - self.effort.nodes + 1)
+            allowed = min(room, 2**19, self.budget.limit - self.budget.nodes + 1)
             work = np.array([allowed, 0, 0, 0], np.int64)
             cost = partitions.least_cost(
                 heap, self.melds, self.starts, self.racked, self.memo, self.stack, work
             )
             self.solved += int(work[1])
-            self.effort.forks += int(work[2])
-            self.effort.branches += int(work[3])
-            self.effort.spend(int(work[1]))
+            self.budget.forks += int(work[2])
+            self.budget.branches += int(work[3])
+            self.budget.spend(int(work[1]))
             if cost != partitions.UNFINISHED:
                 return cost
             if work[1] == room:
@@ -188,9 +191,9 @@ class _Floors:
 def _load_kernels(wrap: bool) -> float:
     """The seconds spent on loading or compiling, which a time limit should not count."""
     started = time.monotonic()
-    floors = _Floors(wrap, (), [0] * KINDS, [0] * KINDS, Effort(1, None))
-    floors.of([0] * KINDS)
-    partitions.move_memo(floors.memo[:0], floors.memo)
+    bounds = _LowerBounds(wrap, (), [0] * KINDS, [0] * KINDS, Budget(1, None))
+    bounds.of([0] * KINDS)
+    partitions.move_memo(bounds.memo[:0], bounds.memo)
     return time.monotonic() - started
 
 

@@ -4,8 +4,8 @@ The variables count the melds of each shape on the new table, the jokers that st
 and the tiles left on the rack. A row for each tile says that these add up to what there is. A meld
 asks only for faces, so jokers do not multiply the shapes.
 
-piece  the meld that a variable stands for
-heir   a new meld in which two or more real tiles of an old one stay; each old meld has at most one
+pattern    the meld that a variable stands for
+successor  a new meld in which two or more real tiles of an old one stay; each has at most one
 
 The rows besides those to minimise, and what each keeps within bounds:
 
@@ -13,9 +13,9 @@ tile                 its copies in melds and on the rack, less the jokers that s
 ("real", tile)       its copies that no joker may replace
 "melds", "worth"     the table's size, and what counts towards the opening
 ("opening", tile)    its copies in an opening that was rearranged afterwards
-("old", n)           the melds that keep, or are heir to, old meld n
-("fate", n)          what becomes of locked meld n: exactly one thing
-("free", n)          its heirs, which it may have only if it is set free
+("old", n)           the melds that keep, or succeed, old meld n
+("outcome", n)       what becomes of locked meld n: exactly one thing
+("free", n)          its successors, which it may have only if it is set free
 ("exchanged", tile)  its copies that take the place of a locked joker
 """
 
@@ -23,27 +23,35 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.layout import Faces, with_tiles
-from kibitz.rummikub.exact.locked import Guest, guests_of, parties, releases
+from kibitz.rummikub.exact.locked import Placement, disjoint_sets, placements_of, releases
 from kibitz.rummikub.exact.programme import Programme, Terms
-from kibitz.rummikub.rules.melds import LONGEST_NEEDED, SHORTEST, Meld, Table, shapes, tiles_on
+from kibitz.rummikub.rules.melds import (
+    LONGEST_NEEDED,
+    SHORTEST,
+    Faces,
+    Meld,
+    Table,
+    shapes,
+    tiles_on,
+    with_tiles,
+)
 from kibitz.rummikub.rules.position import Position, may_use_table
-from kibitz.rummikub.rules.presets import needs_single_meld
+from kibitz.rummikub.rules.presets import needs_single_meld, opening_tiles
 from kibitz.rummikub.rules.tiles import JOKER, KINDS, counts_of, rank
 
 # The rows to minimise. The last two count downwards.
 TILES, POINTS, KEPT, STAYING = "tiles", "points", "kept", "staying"
 
-URGENT = 16
+HIGH_PRIORITY = 16
 
 
-class Piece(NamedTuple):
+class Pattern(NamedTuple):
     faces: Faces
     real: Faces = ()  # the faces that must be real tiles
     jokers: Faces = ()  # those that must be jokers; the rest may be either
 
 
-class Model:
+class Formulation:
     """The legal turns from a position, and the draw too if the player has opened.
 
     An opening that may not touch the table must be given without it.
@@ -52,7 +60,7 @@ class Model:
     def __init__(self, position: Position) -> None:
         self.programme = Programme()
         self._position, self._rules = position, position.rules
-        self._pieces: list[Piece | None] = []
+        self._patterns: list[Pattern | None] = []
         self._rack = counts_of(position.rack)
         self._have = counts_of((*position.rack, *tiles_on(position.table)))
         self._shapes = _within_reach(self._have, self._rules.wrap)
@@ -71,45 +79,47 @@ class Model:
     def add_kept_melds(self) -> None:
         """Let `KEPT` count the old melds that are left as they are."""
         for number, meld in enumerate(self._position.table):
-            piece = Piece(meld.faces, _real(meld), meld.jokers)
-            terms: Terms = {("old", number): 1, KEPT: -1, STAYING: -len(piece.real)}
-            self._add_piece(piece, terms, URGENT)
+            pattern = Pattern(meld.faces, _real(meld), meld.jokers)
+            terms: Terms = {("old", number): 1, KEPT: -1, STAYING: -len(pattern.real)}
+            self._add_pattern(pattern, terms, HIGH_PRIORITY)
             self.programme.limit(("old", number), high=1)
 
-    def add_heirs(self) -> None:
+    def add_successors(self) -> None:
         """Let `STAYING` count the real tiles that stay in their meld."""
         for number, meld in enumerate(self._position.table):
-            for piece in _heirs(_real(meld), self._rules.wrap, self._rules.one_new_meld):
-                if piece.faces in self._shapes:
+            for pattern in _successors(_real(meld), self._rules.wrap, self._rules.one_new_meld):
+                if pattern.faces in self._shapes:
                     terms: Terms = {("old", number): 1, ("free", number): 1}
-                    self._add_piece(piece, terms | {STAYING: -len(piece.real)})
+                    self._add_pattern(pattern, terms | {STAYING: -len(pattern.real)})
 
     def table(self, values: Sequence[int]) -> Table:
         """The melds that a solution stands for."""
         real = [have - left for have, left in zip(self._have, values, strict=False)]
-        pieces = [
-            piece
-            for piece, times in zip(self._pieces, values, strict=False)
-            if piece
+        patterns = [
+            pattern
+            for pattern, times in zip(self._patterns, values, strict=False)
+            if pattern
             for _ in range(times)
         ]
-        for piece in pieces:
-            for face in piece.real:
+        for pattern in patterns:
+            for face in pattern.real:
                 real[face] -= 1
         melds = []
-        for piece in pieces:
-            for face in piece.real:
+        for pattern in patterns:
+            for face in pattern.real:
                 real[face] += 1
-            melds.append(with_tiles(piece.faces, real, piece.jokers))
+            melds.append(with_tiles(pattern.faces, real, pattern.jokers))
         return tuple(melds)
 
-    def _add(self, most: int, terms: Terms, urgency: int = 1) -> None:
-        self.programme.add(most, terms, urgency)
-        self._pieces.append(None)
+    def _add(self, most: int, terms: Terms, priority: int = 1) -> None:
+        self.programme.add(most, terms, priority)
+        self._patterns.append(None)
 
-    def _add_piece(self, piece: Piece, terms: Terms, urgency: int = 1, most: int = 1) -> None:
-        self.programme.add(most, {**_needs(piece), **terms}, urgency)
-        self._pieces.append(piece)
+    def _add_pattern(
+        self, pattern: Pattern, terms: Terms, priority: int = 1, most: int = 1
+    ) -> None:
+        self.programme.add(most, {**_needs(pattern), **terms}, priority)
+        self._patterns.append(pattern)
 
     def _add_tiles(self) -> None:
         """What is left on the rack, by tile; then the jokers that stand for each face."""
@@ -118,12 +128,13 @@ class Model:
             terms: Terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.points([tile])}
             if not rules.take_back:  # a tile that stays on the rack was not laid along the way
                 terms |= {("exchanged", tile): 1, ("opening", tile): 1}
-            self._add((have if rules.take_back else self._rack)[tile], terms, URGENT)
+            self._add((have if rules.take_back else self._rack)[tile], terms, HIGH_PRIORITY)
             self.programme.limit(tile, have[tile], have[tile])
             if (rules.take_back or self._locked) and have[JOKER] and have[tile] and tile != JOKER:
                 self.programme.limit(("real", tile), high=have[tile])
-        for face in range(JOKER if have[JOKER] else 0):
-            self._add(have[JOKER], {face: -1, JOKER: 1}, URGENT)
+        barred = not (may_use_table(self._position) or rules.joker_opening)
+        for face in range(JOKER if have[JOKER] and not barred else 0):
+            self._add(have[JOKER], {face: -1, JOKER: 1}, HIGH_PRIORITY)
 
     def _add_melds(self) -> None:
         position, rules, have = self._position, self._rules, self._have
@@ -133,7 +144,7 @@ class Model:
             if whole or len(faces) <= LONGEST_NEEDED:
                 terms = self._towards_opening(faces) if opens else {}
                 most = min(have[face] for face in faces) + have[JOKER]
-                self._add_piece(Piece(faces), terms, most=most)
+                self._add_pattern(Pattern(faces), terms, most=most)
         if opens:
             self._require_opening()
         if rules.one_new_meld:
@@ -150,7 +161,7 @@ class Model:
 
     def _add_opening_on_the_way(self) -> None:
         """Melds that the tiles played could have opened with, before they were rearranged."""
-        rack = self._rack
+        rack = counts_of(opening_tiles(self._position.rack, self._rules))
         for faces in _within_reach(rack, self._rules.wrap):
             if terms := self._towards_opening(faces):
                 terms |= {("opening", face): 1 for face in faces}
@@ -162,36 +173,40 @@ class Model:
         self._require_opening()
 
     def _add_locks(self) -> None:
-        """Each locked meld is either set free or a guest in one new meld."""
+        """Each locked meld is either set free or placed whole in one new meld."""
         rack, table = self._position.rack, self._position.table
-        guests: list[Guest] = []
+        placements: list[Placement] = []
         for number in self._locked:
-            guests += guests_of(number, table[number], rack)
+            placements += placements_of(number, table[number], rack)
             for faces in releases(table[number], rack):
-                terms: Terms = {("fate", number): 1, ("free", number): -1}
-                self._add(1, terms | {("exchanged", face): 1 for face in faces}, URGENT)
-            self.programme.limit(("fate", number), 1, 1)
+                terms: Terms = {("outcome", number): 1, ("free", number): -1}
+                self._add(1, terms | {("exchanged", face): 1 for face in faces}, HIGH_PRIORITY)
+            self.programme.limit(("outcome", number), 1, 1)
             self.programme.limit(("free", number), high=0)
-        for tile in sorted({face for guest in guests for face in guest.places} & set(rack)):
+        for tile in sorted(
+            {face for placement in placements for face in placement.places} & set(rack)
+        ):
             self.programme.limit(("exchanged", tile), high=self._rack[tile])
         for faces in self._shapes:
-            for party in parties([guest for guest in guests if guest.fits(faces)]):
-                self._add_host(faces, party)
+            for held in disjoint_sets(
+                [placement for placement in placements if placement.fits(faces)]
+            ):
+                self._add_host(faces, held)
 
-    def _add_host(self, faces: Faces, party: tuple[Guest, ...]) -> None:
-        jokers = tuple(face for guest in party for face in guest.jokers)
-        real = tuple(face for guest in party for face in guest.places if face not in jokers)
-        terms: Terms = {STAYING: -max(len(_real(guest.meld)) for guest in party)}
-        for guest in party:
-            terms[("fate", guest.number)] = 1
-            terms |= {("exchanged", face): 1 for face in guest.exchanged}
-        self._add_piece(Piece(faces, real, jokers), terms)
+    def _add_host(self, faces: Faces, held: tuple[Placement, ...]) -> None:
+        jokers = tuple(face for placement in held for face in placement.jokers)
+        real = tuple(face for placement in held for face in placement.places if face not in jokers)
+        terms: Terms = {STAYING: -max(len(_real(placement.meld)) for placement in held)}
+        for placement in held:
+            terms[("outcome", placement.number)] = 1
+            terms |= {("exchanged", face): 1 for face in placement.exchanged}
+        self._add_pattern(Pattern(faces, real, jokers), terms)
         for number in self._locked:  # the host may come to hold just the tiles of an old meld
             meld = self._position.table[number]
             tiles = _real(meld)
             if len(meld) == len(faces) and set(real) <= set(tiles) <= set(faces) - set(jokers):
-                twin = Piece(faces, tiles, tuple(face for face in faces if face not in tiles))
-                self._add_piece(twin, terms | {("old", number): 1, KEPT: -1}, URGENT)
+                twin = Pattern(faces, tiles, tuple(face for face in faces if face not in tiles))
+                self._add_pattern(twin, terms | {("old", number): 1, KEPT: -1}, HIGH_PRIORITY)
 
 
 def _real(meld: Meld) -> Faces:
@@ -210,20 +225,20 @@ def _within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
 
 
 @lru_cache(maxsize=2**14)
-def _needs(piece: Piece) -> Terms:
-    terms: Terms = {face: 1 for face in piece.faces if face not in piece.jokers}
-    terms |= {("real", face): 1 for face in piece.real}
-    return terms | {"melds": 1} | ({JOKER: len(piece.jokers)} if piece.jokers else {})
+def _needs(pattern: Pattern) -> Terms:
+    terms: Terms = {face: 1 for face in pattern.faces if face not in pattern.jokers}
+    terms |= {("real", face): 1 for face in pattern.real}
+    return terms | {"melds": 1} | ({JOKER: len(pattern.jokers)} if pattern.jokers else {})
 
 
 @lru_cache(maxsize=2**11)
-def _heirs(real: Faces, wrap: bool, any_length: bool) -> tuple[Piece, ...]:
+def _successors(real: Faces, wrap: bool, any_length: bool) -> tuple[Pattern, ...]:
     """Unless melds are counted, three tiles beyond those that stay can be a run of their own."""
-    heirs = []
+    successors = []
     for faces in shapes(wrap):
         places = [place for place, face in enumerate(faces) if face in real]
         if len(places) > 1 and (
             any_length or max(places[0], len(faces) - 1 - places[-1]) < SHORTEST
         ):
-            heirs.append(Piece(faces, tuple(faces[place] for place in places)))
-    return tuple(heirs)
+            successors.append(Pattern(faces, tuple(faces[place] for place in places)))
+    return tuple(successors)

@@ -8,11 +8,9 @@ import numpy as np
 
 from kibitz.rummikub.exact import sweep
 from kibitz.rummikub.exact.sweep import Array, Workspace
-from kibitz.rummikub.rules.melds import SHORTEST, Meld, jokers_alone, make_meld
+from kibitz.rummikub.rules.melds import SHORTEST, Faces, Meld, jokers_alone, with_tiles
 from kibitz.rummikub.rules.position import Goal
 from kibitz.rummikub.rules.tiles import JOKER, KINDS, RANKS, Tile, rank, tile_of
-
-Faces = tuple[Tile, ...]
 
 MOST_NODES = 2_000_000  # a tenth of a second or so
 
@@ -58,17 +56,6 @@ def lay_all(have: Array) -> list[Meld] | None:
     """Melds of all these tiles, if there are any."""
     melds = _lay_out(have, np.zeros_like(have), weights("tiles"), 0, 1)
     return melds if melds or not have[JOKER] else None
-
-
-def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
-    """A meld with these faces. Those not in `jokers` take tiles out of `real` while they last."""
-    lacking = []
-    for face in faces:
-        if real[face] and face not in jokers:
-            real[face] -= 1
-        else:
-            lacking.append(face)
-    return make_meld(faces, lacking)
 
 
 def _lay_out(

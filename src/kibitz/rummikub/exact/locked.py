@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.layout import Faces
 from kibitz.rummikub.rules.locks import exchanges
-from kibitz.rummikub.rules.melds import Meld
+from kibitz.rummikub.rules.melds import Faces, Meld
 from kibitz.rummikub.rules.tiles import JOKER, Tile
 
 
-class Guest(NamedTuple):
+class Placement(NamedTuple):
     """One way for a locked meld to stay locked."""
 
     number: int  # its place on the table
@@ -27,14 +26,14 @@ class Guest(NamedTuple):
         return first is None or faces[first : first + len(self.meld)] == self.meld.faces
 
 
-def guests_of(number: int, meld: Meld, rack: Sequence[Tile]) -> Iterator[Guest]:
+def placements_of(number: int, meld: Meld, rack: Sequence[Tile]) -> Iterator[Placement]:
     real = [tile for tile in meld.tiles if tile != JOKER]
     for faces in combinations(exchanges(meld), len(meld.jokers)):
         at_hand = [face for face in faces if face in rack]
         for size in range(len(faces)):
             for exchanged in combinations(at_hand, size):
                 jokers = tuple(face for face in faces if face not in exchanged)
-                yield Guest(number, meld, frozenset((*real, *faces)), jokers, exchanged)
+                yield Placement(number, meld, frozenset((*real, *faces)), jokers, exchanged)
 
 
 def releases(meld: Meld, rack: Sequence[Tile]) -> Iterator[Faces]:
@@ -42,10 +41,12 @@ def releases(meld: Meld, rack: Sequence[Tile]) -> Iterator[Faces]:
     return combinations([face for face in exchanges(meld) if face in rack], len(meld.jokers))
 
 
-def parties(guests: Sequence[Guest]) -> Iterator[tuple[Guest, ...]]:
-    """Every choice of one or more guests that share no place."""
-    for at, guest in enumerate(guests):
-        yield (guest,)
-        others = [other for other in guests[at + 1 :] if guest.places.isdisjoint(other.places)]
-        for party in parties(others):
-            yield (guest, *party)
+def disjoint_sets(placements: Sequence[Placement]) -> Iterator[tuple[Placement, ...]]:
+    """Every choice of one or more placements that share no place."""
+    for at, placement in enumerate(placements):
+        yield (placement,)
+        others = [
+            other for other in placements[at + 1 :] if placement.places.isdisjoint(other.places)
+        ]
+        for held in disjoint_sets(others):
+            yield (placement, *held)

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.formulation import KEPT, POINTS, STAYING, TILES, Model
+from kibitz.rummikub.exact.formulation import KEPT, POINTS, STAYING, TILES, Formulation
 from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all, lay_out
-from kibitz.rummikub.exact.programme import Clock
-from kibitz.rummikub.exact.tidy import in_old_order, undisturbed
+from kibitz.rummikub.exact.least_change import in_old_order, undisturbed
+from kibitz.rummikub.exact.programme import Deadline
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table, kept, tiles_on
-from kibitz.rummikub.rules.position import Goal, Position, may_use_table, rack_cost, without_table
+from kibitz.rummikub.rules.position import Goal, Position, may_use_table, rack_cost, unchecked
+from kibitz.rummikub.rules.presets import opening_tiles
 from kibitz.rummikub.rules.tiles import Tile
 
 
@@ -35,15 +36,17 @@ def best_play(
     >>> best_play(Position("k9 o9", "b1-4, j b5 b6 b7")).table
     (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
     """
-    clock = Clock(time_limit)
+    deadline = Deadline(time_limit)
     if not may_use_table(position):
-        rack, melds, proven = _best_rack(without_table(position), goal, clock)
+        own = opening_tiles(position.rack, position.rules)
+        rack, melds, proven = _best_rack(unchecked(own, (), position.rules, False), goal, deadline)
+        rack += position.rack[len(own) :]  # the jokers, if they may not help
         return Play(rack, position.table + in_old_order((), melds), proven)
-    play = _best_rack(position, goal, clock)
+    play = _best_rack(position, goal, deadline)
     if play.rack == position.rack:
         return play
     if least_change and play.proven and kept(position.table, play.table) < len(position.table):
-        play = _least_change(position, play, clock)
+        play = _least_change(position, play, deadline)
     return play._replace(table=in_old_order(position.table, play.table))
 
 
@@ -56,7 +59,7 @@ def quick_play(position: Position, goal: Goal = "tiles") -> Play:
         table = undisturbed(position.table, play.table)
         if why_illegal(position, table) is None:
             return Play(play.rack, in_old_order(position.table, table))
-    rack, table, _ = _least_change(position, play, Clock())
+    rack, table, _ = _least_change(position, play, Deadline())
     return Play(rack, in_old_order(position.table, table))
 
 
@@ -64,7 +67,9 @@ def can_go_out(position: Position) -> bool:
     """Whether one turn can empty the rack. Much quicker to answer than the best move."""
     rules = position.rules
     if not may_use_table(position):
-        position = without_table(position)
+        if opening_tiles(position.rack, rules) != position.rack:
+            return False
+        position = unchecked(position.rack, (), rules, opened=False)
     if not rules.wrap:
         with suppress(UndecidedError):
             melds = lay_all(count_array((*position.rack, *tiles_on(position.table))))
@@ -72,25 +77,25 @@ def can_go_out(position: Position) -> bool:
                 return False
             if why_illegal(position, tuple(melds)) is None:
                 return True
-    return Model(position).programme.minimise(TILES, ceiling=1).values is not None
+    return Formulation(position).programme.minimise(TILES, ceiling=1).values is not None
 
 
-def _best_rack(position: Position, goal: Goal, clock: Clock) -> Play:
+def _best_rack(position: Position, goal: Goal, deadline: Deadline) -> Play:
     rules, draw = position.rules, Play(position.rack, position.table)
     # The sweep knows no wrapping runs. The other options that it ignores only ever forbid moves.
-    floor = (0, 0)
+    bound = (0, 0)
     if not rules.wrap:
         try:
             play = _swept(position, goal)
         except UndecidedError:
             pass
         else:
-            floor = rack_cost(play.rack, goal, position.rules)
-            if floor >= rack_cost(position.rack, goal, rules):
+            bound = rack_cost(play.rack, goal, position.rules)
+            if bound >= rack_cost(position.rack, goal, rules):
                 return draw
             if why_illegal(position, play.table) is None:
                 return play
-    return _programmed(position, goal, floor, clock)
+    return _programmed(position, goal, bound, deadline)
 
 
 def _swept(position: Position, goal: Goal) -> Play:
@@ -104,36 +109,38 @@ def _swept(position: Position, goal: Goal) -> Play:
     return Play(position.rack_after(melds), tuple(melds))
 
 
-def _programmed(position: Position, goal: Goal, floor: tuple[int, int], clock: Clock) -> Play:
-    """Minimise the two parts of the rack's cost in turn. No rack costs less than `floor`."""
-    model, play = Model(position), Play(position.rack, position.table)
+def _programmed(position: Position, goal: Goal, bound: tuple[int, int], deadline: Deadline) -> Play:
+    """Minimise the two parts of the rack's cost in turn. No rack costs less than `bound`."""
+    formulation, play = Formulation(position), Play(position.rack, position.table)
     for part, row in enumerate((TILES, POINTS) if goal == "tiles" else (POINTS, TILES)):
         cost = rack_cost(play.rack, goal, position.rules)
-        least = floor[part] if cost[:part] == floor[:part] else 0
+        least = bound[part] if cost[:part] == bound[:part] else 0
         total = cost[part]
         if least < total:
-            model.programme.limit(row, low=least)
-            values, total, proven = model.programme.minimise(row, total, clock)
+            formulation.programme.limit(row, low=least)
+            values, total, proven = formulation.programme.minimise(row, total, deadline)
             if values:
-                table = model.table(values)
+                table = formulation.table(values)
                 play = Play(position.rack_after(table), table)
             if not proven:
                 return play._replace(proven=False)
-        model.programme.limit(row, total, total)
+        formulation.programme.limit(row, total, total)
     return play
 
 
-def _least_change(position: Position, play: Play, clock: Clock) -> Play:
+def _least_change(position: Position, play: Play, deadline: Deadline) -> Play:
     """Among the moves whose rack is as good as this one's, the one that disturbs the least."""
-    model, table = Model(position), play.table
+    formulation, table = Formulation(position), play.table
     for row, total in ((TILES, len(play.rack)), (POINTS, position.rules.points(play.rack))):
-        model.programme.limit(row, total, total)
-    model.add_kept_melds()
-    values, total, proven = model.programme.minimise(KEPT, -kept(position.table, table), clock)
-    table = model.table(values) if values else table
+        formulation.programme.limit(row, total, total)
+    formulation.add_kept_melds()
+    values, total, proven = formulation.programme.minimise(
+        KEPT, -kept(position.table, table), deadline
+    )
+    table = formulation.table(values) if values else table
     if proven and -total < len(position.table):
-        model.programme.limit(KEPT, total, total)
-        model.add_heirs()
-        values, _, proven = model.programme.minimise(STAYING, 0, clock)
-        table = model.table(values) if values else table
+        formulation.programme.limit(KEPT, total, total)
+        formulation.add_successors()
+        values, _, proven = formulation.programme.minimise(STAYING, 0, deadline)
+        table = formulation.table(values) if values else table
     return Play(position.rack_after(table), table, proven)

@@ -22,13 +22,13 @@ PIVOTS_A_SECOND = 25_000  # on the largest programmes; only to share out a time 
 UNBOUNDED = 2**20
 
 
-class Outcome(NamedTuple):
+class Minimum(NamedTuple):
     values: list[int] | None  # of the variables; None if nothing was found below the ceiling
     total: int  # of the row, or the ceiling
     proven: bool
 
 
-class Clock:
+class Deadline:
     """A time limit that starts when first read, once the search has been compiled or loaded."""
 
     def __init__(self, seconds: float | None = None) -> None:
@@ -51,7 +51,7 @@ class Programme:
     ...     change.add(10, {"coins": 1, "sum": coin})
     >>> change.limit("sum", 10, 10)
     >>> change.minimise("coins", ceiling=99)
-    Outcome(values=[0, 2, 0], total=2, proven=True)
+    Minimum(values=[0, 2, 0], total=2, proven=True)
     """
 
     def __init__(self) -> None:
@@ -60,38 +60,38 @@ class Programme:
         self._values: list[int] = []
         self._start = [0]
         self._most: list[int] = []
-        self._urgency: list[int] = []
+        self._priority: list[int] = []
 
-    def add(self, most: int, terms: Terms, urgency: int = 1) -> None:
+    def add(self, most: int, terms: Terms, priority: int = 1) -> None:
         """A variable from 0 to `most`. Urgent ones are branched on first."""
         self._rows += terms
         self._values += terms.values()
         self._start.append(len(self._rows))
         self._most.append(most)
-        self._urgency.append(urgency)
+        self._priority.append(priority)
 
     def limit(self, row: Row, low: int = -UNBOUNDED, high: int = UNBOUNDED) -> None:
         """Keep a row within limits. A row that has none is ignored."""
         self._limits[row] = low, high
 
-    def minimise(self, row: Row, ceiling: int, clock: Clock | None = None) -> Outcome:
+    def minimise(self, row: Row, ceiling: int, deadline: Deadline | None = None) -> Minimum:
         """The least total of a row below `ceiling`."""
-        clock = clock or Clock()
-        if (seconds := clock.left()) <= 0:
-            return Outcome(None, ceiling, False)
+        deadline = deadline or Deadline()
+        if (seconds := deadline.left()) <= 0:
+            return Minimum(None, ceiling, False)
         matrix, cost, low, high = self._arrays(row)
         if (low > high).any():
-            return Outcome(None, ceiling, True)
-        rows, urgency = len(cost) - len(self._most), np.array(self._urgency, np.int64)
+            return Minimum(None, ceiling, True)
+        rows, priority = len(cost) - len(self._most), np.array(self._priority, np.int64)
         pivots, best = int(min(MOST_PIVOTS, seconds * PIVOTS_A_SECOND)), np.zeros_like(cost)
         total, proven = branch_and_bound(
-            matrix, cost, low.copy(), high.copy(), urgency, rows, ceiling, pivots, best
+            matrix, cost, low.copy(), high.copy(), priority, rows, ceiling, pivots, best
         )
-        if not proven and (seconds := clock.left()) > 0:
+        if not proven and (seconds := deadline.left()) > 0:
             found, proven = _highs(matrix, cost, low, high, rows, total, seconds)
             if found is not None:
                 best, total = found, int(cost @ found)
-        return Outcome(best[:-rows].tolist() if total < ceiling else None, total, proven)
+        return Minimum(best[:-rows].tolist() if total < ceiling else None, total, proven)
 
     def _arrays(self, objective: Row) -> tuple[Matrix, Integers, Integers, Integers]:
         """The programme as `branch_and_bound` takes it, with a variable for each row's total."""

@@ -32,7 +32,7 @@ def branch_and_bound(
     cost: Integers,
     low: Integers,
     high: Integers,
-    urgency: Integers,
+    priority: Integers,
     rows: int,
     ceiling: int,
     pivots: int,
@@ -73,7 +73,9 @@ def branch_and_bound(
             gains[j, side, 0] += min(bound, limit + 1) - parents[length - 1, 0]
             gains[j, side, 1] += 1 - part if side else part
 
-        chosen = _most_telling(x, basis, urgency, gains, size - rows) if status == SETTLED else -1
+        chosen = (
+            _branching_variable(x, basis, priority, gains, size - rows) if status == SETTLED else -1
+        )
         if chosen >= 0:
             for j in range(size - rows):  # fix what would cost too much to move
                 if low[j] < high[j] and not is_basic[j] and bound + abs(reduced[j]) > limit:
@@ -111,14 +113,16 @@ def _note(trail: Integers, at: int, j: int, low: Integers, high: Integers, untri
 
 
 @kernel(inline=True, allocates=False)
-def _most_telling(x: Reals, basis: Integers, urgency: Integers, gains: Reals, size: int) -> int:
+def _branching_variable(
+    x: Reals, basis: Integers, priority: Integers, gains: Reals, size: int
+) -> int:
     """The fractional variable that promises to raise the bound most on both sides, or -1."""
     chosen, highest = -1, 0.0
     for j in basis:
         part = x[j] % 1
         if j < size and _WHOLE < part < 1 - _WHOLE:
             down, up = gains[j, 0, 0] / gains[j, 0, 1], gains[j, 1, 0] / gains[j, 1, 1]
-            promise = urgency[j] * max(down * part, _WHOLE) * max(up * (1 - part), _WHOLE)
+            promise = priority[j] * max(down * part, _WHOLE) * max(up * (1 - part), _WHOLE)
             if promise > highest:
                 chosen, highest = j, promise
     return chosen

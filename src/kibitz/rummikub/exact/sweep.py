@@ -6,9 +6,9 @@ cell    one tile's turn in the sweep: 4 * (rank - 1) + colour
 state   all that the cells behind mean for those ahead, packed into one integer
 choice  what a cell does: how many runs go on or start by choice, and how many tiles join groups
 loss    the weight of the tiles left over
-floor   the least loss from a rank on, by jokers in hand, if any run may arrive there
+bound   the least loss from a rank on, by jokers in hand, if any run may arrive there
 
-The search is depth first, remembers states, and cuts a branch by its floor. Floors come from the
+The search is depth first, remembers states, and cuts a branch by its bound. Bounds come from the
 same search, run from rank 13 downwards, so it only works hard near tiles that will not fit.
 
 A joker is spent only where a meld needs it. The caller finds room for the others.
@@ -38,8 +38,8 @@ _JOKERS, _GROUPED, _GROUPS, _CELL, _LACK = 36, 39, 43, 45, 51
 _ANY_RUNS = 0o700_700_700_700
 
 # The rows of `cells`: the arguments by cell; the sum of the ranks from a cell on; the tiles of its
-# rank that follow it; the floors; and the four numbers named below.
-_HAVE, _FREE, _WEIGHT, _WORTH, _LATER, _FLOOR, _CONTROL = range(7)
+# rank that follow it; the bounds; and the four numbers named below.
+_HAVE, _FREE, _WEIGHT, _WORTH, _LATER, _BOUND, _CONTROL = range(7)
 _STAMP, _NODES, _MASK, _CHOICE = range(4)
 # The columns of a frame of the stack. Its children follow, as (bound, state, loss, choice).
 _STATE, _BEST, _BEST_CHOICE, _KNOWN, _NEXT, _END, _CHILDREN = range(7)
@@ -76,7 +76,7 @@ def sweep(
     cells, stack, memo = work
     jokers = have[CELLS]
     _load(have, free, weight, cells)
-    control, floor = cells[_CONTROL], cells[_FLOOR]
+    control, bound = cells[_CONTROL], cells[_BOUND]
     control[_NODES] = nodes
     control[_MASK] = min(len(memo), 2048 << 2 * jokers) - 1  # small problems stay in the cache
     control[_STAMP] = control[_STAMP] % 2**27 + 1
@@ -87,14 +87,14 @@ def sweep(
     for rank in range(12, -1, -1):
         for spent in range(jokers + 1):
             here = 8 * rank + spent
-            floor[here] = floor[here + 8]
-            fewer = floor[here - 1] if spent else budget
-            if rank and floor[here] < fewer:
+            bound[here] = bound[here + 8]
+            fewer = bound[here - 1] if spent else budget
+            if rank and bound[here] < fewer:
                 state = _ANY_RUNS | spent << _JOKERS | 4 * rank << _CELL
-                floor[here] = min(fewer, _search(state, fewer, cells, stack, memo))
+                bound[here] = min(fewer, _search(state, fewer, cells, stack, memo))
             if control[_NODES] < 0:
                 return GAVE_UP
-        if floor[8 * rank + jokers] >= budget:
+        if bound[8 * rank + jokers] >= budget:
             return budget
 
     state = jokers << _JOKERS | opening << _LACK
@@ -228,7 +228,7 @@ def _expand(state: int, budget: int, cells: Array, frame: Array) -> int:
                 else:
                     kept, laid = kept - added, laid + added
                 lacking = max(lack - laid * rank, 0)
-                bound = loss + cells[_FLOOR, 8 * rank + kept]
+                bound = loss + cells[_BOUND, 8 * rank + kept]
                 if bound >= budget or lacking > cells[_WORTH, cell + 1] + 13 * kept:
                     continue
                 going = twos + chosen - started

@@ -13,7 +13,7 @@ from kibitz.rummikub.rules.melds import Table, tiles_on
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.presets import PRESETS, Rules
 from kibitz.rummikub.rules.reader import Melds, Tiles, read_table, read_tiles
-from kibitz.rummikub.rules.scoring import round_scores
+from kibitz.rummikub.rules.state import round_scores
 from kibitz.rummikub.rules.tiles import without, write_tiles
 
 FORMAT = Format("kibitz-rummikub-assist", 1, "a saved assist game")

@@ -1,14 +1,89 @@
-"""Whether a table is legal, and all that is wrong with it."""
+"""Looking a table over: all that is wrong with it, and the jokers that it hides."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import combinations
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError
-from kibitz.rummikub.explain.hidden import HiddenJokers, hidden_jokers
-from kibitz.rummikub.rules.position import Position
+from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.explain.solving import TIME_LIMIT
+from kibitz.rummikub.explain.steps import Step, StepJson, explain
+from kibitz.rummikub.rules.melds import Table, kept, tiles_on
+from kibitz.rummikub.rules.position import Position, unchecked
 from kibitz.rummikub.rules.presets import PRESETS, Rules, surplus
 from kibitz.rummikub.rules.reader import Melds, read_meld, read_rows
 from kibitz.rummikub.rules.rows import Row
+from kibitz.rummikub.rules.tiles import JOKER, without
+
+
+class HiddenJokersJson(TypedDict):
+    count: int
+    table: list[list[str]]
+    steps: list[StepJson]
+
+
+@dataclass(frozen=True)
+class HiddenJokers:
+    """How many jokers rearranging the table alone sets free, and how."""
+
+    count: int
+    table: Table  # without them
+    steps: tuple[Step, ...]
+
+    def to_json(self) -> HiddenJokersJson:
+        table = [list(meld.names) for meld in self.table]
+        return {"count": self.count, "table": table, "steps": [s.to_json() for s in self.steps]}
+
+
+def hidden_jokers(position: Position) -> HiddenJokers:
+    """The jokers that the table does not need. The rack plays no part.
+
+    >>> print(*hidden_jokers(Position("", "r1 r2 j, r3-6")).steps, sep="; ")
+    Move r1 r2 from r1 r2 j to r3–r6; Take the leftover joker onto your rack
+    """
+    table, rules = position.table, position.rules
+    count = count_hidden_jokers(table, rules)
+    if not count:
+        return HiddenJokers(0, table, ())
+    tables = _tables_without(count, table, rules, least_change=True)
+    best = max(tables, key=lambda after: kept(table, after))
+    steps, best = explain(unchecked((), table, rules), best)
+    return HiddenJokers(count, best, steps)
+
+
+def count_hidden_jokers(table: Table, rules: Rules) -> int:
+    jokers = 0 if rules.locked_jokers else tiles_on(table).count(JOKER)
+    for count in range(jokers, 0, -1):
+        if next(_tables_without(count, table, rules, least_change=False), None) is not None:
+            return count
+    return 0
+
+
+def _tables_without(count: int, table: Table, rules: Rules, least_change: bool) -> Iterator[Table]:
+    """Take up melds that hold so many jokers, and ask the solver to play all their other tiles."""
+    rules = Rules(jokers=rules.jokers, copies=rules.copies, wrap=rules.wrap)
+    holders = [index for index, meld in enumerate(table) if meld.jokers]
+    for chosen in combinations(holders, min(count, len(holders))):
+        tiles = sorted(tiles_on(table[index] for index in chosen))
+        others = tuple(meld for index, meld in enumerate(table) if index not in chosen)
+        position = unchecked(without(tiles, [JOKER] * count), others, rules)
+        play = best_play(position, "tiles", least_change, TIME_LIMIT)
+        if not play.rack:
+            yield play.table
+
+
+class ProblemJson(TypedDict):
+    meld: int | None
+    text: str
+
+
+class TableCheckJson(TypedDict):
+    legal: bool
+    table: list[list[str]]
+    problems: list[ProblemJson]
+    hidden_jokers: HiddenJokersJson | None
 
 
 @dataclass(frozen=True)
@@ -29,11 +104,11 @@ class TableCheck:
     def legal(self) -> bool:
         return not self.problems
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> TableCheckJson:
         return {
             "legal": self.legal,
             "table": [list(map(str, row)) for row in self.rows],
-            "problems": [vars(problem) for problem in self.problems],
+            "problems": [{"meld": p.meld, "text": p.text} for p in self.problems],
             "hidden_jokers": self.hidden_jokers.to_json() if self.hidden_jokers else None,
         }
 

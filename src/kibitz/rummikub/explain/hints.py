@@ -1,14 +1,31 @@
-"""Hints in grades, for those who want to find the move themselves."""
+"""Help that stops short of the move: hints in grades, and the tiles that a stuck rack wants."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import check_range
-from kibitz.rummikub.explain.solving import Solution, solve
-from kibitz.rummikub.rules.position import Position
-from kibitz.rummikub.rules.tiles import NAMES, write_tiles
+from kibitz.core.runtime import progress
+from kibitz.rummikub.explain.solving import Solution, SolutionJson, solve
+from kibitz.rummikub.rules.position import Position, with_rack
+from kibitz.rummikub.rules.tiles import NAMES, Tile, write_tiles
 
 GRADES = 3
+
+
+class NudgeJson(TypedDict):
+    grade: int
+    can_play: bool
+    text: str
+    played: NotRequired[list[str]]
+
+
+class FullHintJson(NudgeJson, SolutionJson):
+    pass
+
+
+HintJson = NudgeJson | FullHintJson
 
 
 @dataclass(frozen=True)
@@ -18,12 +35,14 @@ class Hint:
     grade: int
     solution: Solution
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> HintJson:
         """Holds no more than the grade gives away."""
-        fields = {"grade": self.grade, "can_play": not self.solution.draws, "text": str(self)}
+        fields = NudgeJson(grade=self.grade, can_play=not self.solution.draws, text=str(self))
         if self.grade >= 2:
             fields["played"] = [NAMES[tile] for tile in self.solution.played]
-        return fields | (self.solution.to_json() if self.grade == GRADES else {})
+        if self.grade < GRADES:
+            return fields
+        return FullHintJson({**fields, **self.solution.to_json()})
 
     def __str__(self) -> str:
         if self.solution.draws or self.grade == GRADES:
@@ -43,3 +62,63 @@ def hint(position: Position, grade: int = 1, goal: str = "tiles") -> Hint:
     """
     check_range("a hint's grade", grade, 1, GRADES)
     return Hint(grade, solve(position, goal))
+
+
+class WantedTileJson(TypedDict):
+    tile: str
+    unseen: int
+    played: list[str]
+
+
+class WantedJson(TypedDict):
+    stuck: bool
+    wanted: list[WantedTileJson]
+    chance: float
+
+
+@dataclass(frozen=True)
+class WantedTile:
+    tile: Tile
+    unseen: int  # copies that are in the pool or on other racks
+    played: tuple[Tile, ...]  # what the best move would then play
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The tiles that would let a stuck rack play, or open."""
+
+    position: Position
+    stuck: bool  # if not, there is a play already, and no tile is listed
+    tiles: tuple[WantedTile, ...]  # those that would play most come first
+
+    @property
+    def chance(self) -> float:
+        """That a tile drawn from among the unseen ones is one of these."""
+        return sum(tile.unseen for tile in self.tiles) / max(sum(self.position.unseen()), 1)
+
+    def to_json(self) -> WantedJson:
+        tiles: list[WantedTileJson] = [
+            {"tile": NAMES[t.tile], "unseen": t.unseen, "played": [NAMES[p] for p in t.played]}
+            for t in self.tiles
+        ]
+        return {"stuck": self.stuck, "wanted": tiles, "chance": self.chance}
+
+
+def wanted_tiles(position: Position) -> Wanted:
+    """Which draws would give a stuck rack a play, if the table stays as it is.
+
+    >>> wanted = wanted_tiles(Position("r11 r12 k2", opened=False))
+    >>> [NAMES[found.tile] for found in wanted.tiles]
+    ['r10', 'r13', 'j']
+    """
+    if not solve(position, least_change=False).draws:
+        return Wanted(position, False, ())
+    found = []
+    unseen = [(tile, copies) for tile, copies in enumerate(position.unseen()) if copies]
+    with progress.task("Trying each tile", total=len(unseen)) as advance:
+        for tile, copies in unseen:
+            richer = with_rack(position, tuple(sorted((*position.rack, tile))))
+            if not (solution := solve(richer, least_change=False)).draws:
+                found.append(WantedTile(tile, copies, solution.played))
+            advance(1)
+    return Wanted(position, True, tuple(sorted(found, key=lambda wanted: -len(wanted.played))))

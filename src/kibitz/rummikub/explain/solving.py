@@ -1,18 +1,20 @@
 """The best move, with the steps that make it."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, cast, get_args
+from typing import Literal, NotRequired, TypeVar, cast, get_args
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.rummikub.bots import human_search
 from kibitz.rummikub.exact import exhaustive
-from kibitz.rummikub.exact.effort import MOST_NODES
+from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.exact.play import best_play
-from kibitz.rummikub.explain.steps import Step, explain
+from kibitz.rummikub.explain.steps import Step, StepJson, explain
 from kibitz.rummikub.rules import notebook
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table, kept
-from kibitz.rummikub.rules.position import Goal, Position
+from kibitz.rummikub.rules.position import Goal, Position, PositionJson
 from kibitz.rummikub.rules.state import DRAW, Move
 from kibitz.rummikub.rules.tiles import NAMES, Tile, counted, without
 
@@ -23,6 +25,19 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 TIME_LIMIT = 10.0  # seconds
 LONGEST_TIME_LIMIT = 3600.0
+
+
+class SolutionJson(TypedDict):
+    tiles: int
+    points: int
+    kept: int
+    rack: list[str]
+    table: list[list[str]]
+    proven: bool
+    gave_up: bool
+    nodes: NotRequired[int]
+    steps: NotRequired[list[StepJson]]
+    position: NotRequired[PositionJson]
 
 
 @dataclass(frozen=True)
@@ -66,8 +81,8 @@ class Solution:
         """The turn, for `Rummikub.play`."""
         return DRAW if self.draws else Move(self.table)
 
-    def to_json(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {
+    def to_json(self) -> SolutionJson:
+        fields: SolutionJson = {
             "tiles": self.tiles,
             "points": self.points,
             "kept": self.kept,

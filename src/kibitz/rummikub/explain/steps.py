@@ -1,23 +1,33 @@
 """A turn as short steps that a person can follow.
 
-The tiles are cut into pieces, the pieces become tasks, and the tasks are put in the order that
-leaves the fewest broken melds on the way. Every step is carried out on a `Turn`.
+The tiles that move are grouped into transfers, which are put in the order that leaves the fewest
+broken melds on the way. Every step is carried out on a `Turn`.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
-from kibitz.rummikub.explain.pieces import Piece, cut
+from typing_extensions import TypedDict
+
+from kibitz.rummikub.explain.transfers import Transfer, find_transfers
 from kibitz.rummikub.rules.legality import usable_tiles
-from kibitz.rummikub.rules.locks import Fate, exchanges, find_fates
+from kibitz.rummikub.rules.locks import LockOutcome, exchanges, lock_outcomes
 from kibitz.rummikub.rules.melds import Meld, Table, tiles_on, unmatched
 from kibitz.rummikub.rules.opening import find_opening, opening_worth
 from kibitz.rummikub.rules.position import Position
+from kibitz.rummikub.rules.presets import opening_tiles
 from kibitz.rummikub.rules.rows import Row, in_order, settled
 from kibitz.rummikub.rules.tiles import JOKER, NAMES, Tile, Token, colour, rank, tile_of, without
-from kibitz.rummikub.rules.turn import Operation, Turn
+from kibitz.rummikub.rules.turn import Operation, OperationJson, Turn
+
+
+class StepJson(TypedDict):
+    text: str
+    tiles: list[str]
+    operations: list[OperationJson]
+    rack: list[str]
+    table: list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Step:
         laid = [t.tile for op in self.operations if op.operator != "pick" for t in op.tokens]
         return (*picked, *without(laid, picked))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> StepJson:
         return {
             "text": self.text,
             "tiles": [NAMES[tile] for tile in self.tiles],
@@ -59,38 +69,40 @@ def explain(position: Position, table: Table) -> tuple[tuple[Step, ...], Table]:
     Split r3–r9 after r4
     Add r5 to r3 r4
     """
-    guide = _Guide(position, table)
-    guide.run()
-    return tuple(guide.steps), tuple(
-        table[i] for i in sorted(guide.homes, key=guide.homes.__getitem__)
+    planner = _Planner(position, table)
+    planner.run()
+    return tuple(planner.steps), tuple(
+        table[i] for i in sorted(planner.homes, key=planner.homes.__getitem__)
     )
 
 
-Draft = tuple[str, list[Operation]]  # a step before it is taken
+_Candidate = tuple[str, list[Operation]]  # a step before it is taken
 
 
-class _Guide:
+class _Planner:
     def __init__(self, position: Position, table: Table) -> None:
         self.position, self.new, self.wrap = position, table, position.rules.wrap
         self.turn = Turn.begin(position)
         self.steps: list[Step] = []
         self.homes: dict[int, int] = {}
-        self.pieces: list[Piece] = []
+        self.transfers: list[Transfer] = []
 
     def run(self) -> None:
         rules = self.position.rules
         own = usable_tiles(self.position, self.position.rack_after(self.new))
         if not self.position.opened and rules.play_after_opening:
-            self._open(own)
-        fates = self._unlock(own) if rules.locked_jokers else {}
+            self._open(opening_tiles(own, rules))
+        outcomes = self._unlock(own) if rules.locked_jokers else {}
         old = [meld for row in self.turn.rows if (meld := settled(row, self.wrap))]
-        self.pieces, self.homes = cut(old, self.new, fates)
-        self.pieces = [p for p in self.pieces if p.source is None or p.source != self._home(p)]
+        self.transfers, self.homes = find_transfers(old, self.new, outcomes)
+        self.transfers = [
+            p for p in self.transfers if p.source is None or p.source != self._home(p)
+        ]
         self._exchange_jokers(old)
-        while self.pieces:
+        while self.transfers:
             done, (text, operations) = min(self._options(), key=lambda o: self._mess(o[1][1]))
             self._take(text, operations)
-            self.pieces = [piece for piece in self.pieces if piece not in done]
+            self.transfers = [transfer for transfer in self.transfers if transfer not in done]
             if (target := done[0].target) is not None:
                 self.homes.setdefault(target, operations[-1].meld)
         self._name_jokers()
@@ -107,49 +119,49 @@ class _Guide:
             place = Operation("place", meld.tokens, len(self.turn.rows))
             self._take(f"Open with {_say(meld.tokens, named=True)}", [place])
 
-    def _unlock(self, own: tuple[Tile, ...]) -> dict[int, Fate]:
+    def _unlock(self, own: tuple[Tile, ...]) -> dict[int, LockOutcome]:
         """Make the exchanges that locked melds need, and say where each must then go."""
         locked = {i: meld for i, meld in enumerate(self.position.table) if meld.jokers}
-        found = find_fates(list(locked.values()), self.new, own) or []
-        fates = dict(zip(locked, found, strict=False))
-        for index, fate in fates.items():
-            for tile in fate.exchanged:
+        found = lock_outcomes(list(locked.values()), self.new, own) or []
+        outcomes = dict(zip(locked, found, strict=False))
+        for index, outcome in outcomes.items():
+            for tile in outcome.exchanged:
                 if tile not in self.turn.rack:  # it went into the opening
                     opening = range(len(self.position.table), len(self.turn.rows))
                     source = next(i for i in opening if Token(tile, tile) in self.turn.rows[i])
                     self._swap(source, index, tile)
                 else:
                     self._exchange(index, tile)
-        return fates
+        return outcomes
 
     def _exchange_jokers(self, old: Sequence[Meld]) -> None:
         """Where a rack tile arrives in the place that a joker leaves, say so in one step."""
-        for arriving in [piece for piece in self.pieces if piece.source is None]:
+        for arriving in [transfer for transfer in self.transfers if transfer.source is None]:
             if (home := self._home(arriving)) is None:
                 continue
             for token, _ in list(arriving.pairs):
                 leaving = [
-                    (piece, pair)
-                    for piece in self.pieces
-                    for pair in piece.pairs
-                    if piece.source == home and pair[0].tile == JOKER
+                    (transfer, pair)
+                    for transfer in self.transfers
+                    for pair in transfer.pairs
+                    if transfer.source == home and pair[0].tile == JOKER
                     if pair[0].face == token.tile or not old[home].is_run
                 ]
                 if leaving and token.tile in exchanges(old[home]):
-                    piece, pair = leaving[0]
+                    transfer, pair = leaving[0]
                     self._exchange(home, token.tile)
                     arriving.pairs.remove((token, token))
-                    piece.pairs.remove(pair)
-                    if piece.target is not None:
-                        self._from_rack(piece.target).pairs.append((pair[1], pair[1]))
-        self.pieces = [piece for piece in self.pieces if piece.pairs]
+                    transfer.pairs.remove(pair)
+                    if transfer.target is not None:
+                        self._from_rack(transfer.target).pairs.append((pair[1], pair[1]))
+        self.transfers = [transfer for transfer in self.transfers if transfer.pairs]
 
-    def _from_rack(self, target: int) -> Piece:
-        for piece in self.pieces:
-            if piece.source is None and piece.target == target:
-                return piece
-        self.pieces.append(Piece(None, target, []))
-        return self.pieces[-1]
+    def _from_rack(self, target: int) -> Transfer:
+        for transfer in self.transfers:
+            if transfer.source is None and transfer.target == target:
+                return transfer
+        self.transfers.append(Transfer(None, target, []))
+        return self.transfers[-1]
 
     def _exchange(self, index: int, tile: Tile) -> None:
         self._take(
@@ -170,46 +182,51 @@ class _Guide:
             ],
         )
 
-    def _options(self) -> Iterable[tuple[list[Piece], Draft]]:
-        """Each step that could come next, with the pieces that it deals with."""
-        for piece in self.pieces:
-            if piece.target is None:
-                text = f"Take {self._taking(piece)} onto your rack"
-                yield [piece], (text, _picks(piece))
-            elif (home := self._home(piece)) is not None:
-                yield [piece], (self._adding(piece, home), _picks(piece) + _puts(piece, home))
-        for target in {piece.target: None for piece in self.pieces}:
+    def _options(self) -> Iterable[tuple[list[Transfer], _Candidate]]:
+        """Each step that could come next, with the transfers that it deals with."""
+        for transfer in self.transfers:
+            if transfer.target is None:
+                text = f"Take {self._taking(transfer)} onto your rack"
+                yield [transfer], (text, _picks(transfer))
+            elif (home := self._home(transfer)) is not None:
+                yield (
+                    [transfer],
+                    (self._adding(transfer, home), _picks(transfer) + _puts(transfer, home)),
+                )
+        for target in {transfer.target: None for transfer in self.transfers}:
             if target is not None and target not in self.homes:
                 yield self._starting(target)
 
-    def _adding(self, piece: Piece, home: int) -> str:
-        if piece.source is None:
-            return f"Add {_say([then for _, then in piece.pairs], named=True)} to {self._row(home)}"
-        if len(piece.pairs) == len(self.turn.rows[piece.source]) >= 3:
-            return f"Join {self._row(piece.source)} to {self._row(home)}"
-        return f"Move {self._taking(piece)} to {self._row(home)}"
+    def _adding(self, transfer: Transfer, home: int) -> str:
+        if transfer.source is None:
+            return (
+                f"Add {_say([then for _, then in transfer.pairs], named=True)} to {self._row(home)}"
+            )
+        if len(transfer.pairs) == len(self.turn.rows[transfer.source]) >= 3:
+            return f"Join {self._row(transfer.source)} to {self._row(home)}"
+        return f"Move {self._taking(transfer)} to {self._row(home)}"
 
-    def _starting(self, target: int) -> tuple[list[Piece], Draft]:
+    def _starting(self, target: int) -> tuple[list[Transfer], _Candidate]:
         """The first step of a meld that has no home: split a run for it, or make it whole."""
-        pieces = [piece for piece in self.pieces if piece.target == target]
+        transfers = [transfer for transfer in self.transfers if transfer.target == target]
         row, meld = len(self.turn.rows), self.new[target]
-        for piece in pieces:
-            if text := self._splitting(piece):
-                return [piece], (text, _picks(piece) + _puts(piece, row))
-        operations = [operation for piece in pieces for operation in _picks(piece)]
-        taken = [self._taking(piece) for piece in pieces if piece.source is not None]
+        for transfer in transfers:
+            if text := self._splitting(transfer):
+                return [transfer], (text, _picks(transfer) + _puts(transfer, row))
+        operations = [operation for transfer in transfers for operation in _picks(transfer)]
+        taken = [self._taking(transfer) for transfer in transfers if transfer.source is not None]
         text = f"{'Make' if taken else 'Lay'} {_say(meld.tokens, named=True)}"
         if taken:
             text += f", taking {' and '.join(filter(None, (', '.join(taken[:-1]), taken[-1])))}"
-        return pieces, (text, [*operations, Operation("place", meld.tokens, row)])
+        return transfers, (text, [*operations, Operation("place", meld.tokens, row)])
 
-    def _splitting(self, piece: Piece) -> str | None:
-        if piece.source is None or not 2 <= piece.steady == len(piece.pairs):
+    def _splitting(self, transfer: Transfer) -> str | None:
+        if transfer.source is None or not 2 <= transfer.steady == len(transfer.pairs):
             return None
-        row, size = in_order(self.turn.rows[piece.source], self.wrap), len(piece.pairs)
+        row, size = in_order(self.turn.rows[transfer.source], self.wrap), len(transfer.pairs)
         if len(row) - size >= 2 and len({colour(token.face) for token in row}) == 1:
             for end, last in (row[:size], size - 1), (row[-size:], -size - 1):
-                if set(end) == {now for now, _ in piece.pairs}:
+                if set(end) == {now for now, _ in transfer.pairs}:
                     return f"Split {_say(row)} after {row[last]}"
         return None
 
@@ -245,28 +262,28 @@ class _Guide:
                 text += f", with {_say(pushed, named=True)}"
         self.steps.append(Step(text, tuple(operations), self.turn.rack, self.turn.table))
 
-    def _home(self, piece: Piece) -> int | None:
-        return None if piece.target is None else self.homes.get(piece.target)
+    def _home(self, transfer: Transfer) -> int | None:
+        return None if transfer.target is None else self.homes.get(transfer.target)
 
     def _row(self, index: int) -> str:
         return _say(in_order(self.turn.rows[index], self.wrap))
 
-    def _taking(self, piece: Piece) -> str:
-        assert piece.source is not None
-        row = self.turn.rows[piece.source]
-        if len(piece.pairs) == len(row):
-            return f"the leftover {self._row(piece.source).removeprefix('the ')}"
-        return f"{_say([now for now, _ in piece.pairs])} from {self._row(piece.source)}"
+    def _taking(self, transfer: Transfer) -> str:
+        assert transfer.source is not None
+        row = self.turn.rows[transfer.source]
+        if len(transfer.pairs) == len(row):
+            return f"the leftover {self._row(transfer.source).removeprefix('the ')}"
+        return f"{_say([now for now, _ in transfer.pairs])} from {self._row(transfer.source)}"
 
 
-def _picks(piece: Piece) -> list[Operation]:
-    if piece.source is None:
+def _picks(transfer: Transfer) -> list[Operation]:
+    if transfer.source is None:
         return []
-    return [Operation("pick", (now,), piece.source) for now, _ in piece.pairs]
+    return [Operation("pick", (now,), transfer.source) for now, _ in transfer.pairs]
 
 
-def _puts(piece: Piece, row: int) -> list[Operation]:
-    return [Operation("put", (then,), row) for _, then in piece.pairs]
+def _puts(transfer: Transfer, row: int) -> list[Operation]:
+    return [Operation("put", (then,), row) for _, then in transfer.pairs]
 
 
 def _say(tokens: Sequence[Token], named: bool = False) -> str:

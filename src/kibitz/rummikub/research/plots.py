@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kibitz.core.plots import COLOURS, figure
 from kibitz.core.stats import Estimate
-from kibitz.rummikub.research.searches import METHODS, Group
+from kibitz.rummikub.research.searches import METHODS, Stratum
 from kibitz.rummikub.research.study import Study
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def plot(study: Study, path: Path) -> None:
             panel(drawing.add_subplot(rows, columns, number))
 
 
-def _labels(groups: Sequence[Group]) -> list[str]:
+def _labels(groups: Sequence[Stratum]) -> list[str]:
     return [group.label for group in groups]
 
 

@@ -13,10 +13,10 @@ from kibitz.core.chance import Rng
 from kibitz.core.match import Match
 from kibitz.core.stats import Estimate, proportion, student
 from kibitz.rummikub.bots.human_search import human_search
-from kibitz.rummikub.exact.effort import Search
+from kibitz.rummikub.exact.budget import SearchResult
 from kibitz.rummikub.exact.exhaustive import exhaustive_search
 from kibitz.rummikub.exact.play import best_play
-from kibitz.rummikub.explain.hidden import count_hidden_jokers
+from kibitz.rummikub.explain.checking import count_hidden_jokers
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, tiles_on
 from kibitz.rummikub.rules.position import Position, rack_cost
@@ -106,9 +106,9 @@ def _sample(game: int, bot: str, position: Position, limits: Limits) -> Sample:
     )
 
 
-def _search(method: str, position: Position, limits: Limits) -> Search:
+def _search(method: str, position: Position, limits: Limits) -> SearchResult:
     if method == "exact":
-        return Search(best_play(position, "points", least_change=False).table, 0, 0, 0, False)
+        return SearchResult(best_play(position, "points", least_change=False).table, 0, 0, 0, False)
     if method == "exhaustive":
         return exhaustive_search(position, "points", limit=limits.exhaustive)
     return human_search(position, "points", method == "human+hidden", limits.human)
@@ -138,7 +138,7 @@ class Performance:
 
 
 @dataclass(frozen=True)
-class Group:
+class Stratum:
     label: str
     positions: int
     playable: int
@@ -147,7 +147,7 @@ class Group:
     by_method: dict[str, Performance]
 
 
-def summarise(label: str, samples: Sequence[Sample]) -> Group:
+def summarise(label: str, samples: Sequence[Sample]) -> Stratum:
     playable = [sample for sample in samples if sample.playable]
     with_jokers = [sample for sample in samples if sample.table_jokers]
 
@@ -164,7 +164,7 @@ def summarise(label: str, samples: Sequence[Sample]) -> Group:
             _mean(playable, lambda sample: sample.trials[method].points_lost),
         )
 
-    return Group(
+    return Stratum(
         label,
         len(samples),
         len(playable),
@@ -174,7 +174,7 @@ def summarise(label: str, samples: Sequence[Sample]) -> Group:
     )
 
 
-def by_table_size(samples: Iterable[Sample]) -> tuple[Group, ...]:
+def by_table_size(samples: Iterable[Sample]) -> tuple[Stratum, ...]:
     bands = _grouped(samples, lambda sample: min(sample.table_tiles // BAND * BAND, LAST_BAND))
     return tuple(
         summarise(f"{low}+" if low == LAST_BAND else f"{low}–{low + BAND - 1}", band)
@@ -182,12 +182,12 @@ def by_table_size(samples: Iterable[Sample]) -> tuple[Group, ...]:
     )
 
 
-def by_jokers(samples: Iterable[Sample]) -> tuple[Group, ...]:
+def by_jokers(samples: Iterable[Sample]) -> tuple[Stratum, ...]:
     sets = _grouped(samples, lambda sample: sample.jokers)
     return tuple(summarise(str(jokers), group) for jokers, group in sets.items())
 
 
-def by_bot(samples: Iterable[Sample]) -> tuple[Group, ...]:
+def by_bot(samples: Iterable[Sample]) -> tuple[Stratum, ...]:
     games = _grouped(samples, lambda sample: BOTS.index(sample.bot))
     return tuple(summarise(BOTS[index], group) for index, group in games.items())
 

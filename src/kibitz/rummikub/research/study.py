@@ -13,22 +13,26 @@ from functools import partial
 from itertools import chain, count
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
+
+from pydantic import Field
 
 from kibitz.core.chance import check_seed, derive
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import KibitzError, check_range, quote
+from kibitz.core.files.formats import Format, load_json, save_json
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.executor import distribute
+from kibitz.core.schema import Integer, Schema
 from kibitz.core.stats import Estimate
-from kibitz.rummikub.exact.effort import MOST_NODES
+from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.research import games as whole_games
 from kibitz.rummikub.research import searches
 from kibitz.rummikub.research.games import Ablation, Length
-from kibitz.rummikub.research.measurements import Measurements
-from kibitz.rummikub.research.searches import Group, Limits
+from kibitz.rummikub.research.searches import Limits, Sample, Stratum
 
 Answer = TypeVar("Answer")
 
+FORMAT = Format("kibitz-rummikub-study", 1, "a study's checkpoint")
 POSITIONS, GAMES, DEALS = 10_000, 300, 1_000
 LIMITS = Limits()
 MOST = 50_000  # so that a checkpoint stays small enough to read whole
@@ -41,11 +45,11 @@ class Study:
 
     seed: int
     limits: Limits
-    searches: Group | None  # all positions together
-    by_table_size: tuple[Group, ...]
-    by_jokers: tuple[Group, ...]
-    by_bot: tuple[Group, ...]  # which bots played the games
-    by_bot_and_table_size: dict[str, tuple[Group, ...]]
+    searches: Stratum | None  # all positions together
+    by_table_size: tuple[Stratum, ...]
+    by_jokers: tuple[Stratum, ...]
+    by_bot: tuple[Stratum, ...]  # which bots played the games
+    by_bot_and_table_size: dict[str, tuple[Stratum, ...]]
     games: int  # for each number of jokers
     lengths: tuple[Length, ...]
     deals: int  # each played from both seats by each variant
@@ -53,6 +57,32 @@ class Study:
 
     def to_json(self) -> dict[str, Any]:
         return {key: _plain(value) for key, value in vars(self).items()}
+
+
+class Measurements(Schema):
+    """What a checkpoint keeps: an entry for every task done so far, in the order of their seeds."""
+
+    seed: Integer
+    limits: Limits
+    searches: list[list[Sample]] = Field(default_factory=list)
+    games: list[list[tuple[int, bool]]] = Field(default_factory=list)
+    deals: list[list[float]] = Field(default_factory=list)
+
+    @classmethod
+    def resume(cls, path: Path | None, seed: int, limits: Limits) -> Self:
+        """What a checkpoint holds; nothing, if there is none yet."""
+        if path is None or not path.exists():
+            return cls(seed=seed, limits=limits)
+        saved = cls.read(FORMAT.unwrap(load_json(path)))
+        if (saved.seed, saved.limits) != (seed, limits):
+            raise KibitzError(
+                f"{quote(str(path))} is a study with seed {saved.seed} and {saved.limits}; "
+                "use those, or another file"
+            )
+        return saved
+
+    def save(self, path: Path) -> None:
+        save_json(path, FORMAT.wrap(vars(self)))
 
 
 def run(

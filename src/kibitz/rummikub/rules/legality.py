@@ -1,7 +1,7 @@
 """The one judge of whether a turn is legal. Everything else defers to it."""
 
 from kibitz.core.errors import IllegalMoveError
-from kibitz.rummikub.rules.locks import find_fates
+from kibitz.rummikub.rules.locks import lock_outcomes
 from kibitz.rummikub.rules.melds import Meld, Table, is_meld, unmatched
 from kibitz.rummikub.rules.opening import find_opening, opening_worth
 from kibitz.rummikub.rules.position import Position, may_use_table
@@ -30,7 +30,8 @@ def why_illegal(position: Position, table: Table) -> str | None:
     own = usable_tiles(position, rack)
     if not position.opened and find_opening(own, rules) is None:
         melds = "a meld" if needs_single_meld(rules) else "melds"
-        return f"to open, first lay {melds} worth {rules.opening} from your own rack"
+        plain = "" if rules.joker_opening else ", without jokers"
+        return f"to open, first lay {melds} worth {rules.opening} from your own rack{plain}"
     return _why_lock_broken(position, table, own) if rules.locked_jokers else None
 
 
@@ -47,6 +48,8 @@ def _why_no_plain_opening(position: Position, table: Table) -> str | None:
         if not same:
             return f"you may not touch the table until you have opened, but {old} has changed"
         new.remove(same[0])
+    if not rules.joker_opening and (wild := [meld for meld in new if meld.jokers]):
+        return f"the opening melds may hold no joker, but {wild[0]} does"
     if (worth := opening_worth(new, rules)) < rules.opening:
         melds = "one meld alone" if needs_single_meld(rules) else "your melds"
         return f"to open, {melds} must be worth {rules.opening}, not {worth}"
@@ -64,9 +67,9 @@ def _untouched(old: Meld, new: Meld) -> bool:
 
 def _why_lock_broken(position: Position, table: Table, own: tuple[Tile, ...]) -> str | None:
     locked = [meld for meld in position.table if meld.jokers]
-    if find_fates(locked, table, own) is not None:
+    if lock_outcomes(locked, table, own) is not None:
         return None
-    alone = [meld for meld in locked if find_fates([meld], table, own) is None]
+    alone = [meld for meld in locked if lock_outcomes([meld], table, own) is None]
     culprit = (alone or unmatched(locked, table) or locked)[0]
     return (
         f"{culprit} is locked: it may grow, but must stay together, and its joker "

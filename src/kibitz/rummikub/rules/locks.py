@@ -1,7 +1,7 @@
 """The `locked_jokers` rule: what may become of a meld that holds a joker.
 
-Each locked meld has a **fate**. Either it lies whole inside one meld of the new table, with some
-of its jokers exchanged for rack tiles; or all its jokers were exchanged, which set it free.
+Each locked meld has an **outcome**. Either it lies whole inside one meld of the new table, with
+some of its jokers exchanged for rack tiles; or all its jokers were exchanged, which set it free.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from kibitz.rummikub.rules.melds import Meld, Table
 from kibitz.rummikub.rules.tiles import JOKER, Tile, rank, tile_of, without
 
 
-class Fate(NamedTuple):
+class LockOutcome(NamedTuple):
     exchanged: tuple[Tile, ...]  # the rack tiles that took its jokers' places
     host: int | None = None  # where on the new table it lies, unless it was set free
     places: frozenset[Tile] = frozenset()  # the faces that it fills there
@@ -26,28 +26,28 @@ def exchanges(meld: Meld) -> tuple[Tile, ...]:
     return without(same_rank, meld.tiles)
 
 
-def find_fates(
-    locked: Sequence[Meld], table: Table, rack: Sequence[Tile], taken: Sequence[Fate] = ()
-) -> list[Fate] | None:
-    """A fate for each locked meld such that no two share a place or a tile of `rack`, if any."""
+def lock_outcomes(
+    locked: Sequence[Meld], table: Table, rack: Sequence[Tile], taken: Sequence[LockOutcome] = ()
+) -> list[LockOutcome] | None:
+    """An outcome for each locked meld such that no two share a place or a rack tile, if any."""
     if not locked:
         return []
-    for fate in _fates(locked[0], table):
-        left = without(rack, fate.exchanged)
-        clash = any(other.host == fate.host and other.places & fate.places for other in taken)
-        if not clash and len(left) + len(fate.exchanged) == len(rack):
-            others = find_fates(locked[1:], table, left, [*taken, fate])
+    for outcome in _outcomes(locked[0], table):
+        left = without(rack, outcome.exchanged)
+        clash = any(other.host == outcome.host and other.places & outcome.places for other in taken)
+        if not clash and len(left) + len(outcome.exchanged) == len(rack):
+            others = lock_outcomes(locked[1:], table, left, [*taken, outcome])
             if others is not None:
-                return [fate, *others]
+                return [outcome, *others]
     return None
 
 
 def can_hold(host: Meld, meld: Meld) -> bool:
     """Whether a locked meld could lie whole inside `host`, given the tiles for any exchanges."""
-    return any(fate.host is not None for fate in _fates(meld, (host,)))
+    return any(outcome.host is not None for outcome in _outcomes(meld, (host,)))
 
 
-def _fates(meld: Meld, table: Table) -> Iterator[Fate]:
+def _outcomes(meld: Meld, table: Table) -> Iterator[LockOutcome]:
     real = {tile for tile in meld.tiles if tile != JOKER}
     stands_for = exchanges(meld)
     for index, host in enumerate(table):
@@ -56,6 +56,6 @@ def _fates(meld: Meld, table: Table) -> Iterator[Fate]:
             for faces in combinations(there, len(meld.jokers)):
                 exchanged = tuple(face for face in faces if face not in host.jokers)
                 if len(exchanged) < len(faces):
-                    yield Fate(exchanged, index, frozenset((*real, *faces)))
+                    yield LockOutcome(exchanged, index, frozenset((*real, *faces)))
     for exchanged in combinations(stands_for, len(meld.jokers)):
-        yield Fate(exchanged)
+        yield LockOutcome(exchanged)

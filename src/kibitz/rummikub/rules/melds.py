@@ -12,6 +12,8 @@ from itertools import combinations, product
 
 from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, Token, colour, rank, tile_of
 
+Faces = tuple[Tile, ...]  # a meld's shape
+
 SHORTEST = 3
 LONGEST_NEEDED = 5  # any longer run splits into two
 
@@ -76,6 +78,17 @@ def make_meld(faces: Iterable[Tile], jokers: Iterable[Tile] = ()) -> Meld:
 def _shared(faces: tuple[Tile, ...], jokers: tuple[Tile, ...]) -> Meld:
     """The same few melds come up all the time, and sharing them shares what they have cached."""
     return Meld(tuple(JOKER if face in jokers else face for face in faces), faces)
+
+
+def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
+    """A meld with these faces. Those not in `jokers` take tiles out of `real` while they last."""
+    lacking = []
+    for face in faces:
+        if real[face] and face not in jokers:
+            real[face] -= 1
+        else:
+            lacking.append(face)
+    return make_meld(faces, lacking)
 
 
 def run_faces(first: Tile, length: int) -> tuple[Tile, ...]:

@@ -1,10 +1,8 @@
 """What it takes to open."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
-from kibitz.rummikub.exact.effort import Effort, OutOfEffortError
-from kibitz.rummikub.exact.formulation import TILES, Model
 from kibitz.rummikub.rules.melds import (
     LONGEST_NEEDED,
     SHORTEST,
@@ -13,12 +11,17 @@ from kibitz.rummikub.rules.melds import (
     jokers_alone,
     melds_in,
     melds_with,
+    shapes,
+    with_tiles,
 )
-from kibitz.rummikub.rules.position import unchecked
-from kibitz.rummikub.rules.presets import Rules, needs_single_meld
+from kibitz.rummikub.rules.presets import Rules, needs_single_meld, opening_tiles
 from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, counts_of, rank
 
-MOST_NODES = 500  # past these, the integer programme is the quicker
+MOST_NODES = 500  # past these, HiGHS is the quicker
+
+
+class _OutOfNodesError(Exception):
+    pass
 
 
 def opening_worth(melds: Sequence[Meld], rules: Rules) -> int:
@@ -31,28 +34,28 @@ def find_opening(tiles: tuple[Tile, ...], rules: Rules) -> Table | None:
     """Melds from these tiles that are enough to open, if there are any.
 
     Trying melds settles the usual openings at once, but takes exponential time over a high one.
+    That goes to HiGHS, and not to Kibitz's solver, whose answers the judge must be able to check.
     """
-    needed = max(rules.opening, 1)
+    tiles, needed = opening_tiles(tiles, rules), max(rules.opening, 1)
     for meld in melds_in(tiles, rules.wrap):
         if meld.worth >= needed:
             return (meld,)
     if needs_single_meld(rules):
         return None
     try:
-        return _melds_worth(needed, counts_of(tiles), rules.wrap, {}, Effort(MOST_NODES, None))
-    except OutOfEffortError:
-        model = Model(unchecked(tiles, (), replace(rules, play_after_opening=False), opened=False))
-        values = model.programme.minimise(TILES, ceiling=len(tiles)).values
-        return model.table(values) if values else None
+        return _search(needed, counts_of(tiles), rules.wrap, {}, count(1))
+    except _OutOfNodesError:
+        return _pack(needed, counts_of(tiles), rules.wrap)
 
 
-def _melds_worth(
-    needed: int, counts: list[int], wrap: bool, failed: dict[bytes, int], effort: Effort
+def _search(
+    needed: int, counts: list[int], wrap: bool, failed: dict[bytes, int], nodes: Iterator[int]
 ) -> Table | None:
     """Each real tile in turn is melded or left out. `failed` has what counts could not reach."""
     if needed <= 0:
         return ()
-    effort.spend()
+    if next(nodes) > MOST_NODES:
+        raise _OutOfNodesError
     most = sum(rank(tile) * counts[tile] for tile in range(JOKER)) + RANKS * counts[JOKER]
     if needed >= failed.get(bytes(counts), most + 1):
         return None
@@ -64,9 +67,29 @@ def _melds_worth(
         left = counts.copy()
         for used in meld.tiles:
             left[used] -= 1
-        if (others := _melds_worth(needed - meld.worth, left, wrap, failed, effort)) is not None:
+        if (others := _search(needed - meld.worth, left, wrap, failed, nodes)) is not None:
             return (meld, *others)
     failed[bytes(counts)] = needed
     if tile is None:
         return None
-    return _melds_worth(needed, [*counts[:tile], 0, *counts[tile + 1 :]], wrap, failed, effort)
+    return _search(needed, [*counts[:tile], 0, *counts[tile + 1 :]], wrap, failed, nodes)
+
+
+def _pack(needed: int, counts: list[int], wrap: bool) -> Table | None:
+    """Set packing: how often each shape is laid, with jokers for the faces that run short."""
+    import highspy
+
+    solver = highspy.Highs()
+    solver.silent()
+    laid = {faces: solver.addIntegral() for faces in shapes(wrap) if len(faces) <= LONGEST_NEEDED}
+    jokers = [solver.addVariable() for _ in range(JOKER)]
+    for face in range(JOKER):
+        asked = solver.qsum(times for faces, times in laid.items() if face in faces)
+        solver.addConstr(asked - jokers[face] <= counts[face])
+    solver.addConstr(solver.qsum(jokers) <= counts[JOKER])
+    solver.addConstr(solver.qsum(sum(map(rank, f)) * times for f, times in laid.items()) >= needed)
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    chosen = zip(laid, solver.getSolution().col_value, strict=False)
+    return tuple(with_tiles(faces, counts) for faces, times in chosen for _ in range(round(times)))

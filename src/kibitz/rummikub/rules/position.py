@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import IllegalMoveError, KibitzError
 from kibitz.rummikub.rules import notebook, pasted
@@ -13,6 +15,13 @@ from kibitz.rummikub.rules.spelling import clean
 from kibitz.rummikub.rules.tiles import Tile, counts_of, name, tiles_of, write_tiles
 
 Goal = Literal["tiles", "points"]
+
+
+class PositionJson(TypedDict):
+    rack: list[str]
+    table: list[list[str]]
+    opened: bool
+    rules: str
 
 
 @dataclass(frozen=True, init=False)
@@ -70,7 +79,7 @@ class Position:
             counts[tile] -= 1
         return counts
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> PositionJson:
         """The position as a batch line gives it."""
         return {
             "rack": list(map(name, self.rack)),
@@ -102,10 +111,6 @@ def unchecked(rack: tuple[Tile, ...], table: Table, rules: Rules, opened: bool =
 
 def with_rack(position: Position, rack: tuple[Tile, ...]) -> Position:
     return unchecked(rack, position.table, position.rules, position.opened)
-
-
-def without_table(position: Position) -> Position:
-    return unchecked(position.rack, (), position.rules, position.opened)
 
 
 def may_use_table(position: Position) -> bool:

@@ -35,6 +35,8 @@ class Rules(RuleSet):
     wrap: bool = False  # a run may pass from 13 to 1
     locked_jokers: bool = False  # a meld with a joker may not be split or robbed
     take_back: bool = False  # table tiles may end the turn on the rack
+    joker_opening: bool = True  # the opening melds may hold jokers
+    last_round: bool = False  # once the pool is empty, each player has one more turn
 
     def __post_init__(self) -> None:
         check_range("jokers", self.jokers, 0, MOST_JOKERS)
@@ -73,6 +75,11 @@ PRESETS = Presets(
 def needs_single_meld(rules: Rules) -> bool:
     """Whether one meld alone must be worth the opening."""
     return rules.single_meld_opening or rules.one_new_meld
+
+
+def opening_tiles(rack: tuple[Tile, ...], rules: Rules) -> tuple[Tile, ...]:
+    """The tiles of a rack that the opening melds may hold."""
+    return rack if rules.joker_opening else tuple(tile for tile in rack if tile != JOKER)
 
 
 def surplus(tiles: Iterable[Tile], rules: Rules) -> list[str]:

@@ -1,11 +1,14 @@
-"""A game's state, a player's view of it, and a move."""
+"""A game's state, a player's view of it, a move, the end and the score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kibitz.rummikub.rules.melds import Table, write_table
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.presets import Rules
 from kibitz.rummikub.rules.tiles import Tile
+
+MOST_TURNS = 1000  # with take_back, turns could repeat for ever
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class State:
     table: Table
     opened: tuple[bool, ...]
     turns: int = 0  # played so far; seat 0 starts
-    passes: int = 0  # in a row, with the pool empty
+    passes: int = 0  # in a row, with the pool empty; under `last_round`, every such turn counts
 
 
 @dataclass(frozen=True)
@@ -48,3 +51,22 @@ class View:
     @property
     def rules(self) -> Rules:
         return self.position.rules
+
+
+def passes_after(move: Move, passes: int, pool_size: int, rules: Rules) -> int:
+    """The count of passes after a move. The game ends when it reaches the number of players."""
+    return passes + 1 if not pool_size and (move.table is None or rules.last_round) else 0
+
+
+def round_scores(points: Sequence[int]) -> tuple[float, ...]:
+    """Each player's score, from the points left on each rack.
+
+    Losers score minus their excess over the lowest rack, and those who hold it share the sum.
+
+    >>> round_scores([0, 12, 30]), round_scores([5, 5, 8])
+    ((42, -12, -30), (1.5, 1.5, -3))
+    """
+    lowest = min(points)
+    pot, winners = sum(points) - lowest * len(points), points.count(lowest)
+    share = pot / winners if pot % winners else pot // winners
+    return tuple(share if left == lowest else lowest - left for left in points)

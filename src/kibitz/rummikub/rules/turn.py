@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, quote
 from kibitz.rummikub.rules.legality import why_illegal
@@ -13,16 +15,24 @@ from kibitz.rummikub.rules.rows import Row, in_order, settled, why_no_meld, writ
 from kibitz.rummikub.rules.state import DRAW, Move
 from kibitz.rummikub.rules.tiles import Tile, Token, name, without, write_tiles
 
+Operator = Literal["place", "put", "pick"]
+
+
+class OperationJson(TypedDict):
+    operator: Operator
+    tiles: list[str]
+    meld: int
+
 
 @dataclass(frozen=True)
 class Operation:
     """One use of an operator that moves tiles."""
 
-    operator: Literal["place", "put", "pick"]
+    operator: Operator
     tokens: Row  # a whole meld for `place`; otherwise one tile
     meld: int  # which row of the table, from 0; one past the last starts a new row
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> OperationJson:
         return {"operator": self.operator, "tiles": list(map(str, self.tokens)), "meld": self.meld}
 
 

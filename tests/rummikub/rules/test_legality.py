@@ -62,6 +62,10 @@ def test_a_turn_after_opening(rack, table, after, rules, fault):
         ("k9-11 r4", "r1-3", "r1-4, k9-11", "play_after_opening", None),
         ("k9-11", "k6-8", "k6-11", "play_after_opening", None),
         ("k10 k11 r13", "k7-9, r10-12", "k7-11, r10-13", "play_after_opening", "first lay melds"),
+        ("k11 b11 j", "", "k11 b11 j", "joker_opening=false", "may hold no joker"),
+        ("k9-11 r1 r2 j", "", "k9-11, r1 r2 j", "joker_opening=false", "may hold no joker"),
+        ("k9-11 r1 r2 j", "", "k9-11, r1 r2 j", "joker_opening=false,play_after_opening", None),
+        ("k11 b11 j", "", "k11 b11 j", "joker_opening=false,play_after_opening", "without jokers"),
     ],
 )
 def test_an_opening(rack, table, after, rules, fault):
@@ -89,7 +93,7 @@ def most_worth(tiles, wrap):
     return max(worths, default=0)
 
 
-@pytest.mark.parametrize("nodes", [1, 10**6], ids=["by the integer programme", "by trying melds"])
+@pytest.mark.parametrize("nodes", [1, 10**6], ids=["by HiGHS", "by trying melds"])
 def test_an_opening_is_found_exactly_when_there_is_one(monkeypatch, nodes):
     monkeypatch.setattr(opening, "MOST_NODES", nodes)
     for seed in range(60):

@@ -11,8 +11,7 @@ from kibitz.cli.rummikub import shared
 if TYPE_CHECKING:
     from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.explain.checking import TableCheck
-    from kibitz.rummikub.explain.hints import Hint
-    from kibitz.rummikub.explain.wanted import Wanted
+    from kibitz.rummikub.explain.hints import Hint, Wanted
 
 app = options.group()
 

@@ -68,8 +68,8 @@ def staying(before, after):
         return count if count > 1 or (new and new.key == before[number].key) else 0
 
     return max(
-        sum(shared(number, new) for number, new in enumerate(heirs))
-        for heirs in permutations([*after, *[None] * len(before)], len(before))
+        sum(shared(number, new) for number, new in enumerate(successors))
+        for successors in permutations([*after, *[None] * len(before)], len(before))
     )
 
 

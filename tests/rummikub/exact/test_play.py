@@ -11,7 +11,7 @@ from kibitz.rummikub.exact import layout, programme, sweep
 from kibitz.rummikub.exact.play import _programmed, best_play, can_go_out, quick_play
 from kibitz.rummikub.rules.melds import kept
 from kibitz.rummikub.rules.position import rack_cost, unchecked
-from tests.rummikub.exact_reference import best_by_trial, random_position, random_rules, staying
+from tests.rummikub.exact.reference import best_by_trial, random_position, random_rules, staying
 
 
 def seeded(count):
@@ -66,7 +66,7 @@ def test_the_two_methods_agree_on_large_positions():
         position = random_position(rng, rules, *sizes)
         position = position if position.opened else replace(position, table=())
         swept = best_play(position, goal, least_change=False)
-        programmed = _programmed(position, goal, (0, 0), programme.Clock())
+        programmed = _programmed(position, goal, (0, 0), programme.Deadline())
         assert_legal(position, swept)
         assert_legal(position, programmed)
         assert rack_cost(swept.rack, goal, position.rules) == rack_cost(

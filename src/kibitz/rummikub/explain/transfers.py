@@ -1,0 +1,83 @@
+"""Where each tile of a turn comes from, keeping together as many as can be.
+
+transfer  tiles that go from one row of the table, or from the rack, to one meld of the new table
+home      the row where a new meld is built, because some of its tiles lie there already
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from kibitz.rummikub.rules.locks import LockOutcome
+from kibitz.rummikub.rules.melds import Meld
+from kibitz.rummikub.rules.tiles import JOKER, Token
+
+
+@dataclass(eq=False)
+class Transfer:
+    source: int | None  # a row; None is the rack
+    target: int | None  # a meld of the new table; None is the rack
+    pairs: list[tuple[Token, Token]]  # each tile as it lies now, and as it will
+
+    @property
+    def steady(self) -> int:
+        """How many of its tiles keep their face."""
+        return sum(now == then for now, then in self.pairs)
+
+
+def find_transfers(
+    old: Sequence[Meld], new: Sequence[Meld], outcomes: Mapping[int, LockOutcome]
+) -> tuple[list[Transfer], dict[int, int]]:
+    """The transfers that make `new` out of `old` and the rack, and the homes of its melds.
+
+    `outcomes` says where locked melds must go. For the rest, the largest transfer is chosen first.
+    """
+    supply = [list(meld.tokens) for meld in old]
+    needs = [list(meld.tokens) for meld in new]
+    transfers: list[Transfer] = []
+    homes: dict[int, int] = {}
+
+    def settle(source: int, target: int, pairs: list[tuple[Token, Token]]) -> None:
+        transfers.append(transfer := Transfer(source, target, pairs))
+        for now, then in pairs:
+            supply[source].remove(now)
+            needs[target].remove(then)
+        alike = transfer.steady >= 2 or len(pairs) == len(old[source]) == len(new[target])
+        if alike and target not in homes and source not in homes.values():
+            homes[target] = source
+
+    def merit(choice: tuple[int, int]) -> tuple[bool, int, bool, int]:
+        source, target = choice
+        transfer = Transfer(source, target, _common(supply[source], needs[target]))
+        whole = len(transfer.pairs) == len(old[source]) == len(new[target])
+        growth = abs(len(new[target]) - len(old[source]))
+        return whole, len(transfer.pairs) + transfer.steady, source not in homes.values(), -growth
+
+    for source, outcome in outcomes.items():
+        if outcome.host is not None:
+            places = [token for token in needs[outcome.host] if token.face in outcome.places]
+            settle(source, outcome.host, _common(supply[source], places))
+    for target, meld in enumerate(new):  # most melds are untouched, and need no weighing
+        if (tokens := list(meld.tokens)) == needs[target] and tokens in supply:
+            same = (i for i, row in enumerate(supply) if row == tokens and old[i] == meld)
+            if (found := next(same, None)) is not None:
+                settle(found, target, [(token, token) for token in tokens])
+    while choices := [
+        (source, target)
+        for source, has in enumerate(supply)
+        if has
+        for target, lacks in enumerate(needs)
+        if lacks and _common(has, lacks)
+    ]:
+        source, target = max(choices, key=merit)
+        settle(source, target, _common(supply[source], needs[target]))
+    transfers += (Transfer(None, i, [(t, t) for t in row]) for i, row in enumerate(needs) if row)
+    transfers += (Transfer(i, None, [(t, t) for t in row]) for i, row in enumerate(supply) if row)
+    return transfers, homes
+
+
+def _common(has: Sequence[Token], lacks: Sequence[Token]) -> list[tuple[Token, Token]]:
+    """The tiles in both. Jokers that mean the same are paired first."""
+    pairs = [(token, token) for token in has if token in lacks]
+    spare = [token for token in has if token.tile == JOKER and token not in lacks]
+    wanted = [token for token in lacks if token.tile == JOKER and token not in has]
+    return pairs + list(zip(spare, wanted, strict=False))
