@@ -3,11 +3,14 @@
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from kibitz.core.errors import KibitzError, pick
 from kibitz.core.game import AnyGame
-from kibitz.core.match import AnyMatch, Match
-from kibitz.core.record import Record
+
+if TYPE_CHECKING:  # `kibitz --help` reads the list, and must not wait for pydantic
+    from kibitz.core.match import AnyMatch
+    from kibitz.core.record import Record
 
 # By name, so that using one game does not import the other two.
 GAMES = {"shed": "Shed", "rummikub": "Rummikub", "ludo": "Ludo"}
@@ -42,6 +45,8 @@ def load_game(name: str, rules: str | None = None, players: int | None = None) -
     return game_type(name)(rules, players)
 
 
-def replay(record: Record) -> AnyMatch:
+def replay(record: "Record") -> "AnyMatch":
     """Play a saved game again, checking every move."""
+    from kibitz.core.match import Match
+
     return Match.replay(load_game(record.game, record.rules, len(record.players)), record)

@@ -166,7 +166,7 @@ class GameLoop(Generic[State, Move, View]):
 
     def _play(self, seat: int, move: Move) -> None:
         self.match.play(move)
-        self.file.save(self.match.record().save)
+        self.file.save(self.match.record().to_json())
         if (news := self.screen.announce(seat)) is not None:
             show(news)
 
@@ -179,7 +179,7 @@ class GameLoop(Generic[State, Move, View]):
             raise KibitzError("there is no move to take back")
         while len(self.match.moves) > choices[-1]:
             self.match.undo()
-        self.file.save(self.match.record().save)
+        self.file.save(self.match.record().to_json())
 
     def _chosen(self, state: State) -> bool:
         seat = self.match.game.mover(state)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kibitz.catalog import GAMES, game_type
 from kibitz.cli import options
 from kibitz.cli.output import print_json, show, table
 
@@ -11,8 +12,6 @@ app = options.group()
 @app.command(epilog=options.examples("games", "games --json"))
 def games(as_json: options.Json = False) -> None:
     """What each game is: its character, presets and bots."""
-    from kibitz.catalog import GAMES, game_type
-
     kinds = [game_type(name) for name in GAMES]
     if as_json:
         print_json({"games": [kind.describe() for kind in kinds]})

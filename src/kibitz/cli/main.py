@@ -3,13 +3,15 @@
 import io
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kibitz import __version__
-from kibitz.cli import arena, games, ludo, play, review, rummikub, serve, shed
+from kibitz.catalog import GAMES, adapter, adapters
+from kibitz.cli import arena, games, review, serve
 from kibitz.cli.options import examples, group
 from kibitz.cli.output import complain
 from kibitz.cli.progress import Terminal
@@ -34,10 +36,27 @@ app.add_typer(serve.app)
 app.add_typer(games.app)
 app.add_typer(review.app)
 app.add_typer(arena.app)
-app.add_typer(shed.app, name="shed")
-app.add_typer(rummikub.app, name="rummikub")
-app.add_typer(ludo.app, name="ludo")
-app.add_typer(play.app, name="play")
+play = group(
+    "Play in the terminal, against bots or people.",
+    examples("play shed 7", "play rummikub", "play ludo --rules madn"),
+)
+
+
+def _add_game(name: str) -> None:
+    """A game brings its own commands. One that has none is refused under its name."""
+    commands = partial(adapter, "kibitz.cli", name, "in the terminal")
+    if name in adapters("kibitz.cli"):
+        app.add_typer(commands().app, name=name)
+        play.add_typer(commands().play_app)
+        return
+    anything = {"allow_extra_args": True, "ignore_unknown_options": True}
+    for parent in app, play:
+        parent.command(name, hidden=True, context_settings=anything)(lambda: commands())
+
+
+for game in GAMES:
+    _add_game(game)
+app.add_typer(play, name="play")
 
 
 def _show_version(asked: bool) -> None:

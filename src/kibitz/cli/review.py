@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from kibitz.catalog import adapter, replay
 from kibitz.cli import options
 from kibitz.cli.output import print_json
 
@@ -18,12 +19,11 @@ def review(
     as_json: options.Json = False,
 ) -> None:
     """Go through a saved game, move by move."""
-    from kibitz.catalog import replay
     from kibitz.core.record import Record
 
     match = replay(Record.load(file))
-    verdict = match.review()
     if as_json:
-        print_json({"game": match.game.name, "players": match.players, **verdict.to_json()})
+        print_json({"game": match.game.name, "players": match.players, **match.review().to_json()})
     else:
-        import_module(f"kibitz.cli.{match.game.name}.review").draw(match, verdict)
+        commands = adapter("kibitz.cli", match.game.name, "in the terminal, but for --json")
+        import_module(f"{commands.__name__}.review").draw(match, match.review())

@@ -1,44 +1,65 @@
 """The files that commands write: a game as it is played, or the result of long work."""
 
+import json
 import os
 import shlex
+import shutil
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from kibitz.cli.output import complain
 from kibitz.core.errors import KibitzError, StorageError
+from kibitz.core.files.formats import ConflictError, WatchedFile
 from kibitz.core.files.storage import check_writable, home
 from kibitz.core.plots import plot_format
 
 
 class Autosave:
-    """A failure to save is no reason to stop a game, so it is told once and no more."""
+    """Trouble with the file is no reason to stop a game, or to erase another's."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._saved: bool | None = None
+        self._file = WatchedFile(path)
+        self._saved: Mapping[str, Any] | None = None
+        self._warned = False
 
-    def save(self, write: Callable[[Path], None]) -> None:
+    def save(self, stored: Mapping[str, Any] | Callable[[Path], None]) -> None:
+        if callable(stored):
+            stored(scratch := Path(tempfile.mkdtemp()) / "game.json")
+            stored = json.loads(scratch.read_text())
+            shutil.rmtree(scratch.parent)
+            assert not callable(stored)
         try:
-            write(self._path)
-            self._saved = True
+            self._file.save(stored)
+            self._saved, self._warned = stored, False
+        except ConflictError as error:
+            self._file = WatchedFile(_free_name(self._file.path))
+            complain(f"{error}, so this game goes on in {self._file.path}")
+            self.save(stored)
         except StorageError as error:
-            if self._saved is not False:
+            if not self._warned:
                 complain(f"{error}; the game goes on unsaved")
-            self._saved = False
+            self._saved, self._warned = None, True
 
     def tell(self, purpose: str, command: str) -> None:
         """Say which command takes up the file, if it was saved."""
+        if self._saved and self._file.changed():  # another program has gone on from our last move
+            self.save(self._saved)
         if self._saved:
-            print(f"Saved. To {purpose}: kibitz {command} {shell_word(self._path)}")
+            print(f"Saved. To {purpose}: kibitz {command} {shell_word(self._file.path)}")
 
 
 def new_file(prefix: str) -> Path:
-    stem = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}"
-    paths = (home() / "games" / f"{stem}{f'-{n}' if n else ''}.json" for n in range(1000))
-    return next(path for path in paths if not os.path.exists(path))  # noqa: PTH110
+    return _free_name(home() / "games" / f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}.json")
+
+
+def _free_name(path: Path) -> Path:
+    paths = (path.with_stem(f"{path.stem}-{n}") if n else path for n in count())
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def refuse_with_resume(**options: object) -> None:

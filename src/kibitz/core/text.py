@@ -1,10 +1,10 @@
 """Text as people type and save it: the one place where encodings are read."""
 
-import codecs
 import io
 import re
 import unicodedata
 from collections.abc import Iterator
+from json import detect_encoding
 from os import PathLike
 from pathlib import Path
 
@@ -40,18 +40,22 @@ def whole_number(text: str, what: str) -> int:
 
 def read_text(path: str | PathLike[str]) -> str:
     """A whole file, in UTF-8 or UTF-16, with or without a byte-order mark."""
-    with open_bytes(path) as file:
-        content = file.read(LARGEST_FILE + 1)
-    if len(content) > LARGEST_FILE:
-        raise TooLargeError(f"{quote(str(path))} is over {LARGEST_FILE >> 20} MiB")
-    return decode(content, quote(str(path)))
+    return decode(read_bytes(path), quote(str(path)))
 
 
 def decode(content: bytes, what: str) -> str:
     try:
-        return content.decode(_encoding(content))
+        return content.decode(detect_encoding(content))
     except UnicodeError:
         raise KibitzError(f"{what} {NOT_TEXT}") from None
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    with open_bytes(path) as file:
+        content = file.read(LARGEST_FILE + 1)
+    if len(content) > LARGEST_FILE:
+        raise TooLargeError(f"{quote(str(path))} is over {LARGEST_FILE >> 20} MiB")
+    return content
 
 
 def open_bytes(path: str | PathLike[str]) -> io.BufferedReader:
@@ -64,7 +68,7 @@ def open_bytes(path: str | PathLike[str]) -> io.BufferedReader:
 
 def read_lines(stream: io.BufferedReader) -> Iterator[str]:
     """A stream's lines as they arrive. One past the limit is cut just past it, to be refused."""
-    text = io.TextIOWrapper(stream, _encoding(stream.peek(4)), errors="replace")
+    text = io.TextIOWrapper(stream, detect_encoding(stream.peek(4)), errors="replace")
     try:
         while line := text.readline(LONGEST_LINE + 1):
             rest = line
@@ -74,11 +78,3 @@ def read_lines(stream: io.BufferedReader) -> Iterator[str]:
     finally:
         if not stream.closed:
             text.detach()
-
-
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"

@@ -1,16 +1,35 @@
 """The JSON files that Kibitz stores. Each says its format and version."""
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from kibitz.core.errors import KibitzError, quote
-from kibitz.core.files.storage import write_text
+from kibitz.core.errors import KibitzError, StorageError, quote
+from kibitz.core.files.storage import replacing, reporting, write_text
 from kibitz.core.files.strict_json import parse_object
-from kibitz.core.text import read_text, whole_number
+from kibitz.core.text import decode, read_bytes, whole_number
+
+Fields = dict[str, Any]
+
+# What to say of one of our own files when it is given to the wrong command.
+OTHER_FILES = {
+    "kibitz-game": "a saved game, for `kibitz review` or `kibitz play … --resume`",
+    "kibitz-arena": "an arena's results, for `kibitz arena … --results`",
+    "kibitz-table": "a solved table, which `kibitz GAME tables list` shows",
+    "kibitz-shed-network": "a Shed network, for `kibitz shed grade --weights`",
+    "kibitz-rummikub-assist": "a saved assist game, for `kibitz rummikub assist --resume`",
+    "kibitz-rummikub-study": "a study's checkpoint, for `kibitz rummikub study --checkpoint`",
+}
+OTHER_STARTS = {  # those that are no single JSON object, by their first bytes
+    b'{"format": "kibitz-arena"': OTHER_FILES["kibitz-arena"],
+    b"\x93NUMPY": "a NumPy array, such as the weights that `kibitz ludo train` writes",
+    b"PK\x03\x04": "an archive, such as the arrays that `kibitz shed tables export` writes",
+    b"\x28\xb5\x2f\xfd": "compressed, as a part of a solved table is",
+}
 
 
 @dataclass(frozen=True)
@@ -18,29 +37,77 @@ class Format:
     name: str
     version: int
     noun: str  # what a person calls such a file
+    migrations: Sequence[Callable[[Fields], Fields]] = ()  # from version 1 to 2, 2 to 3, …
 
-    def wrap(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+    def wrap(self, fields: Mapping[str, Any]) -> Fields:
         return {"format": self.name, "version": self.version, **fields}
 
-    def unwrap(self, stored: Mapping[str, Any]) -> dict[str, Any]:
-        """The fields that `wrap` was given. A later version's migrations belong here."""
+    def unwrap(self, stored: Mapping[str, Any]) -> Fields:
+        """The fields that `wrap` was given, as this version has them."""
         fields = dict(stored)
-        if fields.pop("format", None) != self.name:
+        if (name := str(fields.pop("format", None))) != self.name:
+            if name in OTHER_FILES:
+                raise KibitzError(f"this is not {self.noun} but {OTHER_FILES[name]}")
+            if fields.keys() >= {"cards", "beats"}:
+                raise KibitzError(f"this is not {self.noun} but a deck, for `kibitz shed solve`")
             raise KibitzError(f'this is not {self.noun}: it lacks "format": "{self.name}"')
         version = whole_number(str(fields.pop("version", "")), f"the version of {self.noun}")
-        if version != self.version:
+        if not 1 <= version <= self.version:
             raise KibitzError(
                 f"this is {self.noun} in format version {version}, and this Kibitz reads "
                 f"version {self.version}; upgrade Kibitz"
             )
+        for migrate in self.migrations[version - 1 :]:
+            fields = migrate(fields)
         return fields
 
 
 def save_json(path: str | PathLike[str], stored: Mapping[str, Any], readable: bool = False) -> None:
     """Write the file whole, or leave it as it was."""
+    write_text(Path(path), _json_text(stored, readable))
+
+
+def load_json(path: str | PathLike[str]) -> Fields:
+    name = quote(str(path))
+    if os.path.isfile(Path(path, "table.json")):  # noqa: PTH113
+        raise KibitzError(f"{name} is {OTHER_FILES['kibitz-table']}")
+    content = read_bytes(path)
+    for start, what in OTHER_STARTS.items():
+        if content.startswith(start):
+            raise KibitzError(f"{name} is {what}")
+    return parse_object(decode(content, name), name)
+
+
+def _json_text(stored: Mapping[str, Any], readable: bool) -> str:
     text = json.dumps(stored, indent=1) if readable else json.dumps(stored, separators=(",", ":"))
-    write_text(Path(path), text + "\n")
+    return text + "\n"
 
 
-def load_json(path: str | PathLike[str]) -> dict[str, Any]:
-    return parse_object(read_text(path), quote(str(path)))
+class ConflictError(StorageError):
+    """Another program has saved in the same file."""
+
+
+class WatchedFile:
+    """A JSON file that is saved again and again, but never over what another program wrote."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known = self._content()
+
+    def changed(self) -> bool:
+        """Whether it holds something else than at the start, or than we last saved."""
+        return self._content() not in (None, self._known)
+
+    def save(self, stored: Mapping[str, Any]) -> None:
+        content = _json_text(stored, readable=True).encode()
+        with replacing(self.path, self._refuse_if_changed) as file:
+            file.write(content)
+        self._known = content
+
+    def _refuse_if_changed(self) -> None:
+        if self.changed():
+            raise ConflictError(f"another program has saved in {self.path}")
+
+    def _content(self) -> bytes | None:
+        with reporting("read", self.path):
+            return self.path.read_bytes() if os.path.isfile(self.path) else None  # noqa: PTH113

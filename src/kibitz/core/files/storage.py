@@ -2,8 +2,10 @@
 
 import os
 import secrets
+import shutil
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +13,9 @@ from typing import BinaryIO
 import platformdirs
 
 from kibitz.core.errors import StorageError
+from kibitz.core.runtime import progress
+
+RENAME_PATIENCE = 600 if os.name == "nt" else 1  # seconds
 
 
 def home() -> Path:
@@ -33,24 +38,47 @@ def reporting(verb: str, path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is complete."""
+def replacing(path: Path, check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is complete.
+
+    `check` is called at the last moment, and may raise to leave `path` as it is.
+    """
     with reporting("write", path):
         if path.exists() and not path.is_file():  # a device or pipe must not be renamed over
             with path.open("wb") as file:
                 yield file
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+        target = Path(os.path.realpath(path))  # nor must a link
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
         try:
             with temporary.open("xb") as file:
+                with suppress(OSError):  # a private file stays private
+                    shutil.copymode(target, temporary)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(path)
+            check()
+            _rename(temporary, target)
         finally:
             with suppress(OSError):
                 temporary.unlink()
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses for as long as another program has the target open."""
+    with suppress(PermissionError):
+        source.replace(target)
+        return
+    deadline = time.monotonic() + RENAME_PATIENCE
+    with progress.task(f"Waiting for another program to close {target}") as advance:
+        while time.monotonic() < deadline and os.access(source, os.W_OK):
+            time.sleep(0.05)
+            advance(0)
+            with suppress(PermissionError):
+                source.replace(target)
+                return
+    source.replace(target)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -66,3 +94,10 @@ def check_writable(path: Path) -> None:
         if not path.exists() or path.is_file():
             path.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path.parent).close()
+
+
+def is_writable(path: Path) -> bool:
+    with suppress(StorageError):
+        check_writable(path)
+        return True
+    return False

@@ -21,7 +21,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -97,7 +97,8 @@ class Draft(StoredTable):
         with reporting("tidy", self.folder):
             for path in self.folder.iterdir():
                 if path.name not in kept:
-                    path.unlink()
+                    with suppress(PermissionError):  # Windows, while it is read; it goes next time
+                        path.unlink()
 
 
 class Entry(NamedTuple):

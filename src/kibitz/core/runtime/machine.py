@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,7 +16,12 @@ from kibitz.core.text import whole_number
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
-CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+OUR_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# By controller, for cgroups v2 and v1: the limit, what is in use, and the prefix of the statistics.
+MEMORY_FILES = {
+    "": ("memory.max", "memory.current", ""),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+}
 
 
 def cores() -> int:
@@ -23,9 +29,14 @@ def cores() -> int:
     if setting := os.environ.get("KIBITZ_THREADS"):
         check_range("KIBITZ_THREADS", threads := whole_number(setting, "KIBITZ_THREADS"), 1, 1024)
         return threads
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return _allowed_cores()
+
+
+@cache
+def _allowed_cores() -> int:
+    from loky import cpu_count  # joblib's count, which knows a container's quota
+
+    return int(cpu_count())
 
 
 def in_threads(work: Callable[[Task], Answer], tasks: Iterable[Task]) -> Iterator[Answer]:
@@ -43,11 +54,26 @@ def in_threads(work: Callable[[Task], Answer], tasks: Iterable[Task]) -> Iterato
 def free_memory() -> int:
     import psutil
 
-    free: int = psutil.virtual_memory().available
-    for limit in CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            free = min(free, int(Path(limit).read_text()))
-    return free
+    return int(min([psutil.virtual_memory().available, *_room_in_cgroups()]))
+
+
+def _room_in_cgroups() -> Iterator[int]:
+    """What Docker, SLURM or systemd still allow: in our own cgroup, and in each one above it."""
+    for line in OUR_CGROUPS.read_text().splitlines() if OUR_CGROUPS.exists() else ():
+        _, controller, name = line.split(":", 2)
+        if controller in MEMORY_FILES:
+            ours = Path(name.lstrip("/"))
+            for group in ours, *ours.parents:
+                with suppress(OSError, ValueError):  # not mounted here, or its limit is "max"
+                    yield _room(CGROUPS / controller / group, *MEMORY_FILES[controller])
+
+
+def _room(group: Path, limit_file: str, usage_file: str, prefix: str) -> int:
+    limit, usage = (int((group / name).read_text()) for name in (limit_file, usage_file))
+    statistics = dict(map(str.split, (group / "memory.stat").read_text().splitlines()))
+    # Cached files count as used, but the kernel drops them before it kills anything.
+    cached = sum(int(statistics.get(f"{prefix}{age}_file", 0)) for age in ("active", "inactive"))
+    return max(0, limit - usage + cached)
 
 
 def require_memory(needed: float, work: str) -> None:

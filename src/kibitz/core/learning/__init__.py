@@ -1,0 +1,1 @@
+"""What every game's networks share: the optimiser, and the store of weights."""
