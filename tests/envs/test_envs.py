@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -8,9 +6,7 @@ from pettingzoo.test import api_test, seed_test
 from kibitz import IllegalMoveError, KibitzError, Match, load_game, replay
 from kibitz.core.chance import derive
 from kibitz.envs import LudoBatch, ShedBatch, gymnasium_env, pettingzoo_env
-from kibitz.envs.ludo import LudoEpisode
-from kibitz.envs.rummikub import PLAY, TAKE, RummikubEpisode
-from kibitz.envs.shed import ShedEpisode
+from kibitz.envs.rummikub import PLAY, TAKE
 
 # PettingZoo's test frowns at any observation with a mask, unless it knows the game by name.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -59,11 +55,11 @@ def test_an_illegal_action_raises_in_pettingzoo_and_loses_in_gymnasium():
     env.reset()
     with pytest.raises(IllegalMoveError, match=r"action 5 is illegal; legal are \[0, 1, 2, 3, 4\]"):
         env.step(5)
-    solo = gymnasium_env("shed", "5", seat=0)
-    solo.reset()
-    assert solo.step(5)[1:3] == (-1.0, True)
+    single = gymnasium_env("shed", "5", seat=0)
+    single.reset()
+    assert single.step(5)[1:3] == (-1.0, True)
     with pytest.raises(IllegalMoveError, match="reset the environment"):
-        solo.step(0)
+        single.step(0)
 
 
 def test_following_the_exact_values_beats_the_best_bot_from_a_won_start():
@@ -77,55 +73,67 @@ def test_following_the_exact_values_beats_the_best_bot_from_a_won_start():
     assert reward == 1
 
 
+def started(game, rules, seed, setup=""):
+    """An environment whose match has this very seed."""
+    env = pettingzoo_env(game, rules)
+    env._start(seed, {"setup": setup})
+    env._seat_agents()
+    return env
+
+
+def observation(env, seat):
+    return env.observe(f"player_{seat}")["observation"]
+
+
+def legal(env):
+    return np.flatnonzero(env.last()[0]["action_mask"]).tolist()
+
+
 def test_a_rummikub_observation_hides_the_pool_and_other_racks():
-    episode = RummikubEpisode(load_game("rummikub"), seed=1)
-    before = [episode.observe(seat) for seat in (0, 1)]
-    state = episode.match.state
-    swapped = state.racks[0], tuple(sorted(state.pool[:14]))
-    episode.match.states[-1] = replace(state, racks=swapped, pool=state.pool[14:] + state.racks[1])
-    assert np.array_equal(episode.observe(0), before[0])
-    assert not np.array_equal(episode.observe(1), before[1])
+    racks = "r1 r2 r3 k9 k10 k11 k12 / "
+    one, two = (started("rummikub", None, seed, racks) for seed in (1, 2))
+    assert np.array_equal(observation(one, 0), observation(two, 0))
+    assert not np.array_equal(observation(one, 1), observation(two, 1))
 
 
 def test_a_held_tile_stays_on_the_rack_and_is_nobody_elses_business():
-    episode = RummikubEpisode(load_game("rummikub"), seed=1)
-    while PLAY not in episode.legal():
-        episode.act(TAKE)
-    seat, tile = episode.match.mover, episode.legal()[0]
-    others = episode.observe(1 - seat)
-    episode.act(tile)
-    assert np.array_equal(episode.observe(1 - seat), others)
-    episode.act(PLAY if PLAY in episode.legal() else TAKE)
-    assert tile in episode.match.state.racks[seat]
+    env = started("rummikub", None, 1)
+    while PLAY not in legal(env):
+        env.step(TAKE)
+    seat, tile = env.match.mover, legal(env)[0]
+    others = observation(env, 1 - seat)
+    env.step(tile)
+    assert np.array_equal(observation(env, 1 - seat), others)
+    env.step(PLAY if PLAY in legal(env) else TAKE)
+    assert tile in env.match.state.racks[seat]
 
 
-def agree(batch, new_episode, steps):
-    """Play random actions in a batch and in plain episodes. Returns the finished games' scores."""
-    rng, step, finished = np.random.default_rng(1), batch.reset(), []
-    started = [0] * batch.size
-    episodes = [new_episode(row, 0) for row in range(batch.size)]
+def agree(batch, step, new_env, steps):
+    """Play random actions in a batch and in plain environments. Returns the games' scores."""
+    rng, finished, played = np.random.default_rng(1), [], [0] * batch.size
+    envs = [new_env(row, 0) for row in range(batch.size)]
     for _ in range(steps):
-        for row, episode in enumerate(episodes):
-            assert step.movers[row] == episode.match.mover
-            assert np.array_equal(step.masks[row], episode.mask(step.movers[row]))
-            assert np.allclose(step.observations[row], episode.observe(step.movers[row]))
+        for row, env in enumerate(envs):
+            assert step.movers[row] == env.match.mover
+            assert np.flatnonzero(step.masks[row]).tolist() == legal(env)
+            assert np.allclose(step.observations[row], observation(env, env.match.mover))
         actions = (rng.random(step.masks.shape) * step.masks).argmax(axis=1)
         step = batch.step(actions)
-        for row, episode in enumerate(episodes):
-            episode.act(actions[row])
-            assert tuple(step.rewards[row]) == episode.scores()
-            assert step.done[row] == (episode.match.mover is None)
+        for row, env in enumerate(envs):
+            env.step(actions[row])
+            assert step.rewards[row].tolist() == pytest.approx(list(env.rewards.values()))
+            assert step.done[row] == (env.match.mover is None)
             if step.done[row]:
-                finished.append(episode.scores())
-                started[row] += 1
-                episodes[row] = new_episode(row, started[row])
+                finished.append(tuple(env.rewards.values()))
+                played[row] += 1
+                envs[row] = new_env(row, played[row])
     return finished
 
 
 @pytest.mark.parametrize("deck", ["4", "2-2+trump1", "2-2+lowjoker/relaxed"])
 def test_a_shed_batch_plays_the_same_games_as_python(deck):
-    game = load_game("shed", deck)
-    finished = agree(ShedBatch(deck, 3), lambda row, number: ShedEpisode(game, 0), 400)
+    batch = ShedBatch(deck, 3)
+    finished = agree(batch, batch.reset(), lambda row, number: started("shed", deck, 0), 400)
     assert {(1, -1), (-1, 1), (0, 0)} == set(finished)
 
 
@@ -138,9 +146,9 @@ def test_a_shed_batch_plays_the_same_games_as_python(deck):
     ],
 )
 def test_a_ludo_batch_plays_the_same_games_as_python(rules):
-    game = load_game("ludo", rules)
-    episode = lambda row, number: LudoEpisode(game, derive(derive(7, row), number))  # noqa: E731
-    assert agree(LudoBatch(rules, 2, seed=7), episode, 250)
+    batch = LudoBatch(rules, 2, seed=7)
+    env = lambda row, number: started("ludo", rules, derive(derive(7, row), number))  # noqa: E731
+    assert agree(batch, batch.reset(), env, 250)
 
 
 def test_a_batch_refuses_illegal_actions_and_plays_none():

@@ -17,7 +17,7 @@ from kibitz.envs.batch import LudoBatch, ShedBatch, Step
 
 if TYPE_CHECKING:
     from kibitz.envs.aec import AecEnv
-    from kibitz.envs.solo import SoloEnv
+    from kibitz.envs.gym import GymEnv
 
 __all__ = ["LudoBatch", "ShedBatch", "Step", "gymnasium_env", "pettingzoo_env"]
 
@@ -46,7 +46,7 @@ def gymnasium_env(
     opponent: str = "random",
     seat: int | None = None,
     render_mode: str | None = None,
-) -> "SoloEnv":
+) -> "GymEnv":
     """A Gymnasium environment with `opponent` in all seats but `seat` (None: a random one).
 
     >>> env = gymnasium_env("shed", "3", opponent="random", seat=0)
@@ -56,6 +56,6 @@ def gymnasium_env(
     """
     if not find_spec("gymnasium"):
         raise missing_extra("a Gymnasium environment", "envs")
-    from kibitz.envs.solo import SoloEnv
+    from kibitz.envs.gym import GymEnv
 
-    return SoloEnv(load_game(game, rules), opponent, seat, render_mode)
+    return GymEnv(load_game(game, rules), opponent, seat, render_mode)

@@ -6,40 +6,33 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from kibitz.core.chance import Rng, check_seed, fresh_seed
 from kibitz.core.game import AnyGame
-from kibitz.core.match import AnyMatch
-from kibitz.envs.episode import Features
-from kibitz.envs.episodes import RENDER_MODES, Episodes
+from kibitz.envs.base import RENDER_MODES, BaseEnv
 
 
-class AecEnv(AECEnv):  # type: ignore[misc]
+class AecEnv(BaseEnv, AECEnv):  # type: ignore[misc]
     """Agents are `player_0` and up. An illegal action raises, and changes nothing."""
 
     def __init__(self, game: AnyGame, render_mode: str | None) -> None:
-        super().__init__()
-        self._episodes = episodes = Episodes(game, render_mode)
-        self.render_mode = episodes.render_mode
+        super().__init__(game, render_mode)
+        self._rng = Rng(fresh_seed())
         self.metadata = {
             "name": f"kibitz_{game.name}_v0",
             "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
-        actions = episodes.current.actions
+        actions, features = self._turn.actions, self._turn.observation().shape
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, (episodes.features,), np.float32),
+                observation=spaces.Box(0, 1, features, np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
         self._seat_agents()
-
-    @property
-    def match(self) -> AnyMatch:
-        """The game being played, to save or review. It knows what the agents must not."""
-        return self._episodes.current.match
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -48,28 +41,24 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._episodes.begin(seed, options)
+        if seed is not None:
+            check_seed(seed)
+            self._rng = Rng(seed)
+        self._start(self._rng.bits(), options)
         self._seat_agents()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        episode, seat = self._episodes.current, self.possible_agents.index(agent)
-        return {"observation": episode.observe(seat), "action_mask": episode.mask(seat)}
+        seen = self._seen_by(self.possible_agents.index(agent))
+        return {"observation": seen.observation(), "action_mask": seen.mask()}
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self._episodes.current.act(action)
+        self._act(action)
         self._follow_game()
         if self.render_mode == "human":
             self.render()
-
-    def action_values(self) -> Features:
-        """Shed only: 1, 0 or -1 for each action that wins, draws or loses; NaN if illegal."""
-        return self._episodes.current.action_values()
-
-    def render(self) -> str | None:
-        return self._episodes.render()
 
     def close(self) -> None:
         pass
@@ -83,7 +72,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
 
     def _follow_game(self) -> None:
         mover = self.match.mover
-        self.rewards = dict(zip(self.agents, self._episodes.current.scores(), strict=True))
+        self.rewards = dict(zip(self.agents, self._rewards(), strict=True))
         self._cumulative_rewards = dict(self.rewards)  # all rewards come at the end
         self.terminations = dict.fromkeys(self.agents, mover is None)
         if mover is not None:

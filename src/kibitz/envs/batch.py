@@ -10,7 +10,7 @@ from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, TooLargeError, check_range
 from kibitz.core.runtime.machine import require_memory
 from kibitz.envs import ludo, ludo_kernels, shed
-from kibitz.envs.episode import Features
+from kibitz.envs.encoder import Features
 from kibitz.ludo.rules.position import Position as LudoPosition
 from kibitz.ludo.rules.position import array_of
 from kibitz.shed.rules import compiled
@@ -121,7 +121,7 @@ class LudoBatch(Batch):
         law = self.rules.law
         super().__init__(size, ludo.feature_count(law), ludo.action_count(law), law.players, 256)
         self._start = array_of(start)
-        self._boards = np.zeros((size, 4, 4), np.int8)
+        self._boards = np.zeros((size, *self._start.shape), np.int8)
         self._games = np.zeros((size, ludo_kernels.FIELDS), np.int64)
         self._moves = np.zeros((size, self.actions), np.int64)
 

@@ -10,79 +10,87 @@ observation  for each tile, its share of the supply on one's rack, on the table,
              whether it has opened, and whether it is to move; then the pool's size and the passes
 """
 
+from collections.abc import Iterator
+from functools import cached_property
+
 import numpy as np
 
-from kibitz.envs.episode import Episode, Features
+from kibitz.envs.encoder import Encoder, Features
 from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.rules.melds import Table, tiles_on
-from kibitz.rummikub.rules.position import Position, with_rack
-from kibitz.rummikub.rules.state import DRAW, Move, State, View
+from kibitz.rummikub.rules.position import with_rack
+from kibitz.rummikub.rules.state import DRAW, Move, View
 from kibitz.rummikub.rules.tiles import KINDS, Tile, counts_of, tiles_of, without, write_tiles
 
 PLAY, TAKE = KINDS, KINDS + 1
 
 
-class RummikubEpisode(Episode[State, Move, View]):
+class RummikubEncoder(Encoder[View, Move]):
     actions = KINDS + 2
 
-    def _begin_turn(self) -> None:
-        rules = self._view(0).rules
-        self.worst_score = -float(rules.points(tiles_of(rules.supply)))
+    def __init__(self, view: View, seat: int, mover: int | None) -> None:
+        super().__init__(view, seat, mover)
+        self.worst_score = -float(view.rules.points(tiles_of(view.rules.supply)))
         self._held: list[Tile] = []
-        self._known_offer: tuple[Table | None] | None = None
 
-    def observe(self, seat: int) -> Features:
-        view, mover = self._view(seat), self.match.mover
-        rack, supply = view.position.rack, view.rules.supply
-        held, left = (self._held, self._left()) if seat == mover else ([], rack)
-        planes = [counts_of(tiles) for tiles in (rack, tiles_on(view.position.table), held, left)]
+    @staticmethod
+    def mover_of(view: View) -> int:
+        return view.seat
+
+    def observation(self) -> Features:
+        view, supply = self.view, self.view.rules.supply
+        rack, table = view.position.rack, tiles_on(view.position.table)
+        planes = [counts_of(tiles) for tiles in (rack, table, self._held, self._left(self._offer))]
         players, tiles = len(view.opened), sum(supply)
-        seats = [(seat + offset) % players for offset in range(players)]
+        seats = [(self.seat + offset) % players for offset in range(players)]
         return np.concatenate(
             [
                 np.divide(planes, np.maximum(supply, 1)).ravel(),
-                *([view.rack_sizes[s] / tiles, view.opened[s], s == mover] for s in seats),
+                *([view.rack_sizes[s] / tiles, view.opened[s], s == self.mover] for s in seats),
                 [view.pool_size / tiles, view.passes / players],
             ],
             dtype=np.float32,
         )
 
     def legal(self) -> list[int]:
-        if self._offer() is None:
-            return [TAKE]
-        return [*sorted(set(self._laid())), PLAY, TAKE]
+        return [TAKE] if self._offer is None else [*sorted(set(self._laid())), PLAY, TAKE]
+
+    def decode(self, action: int) -> Move | None:
+        if action in (PLAY, TAKE):
+            return Move(self._offer) if action == PLAY else DRAW
+        self._held.append(action)
+        del self._offer
+        return None
+
+    def encode(self, move: Move) -> Iterator[int]:
+        """Under `take_back` the offer may differ from the move in the tiles that it takes back."""
+        wanted = without(self.view.position.rack, self._left(move.table))
+        while wanted and (beyond := without(self._laid(), wanted)):
+            yield beyond[0]
+        if move.table is None:
+            yield TAKE
+        elif wanted and self._laid() == wanted:
+            yield PLAY
 
     def render(self) -> str:
-        if (mover := self.match.mover) is None:
-            return f"Game over. Scores: {' '.join(f'{score:g}' for score in self.scores())}"
         offer = write_tiles(self._laid()) or "none"
-        return f"player_{mover}\n{self._view(mover).position}\nOffer: {offer}"
+        return f"player_{self.seat}\n{self.view.position}\nOffer: {offer}"
 
-    def _act(self, action: int) -> None:
-        if action in (PLAY, TAKE):
-            self.play(Move(self._offer()) if action == PLAY else DRAW)
-        else:
-            self._held.append(action)
-            self._known_offer = None
-
-    def _view(self, seat: int) -> View:
-        return self.match.game.view(self.match.state, seat)
-
-    def _movers_position(self) -> Position:
-        return self._view(self.match.mover or 0).position
-
+    @cached_property  # solved only when asked for, so bots' turns cost nothing
     def _offer(self) -> Table | None:
         """The table after the best play with the tiles not held, if there is one."""
-        if self._known_offer is None:  # solved only when asked for, so bots' turns cost nothing
-            position = self._movers_position()
-            position = with_rack(position, without(position.rack, self._held))
-            best = best_play(position, "tiles", least_change=False) if position.rack else None
-            self._known_offer = (best.table if best and best.rack != position.rack else None,)
-        return self._known_offer[0]
+        position = with_rack(self.view.position, without(self.view.position.rack, self._held))
+        if self.seat != self.mover or not position.rack:
+            return None
+        best = best_play(position, "tiles", least_change=False)
+        return best.table if best.rack != position.rack else None
 
-    def _left(self) -> tuple[Tile, ...]:
-        position, offer = self._movers_position(), self._offer()
-        return position.rack if offer is None else position.rack_after(offer)
+    def _left(self, table: Table | None) -> tuple[Tile, ...]:
+        position = self.view.position
+        return position.rack if table is None else position.rack_after(table)
 
     def _laid(self) -> tuple[Tile, ...]:
-        return without(self._movers_position().rack, self._left())
+        return without(self.view.position.rack, self._left(self._offer))
+
+
+ENCODER = RummikubEncoder
