@@ -1,7 +1,9 @@
 """Many games stepped at once in compiled code, for self-play. A game that ends starts again."""
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +19,8 @@ from kibitz.shed.rules import compiled
 from kibitz.shed.rules.deck import Deck, DeckLike
 from kibitz.shed.rules.position import Position as ShedPosition
 from kibitz.shed.rules.state import MOST_MOVES
+
+T = TypeVar("T")
 
 LARGEST_BATCH = 1_000_000
 MOST_CARDS = 62
@@ -56,6 +60,14 @@ class Batch(ABC):
             advice = "" if self._masks.any() else "; call reset first"
             raise IllegalMoveError(f"action {chosen[game]} is illegal in game {game}{advice}")
         return self._advance(chosen)
+
+    def _by_game(self, setups: Any, read: Callable[[Any], T]) -> list[T]:
+        """One setup for all games, or one for each, as `read` makes them."""
+        if isinstance(setups, str) or not isinstance(setups, Sequence):
+            return [read(setups)] * self.size
+        if len(setups) != self.size:
+            raise KibitzError(f"give one setup, or {self.size:,}, not {len(setups):,}")
+        return list(map(cache(read), setups))
 
     def _advance(self, actions: NDArray[np.int64]) -> Step:
         step = Step(
