@@ -13,7 +13,7 @@ import time
 from kibitz import Match, Rng, shed
 from kibitz.core.stats import proportion
 from kibitz.shed.explain.puzzles import HARDEST
-from kibitz.shed.rules.setups import wander
+from kibitz.shed.rules.setups import random_walk
 
 SEED = 2024  # not used in tuning
 
@@ -39,7 +39,7 @@ def speed(positions: int = 10) -> None:
         game, rng, seconds = shed.Shed(deck), Rng(SEED), []
         game.bot("hard").choose(game.start(), rng)  # loads the compiled code
         while len(seconds) < positions:
-            position = wander(game.deck.start(), 10 * len(seconds) + rng.below(4), rng)
+            position = random_walk(game.deck.start(), 10 * len(seconds) + rng.below(4), rng)
             if len(position.moves()) > 1:
                 began = time.perf_counter()
                 game.bot("best").choose(shed.State.first(position), rng)
@@ -50,7 +50,7 @@ def speed(positions: int = 10) -> None:
 def traps(games: int = 600) -> None:
     game, table, rng, lost = shed.Shed("8"), shed.solve("8"), Rng(SEED), []
     while len(lost) < games:
-        position = wander(game.deck.start(), 1 + rng.below(20), rng)
+        position = random_walk(game.deck.start(), 1 + rng.below(20), rng)
         if (value := table.probe(position)).result == "loss" and value.distance >= 10:
             lost.append(str(position))
 

@@ -32,9 +32,9 @@ class Network:
 
     def learn(self, step, hidden, errors, rate):
         back = (errors @ self.weights[1].T) * (hidden > 0)
-        slopes = step.observations.T @ back, hidden.T @ errors
-        for weights, slope, moment in zip(self.weights, slopes, self.moments, strict=True):
-            moment[:] = 0.9 * moment[0] + 0.1 * slope, 0.99 * moment[1] + 0.01 * slope**2
+        gradients = step.observations.T @ back, hidden.T @ errors
+        for weights, gradient, moment in zip(self.weights, gradients, self.moments, strict=True):
+            moment[:] = 0.9 * moment[0] + 0.1 * gradient, 0.99 * moment[1] + 0.01 * gradient**2
             weights -= rate * moment[0] / (np.sqrt(moment[1]) + 1e-6)
 
 
@@ -42,32 +42,36 @@ def random_actions(step):
     return (rng.random(step.masks.shape) * step.masks).argmax(axis=1)
 
 
-def exam():
+def make_test_set():
     """Positions from random play in which some move would spoil the result, with exact values."""
     games = ShedBatch(DECK, 500)
-    step, papers = games.reset(), []
+    step, test_set = games.reset(), []
     for _ in range(30):
         exact = games.action_values()
-        papers.append((step, exact, np.nanmin(exact, axis=1) < np.nanmax(exact, axis=1)))
+        test_set.append((step, exact, np.nanmin(exact, axis=1) < np.nanmax(exact, axis=1)))
         step = games.step(random_actions(step))
-    return papers
+    return test_set
 
 
-def error_rate(choose, papers):
+def error_rate(choose, test_set):
     rows = np.arange(500)
     wrong = [
-        (exact[rows, choose(step)] < np.nanmax(exact, axis=1))[hard] for step, exact, hard in papers
+        (exact[rows, choose(step)] < np.nanmax(exact, axis=1))[hard]
+        for step, exact, hard in test_set
     ]
     return np.concatenate(wrong).mean()
 
 
-def train(rounds, papers):
+def train(rounds, test_set):
     """Q-learning for two sides at once: a move is worth minus the other player's best reply."""
     games, rows = ShedBatch(DECK, GAMES), np.arange(GAMES)
     network, step = Network(games.features, games.actions), games.reset()
-    for turn in range(rounds + 1):
-        if turn % (rounds // 20) == 0:
-            yield turn * GAMES, error_rate(lambda s: network.values(s)[0].argmax(axis=1), papers)
+    for update in range(rounds + 1):
+        if update % (rounds // 20) == 0:
+            yield (
+                update * GAMES,
+                error_rate(lambda s: network.values(s)[0].argmax(axis=1), test_set),
+            )
         values, hidden = network.values(step)
         actions = np.where(rng.random(GAMES) < EXPLORE, random_actions(step), values.argmax(axis=1))
         after = games.step(actions)
@@ -75,19 +79,19 @@ def train(rounds, papers):
         targets = np.where(after.done, after.rewards[rows, step.movers], -DISCOUNT * replies)
         errors = np.zeros_like(values)
         errors[rows, actions] = values[rows, actions] - targets
-        network.learn(step, hidden, errors, RATE * (1 - turn / (rounds + 1)))
+        network.learn(step, hidden, errors, RATE * (1 - update / (rounds + 1)))
         step = after
 
 
 def main(rounds=60_000, plot="train-shed.png"):
-    papers, curve = exam(), []
-    for moves, errors in train(int(rounds), papers):
+    test_set, curve = make_test_set(), []
+    for moves, errors in train(int(rounds), test_set):
         print(f"{moves:>12,} moves: {errors:.1%} mistakes", flush=True)
         curve.append((moves / 1e6, 100 * errors))
     figure = Figure((6, 3.4), dpi=130, layout="constrained")
     axes = figure.subplots()
     axes.plot(*zip(*curve, strict=True), "o-", markersize=3, label="self-play agent")
-    axes.axhline(100 * error_rate(random_actions, papers), color="grey", ls=":", label="random")
+    axes.axhline(100 * error_rate(random_actions, test_set), color="grey", ls=":", label="random")
     axes.set(xlabel="Millions of moves played", ylabel="Moves that spoil the result, %", ylim=0)
     axes.set_title(f"Shed with {DECK} cards, graded by the exact table")
     axes.legend(frameon=False)

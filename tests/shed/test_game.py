@@ -6,7 +6,7 @@ import pytest
 from kibitz import IllegalMoveError, KibitzError, Match, Rng, replay
 from kibitz.shed import Shed, solve
 from kibitz.shed.rules.notation import notation_of
-from kibitz.shed.rules.setups import wander
+from kibitz.shed.rules.setups import random_walk
 
 CYCLE = "1-3, 6-9, X-4, 6-X, 1-4, 7-X, 2-4, 8-X, 3-4, 9-10, X-5, X "
 DRAWN_DEAL = "hand 1 2 6 7 8 | opponent 3 4 5 9 10"
@@ -57,7 +57,7 @@ def test_a_saved_game_carries_its_own_deck_and_setup():
 def test_arena_openings_vary_and_are_far_from_decided():
     game, table = Shed("7"), solve("7")
     starts = [game.start(0, game.arena_setup(seed)).position for seed in range(60)]
-    unpicked = [wander(game.deck.start(), 2 + seed % 7, Rng(seed)) for seed in range(60)]
+    unpicked = [random_walk(game.deck.start(), 2 + seed % 7, Rng(seed)) for seed in range(60)]
 
     def length(positions):
         return sum(table.probe(position).distance or 20 for position in positions)
@@ -75,26 +75,3 @@ def test_an_arena_opening_is_never_the_end(deck):
 def test_two_play():
     with pytest.raises(KibitzError, match="2 players, not 3"):
         Shed("7", 3)
-
-
-def test_review_marks_what_changed_the_result_and_names_the_better_move():
-    moves = played("6", "1 4 X 2 3").review().to_json()["moves"]
-    assert [move["mark"] for move in moves] == ["hasty", None, None, "blunder", "blunder"]
-    assert moves[3]["better"] == {"move": "3", "result": "win", "distance": 14}
-    assert (moves[3]["result"], moves[4]["result"]) == ("draw", "loss")
-
-
-def test_review_counts_wasted_moves():
-    table, match = solve("6"), played("6", "", "hand 1 4 5 6 | opponent 2 3")
-    wins = [pair for pair in table.moves(match.state.position) if pair[1].result == "win"]
-    match.play(wins[-1][0])
-    review = match.review()
-    assert review.moves[0].mark == "slow"
-    assert review.to_json()["seats"][0]["wasted"] == wins[-1][1].distance - wins[0][1].distance
-
-
-def test_review_of_a_large_deck_says_that_it_estimates():
-    match = played("30", "X", f"hand 1 29 | opponent 30 | pile {' '.join(map(str, range(2, 9)))}")
-    (move,) = match.review().to_json()["moves"]
-    assert not move["exact"]
-    assert "result" not in move

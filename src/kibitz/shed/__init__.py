@@ -7,7 +7,7 @@ Value(result='win', distance=19)
 """
 
 from kibitz.shed.exact.analysis import Analysis, analyse
-from kibitz.shed.exact.plan import Cost
+from kibitz.shed.exact.solver import Cost
 from kibitz.shed.exact.solving import cost, solve, table_for
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import Value
@@ -17,9 +17,8 @@ from kibitz.shed.explain.review import Review
 from kibitz.shed.game import Shed
 from kibitz.shed.research.censuses import Census, census
 from kibitz.shed.research.surveys import Survey, survey
-from kibitz.shed.rules.deck import Deck
 from kibitz.shed.rules.notation import PICK_UP
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, Position
 from kibitz.shed.rules.state import State
 
 __all__ = [

@@ -6,13 +6,12 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError
 from kibitz.core.game import Facts, Game
 from kibitz.shed.bots.players import BOTS
+from kibitz.shed.exact.analysis import is_quick_to_solve
 from kibitz.shed.exact.solving import table_for
-from kibitz.shed.explain.advice import is_quick_to_solve
 from kibitz.shed.explain.review import Review, review
 from kibitz.shed.learned.search import score_moves
-from kibitz.shed.rules.deck import Deck, DeckLike
-from kibitz.shed.rules.position import Position
-from kibitz.shed.rules.setups import read_setup, wander
+from kibitz.shed.rules.position import Deck, DeckLike, Position
+from kibitz.shed.rules.setups import random_walk, read_setup
 from kibitz.shed.rules.state import State
 
 OPENINGS_TRIED = 6
@@ -84,7 +83,7 @@ class Shed(Game[State, int, State]):
         """The best balanced of a few random openings."""
         rng, start = Rng(seed), self.deck.start()
         lengths = [2 + rng.below(min(self.deck.size, 12)) for _ in range(OPENINGS_TRIED)]
-        return str(max((wander(start, plies, rng) for plies in lengths), key=_balance))
+        return str(max((random_walk(start, plies, rng) for plies in lengths), key=_balance))
 
 
 def _balance(position: Position) -> float:

@@ -9,8 +9,7 @@ from kibitz.shed.explain.advice import Advice, advise
 from kibitz.shed.explain.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
 from kibitz.shed.learned.search import USUAL_EFFORT
 from kibitz.shed.research.censuses import USUAL_EXAMPLES, Census, census
-from kibitz.shed.rules.deck import Deck
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, Position
 
 
 class PositionQuestion(Question):

@@ -10,8 +10,9 @@ from kibitz.core.errors import TooLargeError, check_range
 from kibitz.core.match import Match
 from kibitz.core.runtime.machine import size_text, time_text
 from kibitz.core.schema import Integer
+from kibitz.shed.exact.analysis import is_quick_to_solve
 from kibitz.shed.exact.solving import cost, known_table
-from kibitz.shed.explain.advice import advise, is_quick_to_solve
+from kibitz.shed.explain.advice import advise
 from kibitz.shed.questions import AdviseQuestion, PositionQuestion, PuzzleQuestion, SolveQuestion
 from kibitz.shed.rules.notation import PICK_UP, notation_of
 from kibitz.shed.rules.position import Position

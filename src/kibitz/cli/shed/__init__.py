@@ -1,7 +1,7 @@
 """`kibitz shed` and `kibitz play shed`."""
 
 from kibitz.cli import options
-from kibitz.cli.shed import advise, census, grade, play, puzzle, solve, survey, tables, train
+from kibitz.cli.shed import advise, census, decks, grade, play, puzzle, solve, survey, tables, train
 
 app = options.group(
     "Shed: exact results, advice and puzzles.",
@@ -11,3 +11,8 @@ for module in solve, advise, puzzle, census, survey, train, grade:
     app.add_typer(module.app)
 app.add_typer(tables.app, name="tables")
 play_app = play.app
+
+
+def read_rules(text: str) -> str:
+    """A deck as typed, which may name a file, as rules that name none."""
+    return decks.read_deck(text).spec

@@ -9,7 +9,7 @@ import typer
 from kibitz.core.errors import KibitzError
 
 if TYPE_CHECKING:
-    from kibitz.shed.rules.deck import Deck
+    from kibitz.shed.rules.position import Deck
 
 HELP = "13, 5-3-2, 4-3+trump2/relaxed, tarot, or a JSON file with a partial order."
 
@@ -42,7 +42,7 @@ OutcomeOnly = Annotated[
 def read_deck(text: str) -> "Deck":
     """A deck's name wins over a file of the same name; `./13` is the file."""
     from kibitz.core.files.storage import from_home
-    from kibitz.shed.rules.deck import Deck
+    from kibitz.shed.rules.position import Deck
 
     try:
         return Deck.parse(text)

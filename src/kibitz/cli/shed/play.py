@@ -42,7 +42,7 @@ def play(
     from kibitz.cli.shed.screen import ShedScreen
     from kibitz.core.seats import split_seats
     from kibitz.shed import Shed
-    from kibitz.shed.explain.advice import is_quick_to_solve
+    from kibitz.shed.exact.analysis import is_quick_to_solve
     from kibitz.shed.rules.setups import DEAL
 
     placed = any((hand, opponent, pile, moves))

@@ -65,11 +65,11 @@ def _pose(found: "Puzzle", reveal: bool) -> None:
         show(Text(f"For the answer, add: --seed {found.seed} --reveal", "dim"))
         return
     if not reveal:
-        _hear_guesses(found)
+        _ask_for_move(found)
     show("", solution(found.analysis))
 
 
-def _hear_guesses(found: "Puzzle") -> None:
+def _ask_for_move(found: "Puzzle") -> None:
     from rich.text import Text
 
     from kibitz.cli.game_loop import ask

@@ -44,10 +44,10 @@ def solution(analysis: Analysis) -> Group:
 
 
 def draw_advice(advice: Advice) -> None:
-    show(title(advice.position.deck), "", layout(advice.position), "", counsel(advice))
+    show(title(advice.position.deck), "", layout(advice.position), "", advice_table(advice))
 
 
-def counsel(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
+def advice_table(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
     if not advice.moves:
         return Group(Text("The game is over.", "bold"))
     if advice.exact:

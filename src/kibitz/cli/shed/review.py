@@ -8,22 +8,24 @@ from kibitz.cli.shed.reports import title
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
 from kibitz.shed import Estimate, Review, State, Value
-from kibitz.shed.explain.review import Remark, tally
+from kibitz.shed.explain.review import Annotation, tally
 
 
 def draw(match: Match[State, int, State], review: Review) -> None:
     names = [printable(name) for name in seat_names(match.players)]
     first = match.states[0].position
     rows = table(">move", "player", "played", "value", "", "better")
-    for remark in review.moves:
-        seat, better = remark.state.seat, Text()
-        if remark.mark:
-            better = Text(" ").join([face(first.deck, remark.best), verdict(remark.best_value)])
-        number = Text("" if seat else f"{remark.state.ply // 2 + 1}.", "dim")
-        played = face(first.deck, remark.move), verdict(remark.value)
-        rows.add_row(number, names[seat], *played, _comment(remark), better)
+    for annotation in review.moves:
+        seat, better = annotation.state.seat, Text()
+        if annotation.mark:
+            better = Text(" ").join(
+                [face(first.deck, annotation.best), verdict(annotation.best_value)]
+            )
+        number = Text("" if seat else f"{annotation.state.ply // 2 + 1}.", "dim")
+        played = face(first.deck, annotation.move), verdict(annotation.value)
+        rows.add_row(number, names[seat], *played, _comment(annotation), better)
 
-    estimated = any(isinstance(remark.value, Estimate) for remark in review.moves)
+    estimated = any(isinstance(annotation.value, Estimate) for annotation in review.moves)
     columns = {"moves": "moves", "blunder": "changed the result", "wasted": "moves wasted"}
     columns |= {"doubtful": "doubtful (estimated)"} if estimated else {}
     totals = table("player", *(f">{heading}" for heading in columns.values()))
@@ -33,9 +35,9 @@ def draw(match: Match[State, int, State], review: Review) -> None:
     show(Text(_ending(match.state, names), "bold"))
 
 
-def _comment(remark: Remark) -> Text:
-    moves = f"{remark.wasted} move{'s' if remark.wasted > 1 else ''}"
-    match remark.mark, remark.best_value:
+def _comment(annotation: Annotation) -> Text:
+    moves = f"{annotation.wasted} move{'s' if annotation.wasted > 1 else ''}"
+    match annotation.mark, annotation.best_value:
         case "blunder", Value(result):
             return Text(f"?? gives up the {result}", "bold red")
         case "slow", _:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from kibitz.cli.game_loop import Screen
 from kibitz.cli.shed.cards import face, faces, layout
-from kibitz.cli.shed.reports import counsel
+from kibitz.cli.shed.reports import advice_table
 from kibitz.core.text import tidy
 from kibitz.shed import PICK_UP, State, advise
 
@@ -38,7 +38,7 @@ class ShedScreen(Screen[State, int, State]):
         return self.match.state.position.deck.move(text)
 
     def hint(self) -> RenderableType:
-        return counsel(advise(self.match.state), HINTS_SHOWN)
+        return advice_table(advise(self.match.state), HINTS_SHOWN)
 
     def announce(self, seat: int) -> RenderableType:
         before, move = self.match.states[-2], self.match.moves[-1]

@@ -12,7 +12,7 @@ from kibitz.cli.shed import decks
 
 if TYPE_CHECKING:
     from kibitz.shed.research.surveys import Summary
-    from kibitz.shed.rules.deck import Deck
+    from kibitz.shed.rules.position import Deck
 
 app = options.group()
 

@@ -132,7 +132,7 @@ def remove(
 
 def _key(name: str, outcome_only: bool) -> str:
     """A name is a deck, or a key as the listing shows it."""
-    from kibitz.shed.exact.plan import Scope
+    from kibitz.shed.exact.solver import Scope
     from kibitz.shed.exact.store import OUTCOME_ONLY, key_of
 
     deck = decks.read_deck(name.removesuffix(OUTCOME_ONLY))

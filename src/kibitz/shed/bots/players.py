@@ -6,7 +6,7 @@ from math import log
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.shed.bots.traps import trap
-from kibitz.shed.explain.advice import exact_moves, is_quick_to_solve
+from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
 from kibitz.shed.learned.evaluation import UNIT
 from kibitz.shed.learned.network import Source, network_from
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
@@ -24,7 +24,7 @@ class Random:
 
 
 @dataclass(frozen=True)
-class Fallible:
+class NoisySearch:
     """The learned evaluation and a search of `nodes`, with each move's score blurred by `noise`."""
 
     nodes: int
@@ -45,7 +45,7 @@ class Fallible:
 
 
 @dataclass(frozen=True)
-class Easy(Fallible):
+class Easy(NoisySearch):
     """Plays at a glance, and is often careless."""
 
     nodes: int = 0
@@ -53,7 +53,7 @@ class Easy(Fallible):
 
 
 @dataclass(frozen=True)
-class Medium(Fallible):
+class Medium(NoisySearch):
     """Looks a move or two ahead, and now and then slips."""
 
     nodes: int = 50
@@ -61,7 +61,7 @@ class Medium(Fallible):
 
 
 @dataclass(frozen=True)
-class Hard(Fallible):
+class Hard(NoisySearch):
     """Searches a few tricks ahead, without the exact tables."""
 
     nodes: int = 3000

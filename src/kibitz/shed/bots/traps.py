@@ -17,9 +17,9 @@ from kibitz.shed.rules.state import State
 # How many of the opponent's moves are looked at. Relaxed tricks are long, and so slow to probe.
 REPLIES = {"strict": 4, "relaxed": 2}
 LIKELY = 0.25  # a reply less likely than this is not followed further
-STUBBORNEST = 2  # how many of our own later moves are followed
+DEFENCES = 2  # how many of our own later moves are followed
 TEMPERATURE = 0.5 * UNIT
-LATER_SLIP = 0.03  # the chance of error at each move beyond the horizon
+LATER_ERROR = 0.03  # the chance of error at each move beyond the horizon
 DRAWN_LENGTH = 10  # moves that a draw is taken to last
 
 
@@ -27,36 +27,36 @@ def trap(state: State, moves: list[int]) -> int:
     """The most promising of some moves with the same result."""
     replies = REPLIES[state.position.deck.rule]
 
-    def promise(move: int) -> float:
+    def expected_error(move: int) -> float:
         after = state.play(move)
         # A trap that was seen through once is worth less, and repeating it would end the game.
-        return _gain(after.position, replies) / 4.0 ** (after.occurrence - 1)
+        return _expected_error(after.position, replies) / 4.0 ** (after.occurrence - 1)
 
-    return max(moves, key=promise) if len(moves) > 1 else moves[0]
+    return max(moves, key=expected_error) if len(moves) > 1 else moves[0]
 
 
 @lru_cache(maxsize=2**15)
-def _gain(position: Position, replies: int) -> float:
+def _expected_error(position: Position, replies: int) -> float:
     """The points that the player to move can be expected to throw away."""
     if position.is_over:
         return 0.0
-    moves, chances = _moves(position), _chances(position)
+    moves, chances = _moves(position), _opponent_model(position)
     due, total = points(moves[0][1]), 0.0
     for move, value in moves:
         if points(value) < due:
             total += chances[move] * (due - points(value))
         elif replies > 1 and chances[move] >= LIKELY:
-            total += chances[move] * _best_gain(position.play(move), replies - 1)
+            total += chances[move] * _best_trap(position.play(move), replies - 1)
         else:
             length = DRAWN_LENGTH if value.distance is None else value.distance
-            total += chances[move] * due * (1 - (1 - LATER_SLIP) ** length)
+            total += chances[move] * due * (1 - (1 - LATER_ERROR) ** length)
     return total
 
 
-def _best_gain(position: Position, replies: int) -> float:
+def _best_trap(position: Position, replies: int) -> float:
     moves = _moves(position)
-    sound = [move for move, value in moves[:STUBBORNEST] if value.result == moves[0][1].result]
-    return max(_gain(position.play(move), replies) for move in sound)
+    sound = [move for move, value in moves[:DEFENCES] if value.result == moves[0][1].result]
+    return max(_expected_error(position.play(move), replies) for move in sound)
 
 
 @lru_cache(maxsize=2**14)
@@ -65,7 +65,7 @@ def _moves(position: Position) -> list[tuple[int, Value]]:
 
 
 @lru_cache(maxsize=2**14)
-def _chances(position: Position) -> dict[int, float]:
+def _opponent_model(position: Position) -> dict[int, float]:
     scores = score_moves(position, nodes=0)
     top = max(scores.values())
     weights = {move: exp((score - top) / TEMPERATURE) for move, score in scores.items()}

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from kibitz.shed.exact.solver import positions
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import Value
 from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.state import State
 
 LONGEST_DRAWN_LINE = 200  # plies
+# The most positions that bots and hints solve for: in a whole deck, which is paid for once; and
+# within reach of one position, which is paid for once a game. Changing these changes seeded games.
+QUICK_IN_ONE_SUIT = 5e9, 1e9
+QUICK_IN_OTHER_DECKS = 5e8, 2e7
 
 
 class Step(NamedTuple):
@@ -61,6 +67,22 @@ def analyse(position: Position, *, outcome_only: bool = False, line: bool = True
     table = table_for(position, outcome_only=outcome_only)
     steps = best_line(table, position) if line and not outcome_only else None
     return Analysis(position, table.probe(position), tuple(table.moves(position)), steps)
+
+
+def is_quick_to_solve(position: Position) -> bool:
+    """By a count, and not by time, memory or stored tables, so that a seed fixes a bot's game."""
+    deck = position.deck
+    whole, in_reach = QUICK_IN_ONE_SUIT if deck.is_one_suit else QUICK_IN_OTHER_DECKS
+    return positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
+
+
+def exact_moves(state: State) -> list[tuple[int, Value]]:
+    """The table's values, best first, except that a move that draws the game at once is a draw."""
+    moves = [
+        (move, Value("draw") if state.play(move).draw else value)
+        for move, value in table_for(state.position).moves(state.position)
+    ]
+    return sorted(moves, key=lambda pair: pair[1], reverse=True)
 
 
 def is_unique(moves: Sequence[tuple[int, Value]]) -> bool:

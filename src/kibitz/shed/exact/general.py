@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from kibitz.core.files.block_file import Part
 from kibitz.core.runtime.machine import in_threads
 from kibitz.core.runtime.progress import Advance
-from kibitz.shed.exact.outcomes import pack_outcomes
-from kibitz.shed.exact.piles import Level, lay_out, settle
-from kibitz.shed.exact.plan import PER_BYTE, Masks, Solver, positions, subsets
+from kibitz.shed.exact.general_kernels import Level, lay_out, settle
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver, positions, subsets
+from kibitz.shed.exact.value import pack_outcomes
 
 POSITIONS_PER_TASK = 2e5
 POSITIONS_PER_CALL = 5e7  # keeps a kernel's call short enough for Ctrl-C

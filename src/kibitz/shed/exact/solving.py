@@ -11,11 +11,10 @@ from kibitz.core.files.storage import reporting
 from kibitz.core.files.tables import StoredTable
 from kibitz.core.runtime import progress
 from kibitz.shed.exact import store
-from kibitz.shed.exact.choice import approve, cost_of, require_room, solver_for
-from kibitz.shed.exact.plan import Cost, Scope
+from kibitz.shed.exact.costs import approve, cost_of, require_room, solver_for
+from kibitz.shed.exact.solver import Cost, Scope
 from kibitz.shed.exact.table import Table, without_distances
-from kibitz.shed.rules.deck import Deck, DeckLike
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, DeckLike, Position
 
 WORTH_STORING = 10  # cards; a smaller deck is solved as quickly as it is read
 QUICK = 0.3  # seconds; a whole deck this quick is solved in preference to a part
@@ -134,6 +133,6 @@ def _reading(scope: Scope, stored: StoredTable) -> Table:
         if starts.path not in _opened:
             if len(_opened) >= MOST_OPENED:
                 del _opened[next(iter(_opened))]
-            scores = store.Pieces(store.score_parts(stored))
+            scores = store.ChunkedArray(store.score_parts(stored))
             _opened[starts.path] = Table(scope, starts, scores, scope.outcome_only)
         return _opened[starts.path]

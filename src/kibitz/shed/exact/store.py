@@ -1,6 +1,6 @@
 """A solver's scores: held in memory, or stored under `KIBITZ_HOME` with checkpoints.
 
-A stored table's parts are `starts`, its scores in pieces named `scores-0`, `scores-1` and so on,
+A stored table's parts are `starts`, its scores in chunks named `scores-0`, `scores-1` and so on,
 and until it is finished `carried`, which is what the solver needs to go on.
 """
 
@@ -17,18 +17,18 @@ from numpy.typing import NDArray
 from kibitz.core.files.block_file import Part
 from kibitz.core.files.tables import Draft, Shelf, StoredTable
 from kibitz.core.runtime import progress
-from kibitz.shed.exact.plan import PER_BYTE, Masks, Scope, Solver
-from kibitz.shed.rules.deck import Deck
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Solver
+from kibitz.shed.rules.position import Deck
 
 SHELF = Shelf("shed", layout=1)
 OUTCOME_ONLY = " outcome-only"
-PIECE = 2**26  # bytes of scores that wait in memory to be written
+CHUNK = 2**26  # bytes of scores that wait in memory to be written
 CHECKPOINT_INTERVAL = 10.0  # seconds, at the least
 CHECKPOINT_RATE = 1.5e8  # bytes a second, at the most: a small part of what a fast disk can take
 WORK_PER_CHECKPOINT = 10  # times as long as the last one took, at the least, for slow disks
 
 
-class Pieces:
+class ChunkedArray:
     """Stored parts, read as one array."""
 
     def __init__(self, parts: list[Part]) -> None:
@@ -100,7 +100,7 @@ def _fill(draft: Draft, solver: Solver) -> None:
     interval = checkpoint_interval(solver.estimate()[1])
     began, due = time.monotonic() - facts["seconds"], time.monotonic() + interval
 
-    def write_piece() -> None:
+    def write_chunk() -> None:
         if waiting:
             draft.write(f"scores-{facts['pieces']}", waiting)
             facts["pieces"] += 1
@@ -113,15 +113,15 @@ def _fill(draft: Draft, solver: Solver) -> None:
         for stage in stages:
             facts["stages"] += 1
             waiting.append(stage)
-            if sum(scores.nbytes for scores in waiting) > PIECE:
-                write_piece()
+            if sum(scores.nbytes for scores in waiting) > CHUNK:
+                write_chunk()
             if (paused := time.monotonic()) >= due:
-                write_piece()
+                write_chunk()
                 draft.write("carried", solver.carry(), compress=False)
                 draft.checkpoint(with_time())
                 now = time.monotonic()
                 due = now + max(interval, WORK_PER_CHECKPOINT * (now - paused))
-    write_piece()
+    write_chunk()
     draft.drop("carried")
     draft.write("starts", solver.starts())
     draft.finish(with_time())

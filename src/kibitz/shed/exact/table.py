@@ -1,7 +1,7 @@
 """A table: the scores of empty-pile positions, and the answers that follow from them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,13 +13,10 @@ from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import extract
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import require_memory
-from kibitz.shed.exact.outcomes import SCORE_OF, unpack_outcomes
-from kibitz.shed.exact.plan import PER_BYTE, Masks, Scope, Scores, subsets
-from kibitz.shed.exact.store import Pieces
-from kibitz.shed.exact.trick import search_trick
-from kibitz.shed.exact.value import Outcome, Value, of_move
-from kibitz.shed.rules.deck import Deck
-from kibitz.shed.rules.position import Position
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Scores, subsets
+from kibitz.shed.exact.store import ChunkedArray
+from kibitz.shed.exact.value import SCORE_OF, WIN, Outcome, Value, of_move, unpack_outcomes
+from kibitz.shed.rules.position import Deck, Position
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +34,7 @@ class Table:
 
     _scope: Scope
     _starts: Masks | Part
-    _scores: NDArray[Any] | Pieces
+    _scores: NDArray[Any] | ChunkedArray
     _is_packed: bool
 
     @property
@@ -140,7 +137,7 @@ class Table:
     def _score(self, at: Position) -> int:
         if not at.pile:
             return self._look_up(at.hand, at.talon)
-        return search_trick(self.deck, self._look_up, at.hand, at.opponent, at.pile, at.talon)
+        return _search_trick(self.deck, self._look_up, at.hand, at.opponent, at.pile, at.talon)
 
     def _look_up(self, hand: int, talon: int) -> int:
         index = self._start_of(talon) + _without(hand, talon)
@@ -162,7 +159,7 @@ class Table:
         )
 
     def _blocks(self) -> Iterator[NDArray[Any]]:
-        if isinstance(self._scores, Pieces):
+        if isinstance(self._scores, ChunkedArray):
             return self._scores.blocks()
         return iter(np.array_split(self._scores, 1 + len(self._scores) // 2**20))
 
@@ -181,3 +178,31 @@ def _without(cards: int, gaps: int) -> int:
         cards = cards >> 1 & ~lower | cards & lower
         gaps &= lower
     return cards
+
+
+def _search_trick(
+    deck: Deck, look_up: Callable[[int, int], int], hand: int, opponent: int, pile: int, talon: int
+) -> int:
+    """Alpha-beta down to the next empty pile. `look_up` takes a hand and a talon."""
+    allowed_on = [deck.allowed(1 << card) for card in range(deck.size)]
+    # Under the relaxed rule many lines build the same pile, which then decides the position.
+    bounds: dict[int, tuple[int, int]] = {}
+
+    def search(hand: int, opponent: int, pile: int, allowed: int, low: int, high: int) -> int:
+        floor, ceiling = bounds.get(pile, (-WIN, WIN))
+        if floor >= high or floor == ceiling:
+            return floor
+        if ceiling <= low:
+            return ceiling
+        best = of_move(look_up(opponent, talon & ~pile))
+        playable = (hand | talon) & allowed
+        while playable and best < high:
+            card = playable.bit_length() - 1
+            playable ^= 1 << card
+            after = opponent, hand & ~(1 << card), pile | 1 << card, allowed & allowed_on[card]
+            # A move's score is a ply nearer to 0, so its window is a ply wider.
+            best = max(best, of_move(search(*after, -high - 1, 1 - max(low, best))))
+        bounds[pile] = (best if best > low else floor), (best if best < high else ceiling)
+        return best
+
+    return search(hand, opponent, pile, deck.allowed(pile), -WIN - 1, WIN + 1)

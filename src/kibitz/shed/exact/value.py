@@ -2,15 +2,22 @@
 
 The solvers hold a value as one number, its **score**: `WIN - p` for a win in `p` plies, the
 negative of that for a loss, and 0 for a draw. The mover always wants the higher score.
+Without its distance a score is an **outcome**, and takes two bits.
 """
 
 from dataclasses import dataclass
 from functools import total_ordering
 from typing import Any, Literal
 
-from kibitz.core.native.jit import portable
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.native.jit import kernel, portable
 
 WIN = 30_000
+DRAWN, WON, LOST = range(3)
+SCORE_OF = np.array([0, WIN, -WIN, 0], np.int16)
+_SCORES_IN = SCORE_OF[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3]  # by byte
 
 Outcome = Literal["win", "draw", "loss"]
 
@@ -67,3 +74,18 @@ def points(value: Value) -> float:
 def of_move(score: int) -> int:
     """The score of a move, from the score of the position that it leaves to the other player."""
     return max(-1, min(score, 1)) - score
+
+
+@kernel(allocates=False)
+def pack_outcomes(scores: NDArray[np.int16], packed: NDArray[np.uint8]) -> None:
+    """Four scores to a byte, the first in its lowest bits."""
+    for byte in range(len(packed)):
+        bits = 0
+        for place in range(4):
+            score = scores[4 * byte + place]
+            bits |= (WON * (score > 0) + LOST * (score < 0)) << 2 * place
+        packed[byte] = bits
+
+
+def unpack_outcomes(packed: NDArray[np.uint8]) -> NDArray[np.int16]:
+    return np.ravel(_SCORES_IN.take(packed, axis=0))

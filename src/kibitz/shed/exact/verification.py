@@ -14,11 +14,10 @@ from kibitz.core.errors import KibitzError, StorageError, check_range, quote
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import in_threads, require_memory
 from kibitz.shed.exact import store
-from kibitz.shed.exact.plan import Masks, Scope
-from kibitz.shed.exact.recheck import Claims, first_wrong
+from kibitz.shed.exact.null_window import FlatTable, first_mismatch
+from kibitz.shed.exact.solver import Masks, Scope
 from kibitz.shed.exact.value import WIN
-from kibitz.shed.rules.deck import Deck, DeckLike
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, DeckLike, Position
 
 USUAL_SAMPLES = 1_000_000
 POSITIONS_PER_CALL = 2**15
@@ -48,7 +47,7 @@ def verify(
     if samples is not None:
         check_range("samples", samples, 1, 10**15)
     checked = min(positions, samples or positions)
-    claims = _read(scope)
+    table = _read(scope)
 
     def check(start: int) -> int:
         count = min(POSITIONS_PER_CALL, checked - start)
@@ -56,7 +55,7 @@ def verify(
         if checked < positions:
             numbers = np.random.default_rng([seed % 2**64, start]).integers(positions, size=count)
         hands, talons = _positions(numbers, deck.size)
-        wrong = first_wrong(claims, hands, talons, np.zeros(1 << deck.size, np.int64))
+        wrong = first_mismatch(table, hands, talons, np.zeros(1 << deck.size, np.int64))
         if wrong >= 0:
             hand, talon = int(hands[wrong]), int(talons[wrong])
             position = Position(deck, hand, deck.cards ^ hand ^ talon, 0, talon)
@@ -70,7 +69,7 @@ def verify(
     return Verification(checked, positions)
 
 
-def _read(scope: Scope) -> Claims:
+def _read(scope: Scope) -> FlatTable:
     deck, stored = scope.deck, store.SHELF.open(store.key_of(scope))
     if stored is None:
         raise KibitzError(f"there is no finished table for {quote(store.key_of(scope))}")
@@ -84,7 +83,7 @@ def _read(scope: Scope) -> Claims:
             advance(block.nbytes)
     allowed_on = np.array([deck.allowed(1 << card) for card in range(deck.size)], np.int64)
     starts = stored.parts["starts"].read()
-    return Claims(deck.cards, allowed_on, starts, content, WIN, int(not scope.outcome_only))
+    return FlatTable(deck.cards, allowed_on, starts, content, WIN, int(not scope.outcome_only))
 
 
 def _positions(numbers: Masks, cards: int) -> tuple[Masks, Masks]:

@@ -4,17 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.core.errors import check_range
-from kibitz.shed.exact.plan import positions
-from kibitz.shed.exact.solving import table_for
+from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
 from kibitz.shed.exact.value import Value
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
 from kibitz.shed.rules.position import Position
 from kibitz.shed.rules.state import State
-
-# The most positions that bots and hints solve for: in a whole deck, which is paid for once; and
-# within reach of one position, which is paid for once a game. Changing these changes seeded games.
-QUICK_IN_ONE_SUIT = 5e9, 1e9
-QUICK_IN_OTHER_DECKS = 5e8, 2e7
 
 
 @dataclass(frozen=True)
@@ -65,22 +59,6 @@ def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:
         return Advice(state.position, True, tuple(exact_moves(state)))
     moves = estimated_moves(state, nodes_for(state.position.deck, effort))
     return Advice(state.position, False, tuple(moves))
-
-
-def is_quick_to_solve(position: Position) -> bool:
-    """By a count, and not by time, memory or stored tables, so that a seed fixes a bot's game."""
-    deck = position.deck
-    whole, in_reach = QUICK_IN_ONE_SUIT if deck.is_one_suit else QUICK_IN_OTHER_DECKS
-    return positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
-
-
-def exact_moves(state: State) -> list[tuple[int, Value]]:
-    """The table's values, best first, except that a move that draws the game at once is a draw."""
-    moves = [
-        (move, Value("draw") if state.play(move).draw else value)
-        for move, value in table_for(state.position).moves(state.position)
-    ]
-    return sorted(moves, key=lambda pair: pair[1], reverse=True)
 
 
 def estimated_moves(state: State, nodes: int) -> list[tuple[int, Estimate]]:

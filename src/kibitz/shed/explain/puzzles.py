@@ -1,6 +1,6 @@
 """Positions with one good move, at a chosen difficulty.
 
-A puzzle's **difficulty** is how many tricks ahead a plain search on rank sums (see `tricks`) must
+A puzzle's **difficulty** is how many tricks ahead a plain search on rank sums (see `baseline`) must
 look before it prefers the good move to every other. At the top difficulty, it still has not.
 """
 
@@ -10,12 +10,11 @@ from typing import Any
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
 from kibitz.core.runtime import progress
-from kibitz.shed.bots.tricks import best_moves, rank_worths
+from kibitz.shed.bots.baseline import best_moves, rank_values
 from kibitz.shed.exact.analysis import Analysis, analyse, is_unique
 from kibitz.shed.exact.solving import solve
-from kibitz.shed.rules.deck import Deck, DeckLike
-from kibitz.shed.rules.position import Position
-from kibitz.shed.rules.setups import wander
+from kibitz.shed.rules.position import Deck, DeckLike, Position
+from kibitz.shed.rules.setups import random_walk
 
 USUAL_DECK, USUAL_DIFFICULTY = "9", 2
 HARDEST = 5
@@ -69,7 +68,7 @@ def puzzle(
     table, rng = solve(deck), Rng(seed)
     with progress.task("Looking for a puzzle", POSITIONS_TRIED) as advance:
         for _ in range(POSITIONS_TRIED):
-            position = _scatter(deck, rng)
+            position = _random_position(deck, rng)
             if (
                 len(position.moves()) >= FEWEST_MOVES
                 and is_unique(moves := table.moves(position))
@@ -83,16 +82,16 @@ def puzzle(
     )
 
 
-def _scatter(deck: Deck, rng: Rng) -> Position:
+def _random_position(deck: Deck, rng: Rng) -> Position:
     """Even hands and a small talon, then a move or two."""
     cards = [1 << card for card in rng.shuffled(range(deck.size))]
     talon, held = sum(cards[: (left := rng.below(LARGEST_TALON + 1))]), cards[left:]
     dealt = Position(deck, sum(held[::2]), sum(held[1::2]), 0, talon)
-    return dealt if dealt.is_over else wander(dealt, rng.below(4), rng)
+    return dealt if dealt.is_over else random_walk(dealt, rng.below(4), rng)
 
 
 def tricks_to_find(position: Position, move: int, limit: int = HARDEST) -> int:
     """A move's difficulty, or `HARDEST` if it is over `limit`."""
-    worths = rank_worths(position.deck)
+    card_values = rank_values(position.deck)
     depths = range(1, min(limit + 1, HARDEST))
-    return next((n for n in depths if best_moves(position, n, worths) == [move]), HARDEST)
+    return next((n for n in depths if best_moves(position, n, card_values) == [move]), HARDEST)

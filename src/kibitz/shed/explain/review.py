@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from kibitz.core.runtime import progress
+from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
 from kibitz.shed.exact.value import Value
-from kibitz.shed.explain.advice import Estimate, estimated_moves, exact_moves, is_quick_to_solve
+from kibitz.shed.explain.advice import Estimate, estimated_moves
 from kibitz.shed.learned.search import nodes_for
 from kibitz.shed.rules.state import State
 
@@ -21,7 +22,7 @@ WHOLE_EFFORT = 100  # shared out among the moves, so that a long game takes no l
 
 
 @dataclass(frozen=True)
-class Remark:
+class Annotation:
     """One move of a game beside the best one. Both values are for the player who made it."""
 
     state: State
@@ -67,32 +68,32 @@ class Remark:
 
 @dataclass(frozen=True)
 class Review:
-    """A remark on each move of a game."""
+    """An annotation on each move of a game."""
 
-    moves: tuple[Remark, ...]
+    moves: tuple[Annotation, ...]
 
     def to_json(self) -> dict[str, Any]:
-        """Each remark, and each seat's tally."""
-        moves = [remark.to_json() for remark in self.moves]
+        """Each annotation, and each seat's tally."""
+        moves = [annotation.to_json() for annotation in self.moves]
         return {"moves": moves, "seats": [tally(self, seat) for seat in range(2)]}
 
 
 def tally(review: Review, seat: int) -> dict[str, int]:
     """A seat's moves, how many of them got each mark, and the moves that they wasted."""
-    own = [remark for remark in review.moves if remark.state.seat == seat]
-    marks = [remark.mark for remark in own]
+    own = [annotation for annotation in review.moves if annotation.state.seat == seat]
+    marks = [annotation.mark for annotation in own]
     counts = {mark: marks.count(mark) for mark in ("blunder", "slow", "hasty", "doubtful")}
-    return {"moves": len(own), **counts, "wasted": sum(remark.wasted for remark in own)}
+    return {"moves": len(own), **counts, "wasted": sum(annotation.wasted for annotation in own)}
 
 
 def review(states: Sequence[State], moves: Sequence[int]) -> Review:
     nodes = nodes_for(states[0].position.deck, WHOLE_EFFORT) // max(len(moves), 50)
-    remarks = []
+    annotations = []
     with progress.task("Reviewing", len(moves)) as advance:
         for state, move in zip(states, moves, strict=False):
             exact = is_quick_to_solve(state.position)
             ranked = exact_moves(state) if exact else estimated_moves(state, nodes)
             values: dict[int, Value | Estimate] = dict(ranked)
-            remarks.append(Remark(state, move, values[move], *ranked[0]))
+            annotations.append(Annotation(state, move, values[move], *ranked[0]))
             advance(1)
-    return Review(tuple(remarks))
+    return Review(tuple(annotations))

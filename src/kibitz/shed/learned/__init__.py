@@ -2,6 +2,5 @@
 
 search, alphabeta     the search, and its compiled half
 network, evaluation   the weights, and their compiled half
-training, backward    learning the weights, and its compiled half
-grading               how often the player keeps the exact result
+training, gradients   learning the weights, and its compiled half
 """

@@ -22,15 +22,15 @@ from kibitz.shed.learned.evaluation import (
     Words,
     evaluate,
 )
+from kibitz.shed.rules.notation import PICK_UP
 
 WIN = 1_000_000  # less the plies that it takes
 DEEPEST = 250  # plies
 DECIDED = WIN - 4 * DEEPEST
-KEY, STATIC, SCORE, DRAFT = range(4)  # an entry of the memory; its draft is depth * 4 + bound
+KEY, STATIC, SCORE, DRAFT = range(4)  # an entry of `transpositions`; its draft is depth * 4 + bound
 LOWER, UPPER = 1, 2  # both together mean exact
 PLY = 8  # depth is counted in eighths of a ply
-SHORTFALL, WORST_SHORTFALL = 4 * PLY, 4 * UNIT  # the depth that a move pays for each unit of score
-TAKE = -1  # the move that picks up
+REDUCTION, WIDEST_GAP = 4 * PLY, 4 * UNIT  # the depth that a move pays for each unit of score
 
 
 class Tree(NamedTuple):
@@ -40,7 +40,7 @@ class Tree(NamedTuple):
     evaluator: Evaluator
     boards: Words  # one for each ply
     moves: Words  # [ply, rank]: a first guess at the move's score * 256 + move + 1
-    memory: Words  # entries, by the low bits of their keys
+    transpositions: Words  # entries, by the low bits of their keys
     seen: Words  # the `visit` of the game's past and of the line in hand, by their low bits
     budget: Words  # [nodes left]
 
@@ -67,7 +67,7 @@ def _play(order: Words, board: Words, move: int, after: Words) -> None:
     for word in range(2):
         hand, talon, pile = board[HAND, word], board[TALON, word], board[PILE, word]
         after[HAND, word] = board[OPPONENT, word]
-        if move == TAKE:
+        if move == PICK_UP:
             after[OPPONENT, word], after[TALON, word], after[PILE, word] = hand | pile, talon, 0
             after[ALLOWED, word] = (1 << WORD) - 1
         else:
@@ -100,16 +100,16 @@ def _laydown(order: Words, board: Words) -> int:
 
 
 @kernel(allocates=False)
-def _recall(tree: Tree, ply: int) -> int:
-    """Where the memory has the position at `ply`. It is evaluated and put there if need be."""
-    board, memory = tree.boards[ply], tree.memory
+def _probe(tree: Tree, ply: int) -> int:
+    """The entry for the position at `ply`, which is evaluated and put there if need be."""
+    board, transpositions = tree.boards[ply], tree.transpositions
     key = key_of(board)
-    slot = key & len(memory) - 1
+    slot = key & len(transpositions) - 1
     tree.budget[0] -= 1
-    if memory[slot, KEY] != key:
+    if transpositions[slot, KEY] != key:
         score = _laydown(tree.order, board) or evaluate(tree.order, board, tree.evaluator)
-        memory[slot, KEY], memory[slot, DRAFT] = key, 0
-        memory[slot, STATIC] = memory[slot, SCORE] = score
+        transpositions[slot, KEY], transpositions[slot, DRAFT] = key, 0
+        transpositions[slot, STATIC] = transpositions[slot, SCORE] = score
     return slot
 
 
@@ -118,7 +118,7 @@ def _list_moves(tree: Tree, ply: int) -> int:
     """Put the moves in order, the likeliest first. Returns how many there are."""
     board, moves, total = tree.boards[ply], tree.moves[ply], 0
     if board[PILE, 0] | board[PILE, 1]:
-        moves[0], total = TAKE, 1
+        moves[0], total = PICK_UP, 1
     for word in range(2):
         cards = (board[HAND, word] | board[TALON, word]) & board[ALLOWED, word]
         while cards:
@@ -128,7 +128,7 @@ def _list_moves(tree: Tree, ply: int) -> int:
     for listed in range(total):
         move = moves[listed]
         _play(tree.order, board, move, tree.boards[ply + 1])
-        entry = -tree.memory[_recall(tree, ply + 1), SCORE] * 256 + move + 1
+        entry = -tree.transpositions[_probe(tree, ply + 1), SCORE] * 256 + move + 1
         at = listed
         while at and moves[at - 1] < entry:
             moves[at] = moves[at - 1]
@@ -146,7 +146,7 @@ def _delayed(score: int, plies: int) -> int:
 @kernel(allocates=False)
 def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     """The score of the board at `ply`, or a bound past the window. Void if the budget ran out."""
-    entry = tree.memory[_recall(tree, ply)]
+    entry = tree.transpositions[_probe(tree, ply)]
     key, draft, known = entry[KEY], entry[DRAFT], _delayed(entry[SCORE], ply)
     static, mark = entry[STATIC], visit(key, ply) & len(tree.seen) - 1
     if tree.seen[mark] == visit(key, ply):
@@ -163,8 +163,8 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     for rank in range(total):
         _play(tree.order, tree.boards[ply], (tree.moves[ply, rank] & 255) - 1, tree.boards[ply + 1])
         floor, full = max(alpha, best), depth - PLY * (total > 1)
-        shortfall = floor + tree.memory[_recall(tree, ply + 1), STATIC]
-        cost = min(max(shortfall, 0), WORST_SHORTFALL) * SHORTFALL // UNIT
+        gap = floor + tree.transpositions[_probe(tree, ply + 1), STATIC]
+        cost = min(max(gap, 0), WIDEST_GAP) * REDUCTION // UNIT
         if rank:
             cost += PLY * (1 + highest(rank))
         score = floor + 1

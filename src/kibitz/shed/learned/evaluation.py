@@ -1,10 +1,12 @@
-"""The compiled half of the learned evaluation: a position described card by card, and scored.
+"""The compiled half of the learned evaluation: a position's features, card by card, and its score.
 
 board    a position as five sets of cards, each in two words, so that tarot fits
 kind     a card's place, and whether the pile allows it
 counts   how many cards of each place are below a card, are above it, and could follow it
 """
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +14,11 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import count
 from kibitz.core.native.jit import kernel
+from kibitz.shed.rules.position import Deck, Position
 
 Words = NDArray[np.int64]
 Floats = NDArray[np.float32]
-Described = NDArray[np.uint8]  # [card, its counts and then its kind]
+Features = NDArray[np.uint8]  # [card, its counts and then its kind]
 
 WORD = 60  # cards
 HAND, OPPONENT, TALON, PILE, ALLOWED = range(5)  # the rows of a board
@@ -35,16 +38,16 @@ class Layers(NamedTuple):
     output: Floats  # [HEAD]
 
 
-class Activity(NamedTuple):
+class Activations(NamedTuple):
     """What the network made of the last position."""
 
     units: Floats  # [card, WIDTH]
     pooled: Floats  # [sum or maximum over the cards, WIDTH]
     hidden: Floats  # [HEAD]
-    tally: Words  # [kind]
+    kind_counts: Words  # [kind]
 
     @classmethod
-    def blank(cls, size: int) -> "Activity":
+    def blank(cls, size: int) -> "Activations":
         units, pooled, hidden = (np.zeros(n, np.float32) for n in ((size, WIDTH), (2, WIDTH), HEAD))
         return cls(units, pooled, hidden, np.zeros(KINDS, np.int64))
 
@@ -53,10 +56,10 @@ class Evaluator(NamedTuple):
     """All that scoring a position of one deck needs."""
 
     layers: Layers
-    trust: float  # the network's share of the score; the rest is the material's
-    worths: Floats  # [card]
-    described: Described
-    activity: Activity
+    network_share: float  # the network's share of the score; the rest is the material's
+    card_values: Floats  # [card]
+    features: Features
+    activations: Activations
 
 
 @kernel(inline=True, allocates=False)
@@ -65,7 +68,7 @@ def _among(board: Words, place: int, low: int, high: int) -> int:
 
 
 @kernel(allocates=False)
-def describe(order: Words, board: Words, described: Described) -> None:
+def extract_features(order: Words, board: Words, features: Features) -> None:
     """Fill a row for each card: its counts, then its kind."""
     for card in range(len(order)):
         word, bit = card // WORD, card % WORD
@@ -75,29 +78,29 @@ def describe(order: Words, board: Words, described: Described) -> None:
             kind += 2 * place * (board[place, word] >> bit & 1)
             for side in range(2):
                 cards = _among(board, place, order[card, side, 0], order[card, side, 1])
-                described[card, 2 * place + side] = cards
+                features[card, 2 * place + side] = cards
         # A card that the pile allows is followed on this pile, and any other on a fresh one.
         low = order[card, FOLLOW, 0] & (board[ALLOWED, 0] | allowed - 1)
         high = order[card, FOLLOW, 1] & (board[ALLOWED, 1] | allowed - 1)
         for place in range(3):
-            described[card, 8 + place] = _among(board, place, low, high)
-        described[card, COUNTS] = kind
+            features[card, 8 + place] = _among(board, place, low, high)
+        features[card, COUNTS] = kind
 
 
 @kernel(allocates=False)
-def forward(described: Described, layers: Layers, activity: Activity) -> float:
+def forward(features: Features, layers: Layers, activations: Activations) -> float:
     """The network's output. No sum is reordered, so that every machine gets the same."""
-    sums, peaks = activity.pooled[0], activity.pooled[1]
-    hidden, tally, zero = activity.hidden, activity.tally, np.float32(0)
+    sums, peaks = activations.pooled[0], activations.pooled[1]
+    hidden, kind_counts, zero = activations.hidden, activations.kind_counts, np.float32(0)
     for u in range(WIDTH):
         sums[u] = peaks[u] = zero
     for u in range(HEAD):
         hidden[u] = zero
     for kind in range(KINDS):
-        tally[kind] = 0
-    for card in range(len(described)):
-        row, units = described[card], activity.units[card]
-        tally[row[COUNTS]] += 1
+        kind_counts[kind] = 0
+    for card in range(len(features)):
+        row, units = features[card], activations.units[card]
+        kind_counts[row[COUNTS]] += 1
         table = layers.cards[row[COUNTS]]
         # Named one by one so that the loop over units is innermost, and is vectorised.
         a, b, c, d = table[0, row[0]], table[1, row[1]], table[2, row[2]], table[3, row[3]]
@@ -110,7 +113,7 @@ def forward(described: Described, layers: Layers, activity: Activity) -> float:
             sums[u] += units[u]
             peaks[u] = units[u] if units[u] > peaks[u] else peaks[u]
     for kind in range(KINDS):
-        a = layers.totals[kind, tally[kind]]
+        a = layers.totals[kind, kind_counts[kind]]
         for u in range(len(hidden)):
             hidden[u] += a[u]
     for unit in range(WIDTH):
@@ -125,14 +128,16 @@ def forward(described: Described, layers: Layers, activity: Activity) -> float:
 
 
 @kernel(inline=True, allocates=False)
-def _material(board: Words, worths: Floats) -> float:
+def _material(board: Words, card_values: Floats) -> float:
     """What the mover's cards are worth, less the opponent's."""
     held = pile = 0.0
     playable = 0
-    for card in range(len(worths)):
+    for card in range(len(card_values)):
         word, bit = card // WORD, card % WORD
-        held += worths[card] * ((board[HAND, word] >> bit & 1) - (board[OPPONENT, word] >> bit & 1))
-        pile += worths[card] * (board[PILE, word] >> bit & 1)
+        held += card_values[card] * (
+            (board[HAND, word] >> bit & 1) - (board[OPPONENT, word] >> bit & 1)
+        )
+        pile += card_values[card] * (board[PILE, word] >> bit & 1)
         playable |= (board[HAND, word] | board[TALON, word]) & board[ALLOWED, word]
     # The mover takes a good pile, and a bad one only for want of a card to play.
     return held + pile if pile > 0 or not playable else held
@@ -142,9 +147,25 @@ def _material(board: Words, worths: Floats) -> float:
 def evaluate(order: Words, board: Words, by: Evaluator) -> int:
     """The score for the player to move."""
     score = 0.0
-    if by.trust > 0:
-        describe(order, board, by.described)
-        score += by.trust * forward(by.described, by.layers, by.activity)
-    if by.trust < 1:
-        score += (1 - by.trust) * _material(board, by.worths)
+    if by.network_share > 0:
+        extract_features(order, board, by.features)
+        score += by.network_share * forward(by.features, by.layers, by.activations)
+    if by.network_share < 1:
+        score += (1 - by.network_share) * _material(board, by.card_values)
     return int(score * UNIT)
+
+
+@lru_cache(maxsize=64)
+def order_of(deck: Deck) -> Words:
+    """For each card: the cards below it, those above it, and those that may follow it."""
+    rows = [(deck.below[c], deck.above[c], deck.allowed(1 << c)) for c in range(deck.size)]
+    return np.stack([_words(row) for row in rows])
+
+
+def board_of(position: Position) -> Words:
+    allowed = position.deck.allowed(position.pile)
+    return _words((position.hand, position.opponent, position.talon, position.pile, allowed))
+
+
+def _words(masks: Iterable[int]) -> Words:
+    return np.array([(mask & (1 << WORD) - 1, mask >> WORD) for mask in masks], np.int64)

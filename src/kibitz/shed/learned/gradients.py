@@ -1,4 +1,4 @@
-"""The compiled heart of training: the slope of the loss in each of the network's tables."""
+"""Backpropagation: the gradient of the loss in each of the network's look-up tables."""
 
 import numpy as np
 
@@ -7,50 +7,50 @@ from kibitz.shed.learned.evaluation import (
     COUNTS,
     KINDS,
     ODDS,
-    Activity,
-    Described,
+    Activations,
+    Features,
     Floats,
     Layers,
     forward,
 )
 
-HASTE = 0.1  # how much the distance counts beside the result
+DISTANCE_WEIGHT = 0.1  # how much the distance counts beside the result
 
 
 @kernel(fastmath=True)
-def add_slopes(
-    positions: Described,
+def backpropagate(
+    positions: Features,
     points: Floats,
     scores: Floats,
     layers: Layers,
-    activity: Activity,
-    slopes: Layers,
+    activations: Activations,
+    gradients: Layers,
 ) -> None:
-    """The loss is the cross-entropy of the points, plus `HASTE` / 2 times the squared error."""
-    hidden, pooled, zero = activity.hidden, activity.pooled, np.float32(0)
-    by_hidden, by_pooled = np.empty_like(hidden), np.empty_like(pooled)
-    by_unit = np.empty_like(pooled[0])
+    """The loss is the points' cross-entropy, plus `DISTANCE_WEIGHT` / 2 times the squared error."""
+    hidden, pooled, zero = activations.hidden, activations.pooled, np.float32(0)
+    d_hidden, d_pooled = np.empty_like(hidden), np.empty_like(pooled)
+    d_unit = np.empty_like(pooled[0])
     for at in range(len(positions)):
-        described = positions[at]
-        output = forward(described, layers, activity)
+        features = positions[at]
+        output = forward(features, layers, activations)
         chance = 1 / (1 + np.exp(-ODDS * output))
-        error = np.float32(ODDS * (chance - points[at]) + HASTE * (output - scores[at]))
+        error = np.float32(ODDS * (chance - points[at]) + DISTANCE_WEIGHT * (output - scores[at]))
         for u in range(len(hidden)):
-            slopes.output[u] += error * max(hidden[u], zero)
-            by_hidden[u] = error * layers.output[u] if hidden[u] > zero else zero
+            gradients.output[u] += error * max(hidden[u], zero)
+            d_hidden[u] = error * layers.output[u] if hidden[u] > zero else zero
         for kind in range(KINDS):
-            _add(slopes.totals[kind, activity.tally[kind]], by_hidden, np.float32(1))
+            _add(gradients.totals[kind, activations.kind_counts[kind]], d_hidden, np.float32(1))
         for pool in range(2):
-            for unit in range(len(by_unit)):
-                _add(slopes.head[pool, unit], by_hidden, pooled[pool, unit])
-                by_pooled[pool, unit] = _dot(layers.head[pool, unit], by_hidden)
-        for card in range(len(described)):
-            row, units = described[card], activity.units[card]
+            for unit in range(len(d_unit)):
+                _add(gradients.head[pool, unit], d_hidden, pooled[pool, unit])
+                d_pooled[pool, unit] = _dot(layers.head[pool, unit], d_hidden)
+        for card in range(len(features)):
+            row, units = features[card], activations.units[card]
             for u in range(len(units)):
-                slope = by_pooled[0, u] + by_pooled[1, u] * np.float32(units[u] == pooled[1, u])
-                by_unit[u] = slope if units[u] > zero else zero
+                gradient = d_pooled[0, u] + d_pooled[1, u] * np.float32(units[u] == pooled[1, u])
+                d_unit[u] = gradient if units[u] > zero else zero
             for which in range(COUNTS):
-                _add(slopes.cards[row[COUNTS], which, row[which]], by_unit, np.float32(1))
+                _add(gradients.cards[row[COUNTS], which, row[which]], d_unit, np.float32(1))
 
 
 @kernel(inline=True, fastmath=True, allocates=False)

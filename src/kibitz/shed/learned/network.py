@@ -1,6 +1,6 @@
 """The learned evaluation's weights. They serve decks of every size and shape.
 
-Each card is described by counts of other cards (see `evaluation`). One layer, with its own weights
+Each card's features are counts of other cards (see `evaluation`). One layer, with its own weights
 for each kind of card, turns those into units. Their means and maxima over the cards feed a second
 layer, and that gives the score. In large decks it gives way to a linear learner's card values.
 """
@@ -21,22 +21,22 @@ from kibitz.shed.learned.evaluation import (
     HEAD,
     KINDS,
     WIDTH,
-    Activity,
+    Activations,
     Evaluator,
     Floats,
     Layers,
 )
-from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import Deck
 
 Source = Literal["shipped", "trained"]
 
 FORMAT = Format("kibitz-shed-network", 1, "a Shed network")
 SHIPPED = Path(__file__).with_name("network.json")
-TRUSTED_SIZE, UNTRUSTED_SIZE = 20, 40
+ALL_NETWORK, NO_NETWORK = 20, 40
 LARGEST_WEIGHT = 100
 SHAPES = {
     "cards": (KINDS, 2 * COUNTS + 1, WIDTH),  # each count in two encodings, then a bias
-    "head": (2 * WIDTH + 2 * KINDS + 1, HEAD),  # means, maxima, the tally of kinds, a bias
+    "head": (2 * WIDTH + 2 * KINDS + 1, HEAD),  # means, maxima, the count of each kind, a bias
     "output": (HEAD,),
     "linear": (5,),
 }
@@ -48,7 +48,7 @@ def encode(counts: Any, size: int) -> tuple[Floats, Floats]:
     return counts / np.float32(size), 1 / (1 + counts)
 
 
-def traits(deck: Deck) -> Floats:
+def card_features(deck: Deck) -> Floats:
     """For each card, what the linear learner weighs to find its worth."""
     counts = np.array([[mask.bit_count() for mask in side] for side in (deck.below, deck.above)])
     return np.vstack([*encode(counts, deck.size), np.ones(deck.size, np.float32)]).T
@@ -61,7 +61,7 @@ class Network:
     cards: Floats
     head: Floats
     output: Floats
-    linear: Floats  # what a card is worth, as weights of its `traits`
+    linear: Floats  # what a card is worth, as weights of its `card_features`
 
     @staticmethod
     def load(path: str | PathLike[str]) -> "Network":
@@ -81,16 +81,18 @@ class Network:
         arrays = {name: getattr(self, name).astype(float).round(4).ravel() for name in SHAPES}
         save_json(path, FORMAT.wrap({name: array.tolist() for name, array in arrays.items()}))
 
-    def worths(self, deck: Deck) -> Floats:
+    def card_values(self, deck: Deck) -> Floats:
         """What each card is worth in a hand, to the linear learner."""
-        worths: Floats = (traits(deck) * self.linear).sum(1)
-        return worths
+        card_values: Floats = (card_features(deck) * self.linear).sum(1)
+        return card_values
 
     def evaluator(self, deck: Deck) -> Evaluator:
         """What the compiled search needs for a deck, with working space of its own."""
-        described = np.zeros((deck.size, COUNTS + 1), np.uint8)
-        layers, worths = _prepared(self, deck)
-        return Evaluator(layers, trust(deck.size), worths, described, Activity.blank(deck.size))
+        features = np.zeros((deck.size, COUNTS + 1), np.uint8)
+        layers, card_values = _prepared(self, deck)
+        return Evaluator(
+            layers, network_share(deck.size), card_values, features, Activations.blank(deck.size)
+        )
 
 
 def trained_path() -> Path:
@@ -111,17 +113,19 @@ def _loaded(path: Path, changed: int) -> Network:
     return Network.load(path)
 
 
-def trust(size: int) -> float:
+def network_share(size: int) -> float:
     """The network's share of a score. Far past the decks that it learned from, it misleads."""
-    return min(1.0, max(0.0, (UNTRUSTED_SIZE - size) / (UNTRUSTED_SIZE - TRUSTED_SIZE)))
+    return min(1.0, max(0.0, (NO_NETWORK - size) / (NO_NETWORK - ALL_NETWORK)))
 
 
 @lru_cache(maxsize=16)
 def _prepared(network: Network, deck: Deck) -> tuple[Layers, Floats]:
-    return lay_out(network.cards, network.head, network.output, deck.size), network.worths(deck)
+    return lookup_tables(
+        network.cards, network.head, network.output, deck.size
+    ), network.card_values(deck)
 
 
-def lay_out(cards: Floats, head: Floats, output: Floats, size: int) -> Layers:
+def lookup_tables(cards: Floats, head: Floats, output: Floats, size: int) -> Layers:
     """Weights as look-up tables for decks of one size."""
     share, nearness = (form[:, None] for form in encode(np.arange(size + 1), size))
 
@@ -135,13 +139,15 @@ def lay_out(cards: Floats, head: Floats, output: Floats, size: int) -> Layers:
     return Layers(by_count(cards), by_count(head[2 * WIDTH :]), pooling, output)
 
 
-def gather(slopes: Layers, size: int) -> tuple[Floats, Floats, Floats]:
-    """The transpose of `lay_out`: slopes in its tables, as slopes in the weights."""
+def weight_gradients(gradients: Layers, size: int) -> tuple[Floats, Floats, Floats]:
+    """The transpose of `lookup_tables`: gradients in its tables, as gradients in the weights."""
     share, nearness = encode(np.arange(size + 1), size)
 
     def by_weight(table: Floats) -> Floats:
         bias = table[..., :1, :, :].sum(-2)
         return np.concatenate([share @ table, nearness @ table, bias], axis=-2)
 
-    head = np.vstack([slopes.head[0] / np.float32(size), slopes.head[1], by_weight(slopes.totals)])
-    return by_weight(slopes.cards), head, slopes.output
+    head = np.vstack(
+        [gradients.head[0] / np.float32(size), gradients.head[1], by_weight(gradients.totals)]
+    )
+    return by_weight(gradients.cards), head, gradients.output

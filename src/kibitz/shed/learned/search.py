@@ -6,11 +6,9 @@ from math import tanh
 import numpy as np
 
 from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, PLY, WIN, Tree, key_of, search, visit
-from kibitz.shed.learned.boards import board_of, order_of
-from kibitz.shed.learned.evaluation import ODDS, UNIT
-from kibitz.shed.learned.network import TRUSTED_SIZE, Network, network_from, trust
-from kibitz.shed.rules.deck import Deck
-from kibitz.shed.rules.position import Position
+from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, order_of
+from kibitz.shed.learned.network import ALL_NETWORK, Network, network_from, network_share
+from kibitz.shed.rules.position import Deck, Position
 
 USUAL_EFFORT, MOST_EFFORT = 10, 100
 SEEN_SLOTS = 2**13
@@ -21,13 +19,13 @@ Scores = dict[int, int]  # by move
 
 def nodes_for(deck: Deck, effort: int = USUAL_EFFORT) -> int:
     """The network's cost grows with the deck. Without it games are long, so moves are quick."""
-    expense = max(12, deck.size, deck.size**2 // 14) if trust(deck.size) else 30
+    expense = max(12, deck.size, deck.size**2 // 14) if network_share(deck.size) else 30
     return effort * 1_500_000 // expense
 
 
 def advantage(score: int, deck: Deck) -> float:
     """A score on a scale from -1 to 1. A large deck's scores run higher, and are toned down."""
-    return tanh(ODDS / 2 * score / UNIT * min(1, TRUSTED_SIZE / deck.size))
+    return tanh(ODDS / 2 * score / UNIT * min(1, ALL_NETWORK / deck.size))
 
 
 def best_move(
@@ -39,7 +37,7 @@ def best_move(
     """
     if len(moves := position.moves()) == 1:
         return moves[0]
-    tree = _plant(position, nodes, earlier, network or network_from())
+    tree = _new_tree(position, nodes, earlier, network or network_from())
     return next(iter(_deepen(tree, position, only_best=True)))
 
 
@@ -50,7 +48,7 @@ def score_moves(
 
     With no nodes, each is the evaluation of where the move leads.
     """
-    tree = _plant(position, nodes, earlier, network or network_from())
+    tree = _new_tree(position, nodes, earlier, network or network_from())
     return _deepen(tree, position, only_best=False)
 
 
@@ -84,7 +82,9 @@ def _best_first(scores: Scores) -> Scores:
     return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
 
-def _plant(position: Position, nodes: int, earlier: Sequence[Position], network: Network) -> Tree:
+def _new_tree(
+    position: Position, nodes: int, earlier: Sequence[Position], network: Network
+) -> Tree:
     deck = position.deck
     seen = np.zeros(SEEN_SLOTS, np.int64)
     for plies_ago, past in enumerate([position, *reversed(earlier)]):
@@ -96,7 +96,7 @@ def _plant(position: Position, nodes: int, earlier: Sequence[Position], network:
         evaluator=network.evaluator(deck),
         boards=np.empty((DEEPEST + 1, 5, 2), np.int64),
         moves=np.empty((DEEPEST, deck.size + 1), np.int64),
-        memory=np.zeros((min(1 << (nodes // 2).bit_length(), MOST_ENTRIES), 4), np.int64),
+        transpositions=np.zeros((min(1 << (nodes // 2).bit_length(), MOST_ENTRIES), 4), np.int64),
         seen=seen,
         budget=np.array([nodes], np.int64),
     )

@@ -1,4 +1,4 @@
-"""Teaching the evaluation from solved decks."""
+"""Training the evaluation from solved decks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,24 +15,30 @@ from kibitz.core.runtime.machine import in_threads
 from kibitz.shed.exact.solving import solve
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import Value, points
-from kibitz.shed.learned.boards import board_of, order_of
 from kibitz.shed.learned.evaluation import (
     COUNTS,
     HAND,
     OPPONENT,
     PILE,
-    Activity,
-    Described,
+    Activations,
+    Features,
     Floats,
     Layers,
     Words,
-    describe,
+    board_of,
+    extract_features,
+    order_of,
 )
-from kibitz.shed.learned.gradients import add_slopes
-from kibitz.shed.learned.network import SHAPES, Network, gather, lay_out, traits
-from kibitz.shed.rules.deck import Deck, DeckLike
-from kibitz.shed.rules.position import Position
-from kibitz.shed.rules.setups import random_deal, wander
+from kibitz.shed.learned.gradients import backpropagate
+from kibitz.shed.learned.network import (
+    SHAPES,
+    Network,
+    card_features,
+    lookup_tables,
+    weight_gradients,
+)
+from kibitz.shed.rules.position import Deck, DeckLike, Position
+from kibitz.shed.rules.setups import random_deal, random_walk
 
 DECKS = (
     *("9", "11", "12", "15"),
@@ -46,19 +52,19 @@ DECKS = (
 POSITIONS, STEPS = 36_000, 40_000
 BATCH, DECKS_A_STEP = 512, 2
 RATE, DECAY = 0.006, 0.01
-STRAY = 0.15  # the share of random moves in the games studied: a search meets bad lines too
+EPSILON = 0.15  # the share of random moves in the games sampled: a search meets bad lines too
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Samples:
     """Positions of one deck, with what the table says of them."""
 
     deck: Deck
-    described: Described  # for each position
+    features: Features  # for each position
     points: Floats  # 1, 1/2 or 0
     scores: Floats  # further from 0 the nearer the end, so that a bot that is ahead makes progress
 
-    def draw(self, random: np.random.Generator) -> Words:
+    def batch(self, random: np.random.Generator) -> Words:
         return random.integers(len(self.points), size=BATCH)
 
 
@@ -74,87 +80,91 @@ def train(
     for deck in parsed:
         solve(deck)  # here, where a refusal comes first and progress is shown
     tasks = [(deck.spec, positions, derive(seed, index)) for index, deck in enumerate(parsed)]
-    course = []
-    with progress.task("Studying solved decks", len(parsed)) as advance:
-        for lessons in distribute(_study, tasks):
-            course.append(lessons)
+    datasets = []
+    with progress.task("Collecting samples", len(parsed)) as advance:
+        for samples in distribute(_collect, tasks):
+            datasets.append(samples)
             advance(1)
-    cards, head, output = descend(course, steps, np.random.default_rng(seed))
-    return Network(cards, head, output, fit_linear(course))
+    cards, head, output = fit_network(datasets, steps, np.random.default_rng(seed))
+    return Network(cards, head, output, fit_linear(datasets))
 
 
-def well_played(
-    table: Table, rng: Rng, stray: float = 0.0
+def epsilon_greedy_game(
+    table: Table, rng: Rng, epsilon: float = 0.0
 ) -> Iterator[tuple[Position, list[tuple[int, Value]]]]:
     """One game's positions and their moves. It starts from a deal or a random opening."""
     deck = table.deck
-    position = wander(deck.start(), rng.below(4), rng) if rng.below(3) else random_deal(deck, rng)
+    position = (
+        random_walk(deck.start(), rng.below(4), rng) if rng.below(3) else random_deal(deck, rng)
+    )
     seen = set()
     while position not in seen and (moves := table.moves(position)):
         seen.add(position)
         yield position, moves
         best = [move for move, value in moves if value == moves[0][1]]
-        position = position.play(rng.choice(position.moves() if rng.random() < stray else best))
+        position = position.play(rng.choice(position.moves() if rng.random() < epsilon else best))
 
 
-def study(table: Table, count: int, rng: Rng) -> Lessons:
+def collect_samples(table: Table, count: int, rng: Rng) -> Samples:
     """Where each move leads, in games that are mostly well played."""
     deck, order = table.deck, order_of(table.deck)
-    described = np.zeros((count, deck.size, COUNTS + 1), np.uint8)
+    features = np.zeros((count, deck.size, COUNTS + 1), np.uint8)
     labels: list[tuple[float, float]] = []
     while len(labels) < count:
-        for position, moves in well_played(table, rng, STRAY):
+        for position, moves in epsilon_greedy_game(table, rng, EPSILON):
             for move, value in moves[: count - len(labels)]:
-                describe(order, board_of(position.play(move)), described[len(labels)])
+                extract_features(order, board_of(position.play(move)), features[len(labels)])
                 nearness = exp(-(value.distance or 0) / (2 * deck.size))
                 labels.append((1 - points(value), (1 - 2 * points(value)) * (1 + 4 * nearness)))
-    return Lessons(deck, described, *np.array(labels, np.float32).T)
+    return Samples(deck, features, *np.array(labels, np.float32).T)
 
 
-def _study(task: tuple[str, int, int]) -> Lessons:
+def _collect(task: tuple[str, int, int]) -> Samples:
     deck, count, seed = task
-    return study(solve(deck), count, Rng(seed))
+    return collect_samples(solve(deck), count, Rng(seed))
 
 
-def descend(course: list[Lessons], steps: int, random: np.random.Generator) -> list[Floats]:
+def fit_network(datasets: list[Samples], steps: int, random: np.random.Generator) -> list[Floats]:
     """Adam (Kingma and Ba, 2015), each step on a batch from each of a few decks."""
     spreads = {"cards": 0.3, "head": 0.08, "output": 0.1}
     weights = [random.normal(0, s, SHAPES[name]).astype(np.float32) for name, s in spreads.items()]
     means, squares = ([np.zeros_like(array) for array in weights] for _ in range(2))
-    turns = cycle(course)
+    turns = cycle(datasets)
     with progress.task("Training", steps) as advance:
         for step in range(steps):
-            batches = [(lessons, lessons.draw(random)) for lessons in islice(turns, DECKS_A_STEP)]
-            parts = in_threads(lambda batch: gradients(weights, *batch), batches)
-            slopes = [sum(part) for part in zip(*parts, strict=True)]
+            batches = [(samples, samples.batch(random)) for samples in islice(turns, DECKS_A_STEP)]
+            parts = in_threads(lambda batch: batch_gradients(weights, *batch), batches)
+            gradients = [sum(part) for part in zip(*parts, strict=True)]
             rate = RATE * min(1, (step + 1) / 300) * (1 + cos(pi * step / steps)) / 2
-            for weight, mean, square, slope in zip(weights, means, squares, slopes, strict=True):
-                mean += 0.1 * (slope - mean)
-                square += 0.005 * (slope * slope + 1e-8 - square)
+            for weight, mean, square, gradient in zip(
+                weights, means, squares, gradients, strict=True
+            ):
+                mean += 0.1 * (gradient - mean)
+                square += 0.005 * (gradient * gradient + 1e-8 - square)
                 weight -= rate * (mean / np.sqrt(square) + DECAY * weight)
             advance(1)
     return weights
 
 
-def gradients(weights: list[Floats], lessons: Lessons, batch: Words) -> tuple[Floats, ...]:
-    """The slope in each weight of the loss over some positions."""
-    (cards, head, output), size = weights, lessons.deck.size
-    layers = lay_out(cards, head, output, size)
-    slopes = Layers(*map(np.zeros_like, layers))
-    examples = lessons.described[batch], lessons.points[batch], lessons.scores[batch]
-    add_slopes(*examples, layers, Activity.blank(size), slopes)
-    return gather(slopes, size)
+def batch_gradients(weights: list[Floats], samples: Samples, batch: Words) -> tuple[Floats, ...]:
+    """The gradient of the loss over some positions, for each array of weights."""
+    (cards, head, output), size = weights, samples.deck.size
+    layers = lookup_tables(cards, head, output, size)
+    gradients = Layers(*map(np.zeros_like, layers))
+    examples = samples.features[batch], samples.points[batch], samples.scores[batch]
+    backpropagate(*examples, layers, Activations.blank(size), gradients)
+    return weight_gradients(gradients, size)
 
 
-def fit_linear(course: list[Lessons]) -> Floats:
+def fit_linear(datasets: list[Samples]) -> Floats:
     """The simpler learner: by least squares, what a card in hand is worth between tricks."""
     sums, scores = [], []
-    for lessons in course:
-        places = lessons.described[..., COUNTS] // 2
+    for samples in datasets:
+        places = samples.features[..., COUNTS] // 2
         between_tricks = (places != PILE).all(1)
         signs = (places == HAND).astype(np.float32) - (places == OPPONENT)
-        sums.append(signs[between_tricks] @ traits(lessons.deck))
-        scores.append(lessons.scores[between_tricks])
-    # In one deck some traits follow from the others, and rounding must not tell them apart.
+        sums.append(signs[between_tricks] @ card_features(samples.deck))
+        scores.append(samples.scores[between_tricks])
+    # In one deck some features follow from the others, and rounding must not tell them apart.
     fit = np.linalg.lstsq(np.vstack(sums), np.concatenate(scores), rcond=1e-4)[0]
     return np.asarray(fit, np.float32)

@@ -7,13 +7,12 @@ import numpy as np
 
 from kibitz.core.errors import check_range
 from kibitz.core.runtime.machine import require_memory
-from kibitz.shed.exact.plan import Scores
+from kibitz.shed.exact.solver import Scores
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import WIN, Value
-from kibitz.shed.rules.deck import Deck, DeckLike
 from kibitz.shed.rules.notation import notation_of
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, DeckLike, Position
 from kibitz.shed.rules.setups import deal_of
 
 USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000

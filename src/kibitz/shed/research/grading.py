@@ -11,14 +11,13 @@ from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import in_threads
 from kibitz.core.stats import proportion
-from kibitz.shed.bots.tricks import best_moves, rank_worths
+from kibitz.shed.bots.baseline import best_moves, rank_values
 from kibitz.shed.exact.solving import solve
 from kibitz.shed.exact.table import Table
 from kibitz.shed.learned.network import Network, network_from
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for
-from kibitz.shed.learned.training import well_played
-from kibitz.shed.rules.deck import Deck, DeckLike
-from kibitz.shed.rules.position import PLACES, Position
+from kibitz.shed.learned.training import epsilon_greedy_game
+from kibitz.shed.rules.position import PLACES, Deck, DeckLike, Position
 
 # The shipped network was neither trained nor tuned on these.
 DECKS = "13", "14", "5-3-2-2", "7-4+lowjoker", "4-3-2+trump3/relaxed", "5-5+highjoker/relaxed"
@@ -31,7 +30,7 @@ PATIENCE = 2000  # tries in a row that may find no position
 # uniform   each legal position as likely as any other, whether or not a move can go wrong
 Sample = Literal["played", "uniform"]
 Player = Callable[[Position], list[int]]  # the moves that it likes best, any of which it may play
-Test = tuple[Position, set[int]]  # with the moves that keep the result
+Labelled = tuple[Position, set[int]]  # with the moves that keep the result
 
 
 @dataclass(frozen=True)
@@ -73,43 +72,43 @@ def grade(
         raise TooLargeError(
             f"grading needs decks of up to {LARGEST_DECK} cards, not {quote(str(largest))}"
         )
-    players = contestants(network or network_from(), effort)
+    players = players_for(network or network_from(), effort)
     kept = {name: dict.fromkeys((deck.spec for deck in parsed), 0.0) for name in players}
     with progress.task("Grading", len(parsed) * positions) as advance:
         for index, deck in enumerate(parsed):
-            tests = draw(solve(deck), sample, positions, Rng(derive(seed, index)))
-            for marks in in_threads(partial(_sit, players), tests):
-                for name, mark in marks.items():
-                    kept[name][deck.spec] += mark
+            tests = sample_positions(solve(deck), sample, positions, Rng(derive(seed, index)))
+            for scores in in_threads(partial(_accuracy, players), tests):
+                for name, score in scores.items():
+                    kept[name][deck.spec] += score
                 advance(1)
     return Grades(sample, positions, seed, kept)
 
 
-def _sit(players: dict[str, Player], test: Test) -> dict[str, float]:
+def _accuracy(players: dict[str, Player], test: Labelled) -> dict[str, float]:
     position, good = test
     liked = {name: player(position) for name, player in players.items()}
     return {name: len(good.intersection(moves)) / len(moves) for name, moves in liked.items()}
 
 
-def contestants(network: Network, effort: int) -> dict[str, Player]:
+def players_for(network: Network, effort: int) -> dict[str, Player]:
     def searching(nodes: Callable[[Deck], int]) -> Player:
         return lambda p: [best_move(p, nodes(p.deck), network=network)]
 
-    def learned_worths(deck: Deck) -> list[float]:
+    def learned_values(deck: Deck) -> list[float]:
         # Whole numbers, so that equal hands add up equal.
-        return [round(1e4 * float(worth)) for worth in network.worths(deck)]
+        return [round(1e4 * float(worth)) for worth in network.card_values(deck)]
 
     return {
         "a random move": Position.moves,
-        "rank sums, one trick": lambda p: best_moves(p, 1, rank_worths(p.deck)),
-        "learned card values, one trick": lambda p: best_moves(p, 1, learned_worths(p.deck)),
+        "rank sums, one trick": lambda p: best_moves(p, 1, rank_values(p.deck)),
+        "learned card values, one trick": lambda p: best_moves(p, 1, learned_values(p.deck)),
         "network, no search": searching(lambda deck: 0),
         "network, 3,000 nodes": searching(lambda deck: 3000),
         f"network, effort {effort}": searching(lambda deck: nodes_for(deck, effort)),
     }
 
 
-def draw(table: Table, sample: Sample, count: int, rng: Rng) -> list[Test]:
+def sample_positions(table: Table, sample: Sample, count: int, rng: Rng) -> list[Labelled]:
     """Different positions of a deck."""
     tests: dict[Position, set[int]] = {}
     fruitless = 0
@@ -123,17 +122,17 @@ def draw(table: Table, sample: Sample, count: int, rng: Rng) -> list[Test]:
     return list(tests.items())[:count]
 
 
-def _played(table: Table, rng: Rng) -> list[Test]:
+def _played(table: Table, rng: Rng) -> list[Labelled]:
     """A fixed share of a game, so that a long game counts for more than a short one."""
     tests = []
-    for position, moves in well_played(table, rng):
+    for position, moves in epsilon_greedy_game(table, rng):
         good = {move for move, value in moves if value.result == moves[0][1].result}
         if len(good) < len(moves) and rng.random() < SHARE_OF_A_GAME:
             tests.append((position, good))
     return tests
 
 
-def _uniform(table: Table, rng: Rng) -> list[Test]:
+def _uniform(table: Table, rng: Rng) -> list[Labelled]:
     deck, masks = table.deck, [0] * len(PLACES)
     for card in range(deck.size):
         place = rng.below(len(PLACES))

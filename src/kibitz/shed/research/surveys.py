@@ -12,15 +12,14 @@ from kibitz.core.runtime import progress
 from kibitz.core.runtime.executor import distribute
 from kibitz.core.runtime.machine import time_text
 from kibitz.shed.exact.analysis import best_line
-from kibitz.shed.exact.choice import WORTH_A_WARNING, require_room
-from kibitz.shed.exact.plan import Scope
+from kibitz.shed.exact.costs import WORTH_A_WARNING, require_room
+from kibitz.shed.exact.solver import Scope
 from kibitz.shed.exact.solving import cost, known_table, solve
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import Outcome
 from kibitz.shed.research.families import family
-from kibitz.shed.rules.deck import Deck, DeckLike
 from kibitz.shed.rules.notation import PICK_UP
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, DeckLike, Position
 from kibitz.shed.rules.setups import deal_of
 
 MOST_DECKS = 10_000

@@ -11,14 +11,14 @@ HAND, OPPONENT, PILE, TALON, ALLOWED, PLY, SINCE = range(FIELDS)
 
 
 @kernel(inline=True, allocates=False)
-def _restart(game: Any, cards: int) -> None:
+def restart(game: Any, cards: int) -> None:
     for field in range(FIELDS):
         game[field] = 0
     game[TALON] = game[ALLOWED] = (1 << cards) - 1
 
 
 @kernel(inline=True, allocates=False)
-def _play(game: Any, allows: Any, action: int) -> None:
+def play(game: Any, allows: Any, action: int) -> None:
     hand = game[HAND]
     game[PLY] += 1
     if action == len(allows):
@@ -36,7 +36,7 @@ def _play(game: Any, allows: Any, action: int) -> None:
 
 
 @kernel(inline=True, allocates=False)
-def _occurrences(game: Any, history: Any) -> int:
+def occurrences(game: Any, history: Any) -> int:
     """Note the position, and count how often this seat has had it."""
     seat, now = game[PLY] % 2, game[PLY] // 2
     hands, opponents = history[seat, 0], history[seat, 1]
@@ -67,15 +67,15 @@ def advance(
     for row in range(len(games)):
         game = games[row]
         if actions[row] >= 0:
-            _play(game, allows, actions[row])
+            play(game, allows, actions[row])
             seat = game[PLY] % 2
             won = game[HAND] | game[PILE] | game[TALON] == 0
             if won:
                 rewards[row, seat], rewards[row, 1 - seat] = 1, -1
-            repeated = _occurrences(game, history[row]) >= REPETITIONS
+            repeated = occurrences(game, history[row]) >= REPETITIONS
             done[row] = won or repeated or game[PLY] >= 2 * MOST_MOVES
         if actions[row] < 0 or done[row]:
-            _restart(game, cards)
+            restart(game, cards)
         playable = (game[HAND] | game[TALON]) & game[ALLOWED]
         for card in range(cards):
             masks[row, card] = playable >> card & 1

@@ -1,33 +1,146 @@
-"""Where the cards are, and the rules of a move.
+"""A deck, where its cards are, and the rules of a move.
 
-A set of cards is a bit mask. That serves for the pile too: under either rule, what may follow
-depends on which cards it holds and not on their order.
+Cards are numbered from 0 so that each comes after all the cards that it beats, and a set of cards
+is a bit mask. That serves for the pile too: under either rule, what may follow depends on which
+cards it holds and not on their order.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from html import escape
-from typing import TYPE_CHECKING
+from os import PathLike
+from typing import Any, TypeAlias
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, quote
+from kibitz.core.files.formats import load_json
+from kibitz.core.files.strict_json import parse_object
 from kibitz.core.native.bits import members
+from kibitz.core.text import tidy
 from kibitz.shed.rules.notation import PICK_UP, notation_of
+from kibitz.shed.rules.orders import Rule, read_order
+from kibitz.shed.rules.suits import read_name
 
-if TYPE_CHECKING:
-    from kibitz.shed.rules.deck import Deck
+Cards: TypeAlias = str | Iterable[str | int]
+DeckLike: TypeAlias = "Deck | str | int | Mapping[str, Any] | PathLike[str]"
 
 PLACES = "hand", "opponent", "pile", "talon"
+
+
+@dataclass(frozen=True, repr=False)
+class Deck:
+    """The cards, which beats which, and the pile's rule. Make one with `parse`.
+
+    >>> deck = Deck.parse("2 - 1 - (1) / Relaxed")
+    >>> deck.spec, deck.names
+    ('2-1+low1/relaxed', ('s1', 'a1', 'a2', 'b1'))
+    """
+
+    spec: str  # names no file, and `parse` reads it back as this deck
+    names: tuple[str, ...] = field(compare=False)
+    below: tuple[int, ...] = field(compare=False)  # for each card, the cards that it beats
+    rule: Rule = field(compare=False)
+
+    @staticmethod
+    def parse(deck: DeckLike) -> "Deck":
+        """A deck from its name, or from a partial order as a mapping, JSON text or a path.
+
+        Only a `PathLike` is ever opened.
+        """
+        if isinstance(deck, Deck):
+            return deck
+        if isinstance(deck, PathLike):
+            return Deck(*read_order(load_json(deck)))
+        if isinstance(deck, Mapping):
+            return Deck(*read_order(deck))
+        return _from_text(str(deck))
+
+    @cached_property
+    def size(self) -> int:
+        """How many cards there are."""
+        return len(self.names)
+
+    @cached_property
+    def cards(self) -> int:
+        """Every card, as a mask."""
+        return (1 << self.size) - 1
+
+    @cached_property
+    def above(self) -> tuple[int, ...]:
+        """For each card, the cards that beat it."""
+        return tuple(
+            sum(1 << other for other, beaten in enumerate(self.below) if beaten >> card & 1)
+            for card in range(self.size)
+        )
+
+    @cached_property
+    def is_one_suit(self) -> bool:
+        """Whether every two cards compare, as in `13` or `6+trump2`. The rules then coincide."""
+        return all(beaten == (1 << card) - 1 for card, beaten in enumerate(self.below))
+
+    def name(self, move: int) -> str:
+        """A move as text: the card's name, or `X` for `PICK_UP`."""
+        return notation_of(self.names).name(move)
+
+    def move(self, name: str) -> int:
+        """The move that a text names, legal or not."""
+        return notation_of(self.names).move(name)
+
+    def named(self, cards: int) -> list[str]:
+        """The names of the cards in a mask, lowest first."""
+        return [self.names[card] for card in members(cards)]
+
+    def allowed(self, pile: int) -> int:
+        """The cards that may be played on a pile."""
+        if pile and self.rule == "strict":
+            return self.above[pile.bit_length() - 1]
+        barred = pile
+        for card in members(pile):
+            barred |= self.below[card]
+        return self.cards & ~barred
+
+    def start(self) -> "Position":
+        """Every card in the talon."""
+        return Position(self, 0, 0, 0, self.cards)
+
+    def position(self, hand: Cards = (), opponent: Cards = (), pile: Cards = ()) -> "Position":
+        """A position from the names of cards: the pile from the bottom up, the rest in the talon.
+
+        >>> print(Deck.parse(5).position("2, 5", [1], pile=["3"]))
+        hand 2 5 | opponent 1 | pile 3 | talon 4
+        """
+        places = {"the hand": hand, "the opponent's hand": opponent, "the pile": pile}
+        masks = dict.fromkeys(places, 0)
+        for place, names in places.items():
+            for card in notation_of(self.names).cards(names):
+                if first := next((p for p in masks if masks[p] >> card & 1), None):
+                    where = f"twice in {place}" if first == place else f"in {first} and in {place}"
+                    raise KibitzError(f"the card {quote(self.names[card])} is {where}")
+                if place == "the pile" and not self.allowed(masks[place]) >> card & 1:
+                    raise KibitzError(
+                        f"the {self.rule} rule cannot put {quote(self.names[card])} on that pile: "
+                        f"{_why_barred(self, card, masks[place])}; list it from the bottom up"
+                    )
+                masks[place] |= 1 << card
+        held, opposed, piled = masks.values()
+        return Position(self, held, opposed, piled, self.cards & ~(held | opposed | piled))
+
+    def __str__(self) -> str:
+        return f"a {self.rule} order of {self.size} cards" if self.spec[0] == "{" else self.spec
+
+    def __repr__(self) -> str:
+        return f"Deck.parse({self.spec!r})"
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Position:
     """The four places that a card can be in, as the player to move sees them.
 
-    >>> from kibitz.shed.rules.deck import Deck
     >>> print(Deck.parse("6").start().after("1 - 4, X - 2"))
     hand 1 4 | pile 2 | talon 3 5 6
     """
 
-    deck: "Deck"
+    deck: Deck
     hand: int
     opponent: int
     pile: int
@@ -61,7 +174,7 @@ class Position:
             return Position(deck, self.opponent, hand | pile, 0, talon)
         if move != PICK_UP and (card := 1 << int(move)) & self.playable:
             return Position(deck, self.opponent, hand & ~card, pile | card, talon & ~card)
-        raise IllegalMoveError(self._objection(int(move)))
+        raise IllegalMoveError(self._why_illegal(int(move)))
 
     def after(self, moves: str) -> "Position":
         """The position after moves such as `3 - X, 1`."""
@@ -98,7 +211,7 @@ class Position:
         )
         return f"<table>{''.join(rows)}</table>"
 
-    def _objection(self, move: int) -> str:
+    def _why_illegal(self, move: int) -> str:
         if self.is_over:
             return "the game is over"
         if move == PICK_UP:
@@ -108,11 +221,18 @@ class Position:
             return f"{name} is in the opponent's hand"
         if self.pile >> move & 1:
             return f"{name} is already in the pile"
-        return objection(self.deck, move, self.pile)
+        return _why_barred(self.deck, move, self.pile)
 
 
-def objection(deck: "Deck", card: int, pile: int) -> str:
+def _why_barred(deck: Deck, card: int, pile: int) -> str:
     """Why a pile does not allow a card."""
     if deck.rule == "strict":
         return f"{deck.names[card]} does not beat {deck.names[pile.bit_length() - 1]}"
     return f"{deck.names[card]} is lower than {deck.named(pile & deck.above[card])[-1]}"
+
+
+@lru_cache(maxsize=64)
+def _from_text(text: str) -> Deck:
+    if tidy(text).startswith("{"):
+        return Deck(*read_order(parse_object(text.lstrip("\ufeff"), "the deck")))
+    return Deck(*read_name(text))

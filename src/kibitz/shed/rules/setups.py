@@ -7,8 +7,7 @@ hand 1 4 | opponent 2 | pile 3         this position; cards not named are in the
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, pick, quote
 from kibitz.core.text import tidy
-from kibitz.shed.rules.deck import Deck
-from kibitz.shed.rules.position import PLACES, Position
+from kibitz.shed.rules.position import PLACES, Deck, Position
 
 DEAL = "deal"
 
@@ -44,7 +43,7 @@ def deal_of(deck: Deck, hand: int) -> Position:
     return Position(deck, hand, deck.cards ^ hand, 0, 0)
 
 
-def wander(position: Position, plies: int, rng: Rng) -> Position:
+def random_walk(position: Position, plies: int, rng: Rng) -> Position:
     """The position after so many random moves, stopping short of the game's end."""
     for _ in range(plies):
         if (after := position.play(rng.choice(position.moves()))).is_over:

@@ -9,27 +9,26 @@ from functools import cache
 from math import inf
 
 from kibitz.core.native.bits import members
-from kibitz.shed.rules.deck import Deck
 from kibitz.shed.rules.notation import PICK_UP
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, Position
 
 WON = 1e6
 
 
-def rank_worths(deck: Deck) -> list[float]:
+def rank_values(deck: Deck) -> list[float]:
     """Each card's rank from the middle: the cards that it beats less those that beat it."""
     return [b.bit_count() - a.bit_count() for b, a in zip(deck.below, deck.above, strict=True)]
 
 
-def best_moves(position: Position, tricks: int, worths: Sequence[float]) -> list[int]:
+def best_moves(position: Position, tricks: int, card_values: Sequence[float]) -> list[int]:
     """The moves that look best when this trick and `tricks` - 1 more have been played."""
     deck = position.deck
     follow = [deck.allowed(1 << card) for card in range(deck.size)]
     bounds: dict[tuple[int, int, int, int], tuple[float, float]] = {}
 
     @cache
-    def worth(cards: int) -> float:
-        return sum(worths[card] for card in members(cards))
+    def total(cards: int) -> float:
+        return sum(card_values[card] for card in members(cards))
 
     def score(
         hand: int, other: int, pile: int, allowed: int, left: int, alpha: float, beta: float
@@ -37,7 +36,7 @@ def best_moves(position: Position, tricks: int, worths: Sequence[float]) -> list
         if other == deck.cards:
             return WON + left
         if not left:
-            return worth(hand) - worth(other)
+            return total(hand) - total(other)
         low, high = bounds.get(key := (hand, other, pile, left), (-inf, inf))
         if low >= beta or low == high:
             return low

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz.core.errors import KibitzError
-from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import Deck
 
 ANIMALS = {"cards": ["cat", "bee", "ant"], "beats": [["bee", "ant"], ["cat", "bee"]]}
 

@@ -9,7 +9,7 @@ from kibitz.core.native.bits import extract, highest
 from kibitz.core.native.jit import kernel
 
 
-class Claims(NamedTuple):
+class FlatTable(NamedTuple):
     """A table to be checked. A score is larger for a better result, and 0 for a draw."""
 
     cards: int
@@ -21,8 +21,8 @@ class Claims(NamedTuple):
 
 
 @kernel
-def first_wrong(
-    claims: Claims, hands: NDArray[np.int64], talons: NDArray[np.int64], memo: NDArray[np.int64]
+def first_mismatch(
+    table: FlatTable, hands: NDArray[np.int64], talons: NDArray[np.int64], memo: NDArray[np.int64]
 ) -> int:
     """The index of a position whose score is not that of its best move, or -1 if there is none.
 
@@ -30,24 +30,22 @@ def first_wrong(
     """
     for index in range(len(hands)):
         hand, talon = hands[index], talons[index]
-        opponent, score = claims.cards ^ hand ^ talon, _claimed(claims, hand, talon)
+        opponent, score = table.cards ^ hand ^ talon, _look_up(table, hand, talon)
         if not hand | talon:
-            is_right = score == claims.game_over
+            is_right = score == table.game_over
         else:
             memo[0] += 1
-            is_right = _can_get(claims, hand, opponent, 0, talon, claims.cards, score, memo)
+            is_right = can_score(table, hand, opponent, 0, talon, table.cards, score, memo)
             memo[0] += 1
-            is_right &= not _can_get(
-                claims, hand, opponent, 0, talon, claims.cards, score + 1, memo
-            )
+            is_right &= not can_score(table, hand, opponent, 0, talon, table.cards, score + 1, memo)
         if not is_right:
             return index
     return -1
 
 
 @kernel(allocates=False)
-def _can_get(
-    claims: Claims,
+def can_score(
+    table: FlatTable,
     hand: int,
     opponent: int,
     pile: int,
@@ -63,16 +61,16 @@ def _can_get(
     if pile and abs(memo[pile]) == memo[0]:
         return bool(memo[pile] > 0)
     # A move reaches the goal if it leaves the other player a score below this one.
-    too_good = 1 - goal - claims.step * (1 if goal > 0 else -1)
-    found = pile != 0 and _claimed(claims, opponent, talon) < too_good
+    too_good = 1 - goal - table.step * (1 if goal > 0 else -1)
+    found = pile != 0 and _look_up(table, opponent, talon) < too_good
     untried = (hand | talon) & allowed
     while untried and not found:
         top = highest(untried)
         card = 1 << top
         untried ^= card
-        following = allowed & claims.allowed_on[top]
-        found = not _can_get(
-            claims, opponent, hand & ~card, pile | card, talon & ~card, following, too_good, memo
+        following = allowed & table.allowed_on[top]
+        found = not can_score(
+            table, opponent, hand & ~card, pile | card, talon & ~card, following, too_good, memo
         )
     if pile:
         memo[pile] = memo[0] if found else -memo[0]
@@ -80,10 +78,10 @@ def _can_get(
 
 
 @kernel(inline=True, allocates=False)
-def _claimed(claims: Claims, hand: int, talon: int) -> int:
-    index = claims.starts[talon] + extract(hand, claims.cards ^ talon)
-    if claims.step:
-        word: int = claims.content[2 * index] + 256 * claims.content[2 * index + 1]
+def _look_up(table: FlatTable, hand: int, talon: int) -> int:
+    index = table.starts[talon] + extract(hand, table.cards ^ talon)
+    if table.step:
+        word: int = table.content[2 * index] + 256 * table.content[2 * index + 1]
         return (word ^ 0x8000) - 0x8000
-    outcome: int = claims.content[index >> 2] >> 2 * (index & 3)
-    return claims.game_over * ((outcome & 1) - (outcome >> 1 & 1))
+    outcome: int = table.content[index >> 2] >> 2 * (index & 3)
+    return table.game_over * ((outcome & 1) - (outcome >> 1 & 1))

@@ -5,12 +5,12 @@ import pytest
 
 from kibitz import KibitzError, Match, Rng
 from kibitz.shed import Deck, Shed, State, advise, solve
-from kibitz.shed.bots.traps import _gain
+from kibitz.shed.bots.traps import _expected_error
+from kibitz.shed.exact.analysis import is_quick_to_solve
 from kibitz.shed.exact.general import General
-from kibitz.shed.exact.sweep import Sweep
-from kibitz.shed.explain.advice import is_quick_to_solve
+from kibitz.shed.exact.sweep.solver import Sweep
 from kibitz.shed.learned.network import SHIPPED
-from kibitz.shed.rules.setups import wander
+from kibitz.shed.rules.setups import random_walk
 
 
 def points(game, bot, rival, seeds):
@@ -27,7 +27,7 @@ def points(game, bot, rival, seeds):
 def test_best_keeps_the_result_and_wins_as_fast_as_can_be(spec):
     game, table, rng = Shed(spec), solve(spec), Rng(1)
     for _ in range(60):
-        position = wander(game.deck.start(), rng.below(12), rng)
+        position = random_walk(game.deck.start(), rng.below(12), rng)
         value = dict(table.moves(position))[game.bot("best").choose(State.first(position), rng)]
         assert value.result == table.probe(position).result
         assert value.result != "win" or value == table.probe(position)
@@ -35,8 +35,10 @@ def test_best_keeps_the_result_and_wins_as_fast_as_can_be(spec):
 
 def test_the_trap_setter_foresees_where_a_fallible_player_throws_away_a_win():
     game, table, rng = Shed("7"), solve("7"), Rng(2)
-    starts = {wander(game.deck.start(), rng.below(30), rng): 0 for _ in range(300)}
-    won = sorted((p for p in starts if table.probe(p).result == "win"), key=lambda p: _gain(p, 4))
+    starts = {random_walk(game.deck.start(), rng.below(30), rng): 0 for _ in range(300)}
+    won = sorted(
+        (p for p in starts if table.probe(p).result == "win"), key=lambda p: _expected_error(p, 4)
+    )
     bots = [game.bot("medium"), game.bot("best:traps=no")]
     lost = [Match(game, n, setup=str(p)).finish(bots)[0] < 0 for n, p in enumerate(won)]
     assert sum(lost[-40:]) > 2 * sum(lost[:40]) + 3
@@ -44,7 +46,7 @@ def test_the_trap_setter_foresees_where_a_fallible_player_throws_away_a_win():
 
 def test_the_trap_chosen_is_not_always_the_longest_defence():
     game, rng = Shed("7"), Rng(2)
-    states = [State.first(wander(game.deck.start(), rng.below(12), rng)) for _ in range(40)]
+    states = [State.first(random_walk(game.deck.start(), rng.below(12), rng)) for _ in range(40)]
     bots = game.bot("best"), game.bot("best:traps=no")
     assert any(bots[0].choose(state, rng) != bots[1].choose(state, rng) for state in states)
 
@@ -87,7 +89,7 @@ def test_bots_solve_by_a_count_and_never_by_a_forecast(monkeypatch, spec, setup,
 @pytest.mark.parametrize("bot", ["easy:", "hard:", "best:effort=1:"])
 def test_bots_can_play_by_the_weights_last_trained(kibitz, bot):
     game = Shed("20")
-    states = [State.first(wander(game.deck.start(), n, Rng(n))) for n in range(8)]
+    states = [State.first(random_walk(game.deck.start(), n, Rng(n))) for n in range(8)]
 
     def choices(weights):
         return [game.bot(f"{bot}weights={weights}").choose(state, Rng(1)) for state in states]

@@ -15,9 +15,10 @@ from kibitz.core.errors import KibitzError, TooLargeError
 from kibitz.core.native.bits import members
 from kibitz.core.runtime import progress
 from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
-from kibitz.shed.exact import deals, general, solving, store, sweep
-from kibitz.shed.exact.plan import Scope, subsets
-from kibitz.shed.exact.schedule import Schedule
+from kibitz.shed.exact import deals, general, solving, store
+from kibitz.shed.exact.solver import Scope, subsets
+from kibitz.shed.exact.sweep import solver as sweep
+from kibitz.shed.exact.sweep.schedule import Schedule
 from tests.shed.retrograde import values
 
 
@@ -89,8 +90,8 @@ def test_searching_deals_agrees_with_the_general_solver(deck):
 def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_only):
     expected = solved(general.General, 10, outcome_only=outcome_only).to_numpy()
     monkeypatch.setenv("KIBITZ_THREADS", str(threads))
-    monkeypatch.setattr(sweep, "CELLS_PER_CALL", 40)
-    monkeypatch.setattr(sweep, "CELLS_PER_STAGE", 500)
+    monkeypatch.setattr(sweep, "VECTORS_PER_CALL", 40)
+    monkeypatch.setattr(sweep, "VECTORS_PER_STAGE", 500)
     monkeypatch.setattr(general, "POSITIONS_PER_CALL", 5000)
     monkeypatch.setattr(deals, "DEALS_PER_CALL", 64)
     for kind in sweep.Sweep, general.General:
@@ -99,7 +100,7 @@ def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_on
     assert np.array_equal(np.sign(solved(deals.Deals, 10, 0, True).to_numpy()), np.sign(endgames))
 
 
-def test_cells_in_numpy_mean_what_the_vector_code_does():
+def test_vectors_in_numpy_mean_what_the_simd_code_does():
     code = (
         "from kibitz.shed import solve\n"
         "print([solve(6, outcome_only=only).to_numpy().tolist() for only in (True, False)])"

@@ -6,27 +6,25 @@ import pytest
 
 from kibitz import KibitzError, Rng
 from kibitz.core.native.bits import members
-from kibitz.shed import PICK_UP, Deck, Position, puzzle, solve
-from kibitz.shed.bots.tricks import WON, best_moves, rank_worths
+from kibitz.shed import PICK_UP, Deck, Position, solve
 from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search, visit
-from kibitz.shed.learned.boards import board_of, order_of
-from kibitz.shed.learned.evaluation import ODDS, UNIT, evaluate
-from kibitz.shed.learned.gradients import HASTE
-from kibitz.shed.learned.network import SHIPPED, Network, network_from, trust
-from kibitz.shed.learned.search import _plant, best_move, score_moves
-from kibitz.shed.learned.training import gradients, study, train
+from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, evaluate, order_of
+from kibitz.shed.learned.gradients import DISTANCE_WEIGHT
+from kibitz.shed.learned.network import SHIPPED, Network, network_from, network_share
+from kibitz.shed.learned.search import _new_tree, best_move, score_moves
+from kibitz.shed.learned.training import batch_gradients, collect_samples, train
 from kibitz.shed.research.grading import grade
-from kibitz.shed.rules.setups import wander
+from kibitz.shed.rules.setups import random_walk
 
 WEIGHTS = [getattr(network_from(), name) for name in ("cards", "head", "output")]
 
 
 def positions(spec, count, plies=30):
     deck, rng = Deck.parse(spec), Rng(5)
-    return [wander(deck.start(), rng.below(plies), rng) for _ in range(count)]
+    return [random_walk(deck.start(), rng.below(plies), rng) for _ in range(count)]
 
 
-def plain_description(position):
+def plain_features(position):
     deck, rows = position.deck, []
     places = position.hand, position.opponent, position.talon, position.pile
     for card in range(deck.size):
@@ -39,21 +37,21 @@ def plain_description(position):
     return rows
 
 
-def plain_output(weights, described):
+def plain_output(weights, features):
     cards, head, output = (array.astype(float) for array in weights)
-    size, kinds = len(described), [row[-1] for row in described]
+    size, kinds = len(features), [row[-1] for row in features]
 
     def inputs(counts):
         return np.array([*(n / size for n in counts), *(1 / (1 + n) for n in counts), 1])
 
-    units = np.maximum([inputs(row[:-1]) @ cards[row[-1]] for row in described], 0)
+    units = np.maximum([inputs(row[:-1]) @ cards[row[-1]] for row in features], 0)
     pooled = [*units.mean(0), *units.max(0), *inputs([kinds.count(kind) for kind in range(7)])]
     return np.maximum(pooled @ head, 0) @ output
 
 
-def plain_material(position, worths):
+def plain_material(position, card_values):
     hand, opponent, pile = (
-        sum(worths[card] for card in members(cards))
+        sum(card_values[card] for card in members(cards))
         for cards in (position.hand, position.opponent, position.pile)
     )
     return hand - opponent + (max(pile, 0) if position.playable else pile)
@@ -62,29 +60,31 @@ def plain_material(position, worths):
 @pytest.mark.parametrize("spec", ["9", "4-3+trump2", "24", "tarot", "120"])
 def test_the_compiled_evaluation_is_the_plain_one(spec):
     network, deck = network_from(), Deck.parse(spec)
-    evaluator, share = network.evaluator(deck), trust(deck.size)
+    evaluator, share = network.evaluator(deck), network_share(deck.size)
     for position in positions(spec, 10, 80):
-        output = plain_output(WEIGHTS, plain_description(position))
-        expected = share * output + (1 - share) * plain_material(position, network.worths(deck))
+        output = plain_output(WEIGHTS, plain_features(position))
+        expected = share * output + (1 - share) * plain_material(
+            position, network.card_values(deck)
+        )
         score = evaluate(order_of(deck), board_of(position), evaluator)
         assert score / UNIT == pytest.approx(expected, abs=0.002)
 
 
 @pytest.mark.parametrize("layer", range(3))
 def test_gradients_match_the_slope_of_the_loss(layer):
-    lessons = study(solve("6"), 40, Rng(1))
-    slope = gradients(WEIGHTS, lessons, np.arange(40))[layer]
-    direction = np.sign(slope) * np.random.default_rng(1).random(slope.shape)
+    samples = collect_samples(solve("6"), 40, Rng(1))
+    gradient = batch_gradients(WEIGHTS, samples, np.arange(40))[layer]
+    direction = np.sign(gradient) * np.random.default_rng(1).random(gradient.shape)
 
     def loss(step):
         moved = [
             array + step * direction if n == layer else array for n, array in enumerate(WEIGHTS)
         ]
-        outputs = np.array([plain_output(moved, rows) for rows in lessons.described.tolist()])
-        entropy = np.logaddexp(0, ODDS * outputs) - lessons.points * ODDS * outputs
-        return np.sum(entropy + HASTE / 2 * (outputs - lessons.scores) ** 2)
+        outputs = np.array([plain_output(moved, rows) for rows in samples.features.tolist()])
+        entropy = np.logaddexp(0, ODDS * outputs) - samples.points * ODDS * outputs
+        return np.sum(entropy + DISTANCE_WEIGHT / 2 * (outputs - samples.scores) ** 2)
 
-    assert (loss(1e-7) - loss(0)) / 1e-7 == pytest.approx((slope * direction).sum(), rel=0.01)
+    assert (loss(1e-7) - loss(0)) / 1e-7 == pytest.approx((gradient * direction).sum(), rel=0.01)
 
 
 @pytest.mark.parametrize("spec", ["7", "3-2+trump1/relaxed"])
@@ -102,14 +102,14 @@ def test_what_the_search_takes_as_decided_is_so(spec):
 @pytest.mark.parametrize("spec", ["tarot", "120"])
 def test_the_search_plays_by_the_rules_past_the_first_word_of_cards(spec):
     for position in positions(spec, 10, 80):
-        tree = _plant(position, 2**21, (), network_from())
+        tree = _new_tree(position, 2**21, (), network_from())
         tree.boards[0], tree.seen[:] = board_of(position), 0
         search(tree, 0, 1, -WIN, WIN)
         moves = [(entry & 255) - 1 for entry in tree.moves[0, : len(position.moves())].tolist()]
         assert sorted(moves) == sorted(position.moves())
         for move in moves:
             key = key_of(board_of(position.play(move)))
-            assert tree.memory[key % len(tree.memory), 0] == key
+            assert tree.transpositions[key % len(tree.transpositions), 0] == key
 
 
 def test_no_two_positions_share_a_key():
@@ -154,49 +154,3 @@ def test_a_damaged_network_is_refused(tmp_path, damage):
     (tmp_path / "net.json").write_text(json.dumps(json.loads(SHIPPED.read_text()) | damage))
     with pytest.raises(KibitzError):
         Network.load(tmp_path / "net.json")
-
-
-def plain_score(position, tricks, worths):
-    if position.is_over:
-        return WON + tricks
-    if not tricks:
-        hands = position.hand, position.opponent
-        mine, theirs = (sum(worths[card] for card in members(hand)) for hand in hands)
-        return mine - theirs
-    return max(plain_scores(position, tricks, worths).values())
-
-
-def plain_scores(position, tricks, worths):
-    return {
-        move: -plain_score(position.play(move), tricks - (move == PICK_UP), worths)
-        for move in position.moves()
-    }
-
-
-def plain_best(position, tricks):
-    scores = plain_scores(position, tricks, rank_worths(position.deck))
-    return [move for move, score in scores.items() if score == max(scores.values())]
-
-
-@pytest.mark.parametrize(("spec", "tricks"), [("8", 1), ("6", 3), ("2-2+trump1/relaxed", 2)])
-def test_the_trick_search_is_minimax(spec, tricks):
-    for position in positions(spec, 25):
-        worths = rank_worths(position.deck)
-        assert best_moves(position, tricks, worths) == plain_best(position, tricks)
-
-
-@pytest.mark.parametrize("difficulty", [1, 2, 3, 4, 5])
-def test_a_puzzle_has_one_good_move_that_takes_so_many_tricks_to_find(difficulty):
-    found = puzzle("7", difficulty, seed=3)
-    (best, value), *others = solve("7").moves(found.position)
-    assert best == found.solution
-    assert len(others) >= 2
-    assert all(other.result != value.result for _, other in others)
-    worths = rank_worths(found.position.deck)
-    seen = [best_moves(found.position, tricks, worths) == [best] for tricks in range(1, 5)]
-    assert [*seen, True].index(True) + 1 == difficulty
-
-
-def test_a_deck_without_such_puzzles_says_so():
-    with pytest.raises(KibitzError, match="no puzzle"):
-        puzzle("2")

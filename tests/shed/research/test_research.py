@@ -121,7 +121,7 @@ def test_bad_input(kibitz, arguments, cause):
 
 
 def test_the_published_data_is_what_the_commands_give(kibitz):
-    data = Path(__file__).parents[2] / "docs/data"
+    data = Path(__file__).parents[3] / "docs/data"
     censuses = (data / "shed-census.jsonl").read_text().splitlines()
     assert kibitz("shed", "census", 12, "--examples", 3, "--json").json == json.loads(censuses[11])
     for family_name, file in ("1..10", "shed-start.csv"), ("4-3-2+highjoker", "shed-decks.csv"):

@@ -13,7 +13,7 @@ from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import members
 from kibitz.core.runtime.machine import size_text, time_text
 from kibitz.core.runtime.progress import Advance
-from kibitz.shed.rules.deck import Deck
+from kibitz.shed.rules.position import Deck
 
 Masks = NDArray[np.int64]
 Scores = NDArray[np.int16]

@@ -8,10 +8,10 @@ from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import require_disk, require_memory, size_text, time_text
 from kibitz.shed.exact.deals import Deals
 from kibitz.shed.exact.general import General
-from kibitz.shed.exact.plan import Cost, Scope, Solver, positions
-from kibitz.shed.exact.store import PIECE, checkpoint_interval
-from kibitz.shed.exact.sweep import Sweep
-from kibitz.shed.exact.vectors import LOW_CARDS
+from kibitz.shed.exact.solver import Cost, Scope, Solver, positions
+from kibitz.shed.exact.store import CHUNK, checkpoint_interval
+from kibitz.shed.exact.sweep.simd import LOW_CARDS
+from kibitz.shed.exact.sweep.solver import Sweep
 
 LONGEST = 7 * 86_400.0  # seconds
 WORTH_A_WARNING = 5.0  # seconds
@@ -37,7 +37,7 @@ def cost_of(scope: Scope) -> Cost:
     if not scope.is_whole:
         return Cost(seconds, memory + table, 0, count)
     checkpoints = 2 * memory * (seconds > checkpoint_interval(memory))  # the old and the new
-    return Cost(seconds, memory + min(table, 3 * PIECE), table + checkpoints, count)
+    return Cost(seconds, memory + min(table, 3 * CHUNK), table + checkpoints, count)
 
 
 def require_room(scope: Scope, in_memory: bool) -> None:

@@ -1,6 +1,6 @@
 """The sweep's kernels: passes over one layer of a one-suit deck.
 
-The four lowest cards live in the lanes of cells, so here a card is one of the others, and a layer
+The four lowest cards live in the lanes of vectors, so here a card is one of the others, and a layer
 is a talon of those. Cards outside it are **free**, and are numbered from the top: bit 0 of a hand
 is the highest free card. The **leader** is to move when no such card is on the pile yet.
 
@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
-from kibitz.shed.exact.cells import (
-    Cell,
-    Cells,
+from kibitz.shed.exact.sweep.simd import LANES, LOW_CARDS
+from kibitz.shed.exact.sweep.vectors import (
+    Vector,
+    Vectors,
     at_least,
     best,
     is_final,
@@ -28,30 +29,29 @@ from kibitz.shed.exact.cells import (
     on_pile,
     pile_taken,
     prefetch,
-    spell_out,
     store,
     swapped,
+    unpack,
     wins_only,
     worst,
 )
-from kibitz.shed.exact.vectors import LANES, LOW_CARDS
 
 Numbers = NDArray[np.int64]
 
-PAGE_BITS = 6  # slices are kept in pages of 64 cells
-AHEAD = 3  # cells; the next hands' tricks use the cells just after this one's
-# The rows of `Layer.marks`. The first four mark the lanes where each low card can be played.
+PAGE_BITS = 6  # slices are kept in pages of 64 vectors
+PREFETCH_DISTANCE = 3  # vectors; the next hands' tricks use the vectors just after this one's
+# The rows of `Layer.masks`. The first four mark the lanes where each low card can be played.
 HAS_PILE, GAME_OVER, UNKNOWN = range(LOW_CARDS, LOW_CARDS + 3)
 
 
 class Layer(NamedTuple):
     free: int  # how many cards
     is_endgame: bool
-    scores: Cells  # by the leader's hand; only lanes with an empty pile count
-    searched: Cells  # by the leader's hand: the best move that is not a low card
-    pick_ups: Cells  # by the hand after picking up, twice: for the leader, and for the other
-    marks: Cells  # the highest score in the marked lanes, and the lowest elsewhere
-    slices: Cells
+    scores: Vectors  # by the leader's hand; only lanes with an empty pile count
+    searched: Vectors  # by the leader's hand: the best move that is not a low card
+    pick_ups: Vectors  # by the hand after picking up, twice: for the leader, and for the other
+    masks: Vectors  # the highest score in the selected lanes, and the lowest elsewhere
+    slices: Vectors
     pages: Numbers  # where in `slices` the pages of this layer's slices are
     free_above: Numbers  # for each card of the talon, from the top
     talon_pages: Numbers  # for each of those, where its slice starts in `pages`
@@ -62,7 +62,7 @@ class Layer(NamedTuple):
 @kernel(allocates=False)
 def clear(layer: Layer) -> None:
     """Every position counts as a draw until it is shown not to be."""
-    draws = load(layer.marks, UNKNOWN)
+    draws = load(layer.masks, UNKNOWN)
     for hand in range(1 << layer.free):
         store(layer.searched, hand, draws)
         store(layer.pick_ups, 2 * hand, draws)
@@ -70,7 +70,7 @@ def clear(layer: Layer) -> None:
 
 
 @kernel(allocates=False)
-def improve(layer: Layer, line: Cells, start: int, stop: int) -> bool:
+def improve(layer: Layer, stack: Vectors, start: int, stop: int) -> bool:
     """Rescore a range of hands, each with its opposite. True if anything changed."""
     changed = False
     for hand in range(start, stop):
@@ -80,9 +80,9 @@ def improve(layer: Layer, line: Cells, start: int, stop: int) -> bool:
         for leader in hand, other:
             # From pass to pass wins only get quicker and so do losses, which bounds the search.
             known = load(layer.searched, leader)
-            store(line, 1, wins_only(negated(known)))
-            pick_up = worst(load(layer.pick_ups, 2 * leader), load(layer.marks, HAS_PILE))
-            found = _search(layer, line, leader, best(wins_only(known), pick_up), True)
+            store(stack, 1, wins_only(negated(known)))
+            pick_up = worst(load(layer.pick_ups, 2 * leader), load(layer.masks, HAS_PILE))
+            found = _search(layer, stack, leader, best(wins_only(known), pick_up), True)
             store(layer.searched, leader, found)
 
         ours, theirs = load(layer.searched, hand), load(layer.searched, other)
@@ -92,7 +92,7 @@ def improve(layer: Layer, line: Cells, start: int, stop: int) -> bool:
         ours, theirs = _with_low_card(layer, ours, theirs, 1)
         ours, theirs = _with_low_card(layer, ours, theirs, 0)
         if layer.is_endgame and hand == 0:
-            ours = best(ours, load(layer.marks, GAME_OVER))
+            ours = best(ours, load(layer.masks, GAME_OVER))
             if other == 0:
                 theirs = ours
         changed |= _record(layer, hand, ours)
@@ -101,30 +101,30 @@ def improve(layer: Layer, line: Cells, start: int, stop: int) -> bool:
 
 
 @kernel(allocates=False)
-def leave_slices(layer: Layer, line: Cells, start: int, stop: int) -> None:
+def write_slices(layer: Layer, stack: Vectors, start: int, stop: int) -> None:
     """Once the layer has settled, score every card played in a range of hands' tricks."""
     for hand in range(start, stop):
-        _search(layer, line, hand, load(layer.searched, hand), False)
+        _search(layer, stack, hand, load(layer.searched, hand), False)
 
 
 @kernel
 def copy_scores(layer: Layer, lanes: Numbers, scores: NDArray[np.int16]) -> None:
     """Put the scores in a table's order. A row of `lanes` is a lane, a start and a stride."""
-    spelt = np.empty(LANES, np.int16)
+    unpacked = np.empty(LANES, np.int16)
     for hand in range(1 << layer.free):
         from_the_top = 0
         for card in range(layer.free):
             from_the_top = from_the_top << 1 | hand >> card & 1
-        spell_out(load(layer.scores, from_the_top), spelt)
+        unpack(load(layer.scores, from_the_top), unpacked)
         for row in range(len(lanes)):
-            scores[np.uint64(lanes[row, 1] + hand * lanes[row, 2])] = spelt[lanes[row, 0] & 255]
+            scores[np.uint64(lanes[row, 1] + hand * lanes[row, 2])] = unpacked[lanes[row, 0] & 255]
 
 
 @kernel(inline=True, allocates=False)
-def _search(layer: Layer, line: Cells, leader: int, score: Cell, prune: bool) -> Cell:
+def _search(layer: Layer, stack: Vectors, leader: int, score: Vector, prune: bool) -> Vector:
     """The best of `score` and the leader's cards: alpha-beta in all lanes at once.
 
-    `line[depth + 2]` is the best so far at each depth of the line being searched. Scores count
+    `stack[depth + 2]` is the best so far at each depth of the line being searched. Scores count
     plies from the start of the line, so that passing one up is only a change of sign. Without
     pruning every score is exact, and goes into its slice.
     """
@@ -132,16 +132,16 @@ def _search(layer: Layer, line: Cells, leader: int, score: Cell, prune: bool) ->
     score = _with_talon(layer, score, hand, pile, layer.free)
     untried = hand
     while True:
-        if untried and not (prune and _is_refuted(score, line, depth)):
+        if untried and not (prune and _is_refuted(score, stack, depth)):
             card = lowest(untried)  # the highest card has the smallest tree, and may be enough
-            store(line, depth + 2, score)
+            store(stack, depth + 2, score)
             hand, opponent, pile = opponent, hand ^ 1 << card, pile | 1 << card
             depth += 1
             untried = hand & (1 << card) - 1
             score = later(load(layer.pick_ups, 2 * (hand | pile) + (depth & 1)), depth)
             if prune:
-                score = best(score, load(line, depth))
-            if not (prune and _is_refuted(score, line, depth)):
+                score = best(score, load(stack, depth))
+            if not (prune and _is_refuted(score, stack, depth)):
                 score = _with_talon(layer, score, opponent if depth & 1 else hand, pile, card)
         elif pile:
             card = lowest(pile)
@@ -153,14 +153,14 @@ def _search(layer: Layer, line: Cells, leader: int, score: Cell, prune: bool) ->
                 leader = opponent if depth & 1 else hand
                 place = _place(layer, layer.free_pages[card], leader, pile, card, card + 1)
                 store(layer.slices, place, score)
-                prefetch(layer.slices, place + AHEAD)
-            score = best(score, load(line, depth + 2))
+                prefetch(layer.slices, place + PREFETCH_DISTANCE)
+            score = best(score, load(stack, depth + 2))
         else:
             return score
 
 
 @kernel(inline=True, allocates=False)
-def _with_talon(layer: Layer, score: Cell, leader: int, pile: int, top: int) -> Cell:
+def _with_talon(layer: Layer, score: Vector, leader: int, pile: int, top: int) -> Vector:
     """The best of `score` and the talon's cards that beat the top of the pile."""
     for card in range(len(layer.free_above)):
         above = layer.free_above[card]
@@ -168,13 +168,13 @@ def _with_talon(layer: Layer, score: Cell, leader: int, pile: int, top: int) -> 
             break
         place = _place(layer, layer.talon_pages[card], leader, pile, above, above)
         score = best(score, load(layer.slices, place))
-        prefetch(layer.slices, place + AHEAD)
+        prefetch(layer.slices, place + PREFETCH_DISTANCE)
     return score
 
 
 @kernel(inline=True, allocates=False)
 def _place(layer: Layer, first_page: int, leader: int, pile: int, above: int, below: int) -> int:
-    """A position's cell in a card's slice: a trit for each card below, and a bit for each above."""
+    """A position's vector in a card's slice: a trit for each card below, a bit for each above."""
     trits = layer.ternary[np.uint64(leader >> below)] + 2 * layer.ternary[np.uint64(pile >> below)]
     index = trits << above | leader & (1 << above) - 1
     page = layer.pages[np.uint64(first_page + (index >> PAGE_BITS))]
@@ -183,15 +183,15 @@ def _place(layer: Layer, first_page: int, leader: int, pile: int, above: int, be
 
 
 @kernel(inline=True, allocates=False)
-def _is_refuted(score: Cell, line: Cells, depth: int) -> bool:
+def _is_refuted(score: Vector, stack: Vectors, depth: int) -> bool:
     """Whether the last mover already has a choice at least as good as coming here."""
-    return at_least(score, negated(load(line, depth + 1)))
+    return at_least(score, negated(load(stack, depth + 1)))
 
 
 @kernel(inline=True, allocates=False)
-def _with_low_card(layer: Layer, ours: Cell, theirs: Cell, card: int) -> tuple[Cell, Cell]:
+def _with_low_card(layer: Layer, ours: Vector, theirs: Vector, card: int) -> tuple[Vector, Vector]:
     """Two opposite hands' scores, once each may also play a low card."""
-    playable = load(layer.marks, card)
+    playable = load(layer.masks, card)
     return (
         best(ours, worst(_for_last_mover(on_pile(theirs, card)), playable)),
         best(theirs, worst(_for_last_mover(on_pile(ours, card)), playable)),
@@ -199,12 +199,12 @@ def _with_low_card(layer: Layer, ours: Cell, theirs: Cell, card: int) -> tuple[C
 
 
 @kernel(inline=True, allocates=False)
-def _for_last_mover(cell: Cell) -> Cell:
-    return later(negated(swapped(cell)), 1)
+def _for_last_mover(vector: Vector) -> Vector:
+    return later(negated(swapped(vector)), 1)
 
 
 @kernel(inline=True, allocates=False)
-def _record(layer: Layer, hand: int, scores: Cell) -> bool:
+def _record(layer: Layer, hand: int, scores: Vector) -> bool:
     """Keep a hand's scores, and those of the pick-ups that lead to it. True if they are new."""
     picker = (1 << layer.free) - 1 - hand
     old = load(layer.pick_ups, 2 * picker)

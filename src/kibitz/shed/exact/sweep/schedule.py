@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import members
-from kibitz.shed.exact.cells import new_cells
-from kibitz.shed.exact.passes import PAGE_BITS
-from kibitz.shed.exact.plan import Masks, subsets
+from kibitz.shed.exact.solver import Masks, subsets
+from kibitz.shed.exact.sweep.kernels import PAGE_BITS
+from kibitz.shed.exact.sweep.vectors import new_vectors
 
 HEADROOM = 1.25  # lets some layers run ahead of their turn even at the peak
 PAGES_PER_COPY = 1024
@@ -34,8 +34,8 @@ class Schedule:
         self._made = self._sizes.sum(1)
         self._needs = _needs(self._sizes)  # grows as later layers go ahead of their turn
         pages = int(HEADROOM * self._needs.max())
-        self.cells = new_cells(pages << PAGE_BITS, outcome_only)
-        self._paged = self.cells.reshape(pages, self.cells.shape[1] << PAGE_BITS)
+        self.vectors = new_vectors(pages << PAGE_BITS, outcome_only)
+        self._paged = self.vectors.reshape(pages, self.vectors.shape[1] << PAGE_BITS)
         self._stack, self._lent = np.arange(pages), 0  # pages past the lent ones are free
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
         self._missing = [number.bit_count() for number in range(len(self._sizes))]
@@ -128,6 +128,6 @@ def _slice_sizes(cards: int, talon: int, by_bit: list[int]) -> Masks:
     sizes = np.empty((len(free), len(by_bit)), np.int64)
     for bit, card in enumerate(by_bit):
         below = np.bitwise_count(free & (1 << card) - 1).astype(np.int64)
-        cells = 3**below << np.bitwise_count(free >> card + 1)
-        sizes[:, bit] = -(-cells >> PAGE_BITS) * (free >> card & 1)
+        vectors = 3**below << np.bitwise_count(free >> card + 1)
+        sizes[:, bit] = -(-vectors >> PAGE_BITS) * (free >> card & 1)
     return sizes

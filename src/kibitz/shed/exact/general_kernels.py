@@ -87,7 +87,7 @@ def _improve(level: Level, earlier: Level, cards: int, allowed: Numbers, layer: 
                 _take_best_if_held(run, runs[start:], extract(card, free ^ pile))
         if not pile and not talon:
             run[0] = WIN
-        _turn_round(run)
+        _flip(run)
     return _total(pick_ups) != before
 
 
@@ -129,7 +129,7 @@ def _take_best_if_held(run: Scores, moves: Scores, card: int) -> None:
 
 
 @kernel(inline=True, allocates=False)
-def _turn_round(run: Scores) -> None:
+def _flip(run: Scores) -> None:
     """From the mover's view to the last mover's. The other hand is the opposite index."""
     for index in range((len(run) + 1) // 2):
         opposite = np.uint64(len(run) - 1 - index)

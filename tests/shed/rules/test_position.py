@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import IllegalMoveError, KibitzError
-from kibitz.shed.rules.deck import Deck
 from kibitz.shed.rules.notation import PICK_UP
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, Position
 from kibitz.shed.rules.setups import read_setup
 
 SIX = Deck.parse(6)

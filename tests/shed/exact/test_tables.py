@@ -10,8 +10,9 @@ import pytest
 from kibitz.core.errors import StorageError
 from kibitz.core.files.tables import Draft
 from kibitz.shed import Deck, solve
-from kibitz.shed.exact import solving, store, sweep
+from kibitz.shed.exact import solving, store
 from kibitz.shed.exact.solving import build
+from kibitz.shed.exact.sweep import solver as sweep
 from kibitz.shed.exact.verification import verify
 from tests.cases import KIBITZ
 from tests.shed.retrograde import values
@@ -43,7 +44,7 @@ def test_a_stored_table_is_reused_without_loading_a_compiler():
 @pytest.mark.parametrize("deck", ["11", "4-3+trump2/relaxed"])
 def test_an_interrupted_solve_goes_on_from_its_checkpoint(deck, outcome_only, monkeypatch):
     expected = solve(deck, outcome_only=outcome_only, keep=False)
-    monkeypatch.setattr(sweep, "CELLS_PER_STAGE", 2000)
+    monkeypatch.setattr(sweep, "VECTORS_PER_STAGE", 2000)
     monkeypatch.setattr(store, "checkpoint_interval", lambda memory: 0)
     saved, checkpoint = [], Draft.checkpoint
 

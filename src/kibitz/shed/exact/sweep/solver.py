@@ -14,17 +14,16 @@ from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import members
 from kibitz.core.runtime.machine import cores, in_threads
 from kibitz.core.runtime.progress import Advance
-from kibitz.shed.exact.cells import PLACE, Cells, new_cells, store
-from kibitz.shed.exact.outcomes import pack_outcomes
-from kibitz.shed.exact.passes import Layer, clear, copy_scores, improve, leave_slices
-from kibitz.shed.exact.plan import PER_BYTE, Masks, Scope, Solver, subsets
-from kibitz.shed.exact.schedule import Schedule
-from kibitz.shed.exact.value import WIN
-from kibitz.shed.exact.vectors import HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Solver, subsets
+from kibitz.shed.exact.sweep.kernels import Layer, clear, copy_scores, improve, write_slices
+from kibitz.shed.exact.sweep.schedule import Schedule
+from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.sweep.vectors import PLACE, Vectors, new_vectors, store
+from kibitz.shed.exact.value import WIN, pack_outcomes
 
 LOW = (1 << LOW_CARDS) - 1
-CELLS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
-CELLS_PER_STAGE = 5e7  # checkpoints count stages, so a change needs a new layout of the shelf
+VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
+VECTORS_PER_STAGE = 5e7  # checkpoints count stages, so a change needs a new layout of the shelf
 USUAL_PASSES = 12
 WORTH_SHARING = 10  # free cards; a smaller layer is done before threads have started
 
@@ -39,18 +38,18 @@ class Sweep(Solver):
 
     def estimate(self) -> tuple[float, float]:
         talon, first_layer = self._talon.bit_count(), 3.0**self._high
-        cell, seconds = (LANES // 4, 2.5e-8) if self.scope.outcome_only else (LANES * 2, 2e-7)
+        vector, seconds = (LANES // 4, 2.5e-8) if self.scope.outcome_only else (LANES * 2, 2e-7)
         work = first_layer * ((4 / 3) ** talon + 1)  # the endgames need the most passes
         top = self.scope.deck.size - 1
         slices = 1.72 * first_layer * sum((2 / 3) ** (top - c) / 3 for c in members(self._talon))
-        return seconds * work + 2e-4 * 2.0**talon, cell * (slices + 6 * 2.0**self._high)
+        return seconds * work + 2e-4 * 2.0**talon, vector * (slices + 6 * 2.0**self._high)
 
     def order(self) -> Masks:
         return (self._talons[:, None] | subsets(self.scope.talon & LOW)).ravel()
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
         work = 3.0 ** (self._high - np.bitwise_count(self._talons))
-        stage = (np.cumsum(work) - work) // CELLS_PER_STAGE
+        stage = (np.cumsum(work) - work) // VECTORS_PER_STAGE
         bounds = [*np.unique(stage, return_index=True)[1].tolist(), len(work)]
         self._shares: list[float] = (work / work.sum()).tolist()
         self._schedule = Schedule(
@@ -72,12 +71,12 @@ class Sweep(Solver):
         table = np.zeros(ends[-1], np.uint8 if outcome_only else np.int16)
 
         def work() -> None:
-            line = new_cells(self._high + 3, outcome_only)
-            room = new_cells(4 << self._high, outcome_only)
+            stack = new_vectors(self._high + 3, outcome_only)
+            buffer = new_vectors(4 << self._high, outcome_only)
             while taken := self._schedule.take(stop):
                 number, pages = taken
-                layer = self._layer(number, pages, room)
-                self._solve(layer, line, self._shares[number], advance)
+                layer = self._layer(number, pages, buffer)
+                self._solve(layer, stack, self._shares[number], advance)
                 self._write(layer, table[ends[number - start] : ends[number - start + 1]])
                 self._schedule.finish(number)
 
@@ -93,31 +92,31 @@ class Sweep(Solver):
                 raise
         return table
 
-    def _solve(self, layer: Layer, line: Cells, share: float, advance: Advance) -> None:
+    def _solve(self, layer: Layer, stack: Vectors, share: float, advance: Advance) -> None:
         hands, passes = 1 << layer.free, 0
         clear(layer)
-        while self._run(improve, layer, line, max(1, hands // 2)):
+        while self._run(improve, layer, stack, max(1, hands // 2)):
             if (passes := passes + 1) > USUAL_PASSES:  # how many more is unknown, but it moves
                 advance(share / 20)
                 share -= share / 20
         if self._talon:
-            self._run(leave_slices, layer, line, hands)
+            self._run(write_slices, layer, stack, hands)
         advance(share)
 
-    def _run(self, kernel: Callable[..., Any], layer: Layer, line: Cells, hands: int) -> bool:
+    def _run(self, kernel: Callable[..., Any], layer: Layer, stack: Vectors, hands: int) -> bool:
         """A kernel over some hands. True if it says so for any of them."""
-        step = max(1, int(CELLS_PER_CALL / 1.5**layer.free))
+        step = max(1, int(VECTORS_PER_CALL / 1.5**layer.free))
         if layer.is_endgame and layer.free >= WORTH_SHARING:
             step = min(step, max(1, hands // (4 * cores())))
 
         def call(start: int) -> bool:
             if self._schedule.stopped:
                 raise CancelledError
-            own_line = new_cells(len(line), self.scope.outcome_only)
-            return bool(kernel(layer, own_line, start, min(start + step, hands)))
+            own_stack = new_vectors(len(stack), self.scope.outcome_only)
+            return bool(kernel(layer, own_stack, start, min(start + step, hands)))
 
         if hands <= step and not self._schedule.stopped:
-            return bool(kernel(layer, line, 0, hands))
+            return bool(kernel(layer, stack, 0, hands))
         # Every other layer waits for the endgames, so all threads share their passes. A thread
         # that reads a score just before another improves it only finds out a pass later.
         return sum((in_threads if layer.is_endgame else map)(call, range(0, hands, step))) > 0
@@ -129,7 +128,7 @@ class Sweep(Solver):
         if outcome_only:
             pack_outcomes(scores, table)
 
-    def _layer(self, number: int, pages: list[Masks], room: Cells) -> Layer:
+    def _layer(self, number: int, pages: list[Masks], buffer: Vectors) -> Layer:
         first_page = dict(
             zip(self._schedule.cards, accumulate(map(len, pages), initial=0), strict=False)
         )
@@ -145,11 +144,11 @@ class Sweep(Solver):
         return Layer(
             free=len(free_pages),
             is_endgame=not talon,
-            scores=room[:hands],
-            searched=room[hands : 2 * hands],
-            pick_ups=room[2 * hands : 4 * hands],
-            marks=self._marks,
-            slices=self._schedule.cells,
+            scores=buffer[:hands],
+            searched=buffer[hands : 2 * hands],
+            pick_ups=buffer[2 * hands : 4 * hands],
+            masks=self._masks,
+            slices=self._schedule.vectors,
             pages=np.concatenate([np.empty(0, np.int64), *pages]),
             free_above=np.array(free_above, np.int64),
             talon_pages=np.array(talon_pages, np.int64),
@@ -169,19 +168,19 @@ class Sweep(Solver):
         return numbers
 
     @cached_property
-    def _marks(self) -> Cells:
-        marked = [
+    def _masks(self) -> Vectors:
+        selected = [
             *np.isin(PLACE, (HAND, TALON)),
             (PLACE == PILE).any(0),
             (PLACE == OPPONENT).all(0),
         ]
         # Lanes outside the scope start as wins, which no search spends time on.
         outside = _cards_in(TALON) & ~self.scope.talon > 0
-        rows = [*np.where(marked, WIN, -WIN), np.where(outside, WIN, 0)]
-        marks = new_cells(len(rows), self.scope.outcome_only)
+        rows = [*np.where(selected, WIN, -WIN), np.where(outside, WIN, 0)]
+        masks = new_vectors(len(rows), self.scope.outcome_only)
         for index, row in enumerate(rows):
-            store(marks, index, row)
-        return marks
+            store(masks, index, row)
+        return masks
 
     @cached_property
     def _lanes(self) -> list[Masks]:

@@ -1,0 +1,132 @@
+"""The functions of `vectors.py` as SIMD instructions, with one class for each kind of vector."""
+
+from functools import partial, reduce
+from typing import Any
+
+from kibitz.core.native.vectors import CACHE_LINE, Kind, vectorising
+from kibitz.shed.exact.value import WIN
+
+LOW_CARDS = 4
+LANES = 4**LOW_CARDS
+OPPONENT, HAND, PILE, TALON = range(4)
+SWAP = HAND, OPPONENT, PILE, TALON  # where a card goes, by where it was
+TAKE = OPPONENT, HAND, HAND, TALON
+
+
+class _Operations(Kind):
+    """A method for each function of `vectors.py`, under the same name."""
+
+    def prefetch(self, vectors: Any, index: Any) -> None:
+        byte, word = self.ir.IntType(8).as_pointer(), self.ir.IntType(32)
+        signature = self.ir.FunctionType(self.ir.VoidType(), [byte, word, word, word])
+        hint = self.emit.module.declare_intrinsic("llvm.prefetch", [byte], signature)
+        start = self.emit.bitcast(self.row(vectors, index), byte)
+        for line in range(0, self.bits * self.length // 8, CACHE_LINE):
+            self.emit.call(hint, [self.emit.gep(start, [word(line)]), word(0), word(2), word(1)])
+
+    def unpack(self, vector: Any, scores: Any) -> None:
+        unpacked = self.scores(vector)
+        self.emit.store(unpacked, self.emit.bitcast(scores, unpacked.type.as_pointer()), align=2)
+
+    def swapped(self, vector: Any) -> Any:
+        return reduce(partial(self.moved, SWAP), range(LOW_CARDS), vector)
+
+    def pile_taken(self, vector: Any) -> Any:
+        return reduce(partial(self.moved, TAKE), range(LOW_CARDS), vector)
+
+    def on_pile(self, vector: Any, card: Any) -> Any:
+        result = vector
+        for known in range(LOW_CARDS):  # a shuffle must be a constant
+            is_this = self.emit.icmp_signed("==", card, card.type(known))
+            result = self.emit.select(is_this, self.moved((PILE,) * 4, vector, known), result)
+        return result
+
+    def moved(self, to: tuple[int, ...], vector: Any, card: int) -> Any:
+        return self.with_digit_moved(vector, 4**card, to)
+
+    def scores(self, vector: Any) -> Any:
+        return vector
+
+    def with_digit_moved(self, vector: Any, weight: int, to: tuple[int, ...]) -> Any:
+        places = [(index, index // weight % 4) for index in range(self.length)]
+        return self.shuffled(vector, [index + (to[at] - at) * weight for index, at in places])
+
+
+class _Scores(_Operations):
+    dtype, length = "int16", LANES
+
+    def best(self, vector: Any, other: Any) -> Any:
+        return self.emit.select(self.emit.icmp_signed(">", vector, other), vector, other)
+
+    def worst(self, vector: Any, other: Any) -> Any:
+        return self.emit.select(self.emit.icmp_signed("<", vector, other), vector, other)
+
+    def negated(self, vector: Any) -> Any:
+        return self.emit.sub(self.all_of(0), vector)
+
+    def later(self, vector: Any, plies: Any) -> Any:
+        # Only a draw is within `plies` of 0, so clamping to that range gives the sign times it.
+        step = self.spread(self.emit.trunc(plies, self.type.element))
+        return self.emit.sub(vector, self.best(self.worst(vector, step), self.negated(step)))
+
+    def wins_only(self, vector: Any) -> Any:
+        wins = self.emit.icmp_signed(">", vector, self.all_of(0))
+        return self.emit.select(wins, vector, self.all_of(-WIN))
+
+    def at_least(self, vector: Any, other: Any) -> Any:
+        # Quicker than comparing, on a processor without mask registers.
+        margins = self.call("ssub.sat", vector, other)
+        signs = self.call("vector.reduce.or", margins, answer=self.type.element)
+        return self.emit.icmp_signed(">=", signs, signs.type(0))
+
+    def is_final(self, vector: Any) -> Any:
+        return self.ir.IntType(1)(0)
+
+
+class _Outcomes(_Operations):
+    """Four words of "wins" and four of "does not lose": a better outcome has more bits set."""
+
+    dtype, length = "uint64", 8
+
+    def best(self, vector: Any, other: Any) -> Any:
+        return self.emit.or_(vector, other)
+
+    def worst(self, vector: Any, other: Any) -> Any:
+        return self.emit.and_(vector, other)
+
+    def negated(self, vector: Any) -> Any:
+        return self.emit.not_(self.shuffled(vector, [4, 5, 6, 7, 0, 1, 2, 3]))
+
+    def later(self, vector: Any, plies: Any) -> Any:
+        return vector
+
+    def wins_only(self, vector: Any) -> Any:
+        return self.shuffled(vector, [0, 1, 2, 3, 0, 1, 2, 3])
+
+    def at_least(self, vector: Any, other: Any) -> Any:
+        missing = self.emit.and_(other, self.emit.not_(vector))
+        return self.none(self.emit.icmp_unsigned("!=", missing, self.all_of(0)))
+
+    def is_final(self, vector: Any) -> Any:
+        return self.at_least(self.wins_only(vector), vector)
+
+    def moved(self, to: tuple[int, ...], vector: Any, card: int) -> Any:
+        weight = 4**card
+        if weight >= self.bits:
+            return self.with_digit_moved(vector, weight // self.bits, to)
+        result = self.all_of(0)
+        for place, goal in enumerate(to):
+            shift = self.emit.lshr if goal > place else self.emit.shl
+            shifted = shift(vector, self.all_of(abs(goal - place) * weight))
+            lanes = sum(1 << bit for bit in range(self.bits) if bit // weight % 4 == place)
+            result = self.emit.or_(result, self.emit.and_(shifted, self.all_of(lanes)))
+        return result
+
+    def scores(self, vector: Any) -> Any:
+        flags = self.emit.bitcast(vector, self.ir.VectorType(self.ir.IntType(1), 2 * LANES))
+        wins, holds = (self.shuffled(flags, [*range(at, at + LANES)]) for at in (0, LANES))
+        score = _Scores(self.emit).all_of
+        return self.emit.select(wins, score(WIN), self.emit.select(holds, score(0), score(-WIN)))
+
+
+vectorised = vectorising(_Scores, _Outcomes)
