@@ -93,6 +93,8 @@ def resume_match(name: str, path: Path) -> AnyMatch:
     record = Record.load(path)
     if record.game != name:
         raise KibitzError(f"{quote(str(path))} is a game of {quote(record.game)}, not of {name}")
+    if record.ended:
+        raise KibitzError(f"{quote(str(path))} is a game that was ended; `kibitz review` reads it")
     return replay(record)
 
 

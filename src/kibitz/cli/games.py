@@ -1,10 +1,9 @@
 """`kibitz games`."""
 
-from typing import Any
-
 from kibitz.catalog import GAMES, game_type
 from kibitz.cli import options
 from kibitz.cli.output import print_json, show, table
+from kibitz.core.game import GameJson
 
 app = options.group()
 
@@ -20,7 +19,7 @@ def games(as_json: options.Json = False) -> None:
         _draw(kind.describe())
 
 
-def _draw(game: dict[str, Any]) -> None:
+def _draw(game: GameJson) -> None:
     from rich.text import Text
 
     low, high = game["players"][0], game["players"][-1]
@@ -31,8 +30,8 @@ def _draw(game: dict[str, Any]) -> None:
         "zero-sum" if game["zero_sum"] else "not zero-sum",
     ]
     rows = table("", "", "")
-    for heading in "presets", "bots":
-        for number, (name, blurb) in enumerate(game[heading].items()):
+    for heading, blurbs in ("presets", game["presets"]), ("bots", game["bots"]):
+        for number, (name, blurb) in enumerate(blurbs.items()):
             rows.add_row(Text("" if number else f"  {heading}", "dim"), Text(name, "cyan"), blurb)
     show(Text.assemble((game["title"], "bold"), f"  {game['summary']}"))
     show(Text(f"  {' · '.join(character)}", "dim"), rows, "")

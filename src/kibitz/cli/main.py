@@ -1,5 +1,6 @@
 """The command tree, and how every command ends."""
 
+import codecs
 import io
 import os
 import sys
@@ -13,7 +14,7 @@ from kibitz import __version__
 from kibitz.catalog import GAMES, adapter, adapters
 from kibitz.cli import arena, games, review, serve
 from kibitz.cli.options import examples, group
-from kibitz.cli.output import complain
+from kibitz.cli.output import complain, in_ascii
 from kibitz.cli.progress import Terminal
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.runtime import progress
@@ -108,11 +109,12 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    codecs.register_error("kibitz", in_ascii)
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if (stream := getattr(sys, name)) is None:  # closed by whoever started us
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console without ♠ shows a question mark
+            stream.reconfigure(errors="replace" if mode == "r" else "kibitz")
     sys.exit(run(sys.argv[1:]))
 
 

@@ -15,6 +15,17 @@ if TYPE_CHECKING:
 
 PIPED_WIDTH = 200  # a pipe has no edge to wrap at
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_IN_ASCII: dict[int, Any] = str.maketrans(
+    "♣♠♦♥–—−·•→←↑↓○◆▫█▇▆▅▄▃▂▁×☺", "CSDH---**><^vo*.###===___xJ"
+)
+_IN_ASCII |= {ord("…"): "...", ord("±"): "+-", ord("🃏"): "J"}
+
+
+def in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """What to print for characters that the output's encoding lacks: `Q♠` becomes `QS`."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_IN_ASCII)
+    return text.encode("ascii", "replace").decode(), error.end
 
 
 def console(stderr: bool = False) -> "Console":

@@ -26,7 +26,10 @@ class StorageError(KibitzError):
 
 def quote(value: object) -> str:
     """A user's value, safe to print: short, and with control characters escaped."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to write thousands of digits
+        return "a huge number"
     return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"
 
 

@@ -9,7 +9,9 @@ setup   how a game starts when not in the usual way, as text in the game's own w
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar, cast
+
+from typing_extensions import TypedDict
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import pick
@@ -45,6 +47,18 @@ class Facts:
     zero_sum: bool
     players: range
     presets: Mapping[str, str]  # each with a line about it; the first is the default
+
+
+class GameJson(TypedDict):
+    game: str
+    title: str
+    summary: str
+    information: Literal["perfect", "hidden"]
+    chance: str | None
+    zero_sum: bool
+    players: list[int]
+    presets: dict[str, str]
+    bots: dict[str, str]
 
 
 class Game(ABC, Generic[State, Move, View]):
@@ -94,12 +108,23 @@ class Game(ABC, Generic[State, Move, View]):
     def review(self, states: Sequence[State], moves: Sequence[Move]) -> Result:
         """Judge a game's moves; `states` has the first state and the one after each move."""
 
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        """The seats that win or lose together."""
+        return tuple((seat,) for seat in range(self.players))
+
+    @property
+    def ranked(self) -> bool:
+        """Whether the scores are a finishing order in which every place counts."""
+        return False
+
     @classmethod
-    def describe(cls) -> dict[str, Any]:
+    def describe(cls) -> GameJson:
         """The game's facts and bots, as JSON."""
         bots = {name: (kind.__doc__ or "").partition("\n")[0] for name, kind in cls.bots.items()}
         facts = {**vars(cls.facts), "players": list(cls.facts.players)}
-        return {"game": cls.name, **facts, "presets": dict(cls.facts.presets), "bots": bots}
+        facts |= {"presets": dict(cls.facts.presets), "bots": bots}
+        return cast(GameJson, {"game": cls.name, **facts})
 
     def bot(self, spec: str) -> Bot[View, Move]:
         """A built-in bot by name, with options after colons: `best:effort=10`."""

@@ -20,9 +20,10 @@ class Record(Schema):
     seed: Integer
     setup: str = ""
     moves: tuple[str, ...] = ()
+    ended: bool = False  # given up before its end, and not to be played on
 
     def to_json(self) -> dict[str, Any]:
-        return FORMAT.wrap(self.model_dump(mode="json"))
+        return FORMAT.wrap(self.model_dump(mode="json", exclude=None if self.ended else {"ended"}))
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
