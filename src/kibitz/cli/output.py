@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 PIPED_WIDTH = 200  # a pipe has no edge to wrap at
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_IN_ASCII: dict[int, Any] = str.maketrans(
-    "♣♠♦♥–—−·•→←↑↓○◆▫█▇▆▅▄▃▂▁×☺", "CSDH---**><^vo*.###===___xJ"
+_IN_ASCII = str.maketrans(
+    dict(zip("♣♠♦♥☺🃏–—−·•→←↑↓×○◆▫█▇▆▅▄▃▂▁", "CSDHJJ---**><^vxo*.###==___", strict=True))
+    | {"…": "...", "±": "+-"}
 )
-_IN_ASCII |= {ord("…"): "...", ord("±"): "+-", ord("🃏"): "J"}
 
 
 def in_ascii(error: UnicodeError) -> tuple[str, int]:
@@ -87,10 +87,10 @@ def print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     if rows:
         writer.writerow(rows[0])
-    writer.writerows(map(_cell, row.values()) for row in rows)
+    writer.writerows(map(csv_cell, row.values()) for row in rows)
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if isinstance(value, Iterable) and not isinstance(value, str):
         value = " ".join(map(str, value))
     if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
