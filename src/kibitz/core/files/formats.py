@@ -22,6 +22,7 @@ OTHER_FILES = {
     "kibitz-table": "a solved table, which `kibitz GAME tables list` shows",
     "kibitz-shed-network": "a Shed network, for `kibitz shed grade --weights`",
     "kibitz-rummikub-assist": "a saved assist game, for `kibitz rummikub assist --resume`",
+    "kibitz-rummikub-match": "a match of several rounds, for `kibitz play rummikub --resume`",
     "kibitz-rummikub-study": "a study's checkpoint, for `kibitz rummikub study --checkpoint`",
 }
 OTHER_STARTS = {  # those that are no single JSON object, by their first bytes
