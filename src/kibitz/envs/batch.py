@@ -13,8 +13,10 @@ from kibitz.core.errors import IllegalMoveError, KibitzError, TooLargeError, che
 from kibitz.core.runtime.machine import require_memory
 from kibitz.envs import ludo, ludo_kernels, shed
 from kibitz.envs.encoder import Features
+from kibitz.ludo.game import Ludo
 from kibitz.ludo.rules.position import Position as LudoPosition
 from kibitz.ludo.rules.position import array_of
+from kibitz.ludo.rules.state import Setup
 from kibitz.shed.rules import compiled
 from kibitz.shed.rules.deck import Deck, DeckLike
 from kibitz.shed.rules.position import Position as ShedPosition
@@ -132,11 +134,30 @@ class LudoBatch(Batch):
         self.rules, self._seed = start.rules, seed
         law = self.rules.law
         super().__init__(size, ludo.feature_count(law), ludo.action_count(law), law.players, 256)
-        self._start = array_of(start)
-        self._boards = np.zeros((size, *self._start.shape), np.int8)
+        self._boards = np.zeros((size, *array_of(start).shape), np.int8)
         self._games = np.zeros((size, ludo_kernels.FIELDS), np.int64)
         self._moves = np.zeros((size, self.actions), np.int64)
 
+    def reset(self, setups: LudoPosition | str | Sequence[LudoPosition | str] = "") -> Step:
+        """Start every game afresh: from one position or setup, or from one each.
+
+        A game that ends starts again from the same, with new dice.
+        """
+        boards, movers = zip(*self._by_game(setups, self._read), strict=True)
+        self._starts = np.array(boards), np.array(movers, np.int64)
+        return super().reset()
+
     def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
-        state = self._boards, self._games, self._moves
-        ludo_kernels.advance(self.rules.law, self._seed, self._start, *state, actions, *step)
+        state = *self._starts, self._boards, self._games, self._moves
+        ludo_kernels.advance(self.rules.law, self._seed, *state, actions, *step)
+
+    def _read(self, setup: LudoPosition | str) -> tuple[NDArray[np.int8], int]:
+        text = str(Setup(setup)) if isinstance(setup, LudoPosition) else str(setup)
+        state = Ludo(self.rules).start(setup=text)
+        if (
+            state.mover is None
+            or state.real_dice
+            or getattr(setup, "rules", self.rules) != self.rules
+        ):
+            raise KibitzError(f"{setup!r} is not an unfinished game of {self.rules} with our dice")
+        return array_of(state.position), state.mover

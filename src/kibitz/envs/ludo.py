@@ -8,18 +8,20 @@ observation  for each player, oneself first, the share of their figures on each 
 A roll that cannot be played is passed without asking.
 """
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from kibitz.core.errors import KibitzError
 from kibitz.core.native.jit import portable
-from kibitz.envs.episode import Episode, Features
+from kibitz.envs.encoder import Encoder, Features
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import Board, Law, Row
 from kibitz.ludo.rules.notation import Move, both_dice, write_roll
 from kibitz.ludo.rules.position import board_of, packed
-from kibitz.ludo.rules.state import State, View
+from kibitz.ludo.rules.state import View
 
 
 @portable
@@ -106,24 +108,45 @@ def render(view: View) -> str:
     return "\n".join(lines)
 
 
-class LudoEpisode(Episode[State, Move, View]):
-    def _begin_turn(self) -> None:
-        if self.match.state.real_dice:
-            raise KibitzError("an environment rolls its own dice")
-        self.actions = action_count(self.match.state.rules.law)
-        self._moves = moves_by_action(self.match.state)
-        while not self._moves and (roll := self.match.state.roll):
-            self.match.play(Move(roll))
-            self._moves = moves_by_action(self.match.state)
+class LudoEncoder(Encoder[View, Move]):
+    def __init__(self, view: View, seat: int, mover: int | None) -> None:
+        if mover is not None and view.roll is None:
+            raise KibitzError("an agent needs the roll: an environment rolls its own dice")
+        super().__init__(view, seat, mover)
+        self.actions = action_count(view.rules.law)
+        self._moves = moves_by_action(view) if seat == mover else {}
 
-    def observe(self, seat: int) -> Features:
-        return observe(self.match.state, seat)
+    @staticmethod
+    def mover_of(view: View) -> int | None:
+        return view.mover
+
+    @staticmethod
+    def view_before(view: View, move: Move) -> View:
+        return view if view.roll else replace(view, roll=move.roll)
+
+    def observation(self) -> Features:
+        return observe(self.view, self.seat)
 
     def legal(self) -> list[int]:
         return sorted(self._moves)
 
-    def render(self) -> str:
-        return render(self.match.state)
+    def forced(self) -> Move | None:
+        return Move(self.view.roll) if self.view.roll and not self._moves else None
 
-    def _act(self, action: int) -> None:
-        self.play(self._moves[action])
+    def decode(self, action: int) -> Move:
+        return self._moves[action]
+
+    def encode(self, move: Move) -> Iterator[int]:
+        view = self.view
+        if self._moves:
+            row, code = (
+                view.position.figures[self.seat],
+                packed(view.position, self.seat, move, view.streak),
+            )
+            yield action_of(view.rules.law, row, (view.roll or move.roll)[0], code)
+
+    def render(self) -> str:
+        return render(self.view)
+
+
+ENCODER = LudoEncoder

@@ -26,11 +26,11 @@ def _play(law: Law, board: Board, game: Any, move: int) -> None:
 
 
 @kernel(inline=True, allocates=False)
-def _restart(board: Board, game: Any, start: Board, seed: int) -> None:
-    for player in range(4):
+def _restart(board: Board, game: Any, start: Board, mover: int, seed: int) -> None:
+    for player in range(len(start)):
         for figure in range(4):
             board[player, figure] = start[player, figure]
-    game[MOVER], game[STREAK], game[PLY] = 0, 0, 0
+    game[MOVER], game[STREAK], game[PLY] = mover, 0, 0
     game[SEED] = derive(seed, game[STARTED])
     game[STARTED] += 1
 
@@ -39,7 +39,8 @@ def _restart(board: Board, game: Any, start: Board, seed: int) -> None:
 def advance(
     law: Law,
     seed: int,
-    start: Board,
+    starts: Any,
+    first_movers: Any,
     boards: Any,
     games: Any,
     moves: Any,
@@ -62,7 +63,7 @@ def advance(
                 home = engine.in_goal(law, board[player])
                 rewards[row, player] = home if law.count_figures else int(home == law.figures)
         if actions[row] < 0 or done[row]:
-            _restart(board, game, start, derive(seed, row))
+            _restart(board, game, starts[row], first_movers[row], derive(seed, row))
         while True:
             mover, streak = game[MOVER], game[STREAK]
             first, second = engine.roll_at(law, game[SEED], game[PLY])
