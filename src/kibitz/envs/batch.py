@@ -11,15 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, TooLargeError, check_range
 from kibitz.core.runtime.machine import require_memory
-from kibitz.envs import ludo, ludo_kernels, shed
+from kibitz.envs import ludo, ludo_kernels, shed, shed_kernels
 from kibitz.envs.encoder import Features
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.rules.position import Position as LudoPosition
 from kibitz.ludo.rules.position import array_of
 from kibitz.ludo.rules.state import Setup
 from kibitz.shed.rules import compiled
-from kibitz.shed.rules.deck import Deck, DeckLike
+from kibitz.shed.rules.position import Deck, DeckLike
 from kibitz.shed.rules.position import Position as ShedPosition
+from kibitz.shed.rules.setups import read_setup
 from kibitz.shed.rules.state import MOST_MOVES
 
 T = TypeVar("T")
@@ -89,7 +90,7 @@ class Batch(ABC):
 
 
 class ShedBatch(Batch):
-    """`size` games of Shed, each from the start position.
+    """`size` games of Shed.
 
     >>> games = ShedBatch("4", size=2)
     >>> games.reset().masks.tolist()[0]
@@ -107,6 +108,14 @@ class ShedBatch(Batch):
         self._games = np.zeros((size, compiled.FIELDS), np.int64)
         self._history = np.zeros((size, 2, 2, MOST_MOVES + 1), np.int64)
 
+    def reset(self, setups: ShedPosition | str | Sequence[ShedPosition | str] = "") -> Step:
+        """Start every game afresh: from one position or setup, or from one each.
+
+        A game that ends starts again from the same.
+        """
+        self._starts = np.array(self._by_game(setups, self._read), np.int64)
+        return super().reset()
+
     def action_values(self) -> Features:
         """By game and action: 1, 0 or -1 if it wins, draws or loses; NaN if it is illegal."""
         if not self._masks.any():
@@ -116,7 +125,13 @@ class ShedBatch(Batch):
         return np.array(values, np.float32)[rows]
 
     def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
-        compiled.advance(self._allows, self._games, self._history, actions, *step)
+        shed_kernels.advance(self._allows, self._starts, self._games, self._history, actions, *step)
+
+    def _read(self, setup: ShedPosition | str) -> list[int]:
+        position = read_setup(self.deck, setup) if isinstance(setup, str) else setup
+        if not isinstance(position, ShedPosition) or position.deck != self.deck or position.is_over:
+            raise KibitzError(f"{setup!r} is not an unfinished position with this deck")
+        return compiled.row_of(position)
 
 
 class LudoBatch(Batch):

@@ -4,10 +4,12 @@ action       a card's number, lowest first; the last action picks up
 observation  a bit a card for own hand, other hand, pile and talon; then 1 if it is one's turn
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kibitz.core.native.bits import members
-from kibitz.envs.episode import Episode, Features
+from kibitz.envs.encoder import Encoder, Features
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.rules.notation import PICK_UP
 from kibitz.shed.rules.position import Position
@@ -45,21 +47,32 @@ def action_values(position: Position) -> Features:
     return values
 
 
-class ShedEpisode(Episode[State, int, State]):
-    def _begin_turn(self) -> None:
-        self.actions = self.match.state.position.deck.size + 1
+class ShedEncoder(Encoder[State, int]):
+    def __init__(self, view: State, seat: int, mover: int | None) -> None:
+        super().__init__(view, seat, mover)
+        self.actions = view.position.deck.size + 1
 
-    def observe(self, seat: int) -> Features:
-        return observe(self.match.state, seat)
+    @staticmethod
+    def mover_of(view: State) -> int | None:
+        return None if view.is_over else view.seat
+
+    def observation(self) -> Features:
+        return observe(self.view, self.seat)
 
     def legal(self) -> list[int]:
-        return legal_actions(self.match.state.position)
+        return legal_actions(self.view.position)
+
+    def decode(self, action: int) -> int:
+        return move_of(action, self.actions - 1)
+
+    def encode(self, move: int) -> Iterator[int]:
+        yield action_of(move, self.actions - 1)
 
     def render(self) -> str:
-        return f"player_{self.match.state.seat}: {self.match.state}"
+        return f"player_{self.view.seat}: {self.view}"
 
     def action_values(self) -> Features:
-        return action_values(self.match.state.position)
+        return action_values(self.view.position)
 
-    def _act(self, action: int) -> None:
-        self.play(move_of(action, self.actions - 1))
+
+ENCODER = ShedEncoder

@@ -4,27 +4,63 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fastapi import APIRouter
-from fastapi.responses import Response
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import TooLargeError, check_range
 from kibitz.core.match import Match
 from kibitz.core.runtime.machine import size_text, time_text
 from kibitz.core.schema import Integer
-from kibitz.shed.exact.analysis import is_quick_to_solve
+from kibitz.shed.exact.analysis import AnalysisJson, is_quick_to_solve
 from kibitz.shed.exact.solving import cost, known_table
-from kibitz.shed.explain.advice import advise
+from kibitz.shed.explain.advice import AdviceJson, advise
+from kibitz.shed.explain.puzzles import PuzzleJson
+from kibitz.shed.explain.review import ReviewJson, review
 from kibitz.shed.questions import AdviseQuestion, PositionQuestion, PuzzleQuestion, SolveQuestion
 from kibitz.shed.rules.notation import PICK_UP, notation_of
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.orders import Rule
+from kibitz.shed.rules.position import Position, PositionJson
 from kibitz.shed.rules.state import State
-from kibitz.web.jobs import Json, Run
+from kibitz.web.jobs import Run
 from kibitz.web.presenter import Presenter
+from kibitz.web.reply import Reply
 from kibitz.web.store import Matches
 
 LONGEST_SOLVE = 180  # seconds, by the solver's forecast
 LARGEST_SOLVE = 4e9  # bytes
 
 router = APIRouter(prefix="/shed", tags=["shed"])
+
+
+class LayoutJson(TypedDict):
+    """The cards by place, with the hands by seat and the pile from the bottom up."""
+
+    deck: str
+    cards: Sequence[str]
+    rule: Rule
+    hands: list[list[str]]
+    pile: list[str]
+    talon: list[str]
+    mover: int
+    legal: list[str]
+
+
+class LineJson(TypedDict):
+    moves: list[str]
+    ply: int
+    layout: LayoutJson
+    position: PositionJson
+    solvable: bool
+    quick: bool
+
+
+class LaidOutPuzzleJson(PuzzleJson):
+    layout: LayoutJson
+
+
+class BoardJson(LayoutJson):
+    draw: str | None
+    start: PositionJson
+    line: Sequence[str]
 
 
 class LineQuestion(PositionQuestion):
@@ -49,7 +85,7 @@ class Line:
     moves: list[int]
     ply: int
 
-    def to_json(self) -> Json:
+    def to_json(self) -> LineJson:
         position, pile = self.start, self.first_pile
         for move in self.moves[: self.ply]:
             position, pile = position.play(move), [] if move == PICK_UP else [*pile, move]
@@ -63,8 +99,7 @@ class Line:
         }
 
 
-def layout(position: Position, pile: Sequence[int], mover: int) -> Json:
-    """The cards by place, with the hands by seat and the pile from the bottom up."""
+def layout(position: Position, pile: Sequence[int], mover: int) -> LayoutJson:
     deck = position.deck
     hands = [deck.named(position.hand), deck.named(position.opponent)]
     return {
@@ -86,16 +121,16 @@ def can_solve(position: Position, outcome_only: bool = False) -> bool:
 
 
 @router.post("/line")
-async def lay_out_line(question: LineQuestion, run: Run) -> Response:
+async def lay_out_line(question: LineQuestion, run: Run) -> Reply[LineJson]:
     """Where the cards lie at some point of a line, and whether the app can solve that."""
     return await run.answer(question)
 
 
 @router.post("/solve")
-async def solve_position(question: SolveQuestion, run: Run) -> Response:
+async def solve_position(question: SolveQuestion, run: Run) -> Reply[AnalysisJson]:
     """As `kibitz shed solve`, for a deck that is stored or takes a few minutes at most."""
 
-    def work() -> Json:
+    def work() -> AnalysisJson:
         if not can_solve(question.position(), question.outcome_only):
             raise TooLargeError(
                 f"the app solves what takes up to {time_text(LONGEST_SOLVE)} and "
@@ -107,16 +142,16 @@ async def solve_position(question: SolveQuestion, run: Run) -> Response:
 
 
 @router.post("/advise")
-async def advise_position(question: AdviseQuestion, run: Run) -> Response:
+async def advise_position(question: AdviseQuestion, run: Run) -> Reply[AdviceJson]:
     """The moves in any deck, with exact values or estimates."""
     return await run.answer(question)
 
 
 @router.post("/puzzle")
-async def find_puzzle(question: PuzzleQuestion, run: Run) -> Response:
+async def find_puzzle(question: PuzzleQuestion, run: Run) -> Reply[LaidOutPuzzleJson]:
     """A position with one good move, and its layout."""
 
-    def work() -> Json:
+    def work() -> LaidOutPuzzleJson:
         puzzle = question.answer()
         state = State.first(puzzle.position)
         return {**puzzle.to_json(), "layout": layout(state.position, state.pile, state.seat)}
@@ -125,13 +160,13 @@ async def find_puzzle(question: PuzzleQuestion, run: Run) -> Response:
 
 
 @router.get("/matches/{match}/advice")
-async def advise_match(match: str, store: Matches, run: Run) -> Response:
+async def advise_match(match: str, store: Matches, run: Run) -> Reply[AdviceJson]:
     """The moves of a game in play, minding its rules for a draw."""
     return await run(lambda: advise(store.get(match, "shed").match.state).to_json())
 
 
 class ShedPresenter(Presenter[State, int, State]):
-    def board(self, match: Match[State, int, State], seat: int) -> Json:
+    def board(self, match: Match[State, int, State], seat: int) -> BoardJson:
         state = match.state
         return {
             **layout(state.position, state.pile, state.seat),
@@ -139,6 +174,9 @@ class ShedPresenter(Presenter[State, int, State]):
             "start": match.states[0].position.to_json(),
             "line": match.written,
         }
+
+    def review(self, match: Match[State, int, State]) -> ReviewJson:
+        return review(match.states, match.moves).to_json()
 
     def caption(self, before: State, move: int, after: State) -> str:
         deck = before.position.deck

@@ -9,7 +9,7 @@ from kibitz.shed.bots.traps import _expected_error
 from kibitz.shed.exact.analysis import is_quick_to_solve
 from kibitz.shed.exact.general import General
 from kibitz.shed.exact.sweep.solver import Sweep
-from kibitz.shed.learned.network import SHIPPED
+from kibitz.shed.learned.network import FILE, STORE
 from kibitz.shed.rules.setups import random_walk
 
 
@@ -96,7 +96,7 @@ def test_bots_can_play_by_the_weights_last_trained(kibitz, bot):
 
     path = kibitz("shed", "train", 5, "--positions", 50, "--steps", 1, "--json").json["path"]
     assert choices("trained") != choices("shipped")
-    shutil.copy(SHIPPED, path)
+    shutil.copy((STORE.shipped / FILE), path)
     assert choices("trained") == choices("shipped")
 
 

@@ -10,7 +10,7 @@ from kibitz.shed import PICK_UP, Deck, Position, solve
 from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search, visit
 from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, evaluate, order_of
 from kibitz.shed.learned.gradients import DISTANCE_WEIGHT
-from kibitz.shed.learned.network import SHIPPED, Network, network_from, network_share
+from kibitz.shed.learned.network import FILE, STORE, Network, network_from, network_share
 from kibitz.shed.learned.search import _new_tree, best_move, score_moves
 from kibitz.shed.learned.training import batch_gradients, collect_samples, train
 from kibitz.shed.research.grading import grade
@@ -148,9 +148,18 @@ def test_training_learns_and_its_file_reads_back(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"version": 2}, {"head": [1.0]}, {"output": [1e30] * 64}, {"linear": [None] * 5}]
+    "damage",
+    [
+        {"version": 2},
+        {"hash": "0" * 16},
+        {"head": [1.0]},
+        {"output": [1e30] * 64},
+        {"linear": [None] * 5},
+    ],
 )
 def test_a_damaged_network_is_refused(tmp_path, damage):
-    (tmp_path / "net.json").write_text(json.dumps(json.loads(SHIPPED.read_text()) | damage))
+    (tmp_path / "net.json").write_text(
+        json.dumps(json.loads((STORE.shipped / FILE).read_text()) | damage)
+    )
     with pytest.raises(KibitzError):
         Network.load(tmp_path / "net.json")

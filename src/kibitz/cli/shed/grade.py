@@ -1,6 +1,6 @@
 """`kibitz shed grade`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,7 @@ from kibitz.cli.shed.decks import Decks, Effort, Positions, read_decks
 
 if TYPE_CHECKING:
     from kibitz.shed.learned.network import Network
+    from kibitz.shed.research.grading import GradesJson
 
 app = options.group()
 
@@ -57,7 +58,7 @@ def _network(weights: str) -> "Network":
     return Network.load(weights)
 
 
-def _draw(grades: dict[str, Any]) -> None:
+def _draw(grades: "GradesJson") -> None:
     from rich.text import Text
 
     players = grades["players"]

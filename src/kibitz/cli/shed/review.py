@@ -30,7 +30,8 @@ def draw(match: Match[State, int, State], review: Review) -> None:
     columns |= {"doubtful": "doubtful (estimated)"} if estimated else {}
     totals = table("player", *(f">{heading}" for heading in columns.values()))
     for seat, name in enumerate(names):
-        totals.add_row(name, *(str(tally(review, seat)[key]) for key in columns))
+        counts = dict(tally(review, seat))
+        totals.add_row(name, *(str(counts[key]) for key in columns))
     show(title(first.deck), "", layout(first, names), "", rows, "", totals, "")
     show(Text(_ending(match.state, names), "bold"))
 

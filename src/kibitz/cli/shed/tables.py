@@ -55,7 +55,8 @@ def build(
         fields, text = asdict(cost), f"Solving {chosen} would take {cost}."
     else:
         value = solving.build(chosen, outcome_only).probe(chosen.start())
-        fields, text = value.to_json(), f"The table of {chosen} is stored. First player: {value}."
+        fields = dict(value.to_json())
+        text = f"The table of {chosen} is stored. First player: {value}."
     if as_json:
         print_json({"deck": chosen.spec, **fields})
     else:

@@ -30,14 +30,14 @@ def train(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Teach the bots' network anew, from solved decks."""
+    """Train the bots' network anew, from solved decks."""
     from kibitz.cli.saving import shell_word
     from kibitz.core.files.storage import check_writable
     from kibitz.shed.learned import training
-    from kibitz.shed.learned.network import trained_path
+    from kibitz.shed.learned.network import FILE, STORE
 
     wanted = given(decks=read_decks(decks), positions=positions, steps=steps)
-    check_writable(path := out or trained_path())
+    check_writable(path := out or STORE.trained_path(FILE))
     training.train(seed=seed, **wanted).save(path)
     if as_json:
         print_json({"path": str(path)})

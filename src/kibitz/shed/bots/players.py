@@ -5,10 +5,11 @@ from math import log
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
+from kibitz.core.learning.weights import Source
 from kibitz.shed.bots.traps import trap
 from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
 from kibitz.shed.learned.evaluation import UNIT
-from kibitz.shed.learned.network import Source, network_from
+from kibitz.shed.learned.network import network_from
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
 from kibitz.shed.rules.state import State
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, NotRequired
+
+from typing_extensions import TypedDict
 
 from kibitz.shed.exact.solver import positions
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
-from kibitz.shed.exact.value import Value
-from kibitz.shed.rules.position import Position
+from kibitz.shed.exact.value import Value, ValueJson
+from kibitz.shed.rules.position import Position, PositionJson
 from kibitz.shed.rules.state import State
 
 LONGEST_DRAWN_LINE = 200  # plies
@@ -26,6 +28,23 @@ class Step(NamedTuple):
     forced: bool  # there is no other move, so it is unique but no feat
 
 
+class StepJson(TypedDict):
+    move: str
+    unique: bool
+    forced: bool
+
+
+class SolvedMoveJson(ValueJson):
+    move: str
+
+
+class AnalysisJson(ValueJson):
+    moves: list[SolvedMoveJson]
+    unique: bool
+    position: PositionJson
+    line: NotRequired[list[StepJson]]
+
+
 @dataclass(frozen=True)
 class Analysis:
     """What best play makes of a position, for the player to move."""
@@ -40,17 +59,21 @@ class Analysis:
         """Whether every move but the best gives a worse result."""
         return is_unique(self.moves)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> AnalysisJson:
         """The answer of `kibitz shed solve`."""
         name = self.position.deck.name
-        answer = {
-            **self.value.to_json(),
+        answer: AnalysisJson = {
+            "result": self.value.result,
+            "distance": self.value.distance,
             "moves": [{"move": name(move), **value.to_json()} for move, value in self.moves],
             "unique": self.unique,
             "position": self.position.to_json(),
         }
         if self.line is not None:
-            answer["line"] = [step._asdict() | {"move": name(step.move)} for step in self.line]
+            answer["line"] = [
+                {"move": name(move), "unique": unique, "forced": forced}
+                for move, unique, forced in self.line
+            ]
         return answer
 
 

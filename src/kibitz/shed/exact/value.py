@@ -7,10 +7,11 @@ Without its distance a score is an **outcome**, and takes two bits.
 
 from dataclasses import dataclass
 from functools import total_ordering
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
 from kibitz.core.native.jit import kernel, portable
 
@@ -20,6 +21,11 @@ SCORE_OF = np.array([0, WIN, -WIN, 0], np.int16)
 _SCORES_IN = SCORE_OF[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3]  # by byte
 
 Outcome = Literal["win", "draw", "loss"]
+
+
+class ValueJson(TypedDict):
+    result: Outcome
+    distance: int | None
 
 
 @total_ordering
@@ -55,7 +61,7 @@ class Value:
         plies = 0 if self.distance is None else 2 * self.distance + (self.result == "loss")
         return self.sign * (WIN - plies)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ValueJson:
         """The result and the distance."""
         return {"result": self.result, "distance": self.distance}
 

@@ -1,14 +1,35 @@
 """What each move is worth, in any deck: exactly where that is quick, and else as an estimate."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import check_range
 from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
-from kibitz.shed.exact.value import Value
+from kibitz.shed.exact.value import Outcome, Value
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Position, PositionJson
 from kibitz.shed.rules.state import State
+
+
+class EstimateJson(TypedDict):
+    estimate: float
+
+
+class RatedMoveJson(TypedDict):
+    """A move with its result and distance, or else with an estimate."""
+
+    move: str
+    result: NotRequired[Outcome]
+    distance: NotRequired[int | None]
+    estimate: NotRequired[float]
+
+
+class AdviceJson(TypedDict):
+    exact: bool
+    moves: list[RatedMoveJson]
+    position: PositionJson
 
 
 @dataclass(frozen=True)
@@ -17,7 +38,7 @@ class Estimate:
 
     advantage: float  # from -1, surely lost, to 1, surely won
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> EstimateJson:
         """The advantage, under the key `estimate`."""
         return {"estimate": round(self.advantage, 3)}
 
@@ -33,11 +54,15 @@ class Advice:
     exact: bool
     moves: tuple[tuple[int, Value | Estimate], ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> AdviceJson:
         """The answer of `kibitz shed advise`."""
         name = self.position.deck.name
-        moves = [{"move": name(move), **value.to_json()} for move, value in self.moves]
+        moves = [rated(name(move), value) for move, value in self.moves]
         return {"exact": self.exact, "moves": moves, "position": self.position.to_json()}
+
+
+def rated(move: str, value: Value | Estimate) -> RatedMoveJson:
+    return {"move": move, **value.to_json()}
 
 
 def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:

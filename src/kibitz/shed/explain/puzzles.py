@@ -5,13 +5,12 @@ look before it prefers the good move to every other. At the top difficulty, it s
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
 from kibitz.core.runtime import progress
 from kibitz.shed.bots.baseline import best_moves, rank_values
-from kibitz.shed.exact.analysis import Analysis, analyse, is_unique
+from kibitz.shed.exact.analysis import Analysis, AnalysisJson, analyse, is_unique
 from kibitz.shed.exact.solving import solve
 from kibitz.shed.rules.position import Deck, DeckLike, Position
 from kibitz.shed.rules.setups import random_walk
@@ -22,6 +21,13 @@ LARGEST_DECK = 13
 FEWEST_MOVES = 3
 LARGEST_TALON = 3  # with more, neither a person nor the plain search can see far
 POSITIONS_TRIED = 40_000  # the top difficulty is rare in small decks
+
+
+class PuzzleJson(AnalysisJson):
+    deck: str
+    difficulty: int
+    seed: int
+    solution: str
 
 
 @dataclass(frozen=True)
@@ -42,11 +48,16 @@ class Puzzle:
         """The one good move."""
         return self.analysis.moves[0][0]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> PuzzleJson:
         """The puzzle and its solution, with the keys of an `Analysis`."""
         deck = self.position.deck
-        facts = {"deck": deck.spec, "difficulty": self.difficulty, "seed": self.seed}
-        return facts | {"solution": deck.name(self.solution), **self.analysis.to_json()}
+        return {
+            "deck": deck.spec,
+            "difficulty": self.difficulty,
+            "seed": self.seed,
+            "solution": deck.name(self.solution),
+            **self.analysis.to_json(),
+        }
 
 
 def puzzle(

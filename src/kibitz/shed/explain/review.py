@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from kibitz.core.runtime import progress
 from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
 from kibitz.shed.exact.value import Value
-from kibitz.shed.explain.advice import Estimate, estimated_moves
+from kibitz.shed.explain.advice import Estimate, RatedMoveJson, estimated_moves, rated
 from kibitz.shed.learned.search import nodes_for
 from kibitz.shed.rules.state import State
 
@@ -19,6 +21,28 @@ Mark = Literal["blunder", "slow", "hasty", "doubtful"]
 
 DOUBTFUL = 0.5  # of advantage, which runs from -1 to 1
 WHOLE_EFFORT = 100  # shared out among the moves, so that a long game takes no longer
+
+
+class AnnotationJson(RatedMoveJson):
+    seat: int
+    exact: bool
+    mark: Mark | None
+    wasted: int
+    better: RatedMoveJson | None
+
+
+class TallyJson(TypedDict):
+    moves: int
+    blunder: int
+    slow: int
+    hasty: int
+    doubtful: int
+    wasted: int
+
+
+class ReviewJson(TypedDict):
+    moves: list[AnnotationJson]
+    seats: list[TallyJson]
 
 
 @dataclass(frozen=True)
@@ -51,18 +75,16 @@ class Annotation:
                 return "slow" if result == "win" else "hasty"
         return None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> AnnotationJson:
         """The move, its value and mark, and the better move if it is marked."""
         name = self.state.position.deck.name
-        better = {"move": name(self.best), **self.best_value.to_json()}
         return {
             "seat": self.state.seat,
-            "move": name(self.move),
-            **self.value.to_json(),
+            **rated(name(self.move), self.value),
             "exact": isinstance(self.value, Value),
             "mark": self.mark,
             "wasted": self.wasted,
-            "better": better if self.mark else None,
+            "better": rated(name(self.best), self.best_value) if self.mark else None,
         }
 
 
@@ -72,18 +94,24 @@ class Review:
 
     moves: tuple[Annotation, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ReviewJson:
         """Each annotation, and each seat's tally."""
         moves = [annotation.to_json() for annotation in self.moves]
         return {"moves": moves, "seats": [tally(self, seat) for seat in range(2)]}
 
 
-def tally(review: Review, seat: int) -> dict[str, int]:
+def tally(review: Review, seat: int) -> TallyJson:
     """A seat's moves, how many of them got each mark, and the moves that they wasted."""
     own = [annotation for annotation in review.moves if annotation.state.seat == seat]
     marks = [annotation.mark for annotation in own]
-    counts = {mark: marks.count(mark) for mark in ("blunder", "slow", "hasty", "doubtful")}
-    return {"moves": len(own), **counts, "wasted": sum(annotation.wasted for annotation in own)}
+    return {
+        "moves": len(own),
+        "blunder": marks.count("blunder"),
+        "slow": marks.count("slow"),
+        "hasty": marks.count("hasty"),
+        "doubtful": marks.count("doubtful"),
+        "wasted": sum(annotation.wasted for annotation in own),
+    }
 
 
 def review(states: Sequence[State], moves: Sequence[int]) -> Review:

@@ -23,7 +23,14 @@ Features = NDArray[np.uint8]  # [card, its counts and then its kind]
 WORD = 60  # cards
 HAND, OPPONENT, TALON, PILE, ALLOWED = range(5)  # the rows of a board
 BELOW, ABOVE, FOLLOW = range(3)  # the rows of an order, for each card
-KINDS, COUNTS = 7, 11
+KINDS = 7
+_PLACES = "hand", "opponent", "talon", "pile"
+FEATURES = (
+    *(f"{place} {side}" for place in _PLACES for side in ("below", "above")),
+    *(f"{place} that may follow" for place in _PLACES[:PILE]),
+    "kind",
+)
+COUNTS = len(FEATURES) - 1
 WIDTH, HEAD = 64, 64  # units for each card, and for the whole position
 ODDS = 2.0  # an output of 1 means log-odds of winning of this much
 UNIT = 1000  # scores are whole thousandths of the network's output

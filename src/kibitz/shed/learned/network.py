@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from kibitz.core.errors import StorageError, quote
-from kibitz.core.files.formats import Format, load_json, save_json
-from kibitz.core.files.storage import home
+from kibitz.core.files.formats import Format
+from kibitz.core.learning.weights import JsonWeights, Source
 from kibitz.shed.learned.evaluation import (
     COUNTS,
+    FEATURES,
     HEAD,
     KINDS,
     WIDTH,
@@ -28,18 +28,22 @@ from kibitz.shed.learned.evaluation import (
 )
 from kibitz.shed.rules.position import Deck
 
-Source = Literal["shipped", "trained"]
-
-FORMAT = Format("kibitz-shed-network", 1, "a Shed network")
-SHIPPED = Path(__file__).with_name("network.json")
+FILE = "network.v1.json"
 ALL_NETWORK, NO_NETWORK = 20, 40
-LARGEST_WEIGHT = 100
 SHAPES = {
     "cards": (KINDS, 2 * COUNTS + 1, WIDTH),  # each count in two encodings, then a bias
     "head": (2 * WIDTH + 2 * KINDS + 1, HEAD),  # means, maxima, the count of each kind, a bias
     "output": (HEAD,),
     "linear": (5,),
 }
+STORE = JsonWeights(
+    game="shed",
+    shipped=Path(__file__).parent,
+    features=FEATURES,
+    shapes=SHAPES,
+    unhashed="1cd3c4c3c0fcc23f",
+    format=Format("kibitz-shed-network", 1, "a Shed network"),
+)
 
 
 def encode(counts: Any, size: int) -> tuple[Floats, Floats]:
@@ -66,20 +70,11 @@ class Network:
     @staticmethod
     def load(path: str | PathLike[str]) -> "Network":
         """Read what `save` wrote."""
-        name, stored = quote(str(path)), FORMAT.unwrap(load_json(path))
-        try:
-            with np.errstate(over="ignore"):
-                arrays = {k: np.array(stored[k], np.float32).reshape(SHAPES[k]) for k in SHAPES}
-        except (KeyError, TypeError, ValueError, OverflowError):
-            raise StorageError(f"{name} is damaged: weights are missing or misshapen") from None
-        if not all((abs(array) <= LARGEST_WEIGHT).all() for array in arrays.values()):
-            raise StorageError(f"{name} is damaged: it has weights over {LARGEST_WEIGHT}")
-        return Network(**arrays)
+        return Network(**STORE.read(Path(path)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the weights as JSON, to four decimal places."""
-        arrays = {name: getattr(self, name).astype(float).round(4).ravel() for name in SHAPES}
-        save_json(path, FORMAT.wrap({name: array.tolist() for name, array in arrays.items()}))
+        STORE.write(Path(path), vars(self))
 
     def card_values(self, deck: Deck) -> Floats:
         """What each card is worth in a hand, to the linear learner."""
@@ -95,22 +90,18 @@ class Network:
         )
 
 
-def trained_path() -> Path:
-    return home() / "shed-weights" / f"network.v{FORMAT.version}.json"
+_networks: dict[Source, Network] = {}
 
 
 def network_from(source: Source = "shipped") -> Network:
     """The weights that ship with Kibitz, or those that `kibitz shed train` last saved."""
-    if source == "shipped":
-        return _loaded(SHIPPED, 0)
-    if not (path := trained_path()).is_file():
-        raise StorageError(f"there are no trained weights in {path}; run: kibitz shed train")
-    return _loaded(path, path.stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=4)
-def _loaded(path: Path, changed: int) -> Network:
-    return Network.load(path)
+    if source == "shipped" and source in _networks:
+        return _networks[source]
+    weights = STORE.load(FILE, source, "kibitz shed train")
+    # The same object while the file is unchanged, since its look-up tables are kept by identity.
+    if source not in _networks or _networks[source].cards is not weights["cards"]:
+        _networks[source] = Network(**weights)
+    return _networks[source]
 
 
 def network_share(size: int) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 
 from kibitz.core.chance import Rng, check_seed, derive
 from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.learning.adam import Adam
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.executor import distribute
 from kibitz.core.runtime.machine import in_threads
@@ -52,6 +53,7 @@ DECKS = (
 POSITIONS, STEPS = 36_000, 40_000
 BATCH, DECKS_A_STEP = 512, 2
 RATE, DECAY = 0.006, 0.01
+WARM_UP = 200  # steps
 EPSILON = 0.15  # the share of random moves in the games sampled: a search meets bad lines too
 
 
@@ -125,23 +127,19 @@ def _collect(task: tuple[str, int, int]) -> Samples:
 
 
 def fit_network(datasets: list[Samples], steps: int, random: np.random.Generator) -> list[Floats]:
-    """Adam (Kingma and Ba, 2015), each step on a batch from each of a few decks."""
+    """Adam with weight decay, each step on a batch from each of a few decks."""
     spreads = {"cards": 0.3, "head": 0.08, "output": 0.1}
     weights = [random.normal(0, s, SHAPES[name]).astype(np.float32) for name, s in spreads.items()]
-    means, squares = ([np.zeros_like(array) for array in weights] for _ in range(2))
-    turns = cycle(datasets)
+    optimisers = [Adam(array.shape) for array in weights]
+    turns, warm_up = cycle(datasets), min(WARM_UP, steps / 10)
     with progress.task("Training", steps) as advance:
         for step in range(steps):
             batches = [(samples, samples.batch(random)) for samples in islice(turns, DECKS_A_STEP)]
             parts = in_threads(lambda batch: batch_gradients(weights, *batch), batches)
-            gradients = [sum(part) for part in zip(*parts, strict=True)]
-            rate = RATE * min(1, (step + 1) / 300) * (1 + cos(pi * step / steps)) / 2
-            for weight, mean, square, gradient in zip(
-                weights, means, squares, gradients, strict=True
-            ):
-                mean += 0.1 * (gradient - mean)
-                square += 0.005 * (gradient * gradient + 1e-8 - square)
-                weight -= rate * (mean / np.sqrt(square) + DECAY * weight)
+            gradients = [np.sum(part, axis=0) for part in zip(*parts, strict=True)]
+            rate = RATE * min(1, (step + 1) / warm_up) * (1 + cos(pi * step / steps)) / 2
+            for weight, adam, gradient in zip(weights, optimisers, gradients, strict=True):
+                weight -= rate * (adam.step(gradient) + DECAY * weight)
             advance(1)
     return weights
 

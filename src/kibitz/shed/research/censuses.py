@@ -1,22 +1,51 @@
 """The census of a deck: how every deal ends. A deal is known by the leader's hand."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import check_range
 from kibitz.core.runtime.machine import require_memory
 from kibitz.shed.exact.solver import Scores
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
-from kibitz.shed.exact.value import WIN, Value
+from kibitz.shed.exact.value import WIN, Value, ValueJson
 from kibitz.shed.rules.notation import notation_of
 from kibitz.shed.rules.position import Deck, DeckLike, Position
 from kibitz.shed.rules.setups import deal_of
 
 USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000
 BYTES_PER_DEAL = 8  # the scores, and what counting them needs
+
+
+class DealJson(ValueJson):
+    hand: list[str]
+    opponent: list[str]
+    approach: NotRequired[str]
+    cycle: NotRequired[str]
+
+
+class TopCardsJson(TypedDict):
+    enough: int
+    exceptions: int
+    exception: DealJson | None
+
+
+class CensusJson(TypedDict):
+    deck: str
+    deals: int
+    win: int
+    draw: int
+    loss: int
+    longest: int | None
+    mean_distance: float | None
+    close: int
+    top_cards: TopCardsJson | None
+    hardest: list[DealJson]
+    drawn: list[DealJson]
+    distances: list[int]
 
 
 @dataclass(frozen=True)
@@ -31,13 +60,19 @@ class Deal:
     approach: tuple[int, ...] = ()
     cycle: tuple[int, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> DealJson:
         """As the command prints it with `--json`."""
         deck, position = self.position.deck, self.position
-        hands = {"hand": deck.named(position.hand), "opponent": deck.named(position.opponent)}
-        line = {"approach": self.approach, "cycle": self.cycle} if self.cycle else {}
-        written = {key: notation_of(deck.names).write(moves) for key, moves in line.items()}
-        return hands | self.value.to_json() | written
+        answer: DealJson = {
+            "hand": deck.named(position.hand),
+            "opponent": deck.named(position.opponent),
+            "result": self.value.result,
+            "distance": self.value.distance,
+        }
+        if self.cycle:
+            write = notation_of(deck.names).write
+            answer["approach"], answer["cycle"] = write(self.approach), write(self.cycle)
+        return answer
 
 
 @dataclass(frozen=True)
@@ -51,9 +86,9 @@ class TopCards:
     exceptions: int  # deals that one card fewer does not win
     exception: Deal | None  # the first of those
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> TopCardsJson:
         """As the command prints it with `--json`."""
-        example = self.exception and self.exception.to_json()
+        example = self.exception.to_json() if self.exception else None
         return {"enough": self.enough, "exceptions": self.exceptions, "exception": example}
 
 
@@ -87,13 +122,18 @@ class Census:
         total = sum(distance * deals for distance, deals in enumerate(self.distances))
         return total / (self.win + self.loss) if self.distances else None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> CensusJson:
         """As the command prints it with `--json`."""
-        counts = "deals", "win", "draw", "loss", "longest", "mean_distance", "close"
         return {
             "deck": self.deck.spec,
-            **{name: getattr(self, name) for name in counts},
-            "top_cards": self.top_cards and self.top_cards.to_json(),
+            "deals": self.deals,
+            "win": self.win,
+            "draw": self.draw,
+            "loss": self.loss,
+            "longest": self.longest,
+            "mean_distance": self.mean_distance,
+            "close": self.close,
+            "top_cards": self.top_cards.to_json() if self.top_cards else None,
             "hardest": [deal.to_json() for deal in self.hardest],
             "drawn": [deal.to_json() for deal in self.drawn],
             "distances": list(self.distances),

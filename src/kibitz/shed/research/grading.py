@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import fsum
-from typing import Any, Literal
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from kibitz.core.chance import Rng, check_seed, derive
 from kibitz.core.errors import KibitzError, TooLargeError, check_range, quote
@@ -33,6 +35,21 @@ Player = Callable[[Position], list[int]]  # the moves that it likes best, any of
 Labelled = tuple[Position, set[int]]  # with the moves that keep the result
 
 
+class GradeJson(TypedDict):
+    player: str
+    positions: int
+    rate: float
+    low: float
+    high: float
+    decks: dict[str, float]
+
+
+class GradesJson(TypedDict):
+    sample: Sample
+    seed: int
+    players: list[GradeJson]
+
+
 @dataclass(frozen=True)
 class Grades:
     """For each player and deck, in how many of `positions` the player kept the result."""
@@ -42,15 +59,23 @@ class Grades:
     seed: int
     kept: dict[str, dict[str, float]]  # a choice among equals counts by its share of good moves
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> GradesJson:
         """Each player's rate, with its 95% interval, and by deck."""
-        players = []
+        players: list[GradeJson] = []
         for player, by_deck in self.kept.items():
             total = self.positions * len(by_deck)
             rate, low, high = proportion(fsum(by_deck.values()), total)
             decks = {deck: kept / self.positions for deck, kept in by_deck.items()}
-            overall = {"positions": total, "rate": rate, "low": low, "high": high}
-            players.append({"player": player, **overall, "decks": decks})
+            players.append(
+                {
+                    "player": player,
+                    "positions": total,
+                    "rate": rate,
+                    "low": low,
+                    "high": high,
+                    "decks": decks,
+                }
+            )
         return {"sample": self.sample, "seed": self.seed, "players": players}
 
 

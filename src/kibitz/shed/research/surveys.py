@@ -1,11 +1,13 @@
 """A survey: how each deck of a family plays from the start."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from statistics import fmean
-from typing import Any
+from typing import Any, cast
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import TooLargeError
 from kibitz.core.runtime import progress
@@ -16,7 +18,7 @@ from kibitz.shed.exact.costs import WORTH_A_WARNING, require_room
 from kibitz.shed.exact.solver import Scope
 from kibitz.shed.exact.solving import cost, known_table, solve
 from kibitz.shed.exact.table import Table
-from kibitz.shed.exact.value import Outcome
+from kibitz.shed.exact.value import Outcome, ValueJson
 from kibitz.shed.research.families import family
 from kibitz.shed.rules.notation import PICK_UP
 from kibitz.shed.rules.position import Deck, DeckLike, Position
@@ -24,6 +26,24 @@ from kibitz.shed.rules.setups import deal_of
 
 MOST_DECKS = 10_000
 SMALL = 2.0  # seconds; a longer solve fills every core by itself, and is worth storing
+
+
+class SummaryJson(ValueJson):
+    deck: str
+    cards: int
+    winning: list[str]
+    drawing: list[str]
+    picked_up: list[str]
+    beaten: list[str]
+    threshold: str | None
+    draw_share: float
+    unique_share: float | None
+    reached_distance: float | None
+    reached_close: float | None
+
+
+class SurveyJson(TypedDict):
+    decks: list[SummaryJson]
 
 
 @dataclass(frozen=True)
@@ -45,9 +65,10 @@ class Summary:
     reached_distance: float | None  # their mean distance
     reached_close: float | None  # the share whose result depends on who leads
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> SummaryJson:
         """As the command prints it with `--json`."""
-        return {key: list(v) if isinstance(v, tuple) else v for key, v in asdict(self).items()}
+        fields = {key: list(v) if isinstance(v, tuple) else v for key, v in vars(self).items()}
+        return cast(SummaryJson, fields)
 
 
 @dataclass(frozen=True)
@@ -56,7 +77,7 @@ class Survey:
 
     decks: tuple[Summary, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> SurveyJson:
         """As the command prints it with `--json`."""
         return {"decks": [summary.to_json() for summary in self.decks]}
 

@@ -1,8 +1,9 @@
-"""Stepping a batch of Shed games. A game is a row of numbers, its cards as masks."""
+"""The rules for kernels. A game is a row of numbers, its cards as masks."""
 
 from typing import Any
 
 from kibitz.core.native.jit import kernel
+from kibitz.shed.rules.position import Position
 from kibitz.shed.rules.state import MOST_MOVES, REPETITIONS
 
 FIELDS = 7
@@ -10,15 +11,18 @@ FIELDS = 7
 HAND, OPPONENT, PILE, TALON, ALLOWED, PLY, SINCE = range(FIELDS)
 
 
-@kernel(inline=True, allocates=False)
-def restart(game: Any, cards: int) -> None:
-    for field in range(FIELDS):
-        game[field] = 0
-    game[TALON] = game[ALLOWED] = (1 << cards) - 1
+def row_of(position: Position) -> list[int]:
+    """A game that starts from a position."""
+    places = position.hand, position.opponent, position.pile, position.talon
+    return [*places, position.deck.allowed(position.pile), 0, 0]
 
 
 @kernel(inline=True, allocates=False)
 def play(game: Any, allows: Any, action: int) -> None:
+    """Play a card, or with the action after the last card, pick up.
+
+    `allows[card]` is what may follow that card alone; a pile allows what all its cards do.
+    """
     hand = game[HAND]
     game[PLY] += 1
     if action == len(allows):
@@ -36,7 +40,7 @@ def play(game: Any, allows: Any, action: int) -> None:
 
 
 @kernel(inline=True, allocates=False)
-def occurrences(game: Any, history: Any) -> int:
+def _occurrences(game: Any, history: Any) -> int:
     """Note the position, and count how often this seat has had it."""
     seat, now = game[PLY] % 2, game[PLY] // 2
     hands, opponents = history[seat, 0], history[seat, 1]
@@ -50,37 +54,26 @@ def occurrences(game: Any, history: Any) -> int:
     return count
 
 
-@kernel(allocates=False)
-def advance(
-    allows: Any,
-    games: Any,
-    history: Any,
-    actions: Any,
-    observations: Any,
-    masks: Any,
-    movers: Any,
-    rewards: Any,
-    done: Any,
-) -> None:
-    """`allows[card]` is what may follow that card alone; a pile allows what all its cards do."""
-    cards = len(allows)
-    for row in range(len(games)):
-        game = games[row]
-        if actions[row] >= 0:
-            play(game, allows, actions[row])
-            seat = game[PLY] % 2
-            won = game[HAND] | game[PILE] | game[TALON] == 0
-            if won:
-                rewards[row, seat], rewards[row, 1 - seat] = 1, -1
-            repeated = occurrences(game, history[row]) >= REPETITIONS
-            done[row] = won or repeated or game[PLY] >= 2 * MOST_MOVES
-        if actions[row] < 0 or done[row]:
-            restart(game, cards)
-        playable = (game[HAND] | game[TALON]) & game[ALLOWED]
-        for card in range(cards):
-            masks[row, card] = playable >> card & 1
-            for place in range(4):
-                observations[row, place * cards + card] = game[place] >> card & 1
-        masks[row, cards] = game[PILE] != 0
-        observations[row, 4 * cards] = 1
-        movers[row] = game[PLY] % 2
+@kernel(inline=True, allocates=False)
+def result(game: Any) -> int:
+    """1 if the player to move has won, and otherwise 0."""
+    return int(game[HAND] | game[PILE] | game[TALON] == 0)
+
+
+@kernel(inline=True, allocates=False)
+def is_drawn(game: Any, history: Any) -> bool:
+    """Call it after every move, since it keeps the history."""
+    return _occurrences(game, history) >= REPETITIONS or game[PLY] >= 2 * MOST_MOVES
+
+
+@kernel(inline=True, allocates=False)
+def restart(game: Any, start: Any, history: Any) -> None:
+    for field in range(FIELDS):
+        game[field] = start[field]
+    history[0, 0, 0], history[0, 1, 0] = game[HAND], game[OPPONENT]
+
+
+@kernel(inline=True, allocates=False)
+def playable(game: Any) -> int:
+    cards: int = (game[HAND] | game[TALON]) & game[ALLOWED]
+    return cards

@@ -12,6 +12,8 @@ from html import escape
 from os import PathLike
 from typing import Any, TypeAlias
 
+from typing_extensions import TypedDict
+
 from kibitz.core.errors import IllegalMoveError, KibitzError, quote
 from kibitz.core.files.formats import load_json
 from kibitz.core.files.strict_json import parse_object
@@ -132,6 +134,13 @@ class Deck:
         return f"Deck.parse({self.spec!r})"
 
 
+class PositionJson(TypedDict):
+    hand: list[str]
+    opponent: list[str]
+    pile: list[str]
+    talon: list[str]
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Position:
     """The four places that a card can be in, as the player to move sees them.
@@ -187,12 +196,13 @@ class Position:
                 raise IllegalMoveError(f"move {number}, {name}, is illegal: {error}") from None
         return position
 
-    def to_json(self) -> dict[str, list[str]]:
+    def to_json(self) -> PositionJson:
         """The names of the cards in each place, lowest first."""
-        return {place: self.deck.named(getattr(self, place)) for place in PLACES}
+        hand, opponent, pile, talon = (self.deck.named(getattr(self, place)) for place in PLACES)
+        return {"hand": hand, "opponent": opponent, "pile": pile, "talon": talon}
 
     def __str__(self) -> str:
-        places = self.to_json().items()
+        places = ((place, self.deck.named(getattr(self, place))) for place in PLACES)
         return " | ".join(f"{place} {' '.join(cards)}" for place, cards in places if cards)
 
     def __repr__(self) -> str:
@@ -205,7 +215,7 @@ class Position:
         )
         rows = (
             f'<tr><th>{place}</th><td style="text-align:left">'
-            + "".join(card.format(escape(name)) for name in self.to_json()[place])
+            + "".join(card.format(escape(name)) for name in self.deck.named(getattr(self, place)))
             + "</td></tr>"
             for place in ("opponent", "talon", "pile", "hand")
         )

@@ -55,7 +55,7 @@ export function showExplorer({ root, query, leaving }) {
   /** Go to a place, if the server accepts it. */
   async function visit(/** @type {Partial<Place>} */ change, task = reading) {
     const { ply, ...asked } = { ...place, ...change };
-    const found = await task.ask("POST", "/shed/line", { ...asked, ply: ply || null });
+    const found = await task.ask("POST", "/shed/line", { ...asked, ply: ply ? Number(ply) : null });
     if (!found) return;
     line = /** @type {Line} */ (found);
     const atEnd = line.ply === line.moves.length;
@@ -157,9 +157,9 @@ export function showExplorer({ root, query, leaving }) {
     draw(shown, answer.moves);
     if (!answer.moves.length) return fill(verdict, h("p", { class: "status" }, `${mover} has won`));
     const [best] = answer.moves;
-    const unique = answer.unique && answer.moves.length > 1;
+    const unique = "unique" in answer && answer.unique && answer.moves.length > 1;
     const only = unique && `Only one move ${best.result === "win" ? "wins" : "holds the draw"}.`;
-    const bestLine = answer.line?.map((/** @type {{move: string}} */ step) => step.move);
+    const bestLine = "line" in answer && answer.line?.map((step) => step.move);
     fill(
       verdict,
       h(

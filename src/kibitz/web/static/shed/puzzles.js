@@ -33,7 +33,11 @@ export function showPuzzles({ root, query, leaving }) {
         "aria-label": `Difficulty ${difficulty}`,
       });
     fill(levels, LEVELS.map(level));
-    const puzzle = await task.ask("POST", "/shed/puzzle", { ...choice, seed });
+    const puzzle = await task.ask("POST", "/shed/puzzle", {
+      deck: choice.deck,
+      difficulty: Number(choice.difficulty),
+      seed: seed ? Number(seed) : null,
+    });
     if (!puzzle) return;
     keepInAddress({ ...choice, seed: String(puzzle.seed) });
     draw(puzzle, []);
