@@ -1,31 +1,71 @@
 """A real `kibitz serve`, and a real Chromium to drive it."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
+from functools import cache
+from typing import Any, get_origin, get_type_hints
 
 import pytest
 from fastapi.testclient import TestClient
+from pydantic import TypeAdapter
 
 from kibitz.web.app import create_app
+from kibitz.web.reply import Reply
 from tests.cases import KIBITZ
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
 PATIENCE = 60_000  # milliseconds; a first answer may have to compile
 
 
+NO_PAUSE = "export const pause = () => new Promise((resolve) => setTimeout(resolve));"
+
+
+@cache
+def declaration(endpoint):
+    declared = get_type_hints(endpoint)["return"]
+    return TypeAdapter(declared if get_origin(declared) is Reply else Any)
+
+
+def check_answer(declared, answer):
+    """Pydantic refuses a missing key or a wrong type, and drops a key that is not declared."""
+    text = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+    assert json.loads(json.dumps(declared.validate_json(text, strict=True))) == json.loads(text)
+
+
+def checking_answers(app):
+    """A middleware that holds each answer to the type that its route declares."""
+
+    async def checked_app(scope, receive, send):
+        status = None
+
+        async def checked_send(message):
+            nonlocal status
+            status = message.get("status", status)
+            if status == 200 and "body" in message and scope["path"].startswith("/api/"):
+                check_answer(declaration(scope["endpoint"]), json.loads(message["body"]))
+            await send(message)
+
+        await app(scope, receive, checked_send)
+
+    return checked_app
+
+
 @pytest.fixture
 def client():
     """The API, in this process. Paths are relative to /api/v1."""
-    with TestClient(create_app(), base_url="http://127.0.0.1/api/v1") as client:
+    app = create_app()
+    app.add_middleware(checking_answers)
+    with TestClient(app, base_url="http://127.0.0.1/api/v1") as client:
         yield client
 
 
 @contextmanager
-def serving(home):
-    command = [KIBITZ, "serve", "--port", "0", "--no-browser"]
+def serving(home, *options, port=0):
+    command = [KIBITZ, "serve", "--port", str(port), "--no-browser", *options]
     environment = os.environ | {"KIBITZ_HOME": str(home)}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -54,16 +94,23 @@ def browser():
 
 
 @contextmanager
-def tab(browser, site, **settings):
-    """A page that fails its test if it logs an error, asks another site, or scrolls sideways."""
+def tab(browser, site, pauses=False, **settings):
+    """A page that fails its test if it logs an error, asks another site, or scrolls sideways.
+
+    Bots move at once, unless it `pauses` to let a person read each move.
+    """
     context = browser.new_context(base_url=site, reduced_motion="reduce", **settings)
     context.set_default_timeout(PATIENCE)
+    if not pauses:
+        stub = {"body": NO_PAUSE, "content_type": "text/javascript"}
+        context.route("**/lib/pause.js", lambda route: route.fulfill(**stub))
     page, faults = context.new_page(), []
 
     def logged(message):
-        # Chromium logs every refusal by the API, which the page shows as it should.
+        # Chromium logs every refusal and lost connection, which the page shows as it should.
         refused = "/api/" in message.location["url"] and "status of 4" in message.text
-        if message.type == "error" and not refused:
+        unreachable = "net::ERR_" in message.text
+        if message.type == "error" and not refused and not unreachable:
             faults.append(message.text)
 
     page.on("console", logged)

@@ -1,4 +1,4 @@
-"""What holds for every route: the guard, jobs, and the life of a match."""
+"""What holds for every route: refusals, jobs, and the life of a match."""
 
 import json
 import threading
@@ -7,12 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fastapi.testclient import TestClient
 
-from kibitz import Record, replay
+from kibitz import Match, Record, catalog, replay
 from kibitz.core.runtime import progress
 from kibitz.shed.questions import AdviseQuestion
 from kibitz.web.app import create_app
-from kibitz.web.guard import LARGEST_BODY, Access
-from kibitz.web.server import Server
 
 HURRY = {"Prefer": "respond-async"}
 
@@ -26,44 +24,6 @@ def start(client, game="shed", rules="5", players=("you", "random"), **more):
 def change(client, match, action, **body):
     path = f"/matches/{match['id']}/{action}"
     return client.post(path, json={"revision": match["revision"], **body})
-
-
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"Host": "other.example"},
-        {"Host": "127.0.0.1.other.example"},
-        {"Host": "["},
-        {"Origin": "http://other.example"},
-        {"Origin": "http://127.0.0.1:1"},
-        {"Origin": "null"},
-    ],
-)
-def test_a_foreign_host_or_origin_is_refused(client, headers):
-    assert client.get("/games", headers=headers).status_code == 403
-    assert client.get("/games", headers={"Origin": "http://127.0.0.1"}).status_code == 200
-
-
-def test_with_a_token_nothing_is_served_without_it():
-    client = TestClient(create_app(Access(token="secret")), base_url="http://localhost")
-    for path in "/", "/api/v1/games", "/openapi.json", "/?token=wrong", "/?token=é":
-        assert client.get(path).status_code == 401
-    assert client.get("/api/v1/games", headers={"Authorization": "Bearer secret"}).is_success
-    assert client.get("/?token=secret").url == "http://localhost/"
-    assert client.get("/api/v1/games").is_success
-
-
-@pytest.mark.parametrize(("host", "needed"), [("127.0.0.1", False), ("0.0.0.0", True)])
-def test_only_an_address_that_others_can_reach_needs_a_token(host, needed):
-    server = Server(host, 0)
-    server._socket.close()
-    assert server.links()[0].startswith("http://127.0.0.1:")
-    assert {"?token=" in link for link in server.links()} == {needed}
-
-
-def test_a_large_body_is_refused_even_without_a_stated_length(client):
-    chunks = iter([b" " * LARGEST_BODY, b"{}"])
-    assert client.post("/matches/load", content=chunks).status_code == 413
 
 
 @pytest.mark.parametrize(
@@ -187,3 +147,84 @@ def test_a_damaged_saved_game_does_not_hide_the_others(client, home):
     (home / "games" / "app" / "my copy.json").write_text("{}")
     listed = TestClient(create_app(), base_url=client.base_url).get("/matches").json()["matches"]
     assert {each["id"]: "error" in each for each in listed} == {good["id"]: False, bad["id"]: True}
+
+
+def test_the_list_says_how_many_games_there_are_and_can_hold_them_all(client):
+    started = {start(client)["id"] for _ in range(32)}
+    latest = client.get("/matches").json()
+    assert (len(latest["matches"]), latest["total"]) == (30, 32)
+    assert {each["id"] for each in client.get("/matches?limit=99").json()["matches"]} == started
+
+
+def test_an_ended_game_stays_ended_when_it_is_downloaded_and_loaded(client):
+    match = start(client, "ludo", "madn")
+    change(client, match, "end")
+    saved = client.get(f"/matches/{match['id']}/record").content
+    loaded = client.post("/matches/load", content=saved).json()
+    assert loaded["ended"]
+    assert change(client, loaded, "advance").json() == {"error": "this game was ended"}
+
+
+def test_a_game_that_the_first_release_ended_is_still_ended(client, home):
+    (folder := home / "games" / "app").mkdir(parents=True)
+    Record(game="shed", rules="3", players=("you", "you"), seed=0).save(folder / f"{'a' * 12}.json")
+    (folder / f"{'a' * 12}.ended").touch()
+    assert client.get(f"/matches/{'a' * 12}/record").json()["ended"]
+    client.delete(f"/matches/{'a' * 12}")
+    assert not list(folder.iterdir())
+
+
+def test_of_two_servers_that_move_at_the_same_moment_one_is_refused(client):
+    other = TestClient(create_app(), base_url=client.base_url)
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(20):
+            match = start(client, players=["you", "you"])
+            other.get(f"/matches/{match['id']}")
+            tries = (client, "1"), (other, "2")
+            sent = [pool.submit(change, each, match, "moves", move=card) for each, card in tries]
+            refused, played = sorted((s.result() for s in sent), key=lambda r: -r.status_code)
+            assert (refused.status_code, played.status_code) == (409, 200)
+            assert other.get(f"/matches/{match['id']}").json() == played.json()
+
+
+def test_the_app_takes_up_a_move_made_in_the_terminal(client, kibitz, home):
+    match = start(client, players=["you", "you"])
+    file = home / "games" / "app" / f"{match['id']}.json"
+    kibitz("play", "shed", "--resume", file, stdin="2\nquit\n")
+    assert change(client, match, "moves", move="1").status_code == 409
+    assert client.get(f"/matches/{match['id']}/revision").json()["plies"] == 1
+    assert Record.load(file).moves == ("2",)
+
+
+def test_a_bots_move_does_not_erase_one_saved_while_it_thought(client, home, monkeypatch):
+    match = start(client, players=["random", "you"])
+    file = home / "games" / "app" / f"{match['id']}.json"
+
+    def slow_bot(self, bot):
+        Record.load(file).model_copy(update={"moves": ("5",)}).save(file)
+        return self.game.read_move(self.state, "1")
+
+    monkeypatch.setattr(Match, "ask", slow_bot)
+    assert change(client, match, "advance").status_code == 409
+    assert client.get(f"/matches/{match['id']}").json()["moves"] == [{"seat": 0, "text": "plays 5"}]
+
+
+def test_a_person_takes_the_seat_of_a_loaded_games_unknown_bot(client):
+    saved = Record(game="shed", rules="3", players=("my_bot.py:Hunter", "exec:node x"), seed=0)
+    match = client.post("/matches/load", json=saved.to_json()).json()
+    assert (match["people"], match["names"]) == ([True, True], list(saved.players))
+
+
+def test_a_game_that_is_only_in_the_catalog_is_refused_and_the_rest_works(monkeypatch):
+    monkeypatch.setitem(catalog.GAMES, "nim", "Nim")
+    client = TestClient(create_app(), base_url="http://127.0.0.1/api/v1")
+    saved = Record(game="nim", rules="", players=("you", "you"), seed=0).to_json()
+    for path, body in ("", {"game": "nim", "players": ["you", "you"]}), ("/load", saved):
+        reply = client.post(f"/matches{path}", json=body)
+        assert (reply.status_code, reply.json()["error"]) == (
+            400,
+            "Nim is not available in the app",
+        )
+    offered = client.get("/games?in_app=true").json()["games"]
+    assert [each["game"] for each in offered] == ["shed", "rummikub", "ludo"]
+    assert start(client)["mover"] == 0

@@ -1,5 +1,6 @@
 """`kibitz serve`."""
 
+import sys
 import threading
 from typing import Annotated
 
@@ -10,7 +11,15 @@ from kibitz.cli import options
 app = options.group()
 
 
-@app.command(epilog=options.examples("serve", "serve --port 9000", "serve --host 0.0.0.0"))
+@app.command(
+    epilog=options.examples(
+        "serve",
+        "serve --port 9000",
+        "serve --host 0.0.0.0",
+        "serve --host 0.0.0.0 --allow-host mypc.local",
+        "serve --revoke",
+    )
+)
 def serve(
     port: Annotated[
         int | None, typer.Option(metavar="P", help="The first free one from 8642, if not given.")
@@ -19,22 +28,52 @@ def serve(
         str,
         typer.Option(
             metavar="ADDRESS",
-            help="0.0.0.0 lets in other devices on your network, with the token in the link.",
+            help="0.0.0.0 lets in a phone on your network, by the QR code or link that it prints.",
         ),
     ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[:PORT]",
+            help="Also answer to this name, such as mypc.local or Docker's host. Repeatable.",
+        ),
+    ] = None,
+    token: Annotated[
+        bool, typer.Option("--token", help="Need the link's token even on this machine alone.")
+    ] = False,
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="Make every earlier link stop working, and exit.")
+    ] = False,
     browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Play, solve and explore in the browser."""
+    if revoke:
+        from kibitz.web.access import Token
+
+        Token().renew()
+        print("Earlier links no longer work. `kibitz serve` prints the new one when it starts.")
+        return
+
     import webbrowser
 
     from kibitz.web.server import Server
 
-    server = Server(host, port)
-    here, *elsewhere = server.links()
+    server = Server(host, port, allow_host or (), token)
+    here, *elsewhere = map(server.access.link, [server.site, *server.access.sites])
     print(f"Kibitz is at {here}")
     for link in elsewhere:
         print(f"From another device: {link}")
+    if elsewhere:
+        _print_qr_code(elsewhere[0])
     print("Ctrl-C stops it.", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[here], daemon=True).start()
     server.serve_until_stopped()
+
+
+def _print_qr_code(link: str) -> None:
+    import segno
+
+    print("Or point a phone's camera at this:")
+    # Half blocks make it half the size, where the output can hold them.
+    segno.make_qr(link).terminal(sys.stdout, compact=sys.stdout.encoding.lower() == "utf-8")

@@ -7,6 +7,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.game import AnyBot, AnyGame
 
 PERSON = "person:"
+UNNAMED = "you", "me", "person", PERSON
 
 
 def split_seats(text: str) -> list[str]:
@@ -27,7 +28,7 @@ def split_seats(text: str) -> list[str]:
 
 
 def is_person(seat: str) -> bool:
-    return seat.lower() in ("you", "me", "person") or seat.lower().startswith(PERSON)
+    return seat.lower() in UNNAMED or seat.lower().startswith(PERSON)
 
 
 def seat_bots(game: AnyGame, seats: Sequence[str]) -> list[AnyBot | None]:
@@ -38,8 +39,11 @@ def seat_bots(game: AnyGame, seats: Sequence[str]) -> list[AnyBot | None]:
 def seat_names(seats: Sequence[str]) -> list[str]:
     """A name for each seat, numbered where two would be the same.
 
-    >>> seat_names(["person:Ada", "best", "best"])
-    ['Ada', 'best 2', 'best 3']
+    >>> seat_names(["person:Ada", "best", "best"]), seat_names(["you", "best", "me"])
+    (['Ada', 'best 2', 'best 3'], ['Player 1', 'best', 'Player 3'])
     """
     names = [seat[len(PERSON) :] if seat.lower().startswith(PERSON) else seat for seat in seats]
+    unnamed = [n for n, seat in enumerate(seats) if seat.lower() in UNNAMED]
+    for n in unnamed:
+        names[n] = f"Player {n + 1}" if len(unnamed) > 1 else "you"
     return [f"{name} {n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]

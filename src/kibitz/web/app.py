@@ -14,9 +14,11 @@ from typing_extensions import TypedDict
 from kibitz import __version__
 from kibitz.catalog import GAMES, game_type
 from kibitz.core.errors import KibitzError, StorageError
+from kibitz.core.game import GameJson
 from kibitz.core.schema import explain
-from kibitz.web import games, jobs, matches
-from kibitz.web.guard import Access, Guard
+from kibitz.web import games, jobs, links, matches
+from kibitz.web.access import Access
+from kibitz.web.guard import Guard
 from kibitz.web.jobs import CancelledJobError, Jobs, ProgressJson
 from kibitz.web.reply import ErrorJson, Reply, refusal
 from kibitz.web.store import Store
@@ -33,7 +35,7 @@ OTHER_ANSWERS: dict[int | str, dict[str, Any]] = {
 
 
 class GamesJson(TypedDict):
-    games: list[dict[str, Any]]
+    games: list[GameJson]
 
 
 def create_app(access: Access | None = None) -> FastAPI:
@@ -41,23 +43,24 @@ def create_app(access: Access | None = None) -> FastAPI:
     app = FastAPI(
         title="Kibitz", description=DESCRIPTION, version=__version__, docs_url=None, redoc_url=None
     )
-    app.state.jobs, app.state.store = Jobs(), Store()
+    app.state.jobs, app.state.store, app.state.access = Jobs(), Store(), access or Access()
     api = APIRouter(prefix="/api/v1", responses=OTHER_ANSWERS)
     api.get("/games")(list_games)
-    for module in matches, jobs, *map(games.module, games.names()):
+    for module in matches, jobs, links, *map(games.module, games.names()):
         api.include_router(module.router)
     app.include_router(api)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     for kind in KibitzError, RequestValidationError, HTTPException, CancelledJobError:
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, access=access or Access())
+    app.add_middleware(Guard, access=app.state.access)
     return app
 
 
-def list_games() -> Reply[GamesJson]:
-    """What `kibitz games --json` prints."""
-    return Reply({"games": [game_type(name).describe() for name in GAMES]})
+def list_games(in_app: bool = False) -> Reply[GamesJson]:
+    """What `kibitz games --json` prints. With `in_app`, only the games that the app has."""
+    names = games.names() if in_app else GAMES
+    return Reply({"games": [game_type(name).describe() for name in names]})
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -14,12 +14,12 @@ def names() -> list[str]:
     return adapters(__package__)
 
 
-@cache
 def module(game: str) -> ModuleType:
     """It has a `router` and a `PRESENTER`."""
     return adapter(__package__, game, "in the app")
 
 
+@cache
 def presenter(game: str) -> Presenter[Any, Any, Any]:
     found: Presenter[Any, Any, Any] = module(game).PRESENTER
     return found

@@ -1,17 +1,23 @@
 """What stands before every request: who may ask, and how much they may send."""
 
+import html
 import secrets
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import TypeVar
 from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kibitz.core.errors import quote
+from kibitz.web.access import Access
 from kibitz.web.reply import refusal
 
 LARGEST_BODY = 2 * 2**20
+COOKIE_AGE = 400 * 24 * 3600  # seconds, the longest that browsers allow
 LOOPBACK = "127.0.0.1", "localhost", "::1"
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -19,12 +25,23 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+NO_TOKEN = (
+    "this needs the current link, which holds the access token; scan the QR code that "
+    "`kibitz serve` printed, or the one on the front page where it runs"
+)
+
+Endpoint = TypeVar("Endpoint")
+_body_limits: dict[object, int] = {}
 
 
-@dataclass(frozen=True)
-class Access:
-    host: str = "127.0.0.1"
-    token: str | None = None  # needed once other machines can connect
+def takes_up_to(size: int) -> Callable[[Endpoint], Endpoint]:
+    """Let one route take a body of so many bytes. It goes below the route's own decorator."""
+
+    def register(endpoint: Endpoint) -> Endpoint:
+        _body_limits[endpoint] = size
+        return endpoint
+
+    return register
 
 
 class Guard:
@@ -42,18 +59,8 @@ class Guard:
             await send(message)
 
         request = Request(scope)
-        response = self._check_names(request) or self._check_token(request)
-        body = None if response else await _read_body(receive)
-        if body is None:
-            too_large = f"a request may hold {LARGEST_BODY >> 20} MiB at most"
-            await (response or refusal(413, too_large))(scope, receive, send_with_headers)
-            return
-        unread: list[Message] = [{"type": "http.request", "body": body}]
-
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self.app(scope, receive_again, send_with_headers)
+        app = self._check_names(request) or self._check_token(request) or self.app
+        await app(scope, _limited(scope, receive), send_with_headers)
 
     def _check_names(self, request: Request) -> Response | None:
         """Another site must not use this one, even by pointing its own name at this address."""
@@ -63,37 +70,61 @@ class Guard:
             name = urlsplit(f"//{host}").hostname
         except ValueError:
             name = None
-        if not name or name not in (*LOOPBACK, self.access.host.lower(), reached_at):
-            return refusal(403, "this server does not answer to that host name")
-        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        if not name or name not in (*LOOPBACK, *self.access.names, reached_at):
+            message = f"this server does not answer to the name {quote(name or host)}"
+            return _refuse(request, 403, f"{message}; see `kibitz serve --allow-host`")
+        if request.headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
             return refusal(403, "requests from other sites are refused")
         return None
 
     def _check_token(self, request: Request) -> Response | None:
-        if (token := self.access.token) is None:
+        if not self.access.token:
             return None
-        cookie = f"kibitz-{request.url.port}"  # browsers share cookies between a host's ports
+        token = self.access.token.read()
 
         def is_right(given: str) -> bool:
             return secrets.compare_digest(given.encode(), token.encode())
 
         if is_right(request.query_params.get("token", "")):
             response = RedirectResponse("/", 303)  # so that it leaves the address bar
-            response.set_cookie(cookie, token, httponly=True, samesite="lax")
+            set_token_cookie(response, request, token)
             return response
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if is_right(request.cookies.get(cookie, "")) or is_right(bearer):
+        if is_right(request.cookies.get(_cookie_name(request), "")) or is_right(bearer):
             return None
-        return refusal(401, "open the link that `kibitz serve` printed; it holds the access token")
+        return _refuse(request, 401, NO_TOKEN)
 
 
-async def _read_body(receive: Receive) -> bytes | None:
-    """The body, or None as soon as it is too large."""
-    body = bytearray()
-    while True:
+def set_token_cookie(response: Response, request: Request, token: str) -> None:
+    response.set_cookie(_cookie_name(request), token, COOKIE_AGE, httponly=True, samesite="lax")
+
+
+def _cookie_name(request: Request) -> str:
+    """Browsers share cookies between a host's ports."""
+    return f"kibitz-{request.url.port}"
+
+
+def _refuse(request: Request, status: int, message: str) -> Response:
+    """A person who opened a link gets a page that a phone can show."""
+    if "text/html" not in request.headers.get("accept", ""):
+        return refusal(status, message)
+    head = '<!doctype html><meta name="viewport" content="width=device-width"><title>Kibitz</title>'
+    text = html.escape(f"{message[0].upper()}{message[1:]}.".replace("`", ""))
+    return HTMLResponse(f"{head}<h1>Kibitz</h1><p>{text}</p>", status)
+
+
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    """Refuses a body as soon as it is known to be too large. By then the route is known, too."""
+    received = 0
+
+    async def receive_within_limit() -> Message:
+        nonlocal received
         message = await receive()
-        body += message.get("body", b"")
-        if len(body) > LARGEST_BODY:
-            return None
-        if not message.get("more_body"):
-            return bytes(body)
+        received += len(message.get("body", b""))
+        limit = _body_limits.get(scope.get("endpoint"), LARGEST_BODY)
+        stated = Headers(scope=scope).get("content-length", "")
+        if received > limit or (stated.isdecimal() and int(stated) > limit):
+            raise HTTPException(413, f"this request may hold {limit / 2**20:.3g} MiB at most")
+        return message
+
+    return receive_within_limit

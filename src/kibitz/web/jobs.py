@@ -19,8 +19,8 @@ from kibitz.core.runtime import progress
 from kibitz.web.reply import Content, EmptyJson, Reply
 
 MOST_JOBS = 64
-PATIENCE = 0.4  # seconds before an answer becomes a job, and between reports of its progress
-ABANDONED = 60.0  # seconds without anyone asking, after which a job stops
+POLL_INTERVAL = 0.4  # seconds before an answer becomes a job, and between reports of its progress
+IDLE_TIMEOUT = 60.0  # seconds without anyone asking, after which a job stops
 
 Json = dict[str, Any]
 Answer = TypeVar("Answer")
@@ -53,22 +53,22 @@ class Job(progress.Listener):
     def __init__(self, work: Callable[[], object], pool: ThreadPoolExecutor) -> None:
         self.id = secrets.token_hex(8)
         self.cancelled = False
-        self.asked = time.monotonic()
+        self.last_polled = time.monotonic()
         self._note = ""
         self._tasks: dict[object, TaskJson] = {}
         self.answer = asyncio.get_running_loop().run_in_executor(pool, self._run, work)
         self.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     @property
-    def unwanted(self) -> bool:
-        return self.cancelled or time.monotonic() > self.asked + ABANDONED
+    def abandoned(self) -> bool:
+        return self.cancelled or time.monotonic() > self.last_polled + IDLE_TIMEOUT
 
     @contextmanager
     def task(self, title: str, total: float | None) -> Iterator[progress.Advance]:
         key, status = object(), TaskJson(title=title, done=0.0 if total else None)
 
         def advance(amount: float) -> None:
-            if self.unwanted:
+            if self.abandoned:
                 raise CancelledJobError
             if total:
                 status["done"] = min(1.0, (status["done"] or 0) + amount / total)
@@ -88,8 +88,8 @@ class Job(progress.Listener):
 
     async def wait(self) -> bool:
         """Wait a little. True if the answer is in."""
-        self.asked = time.monotonic()
-        await asyncio.wait([self.answer], timeout=PATIENCE)
+        self.last_polled = time.monotonic()
+        await asyncio.wait([self.answer], timeout=POLL_INTERVAL)
         return self.answer.done()
 
     def _run(self, work: Callable[[], object]) -> object:
@@ -106,7 +106,7 @@ class Jobs:
 
     def start(self, work: Callable[[], object]) -> Job:
         self._jobs = {
-            key: job for key, job in self._jobs.items() if not (job.unwanted and job.answer.done())
+            key: job for key, job in self._jobs.items() if not (job.abandoned and job.answer.done())
         }
         if sum(not job.answer.done() for job in self._jobs.values()) >= MOST_JOBS:
             raise HTTPException(503, "the server is busy; try again in a moment")
@@ -139,8 +139,8 @@ class Runner:
     async def __call__(self, work: Callable[[], Answer]) -> Reply[Answer]:
         jobs: Jobs = self._request.app.state.jobs
         job = jobs.start(work)
-        in_a_hurry = "respond-async" in self._request.headers.get("prefer", "")
-        while not await job.wait() and not in_a_hurry:
+        respond_async = "respond-async" in self._request.headers.get("prefer", "")
+        while not await job.wait() and not respond_async:
             job.cancelled |= await self._request.is_disconnected()
         return jobs.respond(job)
 

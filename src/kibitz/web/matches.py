@@ -1,71 +1,27 @@
 """The routes that play any game."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, NotRequired, cast
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from kibitz.catalog import load_game, replay
-from kibitz.core.chance import fresh_seed
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import KibitzError
 from kibitz.core.files.strict_json import parse_object
-from kibitz.core.game import winners
-from kibitz.core.match import AnyMatch, Match
 from kibitz.core.record import Record
-from kibitz.core.schema import Integer, Schema
-from kibitz.core.seats import seat_bots, seat_names
+from kibitz.core.runtime import progress
+from kibitz.core.schema import Schema
 from kibitz.core.text import decode
 from kibitz.web import games
 from kibitz.web.jobs import Run
+from kibitz.web.match_json import MatchJson, ReviewJson, SummaryJson, present, summarise
+from kibitz.web.new_match import NewMatch
 from kibitz.web.reply import EmptyJson, ErrorJson, Reply
 from kibitz.web.store import Matches, Session, revision
 
-MOST_LISTED = 30
 LONGEST_SKIP = 200  # moves in one request
 
 router = APIRouter(prefix="/matches", tags=["matches"])
-
-
-if TYPE_CHECKING:
-    BoardJson = Mapping[str, Any]
-    ReviewJson = Mapping[str, Any]
-else:
-    BoardJson, ReviewJson = games.any_answer("board"), games.any_answer("review")
-
-
-class SummaryJson(TypedDict):
-    id: str
-    game: str
-    rules: str
-    players: Sequence[str]
-    names: list[str]
-    ended: bool
-    scores: Sequence[float] | None
-    winners: list[int] | None
-
-
-class CaptionJson(TypedDict):
-    seat: int
-    text: str
-
-
-class MatchJson(SummaryJson):
-    """`board` shows the first `ply` of the `moves`, as `seat` may see them.
-
-    `forced`: the mover has no choice. `secrets`: tiles or dice are still hidden.
-    """
-
-    revision: str
-    secrets: bool
-    people: list[bool]
-    moves: list[CaptionJson]
-    ply: int
-    mover: int | None
-    forced: bool
-    seat: int
-    board: BoardJson
 
 
 class ListedMatchJson(SummaryJson):
@@ -79,6 +35,13 @@ class DamagedMatchJson(ErrorJson):
 
 class MatchListJson(TypedDict):
     matches: list[ListedMatchJson | DamagedMatchJson]
+    total: int
+
+
+class RevisionJson(TypedDict):
+    revision: str
+    plies: int
+    ended: bool
 
 
 class SavedGameJson(TypedDict):
@@ -92,16 +55,7 @@ class SavedGameJson(TypedDict):
     seed: str
     setup: str
     moves: list[str]
-
-
-class NewMatch(Schema):
-    game: str
-    rules: str | None = None
-    players: list[Annotated[str, Field(max_length=60)]] = Field(
-        max_length=6, description="For each seat a built-in bot, `you`, or `person:NAME`."
-    )
-    seed: Integer | None = None
-    setup: str = ""
+    ended: NotRequired[bool]
 
 
 class Change(Schema):
@@ -119,15 +73,7 @@ class Advance(Change):
 @router.post("")
 async def start_match(new: NewMatch, store: Matches, run: Run) -> Reply[MatchJson]:
     """Start a game."""
-
-    def work() -> MatchJson:
-        game = load_game(new.game, new.rules, len(new.players))
-        for bot in filter(None, seat_bots(game, new.players)):
-            games.presenter(game.name).check_bot(bot)
-        seed = fresh_seed() if new.seed is None else new.seed
-        return present(store.add(Match(game, seed, new.players, new.setup)))
-
-    return await run(work)
+    return await run(lambda: present(store.add(new.start())))
 
 
 @router.post("/load")
@@ -135,23 +81,28 @@ async def load_match(request: Request, store: Matches, run: Run) -> Reply[MatchJ
     """Take in a saved game. The body is the file."""
     text = decode(await request.body(), "the file")
     record = Record.from_json(parse_object(text, "the file"))
-    return await run(lambda: present(store.add(replay(record))))
+    return await run(lambda: present(store.load(record)))
 
 
 @router.get("")
-async def list_matches(store: Matches, run: Run) -> Reply[MatchListJson]:
-    """The latest games, newest first."""
+async def list_matches(
+    store: Matches, run: Run, limit: Annotated[int, Query(ge=0)] = 30
+) -> Reply[MatchListJson]:
+    """The latest `limit` games, newest first, and how many there are."""
 
     def work() -> MatchListJson:
+        saved = store.recent()
         listed: list[ListedMatchJson | DamagedMatchJson] = []
-        for key, time in store.recent()[:MOST_LISTED]:
-            try:
-                listed.append({**_summary(store.get(key)), "time": time})
-            except KibitzError as error:
-                listed.append({"id": key, "time": time, "error": str(error)})
-            except HTTPException:
-                pass  # it has just been deleted
-        return {"matches": listed}
+        with progress.task("Reading your games", len(saved[:limit])) as advance:
+            for key, time in saved[:limit]:
+                try:
+                    listed.append({**summarise(store.get(key)), "time": time})
+                except KibitzError as error:
+                    listed.append({"id": key, "time": time, "error": str(error)})
+                except HTTPException:
+                    pass  # it has just been deleted
+                advance(1)
+        return {"matches": listed, "total": len(saved)}
 
     return await run(work)
 
@@ -162,6 +113,14 @@ async def show_match(
 ) -> Reply[MatchJson]:
     """A game as it stands, or as it stood after `ply` moves."""
     return await run(lambda: present(store.get(match), ply))
+
+
+@router.get("/{match}/revision")
+def show_revision(match: str, store: Matches) -> Reply[RevisionJson]:
+    """Enough to tell whether a game has moved on. Every open page of it keeps asking."""
+    session = store.get(match)
+    now = session.match
+    return Reply({"revision": revision(now), "plies": len(now.moves), "ended": session.ended})
 
 
 @router.post("/{match}/moves")
@@ -203,12 +162,12 @@ async def advance_match(match: str, advance: Advance, store: Matches, run: Run) 
 
 @router.post("/{match}/undo")
 async def undo_move(match: str, change: Change, store: Matches, run: Run) -> Reply[MatchJson]:
-    """Take back the last move by a person, in a game without chance."""
+    """Take back the last move by a person, unless it has shown tiles or dice."""
 
     def work() -> MatchJson:
         session = store.get(match)
         with session.changing(change.revision) as game:
-            if game.game.facts.chance:
+            if not games.presenter(game.game.name).may_undo(game):
                 raise KibitzError("a move cannot be taken back once you have seen what follows it")
             game.undo()
             while game.mover is not None and session.bots[game.mover]:
@@ -224,7 +183,7 @@ async def end_match(match: str, store: Matches, run: Run) -> Reply[MatchJson]:
 
     def work() -> MatchJson:
         session = store.get(match)
-        session.give_up()
+        session.end()
         return present(session)
 
     return await run(work)
@@ -246,7 +205,7 @@ async def review_match(match: str, store: Matches, run: Run) -> Reply[ReviewJson
     """What `kibitz review --json` says of the game."""
 
     def work() -> ReviewJson:
-        played = _without_secrets(store.get(match))
+        played = _without_secrets(store.get(match)).match
         return games.presenter(played.game.name).review(played)
 
     return await run(work)
@@ -259,62 +218,7 @@ def delete_match(match: str, store: Matches) -> Reply[EmptyJson]:
     return Reply({})
 
 
-def present(session: Session, ply: int | None = None) -> MatchJson:
-    """A match as the person at the screen may see it."""
-    match, presenter = session.match, games.presenter(session.match.game.name)
-    ply = len(match.moves) if ply is None else ply
-    check_range("ply", ply, 0, len(match.moves))
-    shown, seat = match.until(ply), _viewer(session, match)
-    return {
-        **_summary(session),
-        "revision": revision(match),
-        "secrets": session.has_secrets,
-        "people": [bot is None for bot in session.bots],
-        "moves": _captions(session, match),
-        "ply": ply,
-        "mover": shown.mover,
-        "forced": shown.mover is not None and presenter.forced(shown.state) is not None,
-        "seat": seat,
-        "board": presenter.board(shown, seat),
-    }
-
-
-def _captions(session: Session, match: AnyMatch) -> list[CaptionJson]:
-    """The list of moves. Every answer holds it, so each entry is kept with the state it led to."""
-    presenter, known = games.presenter(match.game.name), session.captions
-    turns = zip(match.states, match.moves, match.states[1:], strict=False)
-    captions: list[CaptionJson] = []
-    for ply, (before, move, after) in enumerate(turns):
-        if (entry := known.get(ply)) is None or entry[0] is not after:
-            text = presenter.caption(before, move, after)
-            entry = known[ply] = after, CaptionJson(seat=match.game.mover(before) or 0, text=text)
-        captions.append(entry[1])
-    return captions
-
-
-def _summary(session: Session) -> SummaryJson:
-    match = session.match
-    scores = match.game.scores(match.state) if match.mover is None else None
-    return {
-        "id": session.id,
-        "game": match.game.name,
-        "rules": match.game.spec,
-        "players": match.players,
-        "names": seat_names(match.players),
-        "ended": session.ended,
-        "scores": scores,
-        "winners": winners(scores) if scores else None,
-    }
-
-
-def _viewer(session: Session, match: AnyMatch) -> int:
-    """The person who moves now, or who moved last."""
-    people = [seat for seat, bot in enumerate(session.bots) if bot is None] or [0]
-    movers = map(match.game.mover, reversed(match.states))
-    return next((seat for seat in movers if seat in people and seat is not None), people[0])
-
-
-def _without_secrets(session: Session) -> AnyMatch:
+def _without_secrets(session: Session) -> Session:
     if session.has_secrets:
         raise KibitzError("that would give away what is still to come; finish or end the game")
-    return session.match
+    return session

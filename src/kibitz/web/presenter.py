@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Generic
 
-from kibitz.core.game import AnyBot, Move, State, View
+from kibitz.core.game import AnyBot, Game, Move, State, View
 from kibitz.core.match import Match
 
 
@@ -19,6 +19,10 @@ class Presenter(ABC, Generic[State, Move, View]):
     def caption(self, before: State, move: Move, after: State) -> str:
         """A move in a few words, for the list that every seat sees."""
 
+    def rules_in_words(self, game: Game[State, Move, View]) -> list[str]:
+        """For people: the preset's name, and a phrase for each house rule that differs from it."""
+        return [game.spec]
+
     def review(self, match: Match[State, Move, View]) -> Mapping[str, Any]:
         """What `kibitz review --json` says of the game."""
         return match.review().to_json()
@@ -26,6 +30,10 @@ class Presenter(ABC, Generic[State, Move, View]):
     def forced(self, state: State) -> Move | None:
         """The move to make for a person who has no choice, when they ask to skip ahead."""
         return None
+
+    def may_undo(self, match: Match[State, Move, View]) -> bool:
+        """Whether the last move by a person can be taken back, since it has revealed nothing."""
+        return not match.game.facts.chance
 
     def check_bot(self, bot: AnyBot) -> None:
         """Refuse a bot whose moves would keep the server busy for too long."""

@@ -1,42 +1,33 @@
-"""Listening, and the links that reach the app."""
+"""Listening, and the addresses that reach the app."""
 
 import ipaddress
-import secrets
+import re
 import socket
+from collections.abc import Sequence
 from types import FrameType
 
 import psutil
 import uvicorn
 
 from kibitz.core.errors import KibitzError, check_range, quote
+from kibitz.web.access import Access, Token
 from kibitz.web.app import create_app
-from kibitz.web.guard import Access
 
 USUAL_PORTS = range(8642, 8662)
+HOST = re.compile(r"(?:(https?)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 
 
 class Server(uvicorn.Server):
     """Listens from the moment it is made, so that its links can be opened at once."""
 
-    def __init__(self, host: str, port: int | None) -> None:
+    def __init__(
+        self, host: str, port: int | None, allowed: Sequence[str] = (), token: bool = False
+    ) -> None:
         self._socket = _listen(host, port)
-        address, self._port = self._socket.getsockname()[:2]
-        self._address = ipaddress.ip_address(address)
-        self.token = None if self._address.is_loopback else secrets.token_urlsafe(16)
-        self._app = create_app(Access(host, self.token))
+        address, port = self._socket.getsockname()[:2]
+        self.site, self.access = plan_access(host, address, port, allowed, token)
+        self._app = create_app(self.access)
         super().__init__(uvicorn.Config(self._app, log_level="warning", proxy_headers=False))
-
-    def links(self) -> list[str]:
-        """For this machine first, and then for others on its networks."""
-        addresses = [str(self._address)]
-        if self._address.is_unspecified:
-            own = [each for card in psutil.net_if_addrs().values() for each in card]
-            others = {each.address for each in own if each.family == self._socket.family}
-            local = "127.0.0.1" if self._address.version == 4 else "::1"
-            addresses = [local, *sorted(other for other in others - {local} if "%" not in other)]
-        query = f"?token={self.token}" if self.token else ""
-        hosts = [f"[{address}]" if ":" in address else address for address in addresses]
-        return [f"http://{host}:{self._port}/{query}" for host in hosts]
 
     def serve_until_stopped(self) -> None:
         self.run([self._socket])
@@ -44,6 +35,46 @@ class Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._app.state.jobs.cancel_all()
         super().handle_exit(sig, frame)
+
+
+def plan_access(
+    host: str, address: str, port: int, allowed: Sequence[str] = (), token: bool = False
+) -> tuple[str, Access]:
+    """Where this machine finds a server that listens on `address`, and how others get in.
+
+    An allowed name needs the token even on loopback, since a proxy or a tunnel may lead there.
+    """
+    bound = ipaddress.ip_address(address)
+    here, others = address, [] if bound.is_loopback else [address]
+    if bound.is_unspecified:
+        here, others = "127.0.0.1" if bound.version == 4 else "::1", _own_addresses(bound.version)
+    named = [_read_host(text, port) for text in allowed]
+    sites = [*(site for _, site in named), *(_site(other, port) for other in others)]
+    names = [host.lower(), *(name for name, _ in named)]
+    needs_token = token or named or not bound.is_loopback
+    return _site(here, port), Access(names, Token() if needs_token else None, sites)
+
+
+def _site(address: str, port: int) -> str:
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+def _read_host(text: str, port: int) -> tuple[str, str]:
+    """A host's name, and the app's address by that name."""
+    if not (found := HOST.fullmatch(text.strip().lower())):
+        raise KibitzError(f"{quote(text)} is not a host name such as mypc.local or mypc.local:9000")
+    scheme, name, own_port = found.groups()
+    suffix = f":{own_port or port}" if own_port or not scheme else ""
+    return name.strip("[]"), f"{scheme or 'http'}://{name}{suffix}"
+
+
+def _own_addresses(version: int) -> list[str]:
+    """Those of a home network come first: the others often belong to Docker or a VPN."""
+    family = socket.AF_INET if version == 4 else socket.AF_INET6
+    cards = psutil.net_if_addrs().values()
+    own = {ipaddress.ip_address(e.address) for card in cards for e in card if e.family == family}
+    usable = [str(each) for each in own if not each.is_loopback and not each.is_link_local]
+    return sorted(usable, key=lambda each: (not each.startswith("192.168."), each))
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

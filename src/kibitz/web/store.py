@@ -13,60 +13,78 @@ from fastapi import Depends, HTTPException, Request
 
 from kibitz.catalog import replay
 from kibitz.core.errors import KibitzError
-from kibitz.core.files.storage import home, reporting, write_text
+from kibitz.core.files.formats import ConflictError, WatchedFile
+from kibitz.core.files.storage import home, reporting
 from kibitz.core.game import AnyBot
 from kibitz.core.match import AnyMatch
 from kibitz.core.record import Record
 from kibitz.core.seats import is_person
+from kibitz.web import games
 
 MOST_IN_MEMORY = 100
 ID = re.compile("[0-9a-f]{12}")
+MOVED_ON = "the game has moved on elsewhere"
+NO_SUCH_GAME = "there is no such game"
 
 
 class Session:
     """One match in the app. `match` is replaced, never changed, so reading it needs no lock."""
 
-    def __init__(self, path: Path, match: AnyMatch) -> None:
-        self.path, self.match = path, match
-        self.id = path.stem
+    def __init__(self, file: WatchedFile, match: AnyMatch, ended: bool = False) -> None:
+        self.path, self.match = file.path, match
+        self.id = self.path.stem
         self.bots = [self._bot(seat) for seat in match.players]
         self.captions: dict[int, tuple[object, Any]] = {}  # by ply
-        self._mark = path.with_suffix(".ended")
-        self._given_up = self._mark.exists()
+        self._file = file
+        self._ended = ended
         self._lock = threading.Lock()
-        self._saved = _stamp(path)
 
     @property
     def is_current(self) -> bool:
-        """False once another server with the same home has played on, or removed the game."""
-        return self._lock.locked() or self._saved == _stamp(self.path)
+        """False once another server or a terminal has played on, or removed the game."""
+        return self._lock.locked() or (self.path.exists() and not self._file.changed())
 
     @property
     def ended(self) -> bool:
-        return self._given_up or self.match.mover is None
+        return self._ended or self.match.mover is None
 
     @property
     def has_secrets(self) -> bool:
         """Whether the seed, or a step back, would give away tiles or dice still to come."""
         return bool(self.match.game.facts.chance) and not self.ended
 
+    def at(self, seen: str | None) -> AnyMatch:
+        """The match, if it is still at the revision that the client has seen, or none is given."""
+        match = self.match
+        if seen is not None and seen != revision(match):
+            raise HTTPException(409, MOVED_ON)
+        return match
+
     @contextmanager
     def changing(self, seen: str) -> Iterator[AnyMatch]:
         """A copy to play on, saved when the block ends. `seen` is the client's revision."""
         with self._lock:
-            if seen != revision(self.match) or self._saved != _stamp(self.path):
-                raise HTTPException(409, "the game has moved on, perhaps in another tab")
-            if self._given_up:
+            match = self.at(seen).until(len(self.match.moves))
+            if self._ended:
                 raise KibitzError("this game was ended")
-            match = self.match.until(len(self.match.moves))
             yield match
-            match.record().save(self.path)
-            self.match, self._saved = match, _stamp(self.path)
+            self._save(match, ended=False)
 
-    def give_up(self) -> None:
+    def end(self) -> None:
         with self._lock:
-            write_text(self._mark, "")
-            self._given_up = True
+            self._save(self.match, ended=self.match.mover is not None)
+
+    def record(self) -> Record:
+        return self.match.record().model_copy(update={"ended": self._ended})
+
+    def _save(self, match: AnyMatch, ended: bool) -> None:
+        if not self.path.exists():  # deleted while a bot was thinking
+            raise HTTPException(404, NO_SUCH_GAME)
+        try:
+            self._file.save(match.record().model_copy(update={"ended": ended}).to_json())
+        except ConflictError:
+            raise HTTPException(409, MOVED_ON) from None
+        self.match, self._ended = match, ended
 
     def _bot(self, seat: str) -> AnyBot | None:
         """A loaded game may name a bot that is not built in. A person then takes its seat."""
@@ -75,16 +93,14 @@ class Session:
         return None
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size
-    return None
-
-
 def revision(match: AnyMatch) -> str:
     """Names a moment of a match. It depends on the moves alone, which are public."""
     return hashlib.sha256("\n".join(match.written).encode()).hexdigest()[:16]
+
+
+def _replay(record: Record) -> AnyMatch:
+    games.presenter(record.game)  # refuses a game that the app cannot show
+    return replay(record)
 
 
 class Store:
@@ -96,10 +112,15 @@ class Store:
     def folder(self) -> Path:
         return home() / "games" / "app"
 
-    def add(self, match: AnyMatch) -> Session:
-        path = self.folder / f"{secrets.token_hex(6)}.json"
-        match.record().save(path)
-        return self._keep(Session(path, match))
+    def add(self, match: AnyMatch, ended: bool = False) -> Session:
+        file = WatchedFile(self.folder / f"{secrets.token_hex(6)}.json")
+        session = Session(file, match, ended)
+        file.save(session.record().to_json())
+        return self._keep(session)
+
+    def load(self, record: Record) -> Session:
+        """Add a game that was saved elsewhere."""
+        return self.add(_replay(record), record.ended)
 
     def get(self, key: str, game: str | None = None) -> Session:
         """A match by its id; with `game`, only a match of that game."""
@@ -107,29 +128,35 @@ class Store:
             with self._lock:
                 if self._sessions.get(key) is session:
                     self._sessions.pop(key, None)
-            path = self._path(key)
-            session = Session(path, replay(Record.load(path)))
+            file = WatchedFile(self._path(key))
+            record = Record.load(file.path)
+            marked = file.path.with_suffix(".ended").exists()  # how Kibitz 0.1 ended a game
+            session = Session(file, _replay(record), record.ended or marked)
         if game not in (None, session.match.game.name):
             raise HTTPException(404, f"there is no such game of {game}")
         return self._keep(session)
 
     def recent(self) -> list[tuple[str, float]]:
         """Each match's id and the time of its last move, newest first."""
-        stamps = {path.stem: _stamp(path) for path in self.folder.glob("*.json")}
-        saved = [(key, at[0] / 1e9) for key, at in stamps.items() if at and ID.fullmatch(key)]
+        saved = []
+        for path in self.folder.glob("*.json"):
+            with suppress(FileNotFoundError):
+                if ID.fullmatch(path.stem):
+                    saved.append((path.stem, path.stat().st_mtime))
         return sorted(saved, key=lambda pair: -pair[1])
 
     def remove(self, key: str) -> None:
+        """With any files that a game keeps beside it."""
         path = self._path(key)
         with self._lock, reporting("remove", path):
             self._sessions.pop(key, None)
-            path.unlink()
-            path.with_suffix(".ended").unlink(missing_ok=True)
+            for each in self.folder.glob(f"{key}.*"):
+                each.unlink(missing_ok=True)
 
     def _path(self, key: str) -> Path:
         path = self.folder / f"{key}.json"
         if not ID.fullmatch(key) or not path.exists():
-            raise HTTPException(404, "there is no such game")
+            raise HTTPException(404, NO_SUCH_GAME)
         return path
 
     def _keep(self, session: Session) -> Session:

@@ -1,8 +1,13 @@
-// The front page: the three games, and the user's saved ones.
+// The front page: the games, the user's saved ones, and the way in for a phone.
 
-import { button, capital, fill, h } from "./lib/dom.js";
-import { outcome, shortRules } from "./lib/match.js";
+import { phonePanel } from "./connect.js";
+import { facts } from "./lib/api.js";
+import { button, fill, h } from "./lib/dom.js";
+import { outcome } from "./lib/match.js";
+import { enterMatch } from "./lib/seats.js";
 import { Task } from "./lib/task.js";
+
+const FIRST_LISTED = 30;
 
 /**
  * @param {import("./lib/page.js").Visit} visit
@@ -13,20 +18,23 @@ export function showHome({ root, leaving }, sections) {
     "div",
     { class: "hero" },
     h("h1", {}, "The best move, and why"),
-    h("p", { class: "quiet" }, "Play, solve and explore three games."),
+    h("p", { class: "quiet" }, "Play, solve and explore."),
   );
-  const doors = h("div", { class: "doors" }, sections.map(door));
-  fill(root, h("div", { class: "stack home" }, hero, doors, savedGames(leaving)));
+  const cards = h("div", { class: "game-cards" }, sections.map(gameCard));
+  fill(
+    root,
+    h("div", { class: "stack home" }, hero, cards, phonePanel(leaving), savedGames(leaving)),
+  );
 }
 
 /** @param {import("./lib/page.js").Section} section */
-function door({ name, title, pitch, picture, pages }) {
+function gameCard({ name, title, pitch, picture, pages }) {
   const links = pages.map(({ path, label }, index) =>
     h("a", { class: index ? "button" : "button primary", href: `#/${name}/${path}` }, label),
   );
   return h(
     "section",
-    { class: "panel stack door" },
+    { class: "panel stack game-card" },
     h("a", { class: "picture", href: `#/${name}`, tabindex: -1, "aria-hidden": true }, picture()),
     h("h2", {}, title),
     h("p", { class: "quiet" }, pitch),
@@ -38,22 +46,31 @@ function door({ name, title, pitch, picture, pages }) {
 function savedGames(leaving) {
   const [listing, task] = [new Task(leaving), new Task(leaving)];
   const list = h("ul", { class: "saved" });
+  const more = h("div", { class: "row" });
+  let limit = FIRST_LISTED;
   const file = h("input", { type: "file", accept: ".json", hidden: true, onchange: load });
 
   async function load() {
-    const match = await task.ask("POST", "/matches/load", file.files?.[0]);
+    await enterMatch(task, () => task.ask("POST", "/matches/load", file.files?.[0]));
     file.value = "";
-    if (match) location.hash = `#/${match.game}/game?id=${match.id}`;
   }
 
   /** @param {string} id */
   async function remove(id) {
-    if (confirm("Delete this game?") && (await task.ask("DELETE", `/matches/${id}`))) refresh();
+    if (!confirm("Delete this game?")) return;
+    await task.ask("DELETE", `/matches/${id}`);
+    task.expireError();
+    refresh();
   }
 
   async function refresh() {
-    const answer = await listing.ask("GET", "/matches");
+    const answer = await listing.ask("GET", `/matches?limit=${limit}`);
     if (!answer) return;
+    const showAll = () => {
+      limit = Number.MAX_SAFE_INTEGER;
+      refresh();
+    };
+    fill(more, answer.total > limit && button(`Show all ${answer.total} games`, showAll));
     const rows = answer.matches.map((match) =>
       h(
         "li",
@@ -73,7 +90,7 @@ function savedGames(leaving) {
   refresh();
   const open = button("Load a game…", () => file.click());
   const heading = h("div", { class: "row spread" }, h("h2", {}, "Your games"), open, file);
-  return h("section", { class: "panel stack" }, heading, task.element, listing.element, list);
+  return h("section", { class: "panel stack" }, heading, task.element, list, listing.element, more);
 }
 
 /** @typedef {import("./lib/api.js").Schema<"MatchListJson">["matches"][number]} Saved */
@@ -88,9 +105,9 @@ function summary(match) {
   return h(
     "a",
     { href: `#/${match.game}/game?id=${match.id}` },
-    h("strong", {}, capital(match.game)),
+    h("strong", {}, facts(match.game).title),
     h("span", {}, match.names.join(" · ")),
-    h("span", { class: "quiet" }, shortRules(match.rules)),
+    h("span", { class: "quiet" }, match.rules_in_words.join(" · ")),
     h("span", { class: match.ended ? "quiet" : "good" }, match.ended ? outcome(match) : "In play"),
     h("time", { class: "quiet" }, when),
   );

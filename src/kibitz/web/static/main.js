@@ -1,14 +1,14 @@
 // The header, the theme, and which page an address shows.
 
 import { showHome } from "./home.js";
+import { GAMES } from "./lib/api.js";
 import { button, fill, h } from "./lib/dom.js";
 import { showMatch } from "./lib/match.js";
 import { recall, remember } from "./lib/page.js";
-import ludo from "./ludo/index.js";
-import rummikub from "./rummikub/index.js";
-import shed from "./shed/index.js";
+import { Task } from "./lib/task.js";
 
-const SECTIONS = [shed, rummikub, ludo];
+/** @type {import("./lib/page.js").Section[]} */
+let sections = [];
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let visiting = new AbortController();
@@ -18,7 +18,7 @@ function route() {
   visiting = new AbortController();
   const url = new URL(location.hash.replace(/^#\/*/, "/"), location.origin);
   const [, name, path] = url.pathname.split("/");
-  const section = SECTIONS.find((each) => each.name === name);
+  const section = sections.find((each) => each.name === name);
   const page = section?.pages.find((each) => each.path === path) ?? section?.pages[0];
   const visit = { root: h("div"), query: url.searchParams, leaving: visiting.signal };
 
@@ -27,7 +27,7 @@ function route() {
   fill(main, visit.root);
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
-  if (!section) showHome(visit, SECTIONS);
+  if (!section) showHome(visit, sections);
   else if (path === "game") showMatch(visit, section);
   else page?.show(visit);
 }
@@ -48,7 +48,7 @@ function drawHeader(section, current) {
       "nav",
       { "aria-label": "Games" },
       h("a", { class: "brand", href: "#/", "aria-label": "Kibitz" }, logo, h("span", {}, "Kibitz")),
-      SECTIONS.map((each) => link(each.name, each.title, each === section)),
+      sections.map((each) => link(each.name, each.title, each === section)),
       button("◐", switchTheme, theme),
     ),
     section &&
@@ -73,6 +73,44 @@ function switchTheme() {
   remember("theme", dataset.theme);
 }
 
+/**
+ * A game's folder has its pages in `index.js`, and its `style.css`.
+ * @param {string} name
+ * @returns {Promise<import("./lib/page.js").Section>}
+ */
+async function loadSection(name) {
+  const styled = new Promise((resolve) => {
+    const href = `${name}/style.css`;
+    document.head.append(h("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
+  });
+  const [module] = await Promise.all([import(`./${name}/index.js`), styled]);
+  return module.default;
+}
+
+/** The second half of a double click must not land on the page that the first half opened. */
+function guardDoubleClicks() {
+  let clickedOn = visiting;
+  const check = (/** @type {MouseEvent} */ click) => {
+    if (click.detail <= 1) clickedOn = visiting;
+    else if (clickedOn !== visiting && main.contains(/** @type {Node} */ (click.target))) {
+      click.preventDefault();
+      click.stopPropagation();
+    }
+  };
+  addEventListener("click", check, { capture: true });
+}
+
+async function start() {
+  const task = new Task(visiting.signal);
+  fill(main, task.element);
+  const answer = await task.ask("GET", "/games?in_app=true");
+  if (!answer) return;
+  GAMES.push(...answer.games);
+  sections = await Promise.all(GAMES.map(({ game }) => loadSection(game)));
+  guardDoubleClicks();
+  addEventListener("hashchange", route);
+  route();
+}
+
 document.documentElement.dataset.theme = recall("theme", "");
-addEventListener("hashchange", route);
-route();
+start();

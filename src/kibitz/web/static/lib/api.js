@@ -19,6 +19,10 @@
 /** @typedef {Schema<"ProgressJson">} Progress */
 /** @typedef {{signal?: AbortSignal, onProgress?: (progress: Progress) => void}} Watch */
 
+/** The status of an error that no server sent. */
+export const UNREACHABLE = 0;
+const RETRY_INTERVAL = 1000;
+
 export class ApiError extends Error {
   /**
    * @param {string} message
@@ -54,16 +58,30 @@ export async function api(method, path, body, { signal, onProgress } = {}) {
   return reply.json;
 }
 
-/** @typedef {{game: string, players: number[], presets: Record<string, string>, bots: Record<string, string>}} Facts */
+/** @typedef {Schema<"GameJson">} Facts */
+
+/** @type {Facts[]} the games that the app has, known before any page is shown */
+export const GAMES = [];
 
 /**
  * A game's presets and bots.
  * @param {string} game
- * @returns {Promise<Facts>}
  */
-export async function facts(game) {
-  const { games } = await api("GET", "/games");
-  return /** @type {Facts} */ (games.find((each) => each.game === game));
+export function facts(game) {
+  return /** @type {Facts} */ (GAMES.find((each) => each.game === game));
+}
+
+/** @type {Promise<void> | null} */
+let reconnecting = null;
+
+/** Resolves once a server that could not be reached answers again. */
+export function reconnected() {
+  reconnecting ??= (async () => {
+    do await new Promise((resolve) => setTimeout(resolve, RETRY_INTERVAL));
+    while (!(await fetch("/icon.svg", { cache: "no-store" }).catch(() => null)));
+    reconnecting = null;
+  })();
+  return reconnecting;
 }
 
 /**
@@ -77,7 +95,7 @@ async function send(method, path, body) {
     headers: { "Content-Type": "application/json", Prefer: "respond-async" },
     body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => {
-    throw new ApiError("Kibitz does not answer. Is `kibitz serve` still running?", 0);
+    throw new ApiError("Kibitz does not answer. Is `kibitz serve` still running?", UNREACHABLE);
   });
   const failure = { error: "the server failed; its terminal says why" };
   return { status: response.status, json: await response.json().catch(() => failure) };

@@ -37,12 +37,12 @@ export function fill(parent, ...children) {
   parent.replaceChildren(...nodes(children));
   if (!focused) return;
   const key = CSS.escape(focused.getAttribute("data-key") ?? "");
-  const heir = parent.contains(focused)
+  const successor = parent.contains(focused)
     ? focused
     : (parent.querySelector(`[data-key="${key}"]:not(:disabled)`) ??
       parent.querySelector("[data-next]:not(:disabled)"));
-  if (heir instanceof HTMLElement || heir instanceof SVGElement)
-    heir.focus({ preventScroll: true });
+  if (successor instanceof HTMLElement || successor instanceof SVGElement)
+    successor.focus({ preventScroll: true });
 }
 
 /**
@@ -92,14 +92,7 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/**
- * Wait, unless the user has asked for less motion.
- * @param {number} milliseconds
- */
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, isStill() ? 0 : milliseconds));
-}
-
+/** Whether the user has asked for less motion. That shortens no time to read. */
 export function isStill() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }

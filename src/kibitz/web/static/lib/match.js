@@ -1,7 +1,9 @@
 // The page of a match, for any game: it keeps the turn going, and the game draws the board.
 
-import { button, capital, fill, h, pause } from "./dom.js";
+import { ApiError, api, reconnected, UNREACHABLE } from "./api.js";
+import { button, capital, fill, h } from "./dom.js";
 import { shortcuts } from "./page.js";
+import { pause } from "./pause.js";
 import { stepper } from "./stepper.js";
 import { Task } from "./task.js";
 
@@ -21,9 +23,14 @@ import { Task } from "./task.js";
  * @property {boolean} [undo] whether a move can be taken back
  */
 
+const POLL_INTERVAL = 700; // so that a move made elsewhere shows within two seconds
+const NOT_PLAYED = "The game had moved on elsewhere, so that was not played. Here it is now.";
+
 export class Table {
   /** @type {Match} */
   match;
+  /** Whether a bot's move failed or was cancelled, so that the game waits for "Go on". */
+  paused = false;
   /** @type {Promise<Match | null> | null} */
   #changing = null;
   #shown = 0; // counts what has been drawn, so that a wait knows when it is out of date
@@ -41,6 +48,9 @@ export class Table {
     this.match = match;
     this.leaving = leaving;
     this.task = new Task(leaving);
+    this.loadTask = new Task(leaving);
+    this.pollTask = new Task(leaving);
+    this.staleTask = new Task(leaving);
     this.reviewTask = new Task(leaving);
     this.board = section.board(this);
     const now = h(
@@ -48,6 +58,9 @@ export class Table {
       { class: "panel stack" },
       this.#status,
       this.task.element,
+      this.loadTask.element,
+      this.pollTask.element,
+      this.staleTask.element,
       this.board.side,
     );
     const past = h("div", { class: "panel stack" }, this.#list, this.#controls);
@@ -57,8 +70,8 @@ export class Table {
       ArrowLeft: () => this.goTo(this.match.ply - 1),
       ArrowRight: () => this.goTo(this.match.ply + 1),
     });
-    addEventListener("focus", () => this.#catchUp(), { signal: leaving });
     this.#show(match);
+    this.#follow();
   }
 
   /** Whether the board shows the present of a game that goes on. */
@@ -89,7 +102,7 @@ export class Table {
   async goTo(ply) {
     if (ply < 0 || ply > this.match.moves.length) return;
     this.#shown += 1;
-    await this.#load(ply === this.match.moves.length ? "" : `?ply=${ply}`);
+    await this.#load(ply === this.match.moves.length ? null : ply);
   }
 
   /** Draw again, and take up the board's pace anew. */
@@ -97,19 +110,37 @@ export class Table {
     return this.#show(this.match);
   }
 
-  /** @param {string} query */
-  async #load(query) {
-    const match = await this.task.ask("GET", `/matches/${this.match.id}${query}`);
+  /** @param {number | null} ply null for the present */
+  async #load(ply) {
+    const { id } = this.match;
+    const match = await (ply === null
+      ? this.loadTask.ask("GET", `/matches/${id}`)
+      : this.loadTask.ask("GET", `/matches/${id}?ply=${ply}`));
     if (match) this.#show(match);
   }
 
-  /** Another tab may have played in the meantime. */
+  /** Keep up with other browsers and terminals, for as long as the page is open. */
+  async #follow() {
+    while (!this.leaving.aborted) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL));
+      if (!this.#changing && !this.leaving.aborted) await this.#catchUp();
+    }
+  }
+
   async #catchUp() {
-    if (!this.live || this.#changing) return;
-    const shown = this.#shown;
-    const match = await new Task(this.leaving).ask("GET", `/matches/${this.match.id}`);
-    const current = shown === this.#shown && !this.#changing;
-    if (match && current && match.revision !== this.match.revision) this.#show(match);
+    const known = this.match;
+    const now = await api("GET", `/matches/${known.id}/revision`).catch((error) => error);
+    if (this.#changing || known !== this.match) return;
+    if (now instanceof ApiError) {
+      const told = this.pollTask.error ?? this.task.error ?? this.loadTask.error;
+      const message = now.status === 404 ? "This game was deleted." : now.message;
+      if (told?.message !== now.message) this.pollTask.fail(now, message);
+      return;
+    }
+    this.pollTask.cancel();
+    if (now.revision === known.revision && now.ended === known.ended) return;
+    this.#resume();
+    await this.#load(known.ply < Math.min(known.moves.length, now.plies) ? known.ply : null);
   }
 
   /**
@@ -119,13 +150,51 @@ export class Table {
   async #change(action, body) {
     if (this.#changing) return false;
     const { id, revision } = this.match;
+    this.paused = false;
+    this.pollTask.cancel();
     this.#changing = this.task.ask("POST", `/matches/${id}/${action}`, { revision, ...body });
     const match = await this.#changing;
     this.#changing = null;
-    if (match) this.#show(match);
-    else if (this.task.error?.status === 409) await this.#load("");
-    else if (action === "advance") this.task.element.append(button("Go on", () => this.#load("")));
+    const { error } = this.task;
+    if (match) {
+      // A look at the past that began meanwhile goes on.
+      if (action !== "advance" || this.match.ply === this.match.moves.length) this.#show(match);
+    } else if (error?.status === 409) {
+      this.task.cancel();
+      await this.#load(null);
+      if (action !== "advance") this.#tellStale(error);
+    } else if (action === "advance") this.#pause(error);
+    else this.task.expireError();
     return Boolean(match);
+  }
+
+  /**
+   * It has a task of its own, since the bots' next moves would clear it from `task`.
+   * @param {ApiError} error
+   */
+  #tellStale(error) {
+    this.staleTask.fail(error, NOT_PLAYED);
+    this.staleTask.expireError();
+  }
+
+  /** @param {ApiError | null} error why a bot did not move; null if it was cancelled */
+  #pause(error) {
+    if (this.leaving.aborted) return;
+    const goOn = () => {
+      if (!this.paused) return;
+      this.#resume();
+      this.#load(null);
+    };
+    this.paused = true;
+    if (error?.status === UNREACHABLE) reconnected().then(goOn);
+    if (!error) this.task.complain("The bot was stopped.");
+    this.task.offer(button("Go on", goOn));
+    this.refresh();
+  }
+
+  #resume() {
+    this.paused = false;
+    this.task.cancel();
   }
 
   /**
@@ -150,7 +219,7 @@ export class Table {
     if (shown !== this.#shown) return;
     if (match.ended && this.#review.hidden) this.#drawReview();
     const { delay, forced, skip } = this.board.pace();
-    if (!this.live || (myTurn && !(match.forced && (forced || skip)))) return;
+    if (!this.live || this.paused || (myTurn && !(match.forced && (forced || skip)))) return;
     await pause(delay);
     if (shown === this.#shown) this.advance(Boolean(skip));
   }
@@ -160,6 +229,7 @@ export class Table {
     if (ply < moves.length) return ply ? `After move ${ply} of ${moves.length}` : "The start";
     if (winners) return outcome(this.match);
     if (mover === null || !this.live) return "This game was ended";
+    if (this.paused) return "Paused";
     if (names[mover] === "you") return "Your turn";
     return `${capital(names[mover])} ${people[mover] ? "to play" : "is playing…"}`;
   }
@@ -189,7 +259,7 @@ export class Table {
   }
 
   #drawControls() {
-    const { moves, ply, ended, secrets, people, game, rules } = this.match;
+    const { moves, ply, ended, secrets, people, game, rules_in_words } = this.match;
     const undoable = moves.some(({ seat }) => people[seat]) && (!ended || this.match.winners);
     const end = () => confirm("End this game for good?") && this.#interrupt("end");
     const why =
@@ -206,7 +276,7 @@ export class Table {
           ? h("a", { class: "button", href: `#/${game}/play` }, "New game")
           : button("End game", end),
       ),
-      h("p", { class: "quiet small" }, `Rules: ${shortRules(rules)}`),
+      h("p", { class: "quiet small" }, `Rules: ${rules_in_words.join(" · ")}`),
     );
   }
 
@@ -221,8 +291,8 @@ export class Table {
 
   async #download() {
     const { id, game } = this.match;
-    const record = await new Task(this.leaving).ask("GET", `/matches/${id}/record`);
-    if (!record) return this.task.complain("the game could not be fetched");
+    const record = await this.loadTask.ask("GET", `/matches/${id}/record`);
+    if (!record) return this.loadTask.expireError();
     const href = URL.createObjectURL(new Blob([JSON.stringify(record, null, 1)]));
     h("a", { href, download: `${game}-${id}.json` }).click();
     URL.revokeObjectURL(href);
@@ -235,12 +305,6 @@ export function outcome({ names, winners }) {
   if (winners.length === names.length) return "A draw";
   const who = winners.map((seat) => names[seat]);
   return capital(`${who.join(" and ")} ${who.length > 1 || who[0] === "you" ? "win" : "wins"}`);
-}
-
-/** @param {string} rules */
-export function shortRules(rules) {
-  if (/^\d+$/.test(rules)) return `${rules} cards`;
-  return rules.startsWith("{") ? "your own deck" : rules.replaceAll(",", ", ");
 }
 
 /**

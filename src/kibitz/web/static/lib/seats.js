@@ -6,12 +6,13 @@ import { h, select } from "./dom.js";
  * A row for each seat. `seats` is edited in place: a bot's name, `you`, or `person:NAME`.
  * @param {string[]} seats
  * @param {string[]} labels
- * @param {Record<string, string>} bots each with its description
+ * @param {Record<string, string>} bots each spec with its description
+ * @param {Record<string, string>} [titles] for bots that the list shows by another name
  */
-export function seatPicker(seats, labels, bots) {
+export function seatPicker(seats, labels, bots, titles = {}) {
   /** @type {[string, string][]} */
   const choices = [["you", "Person"]];
-  for (const bot of Object.keys(bots)) choices.push([bot, `Bot: ${bot}`]);
+  for (const bot of Object.keys(bots)) choices.push([bot, titles[bot] ?? `Bot: ${bot}`]);
 
   const rows = seats.map((seat, index) => {
     const name = h("input", {
@@ -40,9 +41,25 @@ export function seatPicker(seats, labels, bots) {
 /**
  * Start a match and go to it. An error shows in the task.
  * @param {import("./task.js").Task} task
- * @param {{game: string, rules: string, players: string[], setup?: string}} request
+ * @param {import("./api.js").Body<"POST", "/matches">} request
  */
-export async function startMatch(task, request) {
-  const match = await task.ask("POST", "/matches", request);
+export function startMatch(task, request) {
+  return enterMatch(task, () => task.ask("POST", "/matches", request));
+}
+
+/** @type {WeakSet<AbortSignal>} the pages that are making a match, or have made one */
+const entering = new WeakSet();
+
+/**
+ * Make a match and go to it. However often it is asked to, a page makes only one.
+ * @param {import("./task.js").Task} task
+ * @param {() => Promise<{game: string, id: string} | null>} make asks by that task
+ */
+export async function enterMatch(task, make) {
+  if (entering.has(task.leaving)) return;
+  entering.add(task.leaving);
+  const match = await make();
   if (match) location.hash = `#/${match.game}/game?id=${match.id}`;
+  else entering.delete(task.leaving);
+  task.expireError();
 }

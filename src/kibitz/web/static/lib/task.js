@@ -1,6 +1,6 @@
 // A place on the page for one line of work: its progress, a way to cancel it, and its error.
 
-import { ApiError, api } from "./api.js";
+import { ApiError, api, reconnected, UNREACHABLE } from "./api.js";
 import { button, capital, fill, h } from "./dom.js";
 
 /** @import {Answer, Body, Method, PathOf} from "./routes.js" */
@@ -18,6 +18,7 @@ export class Task {
 
   /**
    * Ask the server, in place of any earlier question. Null if it failed or was cancelled.
+   * While the server is down, a GET waits for it.
    * @template {Method} M
    * @template {PathOf<M>} Path
    * @param {M} method
@@ -28,7 +29,6 @@ export class Task {
   async ask(method, path, body) {
     this.cancel();
     if (this.leaving.aborted) return null;
-    this.current = new AbortController();
     const { signal } = this.current;
     try {
       const onProgress = this.#progressBar();
@@ -38,8 +38,11 @@ export class Task {
     } catch (error) {
       if (signal.aborted) return null;
       if (!(error instanceof ApiError)) throw error;
-      this.error = error;
-      this.complain(error.message);
+      this.fail(error);
+      if (error.status !== UNREACHABLE) return null;
+      const back = reconnected().then(() => !signal.aborted);
+      if (method === "GET") return (await back) ? this.ask(method, path, body) : null;
+      back.then((wanted) => wanted && this.cancel());
       return null;
     }
   }
@@ -47,15 +50,51 @@ export class Task {
   /** Stop waiting, and clear what is shown. */
   cancel() {
     this.current.abort();
+    this.current = new AbortController();
     this.error = null;
     fill(this.element);
   }
 
-  /** @param {string} message */
+  /** @param {ApiError} error */
+  fail(error, message = error.message) {
+    this.error = error;
+    this.complain(message);
+  }
+
+  /**
+   * Show an error. If its place is off the screen, it floats over the page instead.
+   * @param {string} message
+   */
   complain(message) {
     // "r4 must go back…" starts with a tile, not with a word to capitalise.
     const sentence = /^([a-z]{2,}|a) /.test(message) ? capital(message) : message;
-    fill(this.element, h("p", { class: "error", role: "alert" }, sentence));
+    const text = h("p", { role: "alert" }, sentence.replaceAll("`", ""));
+    const close = button("×", () => box.classList.remove("floating"), {
+      class: "plain close",
+      "aria-label": "Close",
+    });
+    const box = h("div", { class: "error notice" }, text, close);
+    fill(this.element, box);
+    const observer = new IntersectionObserver(([{ intersectionRatio }]) => {
+      box.classList.toggle("floating", intersectionRatio < 0.95);
+      observer.disconnect();
+    });
+    observer.observe(box);
+  }
+
+  /** @param {HTMLElement} remedy a button, to stand beside the error that is shown */
+  offer(remedy) {
+    this.element.querySelector("[role=alert]")?.after(remedy);
+  }
+
+  /** For the refusal of something that the user did: it goes when they do the next thing. */
+  expireError() {
+    const { signal } = this.current;
+    const clear = (/** @type {Event} */ { target }) => {
+      if (!this.element.contains(/** @type {Node} */ (target))) this.cancel();
+    };
+    if (!this.error) return;
+    for (const type of ["click", "input"]) addEventListener(type, clear, { signal, capture: true });
   }
 
   #progressBar() {
