@@ -228,3 +228,23 @@ def test_a_game_that_is_only_in_the_catalog_is_refused_and_the_rest_works(monkey
     offered = client.get("/games?in_app=true").json()["games"]
     assert [each["game"] for each in offered] == ["shed", "rummikub", "ludo"]
     assert start(client)["mover"] == 0
+
+
+def test_undo_does_not_wait_for_a_bot_that_is_thinking(client, monkeypatch):
+    first = start(client)
+    match = change(client, first, "moves", move="1").json()
+    thinking, undone, ask = threading.Event(), threading.Event(), Match.ask
+
+    def slow_bot(self, bot):
+        thinking.set()
+        assert undone.wait(30)
+        return ask(self, bot)
+
+    monkeypatch.setattr(Match, "ask", slow_bot)
+    with ThreadPoolExecutor(1) as pool:
+        late = pool.submit(change, client, match, "advance")
+        assert thinking.wait(30)
+        assert change(client, match, "undo").json() == first
+        undone.set()
+    assert late.result().status_code == 409
+    assert client.get(f"/matches/{match['id']}").json() == first

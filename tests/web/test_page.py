@@ -142,6 +142,31 @@ def test_on_a_phone_a_bots_failure_is_in_view_and_the_game_goes_on(phone, game):
     expect(phone.get_by_role("alert")).to_have_count(0)
 
 
+@pytest.mark.parametrize("bot_was_quicker", [False, True])
+def test_undo_shows_at_once_and_does_not_wait_for_the_bot(page, bot_was_quicker):
+    held = {}
+
+    def hold_the_first(route):
+        if held.setdefault(route.request.url.rpartition("/")[2], route) is not route:
+            route.continue_()
+
+    page.route(re.compile("/(advance|undo)$"), hold_the_first)
+    open_match(page, players=["you", "random"])
+    with page.expect_request("**/advance"):
+        card(page, 1).click()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".status")).to_have_text("Taking back…")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    while len(held) < 2:
+        page.wait_for_timeout(10)
+    if bot_was_quicker:
+        assert page.request.fetch(held["advance"].request).ok
+    held["undo"].continue_()
+    expect(page.locator(".status")).to_have_text("Your turn")
+    expect(moves(page)).to_have_count(0)
+    held["advance"].abort()
+
+
 def test_pages_say_when_the_server_is_down_and_recover_with_it(browser, tmp_path):
     with ExitStack() as server:
         site = server.enter_context(serving(tmp_path))

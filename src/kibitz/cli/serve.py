@@ -32,12 +32,12 @@ def serve(
         ),
     ] = "127.0.0.1",
     allow_host: Annotated[
-        list[str] | None,
+        str,
         typer.Option(
-            metavar="NAME[:PORT]",
-            help="Also answer to this name, such as mypc.local or Docker's host. Repeatable.",
+            metavar="NAMES",
+            help="More names to answer to, between commas: mypc.local, or Docker's HOST:PORT.",
         ),
-    ] = None,
+    ] = "",
     token: Annotated[
         bool, typer.Option("--token", help="Need the link's token even on this machine alone.")
     ] = False,
@@ -58,7 +58,7 @@ def serve(
 
     from kibitz.web.server import Server
 
-    server = Server(host, port, allow_host or (), token)
+    server = Server(host, port, allow_host.replace(",", " ").split(), token)
     here, *elsewhere = map(server.access.link, [server.site, *server.access.sites])
     print(f"Kibitz is at {here}")
     for link in elsewhere:

@@ -145,7 +145,7 @@ async def advance_match(match: str, advance: Advance, store: Matches, run: Run) 
     def work() -> MatchJson:
         session = store.get(match)
         presenter = games.presenter(session.match.game.name)
-        with session.changing(advance.revision) as game:
+        with session.thinking, session.changing(advance.revision) as game:
             for _ in range(LONGEST_SKIP if advance.skip else 1):
                 if game.mover is None:
                     break

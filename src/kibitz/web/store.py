@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
+from filelock import FileLock
 
 from kibitz.catalog import replay
 from kibitz.core.errors import KibitzError
@@ -35,6 +36,7 @@ class Session:
         self.id = self.path.stem
         self.bots = [self._bot(seat) for seat in match.players]
         self.captions: dict[int, tuple[object, Any]] = {}  # by ply
+        self.thinking = threading.Lock()  # two browsers need not both work out a bot's move
         self._file = file
         self._ended = ended
         self._lock = threading.Lock()
@@ -62,12 +64,18 @@ class Session:
 
     @contextmanager
     def changing(self, seen: str) -> Iterator[AnyMatch]:
-        """A copy to play on, saved when the block ends. `seen` is the client's revision."""
+        """A copy to play on, saved when the block ends unless another change came first.
+
+        `seen` is the client's revision. Nothing is locked meanwhile, so that a bot that is thinking
+        does not hold up Undo.
+        """
+        before = self.at(seen)
+        if self._ended:
+            raise KibitzError("this game was ended")
+        yield (match := before.until(len(before.moves)))
         with self._lock:
-            match = self.at(seen).until(len(self.match.moves))
-            if self._ended:
-                raise KibitzError("this game was ended")
-            yield match
+            if self.match is not before or self._ended:
+                raise HTTPException(409, MOVED_ON)
             self._save(match, ended=False)
 
     def end(self) -> None:
@@ -80,8 +88,10 @@ class Session:
     def _save(self, match: AnyMatch, ended: bool) -> None:
         if not self.path.exists():  # deleted while a bot was thinking
             raise HTTPException(404, NO_SUCH_GAME)
+        record = match.record().model_copy(update={"ended": ended})
         try:
-            self._file.save(match.record().model_copy(update={"ended": ended}).to_json())
+            with reporting("write", self.path), FileLock(self.path.with_suffix(".lock")):
+                self._file.save(record.to_json())
         except ConflictError:
             raise HTTPException(409, MOVED_ON) from None
         self.match, self._ended = match, ended

@@ -23,7 +23,10 @@ import { Task } from "./task.js";
  * @property {boolean} [undo] whether a move can be taken back
  */
 
+/** @typedef {"moves" | "advance" | "undo" | "end"} Action */
+
 const POLL_INTERVAL = 700; // so that a move made elsewhere shows within two seconds
+const UNDER_WAY = { undo: "Taking back…", end: "Ending…" };
 const NOT_PLAYED = "The game had moved on elsewhere, so that was not played. Here it is now.";
 
 export class Table {
@@ -31,7 +34,7 @@ export class Table {
   match;
   /** Whether a bot's move failed or was cancelled, so that the game waits for "Go on". */
   paused = false;
-  /** @type {Promise<Match | null> | null} */
+  /** @type {{action: Action} | null} */
   #changing = null;
   #shown = 0; // counts what has been drawn, so that a wait knows when it is out of date
   #status = h("p", { class: "status", role: "status" });
@@ -50,7 +53,7 @@ export class Table {
     this.task = new Task(leaving);
     this.loadTask = new Task(leaving);
     this.pollTask = new Task(leaving);
-    this.staleTask = new Task(leaving);
+    this.noticeTask = new Task(leaving);
     this.reviewTask = new Task(leaving);
     this.board = section.board(this);
     const now = h(
@@ -60,7 +63,7 @@ export class Table {
       this.task.element,
       this.loadTask.element,
       this.pollTask.element,
-      this.staleTask.element,
+      this.noticeTask.element,
       this.board.side,
     );
     const past = h("div", { class: "panel stack" }, this.#list, this.#controls);
@@ -105,6 +108,15 @@ export class Table {
     await this.#load(ply === this.match.moves.length ? null : ply);
   }
 
+  /**
+   * Go to a move from a list, which on a phone lies below the board.
+   * @param {number} ply
+   */
+  lookAt(ply) {
+    this.board.element.scrollIntoView({ block: "nearest" });
+    return this.goTo(ply);
+  }
+
   /** Draw again, and take up the board's pace anew. */
   refresh() {
     return this.#show(this.match);
@@ -144,37 +156,74 @@ export class Table {
   }
 
   /**
-   * @param {"moves" | "advance" | "undo" | "end"} action
+   * @param {Action} action
    * @param {object} body
    */
   async #change(action, body) {
     if (this.#changing) return false;
-    const { id, revision } = this.match;
-    this.paused = false;
-    this.pollTask.cancel();
-    this.#changing = this.task.ask("POST", `/matches/${id}/${action}`, { revision, ...body });
-    const match = await this.#changing;
-    this.#changing = null;
+    const match = await this.#send(action, body);
     const { error } = this.task;
+    if (match === undefined) return false;
     if (match) {
       // A look at the past that began meanwhile goes on.
       if (action !== "advance" || this.match.ply === this.match.moves.length) this.#show(match);
     } else if (error?.status === 409) {
       this.task.cancel();
       await this.#load(null);
-      if (action !== "advance") this.#tellStale(error);
+      if (action !== "advance") this.#notify(error);
     } else if (action === "advance") this.#pause(error);
     else this.task.expireError();
     return Boolean(match);
   }
 
   /**
-   * It has a task of its own, since the bots' next moves would clear it from `task`.
+   * The match after a change; null if that failed, and undefined if another took its place.
+   * @param {Action} action
+   * @param {object} body
+   */
+  async #send(action, body = {}) {
+    const { id, revision } = this.match;
+    this.paused = false;
+    this.pollTask.cancel();
+    const change = { action };
+    this.#changing = change;
+    const match = await this.task.ask("POST", `/matches/${id}/${action}`, { revision, ...body });
+    if (this.#changing !== change) return undefined;
+    this.#changing = null;
+    return match;
+  }
+
+  /**
+   * A change that does not wait for a bot that is thinking.
+   * @param {keyof typeof UNDER_WAY} action
+   */
+  async #interrupt(action) {
+    if (this.#changing && this.#changing.action !== "advance") return;
+    const botAtWork = Boolean(this.#changing);
+    this.#shown += 1;
+    const sending = this.#send(action);
+    this.#status.textContent = this.#statusText();
+    this.#drawControls();
+    let match = await sending;
+    if (botAtWork && this.task.error?.status === 409) {
+      this.#changing = { action }; // the bot was quicker after all
+      this.match = (await this.task.ask("GET", `/matches/${this.match.id}`)) ?? this.match;
+      match = await this.#send(action);
+    }
+    const { error } = this.task;
+    this.task.cancel();
+    if (error) this.#notify(error);
+    this.#show(match ?? this.match);
+  }
+
+  /**
+   * A refusal that stays while the bots move on, which would clear it from `task`.
    * @param {ApiError} error
    */
-  #tellStale(error) {
-    this.staleTask.fail(error, NOT_PLAYED);
-    this.staleTask.expireError();
+  #notify(error) {
+    this.noticeTask.cancel();
+    this.noticeTask.fail(error, error.status === 409 ? NOT_PLAYED : error.message);
+    this.noticeTask.expireError();
   }
 
   /** @param {ApiError | null} error why a bot did not move; null if it was cancelled */
@@ -197,15 +246,6 @@ export class Table {
     this.task.cancel();
   }
 
-  /**
-   * A change that must not be lost just because a bot is thinking.
-   * @param {"undo" | "end"} action
-   */
-  async #interrupt(action) {
-    while (this.#changing) await this.#changing;
-    this.#change(action, {});
-  }
-
   /** @param {Match} match */
   async #show(match) {
     const shown = ++this.#shown;
@@ -224,8 +264,14 @@ export class Table {
     if (shown === this.#shown) this.advance(Boolean(skip));
   }
 
+  get #interruption() {
+    const action = this.#changing?.action;
+    return action === "undo" || action === "end" ? action : null;
+  }
+
   #statusText() {
     const { names, mover, winners, ply, moves, people } = this.match;
+    if (this.#interruption) return UNDER_WAY[this.#interruption];
     if (ply < moves.length) return ply ? `After move ${ply} of ${moves.length}` : "The start";
     if (winners) return outcome(this.match);
     if (mover === null || !this.live) return "This game was ended";
@@ -243,7 +289,7 @@ export class Table {
       if (old?.getAttribute("data-text") === text) return;
       const entry = h(
         "button",
-        { class: "plain", tabindex: -1, onclick: () => this.goTo(index + 1) },
+        { class: "plain", tabindex: -1, onclick: () => this.lookAt(index + 1) },
         h("span", { class: "quiet" }, index + 1),
         h("span", { class: "quiet who" }, names[seat]),
         h("span", {}, text),
@@ -260,7 +306,9 @@ export class Table {
 
   #drawControls() {
     const { moves, ply, ended, secrets, people, game, rules_in_words } = this.match;
-    const undoable = moves.some(({ seat }) => people[seat]) && (!ended || this.match.winners);
+    const busy = Boolean(this.#interruption);
+    const undoable =
+      !busy && moves.some(({ seat }) => people[seat]) && (!ended || this.match.winners);
     const end = () => confirm("End this game for good?") && this.#interrupt("end");
     const why =
       secrets && "The file would give away what is to come. Finish or end the game first.";
@@ -274,7 +322,7 @@ export class Table {
         button("Download", () => this.#download(), { disabled: secrets, title: why }),
         ended
           ? h("a", { class: "button", href: `#/${game}/play` }, "New game")
-          : button("End game", end),
+          : button("End game", end, { disabled: busy }),
       ),
       h("p", { class: "quiet small" }, `Rules: ${rules_in_words.join(" · ")}`),
     );
