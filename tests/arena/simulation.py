@@ -6,10 +6,10 @@ drawn in proportion to 10 ** (elo / 400).
 
 import numpy as np
 
-from kibitz.arena.elo import ratings
-from kibitz.arena.games import Batch, Contest, Entrant
 from kibitz.arena.schedule import Schedule
+from kibitz.arena.statistics import ratings
 from kibitz.arena.tournament import Tournament
+from kibitz.arena.worker import Config, Entrant, Outcomes
 
 
 def chances(elos, schedule):
@@ -27,11 +27,11 @@ def simulated_run(elos, seats, luck, deals, rng, sprt=None, batch=None):
     scores = np.eye(seats)[winners.ravel()]
 
     entrants = tuple(Entrant(str(elo), None, True) for elo in elos)
-    tournament = Tournament(Contest("made-up", "", entrants, schedule, 1.0), len(scores), sprt)
+    tournament = Tournament(Config("made-up", "", entrants, schedule, 1.0), len(scores), sprt)
     size = (batch or deals) * per_deal
     while not tournament.over:
-        games = range(len(scores))[tournament.tally.games :][:size]
-        tournament.count(Batch(games, scores[games.start : games.stop]))
+        games = range(len(scores))[tournament.totals.games :][:size]
+        tournament.count(Outcomes(games, scores[games.start : games.stop]))
     return tournament.report()
 
 

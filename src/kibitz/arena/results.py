@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 import numpy as np
 from filelock import FileLock, Timeout
 
-from kibitz.arena.games import Batch, Contest, bots_of
-from kibitz.arena.guest import Guest
+from kibitz.arena.bots import BotProcess
 from kibitz.arena.report import Forfeit
+from kibitz.arena.worker import Config, Outcomes, bots_of
 from kibitz.core.errors import KibitzError, StorageError, quote
 from kibitz.core.files.storage import reporting
 from kibitz.core.record import Record
@@ -25,12 +25,12 @@ GAMES_AT_ONCE = 10_000
 
 
 class ResultsFile:
-    def __init__(self, path: Path, file: BinaryIO, contest: Contest) -> None:
-        self._path, self._file, self._schedule = path, file, contest.schedule
+    def __init__(self, path: Path, file: BinaryIO, config: Config) -> None:
+        self._path, self._file, self._schedule = path, file, config.schedule
         self._written = 0  # games in the file
-        self._agree_on(_header(contest))
+        self._check_header(_header(config))
 
-    def earlier(self) -> Iterator[Batch]:
+    def earlier(self) -> Iterator[Outcomes]:
         """The games already in the file, in whole deals. Read them all before writing."""
         per_deal = self._schedule.per_deal
         games = self._read_games()
@@ -38,9 +38,9 @@ class ResultsFile:
             first = self._written - len(some)
             scores = np.array([scores for scores, _ in some], float)
             forfeits = tuple(forfeit for _, forfeit in some if forfeit)
-            yield Batch(range(first, self._written), scores, forfeits)
+            yield Outcomes(range(first, self._written), scores, forfeits)
 
-    def write(self, batch: Batch) -> None:
+    def write(self, batch: Outcomes) -> None:
         forfeits = {forfeit.game: forfeit for forfeit in batch.forfeits}
         lines = []
         for game, scores in zip(batch.games, batch.scores.tolist(), strict=True):
@@ -58,7 +58,7 @@ class ResultsFile:
             self._file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
             self._file.flush()
 
-    def _agree_on(self, header: dict[str, Any]) -> None:
+    def _check_header(self, header: dict[str, Any]) -> None:
         self._file.seek(0)
         if not (line := self._file.readline(LONGEST_LINE)):
             self._append([header])
@@ -103,7 +103,7 @@ class ResultsFile:
 
 
 @contextmanager
-def results_file(path: Path, contest: Contest) -> Iterator[ResultsFile]:
+def results_file(path: Path, config: Config) -> Iterator[ResultsFile]:
     """Open a results file, new or half written, for this run alone."""
     if path.exists() and not path.is_file():
         raise StorageError(f"cannot keep results in {path}: it is not a file")
@@ -115,20 +115,20 @@ def results_file(path: Path, contest: Contest) -> Iterator[ResultsFile]:
             raise StorageError(f"another run is writing {path}") from None
     try:
         with reporting("write", path), path.open("a+b") as file:
-            yield ResultsFile(path, file, contest)
+            yield ResultsFile(path, file, config)
     finally:
         lock.release()
 
 
-def _header(contest: Contest) -> dict[str, Any]:
-    guests = [bot for bot in bots_of(contest) if isinstance(bot, Guest)]
+def _header(config: Config) -> dict[str, Any]:
+    processes = [bot for bot in bots_of(config) if isinstance(bot, BotProcess)]
     return {
         "format": FORMAT,
         "version": VERSION,
-        "game": contest.game,
-        "rules": contest.rules,
-        "players": contest.schedule.seats,
-        "seed": contest.schedule.seed,
-        "bots": [entrant.name for entrant in contest.entrants],
-        "bot_source": [guest.digest for guest in guests],
+        "game": config.game,
+        "rules": config.rules,
+        "players": config.schedule.seats,
+        "seed": config.schedule.seed,
+        "bots": [entrant.name for entrant in config.entrants],
+        "bot_source": [process.digest for process in processes],
     }

@@ -9,14 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from kibitz.arena.elo import ratings
-from kibitz.arena.games import Batch, Contest, Entrant, bots_of, dismiss_guests, play_batch
-from kibitz.arena.guest import GuestSpec
+from kibitz.arena.bots import PythonSpec
 from kibitz.arena.report import Forfeit, Report, Standing
 from kibitz.arena.results import results_file
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sprt import Sprt, Verdict
-from kibitz.arena.tally import Tally, cautious, mean_and_variance
+from kibitz.arena.statistics import Totals, mean_and_variance, ratings, with_prior
+from kibitz.arena.worker import Config, Entrant, Outcomes, bots_of, play_batch, stop_processes
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.game import AnyBot, AnyGame
@@ -65,23 +64,23 @@ def run(
             f"a round robin of {len(bots)} bots needs {schedule.per_deal:,} games for all to "
             f"meet once in each seat, not {games:,}"
         )
-    contest = Contest(game.name, game.spec, entrants, schedule, move_time)
-    tournament = Tournament(contest, games, sprt)
+    config = Config(game.name, game.spec, entrants, schedule, move_time)
+    tournament = Tournament(config, games, sprt)
     if scheduler or workers != 1:
         _check_portable(entrants)
     workers = None if scheduler and workers == 1 else workers
 
     with ExitStack() as stack:
-        stack.callback(dismiss_guests)
-        bots_of(contest)  # a bot that cannot be loaded is refused before any game
-        log = stack.enter_context(results_file(Path(results), contest)) if results else None
+        stack.callback(stop_processes)
+        bots_of(config)  # a bot that cannot be loaded is refused before any game
+        log = stack.enter_context(results_file(Path(results), config)) if results else None
         advance = stack.enter_context(progress.task(f"Playing {games:,} games", games))
         for batch in log.earlier() if log else ():
-            tournament.recall(batch)
-        if tournament.tally.games:
-            progress.note(f"{results} already holds {tournament.tally.games:,} of the games.")
-            advance(tournament.tally.games)
-        batches = distribute(partial(play_batch, contest), tournament.tasks(), workers, scheduler)
+            tournament.resume(batch)
+        if tournament.totals.games:
+            progress.note(f"{results} already holds {tournament.totals.games:,} of the games.")
+            advance(tournament.totals.games)
+        batches = distribute(partial(play_batch, config), tournament.tasks(), workers, scheduler)
         for batch in stack.enter_context(closing(batches)):
             counted = tournament.count(batch)
             if log:
@@ -95,9 +94,9 @@ def run(
 class Tournament:
     """The state of a run. Batches must come in the order of their games."""
 
-    def __init__(self, contest: Contest, games: int, sprt: Sprt | None) -> None:
-        self.contest, self.games = contest, games
-        self.tally = Tally(contest.schedule)
+    def __init__(self, config: Config, games: int, sprt: Sprt | None) -> None:
+        self.config, self.games = config, games
+        self.totals = Totals(config.schedule)
         self.forfeits: list[Forfeit] = []
         self.verdict = Verdict(sprt, 0.0) if sprt else None
         self._deals_a_batch = 1
@@ -105,79 +104,66 @@ class Tournament:
     @property
     def over(self) -> bool:
         decided = self.verdict is not None and self.verdict.result != "undecided"
-        return decided or self.tally.games == self.games
+        return decided or self.totals.games == self.games
 
     def tasks(self) -> Iterator[range]:
         """The games still to play, in batches that grow to a size worth sending to a worker."""
-        start = self.tally.games
+        start = self.totals.games
         while start < self.games and not self.over:
-            stop = min(self.games, start + self._deals_a_batch * self.contest.schedule.per_deal)
+            stop = min(self.games, start + self._deals_a_batch * self.config.schedule.per_deal)
             yield range(start, stop)
             start = stop
 
-    def recall(self, batch: Batch) -> None:
+    def resume(self, batch: Outcomes) -> None:
         """Count games from an earlier run. A deal that it left half done is played again."""
         stop = batch.games.stop
         if stop < self.games:
-            stop -= stop % self.contest.schedule.per_deal
+            stop -= stop % self.config.schedule.per_deal
         if not self.over and stop > batch.games.start:
             self.count(batch.until(min(stop, self.games)))
 
-    def count(self, batch: Batch) -> Batch:
+    def count(self, batch: Outcomes) -> Outcomes:
         """Add a batch to the totals, as far as the test lets it. Returns the part that counted."""
         if batch.seconds:
             fitting = len(batch.games) * min(8, BATCH_SECONDS / batch.seconds)
-            per_deal = self.contest.schedule.per_deal
+            per_deal = self.config.schedule.per_deal
             self._deals_a_batch = max(1, int(min(fitting, LARGEST_BATCH) / per_deal))
         if self.verdict:
             batch = self._test(self.verdict.test, batch)
-        self.tally.add(batch)
+        self.totals.add(batch)
         self.forfeits += batch.forfeits[: FORFEITS_KEPT - len(self.forfeits)]
         return batch
 
     def report(self) -> Report:
-        contest, tally = self.contest, self.tally
-        schedule = contest.schedule
-        deals = tally.games // schedule.per_deal
-        elos = ratings(tally.beats, tally.beats_squared, deals, schedule.seats)
+        config, totals = self.config, self.totals
+        schedule = config.schedule
+        deals = totals.games // schedule.per_deal
+        elos = ratings(totals.beats, totals.beats_squared, deals, schedule.seats)
         standings = tuple(self._standing(bot, elo) for bot, elo in enumerate(elos))
         return Report(
-            contest.game,
-            contest.rules,
+            config.game,
+            config.rules,
             schedule.seats,
             schedule.seed,
-            tally.games,
+            totals.games,
             standings,
             tuple(self.forfeits),
             self.verdict,
         )
 
     def _standing(self, bot: int, elo: Estimate) -> Standing:
-        tally = self.tally
-        rate = tally.rate(bot)
-        score, score_low, score_high = tally.score(bot) or (None, None, None)
-        return Standing(
-            bot=self.contest.entrants[bot].name,
-            games=int(tally.shares.moments[2, bot]),
-            wins=int(tally.wins[bot]),
-            draws=int(tally.draws[bot]),
-            forfeits=int(tally.forfeits[bot]),
-            rate=rate.value,
-            low=rate.low,
-            high=rate.high,
-            score=score,
-            score_low=score_low,
-            score_high=score_high,
-            elo=elo.value,
-            elo_low=elo.low,
-            elo_high=elo.high,
-        )
+        totals = self.totals
+        counts = totals.shares.moments[2], totals.wins, totals.draws, totals.forfeits
+        score = totals.score(bot) or (None, None, None)
+        name = self.config.entrants[bot].name
+        games, wins, draws, forfeits = (int(count[bot]) for count in counts)
+        return Standing(name, games, wins, draws, forfeits, *totals.rate(bot), *score, *elo)
 
-    def _test(self, sprt: Sprt, batch: Batch) -> Batch:
+    def _test(self, sprt: Sprt, batch: Outcomes) -> Outcomes:
         """Look after every deal, so that where the test stops does not depend on the batches."""
-        schedule = self.contest.schedule
-        moments = self.tally.shares.running(*self.tally.shares_by_deal(batch))[:, :, 0].T
-        _, variance = mean_and_variance(cautious(moments))
+        schedule = self.config.schedule
+        moments = self.totals.shares.running(*self.totals.shares_by_deal(batch))[:, :, 0].T
+        _, variance = mean_and_variance(with_prior(moments))
         ratios = sprt.log_ratio(moments[1] / moments[2], variance, schedule.seats)
         decisive = np.flatnonzero(np.abs(ratios) >= sprt.bound)
         last = int(decisive[0]) if decisive.size else len(ratios) - 1
@@ -197,6 +183,6 @@ def _entrant(game: AnyGame, bot: str | AnyBot) -> Entrant:
     if not isinstance(bot, str):
         return Entrant(type(bot).__name__, bot, built_in=False)
     spec = bot.strip()
-    if split_spec(spec)[0].lower() not in game.bots and (guest := GuestSpec.parse(spec)):
-        return Entrant(spec, guest, built_in=False)
+    if split_spec(spec)[0].lower() not in game.bots and (process := PythonSpec.parse(spec)):
+        return Entrant(spec, process, built_in=False)
     return Entrant(spec, game.bot(spec), built_in=True)

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -129,7 +130,7 @@ def _on_cluster(
             if not client.nthreads():
                 progress.note(f"Waiting for a worker: run `dask worker {address}`.")
             yield from _in_order(
-                lambda task: client.submit(_call, _Sealed(work, task), pure=False),
+                lambda task: client.submit(partial(work, task), pure=False),
                 tasks,
                 lambda: max(1, sum(client.nthreads().values())),
             )
@@ -137,17 +138,6 @@ def _on_cluster(
             raise KibitzError("one task killed several workers in turn; see their logs") from None
         except (CancelledError, CommClosedError):
             raise KibitzError(f"lost the Dask scheduler at {quote(address)}") from None
-
-
-class _Sealed:
-    """Keeps Dask from looking inside a task, where it would take a tuple for a graph."""
-
-    def __init__(self, work: Callable[[Any], Any], task: Any) -> None:
-        self.work, self.task = work, task
-
-
-def _call(sealed: _Sealed) -> Any:
-    return sealed.work(sealed.task)
 
 
 def _in_order(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.arena.guest import Guest, GuestSpec, describe
+from kibitz.arena.bots import BotProcess, PythonSpec, describe
 from kibitz.arena.report import Forfeit
 from kibitz.arena.schedule import Schedule
 from kibitz.catalog import load_game
@@ -21,12 +21,12 @@ from kibitz.core.match import AnyMatch, Match
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    bot: AnyBot | GuestSpec
+    bot: AnyBot | PythonSpec
     built_in: bool  # its faults are ours, and must not pass as forfeits
 
 
 @dataclass(frozen=True)
-class Contest:
+class Config:
     """All that a worker needs to play any game of a tournament."""
 
     game: str
@@ -38,7 +38,7 @@ class Contest:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Outcomes:
     """Finished games, from the first of a deal on."""
 
     games: range
@@ -46,48 +46,50 @@ class Batch:
     forfeits: tuple[Forfeit, ...] = ()
     seconds: float = 0.0
 
-    def until(self, stop: int) -> "Batch":
+    def until(self, stop: int) -> "Outcomes":
         games = range(self.games.start, min(stop, self.games.stop))
         forfeits = tuple(forfeit for forfeit in self.forfeits if forfeit.game in games)
-        return Batch(games, self.scores[: len(games)], forfeits, self.seconds)
+        return Outcomes(games, self.scores[: len(games)], forfeits, self.seconds)
 
 
-class _Guests(threading.local):
+class _Processes(threading.local):
     """Guests outlive a batch, since they are slow to start. A Dask worker has many threads."""
 
     def __init__(self) -> None:
         self.token = ""
-        self.running: dict[int, Guest] = {}
+        self.running: dict[int, BotProcess] = {}
 
 
-_guests = _Guests()
+_processes = _Processes()
 
 
-def bots_of(contest: Contest) -> list[AnyBot]:
+def bots_of(config: Config) -> list[AnyBot]:
     """The entrants, ready to play."""
-    if _guests.token != contest.token:
-        dismiss_guests()
-        _guests.token = contest.token
+    if _processes.token != config.token:
+        stop_processes()
+        _processes.token = config.token
     bots: list[AnyBot] = []
-    for number, entrant in enumerate(contest.entrants):
-        if isinstance(entrant.bot, GuestSpec):
-            guest = _guests.running.setdefault(number, Guest(entrant.bot, contest.move_time))
-            guest.start()
-            bots.append(guest)
+    for number, entrant in enumerate(config.entrants):
+        if isinstance(entrant.bot, PythonSpec):
+            process = _processes.running.setdefault(
+                number, BotProcess(entrant.bot, config.move_time)
+            )
+            process.start()
+            bots.append(process)
         else:
             bots.append(entrant.bot)
     return bots
 
 
-def dismiss_guests() -> None:
-    while _guests.running:
-        _guests.running.popitem()[1].stop()
+def stop_processes() -> None:
+    while _processes.running:
+        _processes.running.popitem()[1].stop()
 
 
-def play_batch(contest: Contest, games: range) -> Batch:
-    schedule = contest.schedule
-    game = load_game(contest.game, contest.rules, schedule.seats)
-    bots = bots_of(contest)
+def play_batch(config: Config, games: range) -> Outcomes:
+    schedule = config.schedule
+    game = load_game(config.game, config.rules, schedule.seats)
+    bots = bots_of(config)
     started = time.monotonic()
     seeds = schedule.seeds(games)
     scores = np.full((len(games), schedule.seats), np.nan)
@@ -100,7 +102,7 @@ def play_batch(contest: Contest, games: range) -> Batch:
             scores[place :: schedule.per_deal] = compiled
             continue
         setups = setups or [game.arena_setup(seed) for seed in seeds]
-        entrants = [contest.entrants[bot] for bot in seating]
+        entrants = [config.entrants[bot] for bot in seating]
         for number, seed, setup in zip(numbers, seeds, setups, strict=False):
             match = Match(game, seed, [entrant.name for entrant in entrants], setup)
             if fault := _play_out(match, entrants, seated):
@@ -109,7 +111,7 @@ def play_batch(contest: Contest, games: range) -> Batch:
             else:
                 scores[number - games.start] = game.scores(match.state)
     forfeits.sort(key=lambda forfeit: forfeit.game)
-    return Batch(games, scores, tuple(forfeits), time.monotonic() - started)
+    return Outcomes(games, scores, tuple(forfeits), time.monotonic() - started)
 
 
 def _play_out(
@@ -117,7 +119,7 @@ def _play_out(
 ) -> tuple[int, str] | None:
     """Play to the end, or until a seat forfeits: then that seat, and the reason."""
     for bot in bots:
-        if isinstance(bot, Guest):
+        if isinstance(bot, BotProcess):
             bot.start()
     while (seat := match.mover) is not None:
         if entrants[seat].built_in:

@@ -4,19 +4,21 @@ Games on one deal share their luck, so the deal, not the game, is the independen
 The totals do not depend on how the games were cut into batches, to the last bit.
 """
 
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.arena.games import Batch
 from kibitz.arena.schedule import Schedule
-from kibitz.core.stats import Estimate, proportion, student
+from kibitz.arena.worker import Outcomes
+from kibitz.core.stats import Z95, Estimate, proportion, student
 
 Floats = NDArray[np.float64]
 
+ELO_PER_LOG_ODDS = 400 / log(10)
 
-class Sums:
+
+class Moments:
     """For each bot, the moments over deals of (x, n): a deal's total, and its number of games."""
 
     def __init__(self, bots: int) -> None:
@@ -39,28 +41,28 @@ def mean_and_variance(moments: Floats) -> tuple[Floats, Floats]:
     return mean, spread / (n * n) * deals / (deals - 1)
 
 
-def cautious(moments: Floats) -> Floats:
-    """Win moments with two imagined deals, one all won and one all lost.
+def with_prior(moments: Floats) -> Floats:
+    """Win moments with a prior of two deals, one all won and one all lost.
 
     Otherwise a few deals that happened to end alike would claim to have no variance.
     """
     size = moments[2] / moments[0]
-    imagined = [np.full_like(size, 2), size, 2 * size, size**2, size**2, 2 * size**2]
-    return moments + np.array(imagined, np.float64)
+    prior = [np.full_like(size, 2), size, 2 * size, size**2, size**2, 2 * size**2]
+    return moments + np.array(prior, np.float64)
 
 
-class Tally:
+class Totals:
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
         bots = schedule.bots
         self.games = 0
-        self.shares = Sums(bots)
-        self.scores = Sums(bots)
+        self.shares = Moments(bots)
+        self.scores = Moments(bots)
         self.wins, self.draws, self.forfeits = np.zeros((3, bots), np.int64)
         self.beats = np.zeros((bots, bots))  # games in which i won and j did not; half if both did
         self.beats_squared = np.zeros((bots * bots, bots * bots))  # the same, deal by deal
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Outcomes) -> None:
         seated, won = self.schedule.seated(batch.games), self._won(batch)
         alone = won.sum(axis=1, keepdims=True) == 1
         finished = ~np.isnan(batch.scores)
@@ -74,7 +76,7 @@ class Tally:
             self.forfeits[self.schedule.seating_of(forfeit.game)[forfeit.seat]] += 1
         self._add_pairs(seated, won)
 
-    def shares_by_deal(self, batch: Batch) -> tuple[Floats, Floats]:
+    def shares_by_deal(self, batch: Outcomes) -> tuple[Floats, Floats]:
         """Each bot's share of the wins, and its number of games, in each deal."""
         seated, won = self.schedule.seated(batch.games), self._won(batch)
         shares = won / won.sum(axis=1, keepdims=True)
@@ -86,7 +88,7 @@ class Tally:
         if not moments[0]:
             return Estimate(0.0, 0.0, 1.0)
         rate = float(moments[1] / moments[2])
-        mean, variance = mean_and_variance(cautious(moments))
+        mean, variance = mean_and_variance(with_prior(moments))
         informative = float(mean * (1 - mean) / variance)
         return proportion(rate * informative, informative)._replace(value=rate)
 
@@ -99,7 +101,7 @@ class Tally:
         margin = student(int(moments[0]) - 1) * sqrt(variance)
         return Estimate(mean, mean - margin, mean + margin)
 
-    def _won(self, batch: Batch) -> NDArray[np.bool_]:
+    def _won(self, batch: Outcomes) -> NDArray[np.bool_]:
         won: NDArray[np.bool_] = batch.scores == batch.scores.max(axis=1, keepdims=True)
         for forfeit in batch.forfeits:
             won[forfeit.game - batch.games.start] = np.arange(won.shape[1]) != forfeit.seat
@@ -122,3 +124,38 @@ class Tally:
         by_deal = self._by_deal(seated[:, first] * bots + seated[:, second], credit, bots * bots)
         self.beats += by_deal.sum(axis=0).reshape(bots, bots)  # halves add exactly, in any order
         self.beats_squared += by_deal.T @ by_deal
+
+
+def ratings(beats: Floats, beats_squared: Floats, deals: int, seats: int) -> list[Estimate]:
+    """Bradley–Terry ratings that average 0, from how often each bot beat each other.
+
+    `beats_squared` is the sum over deals of the outer product of that deal's `beats`.
+    """
+    bots = len(beats)
+    prior = (1 - np.eye(bots)) / 2  # half a win each way keeps a perfect score finite
+    beats = beats + prior
+    games = beats + beats.T
+    strength = np.zeros(bots)
+    for _ in range(200):  # Newton's method, in steps short enough never to overshoot
+        expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        weight = games * expected * expected.T
+        inverse = np.linalg.pinv(np.diag(weight.sum(axis=1)) - weight, rtol=1e-12, hermitian=True)
+        step = inverse @ (beats - games * expected).sum(axis=1)
+        strength += step / max(1.0, np.abs(step).max())
+        if np.abs(step).max() < 1e-10:
+            break
+
+    # The sandwich estimator. A win of i over j pulls i up, and j down, by how unexpected it was.
+    signs = np.eye(bots)[:, :, None] - np.eye(bots)[:, None, :]
+    gradients = (signs * expected.T).reshape(bots, -1)
+    spread = gradients @ (beats_squared + np.diag(prior.ravel())) @ gradients.T
+    if deals > 1:
+        variance = student(deals - 1) ** 2 * deals / (deals - 1) * inverse @ spread @ inverse
+    else:  # one deal shows no spread, so take its games to be independent
+        variance = Z95**2 * seats / 2 * inverse
+    margins = ELO_PER_LOG_ODDS * np.sqrt(np.diag(variance))
+    elos = ELO_PER_LOG_ODDS * strength
+    return [
+        Estimate(elo, elo - margin, elo + margin)
+        for elo, margin in zip(elos.tolist(), margins.tolist(), strict=True)
+    ]

@@ -36,13 +36,13 @@ class BotFailedError(Exception):
 
 
 @dataclass(frozen=True)
-class GuestSpec:
+class PythonSpec:
     source: str  # a file's absolute path, or a module
     name: str
     settings: tuple[str, ...]
 
     @classmethod
-    def parse(cls, spec: str) -> "GuestSpec | None":
+    def parse(cls, spec: str) -> "PythonSpec | None":
         """What `file.py:Class` or `module:Class` names; None for anything else."""
         if spec.endswith(".py"):
             raise KibitzError(f"name the bot's class after its file, as in {spec}:MyBot")
@@ -71,10 +71,10 @@ class GuestSpec:
         ).hexdigest()
 
 
-class Guest:
+class BotProcess:
     """The arena's side: a bot whose `choose` asks the other process."""
 
-    def __init__(self, spec: GuestSpec, move_time: float) -> None:
+    def __init__(self, spec: PythonSpec, move_time: float) -> None:
         self.spec = spec
         self.move_time = move_time
         self.digest = ""
@@ -91,7 +91,7 @@ class Guest:
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the arena, which then stops its guests
+            start_new_session=True,  # Ctrl-C is for the arena, which then stops its processes
         )
         self._replies = _listen(self._process.stdout, lambda: None)
         try:
@@ -133,14 +133,14 @@ class Guest:
 
 
 def serve() -> None:
-    """The guest's side. Each game gets a new instance, so no game depends on an earlier one."""
+    """The process's side. Each game gets a new instance, so no game depends on an earlier one."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it shares the arena's Ctrl-C
     questions, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the bot prints goes to standard error
     sys.stdout = sys.stderr
     requests = _listen(questions, lambda: os._exit(0))  # the arena has gone: even a hung bot ends
-    spec: GuestSpec = requests.get()
+    spec: PythonSpec = requests.get()
     kind: Any = None
     bot: Any = None
 
