@@ -1,77 +1,134 @@
 """The executor against a real Dask scheduler and worker processes, on loopback."""
 
 import json
+import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
+import kibitz
 from kibitz import KibitzError, arena, load_game
-from kibitz.core.runtime import executor, progress
+from kibitz.core.runtime import cluster, progress
+from kibitz.core.runtime.executor import distribute
+from kibitz.core.runtime.machine import cores
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    def dask(*arguments):
-        command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1"]
-        command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        processes.append(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path))
-
-    processes, contact = [], tmp_path / "scheduler.json"
-    try:
-        dask("scheduler", "--port", 0, "--scheduler-file", contact)
+class Dask:
+    def __init__(self, folder):
+        self.folder, self.processes, contact = folder, [], folder / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", contact)
         for _ in range(1200):
             if contact.exists() and contact.read_text().rstrip().endswith("}"):
                 break
             time.sleep(0.1)
-        address = json.loads(contact.read_text())["address"]
-        for _ in range(2):
-            dask("worker", address, "--no-nanny", "--nthreads", 1, "--local-directory", tmp_path)
-        from distributed import Client
+        self.address = json.loads(contact.read_text())["address"]
 
-        with Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-        yield address, processes[1]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+    def worker(self, **environment):
+        options = "--no-nanny", "--nthreads", 1, "--local-directory", self.folder
+        return self._start("worker", self.address, *options, **environment)
+
+    def keep(self, count):
+        """Kill all processes but the first so many."""
+        while len(self.processes) > count:
+            self.processes[-1].kill()
+            self.processes.pop().wait()
+
+    def _start(self, *arguments, **environment):
+        command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1"]
+        command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        inherited = {key: value for key, value in os.environ.items() if key != "KIBITZ_THREADS"}
+        self.processes.append(
+            subprocess.Popen(
+                command, stderr=subprocess.DEVNULL, cwd=self.folder, env=inherited | environment
+            )
+        )
+        return self.processes[-1]
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster):
-    address, worker = cluster
-    counted = []
+@pytest.fixture
+def dask(tmp_path):
+    started = Dask(tmp_path)
+    yield started
+    started.keep(0)
+
+
+def test_losing_the_last_worker_is_told_and_costs_only_time(dask):
+    counted, notes = [], []
 
     class Saboteur(progress.Listener):
         def task(self, title, total):
             def advance(games):
                 counted.append(games)
-                if len(counted) == 3:
-                    worker.kill()
+                if len(counted) == 1:
+                    dask.keep(1)
 
             return nullcontext(advance)
 
-    game, bots = load_game("rummikub"), ["random", "random"]
+        def note(self, text):
+            notes.append((len(counted), text))
+            dask.worker()
+
+    game, bots = load_game("shed", "5"), ["random", "random"]
     with progress.listening(Saboteur()):
-        remote = arena.run(game, bots, 40, seed=1, scheduler=address)
-    assert worker.poll() is not None
-    assert sum(counted[:3]) < 40
+        remote = arena.run(game, bots, 40, seed=1, scheduler=dask.address)
     assert remote == arena.run(game, bots, 40, seed=1)
+    assert [bool(answers) for answers, _ in notes] == [False, True]
+    assert {text for _, text in notes} == {
+        f"Waiting for a worker: run `dask worker {dask.address}`."
+    }
+
+    assert list(distribute(lambda task: cores(), [0], scheduler=dask.address)) == [1]
+    with pytest.raises(FileNotFoundError):  # a task's own error is not the scheduler's
+        list(distribute(os.stat, [dask.folder / "missing"], scheduler=dask.address))
+
+
+def test_a_worker_with_other_code_is_refused(dask, tmp_path):
+    changed, released = tmp_path / "changed" / "kibitz", tmp_path / "released" / "kibitz"
+    shutil.copytree(Path(kibitz.__file__).parent, changed, ignore=shutil.ignore_patterns("*.pyc"))
+    with (changed / "catalog.py").open("a") as file:
+        file.write("# under the same version number\n")
+    released.mkdir(parents=True)  # it knows nothing of the check
+    (released / "__init__.py").write_text(f"__version__ = {kibitz.__version__!r}")
+    for package in changed, released:
+        dask.worker(PYTHONPATH=str(package.parent))
+        with pytest.raises(KibitzError, match=r"worker at tcp://127\S+ has another version"):
+            list(distribute(abs, [1], scheduler=dask.address))
+        dask.keep(1)
+
+
+@pytest.mark.parametrize("answers_first", [0, 1])
+def test_a_scheduler_that_dies_is_one_plain_message(dask, answers_first, monkeypatch, capfd):
+    class Saboteur(progress.Listener):
+        def note(self, text):
+            dask.worker() if answers_first else dask.keep(0)
+
+    monkeypatch.setattr(cluster, "CONNECT_TIMEOUT", 3)
+    answers = distribute(abs, range(100), scheduler=dask.address)
+    if answers_first:
+        with progress.listening(Saboteur()):
+            assert next(answers) == 0
+        dask.keep(0)
+    with progress.listening(Saboteur()), pytest.raises(KibitzError, match="lost the Dask sched"):
+        list(answers)
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr(executor, "CONNECT_TIMEOUT", 0.3)
+    monkeypatch.setattr(cluster, "CONNECT_TIMEOUT", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # held, but not listening
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         with pytest.raises(KibitzError, match=f"cannot reach a Dask scheduler at '{address}'"):
-            list(executor.distribute(abs, [1], scheduler=address))
+            list(distribute(abs, [1], scheduler=address))
 
 
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(KibitzError, match=r'pip install "\.\[dask\]"'):
-        list(executor.distribute(abs, [1], scheduler="unused"))
+        list(distribute(abs, [1], scheduler="unused"))

@@ -6,14 +6,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, suppress
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from kibitz.core.errors import KibitzError, check_range, missing_extra, quote
-from kibitz.core.runtime import progress
+from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.runtime.cluster import Cluster
 from kibitz.core.runtime.machine import cores
 
 Task = TypeVar("Task")
@@ -22,7 +22,6 @@ Answer = TypeVar("Answer")
 MOST_WORKERS = 256
 QUEUE_PER_WORKER = 4
 WORTH_WORKERS = 2.0  # seconds of work; starting a worker takes about as long
-CONNECT_TIMEOUT = 5.0
 
 
 def distribute(
@@ -85,7 +84,7 @@ def _in_processes(
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
     try:
-        yield from _in_order(submit, tasks, lambda: count)
+        yield from (future.result() for future in _queued(submit, tasks, lambda: count))
     except BrokenExecutor:
         raise KibitzError(
             "a worker process died: out of memory, or started from a script that lacks "
@@ -110,44 +109,22 @@ def _start_worker(lifeline: Any, threads: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _on_cluster(
-    work: Callable[[Task], Answer], tasks: Iterator[Task], address: str
-) -> Generator[Answer, None, None]:
-    try:
-        from distributed import Client, KilledWorker
-        from distributed.comm import CommClosedError
-    except ImportError:
-        raise missing_extra("a scheduler", "dask") from None
-
-    try:
-        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
-    except (OSError, ValueError):
-        raise KibitzError(
-            f"cannot reach a Dask scheduler at {quote(address)}; start one with `dask scheduler`"
-        ) from None
-    with client:
-        try:
-            if not client.nthreads():
-                progress.note(f"Waiting for a worker: run `dask worker {address}`.")
-            yield from _in_order(
-                lambda task: client.submit(partial(work, task), pure=False),
-                tasks,
-                lambda: max(1, sum(client.nthreads().values())),
-            )
-        except KilledWorker:
-            raise KibitzError("one task killed several workers in turn; see their logs") from None
-        except (CancelledError, CommClosedError):
-            raise KibitzError(f"lost the Dask scheduler at {quote(address)}") from None
-
-
-def _in_order(
+def _queued(
     submit: Callable[[Task], Any], tasks: Iterator[Task], workers: Callable[[], int]
 ) -> Iterator[Any]:
-    """Keep a bounded queue of futures full, so that memory stays flat."""
+    """The tasks' futures in order, from a bounded queue kept full, so that memory stays flat."""
     queue: deque[Any] = deque()
     while True:
         room = QUEUE_PER_WORKER * workers() - len(queue)
         queue.extend(map(submit, islice(tasks, max(0, room))))
         if not queue:
             return
-        yield queue.popleft().result()
+        yield queue.popleft()
+
+
+def _on_cluster(
+    work: Callable[[Task], Answer], tasks: Iterator[Task], address: str
+) -> Generator[Answer, None, None]:
+    with closing(Cluster(address)) as cluster:
+        futures = _queued(partial(cluster.submit, work), tasks, lambda: cluster.threads() or 1)
+        yield from map(cluster.result, futures)
