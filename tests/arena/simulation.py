@@ -6,10 +6,25 @@ drawn in proportion to 10 ** (elo / 400).
 
 import numpy as np
 
+from kibitz.arena.entrants import Entrant
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.statistics import ratings
 from kibitz.arena.tournament import Tournament
-from kibitz.arena.worker import Config, Entrant, Outcomes
+from kibitz.arena.worker import Config, Outcomes
+
+
+def alone(seats):
+    return tuple((seat,) for seat in range(seats))
+
+
+def report_of(schedule, scores, sprt=None, batch=None, ranked=False):
+    entrants = tuple(Entrant(str(bot), None) for bot in range(schedule.bots))
+    tournament = Tournament(Config("made-up", "", entrants, schedule, ranked), len(scores), sprt)
+    size = batch * schedule.per_deal if batch else len(scores)
+    while not tournament.over:
+        games = range(len(scores))[tournament.totals.games :][:size]
+        tournament.count(Outcomes(games, scores[games.start : games.stop]))
+    return tournament.report()
 
 
 def chances(elos, schedule):
@@ -18,26 +33,18 @@ def chances(elos, schedule):
 
 
 def simulated_run(elos, seats, luck, deals, rng, sprt=None, batch=None):
-    schedule = Schedule(len(elos), seats, seed=0)
+    schedule = Schedule(len(elos), alone(seats), seed=0)
     per_deal = schedule.per_deal
     limits = chances(elos, schedule).cumsum(axis=1)[:, :-1]
     winners = (rng.random((deals, per_deal, 1)) > limits).sum(axis=2)
     lucky = rng.random((deals, 1)) < luck
     winners = np.where(lucky, rng.integers(seats, size=(deals, 1)), winners)
-    scores = np.eye(seats)[winners.ravel()]
-
-    entrants = tuple(Entrant(str(elo), None, True) for elo in elos)
-    tournament = Tournament(Config("made-up", "", entrants, schedule, 1.0), len(scores), sprt)
-    size = (batch or deals) * per_deal
-    while not tournament.over:
-        games = range(len(scores))[tournament.totals.games :][:size]
-        tournament.count(Outcomes(games, scores[games.start : games.stop]))
-    return tournament.report()
+    return report_of(schedule, np.eye(seats)[winners.ravel()], sprt, batch)
 
 
 def truth(elos, seats, luck):
     """The first bot's win rate and rating in an endless run."""
-    schedule = Schedule(len(elos), seats, seed=0)
+    schedule = Schedule(len(elos), alone(seats), seed=0)
     seated = np.array(schedule.seatings)
     wins = luck / seats + (1 - luck) * chances(elos, schedule)
     beats = np.zeros((len(elos), len(elos)))

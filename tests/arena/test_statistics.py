@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from kibitz.arena import Sprt
-from tests.arena.simulation import coverage, simulated_run, wrong_verdicts
+from kibitz.arena.schedule import Schedule
+from tests.arena.simulation import alone, coverage, report_of, simulated_run, wrong_verdicts
 
 
 @pytest.mark.parametrize(
@@ -51,3 +52,31 @@ def test_the_report_does_not_depend_on_the_batches():
     ]
     assert runs[0] == runs[1] == runs[2]
     assert runs[0].games < 2700
+
+
+def finishing_orders(elo, deals, rng):
+    """Places among four, where the first bot finishes ahead of each other as its Elo says."""
+    schedule = Schedule(4, alone(4), seed=0)
+    strength = (schedule.seated(range(4 * deals)) == 0) * elo * np.log(10) / 400
+    return schedule, (strength + rng.gumbel(size=strength.shape)).argsort().argsort() / 3
+
+
+def team_results(elo, deals, rng):
+    schedule = Schedule(4, ((0, 2), (1, 3)), seed=0, whole_teams=False)
+    wins = rng.random((4 * deals, 1)) < 1 / (1 + 10 ** (-elo / 400))
+    return schedule, ((schedule.seated(range(4 * deals)) % 2 == 0) == wins).astype(float)
+
+
+@pytest.mark.parametrize(("games", "rating"), [(finishing_orders, 75), (team_results, 50)])
+def test_ratings_of_places_and_of_partners_cover_the_truth(games, rating):
+    rng, ranked = np.random.default_rng(1), games is finishing_orders
+    bots = [report_of(*games(100, 100, rng), ranked=ranked).bots[0] for _ in range(300)]
+    assert 0.92 < np.mean([bot.elo_low <= rating <= bot.elo_high for bot in bots]) < 0.98
+
+
+@pytest.mark.parametrize("games", [finishing_orders, team_results])
+@pytest.mark.parametrize(("elo", "right"), [(0, "not better"), (40, "better")])
+def test_the_sequential_test_keeps_its_error_rates_for_places_and_partners(games, elo, right):
+    rng, ranked = np.random.default_rng(1), games is finishing_orders
+    runs = [report_of(*games(elo, 600, rng), Sprt(0, 40), 100, ranked) for _ in range(300)]
+    assert 0.005 < np.mean([run.sprt.result != right for run in runs]) < 0.08

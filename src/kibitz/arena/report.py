@@ -33,7 +33,7 @@ class Standing:
     wins: int
     draws: int
     forfeits: int
-    rate: float  # its share of the wins: a draw between two counts half
+    rate: float  # its share of the wins: a draw between two counts half, and a partner's win whole
     low: float
     high: float
     score: float | None  # None until two deals have been played to their end
@@ -78,7 +78,8 @@ class Report:
                 rates.plot(100 * bot.rate, row, "C0o")
                 elos.plot([bot.elo_low, bot.elo_high], [row, row], "C0|-")
                 elos.plot(bot.elo, row, "C0o")
-            rates.axvline(100 / self.players, color="grey", linestyle=":")
+            par = sum(bot.rate * bot.games for bot in self.bots) / sum(b.games for b in self.bots)
+            rates.axvline(100 * par, color="grey", linestyle=":")
             elos.axvline(0, color="grey", linestyle=":")
             rates.set_yticks(rows, [bot.bot for bot in self.bots], parse_math=False)
             rates.set(xlabel="Win rate, % (dotted: par)", ylim=(len(rows) - 0.5, -0.5))

@@ -1,9 +1,13 @@
-"""A results file: JSON Lines, a header and then a line a game, written as the games end."""
+"""What a run writes: its results, and games as saved games.
 
+A results file is JSON Lines: a header and then a line a game, written as the games end.
+"""
+
+import hashlib
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,24 +15,28 @@ from typing import Any, BinaryIO
 import numpy as np
 from filelock import FileLock, Timeout
 
-from kibitz.arena.bots import BotProcess
+from kibitz.arena.process import BotProcess
 from kibitz.arena.report import Forfeit
-from kibitz.arena.worker import Config, Outcomes, bots_of
+from kibitz.arena.worker import Config, Outcomes
 from kibitz.core.errors import KibitzError, StorageError, quote
+from kibitz.core.files.formats import OTHER_FILES
 from kibitz.core.files.storage import reporting
 from kibitz.core.record import Record
+from kibitz.core.runtime import progress
 from kibitz.core.text import LONGEST_LINE
 
 FORMAT = "kibitz-arena"
 VERSION = 1
 GAMES_AT_ONCE = 10_000
+LARGEST_SCORE = 1e9
 
 
 class ResultsFile:
     def __init__(self, path: Path, file: BinaryIO, config: Config) -> None:
         self._path, self._file, self._schedule = path, file, config.schedule
         self._written = 0  # games in the file
-        self._check_header(_header(config))
+        self._header = _header(config)
+        self._versions = self._read_header()
 
     def earlier(self) -> Iterator[Outcomes]:
         """The games already in the file, in whole deals. Read them all before writing."""
@@ -40,17 +48,29 @@ class ResultsFile:
             forfeits = tuple(forfeit for _, forfeit in some if forfeit)
             yield Outcomes(range(first, self._written), scores, forfeits)
 
-    def write(self, batch: Outcomes) -> None:
-        forfeits = {forfeit.game: forfeit for forfeit in batch.forfeits}
+    def check_versions(self, going_on: bool) -> None:
+        """Games of an earlier version of a bot can be reported, but never added to."""
+        ours = self._header["bots"], self._versions, self._header["bot_versions"]
+        for name, then, now in zip(*ours, strict=True):
+            if then != now:
+                fact = f"{self._path} holds games of another {name} (version {then}, now {now})"
+                if going_on:
+                    report = f"--games {self._written} reports them, and " if self._written else ""
+                    raise KibitzError(f"{fact}; {report}to play more, name another file")
+                progress.note(f"{fact}.")
+                return
+
+    def write(self, outcomes: Outcomes) -> None:
+        forfeits = {forfeit.game: forfeit for forfeit in outcomes.forfeits}
         lines = []
-        for game, scores in zip(batch.games, batch.scores.tolist(), strict=True):
+        for game, scores in zip(outcomes.games, outcomes.scores.tolist(), strict=True):
             if game >= self._written:
                 line = {"game": game, "seed": self._schedule.seed_of(game)}
                 forfeit = forfeits.get(game)
                 end = {"forfeit": forfeit.to_json()} if forfeit else {"scores": scores}
                 lines.append({**line, "bots": self._schedule.seating_of(game), **end})
         self._append(lines)
-        self._written = max(self._written, batch.games.stop)
+        self._written = max(self._written, outcomes.games.stop)
 
     def _append(self, lines: list[dict[str, Any]]) -> None:
         with reporting("write", self._path):
@@ -58,23 +78,39 @@ class ResultsFile:
             self._file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
             self._file.flush()
 
-    def _check_header(self, header: dict[str, Any]) -> None:
+    def _read_header(self) -> list[int]:
+        """Check that the file is of this tournament. Returns the versions of its bots."""
+        header = self._header
         self._file.seek(0)
-        if not (line := self._file.readline(LONGEST_LINE)):
+        line = self._file.readline(LONGEST_LINE)
+        if json.dumps(header).encode().startswith(line.removesuffix(b"}")):  # empty, or cut short
+            self._file.truncate(0)
             self._append([header])
-            return
-        try:
-            theirs = dict(json.loads(line))
-        except (ValueError, TypeError):
-            theirs = {}
+            return list(header["bot_versions"])
+        theirs = {"bot_versions": [1] * len(header["bots"]), "bots_a_game": header["players"]}
+        with suppress(ValueError, TypeError, RecursionError):
+            theirs |= json.loads(line)
         if theirs.get("format") != FORMAT or not line.endswith(b"\n"):
-            raise StorageError(f"{self._path} exists and is not a results file; name another")
+            start = line + self._file.readline(LONGEST_LINE)  # other formats may be indented
+            kinds = (
+                f" but {what}"
+                for name, what in OTHER_FILES.items()
+                if name != FORMAT and f'"{name}"'.encode() in start
+            )
+            raise StorageError(
+                f"{self._path} exists and is not a results file{next(kinds, '')}; name another"
+            )
+        versions = theirs["bot_versions"]
         for key, ours in header.items():
-            if theirs.get(key) != ours:
+            may_differ = (
+                key == "bot_versions" and isinstance(versions, list) and len(versions) == len(ours)
+            )
+            if theirs.get(key) != ours and not may_differ:
                 raise KibitzError(
                     f"{self._path} holds another tournament: its {key} is "
                     f"{quote(theirs.get(key))}, not {quote(ours)}"
                 )
+        return list(versions)
 
     def _read_games(self) -> Iterator[tuple[list[float], Forfeit | None]]:
         for line in self._file:
@@ -87,19 +123,19 @@ class ResultsFile:
                 yield game
 
     def _read_game(self, line: bytes) -> tuple[list[float], Forfeit | None]:
-        seats = self._schedule.seats
-        try:
+        game, schedule = self._written, self._schedule
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
             fields = json.loads(line)
-            if fields["game"] == self._written:
-                if forfeit := fields.get("forfeit"):
-                    record = Record.from_json(forfeit["record"])
-                    if forfeit["game"] == self._written and forfeit["seat"] in range(seats):
-                        return [np.nan] * seats, Forfeit(**{**forfeit, "record": record})
-                elif len(fields["scores"]) == seats:
-                    return [float(score) for score in fields["scores"]], None
-        except (ValueError, KeyError, TypeError):
-            pass
-        raise StorageError(f"{self._path} is damaged at game {self._written}: {quote(line)}")
+            if (fields["game"], *fields["bots"]) == (game, *schedule.seating_of(game)):
+                if stored := fields.get("forfeit"):
+                    forfeit = Forfeit(**{**stored, "record": Record.from_json(stored["record"])})
+                    kinds = list(map(type, vars(forfeit).values()))
+                    in_place = forfeit.game == game and forfeit.seat in range(schedule.seats)
+                    if in_place and kinds == [int, int, str, str, Record]:
+                        return [np.nan] * schedule.seats, forfeit
+                elif len(scores := fields["scores"]) == schedule.seats and _are_scores(scores):
+                    return scores, None
+        raise StorageError(f"{self._path} is damaged at game {game}: {quote(line)}")
 
 
 @contextmanager
@@ -107,7 +143,7 @@ def results_file(path: Path, config: Config) -> Iterator[ResultsFile]:
     """Open a results file, new or half written, for this run alone."""
     if path.exists() and not path.is_file():
         raise StorageError(f"cannot keep results in {path}: it is not a file")
-    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    lock = FileLock(path.resolve().with_name(f".{path.resolve().name}.lock"))
     with reporting("write", path):
         try:
             lock.acquire(timeout=0)
@@ -120,8 +156,19 @@ def results_file(path: Path, config: Config) -> Iterator[ResultsFile]:
         lock.release()
 
 
+def save_game(folder: Path, seed: int, number: int, record: Record) -> Path:
+    """The name ends in a hash of the game, so that no run overwrites another's."""
+    digest = hashlib.sha256(json.dumps(record.to_json()).encode()).hexdigest()[:8]
+    record.save(path := folder / f"{record.game}-seed{seed}-game{number}-{digest}.json")
+    return path
+
+
+def _are_scores(values: Any) -> bool:
+    return all(type(value) in (int, float) and abs(value) <= LARGEST_SCORE for value in values)
+
+
 def _header(config: Config) -> dict[str, Any]:
-    processes = [bot for bot in bots_of(config) if isinstance(bot, BotProcess)]
+    bots = [entrant.bot for entrant in config.entrants]
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -130,5 +177,7 @@ def _header(config: Config) -> dict[str, Any]:
         "players": config.schedule.seats,
         "seed": config.schedule.seed,
         "bots": [entrant.name for entrant in config.entrants],
-        "bot_source": [process.digest for process in processes],
+        "bot_source": [bot.digest for bot in bots if isinstance(bot, BotProcess)],
+        "bot_versions": [entrant.version for entrant in config.entrants],
+        "bots_a_game": len(config.schedule.rated),
     }

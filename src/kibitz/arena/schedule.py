@@ -15,14 +15,35 @@ class Schedule:
     """Games go deal by deal, so a run of any length is balanced but for its last deal."""
 
     bots: int
-    seats: int
+    teams: tuple[tuple[int, ...], ...]  # the seats of each; in most games a team is one seat
     seed: int
+    whole_teams: bool = True  # a bot takes all the seats of a team; else it takes one seat
+
+    @cached_property
+    def team_of(self) -> NDArray[np.int64]:
+        """By seat."""
+        by_seat = {seat: team for team, seats in enumerate(self.teams) for seat in seats}
+        return np.array([by_seat[seat] for seat in sorted(by_seat)])
+
+    @property
+    def seats(self) -> int:
+        return len(self.team_of)
+
+    @property
+    def rated(self) -> list[int]:
+        """One seat for each bot of a lineup, so that a game counts once for it."""
+        return [seats[0] for seats in self.teams] if self.whole_teams else list(range(self.seats))
 
     @cached_property
     def seatings(self) -> list[tuple[int, ...]]:
         """The bot in each seat, for each game of a deal."""
-        lineups = combinations(range(self.bots), self.seats)
-        return [lineup[-turn:] + lineup[:-turn] for lineup in lineups for turn in range(self.seats)]
+        size = len(self.rated)
+        places = self.team_of.tolist() if self.whole_teams else range(size)
+        return [
+            tuple(lineup[place - turn] for place in places)
+            for lineup in combinations(range(self.bots), size)
+            for turn in range(size)
+        ]
 
     @property
     def per_deal(self) -> int:
@@ -33,10 +54,6 @@ class Schedule:
 
     def seating_of(self, game: int) -> tuple[int, ...]:
         return self.seatings[game % self.per_deal]
-
-    def seeds(self, games: range) -> list[int]:
-        """The seed of each deal among games that begin with a deal's first."""
-        return [self.seed_of(game) for game in games[:: self.per_deal]]
 
     def seated(self, games: range) -> NDArray[np.int64]:
         """The bot in each seat of each game."""

@@ -52,35 +52,42 @@ def with_prior(moments: Floats) -> Floats:
 
 
 class Totals:
-    def __init__(self, schedule: Schedule) -> None:
-        self.schedule = schedule
-        bots = schedule.bots
+    def __init__(self, schedule: Schedule, ranked: bool) -> None:
+        self.schedule, self.ranked = schedule, ranked
+        bots, teams = schedule.bots, schedule.team_of[schedule.rated]
+        self._rivals = np.nonzero(teams[:, None] != teams)  # partners are never compared
         self.games = 0
-        self.shares = Moments(bots)
-        self.scores = Moments(bots)
+        self.shares, self.scores = Moments(bots), Moments(bots)
         self.wins, self.draws, self.forfeits = np.zeros((3, bots), np.int64)
-        self.beats = np.zeros((bots, bots))  # games in which i won and j did not; half if both did
+        self.beats = np.zeros((bots, bots))  # games in which i beat j; half for a tie
         self.beats_squared = np.zeros((bots * bots, bots * bots))  # the same, deal by deal
 
-    def add(self, batch: Outcomes) -> None:
-        seated, won = self.schedule.seated(batch.games), self._won(batch)
-        alone = won.sum(axis=1, keepdims=True) == 1
-        finished = ~np.isnan(batch.scores)
-        self.games += len(batch.games)
-        self.shares.add(*self.shares_by_deal(batch))
-        scores = np.nan_to_num(batch.scores)
-        self.scores.add(self._by_deal(seated, scores), self._by_deal(seated, finished))
-        self.wins += np.bincount(seated[won & alone], minlength=len(self.wins))
-        self.draws += np.bincount(seated[won & ~alone], minlength=len(self.wins))
-        for forfeit in batch.forfeits:
-            self.forfeits[self.schedule.seating_of(forfeit.game)[forfeit.seat]] += 1
-        self._add_pairs(seated, won)
+    def add(self, outcomes: Outcomes) -> None:
+        schedule, bots = self.schedule, self.schedule.bots
+        seated, shares = self._seated(outcomes), self._shares(outcomes)
+        scores = outcomes.scores[:, schedule.rated]
+        self.games += len(outcomes.games)
+        self.shares.add(*self._by_bot(seated, shares))
+        self.scores.add(*self._by_bot(seated, scores))
+        self.wins += np.bincount(seated[shares == 1], minlength=bots)
+        self.draws += np.bincount(seated[(shares > 0) & (shares < 1)], minlength=bots)
+        for forfeit in outcomes.forfeits:
+            self.forfeits[schedule.seating_of(forfeit.game)[forfeit.seat]] += 1
+        one, other = self._rivals
+        pairs = seated[:, one] * bots + seated[:, other]
+        by_deal = self._by_deal(pairs, self._head_to_head(outcomes), bots * bots)
+        self.beats += by_deal.sum(axis=0).reshape(bots, bots)  # halves add exactly, in any order
+        self.beats_squared += by_deal.T @ by_deal
 
-    def shares_by_deal(self, batch: Outcomes) -> tuple[Floats, Floats]:
-        """Each bot's share of the wins, and its number of games, in each deal."""
-        seated, won = self.schedule.seated(batch.games), self._won(batch)
-        shares = won / won.sum(axis=1, keepdims=True)
-        return self._by_deal(seated, shares), self._by_deal(seated, np.ones_like(shares))
+    def successes(self, outcomes: Outcomes) -> tuple[Floats, Floats]:
+        """By deal and bot, what a sequential test goes by, and out of how many.
+
+        That is its wins; or where every place counts, the rivals that it finished ahead of.
+        """
+        seated = self._seated(outcomes)
+        if self.ranked:
+            return self._by_bot(seated[:, self._rivals[0]], self._head_to_head(outcomes))
+        return self._by_bot(seated, self._shares(outcomes))
 
     def rate(self, bot: int) -> Estimate:
         """Wilson's interval for as many independent games as would be equally informative."""
@@ -101,29 +108,38 @@ class Totals:
         margin = student(int(moments[0]) - 1) * sqrt(variance)
         return Estimate(mean, mean - margin, mean + margin)
 
-    def _won(self, batch: Outcomes) -> NDArray[np.bool_]:
-        won: NDArray[np.bool_] = batch.scores == batch.scores.max(axis=1, keepdims=True)
-        for forfeit in batch.forfeits:
-            won[forfeit.game - batch.games.start] = np.arange(won.shape[1]) != forfeit.seat
-        return won
+    def elos(self) -> list[Estimate]:
+        deals = self.games // self.schedule.per_deal
+        return ratings(self.beats, self.beats_squared, deals, len(self.schedule.rated))
 
-    def _by_deal(
-        self, columns: NDArray[np.int64], values: NDArray[np.generic], width: int | None = None
-    ) -> Floats:
-        """The values of games, added up by deal and by their column, which is usually the bot."""
-        width = width or self.schedule.bots
+    def _seated(self, outcomes: Outcomes) -> NDArray[np.int64]:
+        return self.schedule.seated(outcomes.games)[:, self.schedule.rated]
+
+    def _shares(self, outcomes: Outcomes) -> Floats:
+        """Each bot's share of each win: partners both have all of it, and tied teams split it."""
+        ranks = outcomes.ranks(self.schedule)
+        won = ranks == ranks.max(axis=1, keepdims=True)
+        winners = won[:, [seats[0] for seats in self.schedule.teams]].sum(axis=1, keepdims=True)
+        shares: Floats = won[:, self.schedule.rated] / winners
+        return shares
+
+    def _head_to_head(self, outcomes: Outcomes) -> Floats:
+        """By game and pair of rivals: 1 if the first beat the second, and half for a tie."""
+        ranks, (one, other) = outcomes.ranks(self.schedule)[:, self.schedule.rated], self._rivals
+        points: Floats = (1 + np.sign(ranks[:, one] - ranks[:, other])) / 2
+        return points if self.ranked else points * (self._shares(outcomes)[:, one] > 0)
+
+    def _by_bot(self, bots: NDArray[np.int64], values: Floats) -> tuple[Floats, Floats]:
+        """By deal and bot, the sum of the values that are not NaN, and their number."""
+        width, known = self.schedule.bots, 1.0 - np.isnan(values)
+        return self._by_deal(bots, np.nan_to_num(values), width), self._by_deal(bots, known, width)
+
+    def _by_deal(self, columns: NDArray[np.int64], values: Floats, width: int) -> Floats:
+        """The values of games, added up by deal and by their column."""
         deal = np.arange(len(columns)) // self.schedule.per_deal
-        cells = deal[:, None] * width + columns.reshape(len(columns), -1)
-        totals = np.bincount(cells.ravel(), values.astype(float).ravel(), (deal[-1] + 1) * width)
+        cells = (deal[:, None] * width + columns).ravel()
+        totals = np.bincount(cells, values.ravel(), (deal[-1] + 1) * width)
         return totals.reshape(-1, width).astype(float)
-
-    def _add_pairs(self, seated: NDArray[np.int64], won: NDArray[np.bool_]) -> None:
-        bots, seats = self.schedule.bots, self.schedule.seats
-        first, second = np.nonzero(~np.eye(seats, dtype=bool))
-        credit = won[:, first] * (1 - won[:, second] / 2)
-        by_deal = self._by_deal(seated[:, first] * bots + seated[:, second], credit, bots * bots)
-        self.beats += by_deal.sum(axis=0).reshape(bots, bots)  # halves add exactly, in any order
-        self.beats_squared += by_deal.T @ by_deal
 
 
 def ratings(beats: Floats, beats_squared: Floats, deals: int, seats: int) -> list[Estimate]:

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from kibitz.arena.bots import PythonSpec
+from kibitz.arena.entrants import LONGEST_MOVE_TIME, Entrant
 from kibitz.arena.report import Forfeit, Report, Standing
-from kibitz.arena.results import results_file
+from kibitz.arena.results import results_file, save_game
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sprt import Sprt, Verdict
-from kibitz.arena.statistics import Totals, mean_and_variance, ratings, with_prior
-from kibitz.arena.worker import Config, Entrant, Outcomes, bots_of, play_batch, stop_processes
+from kibitz.arena.statistics import Moments, Totals, mean_and_variance, with_prior
+from kibitz.arena.worker import Config, Outcomes, play_batch
 from kibitz.core.chance import check_seed
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import KibitzError, check_range, quote, unknown
+from kibitz.core.files.storage import check_writable
 from kibitz.core.game import AnyBot, AnyGame
-from kibitz.core.options import split_spec
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.executor import distribute
 from kibitz.core.stats import Estimate
@@ -42,63 +42,84 @@ def run(
     move_time: float = 10.0,
     workers: int | None = 1,
     scheduler: str | None = None,
+    round_robin: bool = False,
+    save_games: str | PathLike[str] | None = None,
+    losses_of: str | AnyBot | None = None,
 ) -> Report:
     """Play `games` games, or fewer if `sprt` reaches a verdict first.
 
-    A bot is a built-in one's spec, `file.py:Class`, `module:Class`, or an object with `choose`,
-    which is used as it is: if it remembers earlier games, a seed no longer fixes the report.
-    With more bots than the game has seats, it is a round robin. Games are written to `results`
-    as they end, and a run goes on from what that file holds. `workers` (None: one a core) and
-    `scheduler` change the speed and never the report.
+    A bot is a built-in one's spec, `file.py:Name`, `module:Name`, `exec:COMMAND`, or an object
+    with `choose`, which is used as it is: if it remembers earlier games, a seed no longer fixes
+    the report. With more bots than the game has seats, it is a round robin. In a game with
+    partners a bot plays for a whole team, unless there is one for each seat and no `round_robin`.
+
+    Games are written to `results` as they end, and a run goes on from what that file holds.
+    The folder `save_games` gets each as a saved game; with `losses_of`, one of `bots`, only
+    those that it lost. `workers` (None: one a core) and `scheduler` never change the report.
     """
     check_range("games", games, 1, MOST_GAMES)
-    check_range("the number of bots", len(bots), game.players, MOST_BOTS)
-    check_range("the time for a move", move_time, 0.01, 86_400)
+    check_range("the number of bots", len(bots), len(game.teams), MOST_BOTS)
+    check_range("the time for a move", move_time, 0.01, LONGEST_MOVE_TIME)
     check_seed(seed)
-    if sprt and len(bots) != game.players:
-        raise KibitzError("a sequential test needs one bot a seat, not a round robin")
-    entrants = tuple(_entrant(game, bot) for bot in bots)
-    schedule = Schedule(len(bots), game.players, seed)
-    if len(bots) > game.players and games < schedule.per_deal:
-        raise KibitzError(
-            f"a round robin of {len(bots)} bots needs {schedule.per_deal:,} games for all to "
-            f"meet once in each seat, not {games:,}"
-        )
-    config = Config(game.name, game.spec, entrants, schedule, move_time)
-    tournament = Tournament(config, games, sprt)
+    schedule = Schedule(len(bots), game.teams, seed, round_robin or len(bots) != game.players)
+    if len(bots) > len(schedule.rated):
+        if sprt:
+            raise KibitzError("a sequential test needs one bot a seat or team, not a round robin")
+        if games < schedule.per_deal:
+            raise KibitzError(
+                f"a round robin of {len(bots)} bots needs {schedule.per_deal:,} games for all to "
+                f"meet once in each seat, not {games:,}"
+            )
+    entrants = tuple(Entrant.read(game, bot, move_time) for bot in bots)
+    losers = () if losses_of is None else _places_of(losses_of, entrants)
+    if losers and not save_games:
+        raise KibitzError("name a folder to save the lost games in, with --save-games")
+    if save_games:
+        check_writable(Path(save_games, "game.json"))
     if scheduler or workers != 1:
         _check_portable(entrants)
     workers = None if scheduler and workers == 1 else workers
+    config = Config(game.name, game.spec, entrants, schedule, game.ranked, bool(save_games), losers)
+    tournament, saved = Tournament(config, games, sprt), 0
 
     with ExitStack() as stack:
-        stack.callback(stop_processes)
-        bots_of(config)  # a bot that cannot be loaded is refused before any game
+        for entrant in entrants:  # a bot that cannot be loaded is refused before any game
+            stack.callback(entrant.stop)
+            entrant.new_game()
         log = stack.enter_context(results_file(Path(results), config)) if results else None
         advance = stack.enter_context(progress.task(f"Playing {games:,} games", games))
-        for batch in log.earlier() if log else ():
-            tournament.resume(batch)
+        if log:
+            for outcomes in log.earlier():
+                tournament.resume(outcomes)
+            log.check_versions(going_on=not tournament.over)
         if tournament.totals.games:
             progress.note(f"{results} already holds {tournament.totals.games:,} of the games.")
             advance(tournament.totals.games)
         batches = distribute(partial(play_batch, config), tournament.tasks(), workers, scheduler)
-        for batch in stack.enter_context(closing(batches)):
-            counted = tournament.count(batch)
+        for outcomes in stack.enter_context(closing(batches)):
+            counted = tournament.count(outcomes)
+            for number, record in counted.records.items():
+                save_game(Path(save_games or ""), seed, number, record)
+                saved += 1
             if log:
                 log.write(counted)
             advance(len(counted.games))
             if tournament.over:
                 break
+    if save_games:
+        progress.note(f"Games saved in {save_games}: {saved:,}.")
     return tournament.report()
 
 
 class Tournament:
-    """The state of a run. Batches must come in the order of their games."""
+    """The state of a run. Outcomes must come in the order of their games."""
 
     def __init__(self, config: Config, games: int, sprt: Sprt | None) -> None:
         self.config, self.games = config, games
-        self.totals = Totals(config.schedule)
+        self.totals = Totals(config.schedule, config.ranked)
         self.forfeits: list[Forfeit] = []
         self.verdict = Verdict(sprt, 0.0) if sprt else None
+        self._successes = Moments(config.schedule.bots)
         self._deals_a_batch = 1
 
     @property
@@ -114,42 +135,31 @@ class Tournament:
             yield range(start, stop)
             start = stop
 
-    def resume(self, batch: Outcomes) -> None:
+    def resume(self, outcomes: Outcomes) -> None:
         """Count games from an earlier run. A deal that it left half done is played again."""
-        stop = batch.games.stop
+        stop = outcomes.games.stop
         if stop < self.games:
             stop -= stop % self.config.schedule.per_deal
-        if not self.over and stop > batch.games.start:
-            self.count(batch.until(min(stop, self.games)))
+        if not self.over and stop > outcomes.games.start:
+            self.count(outcomes.until(min(stop, self.games)))
 
-    def count(self, batch: Outcomes) -> Outcomes:
-        """Add a batch to the totals, as far as the test lets it. Returns the part that counted."""
-        if batch.seconds:
-            fitting = len(batch.games) * min(8, BATCH_SECONDS / batch.seconds)
+    def count(self, outcomes: Outcomes) -> Outcomes:
+        """Add games to the totals, as far as the test lets it. Returns the part that counted."""
+        if outcomes.seconds:
+            fitting = len(outcomes.games) * min(8, BATCH_SECONDS / outcomes.seconds)
             per_deal = self.config.schedule.per_deal
             self._deals_a_batch = max(1, int(min(fitting, LARGEST_BATCH) / per_deal))
         if self.verdict:
-            batch = self._test(self.verdict.test, batch)
-        self.totals.add(batch)
-        self.forfeits += batch.forfeits[: FORFEITS_KEPT - len(self.forfeits)]
-        return batch
+            outcomes = self._test(self.verdict.test, outcomes)
+        self.totals.add(outcomes)
+        self.forfeits += outcomes.forfeits[: FORFEITS_KEPT - len(self.forfeits)]
+        return outcomes
 
     def report(self) -> Report:
         config, totals = self.config, self.totals
-        schedule = config.schedule
-        deals = totals.games // schedule.per_deal
-        elos = ratings(totals.beats, totals.beats_squared, deals, schedule.seats)
-        standings = tuple(self._standing(bot, elo) for bot, elo in enumerate(elos))
-        return Report(
-            config.game,
-            config.rules,
-            schedule.seats,
-            schedule.seed,
-            totals.games,
-            standings,
-            tuple(self.forfeits),
-            self.verdict,
-        )
+        standings = tuple(self._standing(bot, elo) for bot, elo in enumerate(totals.elos()))
+        setting = config.game, config.rules, config.schedule.seats, config.schedule.seed
+        return Report(*setting, totals.games, standings, tuple(self.forfeits), self.verdict)
 
     def _standing(self, bot: int, elo: Estimate) -> Standing:
         totals = self.totals
@@ -159,16 +169,18 @@ class Tournament:
         games, wins, draws, forfeits = (int(count[bot]) for count in counts)
         return Standing(name, games, wins, draws, forfeits, *totals.rate(bot), *score, *elo)
 
-    def _test(self, sprt: Sprt, batch: Outcomes) -> Outcomes:
+    def _test(self, sprt: Sprt, outcomes: Outcomes) -> Outcomes:
         """Look after every deal, so that where the test stops does not depend on the batches."""
         schedule = self.config.schedule
-        moments = self.totals.shares.running(*self.totals.shares_by_deal(batch))[:, :, 0].T
+        running = self._successes.running(*self.totals.successes(outcomes))
+        self._successes.moments, moments = running[-1], running[:, :, 0].T
         _, variance = mean_and_variance(with_prior(moments))
-        ratios = sprt.log_ratio(moments[1] / moments[2], variance, schedule.seats)
+        rivals = 2 if self.config.ranked else len(schedule.teams)
+        ratios = sprt.log_ratio(moments[1] / moments[2], variance, rivals)
         decisive = np.flatnonzero(np.abs(ratios) >= sprt.bound)
         last = int(decisive[0]) if decisive.size else len(ratios) - 1
         self.verdict = Verdict(sprt, float(ratios[last]))
-        return batch.until(batch.games.start + (last + 1) * schedule.per_deal)
+        return outcomes.until(outcomes.games.start + (last + 1) * schedule.per_deal)
 
 
 def _check_portable(entrants: Sequence[Entrant]) -> None:
@@ -179,10 +191,13 @@ def _check_portable(entrants: Sequence[Entrant]) -> None:
             raise KibitzError(f"{entrant.name} cannot be sent to a worker: {error}") from None
 
 
-def _entrant(game: AnyGame, bot: str | AnyBot) -> Entrant:
-    if not isinstance(bot, str):
-        return Entrant(type(bot).__name__, bot, built_in=False)
-    spec = bot.strip()
-    if split_spec(spec)[0].lower() not in game.bots and (process := PythonSpec.parse(spec)):
-        return Entrant(spec, process, built_in=False)
-    return Entrant(spec, game.bot(spec), built_in=True)
+def _places_of(bot: str | AnyBot, entrants: Sequence[Entrant]) -> tuple[int, ...]:
+    name = bot.strip().casefold() if isinstance(bot, str) else None
+    found = [
+        n for n, each in enumerate(entrants) if each.bot is bot or each.name.casefold() == name
+    ]
+    if not found and isinstance(bot, str):
+        raise unknown("player", bot, [entrant.name for entrant in entrants])
+    if not found:
+        raise KibitzError(f"{quote(bot)} is not one of the bots that play")
+    return tuple(found)

@@ -3,26 +3,23 @@
 import secrets
 import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.arena.bots import BotProcess, PythonSpec, describe
+from kibitz.arena.entrants import Entrant
+from kibitz.arena.process import BotFailedError, BotProcess
 from kibitz.arena.report import Forfeit
 from kibitz.arena.schedule import Schedule
 from kibitz.catalog import load_game
-from kibitz.core.errors import KibitzError, quote
-from kibitz.core.game import AnyBot
 from kibitz.core.match import AnyMatch, Match
+from kibitz.core.record import Record
 
-
-@dataclass(frozen=True)
-class Entrant:
-    name: str
-    bot: AnyBot | PythonSpec
-    built_in: bool  # its faults are ours, and must not pass as forfeits
+IDLE_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -33,8 +30,10 @@ class Config:
     rules: str
     entrants: tuple[Entrant, ...]
     schedule: Schedule
-    move_time: float
-    token: str = field(default_factory=secrets.token_hex)  # tells a worker that a new run began
+    ranked: bool = False  # every place counts, not the first alone
+    save_games: bool = False
+    losses_of: tuple[int, ...] = ()  # if any, only games that one of these bots lost are saved
+    run_id: str = field(default_factory=secrets.token_hex)
 
 
 @dataclass(frozen=True)
@@ -44,96 +43,112 @@ class Outcomes:
     games: range
     scores: NDArray[np.float64]  # by game and seat; NaN in a forfeited game
     forfeits: tuple[Forfeit, ...] = ()
+    records: Mapping[int, Record] = field(default_factory=dict)  # of the games to be saved
     seconds: float = 0.0
 
     def until(self, stop: int) -> "Outcomes":
         games = range(self.games.start, min(stop, self.games.stop))
         forfeits = tuple(forfeit for forfeit in self.forfeits if forfeit.game in games)
-        return Outcomes(games, self.scores[: len(games)], forfeits, self.seconds)
+        records = {game: record for game, record in self.records.items() if game in games}
+        return Outcomes(games, self.scores[: len(games)], forfeits, records, self.seconds)
 
-
-class _Processes(threading.local):
-    """Guests outlive a batch, since they are slow to start. A Dask worker has many threads."""
-
-    def __init__(self) -> None:
-        self.token = ""
-        self.running: dict[int, BotProcess] = {}
-
-
-_processes = _Processes()
-
-
-def bots_of(config: Config) -> list[AnyBot]:
-    """The entrants, ready to play."""
-    if _processes.token != config.token:
-        stop_processes()
-        _processes.token = config.token
-    bots: list[AnyBot] = []
-    for number, entrant in enumerate(config.entrants):
-        if isinstance(entrant.bot, PythonSpec):
-            process = _processes.running.setdefault(
-                number, BotProcess(entrant.bot, config.move_time)
-            )
-            process.start()
-            bots.append(process)
-        else:
-            bots.append(entrant.bot)
-    return bots
-
-
-def stop_processes() -> None:
-    while _processes.running:
-        _processes.running.popitem()[1].stop()
+    def ranks(self, schedule: Schedule) -> NDArray[np.float64]:
+        """The scores, with a team that forfeited below all the others."""
+        ranks = self.scores.copy()
+        for forfeit in self.forfeits:
+            offender = schedule.team_of[forfeit.seat]
+            ranks[forfeit.game - self.games.start] = schedule.team_of != offender
+        return ranks
 
 
 def play_batch(config: Config, games: range) -> Outcomes:
     schedule = config.schedule
     game = load_game(config.game, config.rules, schedule.seats)
-    bots = bots_of(config)
-    started = time.monotonic()
-    seeds = schedule.seeds(games)
+    seeds = list(map(schedule.seed_of, games[:: schedule.per_deal]))
+    setup_of = cache(game.arena_setup)
     scores = np.full((len(games), schedule.seats), np.nan)
-    setups: list[str] = []
+    matches: dict[int, AnyMatch] = {}
     forfeits = []
-    for place, seating in enumerate(schedule.seatings[: len(games)]):
-        numbers = games[place :: schedule.per_deal]
-        seated = [bots[bot] for bot in seating]
-        if (compiled := game.playouts(seated, seeds[: len(numbers)])) is not None:
-            scores[place :: schedule.per_deal] = compiled
-            continue
-        setups = setups or [game.arena_setup(seed) for seed in seeds]
-        entrants = [config.entrants[bot] for bot in seating]
-        for number, seed, setup in zip(numbers, seeds, setups, strict=False):
-            match = Match(game, seed, [entrant.name for entrant in entrants], setup)
-            if fault := _play_out(match, entrants, seated):
-                seat, reason = fault
-                forfeits.append(Forfeit(number, seat, entrants[seat].name, reason, match.record()))
+
+    def play(number: int) -> None:
+        seated = [entrants[bot] for bot in schedule.seating_of(number)]
+        seed = schedule.seed_of(number)
+        match = Match(game, seed, [entrant.name for entrant in seated], setup_of(seed))
+        if fault := _play_out(match, seated):
+            seat, reason = fault
+            forfeits.append(Forfeit(number, seat, seated[seat].name, reason, match.record()))
+        else:
+            scores[number - games.start] = game.scores(match.state)
+        if config.save_games:
+            matches[number] = match
+
+    with _loaded(config) as entrants:
+        started = time.monotonic()
+        for place, seating in enumerate(schedule.seatings[: len(games)]):
+            numbers = games[place :: schedule.per_deal]
+            bots = [entrants[bot].bot for bot in seating]
+            if (compiled := game.playouts(bots, seeds[: len(numbers)])) is not None:
+                scores[place :: schedule.per_deal] = compiled
             else:
-                scores[number - games.start] = game.scores(match.state)
-    forfeits.sort(key=lambda forfeit: forfeit.game)
-    return Outcomes(games, scores, tuple(forfeits), time.monotonic() - started)
+                for number in numbers:
+                    play(number)
+        outcomes = Outcomes(games, scores, tuple(sorted(forfeits, key=lambda each: each.game)))
+        wanted = _to_save(config, outcomes)
+        for number in wanted - matches.keys():  # compiled code keeps no moves
+            play(number)
+    records = {number: matches[number].record() for number in sorted(wanted)}
+    return replace(outcomes, records=records, seconds=time.monotonic() - started)
 
 
-def _play_out(
-    match: AnyMatch, entrants: Sequence[Entrant], bots: Sequence[AnyBot]
-) -> tuple[int, str] | None:
+def _play_out(match: AnyMatch, seated: Sequence[Entrant]) -> tuple[int, str] | None:
     """Play to the end, or until a seat forfeits: then that seat, and the reason."""
-    for bot in bots:
-        if isinstance(bot, BotProcess):
-            bot.start()
+    for entrant in seated:
+        entrant.new_game()
     while (seat := match.mover) is not None:
-        if entrants[seat].built_in:
-            match.play(match.ask(bots[seat]))
-            continue
         try:
-            answer = match.ask(bots[seat])
-        except (Exception, SystemExit) as error:
-            return seat, describe(error)
-        try:
-            is_notation = isinstance(answer, str)
-            match.play(match.game.read_move(match.state, answer) if is_notation else answer)
-        except KibitzError as error:
-            return seat, f"illegal move: {error}"
-        except Exception:
-            return seat, f"illegal move: {quote(answer)} is not a move"
+            seated[seat].play_turn(match)
+        except BotFailedError as error:
+            return seat, str(error)
     return None
+
+
+def _to_save(config: Config, outcomes: Outcomes) -> set[int]:
+    if not config.losses_of:
+        return set(outcomes.games if config.save_games else ())
+    ranks = outcomes.ranks(config.schedule)
+    theirs = np.isin(config.schedule.seated(outcomes.games), config.losses_of)
+    lost = (theirs & (ranks < ranks.max(axis=1, keepdims=True))).any(axis=1)
+    return {outcomes.games[row] for row in np.flatnonzero(lost)}
+
+
+_idle: dict[tuple[str, int], tuple[tuple[Entrant, ...], threading.Timer]] = {}
+_idle_lock = threading.Lock()
+
+
+@contextmanager
+def _loaded(config: Config) -> Iterator[tuple[Entrant, ...]]:
+    """Bots' processes are slow to start, so each thread keeps them for the run's next batch.
+
+    A Dask worker is never told that a run is over: it stops those that have been idle a while.
+    """
+
+    def stop() -> None:
+        with _idle_lock:
+            for entrant in _idle.pop(key, ((),))[0]:
+                entrant.stop()
+
+    key, entrants = (config.run_id, threading.get_ident()), config.entrants
+    with _idle_lock:
+        if key in _idle:
+            entrants, timer = _idle.pop(key)
+            timer.cancel()
+    try:
+        for entrant in entrants:
+            entrant.new_game()
+        yield entrants
+    finally:
+        if any(isinstance(entrant.bot, BotProcess) for entrant in entrants):
+            timer = threading.Timer(IDLE_SECONDS, stop)
+            timer.daemon = True
+            _idle[key] = entrants, timer
+            timer.start()

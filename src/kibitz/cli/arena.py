@@ -1,5 +1,7 @@
 """`kibitz arena`."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,13 +9,14 @@ import typer
 
 from kibitz.cli import options
 from kibitz.cli.output import print_csv, print_json, printable, show, table
-from kibitz.cli.shed.decks import read_deck
 from kibitz.core.errors import KibitzError, quote
 
 if TYPE_CHECKING:
     from kibitz.arena import Report, Sprt, Standing
+    from kibitz.core.game import AnyGame
 
 FORFEITS_SHOWN = 5
+_COMMAND = re.compile(r"""(?:^|,)\s*(exec:(?:'[^']*'|"[^"]*"|[^,])*)""", re.IGNORECASE)
 
 app = options.group()
 
@@ -23,16 +26,19 @@ app = options.group()
         "arena ludo --rules madn --bots best,random,random,random --games 1000",
         "arena shed --rules 9 --bots best,my_bot.py:MyBot --results run.jsonl",
         "arena rummikub --bots heuristic,greedy,random --round-robin --plot elo.png",
+        'arena ludo --bots "exec:node engine.mjs,best" --save-games games',
         "arena ludo --bots best,heuristic --sprt 0,10 --games 1000000",
     )
 )
 def arena(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="shed, rummikub or ludo.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="One of `kibitz games`.")],
     rules: options.Rules = None,
     bots: Annotated[
         str,
         typer.Option(
-            metavar="BOTS", help="Built-in bots, FILE.py:Class or MODULE:Class, parted by commas."
+            metavar="BOTS",
+            help="Built-in bots, FILE.py:Name, MODULE:Name or exec:COMMAND, parted by commas. "
+            "One for each seat, or for each team.",
         ),
     ] = "best,random",
     games: Annotated[int, typer.Option(metavar="N", help="How many games in all.")] = 1000,
@@ -57,6 +63,12 @@ def arena(
         Path | None,
         typer.Option(metavar="FILE", help="Write each game here; a second run goes on from it."),
     ] = None,
+    save_games: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep each game here, as a saved game.")
+    ] = None,
+    losses_of: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Save only the games that this bot lost.")
+    ] = None,
     move_time: Annotated[
         float, typer.Option(metavar="SECONDS", help="Your own bot forfeits if a move takes longer.")
     ] = 10.0,
@@ -68,16 +80,15 @@ def arena(
 ) -> None:
     """Play bots against each other, on the same deals from every seat."""
     from kibitz.arena import run
-    from kibitz.catalog import load_game
     from kibitz.cli.saving import check_outputs
-    from kibitz.core.seats import split_seats
 
     check_outputs(as_json, as_csv, plot)
-    names = split_seats(bots)
+    names = _split_bots(bots)
     says_players = "players" in (rules or "").lower()
     players = (None if says_players else 2) if round_robin else len(names)
+    loaded = _load(game, rules, players)
     report = run(
-        load_game(game, _rules_text(game, rules), players),
+        loaded,
         names,
         games,
         seed,
@@ -86,22 +97,51 @@ def arena(
         move_time=move_time,
         workers=workers,
         scheduler=scheduler,
+        round_robin=round_robin,
+        save_games=save_games,
+        losses_of=_split_bots(losses_of)[0] if losses_of else None,
     )
     if as_json:
         print_json(report.to_json())
     elif as_csv:
         print_csv([standing.to_json() for standing in report.bots])
     else:
-        _draw(report)
+        _draw(report, _how_rated(loaded, names, round_robin))
     if plot:
         report.plot(plot)
 
 
-def _rules_text(game: str, rules: str | None) -> str | None:
-    """Shed's rules may be a deck file, which a game takes as text."""
-    from kibitz.catalog import game_type
+def _split_bots(text: str) -> list[str]:
+    """As any list of seats, but a comma in quotes belongs to its command."""
+    from kibitz.core.seats import split_seats
 
-    return read_deck(rules).spec if rules and game_type(game).name == "shed" else rules
+    names = []
+    for place, part in enumerate(_COMMAND.split(text)):
+        names += [part.strip()] if place % 2 else split_seats(part) if part.strip(", ") else []
+    return names or split_seats(text)
+
+
+def _load(name: str, rules: str | None, players: int | None) -> "AnyGame":
+    """The game for so many bots. Rules with partners say for themselves how many play."""
+    from kibitz.catalog import adapter, adapters, game_type, load_game
+
+    if rules and game_type(name).name in adapters("kibitz.cli"):  # they may name a file
+        rules = getattr(adapter("kibitz.cli", name, "here"), "read_rules", str)(rules)
+    with suppress(KibitzError):
+        if len((game := load_game(name, rules)).teams) < game.players:
+            return game
+    return load_game(name, rules, players)
+
+
+def _how_rated(game: "AnyGame", names: list[str], round_robin: bool) -> str:
+    if game.ranked:
+        return "A win is a first place. Score and Elo count every place."
+    if len(game.teams) == game.players:
+        return ""
+    if round_robin or len(names) != game.players:
+        return "Each bot plays for a whole team."
+    teams = (" and ".join(names[seat] for seat in team) for team in game.teams)
+    return f"Partners win and are rated together: {' against '.join(teams)}."
 
 
 def _read_sprt(text: str, error_rate: float) -> "Sprt":
@@ -114,7 +154,7 @@ def _read_sprt(text: str, error_rate: float) -> "Sprt":
     return Sprt(elo0, elo1, error_rate)
 
 
-def _draw(report: "Report") -> None:
+def _draw(report: "Report", note: str) -> None:
     from rich.text import Text
 
     rows = table("Bot", ">Games", ">Wins", ">Draws", ">Rate", ">95% interval", ">Score", ">Elo")
@@ -127,8 +167,10 @@ def _draw(report: "Report") -> None:
             _score(standing),
             f"{standing.elo:+z.0f} ± {standing.elo_high - standing.elo:.0f}",
         )
-    facts = f"  {printable(report.rules)} · {report.games:,} games · seed {report.seed}"
-    show(Text.assemble((report.game.title(), "bold"), facts), "", rows)
+    setting = f"  {printable(report.rules)} · {report.games:,} games · seed {report.seed}"
+    show(Text.assemble((report.game.title(), "bold"), setting), "", rows)
+    if note:
+        show("", Text(printable(note), "dim"))
     if verdict := report.sprt:
         test, bot = verdict.test, printable(report.bots[0].bot)
         show(
@@ -150,11 +192,11 @@ def _score(standing: "Standing") -> str:
 def _draw_forfeits(report: "Report") -> None:
     from rich.text import Text
 
+    from kibitz.arena.results import save_game
     from kibitz.core.files.storage import home
 
     show("", Text(f"Forfeits: {sum(bot.forfeits for bot in report.bots):,}", "bold red"))
     for forfeit in report.forfeits[:FORFEITS_SHOWN]:
-        path = home() / "forfeits" / f"{report.game}-seed{report.seed}-game{forfeit.game}.json"
         show(printable(f"Game {forfeit.game}, {forfeit.bot}: {forfeit.reason}"))
-        forfeit.record.save(path)
+        path = save_game(home() / "forfeits", report.seed, forfeit.game, forfeit.record)
         show(Text(f"  saved as {path}", "dim"))
