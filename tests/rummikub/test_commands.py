@@ -13,6 +13,27 @@ def test_solve_echoes_the_position_and_numbers_the_steps(kibitz):
     assert "1.  Add r4 to r1 r2 r3" in out
 
 
+def test_solve_says_that_it_is_the_most_and_points_to_advice(kibitz):
+    for command in "solve", "hint":
+        out = kibitz("rummikub", command, *RACK, *TABLE).out
+        assert "the most you can play" in out.lower()
+        assert "kibitz rummikub advise" in out
+
+
+@pytest.mark.parametrize("method", ["exact", "exhaustive", "human"])
+def test_kept_tiles_stay_on_the_rack(kibitz, method):
+    ask = "rummikub", "solve", *RACK, *TABLE, "--method", method, "--keep"
+    reply = kibitz(*ask, "j", "--json").json
+    assert (reply["tiles"], reply["rack"], reply["steps"][-1]["rack"]) == (2, ["j"], ["j"])
+    assert "nothing can be played while keeping b9 r4 j" in kibitz(*ask, RACK[1]).out
+
+
+def test_a_heap_is_said_to_be_one(kibitz):
+    ask = "rummikub", "solve", *RACK, "--table", "r1 r2 r3 k9 o9 r9"
+    assert "split in the order typed" in kibitz(*ask).out
+    assert "split in the order typed" in kibitz(*ask, "--json").json["note"]
+
+
 def test_cards_in_are_cards_out_but_json_stays_in_tiles_unless_asked(kibitz):
     ask = "rummikub", "solve", "--rack", "4h 9s", "--table", "AH 2H 3H"
     assert "Add 4♥ to A♥ 2♥ 3♥" in kibitz(*ask).out
@@ -57,6 +78,7 @@ def test_a_batch_goes_on_after_a_bad_line(kibitz):
         (["solve", *RACK, "--time-limit", "nan"], "time_limit"),
         (["solve", *RACK, "--notation", "card"], "did you mean 'cards'"),
         (["solve", *RACK, "--limit", "-1"], "limit must be"),
+        (["solve", *RACK, "--keep", "j j"], "cannot keep 'j'"),
         (["hint", *RACK, "--grade", "4"], "from 1 to 3"),
         (["count", "60"], "size must be"),
         (["study", "--positions", "-1"], "positions must be"),

@@ -115,27 +115,39 @@ def ask(prompt: str) -> str | None:
 
 class GameLoop(Generic[State, Move, View]):
     def __init__(self, screen: Screen[State, Move, View], path: Path) -> None:
-        self.screen = screen
-        self.match = screen.match
         self.file = Autosave(path)
+        self.take_up(screen)
+
+    def take_up(self, screen: Screen[State, Move, View]) -> None:
+        self.screen, self.match = screen, screen.match
         self.bots: list[Bot[Any, Any] | None] = seat_bots(self.match.game, self.match.players)
 
     def run(self) -> None:
         show(Text("Type `help` for what you can do.", "dim"))
         try:
-            while (seat := self.match.mover) is not None:
-                if bot := self.bots[seat]:
-                    self._play(seat, self.match.ask(bot))
-                elif (move := self.screen.forced(self.match.state)) is not None:
-                    self._play(seat, move)
-                elif not self._take_turn(seat):
-                    return
-            self._show_result()
+            self.play()
         finally:
-            if self.match.mover is None:
+            if self.over():
                 self.file.tell("go through it", "review")
             else:
                 self.file.tell("go on", f"play {self.match.game.name} --resume")
+
+    def play(self) -> None:
+        """Until the game ends, or a person leaves."""
+        while (seat := self.match.mover) is not None:
+            if bot := self.bots[seat]:
+                self._play(seat, self.match.ask(bot))
+            elif (move := self.screen.forced(self.match.state)) is not None:
+                self._play(seat, move)
+            elif not self._take_turn(seat):
+                return
+        self._show_result()
+
+    def over(self) -> bool:
+        return self.match.mover is None
+
+    def save(self) -> None:
+        self.file.save(self.match.record().to_json())
 
     def _take_turn(self, seat: int) -> bool:
         """Talk to a person until the game has changed. False if they leave."""
@@ -168,7 +180,7 @@ class GameLoop(Generic[State, Move, View]):
 
     def _play(self, seat: int, move: Move) -> None:
         self.match.play(move)
-        self.file.save(self.match.record().to_json())
+        self.save()
         if (news := self.screen.announce(seat)) is not None:
             show(news)
 
@@ -181,7 +193,7 @@ class GameLoop(Generic[State, Move, View]):
             raise KibitzError("there is no move to take back")
         while len(self.match.moves) > choices[-1]:
             self.match.undo()
-        self.file.save(self.match.record().to_json())
+        self.save()
 
     def _chosen(self, state: State) -> bool:
         seat = self.match.game.mover(state)

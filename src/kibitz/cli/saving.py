@@ -1,13 +1,10 @@
 """The files that commands write: a game as it is played, or the result of long work."""
 
-import json
 import os
 import shlex
-import shutil
 import subprocess
-import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,12 +24,7 @@ class Autosave:
         self._saved: Mapping[str, Any] | None = None
         self._warned = False
 
-    def save(self, stored: Mapping[str, Any] | Callable[[Path], None]) -> None:
-        if callable(stored):
-            stored(scratch := Path(tempfile.mkdtemp()) / "game.json")
-            stored = json.loads(scratch.read_text())
-            shutil.rmtree(scratch.parent)
-            assert not callable(stored)
+    def save(self, stored: Mapping[str, Any]) -> None:
         try:
             self._file.save(stored)
             self._saved, self._warned = stored, False

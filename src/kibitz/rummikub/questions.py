@@ -1,16 +1,17 @@
 """What the command line, a batch and the web app ask about Rummikub."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Protocol, Self, TypeVar, cast
 
 from pydantic import BeforeValidator, Field
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError
-from kibitz.core.game import Result
 from kibitz.core.schema import Integer, Question
-from kibitz.rummikub.explain.checking import TableCheck, check_table
-from kibitz.rummikub.explain.hints import Hint, Wanted, hint, wanted_tiles
-from kibitz.rummikub.explain.solving import TIME_LIMIT, Solution, solve
+from kibitz.rummikub.explain.checking import TableCheckJson, check_table
+from kibitz.rummikub.explain.hints import HintJson, WantedJson, hint, wanted_tiles
+from kibitz.rummikub.explain.solving import TIME_LIMIT, SolutionJson, solve
 from kibitz.rummikub.research.counting import (
     OpponentRacks,
     RackCount,
@@ -18,47 +19,70 @@ from kibitz.rummikub.research.counting import (
     count_melded_racks,
     count_opponent_racks,
 )
+from kibitz.rummikub.rules.notation import Notation, read_notation
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.presets import PRESETS
-from kibitz.rummikub.rules.tiles import Notation, read_notation, refusing_in, translate
 
-Answer = TypeVar("Answer", bound=Result)
+Json = TypeVar("Json")
+Json_co = TypeVar("Json_co", bound=Mapping[str, Any], covariant=True)
 
 # Trying the branches in order is several times quicker than weighing them all.
 Tiles = Annotated[tuple[str, ...] | str, Field(union_mode="left_to_right")]
 Melds = Annotated[tuple[Tiles, ...] | str, Field(union_mode="left_to_right")]
 Number = Annotated[float, BeforeValidator(str)]  # as text, true is no number
-Written = Annotated[Notation, BeforeValidator(read_notation)]
+
+_TYPED_TILES = ("rack", "table", "keep", "propose")
+
+
+class _Result(Protocol[Json_co]):
+    def to_json(self) -> Json_co: ...
 
 
 @dataclass(frozen=True)
-class Translated(Generic[Answer]):
-    """A result, and whether it is to be told in tiles or in playing cards."""
+class Translated(Generic[Json_co]):
+    """A result, and the notation that it was asked for in. JSON never has a set's own colours."""
 
-    result: Answer
+    result: _Result[Json_co]
     notation: Notation
 
-    def to_json(self) -> dict[str, Any]:
-        fields = dict(self.result.to_json())
-        return fields if self.notation == "tiles" else _translated(fields, self.notation)
+    def to_json(self) -> Json_co:
+        fields = self.result.to_json()
+        return _each_text(self.notation.write, fields) if self.notation.cards else fields
 
 
-class PositionQuestion(Question):
+class TileQuestion(Question):
+    rules: str = ""
+    notation: str = "tiles"
+    colours: Tiles = ""  # a set's own names for k, b, o and r
+
+    def spelling(self) -> Notation:
+        colours = self.colours if isinstance(self.colours, str) else ",".join(self.colours)
+        return read_notation(self.notation, colours)
+
+    def _translated(self, ask: Callable[[Self], _Result[Json_co]]) -> Translated[Json_co]:
+        """Ask this question with its tiles in the usual colours."""
+        notation, usual = self.spelling(), self
+        with notation.refusals():
+            if notation.colours:
+                typed = {key: tiles for key, tiles in self if key in _TYPED_TILES}
+                usual = self.model_copy(update=_each_text(notation.read, typed))
+            return Translated(ask(usual), notation)
+
+
+class PositionQuestion(TileQuestion):
     rack: Tiles
     table: Melds = ()
-    rules: str = ""
     opened: bool = True
-    notation: Written = "tiles"
 
     def position(self) -> Position:
-        with refusing_in(self.notation):
-            return Position(self.rack, self.table, self.rules, opened=self.opened)
+        return Position(self.rack, self.table, self.rules, opened=self.opened)
 
 
 class SolveQuestion(PositionQuestion):
-    """The best move."""
+    """The most that can be played."""
 
     goal: str = "tiles"
+    keep: Tiles = ()
     least_change: bool = True
     steps: bool | None = None
     method: str = "exact"
@@ -66,46 +90,66 @@ class SolveQuestion(PositionQuestion):
     limit: Integer | None = None
     time_limit: Number = TIME_LIMIT
 
-    def answer(self) -> Translated[Solution]:
-        solution = solve(
-            self.position(),
-            self.goal,
-            least_change=self.least_change,
-            steps=self.steps,
-            method=self.method,
-            hidden_jokers=self.hidden_jokers,
-            limit=self.limit,
-            time_limit=self.time_limit,
+    def answer(self) -> Translated[SolutionJson]:
+        return self._translated(
+            lambda asked: solve(
+                asked.position(),
+                self.goal,
+                keep=asked.keep,
+                least_change=self.least_change,
+                steps=self.steps,
+                method=self.method,
+                hidden_jokers=self.hidden_jokers,
+                limit=self.limit,
+                time_limit=self.time_limit,
+            )
         )
-        return Translated(solution, self.notation)
 
 
 class HintQuestion(PositionQuestion):
-    """A nudge towards the best move."""
+    """A nudge towards the most that can be played."""
 
     grade: Integer = 1
     goal: str = "tiles"
 
-    def answer(self) -> Translated[Hint]:
-        return Translated(hint(self.position(), self.grade, self.goal), self.notation)
+    def answer(self) -> Translated[HintJson]:
+        return self._translated(lambda asked: hint(asked.position(), self.grade, self.goal))
 
 
 class WantedQuestion(PositionQuestion):
     """The tiles that would let a stuck rack play or open."""
 
-    def answer(self) -> Translated[Wanted]:
-        return Translated(wanted_tiles(self.position()), self.notation)
+    def answer(self) -> Translated[WantedJson]:
+        return self._translated(lambda asked: wanted_tiles(asked.position()))
 
 
-class CheckQuestion(Question):
+class CheckQuestion(TileQuestion):
     """Whether a table is legal, and whether it hides a joker."""
 
     table: Melds
-    rules: str = ""
-    notation: Written = "tiles"
 
-    def answer(self) -> Translated[TableCheck]:
-        return Translated(check_table(self.table, self.rules), self.notation)
+    def answer(self) -> Translated[TableCheckJson]:
+        return self._translated(lambda asked: check_table(asked.table, self.rules))
+
+
+class RackCountJson(TypedDict):
+    size: int
+    melded: int
+    racks: int
+
+
+class OpponentRacksJson(TypedDict):
+    size: int
+    unseen: int
+    naive: int
+    fewest: int
+    most: int
+
+
+class CountsJson(RackCountJson):
+    copies: int
+    sizes: list[RackCountJson]
+    opponent: OpponentRacksJson
 
 
 @dataclass(frozen=True)
@@ -114,22 +158,25 @@ class Counts:
     sizes: tuple[RackCount, ...]
     opponent: OpponentRacks
 
-    def to_json(self) -> dict[str, Any]:
-        sizes = [vars(count) for count in self.sizes]
-        return {**sizes[-1], "copies": self.copies, "sizes": sizes, "opponent": vars(self.opponent)}
+    def to_json(self) -> CountsJson:
+        sizes = [RackCountJson(size=n.size, melded=n.melded, racks=n.racks) for n in self.sizes]
+        opponent = cast(OpponentRacksJson, vars(self.opponent))
+        return {**sizes[-1], "copies": self.copies, "sizes": sizes, "opponent": opponent}
 
 
-class CountQuestion(Question):
+class CountQuestion(TileQuestion):
     """How many racks split into melds, and how many an opponent could hold."""
 
     size: Integer = 14
-    rules: str = ""
     holds: Integer = 5
     unseen: Integer | None = None
     rack: Tiles = ()
     table: Melds = ()
 
-    def answer(self) -> Counts:
+    def answer(self) -> Translated[CountsJson]:
+        return self._translated(CountQuestion._count)
+
+    def _count(self) -> Counts:
         rules = PRESETS.parse(self.rules)
         if not (self.rack or self.table):
             unseen = 74 if self.unseen is None else self.unseen
@@ -142,9 +189,13 @@ class CountQuestion(Question):
         return Counts(rules.copies, count_melded_racks(self.size, rules.copies), opponent)
 
 
-def _translated(value: Any, notation: Notation) -> Any:
+def _each_text(change: Callable[[str], str], value: Json) -> Json:
+    """JSON with each of its strings changed."""
+    changed: object = value
     if isinstance(value, dict):
-        return {key: _translated(item, notation) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_translated(item, notation) for item in value]
-    return translate(value, notation) if isinstance(value, str) else value
+        changed = {key: _each_text(change, item) for key, item in value.items()}
+    elif isinstance(value, list | tuple):
+        changed = [_each_text(change, item) for item in value]
+    elif isinstance(value, str):
+        changed = change(value)
+    return cast(Json, changed)

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-from kibitz import KibitzError
+from kibitz import KibitzError, Match
+from kibitz.rummikub import Rummikub, write_tiles
 from kibitz.rummikub.explain.assist import Assistant
+from kibitz.rummikub.rules.tiles import without
 
 SAVED = {
     "format": "kibitz-rummikub-assist",
@@ -42,6 +44,96 @@ def test_the_score_pad_runs_across_rounds(kibitz, tmp_path):
     assert "only one player can go out" in out
 
 
+THREE = ["--players", "Me,North,East"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "scores"),
+    [
+        ("yes", [(54, -20, -34)]),
+        ("no", [(-16, 30, -14)]),
+        ("pad", []),
+        ("score me 0, north 1, east 2", [(3, -1, -2)]),
+    ],
+)
+def test_a_score_that_may_mean_two_things_is_asked_about(kibitz, tmp_path, reply, scores):
+    lines = "rack r11-13", "opened", "score North 20, East 34", reply
+    out, saved = talk(kibitz, tmp_path / "game.json", *lines, options=THREE)
+    assert "Did you go out?" in out
+    assert saved.scores == scores
+
+
+@pytest.mark.parametrize(
+    ("lines", "news", "sizes", "mover"),
+    [
+        (["draw b9", "draw b8"], "North drew.\nEast drew.\nMe drew b8.", (7, 15, 15), 1),
+        (["draw b9", "drew", "new k9-12"], "East laid k9 k10 k11 k12.", (6, 15, 10), 0),
+        (["east new k9-12", "add k13 to 1"], "East also laid k13.", (5, 14, 9), 0),
+        (["east new k9-12", "draw b9", "add k8 to 1"], "North drew.\nEast laid k8.", (6, 15, 9), 0),
+        (["draw b9", "new k9-12", "add k8 to 1"], "North also laid k8.", (6, 9, 14), 2),
+        (["draw b9", "new k1-4", "new b7-9"], "North also laid b7 b8 b9.", (6, 7, 14), 2),
+        (["draw b9", "table k9-12"], "North laid k9 k10 k11 k12.", (6, 10, 14), 2),
+        (
+            ["play", "undo", "me new r10-12", "also add r13 to 1"],
+            "Me also laid r13.",
+            (1, 14, 14),
+            1,
+        ),
+        (["east drew", "north drew"], "Me moves before North does again", (5, 14, 15), 0),
+        (
+            ["table k1-3", "north has 3", "turn north", "add k4 to 1"],
+            "North laid k4.",
+            (5, 2, 14),
+            2,
+        ),
+        (["north has 4", "new k9-12"], "North is out", (5, 0, 14), 2),
+    ],
+)
+def test_turns_are_inferred(kibitz, tmp_path, lines, news, sizes, mover):
+    out, saved = talk(kibitz, tmp_path / "game.json", "rack r10-13 o1", *lines, options=THREE)
+    assert news in out
+    assert (saved.rack_sizes, saved.mover) == (sizes, mover)
+
+
+@pytest.mark.parametrize(
+    "rules", ["standard", "mini-rummy,players=3", "standard,players=4,last_round"]
+)
+def test_a_followed_game_is_seen_as_its_player_saw_it(rules):
+    """Opponents' draws are never told, and with one opponent not even who laid tiles."""
+    game = Rummikub(rules)
+    match = Match(game, seed=3)
+    match.finish([game.bot("random")] * game.players)
+    assistant = Assistant([f"P{seat}" for seat in range(game.players)], rules)
+    assistant.set_rack(write_tiles(match.states[0].racks[0]))
+    for state, move, after in zip(match.states, match.moves, match.states[1:], strict=False):
+        if seat := game.mover(state):
+            if move.table is not None:
+                assistant.opponent_played(move.table, seat if game.players > 2 else None)
+            continue
+        assert assistant.view == game.view(state, 0)
+        if move.table is None:
+            assistant.draw(write_tiles(without(after.racks[0], state.racks[0])))
+        else:
+            assistant.play(move.table)
+
+
+def test_two_terminals_on_one_file_lose_nothing(kibitz, tmp_path, monkeypatch):
+    path = tmp_path / "game.json"
+    talk(kibitz, path, "rack k1")
+
+    def lines():
+        other = Assistant.load(path)
+        other.draw("b2")
+        path.write_text(json.dumps(other.to_json()))
+        yield from ("draw o3", None)
+
+    typed = lines()
+    monkeypatch.setattr("kibitz.cli.rummikub.dialogue.ask", lambda prompt: next(typed))
+    assert "game-1.json" in kibitz("rummikub", "assist", "--resume", path).out
+    racks = [Assistant.load(file).position.rack for file in (path, tmp_path / "game-1.json")]
+    assert list(map(write_tiles, racks)) == ["k1 b2", "k1 o3"]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -57,6 +149,12 @@ def test_the_score_pad_runs_across_rounds(kibitz, tmp_path):
         ("rack k1 (not opened)", "say apart whether you have opened"),
         ("rack", "say which tiles"),
         ("sovle", "did you mean 'solve'"),
+        ("pass", "the pool still holds"),
+        ("drew b9", "your own is `draw b9`"),
+        ("P2 has 200", "the tiles of P2 must be from 0"),
+        ("P2 sings", "after a name comes"),
+        ("turn P3", "unknown player"),
+        ("also add r4 to 1", "nothing to add to"),
         ("score Nobody 3", "a score is a player"),
     ],
 )
@@ -69,8 +167,17 @@ def test_a_mistake_changes_nothing(kibitz, tmp_path, line, message):
 def test_the_stored_format(tmp_path):
     path = tmp_path / "game.json"
     path.write_text(json.dumps(SAVED), encoding="utf-16")
-    assert Assistant.load(path).to_json() == SAVED
-    with pytest.raises(KibitzError, match="version 2"):
-        Assistant.from_json(SAVED | {"version": 2})
+    assistant = Assistant.load(path)
+    assert str(assistant.position) == "Rack:  k2 j\nTable: r1 r2 j=r3"
+    assert (assistant.totals, assistant.rack_sizes, assistant.opened) == (
+        [12, -12],
+        (2, 14),
+        (True,) * 2,
+    )
+    assistant.draw("b5")
+    stored = json.loads(json.dumps(assistant.to_json()))
+    assert Assistant.from_json(stored).to_json() == stored
+    with pytest.raises(KibitzError, match="version 3"):
+        Assistant.from_json(SAVED | {"version": 3})
     with pytest.raises(KibitzError, match="3 play"):
         Assistant.from_json(SAVED | {"players": ["a", "b", "c"]})

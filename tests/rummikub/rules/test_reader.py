@@ -11,8 +11,9 @@ from kibitz import KibitzError
 from kibitz.cli.rummikub.drawing import Painter, labelled
 from kibitz.rummikub import Meld, Position
 from kibitz.rummikub.rules.melds import write_table
+from kibitz.rummikub.rules.notation import read_notation
 from kibitz.rummikub.rules.presets import PRESETS
-from kibitz.rummikub.rules.tiles import translate, write_tiles
+from kibitz.rummikub.rules.tiles import write_tiles
 from tests.rummikub.samples import any_position
 
 RACKS = {
@@ -187,10 +188,12 @@ def test_what_is_written_reads_back(notation):
     for seed in range(200):
         position = any_position(seed)
         rack, table = write_tiles(position.rack), write_table(position.table)
-        typed = translate(rack, notation), translate(table, notation)
+        typed = tuple(map(read_notation(notation).write, (rack, table)))
         assert Position(*typed, position.rules, opened=position.opened) == position
         assert Position(**position.to_json()) == position
-        assert Position(translate(str(position), notation), rules=position.rules) == position
+        assert (
+            Position(read_notation(notation).write(str(position)), rules=position.rules) == position
+        )
         assert eval(repr(position)) == replace(position, rules=PRESETS.parse(position.rules))
 
 
@@ -202,7 +205,7 @@ def test_what_the_terminal_draws_reads_back(notation, width):
         console.print(part)
         return console.file.getvalue()
 
-    paint = Painter(notation)
+    paint = Painter(read_notation(notation))
     for seed in range(40):
         position = any_position(seed, melds=seed % 14)
         table, rules = position.table, position.rules

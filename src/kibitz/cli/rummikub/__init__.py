@@ -4,7 +4,7 @@ from kibitz.cli import options
 from kibitz.cli.rummikub import assist, count, hints, play, solve, study
 
 app = options.group(
-    "Rummikub: the best move under any house rules, and help at the table.",
+    "Rummikub: advice and the best move under any house rules, and help at the table.",
     options.examples(
         'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
         "rummikub assist",

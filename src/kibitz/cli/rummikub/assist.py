@@ -22,10 +22,11 @@ def assist(
     rules: options.Rules = None,
     players: Annotated[
         str | None,
-        typer.Option(metavar="NAMES", help="For the score pad, parted by commas; you come first."),
+        typer.Option(metavar="NAMES", help="In turn order, parted by commas; you come first."),
     ] = None,
     goal: shared.Goal = None,
     notation: shared.Notation = None,
+    colours: shared.Colours = None,
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
@@ -35,8 +36,8 @@ def assist(
     from kibitz.core.errors import pick
     from kibitz.rummikub.explain.assist import Assistant
     from kibitz.rummikub.explain.solving import GOALS
+    from kibitz.rummikub.rules.notation import read_notation
     from kibitz.rummikub.rules.presets import PRESETS
-    from kibitz.rummikub.rules.tiles import read_notation
 
     if resume:
         refuse_with_resume(rules=rules, players=players)
@@ -47,4 +48,4 @@ def assist(
         assistant = Assistant(names or ["Me", *others], rules)
     path = save or resume or new_file("assist")
     aim = pick("goal", goal or "tiles", GOALS)
-    Dialogue(assistant, path, aim, read_notation(notation or "tiles")).run()
+    Dialogue(assistant, path, aim, read_notation(notation, colours)).run()

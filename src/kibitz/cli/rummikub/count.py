@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kibitz.cli import options, output
-from kibitz.cli.answer import answer
 from kibitz.cli.rummikub import shared
 
 if TYPE_CHECKING:
+    from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.questions import Counts
 
 app = options.group()
@@ -35,6 +35,7 @@ def count(
     ] = None,
     rack: shared.Rack = None,
     table: shared.Table = None,
+    colours: shared.Colours = None,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
@@ -42,11 +43,11 @@ def count(
     from kibitz.rummikub.questions import CountQuestion
 
     fields = {"size": size, "rules": rules, "holds": holds, "unseen": unseen}
-    asked = {**fields, "rack": rack, "table": table}
-    answer(CountQuestion, asked, _draw, as_json=as_json, batch=batch)
+    asked = {**fields, "rack": rack, "table": table, "colours": colours}
+    shared.answer_in_kind(CountQuestion, asked, _draw, as_json, batch)
 
 
-def _draw(counts: "Counts") -> None:
+def _draw(_: "Painter", counts: "Counts") -> None:
     from rich.text import Text
 
     sizes = output.table(">Size", ">Split into melds", ">Distinct racks", ">One in")

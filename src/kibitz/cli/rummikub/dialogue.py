@@ -3,60 +3,70 @@
 import re
 from pathlib import Path
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from kibitz.cli.game_loop import ask
 from kibitz.cli.output import printable, show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
-from kibitz.cli.rummikub.drawing import Painter
+from kibitz.cli.rummikub.drawing import Painter, opponents, score_pad
 from kibitz.cli.saving import Autosave
 from kibitz.core.errors import KibitzError, pick, quote, unknown
-from kibitz.rummikub.explain.assist import Assistant
+from kibitz.core.text import whole_number
+from kibitz.rummikub.explain.assist import Assistant, UnclearScoreError
 from kibitz.rummikub.explain.checking import hidden_jokers
 from kibitz.rummikub.explain.hints import GRADES, hint, wanted_tiles
 from kibitz.rummikub.explain.solving import solve
 from kibitz.rummikub.rules.melds import Table
-from kibitz.rummikub.rules.reader import read_meld, read_row, read_tiles
+from kibitz.rummikub.rules.notation import Notation
+from kibitz.rummikub.rules.reader import read_heap, read_meld, read_row, read_tiles
 from kibitz.rummikub.rules.rows import settled
-from kibitz.rummikub.rules.tiles import Notation, refusing_in
+from kibitz.rummikub.rules.tiles import counted, write_tiles
 
 COMMANDS = {
     "rack r1-3 k7 j": "set your whole rack",
     "draw b9": "you drew a tile",
+    "me new …": "you laid tiles: `me` before new, add or change",
+    "play": "you made the move that Kibitz showed last",
+    "pass": "you passed, with the pool empty",
     "new k3-5, kob9": "an opponent laid melds",
     "add r4 to 2": "an opponent added to meld 2",
     "change 2 5: r1-4, r5-7": "an opponent made these of melds 2 and 5",
-    "me new …": "your own turn: `me` before new, add or change",
-    "table r1-3, kob9": "set the whole table",
-    "opened yes": "you have opened (or: opened no)",
+    "drew": "an opponent drew; so did any who are skipped",
+    "P2 new …": "a name before any of those four says who",
+    "also add …": "the same turn goes on, whoever's it is",
+    "table r1-3, kob9": "the whole table, after a turn or to put it right",
     "hint": "is there a move? Again: which tiles? Again: how?",
-    "solve": "the best move",
-    "play": "you made the best move",
+    "solve": "the most you can play",
     "wanted": "the tiles that would let you play",
     "jokers": "look for hidden jokers",
-    "score P2 12, P3 r1 j": "end the round: others' points or tiles left",
+    "turn P2": "put right whose turn it is",
+    "P2 has 9": "put right an opponent's number of tiles",
+    "opened yes": "put right whether you have opened; or: P2 opened no",
+    "score P2 12, P3 r1 j": "end the round: points or tiles left, but for who went out",
     "pad": "the score pad",
     "show": "the rack and the table",
     "undo": "take back the last change",
     "quit": "stop; everything is saved",
 }
 EDITS = ("new", "add", "change")
+DRAWS = ("drew", "draws", "passed", "passes")
+ANSWERS = {"yes": True, "y": True, "no": False, "n": False}
 
 
 class Dialogue:
     def __init__(self, assistant: Assistant, path: Path, goal: str, notation: Notation) -> None:
         self.assistant, self.file, self.goal = assistant, Autosave(path), goal
-        self.paint = Painter(notation)
+        self.paint, self.notation = Painter(notation), notation
         self.grade = 0
+        self.unclear: dict[str, int] | None = None  # a score that waits for a yes or a no
 
     def run(self) -> None:
         show(Text("Start with `rack` and your tiles. Type `help` for the rest.", "dim"))
-        show(self.paint.position(self.assistant.position))
+        self._show()
         try:
             while (line := ask("> ")) is not None and line.lower() not in ("quit", "exit"):
                 try:
-                    with refusing_in(self.paint.notation):
+                    with self.notation.refusals():
                         self._obey(line)
                 except KibitzError as error:
                     show(Text(printable(str(error)), "red"))
@@ -67,112 +77,228 @@ class Dialogue:
         word, rest = first_word(line)
         if not word:
             return
-        if word in COMMANDS:
+        unclear, self.unclear = self.unclear, None
+        if unclear is not None and word not in ANSWERS:
+            show(Text("The round was not scored.", "yellow"))
+        if word in COMMANDS and word != "drew":
             check_bare(word, rest)
-        if (reply := self._answer(word)) is not None:
-            show(reply)
+        if self._answer(word):
             return
-        rounds = self.assistant.scores
-        self._change(word, rest)
+        rounds, news = len(self.assistant.scores), []
+        if unclear is not None and word in ANSWERS:
+            left = self.assistant.rules.points(self.assistant.position.rack)
+            self.assistant.end_round(
+                {self.assistant.players[0]: 0 if ANSWERS[word] else left} | unclear
+            )
+        elif word == "score":
+            if not self._score(rest):
+                return
+        else:
+            news = self._change(line)
         self.grade = 0
-        self.file.save(self.assistant.save)
-        if self.assistant.scores != rounds:
-            show(self._pad())
-        if word != "score":
-            show(self.paint.position(self.assistant.position))
+        self.file.save(self.assistant.to_json())
+        show(*map(self.paint.text, news))
+        if len(self.assistant.scores) != rounds:
+            show(score_pad(self.assistant.pad))
+        if len(self.assistant.scores) <= rounds:
+            self._show()
 
-    def _answer(self, word: str) -> RenderableType | None:
-        """The reply to a command that changes nothing."""
+    def _show(self) -> None:
+        assistant, now = self.assistant, self.assistant.now
+        status = opponents(now.view, assistant.players, self.notation)
+        if now.mover is not None:
+            status.append(printable(f" · to move: {assistant.players[now.mover]}"))
+        show(status, self.paint.position(now.position))
+        if 0 in now.sizes:
+            name = assistant.players[1 + now.sizes.index(0)]
+            note = f"{name} is out: `score` ends the round. If not, say so as in `{name} has 3`."
+        elif now.laid_last == 0 and not now.position.rack:
+            note = "You are out: `score` ends the round."
+        elif now.passes >= len(assistant.players):
+            note = "Nobody is left to move: `score` ends the round."
+        else:
+            return
+        show(Text(printable(note), "yellow"))
+
+    def _answer(self, word: str) -> bool:
+        """Reply to a command that changes nothing, if it is one."""
         position = self.assistant.position
         match word:
             case "help" | "?":
                 rows = table("", "")
                 for command, meaning in COMMANDS.items():
-                    rows.add_row(Text(command, "cyan"), meaning)
-                return rows
+                    rows.add_row(Text(self._example(command), "cyan"), meaning)
+                show(rows)
             case "hint":
                 self.grade = min(self.grade + 1, GRADES)
-                return self.paint.hint(hint(position, self.grade, self.goal))
+                show(self.paint.hint(hint(position, self.grade, self.goal)))
             case "solve":
-                return self.paint.solution(solve(position, self.goal))
+                show(self.paint.solution(solve(position, self.goal)))
             case "wanted":
-                return self.paint.wanted(wanted_tiles(position))
+                show(self.paint.wanted(wanted_tiles(position)))
             case "jokers":
-                return self.paint.hidden(hidden_jokers(position))
+                show(self.paint.hidden(hidden_jokers(position)))
             case "pad":
-                return self._pad()
+                show(score_pad(self.assistant.pad))
             case "show":
-                return self.paint.position(position)
-        return None
+                self._show()
+            case _:
+                return False
+        return True
 
-    def _change(self, word: str, rest: str) -> None:
-        assistant = self.assistant
-        if word in ("rack", "draw", "table", *EDITS) and not rest:
+    def _example(self, command: str) -> str:
+        names = dict(zip(("P2", "P3"), self.assistant.players[1:], strict=False))
+        text = self.notation.write(command) if self.notation.colours else command
+        return printable(re.sub("P[23]", lambda found: names.get(found[0], found[0]), text))
+
+    def _change(self, line: str) -> list[str]:
+        """Take in what a line says, and return what was understood."""
+        assistant, (word, rest) = self.assistant, first_word(line)
+        if word in ("rack", "table", "draw") and not rest:
             example = next(command for command in COMMANDS if command.startswith(word))
             raise KibitzError(f"say which tiles, as in: {example}")
         match word:
             case "rack":
-                assistant.set_rack(rest)
-            case "draw":
-                assistant.draw(rest)
+                assistant.set_rack(self.notation.read(rest))
             case "table":
-                assistant.set_table(rest)
-            case "opened":
-                assistant.set_opened(pick("answer", rest or "yes", ("yes", "no")) == "yes")
-            case "me":
-                edit, rest = first_word(rest)
-                if edit not in EDITS:
-                    raise KibitzError("after `me` comes new, add or change, as in: me new r10-12")
-                assistant.play(self._edited(edit, rest))
+                text = self.notation.read(rest)
+                return [*self._heap_note(text), *assistant.see_table(text)]
+            case "turn":
+                seat, extra = self._player(rest)
+                if seat is None or extra:
+                    raise unknown("player", rest, assistant.players)
+                assistant.set_mover(seat)
+            case "also":
+                return assistant.go_on(self._edited(rest))
+            case "undo":
+                assistant.undo()
+            case "draw" | "pass" | "play" | "opened":
+                return self._own(word, rest)
+            case _ if word in EDITS + DRAWS:
+                return self._opponents(None, word, rest)
+            case _:
+                seat, rest = self._player(line)
+                if seat is None:
+                    words = (command.split()[0] for command in COMMANDS if "P2" not in command[:2])
+                    raise unknown("command", word, (*words, *assistant.players))
+                return (
+                    self._opponents(seat, *first_word(rest))
+                    if seat
+                    else self._own(*first_word(rest))
+                )
+        return []
+
+    def _own(self, word: str, rest: str) -> list[str]:
+        assistant = self.assistant
+        match word:
+            case "draw" | "drew" if rest:
+                return assistant.draw(self.notation.read(rest))
+            case "pass" | "passed":
+                if pool := assistant.view.pool_size:
+                    raise KibitzError(
+                        f"by what was typed the pool still holds {pool}: say what you `draw`, "
+                        f"or put a rack right as in `{assistant.players[1]} has 9`"
+                    )
+                return assistant.draw("")
             case "play":
                 if (solution := solve(assistant.position, self.goal)).draws:
                     raise KibitzError("there is nothing to play; say what you `draw`")
-                assistant.play(solution.table)
-            case "score":
-                left = [self._points(text) for text in rest.split(",") if text]
-                if len(dict(left)) < len(left):
-                    raise KibitzError(f"a player is scored twice in {quote(rest)}")
-                assistant.end_round(dict(left))
-            case "undo":
-                assistant.undo()
+                return assistant.play(solution.table)
+            case "opened":
+                assistant.set_opened(_yes(rest))
+                return []
             case _ if word in EDITS:
-                assistant.opponent_played(self._edited(word, rest))
-            case _:
-                raise unknown("command", word, (command.split()[0] for command in COMMANDS))
+                return assistant.play(self._edited(f"{word} {rest}"))
+        raise KibitzError("after `me` comes new, add or change, as in: me new r10-12")
 
-    def _edited(self, word: str, text: str) -> Table:
+    def _opponents(self, seat: int | None, word: str, rest: str) -> list[str]:
+        assistant = self.assistant
+        if word in EDITS:
+            return assistant.opponent_played(self._edited(f"{word} {rest}"), seat)
+        if word in (*DRAWS, "draw", "pass"):
+            if rest and seat is None:
+                raise KibitzError(f"`{word}` is for an opponent; your own is `draw {rest}`")
+            check_bare(word, rest)
+            return assistant.opponent_drew(seat)
+        if seat and word == "has":
+            assistant.set_opponent(
+                seat, tiles=whole_number(rest.removesuffix("tiles"), "a rack's size")
+            )
+        elif seat and word == "opened":
+            assistant.set_opponent(seat, opened=_yes(rest))
+        else:
+            raise KibitzError("after a name comes new, add, change, drew, has or opened")
+        return []
+
+    def _edited(self, line: str) -> Table:
+        (word, text), read = first_word(line), self.notation.read
         melds, wrap = self.assistant.position.table, self.assistant.rules.wrap
+        if word not in EDITS:
+            raise KibitzError("after `also` comes new, add or change, as in: also add r4 to 2")
+        if not text:
+            example = next(command for command in COMMANDS if command.startswith(word))
+            raise KibitzError(f"say which tiles, as in: {example}")
         if word == "new":
-            return self.assistant.edited(melds=text)
+            return self.assistant.edited(melds=read(text))
         if word == "add":
             if not (found := re.fullmatch(r"(.*) (?:to|on) (\S+)", text, re.IGNORECASE)):
                 raise KibitzError("say which meld, as in: add r4 to 2")
             index = meld_index(found[2], len(melds))
-            row = melds[index].tokens + read_row(found[1], wrap)
+            row = melds[index].tokens + read_row(read(found[1]), wrap)
             meld = settled(row, wrap) or read_meld(row, wrap)  # which says why it is none
             return self.assistant.edited([index], str(meld))
         numbers, colon, made = text.partition(":")
         if not colon:
             raise KibitzError("say which melds become what, as in: change 2 5: r1-4, r5-7")
         gone = {meld_index(number, len(melds)) for number in numbers.replace(",", " ").split()}
-        return self.assistant.edited(gone, made)
+        return self.assistant.edited(gone, read(made))
+
+    def _heap_note(self, text: str) -> list[str]:
+        heap = read_heap(text, self.assistant.rules)
+        return [heap.note] if heap else []
+
+    def _score(self, text: str) -> bool:
+        """End the round, unless it takes a question first."""
+        left = [self._points(part) for part in text.split(",") if part.strip()]
+        if len(dict(left)) < len(left):
+            raise KibitzError(f"a player is scored twice in {quote(text)}")
+        try:
+            self.assistant.end_round(dict(left))
+        except UnclearScoreError:
+            self.unclear, rack = dict(left), self.assistant.position.rack
+            held = f"{write_tiles(rack)}, {counted(self.assistant.rules.points(rack), 'point')}"
+            question = (
+                f"Did you go out? `yes` scores you as the winner; `no` counts your rack: {held}."
+            )
+            show(self.paint.text(question, "yellow"))
+        return self.unclear is None
 
     def _points(self, text: str) -> tuple[str, int]:
         """A player, and the points or tiles that they have left."""
-        text, players = text.strip(), sorted(self.assistant.players, key=len, reverse=True)
-        for player in players:
-            if found := re.fullmatch(rf"{re.escape(player)}[\s:=]+(.+)", text, re.IGNORECASE):
-                if re.fullmatch("[0-9]{1,9}", found[1]):
-                    return player, int(found[1])
-                rules = self.assistant.rules
-                return player, rules.points(read_tiles(found[1], rules))
-        raise KibitzError(
-            f"a score is a player ({', '.join(players)}), then points or tiles, not {quote(text)}"
+        (seat, left), players, rules = (
+            self._player(text),
+            self.assistant.players,
+            self.assistant.rules,
         )
+        if seat is None or not left:
+            raise KibitzError(
+                f"a score is a player ({', '.join(players)}), then points or tiles, "
+                f"not {quote(text.strip())}"
+            )
+        if re.fullmatch("[0-9]{1,9}", left):
+            return players[seat], int(left)
+        return players[seat], rules.points(read_tiles(self.notation.read(left), rules))
 
-    def _pad(self) -> RenderableType:
-        pad = table("Round", *(f">{printable(player)}" for player in self.assistant.players))
-        for number, scores in enumerate(self.assistant.scores, 1):
-            pad.add_row(str(number), *(f"{score:+g}" for score in scores))
-        pad.add_row("Total", *(f"{total:+g}" for total in self.assistant.totals), style="bold")
-        return pad
+    def _player(self, text: str) -> tuple[int | None, str]:
+        """The seat whose name starts the text, and what follows it."""
+        seats = {"me": 0} | {name.lower(): seat for seat, name in enumerate(self.assistant.players)}
+        for name in sorted(seats, key=len, reverse=True):
+            if found := re.fullmatch(
+                rf"{re.escape(name)}(?:[\s:=]+(.*))?", text.strip(), re.IGNORECASE
+            ):
+                return seats[name], found[1] or ""
+        return None, text
+
+
+def _yes(text: str) -> bool:
+    return ANSWERS[pick("answer", text or "yes", ANSWERS)]

@@ -15,16 +15,18 @@ from kibitz.rummikub.explain.hints import GRADES, Hint, Wanted
 from kibitz.rummikub.explain.solving import Solution, caveat, headline
 from kibitz.rummikub.explain.steps import Step
 from kibitz.rummikub.rules.melds import Meld, unmatched
+from kibitz.rummikub.rules.notation import USUAL, Notation
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.rows import Row, write_row
+from kibitz.rummikub.rules.scorepad import ScorePad
+from kibitz.rummikub.rules.state import View
 from kibitz.rummikub.rules.tiles import (
+    COLOUR_NAMES,
     COLOURS,
     NAME_PATTERN,
-    Notation,
     Tile,
     counted,
     name,
-    translate,
     write_tiles,
 )
 
@@ -32,22 +34,34 @@ from kibitz.rummikub.rules.tiles import (
 _INKS = dict(
     zip(COLOURS + "j", ("grey7", "blue3", "dark_orange3", "red3", "dark_magenta"), strict=True)
 )
+_NAMED_INKS = dict(zip(COLOUR_NAMES, _INKS.values(), strict=False)) | {
+    "yellow": "dark_goldenrod",
+    "green": "green4",
+    "purple": "purple4",
+}
 _TILE = re.compile(rf"(?:j=)?{NAME_PATTERN.pattern}")
 
 
 @dataclass(frozen=True)
 class Painter:
-    notation: Notation = "tiles"
+    notation: Notation = USUAL
 
     def text(self, words: str, style: str = "") -> Text:
         """A sentence, with the tiles in it drawn as tiles."""
         painted, words, end = Text(style=style), printable(words), 0
         for tile in _TILE.finditer(words):
-            painted.append(translate(words[end : tile.start()], self.notation))
-            ink = _INKS[tile[0][0]]
-            painted.append(translate(tile[0], self.notation), f"bold {ink} on cornsilk1")
+            painted.append(self.notation.write(words[end : tile.start()]))
+            ink = self._ink(tile[0][0])
+            painted.append(self.notation.write(tile[0]), f"bold {ink} on cornsilk1")
             end = tile.end()
-        return painted.append(translate(words[end:], self.notation))
+        return painted.append(self.notation.write(words[end:]))
+
+    def _ink(self, letter: str) -> str:
+        own = dict(zip(COLOURS, self.notation.colours, strict=False))
+        return _NAMED_INKS.get(own.get(letter, ""), _INKS[letter])
+
+    def notes(self, *notes: str) -> list[Text]:
+        return [self.text(note, "yellow") for note in notes if note]
 
     def rack(self, *groups: Iterable[Tile]) -> Text:
         return self.text(" | ".join(filter(None, map(write_tiles, groups))) or "empty")
@@ -75,9 +89,10 @@ class Painter:
         new = unmatched(melds, melds if old is None else old)
         return self.rows([m.tokens for m in melds], [i for i, m in enumerate(melds) if m in new])
 
-    def position(self, position: Position) -> Table:
+    def position(self, position: Position) -> Group:
         rack = self.rack(position.rack).append("" if position.opened else "  (not opened)", "dim")
-        return labelled(("Table", self.melds(position.table)), ("Rack", rack))
+        lying = labelled(("Table", self.melds(position.table)), ("Rack", rack))
+        return Group(*self.notes(position.note), lying)
 
     def steps(self, steps: Sequence[Step]) -> Table:
         lines = table(">", "")
@@ -96,6 +111,13 @@ class Painter:
             after = self.melds(solution.table, solution.position.table)
             parts += ["", labelled(("Table", after), ("Rack", self.rack(solution.rack)))]
         return Group(*parts)
+
+    def advise_pointer(self, solution: Solution, command: str) -> Text:
+        """The most is often not the best, which nobody should be left to assume."""
+        what = "The most you can play is not always what wins"
+        if solution.draws or not solution.rack:
+            what = "This looks for the most you can play"
+        return Text(f"{what}; `{command}` gives each move's chances.", "dim")
 
     def hint(self, hint: Hint) -> RenderableType:
         return (
@@ -126,3 +148,25 @@ def labelled(*parts: tuple[str, RenderableType]) -> Table:
     for label, part in parts:
         grid.add_row(Text(label, "dim"), part)
     return grid
+
+
+def opponents(view: View, names: Sequence[str], notation: Notation) -> Text:
+    """What a player knows of the other racks and the pool."""
+    others = [
+        f"{names[seat]}: {notation.write(counted(size, 'tile'))}"
+        + ("" if opened else ", not opened")
+        for seat, (size, opened) in enumerate(zip(view.rack_sizes, view.opened, strict=True))
+        if seat != view.seat
+    ]
+    pool = f"pool: {view.pool_size}"
+    if view.rules.last_round and not view.pool_size:
+        pool += f", {counted(max(len(names) - view.passes, 0), 'turn')} left"
+    return Text(printable(" · ".join([*others, pool])), "dim")
+
+
+def score_pad(pad: ScorePad) -> Table:
+    lines = table("Round", *(f">{printable(player)}" for player in pad.players))
+    for number, scores in enumerate(pad.scores, 1):
+        lines.add_row(str(number), *(f"{score:+g}" for score in scores))
+    lines.add_row("Total", *(f"{total:+g}" for total in pad.totals), style="bold")
+    return lines

@@ -1,4 +1,4 @@
-"""`kibitz rummikub hint`, `wanted` and `check`: help that stops short of the best move."""
+"""`kibitz rummikub hint`, `wanted` and `check`: help that stops short of the move."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,14 +31,15 @@ def hint(
     opened: shared.Opened = None,
     goal: shared.Goal = None,
     notation: shared.Notation = None,
+    colours: shared.Colours = None,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
     """A nudge, for those who want to find the move themselves."""
     from kibitz.rummikub.questions import HintQuestion
 
-    fields = {"rack": rack, "table": table, "rules": rules, "opened": opened, "notation": notation}
-    asked = {**fields, "grade": grade, "goal": goal}
+    fields = {"rack": rack, "table": table, "rules": rules, "opened": opened, "goal": goal}
+    asked = {**fields, "grade": grade, "notation": notation, "colours": colours}
     shared.answer_in_kind(HintQuestion, asked, _draw_hint, as_json, batch)
 
 
@@ -51,14 +52,16 @@ def wanted(
     rules: options.Rules = None,
     opened: shared.Opened = None,
     notation: shared.Notation = None,
+    colours: shared.Colours = None,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
     """The tiles that would let a stuck rack play, or open."""
     from kibitz.rummikub.questions import WantedQuestion
 
-    fields = {"rack": rack, "table": table, "rules": rules, "opened": opened, "notation": notation}
-    shared.answer_in_kind(WantedQuestion, fields, _draw_wanted, as_json, batch)
+    fields = {"rack": rack, "table": table, "rules": rules, "opened": opened}
+    asked = {**fields, "notation": notation, "colours": colours}
+    shared.answer_in_kind(WantedQuestion, asked, _draw_wanted, as_json, batch)
 
 
 @app.command(
@@ -71,13 +74,14 @@ def check(
     table: shared.Table = None,
     rules: options.Rules = None,
     notation: shared.Notation = None,
+    colours: shared.Colours = None,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
     """Whether a table is legal, and whether it hides a joker."""
     from kibitz.rummikub.questions import CheckQuestion
 
-    fields = {"table": table, "rules": rules, "notation": notation}
+    fields = {"table": table, "rules": rules, "notation": notation, "colours": colours}
     shared.answer_in_kind(CheckQuestion, fields, _draw_check, as_json, batch)
 
 
@@ -86,6 +90,7 @@ def _draw_hint(paint: "Painter", nudge: "Hint") -> None:
     if nudge.grade < 3 and not nudge.solution.draws:
         more = "says with which tiles" if nudge.grade == 1 else "gives the steps"
         show(paint.text(f"--grade {nudge.grade + 1} {more}.", "dim"))
+    show(paint.advise_pointer(nudge.solution, "kibitz rummikub advise"))
 
 
 def _draw_wanted(paint: "Painter", tiles: "Wanted") -> None:
@@ -94,7 +99,7 @@ def _draw_wanted(paint: "Painter", tiles: "Wanted") -> None:
 
 def _draw_check(paint: "Painter", verdict: "TableCheck") -> None:
     faulty = [problem.meld for problem in verdict.problems if problem.meld is not None]
-    show(paint.rows(verdict.rows, faulty, "!"), "")
+    show(paint.rows(verdict.rows, faulty, "!"), *paint.notes(verdict.note), "")
     if verdict.hidden_jokers:
         show(paint.text("The table is legal.", "bold"), paint.hidden(verdict.hidden_jokers))
     else:

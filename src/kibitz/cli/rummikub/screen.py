@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -10,24 +10,19 @@ from rich.text import Text
 from kibitz.cli.game_loop import COMMANDS, Screen
 from kibitz.cli.output import show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
-from kibitz.cli.rummikub.drawing import Painter, labelled
+from kibitz.cli.rummikub.drawing import Painter, labelled, opponents, score_pad
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
 from kibitz.core.seats import is_person
 from kibitz.rummikub.explain.hints import GRADES, hint, wanted_tiles
 from kibitz.rummikub.explain.solving import headline, solve
-from kibitz.rummikub.rules.reader import read_row, read_rows
+from kibitz.rummikub.rules.notation import Notation
+from kibitz.rummikub.rules.reader import read_heap, read_row, read_rows
 from kibitz.rummikub.rules.rows import Row, row_of, settled
+from kibitz.rummikub.rules.scorepad import ScorePad
 from kibitz.rummikub.rules.state import Move, State, View
-from kibitz.rummikub.rules.tiles import (
-    Notation,
-    counted,
-    refusing_in,
-    translate,
-    without,
-    write_tiles,
-)
-from kibitz.rummikub.rules.turn import Operation, Turn
+from kibitz.rummikub.rules.tiles import without, write_tiles
+from kibitz.rummikub.rules.turn import Operation, Operator, Turn
 
 
 class RummikubScreen(Screen[State, Move, View]):
@@ -44,11 +39,14 @@ class RummikubScreen(Screen[State, Move, View]):
         "draw": "draw a tile instead of playing",
         "wanted": "the tiles that would let you play",
         "best": "lay out the best move; you can still undo it",
+        "pad": "the score pad, in a match",
     }
 
-    def __init__(self, match: Match[State, Move, View], notation: Notation) -> None:
+    def __init__(
+        self, match: Match[State, Move, View], notation: Notation, pad: ScorePad | None = None
+    ) -> None:
         super().__init__(match)
-        self.paint = Painter(notation)
+        self.paint, self.notation, self.pad = Painter(notation), notation, pad
         self._aside: dict[int, tuple[tuple[int, ...], ...]] = {}
         self._began: State | None = None
         self._turn: Turn
@@ -68,24 +66,17 @@ class RummikubScreen(Screen[State, Move, View]):
         if self.match.mover is None:
             return self._final()
         view, turn = self.match.game.view(self.match.state, seat), self.turn
-        noun = translate("tile", self.paint.notation)
-        others = [
-            f"{self.names[other]}: {counted(size, noun)}"
-            + ("" if view.opened[other] else ", not opened")
-            for other, size in enumerate(view.rack_sizes)
-            if other != seat
-        ]
         broken = [i for i, row in enumerate(turn.rows) if not settled(row, view.rules.wrap)]
         rack = self.paint.rack(*turn.aside, turn.loose)
         if not view.position.opened:
             rack.append(f"  (open with {view.rules.opening})", "dim")
         return Group(
-            Text(" · ".join([*others, f"pool: {view.pool_size}"]), "dim"),
+            opponents(view, self.names, self.notation),
             labelled(("Table", self.paint.rows(turn.table, broken, "!")), ("Rack", rack)),
         )
 
     def read(self, text: str) -> Move | None:
-        with refusing_in(self.paint.notation):
+        with self.notation.refusals():
             return self._obey(*first_word(text.lower()))
 
     def _obey(self, word: str, rest: str) -> Move | None:
@@ -99,7 +90,7 @@ class RummikubScreen(Screen[State, Move, View]):
                 nothing_to_draw = not self.match.state.pool and turn.rack == turn.position.rack
                 return turn.draw() if nothing_to_draw else turn.pass_()
             case "place" | "lay":
-                rows = enumerate(read_rows(rest, turn.position.rules.wrap), len(turn.rows))
+                rows = enumerate(self._melds(rest), len(turn.rows))
                 self._apply([Operation("place", row, index) for index, row in rows])
             case "put" | "add":
                 tiles, target = self._target(rest)
@@ -113,12 +104,16 @@ class RummikubScreen(Screen[State, Move, View]):
             case "split":
                 self._split(rest)
             case "organize" | "organise":
-                self._turn = turn.organize(rest)
+                self._turn = turn.organize(self.notation.read(rest))
                 self._aside[self.match.mover or 0] = self._turn.aside
             case "wanted":
                 show(self.paint.wanted(wanted_tiles(turn.position)))
             case "best" | "solve":
                 self._lay_out_best()
+            case "pad":
+                if self.pad is None:
+                    raise KibitzError("only a match has a score pad; start one with --rounds")
+                show(score_pad(self.pad))
             case "show":
                 pass  # every line is followed by the table
             case _:
@@ -208,8 +203,13 @@ class RummikubScreen(Screen[State, Move, View]):
         return meld_index(text, len(self.turn.rows))
 
     def _row(self, text: str) -> Row:
-        return read_row(text, self.turn.position.rules.wrap)
+        return read_row(self.notation.read(text), self.turn.position.rules.wrap)
+
+    def _melds(self, text: str) -> list[Row]:
+        text, rules = self.notation.read(text), self.turn.position.rules
+        heap = read_heap(text, rules)
+        return [meld.tokens for meld in heap.melds] if heap else read_rows(text, rules.wrap)
 
 
-def _each(operator: Literal["put", "pick"], row: Row, meld: int) -> list[Operation]:
+def _each(operator: Operator, row: Row, meld: int) -> list[Operation]:
     return [Operation(operator, (token,), meld) for token in row]

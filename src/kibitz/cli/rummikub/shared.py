@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 
 TILES_HELP = """\b
 Tiles: r4, 4r or red 4; several as r1-3, kor12 or red 1 2 3.
-Colours: k black, b blue (never black), o or y orange, r red.
+Colours: k black, b blue (never black), o or y orange, r red; or see --colours.
 Cards: Q♠, 10h, AS, hearts 9 10 J (after a suit's name, J is the jack).
 Clubs are black, spades blue, diamonds orange, hearts red.
-Melds are parted by commas, semicolons, bars, brackets or lines.
+Melds are parted by commas, semicolons, bars, brackets or lines;
+a table with none of these is arranged into melds.
 A joker is j, or j=r7; a run written in order fixes what it stands for.
 A rack or table that Kibitz has printed can be pasted back.
 
@@ -37,6 +38,14 @@ Goal = Annotated[
 Notation = Annotated[
     str | None, typer.Option(metavar="tiles|cards", help="Write tiles, or playing cards.")
 ]
+Colours = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAMES",
+        help="Your set's own names for black, blue, orange and red, as in green,blue,yellow,red. "
+        "They and their initials are then typed and printed.",
+    ),
+]
 
 
 def answer_in_kind(
@@ -50,12 +59,13 @@ def answer_in_kind(
     from kibitz.rummikub.rules.spelling import uses_cards
 
     typed = (fields.get(key) or "" for key in ("rack", "table"))
-    if not (as_json or batch or fields["notation"]) and any(map(uses_cards, typed)):
+    told = as_json or batch or fields.get("notation") or fields["colours"]
+    if not told and any(map(uses_cards, typed)):
         fields = {**fields, "notation": "cards"}
 
-    def paint(told: Any) -> None:
+    def paint(answered: Any) -> None:
         from kibitz.cli.rummikub.drawing import Painter
 
-        draw(Painter(told.notation), told.result)
+        draw(Painter(answered.notation), answered.result)
 
     answer(question, fields, paint, as_json=as_json, batch=batch)

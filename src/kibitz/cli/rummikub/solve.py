@@ -20,6 +20,8 @@ app = options.group()
     + options.examples(
         'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
         'rummikub solve --rack "k13 b13 o13 r2" --no-opened',
+        'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3 k9 o9 r9" --keep j',
+        'rummikub solve --rack "9G 2R" --table "6G 7G 8G" --colours green,blue,yellow,red',
         'rummikub solve --rack "Q♠ 2h AS" --table "KH AH j, 9s-Js" --rules cards --goal points',
         "rummikub solve --batch positions.jsonl --no-least-change",
     )
@@ -30,6 +32,9 @@ def solve(
     rules: options.Rules = None,
     opened: shared.Opened = None,
     goal: shared.Goal = None,
+    keep: Annotated[
+        str | None, typer.Option(metavar="TILES", help="Hold these back; name each copy.")
+    ] = None,
     least_change: Annotated[
         bool | None,
         typer.Option(
@@ -54,14 +59,16 @@ def solve(
         float | None, typer.Option(metavar="SECONDS", help="When to give up; 10 if not given.")
     ] = None,
     notation: shared.Notation = None,
+    colours: shared.Colours = None,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """The best move, and the steps that make it."""
+    """The most you can play this turn, and the steps that make it."""
     from kibitz.rummikub.questions import SolveQuestion
 
     fields = {"rack": rack, "table": table, "rules": rules, "opened": opened, "goal": goal}
-    fields |= {"least_change": least_change, "steps": steps, "notation": notation}
+    fields |= {"least_change": least_change, "steps": steps, "keep": keep}
+    fields |= {"notation": notation, "colours": colours}
     search = {"method": method, "hidden_jokers": hidden_jokers}
     limits = {"limit": limit, "time_limit": time_limit}
     shared.answer_in_kind(SolveQuestion, {**fields, **search, **limits}, _draw, as_json, batch)
@@ -71,3 +78,4 @@ def _draw(paint: "Painter", solution: "Solution") -> None:
     show(paint.position(solution.position), "", paint.solution(solution))
     if solution.nodes is not None:
         show("", paint.text(f"Nodes searched: {solution.nodes:,}", "dim"))
+    show("", paint.advise_pointer(solution, "kibitz rummikub advise"))

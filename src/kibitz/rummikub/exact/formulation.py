@@ -20,7 +20,7 @@ tile                 its copies in melds and on the rack, less the jokers that s
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from kibitz.rummikub.exact.locked import Placement, disjoint_sets, placements_of, releases
@@ -32,6 +32,7 @@ from kibitz.rummikub.rules.melds import (
     Meld,
     Table,
     shapes,
+    shapes_within_reach,
     tiles_on,
     with_tiles,
 )
@@ -63,7 +64,7 @@ class Formulation:
         self._patterns: list[Pattern | None] = []
         self._rack = counts_of(position.rack)
         self._have = counts_of((*position.rack, *tiles_on(position.table)))
-        self._shapes = _within_reach(self._have, self._rules.wrap)
+        self._shapes = shapes_within_reach(self._have, self._rules.wrap)
         self._locked = [
             number
             for number, meld in enumerate(position.table)
@@ -162,7 +163,7 @@ class Formulation:
     def _add_opening_on_the_way(self) -> None:
         """Melds that the tiles played could have opened with, before they were rearranged."""
         rack = counts_of(opening_tiles(self._position.rack, self._rules))
-        for faces in _within_reach(rack, self._rules.wrap):
+        for faces in shapes_within_reach(rack, self._rules.wrap):
             if terms := self._towards_opening(faces):
                 terms |= {("opening", face): 1 for face in faces}
                 self._add(self._rules.copies + rack[JOKER], terms)
@@ -211,17 +212,6 @@ class Formulation:
 
 def _real(meld: Meld) -> Faces:
     return tuple(tile for tile in meld.tiles if tile != JOKER)
-
-
-@cache
-def _masks(wrap: bool) -> dict[Faces, int]:
-    return {faces: sum(1 << face for face in faces) for faces in shapes(wrap)}
-
-
-def _within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
-    """The shapes that these tiles can make, as an ordered set."""
-    missing, jokers = sum(1 << face for face in range(JOKER) if not counts[face]), counts[JOKER]
-    return {f: None for f, mask in _masks(wrap).items() if (mask & missing).bit_count() <= jokers}
 
 
 @lru_cache(maxsize=2**14)

@@ -1,11 +1,10 @@
 """Making a new table look like the old one."""
 
 from contextlib import suppress
-from itertools import permutations
 
 from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all
-from kibitz.rummikub.rules.melds import Meld, Table, make_meld, tiles_on, unmatched
-from kibitz.rummikub.rules.tiles import JOKER, RANKS, rank
+from kibitz.rummikub.rules.melds import Table, joined, tiles_on, unmatched
+from kibitz.rummikub.rules.tiles import JOKER
 
 
 def undisturbed(before: Table, after: Table) -> Table:
@@ -45,15 +44,4 @@ def in_old_order(before: Table, after: Table) -> Table:
     for _, place, number in sorted(shares):
         if place not in placed and number in new:
             placed[place] = new.pop(number)
-    return (*(placed[place] for place in sorted(placed)), *_joined(list(new.values())))
-
-
-def _joined(melds: list[Meld]) -> list[Meld]:
-    """The melds with runs that meet made one: the solvers lay long runs in parts."""
-    for low, high in permutations([meld for meld in melds if meld.is_run], 2):
-        meet = high.faces[0] == low.faces[-1] + 1 and rank(high.faces[0]) > 1
-        if meet and len(low) + len(high) <= RANKS:
-            melds[melds.index(low)] = make_meld(low.faces + high.faces, low.jokers + high.jokers)
-            melds.remove(high)
-            return _joined(melds)
-    return melds
+    return (*(placed[place] for place in sorted(placed)), *joined(list(new.values())))

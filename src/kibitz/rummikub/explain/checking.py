@@ -11,11 +11,11 @@ from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.explain.solving import TIME_LIMIT
 from kibitz.rummikub.explain.steps import Step, StepJson, explain
 from kibitz.rummikub.rules.melds import Table, kept, tiles_on
-from kibitz.rummikub.rules.position import Position, unchecked
+from kibitz.rummikub.rules.position import NoteJson, Position, unchecked
 from kibitz.rummikub.rules.presets import PRESETS, Rules, surplus
-from kibitz.rummikub.rules.reader import Melds, read_meld, read_rows
+from kibitz.rummikub.rules.reader import Melds, read_heap, read_meld, read_rows
 from kibitz.rummikub.rules.rows import Row
-from kibitz.rummikub.rules.tiles import JOKER, without
+from kibitz.rummikub.rules.tiles import JOKER, ImpossibleTilesError, without
 
 
 class HiddenJokersJson(TypedDict):
@@ -79,7 +79,7 @@ class ProblemJson(TypedDict):
     text: str
 
 
-class TableCheckJson(TypedDict):
+class TableCheckJson(NoteJson):
     legal: bool
     table: list[list[str]]
     problems: list[ProblemJson]
@@ -99,18 +99,22 @@ class TableCheck:
     rows: tuple[Row, ...]  # as they were read
     problems: tuple[Problem, ...]
     hidden_jokers: HiddenJokers | None  # None unless the table is legal
+    note: str = ""  # how the table was read, if it had no melds marked
 
     @property
     def legal(self) -> bool:
         return not self.problems
 
     def to_json(self) -> TableCheckJson:
-        return {
+        fields: TableCheckJson = {
             "legal": self.legal,
             "table": [list(map(str, row)) for row in self.rows],
             "problems": [{"meld": p.meld, "text": p.text} for p in self.problems],
             "hidden_jokers": self.hidden_jokers.to_json() if self.hidden_jokers else None,
         }
+        if self.note:
+            fields["note"] = self.note
+        return fields
 
 
 def check_table(table: Melds, rules: str | Rules | None = None) -> TableCheck:
@@ -121,6 +125,11 @@ def check_table(table: Melds, rules: str | Rules | None = None) -> TableCheck:
     """
     rules = PRESETS.parse(rules)
     rows = read_rows(table, rules.wrap)
+    try:
+        heap = read_heap(table, rules)
+    except ImpossibleTilesError as error:
+        return TableCheck(tuple(rows), (Problem(None, str(error)),), None)
+    rows = [meld.tokens for meld in heap.melds] if heap else rows
     melds, problems = [], []
     for index, row in enumerate(rows):
         try:
@@ -131,4 +140,4 @@ def check_table(table: Melds, rules: str | Rules | None = None) -> TableCheck:
     tiles = (token.tile for row in rows for token in row)
     problems += (Problem(None, text) for text in surplus(tiles, rules))
     hidden = None if problems else hidden_jokers(Position((), melds, rules))
-    return TableCheck(tuple(rows), tuple(problems), hidden)
+    return TableCheck(tuple(rows), tuple(problems), hidden, heap.note if heap else "")

@@ -8,13 +8,13 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import check_range
 from kibitz.core.runtime import progress
 from kibitz.rummikub.explain.solving import Solution, SolutionJson, solve
-from kibitz.rummikub.rules.position import Position, with_rack
+from kibitz.rummikub.rules.position import NoteJson, Position, with_rack
 from kibitz.rummikub.rules.tiles import NAMES, Tile, write_tiles
 
 GRADES = 3
 
 
-class NudgeJson(TypedDict):
+class NudgeJson(NoteJson):
     grade: int
     can_play: bool
     text: str
@@ -38,6 +38,8 @@ class Hint:
     def to_json(self) -> HintJson:
         """Holds no more than the grade gives away."""
         fields = NudgeJson(grade=self.grade, can_play=not self.solution.draws, text=str(self))
+        if note := self.solution.position.note:
+            fields["note"] = note
         if self.grade >= 2:
             fields["played"] = [NAMES[tile] for tile in self.solution.played]
         if self.grade < GRADES:
@@ -55,7 +57,7 @@ class Hint:
 
 
 def hint(position: Position, grade: int = 1, goal: str = "tiles") -> Hint:
-    """A nudge towards the best move.
+    """A nudge towards the most that can be played.
 
     >>> print(hint(Position("k4 b4 r9", "r1-4"), grade=2))
     You can play k4 b4.
@@ -70,7 +72,7 @@ class WantedTileJson(TypedDict):
     played: list[str]
 
 
-class WantedJson(TypedDict):
+class WantedJson(NoteJson):
     stuck: bool
     wanted: list[WantedTileJson]
     chance: float
@@ -80,7 +82,7 @@ class WantedJson(TypedDict):
 class WantedTile:
     tile: Tile
     unseen: int  # copies that are in the pool or on other racks
-    played: tuple[Tile, ...]  # what the best move would then play
+    played: tuple[Tile, ...]  # the most that could then be played
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,10 @@ class Wanted:
             {"tile": NAMES[t.tile], "unseen": t.unseen, "played": [NAMES[p] for p in t.played]}
             for t in self.tiles
         ]
-        return {"stuck": self.stuck, "wanted": tiles, "chance": self.chance}
+        fields = WantedJson(stuck=self.stuck, wanted=tiles, chance=self.chance)
+        if self.position.note:
+            fields["note"] = self.position.note
+        return fields
 
 
 def wanted_tiles(position: Position) -> Wanted:

@@ -1,9 +1,8 @@
-"""The best move, with the steps that make it."""
+"""The most that one turn can play, with the steps that make it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NotRequired, TypeVar, cast, get_args
-
-from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.rummikub.bots import human_search
@@ -14,9 +13,23 @@ from kibitz.rummikub.explain.steps import Step, StepJson, explain
 from kibitz.rummikub.rules import notebook
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table, kept
-from kibitz.rummikub.rules.position import Goal, Position, PositionJson
+from kibitz.rummikub.rules.position import (
+    Goal,
+    NoteJson,
+    Position,
+    PositionJson,
+    with_rack,
+)
+from kibitz.rummikub.rules.reader import Tiles, read_tiles
 from kibitz.rummikub.rules.state import DRAW, Move
-from kibitz.rummikub.rules.tiles import NAMES, Tile, counted, without
+from kibitz.rummikub.rules.tiles import (
+    NAMES,
+    ImpossibleTilesError,
+    Tile,
+    counted,
+    without,
+    write_tiles,
+)
 
 Word = TypeVar("Word", bound=str)
 Method = Literal["exact", "exhaustive", "human"]
@@ -27,7 +40,7 @@ TIME_LIMIT = 10.0  # seconds
 LONGEST_TIME_LIMIT = 3600.0
 
 
-class SolutionJson(TypedDict):
+class SolutionJson(NoteJson):
     tiles: int
     points: int
     kept: int
@@ -51,6 +64,7 @@ class Solution:
     proven: bool  # there is no better move
     gave_up: bool  # a limit cut the work short
     nodes: int | None = None  # those searched, unless the method was `exact`
+    held: tuple[Tile, ...] = ()  # the tiles that it was told to keep
 
     @property
     def tiles(self) -> int:
@@ -91,6 +105,8 @@ class Solution:
             "proven": self.proven,
             "gave_up": self.gave_up,
         }
+        if self.position.note:
+            fields["note"] = self.position.note
         if self.nodes is not None:
             fields["nodes"] = self.nodes
         if self.steps is not None:
@@ -107,15 +123,18 @@ class Solution:
 
 
 def headline(solution: Solution) -> str:
+    keeping = f" while keeping {write_tiles(solution.held)}" if solution.held else ""
     if solution.draws:
-        return "Draw: nothing can be played." if solution.proven else "Draw: no play was found."
+        return (
+            f"Draw: {'nothing can be played' if solution.proven else 'no play was found'}{keeping}."
+        )
     text = f"Play {counted(len(solution.played), 'tile')}"
     if taken := without(solution.rack, solution.position.rack):
         text += f" and take {len(taken)} back"
     change = f"shedding {counted(solution.points, 'point')}"
     if solution.points < 0:
         change = f"for {counted(-solution.points, 'more point')} on the rack"
-    return f"{text}, {change}{'' if solution.rack else ', and go out'}."
+    return f"{text}{keeping}, {change}{'' if solution.rack else ', and go out'}."
 
 
 def caveat(solution: Solution) -> str | None:
@@ -129,6 +148,7 @@ def solve(
     position: Position,
     goal: str = "tiles",
     *,
+    keep: Tiles | Sequence[Tile] = (),
     least_change: bool = True,
     steps: bool | None = None,
     method: str = "exact",
@@ -136,11 +156,11 @@ def solve(
     limit: int | None = None,
     time_limit: float = TIME_LIMIT,
 ) -> Solution:
-    """The best move for a goal: the fewest `tiles` left, or the fewest `points`.
+    """The most you can play: the fewest `tiles` left, or the fewest `points`. See also `advise`.
 
-    `least_change` breaks ties by keeping the most melds; steps come with it unless `steps` says
-    otherwise. `method` is `exact`, `exhaustive` or `human`. The last two stop after `limit`
-    nodes, and `human` looks for hidden jokers only if asked.
+    The tiles in `keep` stay on the rack. `least_change` breaks ties by keeping the most melds;
+    steps come with it unless `steps` says otherwise. `method` is `exact`, `exhaustive` or `human`.
+    The last two stop after `limit` nodes, and `human` looks for hidden jokers only if asked.
 
     >>> print(solve(Position("k4 b4 r9", "r1-4")))
     Play 2 tiles, shedding 8 points.
@@ -151,26 +171,31 @@ def solve(
         raise KibitzError(f"time_limit must be over 0 and at most 3,600 s, not {quote(time_limit)}")
     if limit is not None:
         check_range("limit", limit, 1, MOST_NODES)
-    nodes = None
+    held = read_tiles(keep, position.rules) if keep else ()
+    if lacking := without(held, position.rack):
+        raise ImpossibleTilesError(f"cannot keep '{write_tiles(lacking)}', which the rack lacks")
+    free, nodes = with_rack(position, without(position.rack, held)) if held else position, None
     if method == "exact":
-        play = best_play(position, aim, least_change, time_limit)
+        play = best_play(free, aim, least_change, time_limit)
         rack, table, gave_up = play.rack, play.table, not play.proven
     else:
         if method == "human":
             limit = limit or human_search.LIMIT
-            search = human_search.human_search(position, aim, hidden_jokers, limit, time_limit)
+            search = human_search.human_search(free, aim, hidden_jokers, limit, time_limit)
         else:
             limit = limit or exhaustive.LIMIT
-            search = exhaustive.exhaustive_search(position, aim, least_change, limit, time_limit)
+            search = exhaustive.exhaustive_search(free, aim, least_change, limit, time_limit)
         table = position.table if search.table is None else search.table
-        rack, gave_up, nodes = position.rack_after(table), search.gave_up, search.nodes
+        rack, gave_up, nodes = free.rack_after(table), search.gave_up, search.nodes
+    proven = not gave_up and (method != "human" or not rack)
+    if held:
+        rack = tuple(sorted(rack + held))
     if rack == position.rack:
         table = position.table
     told = None
     if least_change if steps is None else steps:
         told, table = explain(position, _with_old_names(position, table))
-    proven = not gave_up and (method != "human" or not rack)
-    return Solution(position, rack, table, told, proven, gave_up, nodes)
+    return Solution(position, rack, table, told, proven, gave_up, nodes, held)
 
 
 def _choice(kind: str, word: str, choices: tuple[Word, ...]) -> Word:

@@ -8,7 +8,7 @@ worth  the sum of a meld's ranks, a joker counting as the tile it stands for
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, Token, colour, rank, tile_of
 
@@ -118,13 +118,19 @@ def shapes_through(face: Tile, wrap: bool, longest: int) -> tuple[tuple[Tile, ..
 
 
 @cache
-def _shape_set(wrap: bool) -> frozenset[tuple[Tile, ...]]:
-    return frozenset(shapes(wrap))
+def _masks(wrap: bool) -> dict[Faces, int]:
+    return {faces: sum(1 << face for face in faces) for faces in shapes(wrap)}
+
+
+def shapes_within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
+    """The shapes that these tiles can make, as an ordered set."""
+    missing, jokers = sum(1 << face for face in range(JOKER) if not counts[face]), counts[JOKER]
+    return {f: None for f, mask in _masks(wrap).items() if (mask & missing).bit_count() <= jokers}
 
 
 def is_meld(meld: Meld, wrap: bool) -> bool:
     """Whether it is a run or group, lying in order, with each real tile as its own face."""
-    if meld.faces not in _shape_set(wrap) or len(meld.tiles) != len(meld.faces):
+    if meld.faces not in _masks(wrap) or len(meld.tiles) != len(meld.faces):
         return False
     return meld.tiles == meld.faces or all(
         tile in (face, JOKER) for tile, face in zip(meld.tiles, meld.faces, strict=True)
@@ -166,6 +172,17 @@ def jokers_alone(number: int) -> Meld:
     else:
         faces = run_faces(tile_of(0, RANKS + 1 - number), number)
     return make_meld(faces, faces)
+
+
+def joined(melds: list[Meld]) -> list[Meld]:
+    """The melds with runs that meet made one: the solvers lay long runs in parts."""
+    for low, high in permutations([meld for meld in melds if meld.is_run], 2):
+        meet = high.faces[0] == low.faces[-1] + 1 and rank(high.faces[0]) > 1
+        if meet and len(low) + len(high) <= RANKS:
+            melds[melds.index(low)] = make_meld(low.faces + high.faces, low.jokers + high.jokers)
+            melds.remove(high)
+            return joined(melds)
+    return melds
 
 
 def tiles_on(table: Iterable[Meld]) -> list[Tile]:

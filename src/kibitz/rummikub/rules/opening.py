@@ -11,9 +11,8 @@ from kibitz.rummikub.rules.melds import (
     jokers_alone,
     melds_in,
     melds_with,
-    shapes,
-    with_tiles,
 )
+from kibitz.rummikub.rules.packing import melds_worth
 from kibitz.rummikub.rules.presets import Rules, needs_single_meld, opening_tiles
 from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, counts_of, rank
 
@@ -34,7 +33,6 @@ def find_opening(tiles: tuple[Tile, ...], rules: Rules) -> Table | None:
     """Melds from these tiles that are enough to open, if there are any.
 
     Trying melds settles the usual openings at once, but takes exponential time over a high one.
-    That goes to HiGHS, and not to Kibitz's solver, whose answers the judge must be able to check.
     """
     tiles, needed = opening_tiles(tiles, rules), max(rules.opening, 1)
     for meld in melds_in(tiles, rules.wrap):
@@ -45,7 +43,7 @@ def find_opening(tiles: tuple[Tile, ...], rules: Rules) -> Table | None:
     try:
         return _search(needed, counts_of(tiles), rules.wrap, {}, count(1))
     except _OutOfNodesError:
-        return _pack(needed, counts_of(tiles), rules.wrap)
+        return melds_worth(needed, counts_of(tiles), rules.wrap)
 
 
 def _search(
@@ -73,23 +71,3 @@ def _search(
     if tile is None:
         return None
     return _search(needed, [*counts[:tile], 0, *counts[tile + 1 :]], wrap, failed, nodes)
-
-
-def _pack(needed: int, counts: list[int], wrap: bool) -> Table | None:
-    """Set packing: how often each shape is laid, with jokers for the faces that run short."""
-    import highspy
-
-    solver = highspy.Highs()
-    solver.silent()
-    laid = {faces: solver.addIntegral() for faces in shapes(wrap) if len(faces) <= LONGEST_NEEDED}
-    jokers = [solver.addVariable() for _ in range(JOKER)]
-    for face in range(JOKER):
-        asked = solver.qsum(times for faces, times in laid.items() if face in faces)
-        solver.addConstr(asked - jokers[face] <= counts[face])
-    solver.addConstr(solver.qsum(jokers) <= counts[JOKER])
-    solver.addConstr(solver.qsum(sum(map(rank, f)) * times for f, times in laid.items()) >= needed)
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return None
-    chosen = zip(laid, solver.getSolution().col_value, strict=False)
-    return tuple(with_tiles(faces, counts) for faces, times in chosen for _ in range(round(times)))

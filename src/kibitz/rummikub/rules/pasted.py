@@ -12,7 +12,7 @@ from kibitz.core.errors import KibitzError
 _LABEL = re.compile(r"^[ \t]*(rack|table)\b:?", re.MULTILINE)
 _NOT_OPENED = re.compile(r"\((?:not opened|open with [0-9]+)\)")
 # An unmarked number is a meld's only before a whole tile: in `1 2 3 red` it is a rank.
-_WHOLE_TILE = r"[kbor]+[0-9]|j(?:oker)?=|(?:[0-9]+|[ajqk])[♣♠♦♥]"
+_WHOLE_TILE = r"[kbor]+[0-9]|j(?:oker)?=|(?:[0-9]+|[ajqk])(?:[♣♠♦♥]|[csdh]\b)"
 _NUMBER = re.compile(
     rf"(?:^|(?<=\s\s)|(?<=^\s))([0-9]{{1,3}})([*!.):]\s+|\s+(?={_WHOLE_TILE}))", re.MULTILINE
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -10,11 +10,15 @@ from kibitz.core.errors import IllegalMoveError, KibitzError
 from kibitz.rummikub.rules import notebook, pasted
 from kibitz.rummikub.rules.melds import Meld, Table, tiles_on, write_table
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
-from kibitz.rummikub.rules.reader import Melds, Tiles, read_table, read_tiles
+from kibitz.rummikub.rules.reader import Melds, Tiles, read_heap, read_table, read_tiles
 from kibitz.rummikub.rules.spelling import clean
 from kibitz.rummikub.rules.tiles import Tile, counts_of, name, tiles_of, write_tiles
 
 Goal = Literal["tiles", "points"]
+
+
+class NoteJson(TypedDict):
+    note: NotRequired[str]  # how the table was read, if it had no melds marked
 
 
 class PositionJson(TypedDict):
@@ -41,6 +45,7 @@ class Position:
     table: Table
     rules: Rules
     opened: bool
+    note = ""  # how the table was read, if it had no melds marked
 
     def __init__(
         self,
@@ -57,9 +62,12 @@ class Position:
                 raise KibitzError("the table is given twice: the rack has a line 'Table' too")
             rack, unopened = pasted.without_opening_note(parts.get("rack", ""))
             table, opened = table or parts.get("table", ()), opened and not unopened
-        rack, table = read_tiles(rack, rules), read_table(table, rules)
+        rack, heap = read_tiles(rack, rules), read_heap(table, rules)
+        table = heap.melds if heap else read_table(table, rules)
         check_supply((*rack, *tiles_on(table)), rules)
         vars(self).update(rack=rack, table=table, rules=rules, opened=opened)
+        if heap:
+            vars(self)["note"] = heap.note
 
     def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
         """The rack that is left when a turn ends with this table."""

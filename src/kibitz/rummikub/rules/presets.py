@@ -1,16 +1,24 @@
 """The house rules and their presets."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import TypeVar
 
 from kibitz.core.errors import check_range
 from kibitz.core.options import Presets, RuleSet
 from kibitz.rummikub.rules.tiles import JOKER, NAMES, ImpossibleTilesError, Tile, counts_of, rank
 
+Value = TypeVar("Value")
+
 MOST_JOKERS = 6
 HIGHEST_OPENING = 1000
 DEAREST_JOKER = 10_000
+
+
+def _rule(default: Value, label: str, off: str = "") -> Value:
+    """A house rule and its wording. A switch that some preset has on needs words for `off` too."""
+    return field(default=default, metadata={"label": label, "off": off})
 
 
 @dataclass(frozen=True)
@@ -24,19 +32,19 @@ class Rules(RuleSet):
 
     preset: str = "standard"
     players: int = 2
-    jokers: int = 2
-    copies: int = 2  # of each tile
-    deal: int = 14
-    opening: int = 30  # what a player's first melds must be worth
-    joker_points: int = 30
-    single_meld_opening: bool = False  # one meld alone must reach `opening`
-    play_after_opening: bool = False  # the opening turn may go on to use the table
-    one_new_meld: bool = False  # the table grows by at most one meld a turn
-    wrap: bool = False  # a run may pass from 13 to 1
-    locked_jokers: bool = False  # a meld with a joker may not be split or robbed
-    take_back: bool = False  # table tiles may end the turn on the rack
-    joker_opening: bool = True  # the opening melds may hold jokers
-    last_round: bool = False  # once the pool is empty, each player has one more turn
+    jokers: int = _rule(2, "Jokers")
+    copies: int = _rule(2, "Copies of each tile")
+    deal: int = _rule(14, "Tiles dealt")
+    opening: int = _rule(30, "Points to open")
+    joker_points: int = _rule(30, "A joker costs")
+    single_meld_opening: bool = _rule(False, "One meld alone must be worth the opening")
+    play_after_opening: bool = _rule(False, "The opening turn may go on to use the table")
+    one_new_meld: bool = _rule(False, "At most one new meld a turn")
+    wrap: bool = _rule(False, "Runs may pass from 13 to 1", off="Runs end at 13")
+    locked_jokers: bool = _rule(False, "A meld with a joker may not be split or robbed")
+    take_back: bool = _rule(False, "Table tiles may be taken back", off="No taking tiles back")
+    joker_opening: bool = _rule(True, "Jokers may help to open", off="No jokers in the opening")
+    last_round: bool = _rule(False, "One more turn each after the last tile is drawn")
 
     def __post_init__(self) -> None:
         check_range("jokers", self.jokers, 0, MOST_JOKERS)
@@ -70,6 +78,25 @@ PRESETS = Presets(
     Rules("cards", jokers=6, deal=13, opening=40, wrap=True, take_back=True),
     Rules("six-player", jokers=4, copies=3),
 )
+_WORDING = {rule.name: rule.metadata for rule in fields(Rules) if rule.metadata}
+LABELS: dict[str, str] = {option: words["label"] for option, words in _WORDING.items()}
+
+
+def rules_in_words(rules: Rules) -> list[str]:
+    """The preset's name for people, and a phrase for each house rule that differs from it.
+
+    >>> rules_in_words(PRESETS.parse("mini-rummy,jokers=2,take_back=false,wrap=true"))
+    ['Mini rummy', 'Jokers: 2', 'Runs may pass from 13 to 1', 'No taking tiles back']
+    """
+    phrases = [rules.preset.replace("-", " ").capitalize()]
+    for option, words in _WORDING.items():
+        if (value := getattr(rules, option)) == getattr(PRESETS[rules.preset], option):
+            continue
+        if isinstance(value, bool):
+            phrases.append(words["label" if value else "off"])
+        else:
+            phrases.append(f"{words['label']}: {value}")
+    return phrases
 
 
 def needs_single_meld(rules: Rules) -> bool:

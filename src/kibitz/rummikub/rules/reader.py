@@ -1,15 +1,16 @@
 """The one reader: racks, melds and tables, from text or from lists of it."""
 
 import re
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Sequence, Sized
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 
 from kibitz.core.errors import KibitzError, TooLargeError, quote
 from kibitz.rummikub.rules import pasted
+from kibitz.rummikub.rules.heaps import Heap, arrange
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, is_meld
-from kibitz.rummikub.rules.presets import Rules
+from kibitz.rummikub.rules.presets import Rules, check_supply
 from kibitz.rummikub.rules.rows import UNNAMED, Row, as_meld, readings, why_no_meld, write_row
 from kibitz.rummikub.rules.spelling import clean, read_words
 from kibitz.rummikub.rules.tiles import KINDS, NAMES, ImpossibleTilesError, Tile, Token
@@ -61,7 +62,8 @@ def read_rows(table: Melds, wrap: bool) -> list[Row]:
 def read_table(table: Melds | Sequence[Meld], rules: Rules) -> Table:
     wrap, locked = rules.wrap, rules.locked_jokers
     if isinstance(table, str):
-        return _melds(table, wrap, locked)
+        heap = read_heap(table, rules)
+        return heap.melds if heap else _melds(table, wrap, locked)
     _check_size(table)
     melds: list[Meld] = []
     for item in table:
@@ -70,6 +72,22 @@ def read_table(table: Melds | Sequence[Meld], rules: Rules) -> Table:
         else:
             melds.append(item if is_meld(item, wrap) else read_meld(item.tokens, wrap))
     return tuple(melds)
+
+
+def read_heap(table: object, rules: Rules) -> Heap | None:
+    """How a table is arranged, if it is text with several melds' tiles and no melds marked."""
+    if not isinstance(table, str):
+        return None
+    rows = _rows(table, rules.wrap)
+    if len(rows) > 1 and max(map(len, rows)) > 1:
+        return None
+    tiles = tuple(chain(*rows))
+    if not tiles or (len(rows) == 1 and as_meld(tiles, rules.wrap)):
+        return None
+    if len(tiles) < 2 * SHORTEST and not as_meld(tiles, rules.wrap):
+        return None  # one meld was meant, and `read_meld` says what is wrong with it
+    check_supply((token.tile for token in tiles), rules)
+    return arrange(tiles, rules.wrap)
 
 
 def read_meld(row: Row, wrap: bool, locked: bool = False) -> Meld:
@@ -94,8 +112,14 @@ def _melds(item: str | tuple[str, ...], wrap: bool, locked: bool) -> Table:
     return tuple(read_meld(row, wrap, locked) for row in _rows(item, wrap))
 
 
-def _rows(item: Tiles, wrap: bool) -> Iterable[Row]:
-    return read_rows(item, wrap) if isinstance(item, str) else [read_row(item, wrap)]
+@lru_cache(maxsize=2**12)
+def _text_rows(text: str, wrap: bool) -> Sequence[Row]:
+    """Cached, since a table is read to see if it is a heap, and then for its melds."""
+    return read_rows(text, wrap)
+
+
+def _rows(item: Tiles, wrap: bool) -> Sequence[Row]:
+    return _text_rows(item, wrap) if isinstance(item, str) else [read_row(item, wrap)]
 
 
 def _between_gaps(text: str, wrap: bool) -> list[Row]:

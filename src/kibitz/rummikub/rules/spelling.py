@@ -1,6 +1,6 @@
 """Tiles as people type them. This is the spelling; `reader` makes melds and positions of it.
 
-r4  4r  red 4  4 red    one tile; b is blue, k is black, and y or yellow is orange
+r4  4r  red 4  red_4    one tile; b is blue, k is black, and y or yellow is orange
 r1-3  kor12  red 1 2 3  several
 Q♠  10h  AS             cards
 j  joker  j=r4  j(r4)   a joker, perhaps named; `2 jokers` is two
@@ -16,7 +16,7 @@ from kibitz.core.errors import KibitzError, TooLargeError, quote, unknown
 from kibitz.core.text import tidy
 from kibitz.rummikub.rules.presets import MOST_JOKERS
 from kibitz.rummikub.rules.rows import UNNAMED, Row
-from kibitz.rummikub.rules.tiles import COLOUR_NAMES, JOKER, NAMES, RANKS, Token, tile_of
+from kibitz.rummikub.rules.tiles import COLOUR_NAMES, JOKER, RANKS, Token, tile_of
 
 LONGEST_TEXT = 10_000  # characters; the largest set, written out in words, takes a fifth of that
 
@@ -35,7 +35,7 @@ _UNCLEAR = {
     "bk": "k for black, or kb for black and blue",
     "or": "o for orange, or ro for red and orange",
 }
-_JOKERS = ("j", "joker", "jk", "🃏")  # not *, which marks a changed meld
+JOKER_WORDS = ("j", "joker", "jk", "🃏")  # not *, which marks a changed meld
 
 _SIGNS = "♣♧♠♤♦♢♥♡"
 _CARD_RANK = "|".join(["[0-9]{1,3}", *sorted(_COURT, key=len, reverse=True)])
@@ -51,7 +51,7 @@ _COLOUR = "|".join(_COLOUR_WORDS)
 _ONE_TILE = rf"(?:[kbory]|(?:{_COLOUR}) ?)[0-9]{{1,2}}"
 _BRACKETED_FACE = re.compile(rf"\b(j|joker) ?\(({_ONE_TILE}|(?:{_CARD_RANK})[csdh{_SIGNS}])\)")
 _SEVERAL_JOKERS = re.compile(r"(?<![^ ,])([2-6]) jokers\b")
-_FILLER = re.compile(r"""["'‘’“”]|^[ \t]*[-•] |\band(?: a(?= joker))?\b""", re.MULTILINE)
+_FILLER = re.compile(r"""["'‘’“”_]|^[ \t]*[-•] |\band(?: a(?= joker))?\b""", re.MULTILINE)
 _DOUBTS = {
     re.compile(rf"\b(?:j|joker) as {_ONE_TILE}"): "write j=r7 to name a joker, or A♠ for the ace",
     re.compile(rf"\b(?:{_COLOUR}) [0-9]+s\b"): "an s after a number is spades, so name each tile",
@@ -67,7 +67,7 @@ class _Word(NamedTuple):
 
 
 def clean(text: str) -> str:
-    """Typed text in lower case, without quotation marks, bullets, `and` or a final full stop."""
+    """Typed text in lower case, without quotes, underscores, bullets, `and` or a final stop."""
     if len(text) > LONGEST_TEXT:
         raise TooLargeError(f"the tiles {quote(text)} take over {LONGEST_TEXT:,} characters")
     text = _FILLER.sub(" ", "\n".join(tidy(text).lower().splitlines()))
@@ -123,7 +123,7 @@ def _check_spelling(text: str) -> None:
 def _check_no_count(words: list[_Word], borrowed: bool) -> None:
     """The 2 of `red 5 6 2 joker` is out of order, so it may well count the jokers."""
     for place, (word, following) in enumerate(pairwise(words)):
-        if word.text.isdigit() and following.text in _JOKERS and not following.ranks:
+        if word.text.isdigit() and following.text in JOKER_WORDS and not following.ranks:
             number, *before = (w.ranks[-1] for w in takewhile(lambda w: w.ranks, words[place::-1]))
             rising = number > before[0] if before else not borrowed
             falling = before[:2] == [number + 1, number + 2]
@@ -178,7 +178,7 @@ def _words(text: str, wrap: bool, suited: bool) -> list[_Word]:
     if "=" in text:
         joker, _, face = text.partition("=")
         word = _word(face, text)
-        if joker not in _JOKERS or len(word.colours) != 1 or not word.ranks:
+        if joker not in JOKER_WORDS or len(word.colours) != 1 or not word.ranks:
             raise KibitzError(f"a joker is named as in j=r7, not {quote(text)}")
         return [word]
     return [_range(text, wrap) if "-" in text else _word(text, text)]
@@ -204,7 +204,7 @@ def _range(text: str, wrap: bool) -> _Word:
 
 
 def _word(text: str, whole: str) -> _Word:
-    if text in _JOKERS:
+    if text in JOKER_WORDS:
         return _Word(whole)
     if colours := _colours(text):
         return _Word(whole, colours)
@@ -216,9 +216,9 @@ def _word(text: str, whole: str) -> _Word:
             return _Word(whole, _colours(letters or ""), _rank(tile[2] or tile[3], whole))
     if text == "*":
         raise _unclear(whole, "write j for a joker, and name each copy of a tile")
-    error = unknown("tile", whole, (*NAMES, "joker", *_COLOUR_WORDS))
-    advice = "; tiles are written as in r7, red 7, 7♥ or j"
-    raise error if "did you mean" in str(error) else KibitzError(f"{error}{advice}")
+    error = unknown("tile", whole, ("joker", *_COLOUR_WORDS))
+    advice = "" if "did you mean" in str(error) else "; tiles are written as in r7, red 7, 7♥ or j."
+    raise KibitzError(f"{error}{advice} For a set with other colours, name them with --colours")
 
 
 def _colours(text: str) -> tuple[int, ...]:

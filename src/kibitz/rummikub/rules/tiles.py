@@ -7,25 +7,20 @@ counts  a list with how many there are of each tile, jokers last
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Literal, NamedTuple, cast, get_args
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from kibitz.core.errors import IllegalMoveError, KibitzError, pick
+from kibitz.core.errors import KibitzError
 
 Tile = int
-Notation = Literal["tiles", "cards"]
 
 COLOURS = "kbor"
 COLOUR_NAMES = ("black", "blue", "orange", "red")
-SUITS = "♣♠♦♥"
 RANKS = 13
 JOKER = 52
 KINDS = 53
 
-CARD_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 NAMES = (*(f"{letter}{n}" for letter in COLOURS for n in range(1, RANKS + 1)), "j")
-CARD_NAMES = (*(f"{n}{suit}" for suit in SUITS for n in CARD_RANKS), "joker")
 NAME_PATTERN = re.compile(r"\b(?:[kbor](?:1[0-3]|[1-9])|j)\b")
 
 
@@ -63,31 +58,6 @@ def name(tile: Tile) -> str:
 def write_tiles(tiles: Iterable[Tile]) -> str:
     """Tiles by name, as `Position` reads them."""
     return " ".join(map(name, tiles))
-
-
-def read_notation(word: object) -> Notation:
-    return cast(Notation, pick("notation", str(word), get_args(Notation)))
-
-
-def translate(text: str, notation: Notation) -> str:
-    """Text that names tiles, in a notation. Kibitz writes tiles, and translates last.
-
-    >>> translate("Play 1 tile: add r12 to r9 j=r10 r11", "cards")
-    'Play 1 card: add Q♥ to 9♥ joker=10♥ J♥'
-    """
-    if notation == "tiles":
-        return text
-    text = re.sub(r"\btile(?=s?\b)", "card", text)
-    return NAME_PATTERN.sub(lambda found: CARD_NAMES[NAMES.index(found[0])], text)
-
-
-@contextmanager
-def refusing_in(notation: Notation) -> Iterator[None]:
-    """Translate the refusals that name tiles. One of a misspelling must quote it as it was."""
-    try:
-        yield
-    except (IllegalMoveError, ImpossibleTilesError) as error:
-        raise type(error)(translate(str(error), notation)) from None
 
 
 def counts_of(tiles: Iterable[Tile]) -> list[int]:
