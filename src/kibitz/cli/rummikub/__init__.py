@@ -1,7 +1,7 @@
 """`kibitz rummikub` and `kibitz play rummikub`."""
 
 from kibitz.cli import options
-from kibitz.cli.rummikub import assist, count, hints, play, solve, study
+from kibitz.cli.rummikub import assist, count, hints, play, scan, solve, study
 
 app = options.group(
     "Rummikub: advice and the best move under any house rules, and help at the table.",
@@ -11,7 +11,7 @@ app = options.group(
         "rummikub count",
     ),
 )
-for module in solve, hints, assist, count, study:
+for module in solve, scan, hints, assist, count, study:
     app.add_typer(module.app)
 
 play_app = play.app

@@ -9,9 +9,11 @@ from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.questions import CheckQuestion, HintQuestion, SolveQuestion, WantedQuestion
 from kibitz.rummikub.rules.presets import PRESETS
 from kibitz.web.jobs import Json, Run
+from kibitz.web.rummikub import scan
 from kibitz.web.rummikub.drafts import PositionDraft, TurnDraft
 
 router = APIRouter(prefix="/rummikub", tags=["rummikub"])
+router.include_router(scan.router)
 
 
 class BriefSolveQuestion(SolveQuestion):

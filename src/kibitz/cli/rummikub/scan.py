@@ -1,0 +1,102 @@
+"""`kibitz rummikub scan` and `train-scan`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kibitz.cli import options, output
+from kibitz.core.errors import KibitzError
+
+if TYPE_CHECKING:
+    from kibitz.rummikub.vision.scans import Scan
+
+app = options.group()
+
+
+@app.command(
+    epilog=options.examples(
+        "rummikub scan table.jpg --draw read.jpg",
+        "rummikub scan rack.heic --as rack --json",
+        'rummikub solve --rack "r4 b9 j" --table "$(kibitz rummikub scan table.jpg)"',
+    )
+)
+def scan(
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="JPEG, PNG, WebP or HEIC.")],
+    subject: Annotated[
+        str, typer.Option("--as", metavar="table|rack", help="A table's rows are probably melds.")
+    ] = "table",
+    rules: options.Rules = None,
+    previous: Annotated[
+        str, typer.Option(metavar="MELDS", help="Last turn's table, whose tiles are still there.")
+    ] = "",
+    draw: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also mark the tiles on the photo: .jpg, .png or .webp."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Read the tiles in a photo of a table or a rack."""
+    from kibitz.cli.rummikub.drawing import Painter
+    from kibitz.rummikub.vision import marking, scanning
+
+    if draw:
+        marking.check_output(draw, photo)
+    read = scanning.scan(photo, subject, rules, previous)
+    if draw:
+        marking.save_marked(read, draw)
+    if as_json:
+        output.print_json(read.to_json())
+        return
+    output.show(*(Painter().text(" ".join(row)) for row in read.rows))
+    _warn(read)
+
+
+def read_photo(photo: Path, subject: str, rules: str | None) -> str:
+    """A photo's tiles as text, for a command that takes tiles. Doubts go to standard error."""
+    from kibitz.rummikub.vision import scanning
+
+    read = scanning.scan(photo, subject, rules)
+    _warn(read)
+    return str(read)
+
+
+def _warn(read: "Scan") -> None:
+    from kibitz.cli.rummikub.drawing import Painter
+
+    rows = read.rows
+    doubts = [
+        f"Check {tile.tile} in {' '.join(rows[tile.row])}: "
+        f"{tile.confidence:.0%} sure, or else {tile.alternatives[0]}."
+        for tile in read.tiles
+        if tile.doubtful
+    ]
+    for line in (*doubts, *read.warnings):
+        output.console(stderr=True).print(Painter().text(line, "yellow"))
+
+
+@app.command("train-scan", epilog=options.examples("rummikub train-scan photos --out training"))
+def train_scan(
+    photos: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="Labelled photos; see docs/photos.md.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="For the weights, scenes and checkpoints.")
+    ],
+    fonts: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Where to look for the typefaces.")
+    ] = Path("/usr/share/fonts"),
+    rounds: Annotated[int, typer.Option(metavar="N", help="How long to train.")] = 16,
+    seed: options.Seed = 0,
+) -> None:
+    """Train the networks of `scan` anew, or go on with a run that was stopped."""
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise KibitzError(
+            "training needs PyTorch and onnx; in a checkout of Kibitz, "
+            "run: python -m pip install --group train"
+        )
+    from kibitz.rummikub.vision.training.course import train
+
+    train(photos, fonts, out, seed, rounds)
+    output.show(f"Saved finder.onnx and namer.onnx in {out}")

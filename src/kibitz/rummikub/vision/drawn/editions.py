@@ -1,0 +1,204 @@
+"""An invented edition: the shape, plastic, typeface and inks of its tiles."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw
+
+from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank
+from kibitz.rummikub.vision.drawn.jokers import joker
+from kibitz.rummikub.vision.drawn.paint import (
+    SYMBOLS,
+    Colour,
+    Range,
+    clouds,
+    direction,
+    hsv,
+    lettering,
+    shaded,
+    stretched,
+)
+
+Shade = tuple[Range, Range, Range]  # hue, saturation and value
+Inks = tuple[Sequence[Shade], ...]  # the shades of black, blue, orange and red
+
+INKS: Inks = (
+    [((0, 360), (0, 0.25), (0.02, 0.2)), ((180, 260), (0, 0.3), (0.08, 0.28))],
+    [
+        ((205, 232), (0.65, 1), (0.42, 0.85)),
+        ((192, 212), (0.55, 1), (0.6, 0.95)),  # light blue
+        ((168, 198), (0.6, 1), (0.42, 0.8)),  # teal
+    ],
+    [
+        ((19, 34), (0.65, 1), (0.85, 1)),
+        ((28, 42), (0.7, 1), (0.68, 1)),  # ochre
+        ((38, 52), (0.75, 1), (0.78, 0.98)),  # yellow
+    ],
+    [
+        ((-14, 9), (0.7, 1), (0.7, 0.98)),
+        ((-20, 4), (0.55, 0.9), (0.7, 0.95)),  # pinkish
+        ((-16, 6), (0.65, 0.95), (0.42, 0.7)),  # dark red
+    ],
+)
+PLASTICS: Sequence[Shade] = [
+    ((0, 360), (0, 0.04), (0.88, 1)),
+    ((35, 58), (0.04, 0.16), (0.86, 1)),
+    ((38, 54), (0.12, 0.32), (0.84, 0.98)),
+]
+LOGOS = ("Rummikub", "Rummikub", "Rummy", "RUMMY", "Original", "Rummi", "CLASSIC")
+BADGES = "●●●○○♥♥★◆▲■◎♣♠✿"
+
+
+class Edition:
+    """Draws tiles `pixels` wide. Other lengths are in tile widths, from the top left corner."""
+
+    def __init__(self, rng: Random, fonts: Sequence[Path], inks: Inks, pixels: int) -> None:
+        self.rng, self.fonts, self.pixels = rng, fonts, pixels
+        self.height = rng.uniform(1.25, 1.55)
+        self.plastic = hsv(rng, *rng.choice(PLASTICS))
+        self.inks = [hsv(rng, *rng.choice(shades)) for shades in inks]
+        self.type = _typography(rng, fonts)
+        self.level = max(rng.uniform(0.4, 0.58), self.type.height / 2 + rng.uniform(0.09, 0.22))
+        self.level = min(self.level, self.height / 2 - 0.05)
+        self.foot = self.level + self.type.height / 2  # of the numeral
+        self._light = direction(rng)
+        self._relief = rng.choice((0, 0.012, 0.025)) * pixels
+        self._underlined = rng.choice("_.") if rng.random() < 0.15 else ""
+        self._joker = stretched(joker(rng), *self._joker_size())
+        self._badge, self._badge_ink = self._design_badge()
+        self._back = self._mould(dimple=False)
+        self._front = self._mould(dimple=rng.random() < 0.6)
+        self._numerals: dict[str, Image.Image] = {}
+
+    def face(self, tile: Tile) -> Image.Image:
+        rng = self.rng
+        if tile == JOKER:
+            return self._printed(self._joker, self.inks[rng.choice((0, 0, 0, 3, 3, 3, 1, 2))])
+        text = str(rank(tile))
+        if text not in self._numerals:
+            self._numerals[text] = self.type.numeral(text, self.pixels)
+        ink = shaded(self.inks[colour(tile)], rng.uniform(0.93, 1.07))
+        face = self._printed(self._numerals[text], ink)
+        if text in ("6", "9") and self._underlined:
+            wide = 0.3 if self._underlined == "_" else 0.07
+            mark = Image.new("L", (round(wide * self.pixels), round(0.06 * self.pixels)), 255)
+            self._stamp(face, mark, self.foot + 0.07, ink)
+        return face
+
+    def back(self, logo: bool) -> Image.Image:
+        """A tile that lies face down."""
+        back = self._back.copy()
+        if logo:
+            self._stamp(back, self._badge, self.height / 2, self._badge_ink or self.inks[1])
+        return back
+
+    def _printed(self, mask: Image.Image, ink: Colour) -> Image.Image:
+        rng, face = self.rng, self._front.copy()
+        if self._relief:  # the walls of a sunken or raised numeral catch the light
+            shift = self._light * self._relief
+            self._stamp(face, mask, self.level, shaded(self.plastic, 0.65), shift)
+            self._stamp(face, mask, self.level, shaded(self.plastic, 1.1), -shift)
+        if rng.random() < 0.12:  # worn, or catching a reflection
+            wear = clouds(rng, mask.size, rng.randint(2, 9), rng.randint(2, 9))
+            mask = ImageChops.multiply(mask, wear.point(lambda grey: 120 + grey * 0.7))
+        self._stamp(face, mask, self.level, ink)
+        room = self.height - self.foot - self._badge.height / self.pixels
+        if room > 0.12:
+            level = self.height - self._badge.height / self.pixels / 2 - min(room / 2, 0.17)
+            self._stamp(face, self._badge, level, self._badge_ink or ink)
+        return face
+
+    def _stamp(
+        self, face: Image.Image, mask: Image.Image, level: float, ink: Colour, shift: complex = 0
+    ) -> None:
+        left = (face.width - mask.width) / 2 + shift.real
+        top = level * self.pixels - mask.height / 2 + shift.imag
+        face.paste((*ink, 255), (round(left), round(top)), mask)
+
+    def _joker_size(self) -> tuple[float, float]:
+        width = self.rng.uniform(0.58, 0.86)
+        height = min(width * self.rng.uniform(0.95, 1.25), 2 * self.level - 0.08)
+        return width * self.pixels, height * self.pixels
+
+    def _design_badge(self) -> tuple[Image.Image, Colour | None]:
+        """What is under the numeral, and its colour if that is not the numeral's."""
+        rng = self.rng
+        moulded = shaded(self.plastic, rng.uniform(0.75, 1))
+        if rng.random() < 0.55:
+            mask = lettering(rng.choice(self.fonts), rng.choice(LOGOS))
+            width, height = rng.uniform(0.55, 0.84), rng.uniform(0.1, 0.2)
+            ink = rng.choice((moulded, moulded, moulded, None, self.inks[0], self.inks[1]))
+        else:
+            mask = lettering(SYMBOLS, rng.choice(BADGES), rng.randint(0, 3))
+            width = height = rng.uniform(0.1, 0.36)
+            ink = rng.choice((moulded, None, None))
+        return stretched(mask, width * self.pixels, height * self.pixels), ink
+
+    def _mould(self, dimple: bool) -> Image.Image:
+        """A blank tile, with its bevel and any dimple lit from one side."""
+        rng, size = self.rng, (self.pixels, round(self.pixels * self.height))
+        y, x = (np.mgrid[: size[1], : size[0]] + 0.5) / self.pixels
+        inside = np.minimum(np.minimum(x, 1 - x), np.minimum(y, self.height - y))
+        bevel = np.clip(1 - inside / rng.uniform(0.025, 0.09), 0, 1)
+        depth = bevel**2 * 0.03
+        if dimple:
+            under = self.height - self.foot > 0.6 and rng.random() < 0.3
+            level = (self.height + self.foot) / 2 if under else self.level
+            radius = rng.uniform(0.18, 0.28) if under else rng.uniform(0.36, 0.46)
+            bowl = 1 - ((x - 0.5) ** 2 + (y - level) ** 2) / radius**2
+            depth += np.clip(bowl, 0, 1) * rng.uniform(0.01, 0.1)
+        down, across = np.gradient(depth * self.pixels)
+        slope = across * self._light.real + down * self._light.imag
+        light = 1 + slope * rng.uniform(0.1, 0.4) - bevel**2 * rng.uniform(0, 0.3)
+        blank = Image.fromarray(np.clip(light[..., None] * self.plastic, 0, 255).astype(np.uint8))
+        outline = Image.new("L", size)
+        corner = rng.uniform(0.02, 0.16) * self.pixels
+        ImageDraw.Draw(outline).rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), corner, 255)
+        blank.putalpha(outline)
+        return blank
+
+
+class Typography(NamedTuple):
+    font: Path
+    bolder: int
+    height: float
+    stretch: float
+    widest: float  # two digits are squeezed to fit this
+    tracking: float
+    plain_one: bool  # a 1 is a bare stroke
+
+    def numeral(self, text: str, pixels: int) -> Image.Image:
+        digits = [_digit(self.font, digit, self.bolder) for digit in text]
+        if self.plain_one:
+            stroke = _digit(SYMBOLS, "I", self.bolder + 1)
+            stroke = stretched(stroke, stroke.width, digits[0].height)
+            digits = [stroke if d == "1" else mask for d, mask in zip(text, digits, strict=True)]
+        tall = max(digit.height for digit in digits)
+        gap = round(self.tracking * tall)
+        mask = Image.new("L", (sum(digit.width + gap for digit in digits) - gap, tall))
+        left = 0
+        for digit in digits:
+            mask.paste(digit, (left, (tall - digit.height) // 2))
+            left += digit.width + gap
+        width = min(self.widest, self.height * self.stretch * mask.width / tall)
+        return stretched(mask, width * pixels, self.height * pixels)
+
+
+def _typography(rng: Random, fonts: Sequence[Path]) -> Typography:
+    height = rng.uniform(0.62, 0.95) if rng.random() < 0.3 else rng.uniform(0.36, 0.62)
+    return Typography(
+        font=rng.choice(fonts),
+        bolder=rng.choice((0, 0, 1, 1, 2, 3)),
+        height=height,
+        stretch=rng.uniform(0.75, 1.15),
+        widest=min(0.9, height * rng.uniform(1.05, 1.7)),
+        tracking=rng.uniform(0.02, 0.18),
+        plain_one=rng.random() < 0.08,
+    )
+
+
+_digit = cache(lettering)

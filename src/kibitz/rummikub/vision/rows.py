@@ -1,0 +1,89 @@
+"""Which tiles lie side by side."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import combinations, pairwise
+
+from kibitz.rummikub.vision.places import BOTTOM, TOP, Place
+
+# In tile widths.
+PARTING_GAP = 0.42  # as likely to part two rows as to lie within one
+WIDEST_GAP = 1.1
+MOST_OUT_OF_LINE = 0.55
+MOST_ASKEW = math.radians(35)
+SURENESS = 14  # the log-odds that a gap parts rows, for each width past PARTING_GAP
+TOUCHING = 3.5  # the log-odds against it, at most: melds do get pushed together
+
+Cost = Callable[[list[int]], float]
+
+
+def find_rows(places: Sequence[Place], cost: Cost = lambda row: 0) -> list[list[int]]:
+    """Rows from the top of the picture down, each from left to right as its tiles stand.
+
+    A row's `cost`, in log-odds against it, settles the gaps that could be read either way.
+    """
+    rows = [row for line in _lines(places) for row in _parted(line, places, cost)]
+    return _reading_order([_left_to_right(row, places) for row in rows], places)
+
+
+def gap(a: Place, b: Place) -> float:
+    """The space between two tiles, and more if they are out of line; infinite if not beside."""
+    turn = b.across / a.across
+    there, back = a.locate(b.centre), b.locate(a.centre)
+    along = (abs(there.real) + abs(back.real)) / 2
+    if turn.real > 0:
+        out_of_line = abs(there.imag - back.imag) / 2
+    else:  # one is upside down, so its numeral lies towards the other's foot
+        shift = (there.imag + back.imag) / 2
+        out_of_line = max(0, -shift, shift - (TOP + BOTTOM) - 0.1)
+    askew = math.atan2(abs(turn.imag), abs(turn.real))
+    if along < 0.6 or out_of_line > MOST_OUT_OF_LINE or askew > MOST_ASKEW:
+        return math.inf
+    return along - 1 + max(0, out_of_line - 0.2) + max(0, askew - 0.2)
+
+
+def _lines(places: Sequence[Place]) -> list[list[int]]:
+    """Chains of tiles that might be rows. The closest pairs join first, one to a side."""
+    gaps = [(gap(places[a], places[b]), a, b) for a, b in combinations(range(len(places)), 2)]
+    lines = {index: [index] for index in range(len(places))}
+    taken: set[tuple[int, bool]] = set()
+    for _, a, b in sorted(pair for pair in gaps if pair[0] < WIDEST_GAP):
+        sides = {(i, places[i].locate(places[j].centre).real > 0) for i, j in ((a, b), (b, a))}
+        if lines[a] is not lines[b] and not sides & taken:
+            taken |= sides
+            joined = lines[a][:: 1 if lines[a][-1] == a else -1]
+            joined += lines[b][:: 1 if lines[b][0] == b else -1]
+            lines.update(dict.fromkeys(joined, joined))
+    return [line for index, line in lines.items() if line[0] == index]
+
+
+def _parted(line: list[int], places: Sequence[Place], cost: Cost) -> list[list[int]]:
+    """The likeliest way to cut a line into rows."""
+    gaps = (gap(places[a], places[b]) for a, b in pairwise(line))
+    cuts = [0, *(min(TOUCHING, (PARTING_GAP - width) * SURENESS) for width in gaps)]
+    best: list[tuple[float, list[list[int]]]] = [(0, [])]
+    for end in range(1, len(line) + 1):
+        ways = (
+            (so_far + cuts[start] + cost(line[start:end]), [*rows, line[start:end]])
+            for start, (so_far, rows) in enumerate(best)
+        )
+        best.append(min(ways))
+    return best[-1][1]
+
+
+def _left_to_right(row: list[int], places: Sequence[Place]) -> list[int]:
+    span = places[row[-1]].centre - places[row[0]].centre
+    votes = sum(math.copysign(1, (span / places[index].across).real) for index in row)
+    return row if (votes or span.real) >= 0 else row[::-1]
+
+
+def _reading_order(rows: list[list[int]], places: Sequence[Place]) -> list[list[int]]:
+    def middle(row: list[int]) -> complex:
+        return (places[row[0]].centre + places[row[-1]].centre) / 2
+
+    keyed, band = [], -math.inf
+    for row in sorted(rows, key=lambda row: middle(row).imag):
+        if middle(row).imag > band + 0.6 * abs(places[row[0]].down):
+            band = middle(row).imag
+        keyed.append((band, middle(row).real, row))
+    return [row for _, _, row in sorted(keyed)]

@@ -1,0 +1,1 @@
+"""Trains the finder and the namer. It needs the `train` dependency group."""

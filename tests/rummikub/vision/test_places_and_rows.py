@@ -1,0 +1,64 @@
+import cmath
+from random import Random
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from kibitz.rummikub.vision.drawn.paint import SYMBOLS
+from kibitz.rummikub.vision.drawn.scenes import draw_scene
+from kibitz.rummikub.vision.places import Place, Pyramid, upright
+from kibitz.rummikub.vision.rows import find_rows
+
+
+def line(*lefts, turn=1, level=0):
+    return [upright(40 * turn * complex(left, level), 40 * turn) for left in lefts]
+
+
+def test_inner_undoes_outer():
+    frame, place = Place(5 + 7j, 3 + 1j, -1 + 2j), Place(0.2 - 1j, 0.9 + 0.1j, 1.2j)
+    assert frame.inner(frame.outer(place)) == pytest.approx(place)
+
+
+@pytest.mark.parametrize("width", [20, 100, 300])
+def test_a_crop_is_upright_at_any_size(width):
+    picture = Image.new("L", (800, 800))
+    picture.paste(255, (400, 0, 800, 400))
+    crop = np.asarray(Pyramid(picture).crop(upright(400 + 400j, width * 1j), 1, 16))
+    assert [crop[3, 3], crop[3, 12], crop[12, 3], crop[12, 12]] == [255, 0, 0, 0]
+
+
+@pytest.mark.parametrize("degrees", range(0, 360, 45))
+def test_a_row_reads_as_its_tiles_stand(degrees):
+    places = line(2, 0, 1.1, 4, 5, turn=cmath.rect(1, np.radians(degrees)))
+    assert sorted(find_rows(places)) == [[1, 2, 0], [3, 4]]
+
+
+def test_rows_go_down_the_picture_and_tiers_stay_apart():
+    places = line(0, 1, level=0.8) + line(4, 5) + line(0.3, 1.3, level=0.05)
+    assert find_rows(places) == [[4, 5], [2, 3], [0, 1]]
+
+
+def test_a_tile_that_is_upside_down_stays_in_its_row():
+    assert find_rows([*line(0, 2), upright(40 + 16j, -40)]) == [[0, 2, 1]]
+
+
+def test_the_cost_of_a_row_settles_only_the_gaps_in_doubt():
+    def threes(row):
+        return 0 if len(row) == 3 else 4.6
+
+    assert find_rows(line(0, 1, 2.6), threes) == [[0, 1, 2]]
+    assert find_rows(line(0, 1, 2.6)) == [[0, 1], [2]]
+    assert find_rows(line(0, 1, 2, 3.1, 4.1, 5.1), threes) == [[0, 1, 2], [3, 4, 5]]
+    assert find_rows(line(0, 1, 2, 3), threes) == [[0, 1, 2, 3]]
+    assert find_rows(line(0, 1, 3.5), threes) == [[0, 1], [2]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_true_places_of_a_rack_give_its_rows(seed):
+    scene = draw_scene(seed, "rack", [SYMBOLS], (400, 200), 24)
+    places = [place for _, place in scene.tiles]
+    Random(seed).shuffle(places)
+    found = {tuple(places[index] for index in row) for row in find_rows(places)}
+    assert found
+    assert found == {tuple(place for _, place in row) for row in scene.rows}
