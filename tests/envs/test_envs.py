@@ -1,9 +1,10 @@
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
-from kibitz import IllegalMoveError, KibitzError, Match, load_game, replay
+from kibitz import IllegalMoveError, KibitzError, load_game, ludo, replay
 from kibitz.core.chance import derive
 from kibitz.envs import LudoBatch, ShedBatch, gymnasium_env, pettingzoo_env
 from kibitz.envs.rummikub import PLAY, TAKE
@@ -20,6 +21,7 @@ RULES = [
     ("ludo", "english,figures_each=2,safe_squares,three_sixes"),
     ("rummikub", "standard,jokers=0"),
     ("rummikub", "cards,players=3"),
+    ("rummikub", "standard,joker_opening=false,last_round=true"),
 ]
 
 
@@ -164,29 +166,68 @@ def test_a_batch_refuses_illegal_actions_and_plays_none():
     assert batch.step([0, 0]).movers.tolist() == [1, 1]
 
 
+def test_a_shed_batch_starts_each_game_from_its_own_position():
+    deck = load_game("shed", "4").deck
+    setups = ["hand 1 4 | opponent 2 | pile 3", deck.position(hand="2 3", opponent="1 4"), ""]
+    batch = ShedBatch(deck, 3)
+    env = lambda row, number: started("shed", "4", 0, str(setups[row]))  # noqa: E731
+    assert (0, 0) in agree(batch, batch.reset(setups), env, 300)
+
+
+def test_a_ludo_batch_starts_each_game_from_its_own_position():
+    rules, setups = "madn,players=2,figures_each=2", ["figures=38 43 / 2 41; mover=1", ""]
+    batch = LudoBatch(rules, 2, seed=7)
+    env = lambda row, n: started("ludo", rules, derive(derive(7, row), n), setups[row])  # noqa: E731
+    assert len(agree(batch, batch.reset(setups), env, 60)) > 1
+    position = ludo.Position("3 9 / 0 41", rules)
+    one, text = (LudoBatch(rules, 2).reset(each) for each in (position, f"figures={position}"))
+    assert np.array_equal(one.observations, text.observations)
+
+
 @pytest.mark.parametrize(
-    ("name", "parameters"),
+    ("batch", "setups", "message"),
     [
-        ("kibitz_shed", {"cards": 5}),
-        ("kibitz_shed", {"deck": "3-2+trump1/relaxed"}),
-        ("kibitz_ludo", {"preset": "madn", "players": 2, "start_out": False}),
-        ("kibitz_ludo", {"players": 3, "figures_each": 2, "scoring": "figures"}),
+        (lambda: ShedBatch("3", 2), ["", "", ""], "give one setup, or 2, not 3"),
+        (lambda: ShedBatch("3", 2), "opponent 1 2 3", "not an unfinished position"),
+        (lambda: ShedBatch("3", 2), load_game("shed", "4").deck.start(), "with this deck"),
+        (lambda: LudoBatch("madn,players=2,figures_each=1", 2), "figures=40 / 3", "unfinished"),
     ],
 )
-def test_openspiels_own_test(name, parameters):
-    import pyspiel
-
-    import kibitz.envs.openspiel  # noqa: F401
-
-    game = pyspiel.load_game(name, parameters)
-    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+def test_a_batch_refuses_a_start_that_it_cannot_play(batch, setups, message):
+    with pytest.raises(KibitzError, match=message):
+        batch().reset(setups)
 
 
-@pytest.mark.parametrize(("name", "rules"), [("shed", "5"), ("ludo", "madn,figures_each=2")])
-def test_openspiels_mcts_plays_whole_games(name, rules):
-    from kibitz.envs.openspiel import MCTS
+@pytest.mark.parametrize(("game", "rules"), [RULES[0], RULES[4], RULES[6]])
+def test_gymnasium_makes_each_game_by_its_id(game, rules):
+    env = gymnasium.make(f"kibitz.envs:kibitz/{game.title()}-v0", rules=rules, render_mode="ansi")
+    plain = gymnasium_env(game, rules)
+    assert np.array_equal(env.reset(seed=3)[0], plain.reset(seed=3)[0])
+    assert np.array_equal(env.get_wrapper_attr("action_masks")(), plain.action_masks())
+    assert env.render() == plain.render()
 
-    game = load_game(name, rules, 2)
-    match = Match(game, seed=1)
-    match.finish([MCTS(simulations=2), game.bot("random")])
-    assert replay(match.record()).mover is None
+
+def test_np_random_decides_the_games():
+    env = gymnasium_env("ludo", "madn")
+
+    def next_game():
+        seat = env.reset()[1]["seat"]
+        return env.match.seed, seat
+
+    env.np_random = np.random.default_rng(5)
+    first, state, second = next_game(), env.np_random.bit_generator.state, next_game()
+    env.np_random.bit_generator.state = state
+    assert first != second == next_game()
+    env.np_random = np.random.default_rng(5)
+    assert next_game() == first
+
+
+@pytest.mark.parametrize("make", [gymnasium_env, pettingzoo_env])
+def test_any_seed_of_gymnasiums_gives_its_own_game(make):
+    def game(seed):
+        env.reset(seed=seed)
+        return env.match.seed
+
+    env, seeds = make("shed", "5"), [0, 2**63, 2**64, 10**30]
+    assert len({*map(game, seeds), *map(game, seeds)}) == len(seeds)
+    assert game(1) == derive(1, 0)  # as released

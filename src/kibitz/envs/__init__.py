@@ -1,25 +1,42 @@
 """The games as reinforcement-learning environments.
 
 pettingzoo_env  every seat is an agent (needs the `envs` extra)
-gymnasium_env   one agent against built-in bots (needs the `envs` extra)
+gymnasium_env   one agent against any bot (needs the `envs` extra); also `kibitz/Ludo-v0` etc.
 ShedBatch       many games stepped at once in compiled code; LudoBatch likewise
+policy_bot      a policy as a bot, by way of `observe` and `move_of`
+dataset         saved games as arrays
 
-All three number actions and lay out observations alike, so a policy moves between them.
+All number actions and lay out observations alike, so a policy moves between them.
 `kibitz.envs.openspiel` registers Shed and Ludo with OpenSpiel.
 """
 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from kibitz.catalog import load_game
+from kibitz.catalog import GAMES, adapters, load_game
 from kibitz.core.errors import missing_extra
+from kibitz.core.game import AnyBot
+from kibitz.envs.base import VERSION
 from kibitz.envs.batch import LudoBatch, ShedBatch, Step
+from kibitz.envs.datasets import Dataset, dataset
+from kibitz.envs.policy import move_of, observe, policy_bot
 
 if TYPE_CHECKING:
     from kibitz.envs.aec import AecEnv
     from kibitz.envs.gym import GymEnv
 
-__all__ = ["LudoBatch", "ShedBatch", "Step", "gymnasium_env", "pettingzoo_env"]
+__all__ = [
+    "Dataset",
+    "LudoBatch",
+    "ShedBatch",
+    "Step",
+    "dataset",
+    "gymnasium_env",
+    "move_of",
+    "observe",
+    "pettingzoo_env",
+    "policy_bot",
+]
 
 
 def pettingzoo_env(
@@ -43,11 +60,13 @@ def gymnasium_env(
     game: str,
     rules: str | None = None,
     *,
-    opponent: str = "random",
+    opponent: str | AnyBot = "random",
     seat: int | None = None,
     render_mode: str | None = None,
 ) -> "GymEnv":
     """A Gymnasium environment with `opponent` in all seats but `seat` (None: a random one).
+
+    The opponent is anything that `arena.run` takes as a bot.
 
     >>> env = gymnasium_env("shed", "3", opponent="random", seat=0)
     >>> observation, info = env.reset(seed=1)
@@ -59,3 +78,15 @@ def gymnasium_env(
     from kibitz.envs.gym import GymEnv
 
     return GymEnv(load_game(game, rules), opponent, seat, render_mode)
+
+
+def _register() -> None:
+    import gymnasium
+
+    for game in adapters(__name__):
+        name = f"kibitz/{GAMES[game]}-v{VERSION}"
+        gymnasium.register(name, f"{__name__}:gymnasium_env", kwargs={"game": game})
+
+
+if find_spec("gymnasium"):
+    _register()

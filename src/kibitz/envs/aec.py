@@ -6,9 +6,9 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from kibitz.core.chance import Rng, check_seed, fresh_seed
+from kibitz.core.chance import Rng, fresh_seed
 from kibitz.core.game import AnyGame
-from kibitz.envs.base import RENDER_MODES, BaseEnv
+from kibitz.envs.base import RENDER_MODES, VERSION, BaseEnv, seeded
 
 
 class AecEnv(BaseEnv, AECEnv):  # type: ignore[misc]
@@ -18,7 +18,7 @@ class AecEnv(BaseEnv, AECEnv):  # type: ignore[misc]
         super().__init__(game, render_mode)
         self._rng = Rng(fresh_seed())
         self.metadata = {
-            "name": f"kibitz_{game.name}_v0",
+            "name": f"kibitz_{game.name}_v{VERSION}",
             "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }
@@ -42,8 +42,7 @@ class AecEnv(BaseEnv, AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            check_seed(seed)
-            self._rng = Rng(seed)
+            self._rng = seeded(seed)
         self._start(self._rng.bits(), options)
         self._seat_agents()
 

@@ -3,12 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kibitz.core.errors import pick
+import numpy as np
+
+from kibitz.core.chance import MASK, Rng
+from kibitz.core.errors import KibitzError, pick, quote
 from kibitz.core.game import AnyGame
 from kibitz.core.match import AnyMatch, Match
 from kibitz.envs.encoder import AnyEncoder, Features, encoder_type
 
 RENDER_MODES = ["ansi", "human"]
+VERSION = 0  # in every environment's name; it rises if actions, observations or rewards change
+
+
+def seeded(seed: int) -> Rng:
+    """Our generator, from any seed that Gymnasium takes."""
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise KibitzError(f"the seed must be a whole number from 0 up, not {quote(seed)}")
+    return Rng(int(seed if seed <= MASK else np.random.default_rng(seed).integers(MASK)))
 
 
 class BaseEnv:

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, Generic
+from functools import cache
+from typing import Any, Generic, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,11 @@ class Encoder(ABC, Generic[View, Move]):
 
     def __init__(self, view: View, seat: int, mover: int | None) -> None:
         self.view, self.seat, self.mover = view, seat, mover
+
+    @classmethod
+    def takes(cls, view: object) -> bool:
+        """Whether it is of the class named in `Encoder[View, Move]`."""
+        return isinstance(view, get_args(vars(cls)["__orig_bases__"][0])[0])
 
     @staticmethod
     @abstractmethod
@@ -81,11 +87,7 @@ class Encoder(ABC, Generic[View, Move]):
 AnyEncoder = Encoder[Any, Any]
 
 
+@cache
 def encoder_type(game: str) -> type[AnyEncoder]:
-    module = adapter("kibitz.envs", game, "as an environment")
-    if not hasattr(module, "ENCODER"):
-        from kibitz.envs.moving import ENCODERS
-
-        return ENCODERS[game]
-    found: type[AnyEncoder] = module.ENCODER
+    found: type[AnyEncoder] = adapter("kibitz.envs", game, "as an environment").ENCODER
     return found

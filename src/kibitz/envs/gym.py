@@ -1,15 +1,18 @@
 """Gymnasium's single-agent interface: one seat learns, and bots fill the rest."""
 
+import weakref
 from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.chance import Rng, check_seed, fresh_seed
+from kibitz.arena.entrants import LONGEST_MOVE_TIME, Entrant
+from kibitz.arena.process import BotFailedError
+from kibitz.core.chance import MASK
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range
-from kibitz.core.game import AnyGame
-from kibitz.envs.base import RENDER_MODES, BaseEnv
+from kibitz.core.game import AnyBot, AnyGame
+from kibitz.envs.base import RENDER_MODES, BaseEnv, seeded
 from kibitz.envs.encoder import Features
 
 MOST_DEALS = 1000
@@ -24,14 +27,16 @@ class GymEnv(BaseEnv, gymnasium.Env[Features, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
     def __init__(
-        self, game: AnyGame, opponent: str, seat: int | None, render_mode: str | None
+        self, game: AnyGame, opponent: str | AnyBot, seat: int | None, render_mode: str | None
     ) -> None:
         if seat is not None:
             check_range("seat", seat, 0, game.players - 1)
         super().__init__(game, render_mode)
-        self._opponent = game.bot(opponent)
+        self._opponent = Entrant.read(game, opponent, LONGEST_MOVE_TIME)
+        weakref.finalize(self, self._opponent.stop)
+        self._opponent.new_game()  # one that cannot be loaded is refused now
         self._chosen_seat, self._seat = seat, seat or 0
-        self._rng, self._over = Rng(fresh_seed()), True
+        self._over = True
         features = self._turn.observation().shape
         self.action_space = gymnasium.spaces.Discrete(self._turn.actions)
         self.observation_space = gymnasium.spaces.Box(0, 1, features, np.float32)
@@ -40,12 +45,11 @@ class GymEnv(BaseEnv, gymnasium.Env[Features, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Features, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None:
-            check_seed(seed)
-            self._rng = Rng(seed)
-        rng = self._rng
+        drawn = int(self.np_random.integers(MASK))
+        rng, self._over = seeded(drawn if seed is None else seed), True
         for _ in range(MOST_DEALS):  # in small Ludo, a seat may lose without a legal move
             self._start(rng.bits(), options)
+            self._opponent.new_game()
             if self._chosen_seat is None:
                 self._seat = rng.below(self._game.players)
             self._let_bots_play()
@@ -72,9 +76,17 @@ class GymEnv(BaseEnv, gymnasium.Env[Features, Any]):
         """The mask, under the name that Stable-Baselines3's MaskablePPO looks for."""
         return self._seen_by(self._seat).mask().astype(bool)
 
+    def close(self) -> None:
+        self._opponent.stop()
+        self._over = True
+
     def _let_bots_play(self) -> None:
         while self.match.mover not in (None, self._seat):
-            self.match.play(self.match.ask(self._opponent))
+            try:
+                self._opponent.play_turn(self.match)
+            except BotFailedError as error:  # a forfeit would reward the agent for nothing
+                self._over = True
+                raise KibitzError(f"the opponent failed: {error}") from error
             self._next_turn()
 
     def _observe(self) -> tuple[Features, dict[str, Any]]:

@@ -7,8 +7,10 @@
 3
 """
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -63,7 +65,7 @@ def _ludo_type(utility: Any) -> Any:
 
 
 SHED_PARAMETERS = {"cards": 7, "deck": ""}  # a game string cannot pass "7" as text, hence two
-LUDO_PARAMETERS: dict[str, Any] = {"preset": next(iter(PRESETS))} | {
+LUDO_PARAMETERS: dict[str, Any] = {"preset": next(iter(PRESETS)), "zero_sum": False} | {
     option: getattr(rules, option) for rules in PRESETS.values() for option in rules.options()
 }
 
@@ -81,6 +83,18 @@ class _Observer:
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
+    game: Any
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own way keeps only the C++ half of a game."""
+        return type(self), (self.get_parameters(),)
+
+    def __deepcopy__(self, memo: object) -> "_Game":
+        return self  # it never changes
+
+    def returns(self, state: Any) -> list[float]:
+        return list(self.game.scores(state))
+
     def make_py_observer(self, kind: Any = None, parameters: Any = None) -> Any:
         if kind is None or (kind.public_info and not kind.perfect_recall):
             return _Observer(self.new_initial_state())
@@ -90,8 +104,8 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
 class _Shared:
     """Holds what never changes in place, so that cloning a state need not copy it."""
 
-    def __init__(self, game: Any, state: Any) -> None:
-        self.game, self.state = game, state
+    def __init__(self, spiel_game: _Game, state: Any) -> None:
+        self.spiel_game, self.game, self.state = spiel_game, spiel_game.game, state
 
     def __deepcopy__(self, memo: object) -> "_Shared":
         return self
@@ -100,7 +114,10 @@ class _Shared:
 class _State(pyspiel.State):  # type: ignore[misc]
     def __init__(self, spiel_game: _Game, state: Any) -> None:
         super().__init__(spiel_game)
-        self.now = _Shared(spiel_game.game, state)
+        self.now = _Shared(spiel_game, state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _deserialize, (self.now.spiel_game, self.serialize())
 
     def is_terminal(self) -> bool:
         return self.now.game.mover(self.now.state) is None
@@ -110,11 +127,15 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return int(pyspiel.PlayerId.TERMINAL) if mover is None else mover
 
     def returns(self) -> list[float]:
-        game = self.now.game
-        return list(game.scores(self.now.state)) if self.is_terminal() else [0.0] * game.players
+        now = self.now
+        return now.spiel_game.returns(now.state) if self.is_terminal() else [0.0] * now.game.players
 
     def _play(self, move: Any) -> None:
-        self.now = _Shared(self.now.game, self.now.game.play(self.now.state, move))
+        self.now = _Shared(self.now.spiel_game, self.now.game.play(self.now.state, move))
+
+
+def _deserialize(game: _Game, text: str) -> Any:
+    return game.deserialize_state(text)
 
 
 class _ShedGame(_Game):
@@ -124,7 +145,7 @@ class _ShedGame(_Game):
 
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         given = SHED_PARAMETERS | (parameters or {})
-        self.game = Shed(str(given["deck"] or given["cards"]))
+        self.game = Shed(unquote(str(given["deck"] or given["cards"])))
         info = pyspiel.GameInfo(
             num_distinct_actions=self.game.deck.size + 1,
             max_chance_outcomes=0,
@@ -134,10 +155,17 @@ class _ShedGame(_Game):
             utility_sum=0.0,
             max_game_length=2 * MOST_MOVES,
         )
-        super().__init__(self.TYPE, info, parameters or {})
+        super().__init__(self.TYPE, info, _deck_parameters(self.game.spec))
 
     def new_initial_state(self) -> "_ShedState":
         return _ShedState(self, self.game.start())
+
+
+def _deck_parameters(spec: str) -> dict[str, Any]:
+    """A game string has no quotes, and reads `7` and even `4-3-2` as numbers."""
+    if spec.isdigit():
+        return {"cards": int(spec)}
+    return {"deck": f"{spec}/strict" if re.fullmatch(r"[-+\d]+", spec) else quote(spec, "+/")}
 
 
 class _ShedState(_State):
@@ -163,31 +191,46 @@ class _ShedState(_State):
 class _LudoGame(_Game):
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         given = LUDO_PARAMETERS | (parameters or {})
-        preset = given.pop("preset")
+        preset, self.zero_sum = given.pop("preset"), given.pop("zero_sum")
         changed = [
             f"{key}={value}" for key, value in given.items() if value != LUDO_PARAMETERS[key]
         ]
         self.game = Ludo(",".join([preset, *changed]))
-        rules = self.game.rules
+        self.start, rules = self.game.start(setup="real_dice"), self.game.rules
         counted = rules.scoring == "figures"
+        if counted and self.zero_sum:
+            raise KibitzError("scoring=figures cannot be zero_sum")
+        self._par = 1 / (2 if self.game.ranked else len(self.game.teams))  # the mean score
         info = pyspiel.GameInfo(
             num_distinct_actions=ludo.action_count(rules.law),
             max_chance_outcomes=engine.distinct_rolls(rules.law),
             num_players=rules.players,
-            min_utility=0.0,
+            min_utility=self._utility(0.0),
             max_utility=float(rules.figures_each if counted else 1),
-            utility_sum=None if counted else 1.0,
+            utility_sum=None if counted else rules.players * self._utility(self._par),
             max_game_length=LONGEST_LUDO,
         )
         utility = Kind.Utility.GENERAL_SUM if counted else Kind.Utility.CONSTANT_SUM
+        utility = Kind.Utility.ZERO_SUM if self.zero_sum else utility
         super().__init__(_ludo_type(utility), info, parameters or {})
 
+    def returns(self, state: Any) -> list[float]:
+        return list(map(self._utility, self.game.scores(state)))
+
+    def _utility(self, score: float) -> float:
+        """With `zero_sum` a win is still 1, and par is 0."""
+        return (score - self._par) / (1 - self._par) if self.zero_sum else score
+
     def new_initial_state(self) -> "_LudoState":
-        return _LudoState(self, self.game.start(setup="real_dice"))
+        return _LudoState(self, self.start)
 
 
 class _LudoState(_State):
-    """The game is played with "real" dice, which OpenSpiel's chance nodes throw."""
+    """The game is played with "real" dice, which OpenSpiel's chance nodes throw.
+
+    A roll that cannot be played is passed at once. With `zero_sum` the pass is action 0 instead,
+    since the solvers that want a zero sum recurse for ever where chance nodes form a cycle.
+    """
 
     def current_player(self) -> int:
         unrolled = self.now.state.roll is None and not self.is_terminal()
@@ -202,25 +245,30 @@ class _LudoState(_State):
         return ludo.observe(self.now.state, player)
 
     def move(self, action: int) -> Move:
-        return ludo.moves_by_action(self.now.state)[action]
+        return self._moves()[action]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return sorted(ludo.moves_by_action(self.now.state))
+        return sorted(self._moves())
 
     def _apply_action(self, action: int) -> None:
         if self.now.state.roll is not None:
             self._play(self.move(action))
             return
         roll = self._roll(action)
-        self.now = _Shared(self.now.game, replace(self.now.state, roll=roll))
-        if not ludo.moves_by_action(self.now.state):
+        self.now = _Shared(self.now.spiel_game, replace(self.now.state, roll=roll))
+        if not self._moves():
             self._play(Move(roll))
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == pyspiel.PlayerId.CHANCE:
             return f"roll {write_roll(self._roll(action))}"
-        move = ludo.moves_by_action(self.now.state).get(action)
+        move = self._moves().get(action)
         return move.action if move else f"action {action}"
+
+    def _moves(self) -> dict[int, Move]:
+        state = self.now.state
+        passes = {0: Move(state.roll)} if state.roll and self.now.spiel_game.zero_sum else {}
+        return ludo.moves_by_action(state) or passes
 
     def _roll(self, action: int) -> tuple[int, ...]:
         law = self.now.game.rules.law
@@ -259,7 +307,7 @@ class MCTS:
 
 def _state_of(view: ShedState | LudoView) -> _ShedState | _LudoState:
     if isinstance(view, ShedState):
-        return _ShedState(pyspiel.load_game("kibitz_shed", {"deck": view.position.deck.spec}), view)
+        return _ShedState(_ShedGame(_deck_parameters(view.position.deck.spec)), view)
     if not isinstance(view, LudoView):
         raise KibitzError("OpenSpiel's MCTS plays only Shed and Ludo here")
     keys = "preset", *view.rules.options()

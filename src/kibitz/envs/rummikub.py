@@ -7,7 +7,8 @@ reach, by holding back whatever an offer has beyond that set.
 action       0 to 52 hold back one copy of that tile; 53 plays the offer; 54 draws
 observation  for each tile, its share of the supply on one's rack, on the table, held back, and
              left on the rack by the offer; then for each seat, oneself first, its rack's size,
-             whether it has opened, and whether it is to move; then the pool's size and the passes
+             whether it has opened, and whether it is to move; then the pool's size, and the
+             passes (under `last_round`, the last turns taken)
 """
 
 from collections.abc import Iterator
