@@ -1,21 +1,15 @@
 """A real `kibitz serve`, and a real Chromium to drive it."""
 
-import json
 import os
 import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
-from functools import cache
-from typing import Any, get_origin, get_type_hints
 
 import pytest
-from fastapi.testclient import TestClient
-from pydantic import TypeAdapter
 
-from kibitz.web.app import create_app
-from kibitz.web.reply import Reply
 from tests.cases import KIBITZ
+from tests.web.contract import checked_client
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
 PATIENCE = 60_000  # milliseconds; a first answer may have to compile
@@ -24,42 +18,9 @@ PATIENCE = 60_000  # milliseconds; a first answer may have to compile
 NO_PAUSE = "export const pause = () => new Promise((resolve) => setTimeout(resolve));"
 
 
-@cache
-def declaration(endpoint):
-    declared = get_type_hints(endpoint)["return"]
-    return TypeAdapter(declared if get_origin(declared) is Reply else Any)
-
-
-def check_answer(declared, answer):
-    """Pydantic refuses a missing key or a wrong type, and drops a key that is not declared."""
-    text = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
-    assert json.loads(json.dumps(declared.validate_json(text, strict=True))) == json.loads(text)
-
-
-def checking_answers(app):
-    """A middleware that holds each answer to the type that its route declares."""
-
-    async def checked_app(scope, receive, send):
-        status = None
-
-        async def checked_send(message):
-            nonlocal status
-            status = message.get("status", status)
-            if status == 200 and "body" in message and scope["path"].startswith("/api/"):
-                check_answer(declaration(scope["endpoint"]), json.loads(message["body"]))
-            await send(message)
-
-        await app(scope, receive, checked_send)
-
-    return checked_app
-
-
 @pytest.fixture
 def client():
-    """The API, in this process. Paths are relative to /api/v1."""
-    app = create_app()
-    app.add_middleware(checking_answers)
-    with TestClient(app, base_url="http://127.0.0.1/api/v1") as client:
+    with checked_client() as client:
         yield client
 
 

@@ -1,0 +1,46 @@
+"""A client that holds every answer to the type that its route declares."""
+
+import json
+from functools import cache
+from typing import Any, get_origin, get_type_hints
+
+from fastapi.testclient import TestClient
+from pydantic import TypeAdapter
+
+from kibitz.web.app import create_app
+from kibitz.web.reply import Reply
+
+
+@cache
+def declaration(endpoint):
+    declared = get_type_hints(endpoint)["return"]
+    return TypeAdapter(declared if get_origin(declared) is Reply else Any)
+
+
+def check_answer(declared, answer):
+    """Pydantic refuses a missing key or a wrong type, and drops a key that is not declared."""
+    text = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+    assert json.loads(json.dumps(declared.validate_json(text, strict=True))) == json.loads(text)
+
+
+def checking_answers(app):
+    async def checked_app(scope, receive, send):
+        status = None
+
+        async def checked_send(message):
+            nonlocal status
+            status = message.get("status", status)
+            if status == 200 and "body" in message and scope["path"].startswith("/api/"):
+                check_answer(declaration(scope["endpoint"]), json.loads(message["body"]))
+            await send(message)
+
+        await app(scope, receive, checked_send)
+
+    return checked_app
+
+
+def checked_client():
+    """The API, in this process. Paths are relative to /api/v1."""
+    app = create_app()
+    app.add_middleware(checking_answers)
+    return TestClient(app, base_url="http://127.0.0.1/api/v1")
