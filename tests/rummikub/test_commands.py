@@ -129,7 +129,7 @@ def test_a_turn_is_played_with_the_operators_and_then_reviewed(kibitz, tmp_path)
     assert "`draw` takes nothing after it" in out
     assert "greedy drew a tile" in out
     assert Record.load(path).moves[2] == "r8 r9 r10 r11 r12, k13 b13 r13"
-    assert "Turn 1: you played r8 r9 r10 r11 r12 r13, but could" in kibitz("review", path).out
+    assert "Winning chances over" in kibitz("review", path).out
 
 
 def test_resuming_refuses_what_the_saved_game_has_settled(kibitz):

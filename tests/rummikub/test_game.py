@@ -77,4 +77,4 @@ def test_the_review_finds_what_was_missed():
         match.play(game.read_move(match.state, text))
     turns = match.review().turns
     assert [(turn.missed_tiles, turn.missed_points) for turn in turns] == [(2, 22), (0, 0), (2, 22)]
-    assert match.review().to_json()["seats"][0] == {"turns": 2, "missed": 2, "missed_wins": 2}
+    assert match.review().seats[0] == (2, 2, 2)

@@ -7,7 +7,7 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.game import Facts, Game
 from kibitz.rummikub.bots import BOTS
-from kibitz.rummikub.explain.review import Review, review_turns
+from kibitz.rummikub.explain.review import Review, review_game
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.position import Position, unchecked
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
@@ -116,7 +116,7 @@ class Rummikub(Game[State, Move, View]):
 
     def review(self, states: Sequence[State], moves: Sequence[Move]) -> Review:
         seats = [turn % self.players for turn in range(len(moves))]
-        return review_turns(list(map(self._position, states, seats)), moves, self.players)
+        return review_game(list(map(self.view, states, seats)), moves, states)
 
     def _position(self, state: State, seat: int) -> Position:
         return unchecked(state.racks[seat], state.table, self.rules, state.opened[seat])

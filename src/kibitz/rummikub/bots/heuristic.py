@@ -35,7 +35,7 @@ class Heuristic:
                 position = _holding(position, melds)
             if self.keep_pairs:
                 for tile in played:
-                    if any(_are_close(tile, other, wrap) for other in left):
+                    if any(are_close(tile, other, wrap) for other in left):
                         position = _holding(position, [(tile,)])
         return best_move(position, goal)
 
@@ -54,7 +54,7 @@ def _holding(position: Position, choices: Iterable[tuple[Tile, ...]]) -> Positio
     return position
 
 
-def _are_close(one: Tile, other: Tile, wrap: bool) -> bool:
+def are_close(one: Tile, other: Tile, wrap: bool) -> bool:
     """Whether one more tile would make a meld of two real ones."""
     if JOKER in (one, other) or one == other:
         return False

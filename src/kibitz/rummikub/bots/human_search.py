@@ -15,7 +15,7 @@ from kibitz.rummikub.bots.partners import (
     settle,
     within_reach,
 )
-from kibitz.rummikub.exact.effort import Effort, OutOfEffortError, Search
+from kibitz.rummikub.exact.budget import Budget, OutOfBudgetError, SearchResult
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.locks import exchanges
 from kibitz.rummikub.rules.melds import SHORTEST, Table, jokers_alone, make_meld, shapes, tiles_on
@@ -35,7 +35,7 @@ def human_search(
     hidden_jokers: bool = False,
     limit: int = LIMIT,
     time_limit: float | None = None,
-) -> Search:
+) -> SearchResult:
     """A good move, found as a person would. With `hidden_jokers` it looks for those as well.
 
     >>> position = Position("k9 o9", "b1-4, j b5 b6 b7")
@@ -44,16 +44,16 @@ def human_search(
     >>> human_search(position, hidden_jokers=True).table
     (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
     """
-    person = _Person(position, goal, Effort(limit, time_limit))
-    with suppress(OutOfEffortError):
+    person = _Person(position, goal, Budget(limit, time_limit))
+    with suppress(OutOfBudgetError):
         person.play(hidden_jokers)
-        return person.effort.report(person.best, gave_up=False)
-    return person.effort.report(person.best, gave_up=True)
+        return person.budget.report(person.best, gave_up=False)
+    return person.budget.report(person.best, gave_up=True)
 
 
 class _Person:
-    def __init__(self, position: Position, goal: Goal, effort: Effort) -> None:
-        self.position, self.effort, self.wrap = position, effort, position.rules.wrap
+    def __init__(self, position: Position, goal: Goal, budget: Budget) -> None:
+        self.position, self.budget, self.wrap = position, budget, position.rules.wrap
         self.goal: Goal = goal
         # Before opening, the table is out of reach.
         self.fixed = () if may_use_table(position) else position.table
@@ -81,11 +81,11 @@ class _Person:
     def _repeat(self, layout: Layout, kinds: Sequence[Plays]) -> Layout:
         """Make the first play that is allowed, again and again."""
         while True:
-            self.effort.spend()
+            self.budget.spend()
             plays = (play for kind in kinds for play in kind(layout) if self._allowed(play))
             if (play := next(plays, None)) is None:
                 return layout
-            self.effort.fork(1)
+            self.budget.fork(1)
             layout = Layout(play.melds, play.rack)
 
     def _allowed(self, layout: Layout) -> bool:
@@ -135,14 +135,14 @@ class _Person:
         tiles = [pair for pair in _each_tile(layout) if within_reach(*pair, self.wrap)]
         for breaks in range(BREAKS + 1):
             for tile, rest in tiles:
-                yield from settle(rest._replace(hand=(tile,)), breaks, self.wrap, self.effort)
+                yield from settle(rest._replace(hand=(tile,)), breaks, self.wrap, self.budget)
 
     def _free_joker(self, layout: Layout) -> Iterator[Layout]:
         """Take a joker out of its meld, and mend the rests from the table alone."""
         for index, meld in enumerate(layout.table):
             for face in meld.jokers:
                 bare, _ = robbed(layout._replace(rack=()), index, meld.faces.index(face), self.wrap)
-                for mended in settle(bare, BREAKS, self.wrap, self.effort):
+                for mended in settle(bare, BREAKS, self.wrap, self.budget):
                     yield mended._replace(rack=(*layout.rack, *mended.rack, JOKER))
 
 

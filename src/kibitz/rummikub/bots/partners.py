@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from kibitz.rummikub.exact.effort import Effort
+from kibitz.rummikub.exact.budget import Budget
 from kibitz.rummikub.rules.locks import exchanges
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, make_meld, shapes_through
 from kibitz.rummikub.rules.rows import as_meld
@@ -24,12 +24,12 @@ class Layout(NamedTuple):
         return self.table + self.made
 
 
-def settle(layout: Layout, breaks: int, wrap: bool, effort: Effort) -> Iterator[Layout]:
+def settle(layout: Layout, breaks: int, wrap: bool, budget: Budget) -> Iterator[Layout]:
     """Each way to place every tile in hand, leaving broken rests at most `breaks` times."""
     if not layout.hand:
         yield layout
         return
-    effort.spend()
+    budget.spend()
     tile, layout = layout.hand[0], layout._replace(hand=layout.hand[1:])
     branches = [(after, breaks) for after in additions(tile, layout, wrap)]
     branches += ((after, breaks) for after in exchanged(tile, layout))
@@ -44,9 +44,9 @@ def settle(layout: Layout, breaks: int, wrap: bool, effort: Effort) -> Iterator[
     branches += sorted(
         made, key=lambda b: (len(b[0].hand), len(b[0].made[-1].jokers), len(b[0].rack))
     )
-    effort.fork(len(branches))
+    budget.fork(len(branches))
     for after, left in branches:
-        yield from settle(after, left, wrap, effort)
+        yield from settle(after, left, wrap, budget)
 
 
 def within_reach(tile: Tile, layout: Layout, wrap: bool) -> list[tuple[Tile, ...]]:

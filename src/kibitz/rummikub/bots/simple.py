@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.human_search import human_search
-from kibitz.rummikub.exact.effort import MOST_NODES
+from kibitz.rummikub.bots.simulation import Player, Simulation
+from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.exact.play import quick_play
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Meld, Table, is_meld, make_meld, melds_in
 from kibitz.rummikub.rules.opening import find_opening
-from kibitz.rummikub.rules.position import Goal, Position
+from kibitz.rummikub.rules.position import Goal, Position, unchecked, with_rack
 from kibitz.rummikub.rules.state import DRAW, Move, View
 from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank, tile_of
 
@@ -21,15 +22,29 @@ class Random:
     """Lays a random meld from its rack, or a tile on a meld's end; else draws."""
 
     def choose(self, view: View, rng: Rng) -> Move:
-        position = view.position
-        tables = [(*position.table, meld) for meld in melds_in(position.rack, view.rules.wrap)]
-        if position.opened:
-            tables += _with_one_more_tile(position)
-        for table in rng.shuffled(tables):
-            if why_illegal(position, table) is None:
-                return Move(table)
-        opening = None if position.opened else find_opening(position.rack, view.rules)
-        return Move(position.table + opening) if opening else DRAW
+        return Move(_simple_play(view.position, rng))
+
+
+@dataclass(frozen=True)
+class Beginner:
+    """Lays melds from its rack, and tiles on the ends of melds, but never rearranges."""
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        start, move = view.position, DRAW
+        now = start
+        while (table := _simple_play(now, rng)) and why_illegal(start, table) is None:
+            move = Move(table)
+            now = unchecked(start.rack_after(table), table, view.rules)
+        return move
+
+
+@dataclass(frozen=True)
+class Casual:
+    """Lays what it sees: it rearranges only the melds that a tile could lie beside."""
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        players = [Player("casual")] * len(view.rack_sizes)
+        return move_laying(view.position, Simulation(view, players).usual())
 
 
 @dataclass(frozen=True)
@@ -57,6 +72,22 @@ class Human:
 def best_move(position: Position, goal: Goal) -> Move:
     play = quick_play(position, goal)
     return DRAW if play.rack == position.rack else Move(play.table)
+
+
+def move_laying(position: Position, tiles: tuple[Tile, ...]) -> Move:
+    """The move that lays these tiles, or as many of them as the house rules allow."""
+    return best_move(with_rack(position, tiles), "tiles") if tiles else DRAW
+
+
+def _simple_play(position: Position, rng: Rng) -> Table | None:
+    tables = [(*position.table, meld) for meld in melds_in(position.rack, position.rules.wrap)]
+    if position.opened:
+        tables += _with_one_more_tile(position)
+    for table in rng.shuffled(tables):
+        if why_illegal(position, table) is None:
+            return table
+    opening = None if position.opened else find_opening(position.rack, position.rules)
+    return position.table + opening if opening else None
 
 
 def _with_one_more_tile(position: Position) -> Iterator[Table]:

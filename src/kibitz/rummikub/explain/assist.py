@@ -9,7 +9,7 @@ from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, pick,
 from kibitz.core.files.formats import load_json
 from kibitz.rummikub.explain.assist_file import read_game, write_game
 from kibitz.rummikub.explain.following import OwnTurn, Snapshot
-from kibitz.rummikub.explain.review import Review, review_turns
+from kibitz.rummikub.explain.review import Review, review_game
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.position import Position
@@ -229,7 +229,7 @@ class Assistant:
             raise KibitzError(f"round {quote(number)} has none of your turns; these have: {known}")
         turns = {t.before.turns: t for t in self._turns if len(t.before.rounds) + 1 == number}
         views, moves = [t.before.view for t in turns.values()], [t.move for t in turns.values()]
-        return review_turns([v.position for v in views], moves, 1)
+        return review_game(views, moves)
 
     def to_json(self) -> dict[str, Any]:
         return write_game(self.rules, self.players, self._history, self._turns)

@@ -7,7 +7,7 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError
 from kibitz.core.match import Match
 from kibitz.rummikub import DRAW, Position, Rummikub, View, write_tiles
-from kibitz.rummikub.bots.deal import Deal
+from kibitz.rummikub.bots.hoarder import Deal
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.tiles import without
 
@@ -59,11 +59,11 @@ def test_human_misses_a_hidden_joker_unless_it_looks():
     assert played("human:hidden_jokers", *position) == "k9 o9"
 
 
-def test_best_opens_cheaply_hoards_and_goes_out():
-    assert played("best", "k10-13 r1-3 b5 j", opened=False) == "k10 k11 k12"
-    assert played("best", "k10-13 r1-3 b5", "o1-3") == ""
-    assert played("best", "k10-13 o4", "o1-3") == "k10 k11 k12 k13 o4"
-    assert played("best", "k10-13 b5", "o1-3", rules="standard,one_new_meld") == "k10 k11 k12"
+def test_hoarder_opens_cheaply_hoards_and_goes_out():
+    assert played("hoarder", "k10-13 r1-3 b5 j", opened=False) == "k10 k11 k12"
+    assert played("hoarder", "k10-13 r1-3 b5", "o1-3") == ""
+    assert played("hoarder", "k10-13 o4", "o1-3") == "k10 k11 k12 k13 o4"
+    assert played("hoarder", "k10-13 b5", "o1-3", rules="standard,one_new_meld") == "k10 k11 k12"
 
 
 @pytest.mark.parametrize("rules", ["standard", "standard,jokers=0", "standard,one_new_meld"])
@@ -97,7 +97,7 @@ def test_a_guessed_deal_holds_every_tile_once():
 
 def test_compiled_playouts_end_as_the_real_games_do():
     game, results = Rummikub("standard,jokers=0", players=4), []
-    bots = [game.bot("best"), *[game.bot("greedy")] * 3]
+    bots = [game.bot("hoarder"), *[game.bot("greedy")] * 3]
     for seed in range(20):
         match = Match(game, seed)
         while match.mover is not None and (match.mover or not match.state.opened[0]):
@@ -110,7 +110,7 @@ def test_compiled_playouts_end_as_the_real_games_do():
         first = match.ask(bots[0])
         left = game.play(start, first).racks[0]
         won = match.finish(bots)[0] > 0
-        if match.state.pool:  # without one, `best` looks ahead and its playouts do not
+        if match.state.pool:  # without one, it looks ahead and its playouts do not
             results.append((won, deal.wins([without(start.racks[0], left)])[0] > 0))
     assert all(real == compiled for real, compiled in results)
     assert 0 < sum(real for real, _ in results) < len(results)

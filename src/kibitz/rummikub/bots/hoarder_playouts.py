@@ -1,6 +1,6 @@
-"""Whole games on counts of tiles, compiled, for `best` to try its moves in.
+"""Whole games on counts of tiles, compiled, for `hoarder` to try its moves in.
 
-They follow the standard rules with any jokers, copies and opening. One seat hoards as `best` does
+They follow the standard rules with any jokers, copies and opening. One seat hoards as it does
 and the others are greedy. A player's `opening` is what they must open with: 0 once they have.
 """
 

@@ -1,0 +1,229 @@
+"""Can these tiles be melded? An exact-cover search on bitboards, quick enough for playouts.
+
+It branches on the tile with the fewest melds, and first on those where it failed before
+(last-conflict reasoning), so that it meets what will not fit before it arranges what will.
+It restarts with twice the nodes until it knows, or until its limit, and then says no.
+
+A joker is spent only where a meld lacks a tile. Spare ones are taken to fit somewhere.
+"""
+
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.chance import derive
+from kibitz.core.native.bits import count, highest, lowest
+from kibitz.core.native.jit import kernel
+from kibitz.core.native.structs import Struct
+from kibitz.rummikub.bots.bitboards import (
+    EVERY_TILE,
+    JOKER,
+    ONES,
+    Bag,
+    completions,
+    down,
+    load,
+    other_colours,
+    partners,
+    recolour,
+    store,
+    take,
+    up,
+    worth,
+)
+
+Ints = NDArray[np.int64]
+
+FIRST_RESTART = 32  # nodes
+FAILURES = 2**13
+MOST_MELDS = 3 * JOKER + 1
+MELDS_A_TILE = 16  # 12 runs of three to five, which is as long as need be, and 4 groups
+
+# The rows of a frame of the stack, and the columns of the last.
+_MUST, _HAVE, _NODE = range(3)
+_TILE, _OPTIONS, _KEY = range(3)
+
+
+class Search(Struct):
+    wrap: Annotated[int, np.int64]  # as `up` takes it
+    limit: Annotated[int, np.int64]  # of nodes, for one question
+    nodes: Annotated[int, np.int64]  # left before a restart; below 0 if the last search gave up
+    work: Annotated[int, np.int64]  # the nodes visited so far, by all searches
+    conflicts: Annotated[int, np.int64]  # the tiles at which searches have failed
+    melds_through: Annotated[Ints, np.int64, JOKER, MELDS_A_TILE]  # shortest first, then zeros
+    failures: Annotated[Ints, np.int64, FAILURES]  # a transposition table of their hashes
+    stack: Annotated[Ints, np.int64, MOST_MELDS, 3, 4]
+    # What the last search found, if it succeeded:
+    left: Annotated[Ints, np.int64, 4]  # the bag of the tiles that it did not need
+    melds: Annotated[Ints, np.int64, MOST_MELDS]  # their faces, then a zero
+    jokers: Annotated[Ints, np.int64, MOST_MELDS]  # the faces in each that jokers stand for
+
+
+def prepare(search: Search, wrap: bool, limit: int) -> None:
+    search.wrap, search.limit = ONES * wrap, limit
+    search.melds_through[:] = _melds_through(ONES * wrap)
+
+
+@cache
+def _melds_through(wrap: int) -> Ints:
+    melds = [ONES << rank for rank in range(13)]
+    for tile in range(JOKER):
+        melds.append(other_colours(1 << tile))
+        run = 1 << tile
+        for length in range(2, 6):
+            run |= up(run, wrap)
+            if count(run) == length >= 3:
+                melds.append(run)
+    melds.sort(key=count)
+    rows = ([meld for meld in melds if meld >> tile & 1] for tile in range(JOKER))
+    return np.array([row + [0] * (MELDS_A_TILE - len(row)) for row in rows], np.int64)
+
+
+@kernel(allocates=False)
+def fits(search: Search, must: Bag, have: Bag) -> bool:
+    """Whether melds from `have` can hold all the real tiles of `must`, which is part of it."""
+    nodes, spent = FIRST_RESTART, 0
+    while spent < search.limit:
+        search.nodes = nodes
+        if _cover(search, must, have):
+            return True
+        if search.nodes >= 0:
+            break
+        nodes, spent = 2 * nodes, spent + nodes
+    return False
+
+
+@kernel(inline=True, allocates=False)
+def _cover(search: Search, must: Bag, have: Bag) -> bool:
+    depth = 0
+    while must[0]:
+        search.work += 1
+        choices = _hardest(search, must, have)
+        if choices:
+            key = derive(derive(must[0] ^ 7 * must[2], must[1]) ^ have[0], have[1] ^ 5 * have[2])
+            key ^= have[3]
+            if search.failures[key % FAILURES] != key:
+                search.nodes -= 1
+                if search.nodes < 0:
+                    return False
+                frame, tile = search.stack[depth], lowest(choices)
+                store(frame[_MUST], must)
+                store(frame[_HAVE], have)
+                frame[_NODE, _TILE], frame[_NODE, _KEY] = tile, key
+                frame[_NODE, _OPTIONS] = _options(search, tile, must[0], have)
+                depth += 1
+        while depth and not search.stack[depth - 1, _NODE, _OPTIONS]:
+            depth -= 1
+            key = search.stack[depth, _NODE, _KEY]
+            search.failures[key % FAILURES] = key
+            search.conflicts |= 1 << search.stack[depth, _NODE, _TILE]
+        if not depth:
+            return False
+        frame = search.stack[depth - 1]
+        options = frame[_NODE, _OPTIONS]
+        frame[_NODE, _OPTIONS] = options & options - 1
+        meld = search.melds_through[frame[_NODE, _TILE], lowest(options) % MELDS_A_TILE]
+        jokers = meld & ~frame[_HAVE, 0]
+        search.melds[depth - 1], search.jokers[depth - 1] = meld, jokers
+        must, have = (
+            take(load(frame[_MUST]), meld, 0),
+            take(load(frame[_HAVE]), meld, count(jokers)),
+        )
+    store(search.left, have)
+    search.melds[depth] = 0
+    return True
+
+
+@kernel(inline=True, allocates=False)
+def _options(search: Search, tile: int, must: int, have: Bag) -> int:
+    """The melds through a tile that are worth trying, as bits: those with fewest jokers lowest."""
+    options = 0
+    for index in range(MELDS_A_TILE):
+        meld = search.melds_through[tile, index]
+        jokers = count(meld & ~have[0])
+        # A long meld is needed only for tiles that must be placed: else a shorter does as well.
+        needed = (count(meld) == 3) | (_ends(meld, search.wrap) & ~must == 0)
+        options |= ((meld != 0) & (jokers <= have[3]) & needed) << MELDS_A_TILE * min(
+            jokers, 2
+        ) + index
+    return options
+
+
+@kernel(inline=True, allocates=False)
+def _ends(meld: int, wrap: int) -> int:
+    """The two ends of a run, or all of a group."""
+    return meld & ~(up(meld, wrap) & down(meld, wrap))
+
+
+@kernel(inline=True, allocates=False)
+def _hardest(search: Search, must: Bag, have: Bag) -> int:
+    """The tiles to branch on; none if the jokers are plainly too few."""
+    wrap = search.wrap
+    # Which tiles would be the top, the middle or the bottom of a run of three, or in a group.
+    above, below, x = up(have[0], wrap), down(have[0], wrap), recolour(have[0])
+    y = recolour(x)
+    z = recolour(y)
+    top, middle, bottom = above & up(above, wrap), above & below, below & down(below, wrap)
+    in_run, in_group, in_four = top | middle | bottom, x & y | (x | y) & z, x & y & z
+    # Two copies need two melds, and so two copies of any partner that those share.
+    two_melds = in_run & in_group | top & bottom | completions(have[1], wrap)
+    two_melds |= middle & (top & up(have[1], wrap) | bottom & down(have[1], wrap))
+    two_melds |= in_four & other_colours(have[1])
+
+    stranded = must[0] & ~(in_run | in_group) | must[1] & ~two_melds
+    if not stranded:
+        forced = must[0] & ~(middle & (top | bottom) | in_run & in_group | in_four)
+        recent = must[0] & search.conflicts
+        return forced & recent or recent or forced or must[0]
+    if not have[3]:
+        search.conflicts |= stranded & -stranded
+        return 0
+    alone = stranded & ~partners(have[0], wrap)
+    if alone and have[3] == 1:
+        return 0
+    first = alone or stranded
+    rest = stranded
+    for _ in range(have[3]):  # one joker helps only tiles that can share a meld
+        tile = rest & -rest
+        run = tile
+        for _ in range(4):
+            run |= up(run, wrap) | down(run, wrap)
+        rest &= ~(run | other_colours(tile))
+    return 0 if rest else first & search.conflicts or first
+
+
+@kernel(inner=True, allocates=False)
+def reaches(search: Search, have: Bag, needed: int) -> bool:
+    """Whether melds from `have` are worth `needed` together. It tries high and short ones first."""
+    depth = 0
+    for _ in range(search.limit):
+        search.work += 1
+        if needed <= 0:
+            store(search.left, have)
+            return True
+        useful = completions(have[0], search.wrap)
+        if have[3]:
+            useful = partners(have[0], search.wrap) if have[3] == 1 else have[0]
+        useful &= have[0]
+        most = worth(useful) + worth(useful & have[1]) + worth(useful & have[2]) + 13 * have[3]
+        if useful and most >= needed:
+            frame = search.stack[depth]
+            tile = highest(useful & ONES << highest((useful | other_colours(useful)) & 2**13 - 1))
+            store(frame[_HAVE], have)
+            frame[_NODE, _TILE], frame[_NODE, _KEY] = tile, needed
+            frame[_NODE, _OPTIONS] = _options(search, tile, EVERY_TILE, have)
+            depth += 1
+        elif not depth:
+            break
+        frame = search.stack[depth - 1]
+        have, needed = load(frame[_HAVE]), frame[_NODE, _KEY]
+        options = frame[_NODE, _OPTIONS]
+        if options:
+            frame[_NODE, _OPTIONS] = options & options - 1
+            meld = search.melds_through[frame[_NODE, _TILE], lowest(options) % MELDS_A_TILE]
+            have, needed = take(have, meld, count(meld & ~have[0])), needed - worth(meld)
+        else:  # do without the tile
+            have, depth = take(have, 1 << frame[_NODE, _TILE], 0), depth - 1
+    return False

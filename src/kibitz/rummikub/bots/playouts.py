@@ -1,0 +1,158 @@
+"""Whole games, compiled: deal the unseen tiles at random, and let the policies play to the end."""
+
+from typing import Annotated
+
+import numpy as np
+
+from kibitz.core.chance import below, derive
+from kibitz.core.native.jit import kernel
+from kibitz.core.native.structs import Struct
+from kibitz.rummikub.bots.bitboards import (
+    EMPTY,
+    Bag,
+    load,
+    minus,
+    one,
+    plus,
+    points,
+    store,
+)
+from kibitz.rummikub.bots.cover import Ints, fits
+from kibitz.rummikub.bots.policies import (
+    CASUAL,
+    EXPERT,
+    MOST_PLAYERS,
+    MOST_TILES,
+    Board,
+    cheap_opening,
+    choose,
+    lay_what_shows,
+)
+
+
+class Start(Struct):
+    """What is known of the state from which the playouts start."""
+
+    table: Annotated[Ints, np.int64, 4]
+    racks: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # empty if hidden
+    hidden: Annotated[Ints, np.int64, MOST_PLAYERS]  # the size of each hidden rack
+    opened: Annotated[Ints, np.int64, MOST_PLAYERS]
+    unseen: Annotated[Ints, np.int64, MOST_TILES]  # the tiles of the pool and the hidden racks
+    unseen_size: Annotated[int, np.int64]
+    pool_size: Annotated[int, np.int64]
+    passes: Annotated[int, np.int64]
+    dealt: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # the racks of the deal in hand
+
+
+@kernel(allocates=False)
+def play_outs(
+    start: Start, board: Board, mover: int, afters: Ints, seed: int, first: int, ends: Ints
+) -> None:
+    """Play each move out in the same deals, numbered from `first`.
+
+    `afters` has the mover's rack as each move leaves it. `ends[move, deal]` gets the points left
+    on each rack, and last the number of turns played.
+    """
+    for number in range(ends.shape[1]):
+        deal(start, board, derive(seed, first + number))
+        for seat in range(board.players):
+            store(start.dealt[seat], load(board.racks[seat]))
+        for move in range(len(afters)):
+            _set_up(start, board, start.dealt)
+            rack, after = load(start.racks[mover]), load(afters[move])
+            store(
+                board.table, plus(minus(load(start.table), minus(after, rack)), minus(rack, after))
+            )
+            store(board.racks[mover], after)
+            end = ends[move, number]
+            end[board.players] = play_out(board, mover, after != rack)
+            for seat in range(board.players):
+                end[seat] = points(load(board.racks[seat]), board.joker_points)
+
+
+@kernel(inner=True, allocates=False)
+def play_out(board: Board, seat: int, played: bool) -> int:
+    """End the turn of `seat`, whose tiles are laid, and play on. Returns the number of turns."""
+    turns = 1
+    while True:
+        counts = not board.pool_size and (board.last_round or not played)
+        board.passes = board.passes + 1 if counts else 0
+        if played:
+            board.opened[seat] = 1
+        elif board.pool_size:
+            board.pool_size -= 1
+            store(
+                board.racks[seat], plus(load(board.racks[seat]), one(board.pool[board.pool_size]))
+            )
+        if load(board.racks[seat]) == EMPTY or board.passes >= board.players:
+            return turns
+        seat, turns = (seat + 1) % board.players, turns + 1
+        laid = choose(board, seat)
+        store(board.racks[seat], minus(load(board.racks[seat]), laid))
+        store(board.table, plus(load(board.table), laid))
+        played = laid != EMPTY
+
+
+@kernel(allocates=False)
+def deal(start: Start, board: Board, seed: int) -> None:
+    """Set the board to a random state that the position may stand for.
+
+    A player who lays what they can holds nothing that they could have laid, but for what they
+    have just drawn. So their racks are filled with tiles that leave them stuck, while any do.
+    """
+    _set_up(start, board, start.racks)
+    left, pool = start.unseen_size, board.pool
+    for index in range(left):
+        pool[index] = start.unseen[index]
+    for seat in range(board.players):
+        wanted, tried = start.hidden[seat], 0
+        if not wanted:
+            continue
+        seed = derive(seed, 0)
+        _shuffle(pool, left, seed)
+        free = int(start.pool_size > 0 and below(derive(seed, -2), 100) < board.P[14])
+        for held in range(wanted):
+            rack = load(board.racks[seat])
+            while tried < left and held < wanted - free:
+                if _is_stuck(board, seat, rack, one(pool[tried]), wanted - free - held == 1):
+                    break
+                tried += 1
+            index = (
+                tried
+                if tried < left and held < wanted - free
+                else below(derive(seed, -3 - held), left)
+            )
+            store(board.racks[seat], plus(rack, one(pool[index])))
+            left -= 1
+            pool[index] = pool[left]
+    _shuffle(pool, left, derive(seed, 0))
+
+
+@kernel(inline=True, allocates=False)
+def _is_stuck(board: Board, seat: int, rack: Bag, tile: Bag, last: bool) -> bool:
+    """Whether a player who could do nothing with a rack would keep it with one more tile, too."""
+    search, table, more = board.search, load(board.table), plus(rack, tile)
+    search.conflicts = tile[0]
+    if not board.opened[seat]:
+        return board.policies[seat] == EXPERT or cheap_opening(board, more) == EMPTY
+    if board.policies[seat] == EXPERT:
+        return not (last and fits(search, plus(table, more), plus(table, more)))
+    if board.policies[seat] == CASUAL:
+        return lay_what_shows(board, table, more, tile[0] if tile[0] else more[0], 1) == EMPTY
+    return not tile[3] and not fits(search, plus(table, tile), plus(table, more))
+
+
+@kernel(inline=True, allocates=False)
+def _set_up(start: Start, board: Board, racks: Ints) -> None:
+    store(board.table, load(start.table))
+    board.pool_size, board.passes = start.pool_size, start.passes
+    for seat in range(board.players):
+        store(board.racks[seat], load(racks[seat]))
+        board.opened[seat] = start.opened[seat]
+
+
+@kernel(inner=True, allocates=False)
+def _shuffle(tiles: Ints, count: int, seed: int) -> None:
+    for last in range(count - 1, 0, -1):
+        other = below(derive(seed, last), last + 1)
+        tiles[last], tiles[other] = tiles[other], tiles[last]

@@ -1,0 +1,146 @@
+"""The compiled playouts as Python sees them: a view in, and how its games end out."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.rummikub.bots import playouts, policies
+from kibitz.rummikub.bots.bitboards import bag_of, tiles_in
+from kibitz.rummikub.bots.cover import fits, prepare
+from kibitz.rummikub.bots.policies import MOST_TILES, ONE_MELD, Board
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.presets import Rules, needs_single_meld
+from kibitz.rummikub.rules.state import State, View
+from kibitz.rummikub.rules.tiles import Tile, tiles_of, without
+
+Tiles = tuple[Tile, ...]
+Style = Literal["casual", "greedy", "expert"]  # in the order of the policies' numbers
+Aim = Literal["win", "score"]
+STYLES: tuple[Style, ...] = get_args(Style)
+AIMS: tuple[Aim, ...] = get_args(Aim)
+
+DEFAULT_HOLD = 18
+NO_HOLD = MOST_TILES + 1
+NODES = 4000  # for one question to the exact cover
+P = [4, 1, 30, -10, 3, 0, -99, 2, 0, 0, 0, 0, 2, 9, 70, 0]
+
+
+class Player(NamedTuple):
+    """How a seat is taken to play. Only an expert has a `hold` and an `aim`."""
+
+    style: Style
+    hold: int = DEFAULT_HOLD
+    aim: Aim = "win"
+
+
+class Outcomes(NamedTuple):
+    """How some playouts ended. The first two have a last axis for the seat."""
+
+    wins: NDArray[np.float64]  # equals share a win
+    scores: NDArray[np.float64]
+    turns: NDArray[np.int64]
+
+
+class Simulation:
+    """The games that may follow from a view, if the seats play in these ways.
+
+    With `racks`, every rack is known, and only the order of the pool is left to chance.
+    """
+
+    def __init__(self, view: View, players: Sequence[Player], racks: Sequence[Tiles] = ()) -> None:
+        self.view, self.players = view, tuple(players)
+        self._board, self._start = _board(view, players), _start(view, racks)
+        self._reset()
+
+    @property
+    def nodes(self) -> int:
+        """The work done so far."""
+        return int(self._board.search.work)
+
+    def usual(self) -> Tiles:
+        """The tiles that the viewer's own policy would lay now."""
+        return tiles_in(policies.choose(self._board, self.view.seat))
+
+    def fewest(self, offer: Tiles) -> Tiles:
+        """A small play from these tiles of the viewer's, of little use to the others."""
+        return tiles_in(policies.lay_fewest(self._board, self.view.seat, bag_of(offer)))
+
+    def can_meld(self, tiles: Sequence[Tile]) -> bool:
+        bag = bag_of(tiles)
+        return fits(self._board.search, bag, bag)
+
+    def sample(self, seed: int) -> State:
+        """A whole state that the view may stand for."""
+        view, board = self.view, self._board
+        playouts.deal(self._start, board, seed)
+        pool = tuple(board.pool[: view.pool_size][::-1].tolist())
+        racks = tuple(map(tiles_in, board.racks[: len(self.players)]))
+        self._reset()
+        return State(pool, racks, view.position.table, view.opened, view.turns, view.passes)
+
+    def play_out(self, racks: Sequence[Tiles], seed: int, deals: range) -> Outcomes:
+        """By move and deal. A move is the rack that it leaves; the rack as it is, a draw."""
+        afters = np.array([bag_of(rack) for rack in racks], np.int64)
+        ends = np.zeros((len(racks), len(deals), len(self.players) + 1), np.int64)
+        playouts.play_outs(
+            self._start, self._board, self.view.seat, afters, seed, deals.start, ends
+        )
+        self._reset()
+        excess = ends[..., :-1] - ends[..., :-1].min(axis=-1, keepdims=True)
+        wins = (excess == 0) / (excess == 0).sum(axis=-1, keepdims=True)
+        return Outcomes(wins, wins * excess.sum(axis=-1, keepdims=True) - excess, ends[..., -1])
+
+    def _reset(self) -> None:
+        """Put the board as the viewer sees it. A policy reads only the size of another rack."""
+        view, board = self.view, self._board
+        board.table[:], board.opened[:] = self._start.table, self._start.opened
+        board.pool_size, board.passes = view.pool_size, view.passes
+        board.racks[: len(self.players)] = [(0, 0, 0, size) for size in view.rack_sizes]
+        board.racks[view.seat] = self._start.racks[view.seat]
+
+
+def simplifications(rules: Rules) -> list[str]:
+    """A sentence for each house rule that the playouts do not follow to the letter."""
+    notes = (
+        (rules.locked_jokers, "treat melds that hold a joker as free to be split"),
+        (rules.take_back, "take no tiles back from the table"),
+        (rules.one_new_meld, f"allow about {ONE_MELD} tiles a turn, in place of one new meld"),
+    )
+    names = "locked_jokers", "take_back", "one_new_meld"
+    return [
+        f"The moves keep the rule {name}, but the playouts simplify it: their later turns {how}."
+        for name, (applies, how) in zip(names, notes, strict=True)
+        if applies
+    ]
+
+
+def _board(view: View, players: Sequence[Player]) -> Board:
+    board, rules = Board.new(), view.rules
+    prepare(board.search, rules.wrap, NODES)
+    board.P[:] = P
+    board.players, board.opening = len(players), max(rules.opening, 1)
+    board.joker_points, board.joker_opening = rules.joker_points, rules.joker_opening
+    board.single_meld_opening, board.one_new_meld = needs_single_meld(rules), rules.one_new_meld
+    board.play_after_opening, board.last_round = rules.play_after_opening, rules.last_round
+    board.supply[:] = bag_of(tiles_of(rules.supply))
+    for seat, (style, hold, aim) in enumerate(players):
+        board.policies[seat], board.holds[seat] = STYLES.index(style), min(hold, NO_HOLD)
+        board.for_score[seat] = aim == "score"
+    return board
+
+
+def _start(view: View, racks: Sequence[Tiles]) -> playouts.Start:
+    start, unseen = playouts.Start.new(), tiles_of(view.position.unseen())
+    start.table[:] = bag_of(tiles_on(view.position.table))
+    start.racks[view.seat] = bag_of(view.position.rack)
+    for seat, size in enumerate(view.rack_sizes):
+        start.opened[seat] = view.opened[seat]
+        if seat != view.seat and racks:
+            start.racks[seat], unseen = bag_of(racks[seat]), without(unseen, racks[seat])
+        elif seat != view.seat:
+            start.hidden[seat] = size
+    start.unseen[: len(unseen)], start.unseen_size = unseen, len(unseen)
+    start.pool_size, start.passes = view.pool_size, view.passes
+    return start

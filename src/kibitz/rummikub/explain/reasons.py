@@ -1,0 +1,116 @@
+"""Why a move is good or bad, in plain words, from what was computed about it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from kibitz.rummikub.bots.candidates import Kind
+from kibitz.rummikub.bots.ranking import Rating
+from kibitz.rummikub.bots.simulation import Simulation, Tiles
+from kibitz.rummikub.explain.solving import Solution
+from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.tiles import JOKER, counted, tiles_of, without, write_tiles
+
+MOST_NAMED = 6  # tiles in a title
+WORTH_A_WARNING = 0.05
+
+
+class Reasons:
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation, self._view = simulation, simulation.view
+        self._position = simulation.view.position
+        self._unseen = tiles_of(self._position.unseen())
+
+    def title(self, solution: Solution) -> str:
+        if solution.draws:
+            return "Draw" if self._view.pool_size else "Pass"
+        if not solution.rack:
+            return "Go out"
+        played, verb = solution.played, "Play" if self._position.opened else "Open with"
+        tiles = write_tiles(played) if len(played) <= MOST_NAMED else counted(len(played), "tile")
+        taken = write_tiles(without(solution.rack, self._position.rack))
+        return (
+            f"{verb} {tiles}{f' and take {taken}' if taken else ''}" if played else f"Take {taken}"
+        )
+
+    def reason(self, solution: Solution, kinds: tuple[Kind, ...], rating: Rating) -> str:
+        if not solution.rack:
+            return "Empties your rack, which wins the game."
+        clauses = [*(self._of_draw() if solution.draws else self._of_play(solution, kinds))]
+        if rating.danger == 1:
+            clauses.append("you lose before your next turn in every playout")
+        elif rating.danger >= WORTH_A_WARNING:
+            clauses.append(f"you lose before your next turn in {rating.danger:.0%} of the playouts")
+        text = "; ".join(clauses)
+        return f"{text[0].upper()}{text[1:]}."
+
+    def _of_draw(self) -> Iterator[str]:
+        view, rack = self._view, self._position.rack
+        playable = self._simulation.fewest(rack)
+        if playable:
+            yield "gives the others nothing new to build on"
+        else:
+            yield "nothing can be played" if self._position.opened else "you cannot open yet"
+        if not view.pool_size:
+            ends = view.passes + 1 == len(view.rack_sizes)
+            held = f"{counted(view.rules.points(rack), 'point')} on your rack"
+            yield f"ends the game with {held}" if ends else f"leaves {held}"
+        elif self._position.opened:
+            yield self._outs_clause("would")
+        elif not playable:
+            openers = sum(bool(self._simulation.fewest((*rack, tile))) for tile in self._unseen)
+            yield f"{self._of_unseen(openers)} would let you"
+
+    def _of_play(self, solution: Solution, kinds: tuple[Kind, ...]) -> Iterator[str]:
+        position, rack = self._position, solution.rack
+        left = f"{counted(len(rack), 'tile')} worth {position.rules.points(rack)}"
+        if "safest" in kinds:
+            yield f"keeps tiles that stop the opponent from going out, leaving {left}"
+        elif "most" in kinds:
+            yield f"lays all that it can, leaving {left}"
+        elif "keep_pairs" in kinds:
+            yield f"keeps the tiles that are close to a meld, leaving {left}"
+        elif "fewest" in kinds:
+            yield f"{'avoids a draw' if self._view.pool_size else 'plays'} with the fewest tiles"
+        else:
+            yield f"leaves {left}"
+        if jokers := rack.count(JOKER):
+            yield "keeps the joker" if jokers == 1 else f"keeps {jokers} jokers"
+        elif JOKER in solution.played:
+            yield "gives up the joker"
+        fitting = self._fitting(tuple(tiles_on(solution.table)))
+        change = "as now" if fitting == self._fit_now else f"against {self._fit_now} now"
+        yield f"{self._of_unseen(fitting)} then fit on the table, {change}"
+        if self._all_fits:
+            yield "you can go out next turn, if the table allows"
+        elif self._outs and self._view.pool_size:
+            yield f"{self._outs} of them would let you go out"
+
+    def _outs_clause(self, verb: str) -> str:
+        if self._outs:
+            return f"{self._of_unseen(self._outs)} {verb} let you go out next turn"
+        return "no one tile lets you go out yet, but a larger rack has more ways to fit"
+
+    def _of_unseen(self, number: int) -> str:
+        return f"{number or 'none'} of the {counted(len(self._unseen), 'unseen tile')}"
+
+    @cached_property
+    def _all(self) -> Tiles:
+        return (*tiles_on(self._position.table), *self._position.rack)
+
+    @cached_property
+    def _all_fits(self) -> bool:
+        return not self._position.opened and self._simulation.can_meld(self._all)
+
+    @cached_property
+    def _outs(self) -> int:
+        """The same after any move, which only shifts tiles between the rack and the table."""
+        return self._fitting(self._all)
+
+    @cached_property
+    def _fit_now(self) -> int:
+        return self._fitting(tuple(tiles_on(self._position.table)))
+
+    def _fitting(self, tiles: Tiles) -> int:
+        """How many of the unseen tiles could each be melded together with all of these."""
+        unseen, can_meld = self._unseen, self._simulation.can_meld
+        return sum(unseen.count(t) for t in set(unseen) if tiles and can_meld((*tiles, t)))

@@ -1,0 +1,203 @@
+"""One decision, weighed: its moves, each with its chance, its steps and its reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from kibitz.core.chance import Rng
+from kibitz.rummikub.bots.candidates import Candidate, Kind, add, candidates, keeping
+from kibitz.rummikub.bots.endgame import LOSS, Endgame, is_open_endgame
+from kibitz.rummikub.bots.ranking import Rating, rank_moves
+from kibitz.rummikub.bots.simulation import (
+    Simulation,
+    Tiles,
+)
+from kibitz.rummikub.exact.play import best_play, quick_play
+from kibitz.rummikub.explain.reasons import Reasons
+from kibitz.rummikub.explain.solving import Solution, SolutionJson
+from kibitz.rummikub.explain.steps import explain
+from kibitz.rummikub.rules.melds import Table
+from kibitz.rummikub.rules.position import Position, with_rack
+from kibitz.rummikub.rules.state import Move
+from kibitz.rummikub.rules.tiles import NAMES, counted, without
+
+TIDYING_TIME = 0.2  # seconds, to find the least change for one move
+
+
+class AdvisedMoveJson(SolutionJson):
+    title: str
+    played: list[str]
+    kinds: list[Kind]
+    chance: float
+    standard_error: float
+    score: float
+    playouts: int
+    reason: str
+    tied: bool
+    proposed: bool
+
+
+@dataclass(frozen=True)
+class AdvisedMove:
+    """A move, with what it is expected to come to."""
+
+    solution: Solution
+    title: str
+    kinds: tuple[Kind, ...]
+    chance: float  # of winning the game
+    standard_error: float  # of the chance
+    score: float  # expected
+    playouts: int
+    reason: str
+    tied: bool  # it is not the first, but cannot be told apart from it
+
+    @property
+    def move(self) -> Move:
+        """The turn, for `Rummikub.play`."""
+        return self.solution.move
+
+    @property
+    def proposed(self) -> bool:
+        """Whether the player asked about it."""
+        return "proposed" in self.kinds
+
+    def to_json(self) -> AdvisedMoveJson:
+        return {
+            **self.solution.to_json(),
+            "title": self.title,
+            "played": [NAMES[tile] for tile in self.solution.played],
+            "kinds": list(self.kinds),
+            "chance": self.chance,
+            "standard_error": self.standard_error,
+            "score": self.score,
+            "playouts": self.playouts,
+            "reason": self.reason,
+            "tied": self.tied,
+            "proposed": self.proposed,
+        }
+
+    def __str__(self) -> str:
+        odds = f"{self.chance:.0%} ± {100 * self.standard_error:.0f}"
+        return f"{self.title}: wins {odds}, scores {self.score:+z.0f}. {self.reason}"
+
+
+class Weighing:
+    """The moves from a view, with their ratings, best first."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        proposed: Sequence[Move],
+        effort: float,
+        seed: int,
+    ) -> None:
+        view = self._view = simulation.view
+        position, rng = view.position, Rng(seed)
+        self._reasons, self._effort = Reasons(simulation), effort
+        self._own = simulation.players[view.seat]
+        self._tables = {rack_after(position, move): move.table for move in proposed}
+        found = {move.rack: move for move in candidates(simulation)}
+        self._too_many = position.rack not in found
+
+        self._endgame = Endgame(view, ceil(effort / 2), rng) if is_open_endgame(view) else None
+        if self._endgame and () not in found:
+            value, rack = self._endgame.best()
+            if (safest := keeping(position, rack, "safest")).rack != position.rack:
+                add(found, safest)
+            if value != LOSS and safest.rack in found:
+                found = {safest.rack: found[safest.rack], **found}
+        for rack in self._tables:
+            if rack == position.rack:
+                add(found, Candidate(("draw",), rack, rack))
+            add(found, Candidate(("proposed",), rack, rack))
+        usual, *rest = found.values()
+        self.moves = [usual, *sorted(rest, key=lambda move: "proposed" not in move.kinds)]
+
+        racks = [move.rack for move in self.moves]
+        self._certain = len(view.rack_sizes) == 2 and not view.pool_size
+        if self._certain:
+            ratings = self._without_chance(simulation, racks)
+        else:
+            keep = 1 + len(self._tables.keys() - {usual.rack})
+            barred = (
+                racks.index(position.rack) if self._too_many and position.rack in racks else None
+            )
+            ratings = rank_moves(simulation, racks, effort, rng.bits(), keep, barred)
+        self.ratings = ratings
+
+    def advised(self, rating: Rating, steps: bool) -> AdvisedMove:
+        move = self.moves[rating.move]
+        solution = self._solution(move, steps)
+        return AdvisedMove(
+            solution=solution,
+            title=self._reasons.title(solution),
+            kinds=move.kinds,
+            chance=rating.chance,
+            standard_error=rating.standard_error,
+            score=rating.score,
+            playouts=rating.playouts,
+            reason=self._reasons.reason(solution, move.kinds, rating),
+            tied=rating is not self.ratings[0] and rating.tied and bool(self.moves[0].rack),
+        )
+
+    def notes(self) -> list[str]:
+        notes, view = [], self._view
+        if self._too_many and self.moves[0].rack:
+            verb, size = "Drawing" if view.pool_size else "Passing", len(view.position.rack)
+            notes.append(
+                f"{verb} is not advised with {counted(size, 'tile')}: "
+                f"the limit, hold, is {self._own.hold}."
+            )
+        if self._certain:
+            notes.append(
+                "With two players and no pool, nothing is left to chance: a move counts as won if "
+                f"{'the endgame search or ' if self._endgame else ''}its playout wins."
+            )
+        return notes
+
+    def _without_chance(self, simulation: Simulation, racks: Sequence[Tiles]) -> list[Rating]:
+        view, ratings = self._view, []
+        wins, scores, turns = simulation.play_out(racks, 0, range(1))
+        for index, rack in enumerate(racks):
+            chance, score = float(wins[index, 0, view.seat]), float(scores[index, 0, view.seat])
+            lost_at_once = float(turns[index, 0] <= 2 and not chance)
+            if self._endgame and (value := self._endgame.value(rack)) > chance:
+                chance, score, lost_at_once = value, float(value > 0.5), 0.0  # the least it scores
+            ratings.append(Rating(index, chance, 0.0, score, 1, 0.0, 0.0, lost_at_once))
+
+        def value_of(rating: Rating) -> float:
+            return rating.score if self._own.aim == "score" else rating.chance
+
+        def order(rating: Rating) -> tuple[bool, bool, float, float]:
+            rack = racks[rating.move]
+            barred = self._too_many and rack == view.position.rack
+            return bool(rack), barred, -value_of(rating), rating.danger
+
+        ratings.sort(key=order)
+        return [each._replace(behind=value_of(ratings[0]) - value_of(each)) for each in ratings]
+
+    def _solution(self, move: Candidate, steps: bool) -> Solution:
+        position = self._view.position
+        table = position.table if move.rack == position.rack else self._table(move, steps)
+        told = None
+        if steps:
+            told, table = explain(position, table)
+        return Solution(position, position.rack_after(table), table, told, True, False)
+
+    def _table(self, move: Candidate, tidy: bool) -> Table:
+        if (table := self._tables.get(move.rack)) is not None:
+            return table
+        position = self._view.position
+        rest = with_rack(position, without(position.rack, move.kept))
+        if tidy and self._effort > 1:
+            play = best_play(rest, move.goal, True, TIDYING_TIME)
+            if position.rack_after(play.table) == move.rack:
+                return play.table
+        play = quick_play(rest, move.goal)
+        if position.rack_after(play.table) == move.rack:
+            return play.table
+        return best_play(rest, move.goal, least_change=False).table
+
+
+def rack_after(position: Position, move: Move) -> Tiles:
+    return position.rack if move.table is None else position.rack_after(move.table)
