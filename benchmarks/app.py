@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import numpy as np
+import psutil
 
 from tests.web.conftest import serving
 
@@ -71,10 +72,15 @@ def main():
         warming.post("probes", "/shed/solve", deck="13")
         for number in 0, 1, 2, 0, 1, 2:  # loads every kernel
             Client(site, number, 0).play(1.5)
+        (server,) = psutil.Process().children()
         for pause in 0.2, 0:
+            spent = -sum(server.cpu_times()[:2])
             clients = [Client(site, number, pause) for number in range(CLIENTS)]
             with ThreadPoolExecutor(CLIENTS) as pool:
                 results = list(pool.map(lambda client: client.play(SECONDS), clients))
+            spent += sum(server.cpu_times()[:2])
+            count = sum(len(times) for result in results for times in result.values())
+            print(f"pause {pause} s: {1000 * spent / count:.2f} ms of the server's CPU a request")
             for kind in "moves", "probes":
                 times = 1000 * np.concatenate([result[kind] for result in results])
                 median, high = np.percentile(times, [50, 95])

@@ -1,5 +1,6 @@
 """`kibitz serve`."""
 
+import io
 import sys
 import threading
 from typing import Annotated
@@ -75,5 +76,10 @@ def _print_qr_code(link: str) -> None:
     import segno
 
     print("Or point a phone's camera at this:")
-    # Half blocks make it half the size, where the output can hold them.
-    segno.make_qr(link).terminal(sys.stdout, compact=sys.stdout.encoding.lower() == "utf-8")
+    code = segno.make_qr(link)
+    if sys.stdout.encoding.lower() != "utf-8":  # it has no half blocks
+        code.terminal(sys.stdout)
+        return
+    code.terminal(drawing := io.StringIO(), compact=True)
+    for line in drawing.getvalue().splitlines():  # on a light theme it would be a negative
+        typer.secho(line, fg="bright_white", bg="black")
