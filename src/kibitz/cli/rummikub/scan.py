@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kibitz.cli import options, output
+from kibitz.cli.rummikub import shared
 from kibitz.core.errors import KibitzError
 
 if TYPE_CHECKING:
+    from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.vision.scans import Scan
 
 app = options.group()
@@ -35,36 +37,40 @@ def scan(
         Path | None,
         typer.Option(metavar="FILE", help="Also mark the tiles on the photo: .jpg, .png or .webp."),
     ] = None,
+    colours: shared.Colours = None,
     as_json: options.Json = False,
 ) -> None:
     """Read the tiles in a photo of a table or a rack."""
     from kibitz.cli.rummikub.drawing import Painter
+    from kibitz.rummikub.rules.notation import read_notation
     from kibitz.rummikub.vision import marking, scanning
 
+    paint = Painter(read_notation(None, colours))
     if draw:
         marking.check_output(draw, photo)
-    read = scanning.scan(photo, subject, rules, previous)
+    read = scanning.scan(photo, subject, rules, paint.notation.read(previous))
     if draw:
         marking.save_marked(read, draw)
     if as_json:
         output.print_json(read.to_json())
         return
-    output.show(*(Painter().text(" ".join(row)) for row in read.rows))
-    _warn(read)
+    output.show(*(paint.text(" ".join(row)) for row in read.rows))
+    _warn(read, paint)
 
 
-def read_photo(photo: Path, subject: str, rules: str | None) -> str:
+def read_photo(
+    photo: Path, subject: str, rules: str | None, paint: "Painter | None" = None, previous: str = ""
+) -> str:
     """A photo's tiles as text, for a command that takes tiles. Doubts go to standard error."""
+    from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.vision import scanning
 
-    read = scanning.scan(photo, subject, rules)
-    _warn(read)
+    read = scanning.scan(photo, subject, rules, previous)
+    _warn(read, paint or Painter())
     return str(read)
 
 
-def _warn(read: "Scan") -> None:
-    from kibitz.cli.rummikub.drawing import Painter
-
+def _warn(read: "Scan", paint: "Painter") -> None:
     rows = read.rows
     doubts = [
         f"Check {tile.tile} in {' '.join(rows[tile.row])}: "
@@ -73,7 +79,7 @@ def _warn(read: "Scan") -> None:
         if tile.doubtful
     ]
     for line in (*doubts, *read.warnings):
-        output.console(stderr=True).print(Painter().text(line, "yellow"))
+        output.console(stderr=True).print(paint.text(line, "yellow"))
 
 
 @app.command("train-scan", epilog=options.examples("rummikub train-scan photos --out training"))
