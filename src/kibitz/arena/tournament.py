@@ -163,11 +163,11 @@ class Tournament:
 
     def _standing(self, bot: int, elo: Estimate) -> Standing:
         totals = self.totals
+        score, score_low, score_high = totals.score(bot) or (None, None, None)
         counts = totals.shares.moments[2], totals.wins, totals.draws, totals.forfeits
-        score = totals.score(bot) or (None, None, None)
-        name = self.config.entrants[bot].name
         games, wins, draws, forfeits = (int(count[bot]) for count in counts)
-        return Standing(name, games, wins, draws, forfeits, *totals.rate(bot), *score, *elo)
+        numbers = games, wins, draws, forfeits, *totals.rate(bot), score, score_low, score_high
+        return Standing(self.config.entrants[bot].name, *numbers, *elo)
 
     def _test(self, sprt: Sprt, outcomes: Outcomes) -> Outcomes:
         """Look after every deal, so that where the test stops does not depend on the batches."""

@@ -68,7 +68,7 @@ def play_batch(config: Config, games: range) -> Outcomes:
     setup_of = cache(game.arena_setup)
     scores = np.full((len(games), schedule.seats), np.nan)
     matches: dict[int, AnyMatch] = {}
-    forfeits = []
+    forfeits: list[Forfeit] = []
 
     def play(number: int) -> None:
         seated = [entrants[bot] for bot in schedule.seating_of(number)]

@@ -115,7 +115,7 @@ def _split_bots(text: str) -> list[str]:
     """As any list of seats, but a comma in quotes belongs to its command."""
     from kibitz.core.seats import split_seats
 
-    names = []
+    names: list[str] = []
     for place, part in enumerate(_COMMAND.split(text)):
         names += [part.strip()] if place % 2 else split_seats(part) if part.strip(", ") else []
     return names or split_seats(text)

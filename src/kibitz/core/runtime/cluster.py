@@ -80,9 +80,9 @@ class Cluster:
         return int(count)
 
     def submit(self, work: Callable[[Any], Any], task: Any) -> Any:
-        import cloudpickle
+        from cloudpickle import dumps  # type: ignore[import-untyped]
 
-        call = cloudpickle.dumps(partial(work, task))
+        call = dumps(partial(work, task))
         with self._connected():
             return self._client.submit(_task_runner(), fingerprint(), call, pure=False)
 
