@@ -1,4 +1,4 @@
-"""Rummikub under any house rules: the best move, the steps that make it, and whole games.
+"""Rummikub under any house rules: what can be played, what should be, and whole games.
 
 >>> from kibitz import rummikub
 >>> position = rummikub.Position(rack="r6 k9 b9", table="r3-9")
@@ -9,6 +9,7 @@ Play 3 tiles, shedding 24 points, and go out.
 3. Add r6 to r7 r8
 """
 
+from kibitz.rummikub.explain.advice import Advice, Opponent, advise
 from kibitz.rummikub.explain.checking import HiddenJokers, TableCheck, check_table, hidden_jokers
 from kibitz.rummikub.explain.hints import Hint, Wanted, hint, wanted_tiles
 from kibitz.rummikub.explain.review import Review
@@ -23,19 +24,25 @@ from kibitz.rummikub.rules.presets import Rules
 from kibitz.rummikub.rules.state import DRAW, Move, State, View
 from kibitz.rummikub.rules.tiles import JOKER, write_tiles
 from kibitz.rummikub.rules.turn import Operation, Turn
+from kibitz.rummikub.vision.scanning import scan
+from kibitz.rummikub.vision.scans import Scan, ScannedTile
 
 __all__ = [
     "DRAW",
     "JOKER",
+    "Advice",
     "HiddenJokers",
     "Hint",
     "Meld",
     "Move",
     "Operation",
+    "Opponent",
     "Position",
     "Review",
     "Rules",
     "Rummikub",
+    "Scan",
+    "ScannedTile",
     "Solution",
     "State",
     "Step",
@@ -43,11 +50,13 @@ __all__ = [
     "Turn",
     "View",
     "Wanted",
+    "advise",
     "check_table",
     "count_melded_racks",
     "count_opponent_racks",
     "hidden_jokers",
     "hint",
+    "scan",
     "solve",
     "wanted_tiles",
     "why_illegal",

@@ -1,17 +1,30 @@
 """`kibitz rummikub` and `kibitz play rummikub`."""
 
+from typing import Any
+
 from kibitz.cli import options
-from kibitz.cli.rummikub import assist, count, hints, play, scan, solve, study
+from kibitz.cli.rummikub import advise, assist, count, hints, play, scan, solve, study
 
 app = options.group(
-    "Rummikub: advice and the best move under any house rules, and help at the table.",
+    "Rummikub: what you can and should play under any house rules, and help at the table.",
     options.examples(
+        'rummikub advise --rack "r2 j k5 k9 b13 o1" --table r3-5 --others 9,12',
         'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
         "rummikub assist",
         "rummikub count",
     ),
 )
-for module in solve, scan, hints, assist, count, study:
+for module in advise, solve, scan, hints, assist, count, study:
     app.add_typer(module.app)
 
 play_app = play.app
+
+GAME_FORMATS = ("kibitz-rummikub-assist", "kibitz-rummikub-match")
+
+
+def review_file(stored: dict[str, Any], number: int | None, as_json: bool) -> None:
+    """`kibitz review`, for a round of a followed game or of a match."""
+    from kibitz.cli.rummikub import rounds
+
+    followed = stored["format"] == GAME_FORMATS[0]
+    (rounds.review_followed if followed else rounds.review_played)(stored, number, as_json)

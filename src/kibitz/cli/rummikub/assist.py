@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from kibitz.cli import options
+from kibitz.cli.answer import given
 from kibitz.cli.rummikub import shared
 
 app = options.group()
@@ -25,6 +26,10 @@ def assist(
         typer.Option(metavar="NAMES", help="In turn order, parted by commas; you come first."),
     ] = None,
     goal: shared.Goal = None,
+    against: shared.Against = None,
+    aim: shared.Aim = None,
+    hold: shared.Hold = None,
+    effort: shared.Effort = None,
     notation: shared.Notation = None,
     colours: shared.Colours = None,
     resume: options.Resume = None,
@@ -32,6 +37,7 @@ def assist(
 ) -> None:
     """Follow a real game, typing only what changes."""
     from kibitz.cli.rummikub.dialogue import Dialogue
+    from kibitz.cli.rummikub.helping import check_settings
     from kibitz.cli.saving import new_file, refuse_with_resume
     from kibitz.core.errors import pick
     from kibitz.rummikub.explain.assist import Assistant
@@ -47,5 +53,7 @@ def assist(
         others = (f"P{seat + 1}" for seat in range(1, PRESETS.parse(rules).players))
         assistant = Assistant(names or ["Me", *others], rules)
     path = save or resume or new_file("assist")
-    aim = pick("goal", goal or "tiles", GOALS)
-    Dialogue(assistant, path, aim, read_notation(notation, colours)).run()
+    settings = given(against=against, aim=aim, hold=hold, effort=effort)
+    check_settings(**settings)
+    goal = pick("goal", goal or "tiles", GOALS)
+    Dialogue(assistant, path, read_notation(notation, colours), goal=goal, **settings).run()

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 
@@ -9,15 +10,17 @@ from kibitz.cli.game_loop import ask
 from kibitz.cli.output import printable, show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
 from kibitz.cli.rummikub.drawing import Painter, opponents, score_pad
+from kibitz.cli.rummikub.helping import TurnHelp
+from kibitz.cli.rummikub.photos import photo_named, tiles_in
+from kibitz.cli.rummikub.review import draw_review
 from kibitz.cli.saving import Autosave
 from kibitz.core.errors import KibitzError, pick, quote, unknown
 from kibitz.core.text import whole_number
 from kibitz.rummikub.explain.assist import Assistant, UnclearScoreError
 from kibitz.rummikub.explain.checking import hidden_jokers
-from kibitz.rummikub.explain.hints import GRADES, hint, wanted_tiles
-from kibitz.rummikub.explain.solving import solve
+from kibitz.rummikub.explain.hints import wanted_tiles
 from kibitz.rummikub.rules.melds import Table
-from kibitz.rummikub.rules.notation import Notation
+from kibitz.rummikub.rules.notation import USUAL, Notation
 from kibitz.rummikub.rules.reader import read_heap, read_meld, read_row, read_tiles
 from kibitz.rummikub.rules.rows import settled
 from kibitz.rummikub.rules.tiles import counted, write_tiles
@@ -26,7 +29,7 @@ COMMANDS = {
     "rack r1-3 k7 j": "set your whole rack",
     "draw b9": "you drew a tile",
     "me new …": "you laid tiles: `me` before new, add or change",
-    "play": "you made the move that Kibitz showed last",
+    "play [2]": "you made the move that Kibitz showed last, or move 2 of the advice",
     "pass": "you passed, with the pool empty",
     "new k3-5, kob9": "an opponent laid melds",
     "add r4 to 2": "an opponent added to meld 2",
@@ -35,15 +38,18 @@ COMMANDS = {
     "P2 new …": "a name before any of those four says who",
     "also add …": "the same turn goes on, whoever's it is",
     "table r1-3, kob9": "the whole table, after a turn or to put it right",
-    "hint": "is there a move? Again: which tiles? Again: how?",
+    "table table.jpg": "the table from a photo; and likewise `rack`",
+    "advise [r4 j]": "what you should play; with tiles, how laying those compares",
+    "hint": "can you play, and should you? Again for more, and again for the steps",
     "solve": "the most you can play",
     "wanted": "the tiles that would let you play",
     "jokers": "look for hidden jokers",
     "turn P2": "put right whose turn it is",
     "P2 has 9": "put right an opponent's number of tiles",
-    "opened yes": "put right whether you have opened; or: P2 opened no",
+    "opened yes": "put right whether you have opened (or: no); after a name, they",
     "score P2 12, P3 r1 j": "end the round: points or tiles left, but for who went out",
     "pad": "the score pad",
+    "review": "go through your turns of the round",
     "show": "the rack and the table",
     "undo": "take back the last change",
     "quit": "stop; everything is saved",
@@ -54,10 +60,13 @@ ANSWERS = {"yes": True, "y": True, "no": False, "n": False}
 
 
 class Dialogue:
-    def __init__(self, assistant: Assistant, path: Path, goal: str, notation: Notation) -> None:
-        self.assistant, self.file, self.goal = assistant, Autosave(path), goal
+    def __init__(
+        self, assistant: Assistant, path: Path, notation: Notation, **settings: Any
+    ) -> None:
+        """`settings` are those of `TurnHelp`."""
+        self.assistant, self.file, self.settings = assistant, Autosave(path), settings
         self.paint, self.notation = Painter(notation), notation
-        self.grade = 0
+        self.help = TurnHelp(assistant.view, self.paint, **settings)
         self.unclear: dict[str, int] | None = None  # a score that waits for a yes or a no
 
     def run(self) -> None:
@@ -82,7 +91,7 @@ class Dialogue:
             show(Text("The round was not scored.", "yellow"))
         if word in COMMANDS and word != "drew":
             check_bare(word, rest)
-        if self._answer(word):
+        if self._answer(word, rest):
             return
         rounds, news = len(self.assistant.scores), []
         if unclear is not None and word in ANSWERS:
@@ -95,7 +104,7 @@ class Dialogue:
                 return
         else:
             news = self._change(line)
-        self.grade = 0
+        self.help = TurnHelp(self.assistant.view, self.paint, **self.settings)
         self.file.save(self.assistant.to_json())
         show(*map(self.paint.text, news))
         if len(self.assistant.scores) != rounds:
@@ -120,7 +129,7 @@ class Dialogue:
             return
         show(Text(printable(note), "yellow"))
 
-    def _answer(self, word: str) -> bool:
+    def _answer(self, word: str, rest: str) -> bool:
         """Reply to a command that changes nothing, if it is one."""
         position = self.assistant.position
         match word:
@@ -130,16 +139,22 @@ class Dialogue:
                     rows.add_row(Text(self._example(command), "cyan"), meaning)
                 show(rows)
             case "hint":
-                self.grade = min(self.grade + 1, GRADES)
-                show(self.paint.hint(hint(position, self.grade, self.goal)))
+                show(self.help.hint())
+            case "advise" | "advice":
+                show(self.help.advise(rest))
             case "solve":
-                show(self.paint.solution(solve(position, self.goal)))
+                show(
+                    self.paint.solution(most := self.help.most()),
+                    self.paint.advise_pointer("advise", most),
+                )
             case "wanted":
                 show(self.paint.wanted(wanted_tiles(position)))
             case "jokers":
                 show(self.paint.hidden(hidden_jokers(position)))
             case "pad":
                 show(score_pad(self.assistant.pad))
+            case "review":
+                draw_review(self.assistant.review(), self.assistant.players, [0], self.paint)
             case "show":
                 self._show()
             case _:
@@ -159,9 +174,9 @@ class Dialogue:
             raise KibitzError(f"say which tiles, as in: {example}")
         match word:
             case "rack":
-                assistant.set_rack(self.notation.read(rest))
+                assistant.set_rack(self._whole(word, rest))
             case "table":
-                text = self.notation.read(rest)
+                text = self._whole(word, rest)
                 return [*self._heap_note(text), *assistant.see_table(text)]
             case "turn":
                 seat, extra = self._player(rest)
@@ -201,8 +216,8 @@ class Dialogue:
                     )
                 return assistant.draw("")
             case "play":
-                if (solution := solve(assistant.position, self.goal)).draws:
-                    raise KibitzError("there is nothing to play; say what you `draw`")
+                if (solution := self.help.chosen(rest)).draws:
+                    raise KibitzError("that leaves nothing to play; say what you `draw`")
                 return assistant.play(solution.table)
             case "opened":
                 assistant.set_opened(_yes(rest))
@@ -252,6 +267,12 @@ class Dialogue:
             raise KibitzError("say which melds become what, as in: change 2 5: r1-4, r5-7")
         gone = {meld_index(number, len(melds)) for number in numbers.replace(",", " ").split()}
         return self.assistant.edited(gone, read(made))
+
+    def _whole(self, subject: str, text: str) -> str:
+        """The rack or the table, typed or in a photo."""
+        if photo := photo_named(text):
+            return tiles_in(photo, subject, str(self.assistant.rules), USUAL)
+        return self.notation.read(text)
 
     def _heap_note(self, text: str) -> list[str]:
         heap = read_heap(text, self.assistant.rules)

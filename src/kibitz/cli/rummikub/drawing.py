@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from kibitz.cli.output import printable, table
+from kibitz.rummikub.explain.advice import Advice
 from kibitz.rummikub.explain.checking import HiddenJokers
 from kibitz.rummikub.explain.hints import GRADES, Hint, Wanted
 from kibitz.rummikub.explain.solving import Solution, caveat, headline
@@ -112,11 +114,27 @@ class Painter:
             parts += ["", labelled(("Table", after), ("Rack", self.rack(solution.rack)))]
         return Group(*parts)
 
-    def advise_pointer(self, solution: Solution, command: str) -> Text:
+    def advice(self, advice: Advice) -> RenderableType:
+        titles = [self.text(move.title, "bold") for move in advice.moves]
+        width = min(max(map(len, titles)), 30)
+        parts: list[RenderableType] = []
+        for number, (move, title) in enumerate(zip(advice.moves, titles, strict=True), 1):
+            odds = f"wins {move.chance:.0%} ± {100 * move.standard_error:.0f}"
+            odds += f", score {move.score:+z.0f}"
+            gap, yours = " " * max(width - len(title), 0), "  (yours)" if move.proposed else ""
+            parts.append(Text.assemble(f"{number}. ", title, gap, "  ", (odds, "cyan"), yours))
+            details: list[RenderableType] = [self.text(move.reason)]
+            if move.solution.steps:
+                details.append(self.steps(move.solution.steps))
+            parts.append(Padding(Group(*details), (0, 0, 0, 3), expand=False))
+        return Group(*parts, "", self.text(advice.summary), *self.notes(*advice.notes))
+
+    def advise_pointer(self, command: str, shown: Solution | None = None) -> Text:
         """The most is often not the best, which nobody should be left to assume."""
         what = "The most you can play is not always what wins"
-        if solution.draws or not solution.rack:
-            what = "This looks for the most you can play"
+        if shown and shown.proven and not (shown.draws or shown.held):
+            what = "That is the most you can play"
+            what += ", which is not always what wins" if shown.rack else ""
         return Text(f"{what}; `{command}` gives each move's chances.", "dim")
 
     def hint(self, hint: Hint) -> RenderableType:

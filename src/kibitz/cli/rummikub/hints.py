@@ -90,7 +90,8 @@ def _draw_hint(paint: "Painter", nudge: "Hint") -> None:
     if nudge.grade < 3 and not nudge.solution.draws:
         more = "says with which tiles" if nudge.grade == 1 else "gives the steps"
         show(paint.text(f"--grade {nudge.grade + 1} {more}.", "dim"))
-    show(paint.advise_pointer(nudge.solution, "kibitz rummikub advise"))
+    shown = nudge.solution if nudge.grade > 1 else None
+    show(paint.advise_pointer("kibitz rummikub advise", shown))
 
 
 def _draw_wanted(paint: "Painter", tiles: "Wanted") -> None:

@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from kibitz.cli import options
+from kibitz.cli.output import show
 from kibitz.cli.rummikub import shared
+from kibitz.core.errors import KibitzError, pick
 
 app = options.group()
 
@@ -15,7 +17,7 @@ app = options.group()
     epilog=shared.TILES_HELP
     + options.examples(
         "play rummikub",
-        "play rummikub --rounds 3",
+        "play rummikub --level 4 --rounds 3",
         "play rummikub --players you,best,greedy --rules mini-rummy",
         "play rummikub --rules cards --notation cards",
     ),
@@ -23,6 +25,12 @@ app = options.group()
 def play(
     rules: options.Rules = None,
     players: options.Players = None,
+    level: Annotated[
+        str | None,
+        typer.Option(
+            metavar="1..5", help="Your opponents: 1 beginner, 2 casual, 3 greedy, 4 club, 5 best."
+        ),
+    ] = None,
     rounds: Annotated[
         int | None, typer.Option(metavar="N", help="Play a match of so many rounds, for points.")
     ] = None,
@@ -45,17 +53,37 @@ def play(
 
     written = read_notation(notation, colours)
     if resume:
-        refuse_with_resume(rules=rules, players=players, seed=seed, rounds=rounds)
+        refuse_with_resume(rules=rules, players=players, level=level, seed=seed, rounds=rounds)
         if (stored := load_json(resume)).get("format") == FORMAT.name:
             RoundsLoop(Rounds.from_json(stored), written, save or resume).run()
             return
         match, path = resume_match(Rummikub.name, resume), resume
     else:
-        seats = split_seats(players) if players else []
-        seats = seats or ["you", *["heuristic"] * (Rummikub(rules).players - 1)]
+        if players and level:
+            raise KibitzError("give either --players or --level, which seats the opponents itself")
+        seats = split_seats(players) if players else ["you"]
+        if not players:
+            seats += (Rummikub(rules).players - 1) * [_opponent(level, for_points=bool(rounds))]
         game = Rummikub(rules, len(seats))
         match, path = open_match(game, seats, seed)
         if rounds is not None:
             RoundsLoop(Rounds(game, seats, match.seed, rounds), written, save or path).run()
             return
     GameLoop(RummikubScreen(match, written), save or path).run()
+
+
+def _opponent(level: str | None, for_points: bool) -> str:
+    """The bot at a level of the ladder, by its number or its name."""
+    from rich.text import Text
+
+    from kibitz.rummikub.bots import LADDER
+
+    numbered = {str(number): rung for number, rung in enumerate(LADDER, 1)}
+    if level is None:
+        ladder = ", ".join(f"{number} {rung.title}" for number, rung in numbered.items())
+        show(Text(f"--level picks an easier or a harder opponent: {ladder}.", "dim"))
+        return "heuristic"
+    known = numbered | {name.lower(): rung for rung in LADDER for name in (rung.bot, rung.title)}
+    rung = known[pick("level", level, known)]
+    show(Text(f"Level {LADDER.index(rung) + 1} of {len(LADDER)}, {rung.title}. {rung.blurb}."))
+    return f"{rung.bot}:aim=score" if for_points and rung.against == "expert" else rung.bot

@@ -1,13 +1,21 @@
 """Several rounds in the terminal: a match with its score pad, and the review of one round."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 
 from kibitz.cli.game_loop import GameLoop, ask
-from kibitz.cli.output import printable, show
+from kibitz.cli.output import print_json, printable, show
 from kibitz.cli.rummikub.drawing import score_pad
+from kibitz.cli.rummikub.review import draw_review
 from kibitz.cli.rummikub.screen import RummikubScreen
+from kibitz.core.errors import check_range
+from kibitz.core.seats import is_person
+from kibitz.rummikub.explain.assist import Assistant
+from kibitz.rummikub.explain.review import Review
+from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.rounds import Rounds
 from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.state import Move, State, View
@@ -49,3 +57,41 @@ class RoundsLoop(GameLoop[State, Move, View]):
         screen = RummikubScreen(self.rounds.games[-1], self.notation, self.rounds.pad)
         screen.names = list(map(printable, self.rounds.names(len(self.rounds.games) - 1)))
         return screen
+
+
+def review_played(stored: Mapping[str, Any], number: int | None, as_json: bool) -> None:
+    rounds = Rounds.from_json(stored)
+    begun = [n for n, played in enumerate(rounds.games, 1) if played.moves] or [1]
+    number = begun[-1] if number is None else number
+    check_range("the round", number, 1, begun[-1])
+    played = rounds.games[number - 1]
+    people = [seat for seat, player in enumerate(played.players) if is_person(player)]
+    review = rounds.game.review(played.states, played.moves)
+    _show(review, rounds.names(number - 1), people, number, begun, as_json)
+
+
+def review_followed(stored: Mapping[str, Any], number: int | None, as_json: bool) -> None:
+    assistant = Assistant.from_json(stored)
+    review, followed = assistant.review(number), assistant.followed_rounds
+    _show(review, assistant.players, [0], number or followed[-1], followed, as_json)
+
+
+def _show(
+    review: Review,
+    names: Sequence[str],
+    people: list[int],
+    number: int,
+    numbers: list[int],
+    as_json: bool,
+) -> None:
+    if as_json:
+        print_json({"game": Rummikub.name, "players": names, "round": number, **review.to_json()})
+        return
+    if len(numbers) > 1:
+        others = ", ".join(str(other) for other in numbers if other != number)
+        show(
+            Text.assemble(
+                (f"Round {number}", "bold"), (f"  (--round picks another: {others})", "dim")
+            )
+        )
+    draw_review(review, names, people)

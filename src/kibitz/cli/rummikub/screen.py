@@ -1,6 +1,7 @@
 """How a game of Rummikub looks and is typed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -11,11 +12,14 @@ from kibitz.cli.game_loop import COMMANDS, Screen
 from kibitz.cli.output import show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
 from kibitz.cli.rummikub.drawing import Painter, labelled, opponents, score_pad
+from kibitz.cli.rummikub.helping import TurnHelp
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
+from kibitz.core.options import split_spec
 from kibitz.core.seats import is_person
-from kibitz.rummikub.explain.hints import GRADES, hint, wanted_tiles
-from kibitz.rummikub.explain.solving import headline, solve
+from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.explain.hints import wanted_tiles
+from kibitz.rummikub.explain.solving import Solution, headline
 from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.reader import read_heap, read_row, read_rows
 from kibitz.rummikub.rules.rows import Row, row_of, settled
@@ -27,7 +31,10 @@ from kibitz.rummikub.rules.turn import Operation, Operator, Turn
 
 class RummikubScreen(Screen[State, Move, View]):
     commands: ClassVar = {
-        "hint": "is there a move? Again: which tiles? Again: how?",
+        "hint": "can you play, and should you? Again for more, and again for the steps",
+        "advise [r4 j]": "rank the moves, with these tiles or what you have laid out",
+        "play 2": "lay out move 2 of the advice; you can still undo it",
+        "most": "lay out the most you can play",
         "undo": "take back your last step, or your last turn",
         "place r1-3, kob9": "lay whole melds from your rack",
         "put r4 on 2": "put rack tiles on meld 2; without `on`, on a new one",
@@ -38,7 +45,6 @@ class RummikubScreen(Screen[State, Move, View]):
         "pass": "end your turn",
         "draw": "draw a tile instead of playing",
         "wanted": "the tiles that would let you play",
-        "best": "lay out the best move; you can still undo it",
         "pad": "the score pad, in a match",
     }
 
@@ -50,17 +56,21 @@ class RummikubScreen(Screen[State, Move, View]):
         self._aside: dict[int, tuple[tuple[int, ...], ...]] = {}
         self._began: State | None = None
         self._turn: Turn
-        self._grade = 0
+        self._help: TurnHelp
 
     @property
     def turn(self) -> Turn:
-        """The turn in progress, which begins afresh whenever the game has moved on."""
+        self._begin()
+        return self._turn
+
+    def _begin(self) -> None:
+        """The turn in progress and its help begin afresh whenever the game has moved on."""
         state, seat = self.match.state, self.match.mover or 0
         if self._began is not state:
-            self._began, self._grade = state, 0
-            position = self.match.game.view(state, seat).position
-            self._turn = Turn.begin(position, self._aside.get(seat, ()))
-        return self._turn
+            self._began, view = state, self.match.game.view(state, seat)
+            self._turn = Turn.begin(view.position, self._aside.get(seat, ()))
+            aim = "score" if self.pad else "win"
+            self._help = TurnHelp(view, self.paint, against=_against(self.match.players), aim=aim)
 
     def draw(self, seat: int) -> RenderableType:
         if self.match.mover is None:
@@ -81,7 +91,7 @@ class RummikubScreen(Screen[State, Move, View]):
 
     def _obey(self, word: str, rest: str) -> Move | None:
         turn = self.turn
-        if word in COMMANDS | self.commands or word in ("done", "end", "solve", "show"):
+        if word in COMMANDS | self.commands or word in ("done", "end", "best", "solve", "show"):
             check_bare(word, rest)
         match word:
             case "draw":
@@ -108,8 +118,17 @@ class RummikubScreen(Screen[State, Move, View]):
                 self._aside[self.match.mover or 0] = self._turn.aside
             case "wanted":
                 show(self.paint.wanted(wanted_tiles(turn.position)))
-            case "best" | "solve":
-                self._lay_out_best()
+            case "advise" | "advice":
+                show(self._help.advise(rest, [] if turn.problems() else [turn.pass_()]))
+            case "play":
+                if not rest.isdigit():
+                    raise KibitzError(
+                        "`play` takes a move's number; lay tiles with `place` or `put`"
+                    )
+                self._lay_out(self._help.chosen(rest))
+            case "most" | "best" | "solve":
+                self._lay_out(most := self._help.most())
+                show(self.paint.advise_pointer("advise", most))
             case "pad":
                 if self.pad is None:
                     raise KibitzError("only a match has a score pad; start one with --rounds")
@@ -121,9 +140,8 @@ class RummikubScreen(Screen[State, Move, View]):
         return None
 
     def hint(self) -> RenderableType:
-        position = self.turn.position
-        self._grade = min(self._grade + 1, GRADES)
-        return self.paint.hint(hint(position, self._grade))
+        self._begin()
+        return self._help.hint()
 
     def undo(self) -> bool:
         if self.turn.previous is None:
@@ -179,14 +197,15 @@ class RummikubScreen(Screen[State, Move, View]):
         tail = row[ends[0] :]
         self._apply(_each("pick", tail, index) + _each("put", tail, len(self.turn.rows)))
 
-    def _lay_out_best(self) -> None:
-        solution = solve(self.turn.position)
-        show(self.paint.text(headline(solution), "bold"), self.paint.steps(solution.steps or ()))
-        if solution.steps:
-            operations = [operation for step in solution.steps for operation in step.operations]
-            laid = Turn.begin(solution.position, self.turn.aside).apply(*operations)
-            self._turn = replace(laid, previous=self.turn)
-            show(Text("`pass` ends your turn with this; `undo` takes it back.", "dim"))
+    def _lay_out(self, solution: Solution) -> None:
+        if not solution.steps:
+            show(Text("That leaves nothing to lay: `draw` ends your turn.", "bold"))
+            return
+        show(self.paint.text(headline(solution), "bold"), self.paint.steps(solution.steps))
+        operations = [operation for step in solution.steps for operation in step.operations]
+        laid = Turn.begin(solution.position, self.turn.aside).apply(*operations)
+        self._turn = replace(laid, previous=self.turn)
+        show(Text("`pass` ends your turn with this; `undo` takes it back.", "dim"))
 
     def _target(self, text: str) -> tuple[str, int]:
         """The text before `on N`, and that meld; a new one if none is named."""
@@ -209,6 +228,16 @@ class RummikubScreen(Screen[State, Move, View]):
         text, rules = self.notation.read(text), self.turn.position.rules
         heap = read_heap(text, rules)
         return [meld.tokens for meld in heap.melds] if heap else read_rows(text, rules.wrap)
+
+
+def _against(players: Sequence[str]) -> str:
+    """How the strongest bot at the table plays, in the words of `advise`. People are casual."""
+    styles = {level.bot: level.against for level in LADDER} | {
+        "heuristic": "greedy",
+        "hoarder": "expert",
+    }
+    seated = {styles.get(split_spec(player)[0].lower()) for player in players}
+    return next((style for style in ("expert", "greedy") if style in seated), "casual")
 
 
 def _each(operator: Operator, row: Row, meld: int) -> list[Operation]:

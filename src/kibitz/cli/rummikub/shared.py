@@ -20,11 +20,12 @@ Melds are parted by commas, semicolons, bars, brackets or lines;
 a table with none of these is arranged into melds.
 A joker is j, or j=r7; a run written in order fixes what it stands for.
 A rack or table that Kibitz has printed can be pasted back.
+The name of a .jpg, .png, .webp or .heic file gives the tiles in that photo.
 
 """
 
-Rack = Annotated[str | None, typer.Option(metavar="TILES", help="Your tiles.")]
-Table = Annotated[str | None, typer.Option(metavar="MELDS", help="The melds on the table.")]
+Rack = Annotated[str | None, typer.Option(metavar="TILES|PHOTO", help="Your tiles.")]
+Table = Annotated[str | None, typer.Option(metavar="MELDS|PHOTO", help="The melds on the table.")]
 Opened = Annotated[
     bool | None,
     typer.Option("--opened/--no-opened", help="Whether you have opened; yes if not given."),
@@ -46,6 +47,23 @@ Colours = Annotated[
         "They and their initials are then typed and printed.",
     ),
 ]
+Against = Annotated[
+    str | None,
+    typer.Option(
+        metavar="casual|greedy|expert",
+        help="Opponents who lay what they see (if not given), lay all they can, or hold back.",
+    ),
+]
+Aim = Annotated[
+    str | None, typer.Option(metavar="win|score", help="What to play for; the win if not given.")
+]
+Hold = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Draw by choice only with fewer tiles; 18 if not given."),
+]
+Effort = Annotated[
+    int | None, typer.Option(metavar="N", help="From 1, the quickest, to 10; 5 if not given.")
+]
 
 
 def answer_in_kind(
@@ -55,10 +73,11 @@ def answer_in_kind(
     as_json: bool,
     batch: str | None,
 ) -> None:
-    """Like `answer`; a person who types cards is answered in cards."""
+    """Like `answer`; photos are read, and a person who types cards is answered in cards."""
+    from kibitz.cli.rummikub.photos import photo_named, with_photos_read
     from kibitz.rummikub.rules.spelling import uses_cards
 
-    typed = (fields.get(key) or "" for key in ("rack", "table"))
+    typed = (text for text in map(fields.get, ("rack", "table")) if text and not photo_named(text))
     told = as_json or batch or fields.get("notation") or fields["colours"]
     if not told and any(map(uses_cards, typed)):
         fields = {**fields, "notation": "cards"}
@@ -68,4 +87,4 @@ def answer_in_kind(
 
         draw(Painter(answered.notation), answered.result)
 
-    answer(question, fields, paint, as_json=as_json, batch=batch)
+    answer(question, fields, paint, as_json=as_json, batch=batch, prepare=with_photos_read)

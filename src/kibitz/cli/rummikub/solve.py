@@ -23,6 +23,7 @@ app = options.group()
         'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3 k9 o9 r9" --keep j',
         'rummikub solve --rack "9G 2R" --table "6G 7G 8G" --colours green,blue,yellow,red',
         'rummikub solve --rack "Q♠ 2h AS" --table "KH AH j, 9s-Js" --rules cards --goal points',
+        "rummikub solve --rack rack.jpg --table table.jpg",
         "rummikub solve --batch positions.jsonl --no-least-change",
     )
 )
@@ -78,4 +79,4 @@ def _draw(paint: "Painter", solution: "Solution") -> None:
     show(paint.position(solution.position), "", paint.solution(solution))
     if solution.nodes is not None:
         show("", paint.text(f"Nodes searched: {solution.nodes:,}", "dim"))
-    show("", paint.advise_pointer(solution, "kibitz rummikub advise"))
+    show("", paint.advise_pointer("kibitz rummikub advise", solution))

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, pick, quote
 from kibitz.core.files.formats import load_json
+from kibitz.core.game import winners
 from kibitz.rummikub.explain.assist_file import read_game, write_game
 from kibitz.rummikub.explain.following import OwnTurn, Snapshot
 from kibitz.rummikub.explain.review import Review, review_game
@@ -221,15 +222,16 @@ class Assistant:
         """One's own turns in a round, which is the latest to have any unless it is given."""
         if not (followed := self.followed_rounds):
             raise KibitzError(
-                "this is a saved assist game with none of your own turns in it, so there is "
-                "nothing to review yet"
+                "this assist game holds none of your own turns, so there is nothing to review; "
+                "`kibitz rummikub assist --resume` goes on with it"
             )
         if (number := followed[-1] if number is None else number) not in followed:
             known = ", ".join(map(str, followed))
             raise KibitzError(f"round {quote(number)} has none of your turns; these have: {known}")
         turns = {t.before.turns: t for t in self._turns if len(t.before.rounds) + 1 == number}
         views, moves = [t.before.view for t in turns.values()], [t.move for t in turns.values()]
-        return review_game(views, moves)
+        won = winners(self.scores[number - 1]) if number <= len(self.scores) else []
+        return review_game(views, moves, winners=won)
 
     def to_json(self) -> dict[str, Any]:
         return write_game(self.rules, self.players, self._history, self._turns)

@@ -26,16 +26,8 @@ _CARD_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 _CARDS = (*(f"{rank}{suit}" for suit in "♣♠♦♥" for rank in _CARD_RANKS), "joker")
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_WORDS = {
-    *JOKER_WORDS,
-    "jokers",
-    "rack",
-    "table",
-    "none",
-    "empty",
-    "not",
-    "opened",
-    "open",
-    "with",
+    *(*JOKER_WORDS, "jokers", "none", "empty", "draw", "pass", "play"),
+    *("rack", "table", "not", "opened", "open", "with"),  # as in a printed position
 }
 _USUAL = re.compile(rf"\b(?:[kbor]+(?=[0-9])|(?:{'|'.join(COLOUR_NAMES)})\b)|(?<=[0-9])[kbor]+\b")
 
