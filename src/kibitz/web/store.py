@@ -38,6 +38,7 @@ class Session:
         self.captions: dict[int, tuple[object, Any]] = {}  # by ply
         self.thinking = threading.Lock()  # two browsers need not both work out a bot's move
         self._file = file
+        self._file_lock = FileLock(self.path.with_suffix(".lock"))  # against other servers
         self._ended = ended
         self._lock = threading.Lock()
 
@@ -83,15 +84,14 @@ class Session:
             self._save(self.match, ended=self.match.mover is not None)
 
     def record(self) -> Record:
-        return self.match.record().model_copy(update={"ended": self._ended})
+        return _record(self.match, self._ended)
 
     def _save(self, match: AnyMatch, ended: bool) -> None:
         if not self.path.exists():  # deleted while a bot was thinking
             raise HTTPException(404, NO_SUCH_GAME)
-        record = match.record().model_copy(update={"ended": ended})
         try:
-            with reporting("write", self.path), FileLock(self.path.with_suffix(".lock")):
-                self._file.save(record.to_json())
+            with reporting("write", self.path), self._file_lock:
+                self._file.save(_record(match, ended).to_json())
         except ConflictError:
             raise HTTPException(409, MOVED_ON) from None
         self.match, self._ended = match, ended
@@ -101,6 +101,10 @@ class Session:
         with suppress(KibitzError):
             return None if is_person(seat) else self.match.game.bot(seat)
         return None
+
+
+def _record(match: AnyMatch, ended: bool) -> Record:
+    return match.record().model_copy(update={"ended": True}) if ended else match.record()
 
 
 def revision(match: AnyMatch) -> str:
