@@ -25,8 +25,8 @@ def values(deck):
         unrefuted[position] = len(position.moves())
         for move in position.moves():
             parents[position.play(move)].append(position)
-    plies = {position: 0 for position in unrefuted if position.is_over}
-    queue = deque(plies)
+    plies = {position: int(position.is_lost) for position in unrefuted if position.is_over}
+    queue = deque(sorted(plies, key=plies.get))
     while queue:
         position = queue.popleft()
         for parent in parents[position]:

@@ -125,7 +125,8 @@ class ShedBatch(Batch):
         return np.array(values, np.float32)[rows]
 
     def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
-        shed_kernels.advance(self._allows, self._starts, self._games, self._history, actions, *step)
+        state = self._starts, self._games, self._history
+        shed_kernels.advance(self._allows, self.deck.normal_play, *state, actions, *step)
 
     def _read(self, setup: ShedPosition | str) -> list[int]:
         position = read_setup(self.deck, setup) if isinstance(setup, str) else setup

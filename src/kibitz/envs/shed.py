@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kibitz.core.errors import KibitzError
 from kibitz.core.native.bits import members
 from kibitz.envs.encoder import Encoder, Features
 from kibitz.shed.exact.solving import table_for
@@ -49,6 +50,8 @@ def action_values(position: Position) -> Features:
 
 class ShedEncoder(Encoder[State, int]):
     def __init__(self, view: State, seat: int, mover: int | None) -> None:
+        if view.phase:
+            raise KibitzError("split and choose has no actions; start from 'deal' or a position")
         super().__init__(view, seat, mover)
         self.actions = view.position.deck.size + 1
 

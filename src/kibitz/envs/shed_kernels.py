@@ -9,6 +9,7 @@ from kibitz.shed.rules.compiled import PILE, PLY, is_drawn, play, playable, rest
 @kernel(allocates=False)
 def advance(
     allows: Any,
+    normal_play: bool,
     starts: Any,
     games: Any,
     history: Any,
@@ -24,7 +25,7 @@ def advance(
         game = games[row]
         if actions[row] >= 0:
             play(game, allows, actions[row])
-            seat, reward = game[PLY] % 2, result(game)
+            seat, reward = game[PLY] % 2, result(game, normal_play)
             if reward:
                 rewards[row, seat], rewards[row, 1 - seat] = reward, -reward
             done[row] = is_drawn(game, history[row]) or reward != 0

@@ -16,6 +16,8 @@ from kibitz.shed.explain.puzzles import Puzzle, puzzle
 from kibitz.shed.explain.review import Review
 from kibitz.shed.game import Shed
 from kibitz.shed.research.censuses import Census, census
+from kibitz.shed.research.graphs import Graph, graph
+from kibitz.shed.research.queries import Selection, query
 from kibitz.shed.research.surveys import Survey, survey
 from kibitz.shed.rules.notation import PICK_UP
 from kibitz.shed.rules.position import Deck, Position
@@ -29,9 +31,11 @@ __all__ = [
     "Cost",
     "Deck",
     "Estimate",
+    "Graph",
     "Position",
     "Puzzle",
     "Review",
+    "Selection",
     "Shed",
     "State",
     "Survey",
@@ -41,7 +45,9 @@ __all__ = [
     "analyse",
     "census",
     "cost",
+    "graph",
     "puzzle",
+    "query",
     "solve",
     "survey",
     "table_for",

@@ -11,8 +11,8 @@ from kibitz.shed.exact.solving import table_for
 from kibitz.shed.explain.review import Review, review
 from kibitz.shed.learned.search import score_moves
 from kibitz.shed.rules.position import Deck, DeckLike, Position
-from kibitz.shed.rules.setups import random_walk, read_setup
-from kibitz.shed.rules.state import State
+from kibitz.shed.rules.setups import first_state, random_walk
+from kibitz.shed.rules.state import State, read_move, write_move
 
 OPENINGS_TRIED = 6
 
@@ -20,7 +20,8 @@ OPENINGS_TRIED = 6
 class Shed(Game[State, int, State]):
     """Shed with one deck. A move is a card's number in the deck, or `PICK_UP`.
 
-    A setup is `deal`, for a random deal, or a position such as `hand 1 4 | opponent 2 | pile 3`.
+    A setup is `deal`, for a random deal, a position such as `hand 1 4 | opponent 2 | pile 3`, or
+    `split`, for split and choose. The first two moves are then hands, as masks.
 
     >>> game = Shed("5")
     >>> state = game.start(setup="hand 1 3 4 | opponent 2 5")
@@ -41,6 +42,7 @@ class Shed(Game[State, int, State]):
             "10": "one suit of 10, the smallest with drawn deals",
             "4-3-2": "three suits; cards of different suits do not compare",
             "4-3+trump2/relaxed": "two suits and trumps; any card not lower than one in the pile",
+            "7/normal": "normal play: shedding your last card wins; /normal suits any deck",
             "tarot": "78 cards; too large to solve, so bots and hints estimate",
         },
     )
@@ -54,7 +56,7 @@ class Shed(Game[State, int, State]):
         self.players = 2
 
     def start(self, seed: int = 0, setup: str = "") -> State:
-        return State.first(read_setup(self.deck, setup, seed))
+        return first_state(self.deck, setup, seed)
 
     def mover(self, state: State) -> int | None:
         return None if state.is_over else state.seat
@@ -66,15 +68,15 @@ class Shed(Game[State, int, State]):
         return state
 
     def scores(self, state: State) -> tuple[float, ...]:
-        if not state.position.is_over:
+        if (winner := state.winner) is None:
             return 0.0, 0.0
-        return (-1.0, 1.0) if state.seat else (1.0, -1.0)
+        return (-1.0, 1.0) if winner else (1.0, -1.0)
 
     def write_move(self, state: State, move: int) -> str:
-        return self.deck.name(move)
+        return write_move(self.deck, state.phase, move)
 
     def read_move(self, state: State, text: str) -> int:
-        return self.deck.move(text)
+        return read_move(state, text)
 
     def review(self, states: Sequence[State], moves: Sequence[int]) -> Review:
         return review(states, moves)

@@ -67,6 +67,9 @@ class CensusQuestion(Question):
     deck: str | dict[str, Any]
     outcome_only: bool = False
     examples: Integer = USUAL_EXAMPLES
+    cycles: bool = False
 
     def answer(self) -> Census:
-        return census(self.deck, outcome_only=self.outcome_only, examples=self.examples)
+        return census(
+            self.deck, outcome_only=self.outcome_only, examples=self.examples, cycles=self.cycles
+        )

@@ -9,7 +9,7 @@ from kibitz.shed.rules.setups import random_walk
 
 def plain_score(position, tricks, card_values):
     if position.is_over:
-        return WON + tricks
+        return -WON - tricks if position.is_lost else WON + tricks
     if not tricks:
         hands = position.hand, position.opponent
         mine, theirs = (sum(card_values[card] for card in members(hand)) for hand in hands)
@@ -29,7 +29,9 @@ def plain_best(position, tricks):
     return [move for move, score in scores.items() if score == max(scores.values())]
 
 
-@pytest.mark.parametrize(("spec", "tricks"), [("8", 1), ("6", 3), ("2-2+trump1/relaxed", 2)])
+@pytest.mark.parametrize(
+    ("spec", "tricks"), [("8", 1), ("6", 3), ("5/normal", 2), ("2-2+trump1/relaxed", 2)]
+)
 def test_the_trick_search_is_minimax(spec, tricks):
     start, rng = Deck.parse(spec).start(), Rng(5)
     for _ in range(25):

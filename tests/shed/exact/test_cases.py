@@ -10,7 +10,7 @@ def merit(move):
     return {"win": (2, -distance), "draw": (1, 0), "loss": (0, distance)}[move["result"]]
 
 
-@pytest.mark.parametrize("name", ["shed-known", "shed-positions"])
+@pytest.mark.parametrize("name", ["shed-known", "shed-positions", "shed-normal"])
 def test_cases(name):
     for case, reply in answers(name, "shed", "solve"):
         assert reply["moves"] == sorted(reply["moves"], key=merit, reverse=True), case["id"]

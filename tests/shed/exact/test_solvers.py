@@ -40,7 +40,8 @@ def orders(draw, most):
     names = list("abcdefghijk"[: draw(st.integers(1, most))])
     pairs = [[high, low] for low, high in combinations(names, 2) if draw(st.integers(0, 2))]
     rule = draw(st.sampled_from(["strict", "relaxed"]))
-    return Deck.parse({"cards": names, "beats": pairs, "rule": rule})
+    play = draw(st.sampled_from(["standard", "normal"]))
+    return Deck.parse({"cards": names, "beats": pairs, "rule": rule, "play": play})
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def solves(monkeypatch):
 
 
 @pytest.mark.parametrize("outcome_only", [False, True])
-@pytest.mark.parametrize("cards", [4, 5, 6, 7])
+@pytest.mark.parametrize("cards", [4, 5, 6, 7, "4/normal", "5/normal", "7/normal"])
 def test_the_sweep_agrees_with_the_textbook(cards, outcome_only):
     assert_textbook(solved(sweep.Sweep, cards, outcome_only=outcome_only))
 
@@ -70,11 +71,11 @@ def test_larger_decks_of_several_suits(deck):
     assert_textbook(solve(deck))
 
 
-@settings(max_examples=25)
-@given(st.integers(8, 11), st.integers(0, 2**11), st.booleans())
-def test_the_sweep_agrees_with_the_general_solver(cards, missing, outcome_only):
-    talon = (1 << cards) - 1 & ~missing
-    fast, plain = (solved(k, cards, talon, outcome_only) for k in (sweep.Sweep, general.General))
+@settings(max_examples=36)
+@given(st.integers(8, 11), st.integers(0, 2**11), st.booleans(), st.booleans())
+def test_the_sweep_agrees_with_the_general_solver(cards, missing, outcome_only, normal):
+    deck, talon = f"{cards}{'/normal' * normal}", (1 << cards) - 1 & ~missing
+    fast, plain = (solved(k, deck, talon, outcome_only) for k in (sweep.Sweep, general.General))
     assert np.array_equal(fast.to_numpy(), plain.to_numpy())
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from kibitz import KibitzError
+from kibitz.cli.shed.puzzle import _ask_for_move
 from kibitz.shed import puzzle, solve
 from kibitz.shed.bots.baseline import best_moves, rank_values
 
@@ -20,3 +21,15 @@ def test_a_puzzle_has_one_good_move_that_takes_so_many_tricks_to_find(difficulty
 def test_a_deck_without_such_puzzles_says_so():
     with pytest.raises(KibitzError, match="no puzzle"):
         puzzle("2")
+
+
+def test_each_wrong_move_has_the_reply_that_beats_it(monkeypatch, capsys):
+    found, table = puzzle("7", 2, seed=1), solve("7")
+    assert set(found.refutations) == set(found.position.moves()) - {found.solution}
+    for move, reply in found.refutations.items():
+        after = found.position.play(move)
+        assert dict(table.moves(after))[reply] == table.probe(after)
+    typed = iter([*map(found.position.deck.name, found.refutations), ""])
+    monkeypatch.setattr("kibitz.cli.game_loop.ask", lambda prompt: next(typed))
+    _ask_for_move(found)
+    assert capsys.readouterr().out.count(": your opponent ") == len(found.refutations)

@@ -87,7 +87,9 @@ def test_gradients_match_the_slope_of_the_loss(layer):
     assert (loss(1e-7) - loss(0)) / 1e-7 == pytest.approx((gradient * direction).sum(), rel=0.01)
 
 
-@pytest.mark.parametrize("spec", ["7", "3-2+trump1/relaxed"])
+@pytest.mark.parametrize(
+    "spec", ["7", "3-2+trump1/relaxed", "7/normal", "3-2+trump1/relaxed/normal"]
+)
 def test_what_the_search_takes_as_decided_is_so(spec):
     table, decided = solve(spec), 0
     for position in positions(spec, 15, 10):

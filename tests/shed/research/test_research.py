@@ -10,7 +10,7 @@ import pytest
 
 from kibitz.shed import PICK_UP, Deck, census, survey
 from kibitz.shed.research.families import family
-from kibitz.shed.rules.setups import deal_of
+from kibitz.shed.rules.position import deal_of
 from tests.shed.retrograde import values
 
 
@@ -93,6 +93,20 @@ def test_a_survey_says_what_the_textbook_finds():
         assert row.threshold == (row.picked_up[0] if row.picked_up and deck.is_one_suit else None)
 
 
+def test_a_survey_of_a_position_as_the_deck_grows(kibitz):
+    asked = "shed", "survey", "4..6", "--hand", "1,N-1", "--opponent", "N", "--moves", "1"
+    for row in kibitz(*asked, "--json").json["decks"]:
+        deck = Deck.parse(row["deck"])
+        known, start = values(deck), deck.position([deck.size], [deck.size - 1], [1])
+        assert row["position"] == str(start)
+        assert (row["result"], row["distance"]) == (known[start].result, known[start].distance)
+        winning = [move for move in start.moves() if known[start.play(move)].sign < 0]
+        assert sorted(row["winning"]) == sorted(map(deck.name, winning))
+        within = [v for at, v in known.items() if not at.pile and not at.talon & ~start.talon]
+        assert row["draw_share"] == sum(not value.sign for value in within) / len(within)
+    assert "for the mover" in kibitz(*asked).out
+
+
 def test_a_survey_in_each_form(kibitz, tmp_path):
     rows = list(csv.DictReader(io.StringIO(kibitz("shed", "survey", "6..7", "--csv").out)))
     assert [(row["deck"], row["winning"]) for row in rows] == [("6", ""), ("7", "3")]
@@ -111,6 +125,7 @@ def test_a_survey_in_each_form(kibitz, tmp_path):
         (("survey", "1..9-1..9-1..9-1..9-1..9"), "up to 10,000 decks"),
         (("survey", "5", "--plot", "plot.doc"), "unknown plot format"),
         (("survey", "5", "--csv", "--json"), "not both"),
+        (("survey", "3..9", "--hand", "1..5"), "with the deck 3: '1..5'"),
         (("census", "60"), "too large"),
         (("census", "5", "--examples", "-1"), "examples must be"),
     ],

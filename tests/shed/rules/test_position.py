@@ -108,3 +108,43 @@ def test_only_our_own_error_escapes_the_readers(text):
     for read in SIX.start().after, SIX.position, lambda setup: read_setup(SIX, setup):
         with suppress(KibitzError):
             read(text)
+
+
+@pytest.mark.parametrize(
+    ("deck", "typed", "cards"),
+    [
+        ("9", "1..3, N", "1 2 3 9"),
+        ("9", "n - 3 .. N-1", "6 7 8"),
+        ("9", "1…N/2", "1 2 3 4"),
+        ("9", ["1..N:4", "N/3+1"], "1 4 5 9"),
+        ("4-3+trump2+lowjoker", "a2..aN, b1..2 tN-1 lj", "lj a2 a3 a4 b1 b2 t1"),
+        ({"cards": ["N", "1..2", "rest"]}, "N, 1..2", "N 1..2"),
+        ({"cards": ["N", "1..2", "rest"]}, "rest", "rest"),
+    ],
+)
+def test_ranges_and_cards_named_from_the_top(deck, typed, cards):
+    assert Deck.parse(deck).position(typed).to_json()["hand"] == cards.split()
+
+
+def test_a_hand_may_be_the_rest():
+    deck = Deck.parse(5)
+    assert deck.position("1 2", "Rest", "3") == deck.position(["rest"], "4 5", "3")
+
+
+@pytest.mark.parametrize(
+    ("deck", "places", "cause"),
+    [
+        ("5", ["1..6"], "'1..6' lies outside the cards 1 to 5"),
+        ("5", ["N-5"], "'N-5' lies outside"),
+        ("5", ["4..N-2"], "is empty"),
+        ("5", ["1..3, 2"], "'2' is twice"),
+        ("5", ["1-3"], "write a range as 1..4"),
+        ("5", ["N/0"], "unknown card"),
+        ("3-2", ["N"], "as in a1..aN"),
+        ("3-2", ["a1..b2"], "unknown card"),
+        ("5", ["rest", "rest"], "only one of the two hands"),
+    ],
+)
+def test_bad_ranges(deck, places, cause):
+    with pytest.raises(KibitzError, match=cause):
+        Deck.parse(deck).position(*places)

@@ -1,13 +1,26 @@
 """`kibitz shed` and `kibitz play shed`."""
 
 from kibitz.cli import options
-from kibitz.cli.shed import advise, census, decks, grade, play, puzzle, solve, survey, tables, train
+from kibitz.cli.shed import (
+    advise,
+    census,
+    decks,
+    grade,
+    graph,
+    play,
+    puzzle,
+    query,
+    solve,
+    survey,
+    tables,
+    train,
+)
 
 app = options.group(
     "Shed: exact results, advice and puzzles.",
     options.examples("shed solve 13", "shed advise tarot", "shed puzzle", "play shed 7"),
 )
-for module in solve, advise, puzzle, census, survey, train, grade:
+for module in solve, advise, puzzle, census, survey, query, graph, train, grade:
     app.add_typer(module.app)
 app.add_typer(tables.app, name="tables")
 play_app = play.app

@@ -10,10 +10,12 @@ from rich.text import Text
 from kibitz.cli.output import console, table
 from kibitz.core.native.bits import members
 from kibitz.shed import PICK_UP, Deck, Estimate, Position, Value
+from kibitz.shed.rules.state import Phase
 
 SUIT_INKS = "#b3261e", "#1a4fb4", "#1b6e2e", "#8a2aa5", "#006a72", "#8a4b00"
 PAPER, TRUMP_PAPER, LOW_PAPER = "#e4e4e4", "#ffd75f", "#afd7d7"  # each shows on black and white
 GREYED, PICK_UP_STYLE = "#808080", "bold #ffffff on #5f5f87"
+HAND_INDENT = 24  # columns left for what stands beside a hand
 RESULT_STYLES = {"win": "green", "draw": "yellow", "loss": "red"}
 
 
@@ -34,6 +36,11 @@ def faces(deck: Deck, cards: Iterable[int], indent: int, lit: int = -1) -> Text:
             rows.append(Text())
         rows[-1].append_text(drawn).append(" ")
     return Text("\n").join(rows) if rows[0] else Text(" –", "dim")
+
+
+def move_face(deck: Deck, phase: Phase | None, move: int) -> Text:
+    """A move, which in split and choose is a whole hand."""
+    return faces(deck, members(move), HAND_INDENT) if phase else face(deck, move)
 
 
 def layout(
@@ -68,11 +75,18 @@ def verdict(value: Value | Estimate) -> Text:
     return Text(str(value), RESULT_STYLES[leaning])
 
 
-def ranking(deck: Deck, moves: Sequence[tuple[int, Value | Estimate]], note: str = "") -> Table:
+def ranking(
+    deck: Deck,
+    moves: Sequence[tuple[int, Value | Estimate]],
+    note: str = "",
+    phase: Phase | None = None,
+) -> Table:
     """Moves with their values, and a note beside the first."""
     grid = table("", "", "")
     for rank, (move, value) in enumerate(moves):
-        grid.add_row(face(deck, move), verdict(value), Text("" if rank else note, "bold"))
+        grid.add_row(
+            move_face(deck, phase, move), verdict(value), Text("" if rank else note, "bold")
+        )
     return grid
 
 

@@ -1,5 +1,6 @@
 """`kibitz shed census`."""
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,13 +11,17 @@ from kibitz.cli.output import show, table
 from kibitz.cli.shed import decks
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
     from rich.table import Table
 
     from kibitz.shed.research.censuses import Census, Deal, TopCards
+    from kibitz.shed.research.cycles import Cycle, Group
+    from kibitz.shed.rules.position import Position
 
 app = options.group()
 
 BAR = 40  # characters
+MOST_LISTED = 10  # cycles, and groups
 
 
 @app.command(
@@ -31,13 +36,19 @@ def census(
         int | None,
         typer.Option(metavar="N", help="How many hardest and drawn deals to give; 5 if not given."),
     ] = None,
+    cycles: Annotated[
+        bool,
+        typer.Option(
+            "--cycles", help="Group the drawn deals by their cycles, however many they are."
+        ),
+    ] = False,
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
     """How every deal ends: the leader's odds, the hardest deals and the drawn ones."""
     from kibitz.shed.questions import CensusQuestion
 
-    given = {"deck": deck, "outcome_only": outcome_only, "examples": examples}
+    given = {"deck": deck, "outcome_only": outcome_only, "examples": examples, "cycles": cycles}
     answer(CensusQuestion, given, _draw, as_json=as_json, batch=batch, prepare=decks.open_deck)
 
 
@@ -47,6 +58,9 @@ def _draw(census: "Census") -> None:
     from kibitz.cli.shed.cards import RESULT_STYLES
     from kibitz.cli.shed.reports import title
 
+    if not census.deals:
+        show(title(census.deck).append(": no deals, since each hand needs a card."))
+        return
     odds = table("for the leader", ">deals", ">share", "")
     for result, style in RESULT_STYLES.items():
         deals = getattr(census, result)
@@ -60,9 +74,43 @@ def _draw(census: "Census") -> None:
         )
     if census.top_cards:
         show(_top_cards(census.top_cards))
-    for heading, examples in ("Hardest deals", census.hardest), ("Drawn deals", census.drawn):
-        if examples:
-            show("", Text(heading, "bold"), _deals(examples))
+    if census.hardest:
+        show("", Text("Hardest deals", "bold"), _deals(census.hardest))
+    if census.cycles and census.groups:
+        show(*_cycles(census.cycles, census.groups))
+    elif census.drawn:
+        hint = Text("--cycles groups them all by the cycles that they reach.", "dim")
+        show("", Text("Drawn deals", "bold"), _deals(census.drawn), hint)
+
+
+def _cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> "Iterator[RenderableType]":
+    from rich.text import Text
+
+    def rest(listed: Sequence[object]) -> Iterator[Text]:
+        if len(listed) > MOST_LISTED:
+            yield Text(f"…and {len(listed) - MOST_LISTED:,} more; --json gives them all.", "dim")
+
+    rows = table(">deals", "reach the cycles", "such as", "against")
+    for group in groups[:MOST_LISTED]:
+        reached = " ".join(str(place + 1) for place in group.cycles[:MOST_LISTED])
+        examples = [_hands(position) for position in group.examples]
+        columns = ("\n".join(hands) for hands in zip(*examples, strict=True))
+        rows.add_row(
+            f"{group.deals:,}", reached + " …" * (len(group.cycles) > MOST_LISTED), *columns
+        )
+    yield from ["", Text("Drawn deals", "bold"), rows]
+    yield from rest(groups)
+    for number, cycle in enumerate(cycles[:MOST_LISTED], 1):
+        leader, other = _hands(cycle.position)
+        size = f"{cycle.size:,} deal{'s' * (cycle.size > 1)}"
+        way = f" passes through {size}. A way round, with {leader} leading against {other}:"
+        line = Text(_unbreakable(cycle.to_json()["line"]), "yellow")
+        yield from ["", Text.assemble((f"Cycle {number}", "bold"), way), line]
+    yield from rest(cycles)
+
+
+def _hands(position: "Position") -> list[str]:
+    return [" ".join(position.deck.named(h)) or "–" for h in (position.hand, position.opponent)]
 
 
 def _top_cards(top: "TopCards") -> str:
@@ -92,14 +140,11 @@ def _deals(deals: "tuple[Deal, ...]") -> "Table":
 
     rows = table("leader", "against", "a line that holds it" if deals[0].cycle else "")
     for deal in deals:
-        deck, ending = deal.position.deck, verdict(deal.value)
+        ending = verdict(deal.value)
         if deal.cycle:
             line = deal.to_json()
             approach = _unbreakable(line["approach"]) + "\n" if deal.approach else ""
             cycle = _unbreakable(line["cycle"])
             ending = Text.assemble(approach, ("repeat ", "dim"), (cycle, "yellow"))
-        hands = (
-            " ".join(deck.named(h)) or "–" for h in (deal.position.hand, deal.position.opponent)
-        )
-        rows.add_row(*hands, ending)
+        rows.add_row(*_hands(deal.position), ending)
     return rows

@@ -11,14 +11,16 @@ from kibitz.core.errors import KibitzError
 if TYPE_CHECKING:
     from kibitz.shed.rules.position import Deck
 
-HELP = "13, 5-3-2, 4-3+trump2/relaxed, tarot, or a JSON file with a partial order."
+HELP = "13, 5-3-2, 4-3+trump2/relaxed, 9/normal, tarot, or a JSON file with a partial order."
 
 DeckArgument = Annotated[str, typer.Argument(metavar="DECK", help=HELP)]
 OptionalDeck = Annotated[str | None, typer.Argument(metavar="[DECK]", help=HELP)]
 Hand = Annotated[
-    str | None, typer.Option(metavar="CARDS", help="The mover's cards, parted by commas.")
+    str | None, typer.Option(metavar="CARDS", help="The mover's cards, such as 1,3 or 1..5,N-1.")
 ]
-Opponent = Annotated[str | None, typer.Option(metavar="CARDS", help="The other player's cards.")]
+Opponent = Annotated[
+    str | None, typer.Option(metavar="CARDS", help="The other player's cards, or `rest`.")
+]
 Pile = Annotated[
     str | None,
     typer.Option(metavar="CARDS", help="From the bottom up. Cards not named are in the talon."),

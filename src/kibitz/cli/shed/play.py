@@ -17,6 +17,7 @@ app = options.group()
     epilog=options.examples(
         "play shed 7",
         "play shed 10 --deal --players you,medium",
+        "play shed 9/normal --split",
         "play shed tarot --players best,you",
         "play shed 5-4 --players person:Ada,person:Bo",
     ),
@@ -25,6 +26,12 @@ def play(
     deck: decks.OptionalDeck = None,
     players: options.Players = None,
     deal: Annotated[bool, typer.Option("--deal", help="Start from a random deal.")] = False,
+    split: Annotated[
+        bool,
+        typer.Option(
+            "--split", help="The first player splits the deck; the second chooses a hand."
+        ),
+    ] = False,
     hand: decks.Hand = None,
     opponent: decks.Opponent = None,
     pile: decks.Pile = None,
@@ -42,22 +49,32 @@ def play(
     from kibitz.cli.shed.screen import ShedScreen
     from kibitz.core.seats import split_seats
     from kibitz.shed import Shed
-    from kibitz.shed.exact.analysis import is_quick_to_solve
-    from kibitz.shed.rules.setups import DEAL
+    from kibitz.shed.exact.analysis import has_exact_moves
+    from kibitz.shed.rules.setups import DEAL, SPLIT
 
     placed = any((hand, opponent, pile, moves))
-    if deal and placed:
-        raise KibitzError("give --deal or a position, not both")
+    starts = {"--deal": deal, "--split": split, "a position": placed}
+    if len(given := [name for name in starts if starts[name]]) > 1:
+        raise KibitzError(f"give {given[0]} or {given[1]}, not both")
     if resume:
-        refuse_with_resume(deck=deck, players=players, deal=deal, position=placed, seed=seed)
+        refuse_with_resume(
+            deck=deck, players=players, deal=deal, split=split, position=placed, seed=seed
+        )
         match, path = resume_match(Shed.name, resume), resume
     else:
         seats = split_seats(players or "you,best")
         game = Shed(None if deck is None else decks.read_deck(deck), len(seats))
         first = game.deck.position(hand or "", opponent or "", pile or "").after(moves or "")
-        match, path = open_match(game, seats, seed, DEAL if deal else str(first) if placed else "")
+        setup = DEAL if deal else SPLIT if split else str(first) if placed else ""
+        match, path = open_match(game, seats, seed, setup)
     loop = GameLoop(ShedScreen(match), save or path)
-    show(title(match.state.position.deck))
-    if not is_quick_to_solve(match.state.position):
+    cards = match.state.position.deck
+    goal = (
+        "Shed your last card once the talon is empty."
+        if cards.normal_play
+        else "Whoever picks up the whole deck loses."
+    )
+    show(title(cards), Text(goal, "dim"))
+    if not has_exact_moves(match.state):
         show(Text("Too large to solve quickly, so bots and hints go by estimates.", "dim"))
     loop.run()

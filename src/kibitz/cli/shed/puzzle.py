@@ -73,7 +73,8 @@ def _ask_for_move(found: "Puzzle") -> None:
     from rich.text import Text
 
     from kibitz.cli.game_loop import ask
-    from kibitz.cli.shed.cards import verdict
+    from kibitz.cli.shed.cards import face, verdict
+    from kibitz.shed import PICK_UP
 
     while line := ask("A card, X to pick up, or Enter to give up> "):
         try:
@@ -84,4 +85,9 @@ def _ask_for_move(found: "Puzzle") -> None:
         if move == found.solution:
             show(Text("Right.", "bold green"))
             return
-        show(Text.assemble("No, that is a ", verdict(dict(found.analysis.moves)[move]), "."))
+        told = Text.assemble("No, that is a ", verdict(dict(found.analysis.moves)[move]))
+        if (reply := found.refutations.get(move)) == PICK_UP:
+            told.append(": your opponent picks up")
+        elif reply is not None:
+            told.append(": your opponent answers with ").append(face(found.position.deck, reply))
+        show(told.append("."))

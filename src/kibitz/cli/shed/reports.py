@@ -16,8 +16,9 @@ MOVES_SHOWN = 12  # of estimates, of which tarot has 78
 
 
 def title(deck: Deck) -> Text:
-    if deck.spec.isdigit():
-        return Text.assemble(("Shed", "bold"), f" with one suit of {deck.size}")
+    if deck.spec.removesuffix("/normal").isdigit():
+        normal = ", under normal play" * deck.normal_play
+        return Text.assemble(("Shed", "bold"), f" with one suit of {deck.size}{normal}")
     return Text.assemble(("Shed", "bold"), f" with {deck}")
 
 
@@ -28,7 +29,8 @@ def draw_analysis(analysis: Analysis) -> None:
 def solution(analysis: Analysis) -> Group:
     deck, value = analysis.position.deck, analysis.value
     if not analysis.moves:
-        return Group(Text("The game is over: the player to move has won.", "bold"))
+        outcome = "won" if value.result == "win" else "lost"
+        return Group(Text(f"The game is over: the player to move has {outcome}.", "bold"))
     headline = Text.assemble("For the player to move: ", verdict(value), style="bold")
     only = "the only move that wins" if value.result == "win" else "the only move that draws"
     note = only if analysis.unique and len(analysis.moves) > 1 else ""
@@ -39,7 +41,7 @@ def solution(analysis: Analysis) -> Group:
         heading = Text.assemble(("Best line", "bold"), (key, "dim"))
         parts.renderables.extend(["", heading, _line(deck, line)])
         if value.result == "draw":
-            parts.renderables.append(Text("…and so on, for ever.", "dim"))
+            parts.renderables.append(Text(_repetition(deck, line, analysis.cycle_start), "dim"))
     return parts
 
 
@@ -51,10 +53,20 @@ def advice_table(advice: Advice, shown: int = MOVES_SHOWN) -> Group:
     if not advice.moves:
         return Group(Text("The game is over.", "bold"))
     if advice.exact:
-        return Group(ranking(advice.position.deck, advice.moves))
+        return Group(ranking(advice.position.deck, advice.moves, phase=advice.phase))
     more = f"\nThe best {shown} of {len(advice.moves)} moves:" if len(advice.moves) > shown else ""
     caveat = f"Too large to solve quickly: estimates, from -1 (lost) to +1 (won).{more}"
-    return Group(Text(caveat, "dim"), ranking(advice.position.deck, advice.moves[:shown]))
+    return Group(
+        Text(caveat, "dim"), ranking(advice.position.deck, advice.moves[:shown], phase=advice.phase)
+    )
+
+
+def _repetition(deck: Deck, line: Sequence[Step], start: int | None) -> str:
+    if start is None:
+        return "…and so on, for ever."
+    swapped = ", with the roles swapped" * ((len(line) - start) % 2)
+    card = f"the {deck.name(line[start].move)} of move {start // 2 + 1}"
+    return f"…and round again from {card}{swapped}, for ever."
 
 
 def _line(deck: Deck, line: Sequence[Step]) -> Table:

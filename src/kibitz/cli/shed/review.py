@@ -1,9 +1,11 @@
 """A review of a game of Shed, drawn for a person."""
 
+from functools import partial
+
 from rich.text import Text
 
 from kibitz.cli.output import printable, show, table
-from kibitz.cli.shed.cards import face, layout, verdict
+from kibitz.cli.shed.cards import layout, move_face, verdict
 from kibitz.cli.shed.reports import title
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
@@ -16,14 +18,13 @@ def draw(match: Match[State, int, State], review: Review) -> None:
     first = match.states[0].position
     rows = table(">move", "player", "played", "value", "", "better")
     for annotation in review.moves:
-        seat, better = annotation.state.seat, Text()
+        state, better = annotation.state, Text()
+        face = partial(move_face, first.deck, state.phase)
         if annotation.mark:
-            better = Text(" ").join(
-                [face(first.deck, annotation.best), verdict(annotation.best_value)]
-            )
-        number = Text("" if seat else f"{annotation.state.ply // 2 + 1}.", "dim")
-        played = face(first.deck, annotation.move), verdict(annotation.value)
-        rows.add_row(number, names[seat], *played, _comment(annotation), better)
+            better = Text(" ").join([face(annotation.best), verdict(annotation.best_value)])
+        number = Text(state.phase or ("" if state.ply % 2 else f"{state.ply // 2 + 1}."), "dim")
+        played = face(annotation.move), verdict(annotation.value)
+        rows.add_row(number, names[state.seat], *played, _comment(annotation), better)
 
     estimated = any(isinstance(annotation.value, Estimate) for annotation in review.moves)
     columns = {"moves": "moves", "blunder": "changed the result", "wasted": "moves wasted"}
@@ -53,4 +54,6 @@ def _comment(annotation: Annotation) -> Text:
 def _ending(state: State, names: list[str]) -> str:
     if state.draw:
         return f"A draw: {state.draw}."
-    return f"Winner: {names[state.seat]}." if state.is_over else "The game is not finished."
+    return (
+        "The game is not finished." if state.winner is None else f"Winner: {names[state.winner]}."
+    )

@@ -27,6 +27,7 @@ MOST_LABELS = 60
 @app.command(
     epilog=options.examples(
         "shed survey 1..14",
+        "shed survey 5..14 --hand 1,N-3..N-1 --opponent rest",
         "shed survey suits:9 suits:8+highjoker --csv",
         "shed survey 4-3-1..3+trump1..2/relaxed --plot trumps.png",
     )
@@ -40,6 +41,10 @@ def survey(
             "way to split N cards into suits.",
         ),
     ],
+    hand: decks.Hand = None,
+    opponent: decks.Opponent = None,
+    pile: decks.Pile = None,
+    moves: decks.Moves = None,
     outcome_only: decks.OutcomeOnly = False,
     as_json: options.Json = False,
     as_csv: options.Csv = False,
@@ -47,13 +52,23 @@ def survey(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Who wins each of many decks, by which first cards, and how drawish it is."""
+    """Who wins each of many decks, by which first cards, and how drawish it is.
+
+    A position, in which N is the highest card, takes the place of each deck's start.
+    """
     from kibitz.cli.saving import check_outputs
     from kibitz.shed.research import surveys
 
     check_outputs(as_json, as_csv, plot)
     result = surveys.survey(
-        _decks(families), outcome_only=outcome_only, workers=workers, scheduler=scheduler
+        _decks(families),
+        hand=hand or "",
+        opponent=opponent or "",
+        pile=pile or "",
+        moves=moves or "",
+        outcome_only=outcome_only,
+        workers=workers,
+        scheduler=scheduler,
     )
     if as_json:
         print_json(result.to_json())
@@ -77,6 +92,15 @@ def _draw(summaries: "Sequence[Summary]") -> None:
     from kibitz.cli.shed.cards import verdict
     from kibitz.shed import Deck, Value
 
+    if any(row.position for row in summaries):
+        rows = table("deck", "position", "for the mover", "wins by", "draws by")
+        for row in summaries:
+            deck, value = Text(str(Deck.parse(row.deck)), "cyan"), Value(row.result, row.distance)
+            rows.add_row(
+                deck, row.position, verdict(value), *map(" ".join, (row.winning, row.drawing))
+            )
+        show(rows)
+        return
     rows = table("deck", "first player", "wins by", "draws by", ">threshold", ">draws", ">unique")
     for row in summaries:
         rows.add_row(
@@ -105,8 +129,8 @@ def _plot(summaries: "Sequence[Summary]", path: Path) -> None:
                     list(rows), [row.distance or 0 for row in rows.values()], color=colour
                 )
                 shares = [100 * row.draw_share for row in rows.values()]
-                draws.bar(list(rows), shares, color=colour, label=f"first player: {result}")
-        distances.set(title="Distance from the start", ylabel="moves")
+                draws.bar(list(rows), shares, color=colour, label=f"player to move: {result}")
+        distances.set(title="Distance", ylabel="moves")
         draws.set(title="Drawn positions, of those with an empty pile", ylabel="%")
         shown = range(0, len(summaries), -(-len(summaries) // MOST_LABELS))
         labels = [str(Deck.parse(summaries[at].deck)) for at in shown]

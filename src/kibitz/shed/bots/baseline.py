@@ -35,6 +35,8 @@ def best_moves(position: Position, tricks: int, card_values: Sequence[float]) ->
     ) -> float:
         if other == deck.cards:
             return WON + left
+        if deck.normal_play and not (hand and other) and hand | other | pile == deck.cards:
+            return WON + left if other else -WON - left
         if not left:
             return total(hand) - total(other)
         low, high = bounds.get(key := (hand, other, pile, left), (-inf, inf))

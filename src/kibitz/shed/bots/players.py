@@ -6,8 +6,9 @@ from math import log
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.core.learning.weights import Source
+from kibitz.shed.bots.splits import exact_hands, random_hand, score_hands
 from kibitz.shed.bots.traps import trap
-from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
+from kibitz.shed.exact.analysis import exact_moves, has_exact_moves
 from kibitz.shed.learned.evaluation import UNIT
 from kibitz.shed.learned.network import network_from
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
@@ -21,7 +22,7 @@ class Random:
     """Any legal move."""
 
     def choose(self, view: State, rng: Rng) -> int:
-        return rng.choice(view.position.moves())
+        return random_hand(view, rng) if view.phase else rng.choice(view.position.moves())
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,12 @@ class NoisySearch:
 
     def choose(self, view: State, rng: Rng) -> int:
         network = network_from(self.weights)
-        if not self.noise:
+        if view.phase:
+            scores = score_hands(view, self.nodes, rng, network)
+        elif self.noise:
+            scores = score_moves(view.position, self.nodes, view.earlier, network)
+        else:
             return best_move(view.position, self.nodes, view.earlier, network)
-        scores = score_moves(view.position, self.nodes, view.earlier, network)
         return max(scores, key=lambda move: scores[move] + self.noise * UNIT * _gumbel(rng))
 
 
@@ -83,9 +87,14 @@ class Best:
 
     def choose(self, view: State, rng: Rng) -> int:
         position = view.position
-        if not is_quick_to_solve(position):
-            nodes = nodes_for(position.deck, self.effort)
-            return best_move(position, nodes, view.earlier, network_from(self.weights))
+        if not has_exact_moves(view):
+            nodes, network = nodes_for(position.deck, self.effort), network_from(self.weights)
+            if view.phase:
+                return next(iter(score_hands(view, nodes, rng, network)))
+            return best_move(position, nodes, view.earlier, network)
+        if view.phase:  # any of the best few, or a player would soon know the split by heart
+            hands = exact_hands(view)
+            return rng.choice([hand for hand, value in hands if value.result == hands[0][1].result])
         moves = exact_moves(view)
         best, value = moves[0]
         if value.result == "win" or not self.traps:

@@ -56,7 +56,7 @@ def _expected_error(position: Position, replies: int) -> float:
 def _best_trap(position: Position, replies: int) -> float:
     moves = _moves(position)
     sound = [move for move, value in moves[:DEFENCES] if value.result == moves[0][1].result]
-    return max(_expected_error(position.play(move), replies) for move in sound)
+    return max((_expected_error(position.play(move), replies) for move in sound), default=0.0)
 
 
 @lru_cache(maxsize=2**14)

@@ -10,7 +10,7 @@ from kibitz.shed.exact.solver import positions
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import Value, ValueJson
-from kibitz.shed.rules.position import Position, PositionJson
+from kibitz.shed.rules.position import Position, PositionJson, deal_of
 from kibitz.shed.rules.state import State
 
 LONGEST_DRAWN_LINE = 200  # plies
@@ -43,6 +43,7 @@ class AnalysisJson(ValueJson):
     unique: bool
     position: PositionJson
     line: NotRequired[list[StepJson]]
+    cycle_start: NotRequired[int | None]
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,13 @@ class Analysis:
         """Whether every move but the best gives a worse result."""
         return is_unique(self.moves)
 
+    @property
+    def cycle_start(self) -> int | None:
+        """If the line ends by coming back to a position: how many of its moves came before that."""
+        line = self.line if self.line and self.value.result == "draw" else ()
+        repeat = first_repeat(self.position, [step.move for step in line])
+        return repeat[0] if repeat else None
+
     def to_json(self) -> AnalysisJson:
         """The answer of `kibitz shed solve`."""
         name = self.position.deck.name
@@ -74,6 +82,7 @@ class Analysis:
                 {"move": name(move), "unique": unique, "forced": forced}
                 for move, unique, forced in self.line
             ]
+            answer["cycle_start"] = self.cycle_start
         return answer
 
 
@@ -99,6 +108,11 @@ def is_quick_to_solve(position: Position) -> bool:
     return positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
 
 
+def has_exact_moves(state: State) -> bool:
+    """A split needs the values of deals alone."""
+    return is_quick_to_solve(deal_of(state.position.deck, 0) if state.phase else state.position)
+
+
 def exact_moves(state: State) -> list[tuple[int, Value]]:
     """The table's values, best first, except that a move that draws the game at once is a draw."""
     moves = [
@@ -110,6 +124,15 @@ def exact_moves(state: State) -> list[tuple[int, Value]]:
 
 def is_unique(moves: Sequence[tuple[int, Value]]) -> bool:
     return bool(moves) and all(value.result != moves[0][1].result for _, value in moves[1:])
+
+
+def first_repeat(position: Position, moves: Sequence[int]) -> tuple[int, int] | None:
+    """The two plies at which a position first comes up twice, whichever player has it."""
+    seen = {position: 0}
+    for ply, move in enumerate(moves, 1):
+        if (first := seen.setdefault(position := position.play(move), ply)) < ply:
+            return first, ply
+    return None
 
 
 def best_line(table: Table, position: Position) -> tuple[Step, ...]:

@@ -38,7 +38,9 @@ class Deals(Solver):
         outcomes = np.zeros(-(-deals // PER_BYTE), np.uint8)
 
         def work(start: int) -> int:
-            return decide(outcomes, above, start, min(start + DEALS_PER_CALL, deals))
+            return decide(
+                outcomes, above, deck.normal_play, start, min(start + DEALS_PER_CALL, deals)
+            )
 
         changed = True
         while changed:
@@ -50,7 +52,9 @@ class Deals(Solver):
 
 
 @kernel(allocates=False)
-def decide(outcomes: Outcomes, above: NDArray[np.int64], start: int, stop: int) -> int:
+def decide(
+    outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool, start: int, stop: int
+) -> int:
     """Try each deal in a range that still counts as a draw. Returns how many were decided.
 
     `above` has the cards that beat each card, and last every card, which an empty pile allows.
@@ -59,9 +63,11 @@ def decide(outcomes: Outcomes, above: NDArray[np.int64], start: int, stop: int) 
     for hand in range(start, stop):
         if _outcome(outcomes, hand) != DRAWN:
             continue
-        if not hand or _can_force(outcomes, above, hand, True):
+        if normal_play and hand == above[len(above) - 1]:
+            outcome = LOST
+        elif not hand or _can_force(outcomes, above, normal_play, hand, True):
             outcome = WON
-        elif _can_force(outcomes, above, hand, False):
+        elif _can_force(outcomes, above, normal_play, hand, False):
             continue
         else:
             outcome = LOST
@@ -71,7 +77,9 @@ def decide(outcomes: Outcomes, above: NDArray[np.int64], start: int, stop: int) 
 
 
 @kernel(inline=True, allocates=False)
-def _can_force(outcomes: Outcomes, above: NDArray[np.int64], hand: int, win: bool) -> bool:
+def _can_force(
+    outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool, hand: int, win: bool
+) -> bool:
     """Whether the leader can force a win or, if not `win`, a draw at least.
 
     The pile is a chain, so it is also the stack of this depth-first search.
@@ -85,7 +93,7 @@ def _can_force(outcomes: Outcomes, above: NDArray[np.int64], hand: int, win: boo
             outcome = _outcome(outcomes, hand ^ 1 << top)
             if outcome == WON or (outcome == DRAWN and not win):
                 hand, opponent, pile, win = opponent, hand ^ 1 << top, pile | 1 << top, not win
-                untried = hand & above[top]
+                untried = 0 if normal_play and not opponent else hand & above[top]
         elif not pile & pile - 1:
             return pile != 0
         else:  # nothing answers the last card, so the card before it was a failure

@@ -36,7 +36,9 @@ class General(Solver):
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
         total = positions(self.scope.deck, self.scope.talon)
-        self._last = Level(np.empty(0, np.int64), np.empty((0, 0), np.int64), np.empty(0, np.int16))
+        self._last = Level(
+            np.empty(0, np.int64), np.empty((0, 0), np.int64), np.empty(0, np.int16), False
+        )
         for talons in self._talons[:done]:
             self._last = self._new_level(talons)
             advance(len(self._last.runs) / total)
@@ -55,7 +57,7 @@ class General(Solver):
         deck = self.scope.deck
         starts = np.empty((len(talons), 1 << deck.size - int(talons[0]).bit_count()), np.int64)
         length = lay_out(talons, deck.cards, self._allowed, starts)
-        return Level(talons, starts, np.zeros(length, np.int16))
+        return Level(talons, starts, np.zeros(length, np.int16), deck.normal_play)
 
     def _solve(self, level: Level, advance: Advance) -> None:
         size = len(level.runs) / len(level.talons)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import count, deposit, extract, lowest
 from kibitz.core.native.jit import kernel
-from kibitz.shed.exact.value import WIN, of_move
+from kibitz.shed.exact.value import LOSS, WIN, of_move
 
 Numbers = NDArray[np.int64]
 Scores = NDArray[np.int16]
@@ -26,6 +26,7 @@ class Level(NamedTuple):
     talons: Numbers  # in increasing order
     starts: Numbers  # by layer and packed pile, where its run starts; -1 if it cannot be built
     runs: Scores
+    normal_play: bool
 
 
 @kernel(allocates=False)
@@ -85,7 +86,9 @@ def _improve(level: Level, earlier: Level, cards: int, allowed: Numbers, layer: 
             else:
                 start = starts[extract(pile | card, free)]
                 _take_best_if_held(run, runs[start:], extract(card, free ^ pile))
-        if not pile and not talon:
+        if not talon and level.normal_play:
+            run[0], run[len(run) - 1] = WIN, LOSS
+        elif not talon and not pile:
             run[0] = WIN
         _flip(run)
     return _total(pick_ups) != before

@@ -15,7 +15,7 @@ from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import require_memory
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Scores, subsets
 from kibitz.shed.exact.store import ChunkedArray
-from kibitz.shed.exact.value import SCORE_OF, WIN, Outcome, Value, of_move, unpack_outcomes
+from kibitz.shed.exact.value import LOSS, SCORE_OF, WIN, Outcome, Value, of_move, unpack_outcomes
 from kibitz.shed.rules.position import Deck, Position
 
 
@@ -185,10 +185,13 @@ def _search_trick(
 ) -> int:
     """Alpha-beta down to the next empty pile. `look_up` takes a hand and a talon."""
     allowed_on = [deck.allowed(1 << card) for card in range(deck.size)]
+    normal_play = deck.normal_play
     # Under the relaxed rule many lines build the same pile, which then decides the position.
     bounds: dict[int, tuple[int, int]] = {}
 
     def search(hand: int, opponent: int, pile: int, allowed: int, low: int, high: int) -> int:
+        if normal_play and not (hand and opponent) and not talon & ~pile:
+            return WIN if opponent else LOSS
         floor, ceiling = bounds.get(pile, (-WIN, WIN))
         if floor >= high or floor == ceiling:
             return floor

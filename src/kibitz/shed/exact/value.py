@@ -16,11 +16,15 @@ from typing_extensions import TypedDict
 from kibitz.core.native.jit import kernel, portable
 
 WIN = 30_000
+# A game that is lost under normal play: as if the pick-up were still to come, so that a win always
+# takes an even number of plies, and half of them are the winner's.
+LOSS = 1 - WIN
 DRAWN, WON, LOST = range(3)
 SCORE_OF = np.array([0, WIN, -WIN, 0], np.int16)
 _SCORES_IN = SCORE_OF[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3]  # by byte
 
 Outcome = Literal["win", "draw", "loss"]
+_OPPOSITE: dict[Outcome, Outcome] = {"win": "loss", "draw": "draw", "loss": "win"}
 
 
 class ValueJson(TypedDict):
@@ -70,6 +74,10 @@ class Value:
 
     def __str__(self) -> str:
         return self.result if self.distance is None else f"{self.result} in {self.distance}"
+
+
+def for_other_player(value: Value) -> Value:
+    return Value(_OPPOSITE[value.result], value.distance)
 
 
 def points(value: Value) -> float:

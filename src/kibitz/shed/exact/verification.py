@@ -14,7 +14,7 @@ from kibitz.core.errors import KibitzError, StorageError, check_range, quote
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import in_threads, require_memory
 from kibitz.shed.exact import store
-from kibitz.shed.exact.null_window import FlatTable, first_mismatch
+from kibitz.shed.exact.null_window import FlatTable, first_mismatch, flat_table, new_memo
 from kibitz.shed.exact.solver import Masks, Scope
 from kibitz.shed.exact.value import WIN
 from kibitz.shed.rules.position import Deck, DeckLike, Position
@@ -55,7 +55,7 @@ def verify(
         if checked < positions:
             numbers = np.random.default_rng([seed % 2**64, start]).integers(positions, size=count)
         hands, talons = _positions(numbers, deck.size)
-        wrong = first_mismatch(table, hands, talons, np.zeros(1 << deck.size, np.int64))
+        wrong = first_mismatch(table, hands, talons, new_memo(deck))
         if wrong >= 0:
             hand, talon = int(hands[wrong]), int(talons[wrong])
             position = Position(deck, hand, deck.cards ^ hand ^ talon, 0, talon)
@@ -81,9 +81,8 @@ def _read(scope: Scope) -> FlatTable:
             content[at : at + block.nbytes] = block.view(np.uint8)
             at += block.nbytes
             advance(block.nbytes)
-    allowed_on = np.array([deck.allowed(1 << card) for card in range(deck.size)], np.int64)
     starts = stored.parts["starts"].read()
-    return FlatTable(deck.cards, allowed_on, starts, content, WIN, int(not scope.outcome_only))
+    return flat_table(deck, deck.cards, starts, content, WIN, scope.outcome_only)
 
 
 def _positions(numbers: Masks, cards: int) -> tuple[Masks, Masks]:

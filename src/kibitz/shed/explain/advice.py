@@ -1,16 +1,20 @@
 """What each move is worth, in any deck: exactly where that is quick, and else as an estimate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
-from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
+from kibitz.shed.bots.splits import exact_hands, score_hands
+from kibitz.shed.exact.analysis import exact_moves, has_exact_moves
 from kibitz.shed.exact.value import Outcome, Value
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
 from kibitz.shed.rules.position import Position, PositionJson
-from kibitz.shed.rules.state import State
+from kibitz.shed.rules.state import Phase, State, write_move
 
 
 class EstimateJson(TypedDict):
@@ -53,10 +57,11 @@ class Advice:
     position: Position
     exact: bool
     moves: tuple[tuple[int, Value | Estimate], ...]
+    phase: Phase | None = None  # of split and choose, in which the moves are hands
 
     def to_json(self) -> AdviceJson:
         """The answer of `kibitz shed advise`."""
-        name = self.position.deck.name
+        name = partial(write_move, self.position.deck, self.phase)
         moves = [rated(name(move), value) for move, value in self.moves]
         return {"exact": self.exact, "moves": moves, "position": self.position.to_json()}
 
@@ -80,13 +85,19 @@ def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:
     state = where if isinstance(where, State) else State.first(where)
     if state.is_over:
         return Advice(state.position, True, ())
-    if is_quick_to_solve(state.position):
-        return Advice(state.position, True, tuple(exact_moves(state)))
-    moves = estimated_moves(state, nodes_for(state.position.deck, effort))
-    return Advice(state.position, False, tuple(moves))
+    moves = rank_moves(state, nodes_for(state.position.deck, effort))
+    return Advice(state.position, has_exact_moves(state), tuple(moves), state.phase)
 
 
-def estimated_moves(state: State, nodes: int) -> list[tuple[int, Estimate]]:
-    scores = score_moves(state.position, nodes, earlier=state.earlier)
+def rank_moves(
+    state: State, nodes: int, including: Sequence[int] = ()
+) -> Sequence[tuple[int, Value | Estimate]]:
+    """Every move, best first. Of splits, only some, `including` those given."""
+    if has_exact_moves(state):
+        return exact_hands(state, including) if state.phase else exact_moves(state)
+    if state.phase:
+        scores = score_hands(state, nodes, Rng(0), including=including)
+    else:
+        scores = score_moves(state.position, nodes, earlier=state.earlier)
     deck = state.position.deck
     return [(move, Estimate(advantage(score, deck))) for move, score in scores.items()]

@@ -28,6 +28,7 @@ class PuzzleJson(AnalysisJson):
     difficulty: int
     seed: int
     solution: str
+    refutations: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,15 @@ class Puzzle:
         """The one good move."""
         return self.analysis.moves[0][0]
 
+    @property
+    def refutations(self) -> dict[int, int]:
+        """For each other move, the opponent's best reply; none if the move ends the game."""
+        table = solve(self.position.deck)
+        replies = {
+            move: table.moves(self.position.play(move)) for move, _ in self.analysis.moves[1:]
+        }
+        return {move: ranked[0][0] for move, ranked in replies.items() if ranked}
+
     def to_json(self) -> PuzzleJson:
         """The puzzle and its solution, with the keys of an `Analysis`."""
         deck = self.position.deck
@@ -56,6 +66,9 @@ class Puzzle:
             "difficulty": self.difficulty,
             "seed": self.seed,
             "solution": deck.name(self.solution),
+            "refutations": {
+                deck.name(move): deck.name(reply) for move, reply in self.refutations.items()
+            },
             **self.analysis.to_json(),
         }
 

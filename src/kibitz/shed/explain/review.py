@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from typing_extensions import TypedDict
 
 from kibitz.core.runtime import progress
-from kibitz.shed.exact.analysis import exact_moves, is_quick_to_solve
 from kibitz.shed.exact.value import Value
-from kibitz.shed.explain.advice import Estimate, RatedMoveJson, estimated_moves, rated
+from kibitz.shed.explain.advice import Estimate, RatedMoveJson, rank_moves, rated
 from kibitz.shed.learned.search import nodes_for
-from kibitz.shed.rules.state import State
+from kibitz.shed.rules.state import State, write_move
 
 # blunder   changed the result
 # slow      still wins, but later
@@ -77,7 +77,7 @@ class Annotation:
 
     def to_json(self) -> AnnotationJson:
         """The move, its value and mark, and the better move if it is marked."""
-        name = self.state.position.deck.name
+        name = partial(write_move, self.state.position.deck, self.state.phase)
         return {
             "seat": self.state.seat,
             **rated(name(self.move), self.value),
@@ -119,9 +119,7 @@ def review(states: Sequence[State], moves: Sequence[int]) -> Review:
     annotations = []
     with progress.task("Reviewing", len(moves)) as advance:
         for state, move in zip(states, moves, strict=False):
-            exact = is_quick_to_solve(state.position)
-            ranked = exact_moves(state) if exact else estimated_moves(state, nodes)
-            values: dict[int, Value | Estimate] = dict(ranked)
-            annotations.append(Annotation(state, move, values[move], *ranked[0]))
+            ranked = rank_moves(state, nodes, including=[move])
+            annotations.append(Annotation(state, move, dict(ranked)[move], *ranked[0]))
             advance(1)
     return Review(tuple(annotations))

@@ -43,6 +43,7 @@ class Tree(NamedTuple):
     transpositions: Words  # entries, by the low bits of their keys
     seen: Words  # the `visit` of the game's past and of the line in hand, by their low bits
     budget: Words  # [nodes left]
+    normal_play: bool
 
 
 @kernel(allocates=False)
@@ -78,22 +79,30 @@ def _play(order: Words, board: Words, move: int, after: Words) -> None:
 
 
 @kernel(inline=True, allocates=False)
-def _laydown(order: Words, board: Words) -> int:
-    """A win if the mover can lead every card, from the lowest up, unanswered; else 0.
+def _laydown(order: Words, board: Words, normal_play: bool) -> int:
+    """The score of a finished game, or a win if the mover can lead every card unanswered; else 0.
 
-    Without this a bot that holds all the best cards would be loath to part with them.
+    Without this a bot that holds all the best cards would be loath to part with them. They are led
+    from the lowest up. Under normal play one can be kept for last, when no answer matters.
     """
-    if board[TALON, 0] | board[TALON, 1] | board[PILE, 0] | board[PILE, 1]:
+    if board[TALON, 0] | board[TALON, 1]:
         return 0
-    low, high, plies = board[OPPONENT, 0], board[OPPONENT, 1], 0
+    low, high, plies, spare = board[OPPONENT, 0], board[OPPONENT, 1], 0, normal_play
+    if normal_play and not low | high:
+        return 1 - WIN
+    if board[PILE, 0] | board[PILE, 1]:
+        return WIN if normal_play and not board[HAND, 0] | board[HAND, 1] else 0
     for word in range(2):
         cards = board[HAND, word]
         while cards:
             card = word * WORD + lowest(cards)
-            if order[card, FOLLOW, 0] & low | order[card, FOLLOW, 1] & high:
+            if not order[card, FOLLOW, 0] & low | order[card, FOLLOW, 1] & high:
+                low |= (cards & -cards) * (1 - word)
+                high |= (cards & -cards) * word
+            elif spare:
+                spare = False
+            else:
                 return 0
-            low |= (cards & -cards) * (1 - word)
-            high |= (cards & -cards) * word
             cards &= cards - 1
             plies += 2
     return WIN - plies
@@ -107,7 +116,8 @@ def _probe(tree: Tree, ply: int) -> int:
     slot = key & len(transpositions) - 1
     tree.budget[0] -= 1
     if transpositions[slot, KEY] != key:
-        score = _laydown(tree.order, board) or evaluate(tree.order, board, tree.evaluator)
+        score = _laydown(tree.order, board, tree.normal_play)
+        score = score or evaluate(tree.order, board, tree.evaluator)
         transpositions[slot, KEY], transpositions[slot, DRAFT] = key, 0
         transpositions[slot, STATIC] = transpositions[slot, SCORE] = score
     return slot
@@ -154,7 +164,7 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     settled = (draft & LOWER and known >= beta) or (draft & UPPER and known <= alpha)
     if (draft >> 2 >= depth or abs(known) > DECIDED) and (settled or draft & 3 == LOWER | UPPER):
         return known
-    if depth <= 0 or static > DECIDED or ply == DEEPEST:
+    if depth <= 0 or abs(static) > DECIDED or ply == DEEPEST:
         return _delayed(static, ply)
 
     total = _list_moves(tree, ply)

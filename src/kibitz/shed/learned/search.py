@@ -99,4 +99,5 @@ def _new_tree(
         transpositions=np.zeros((min(1 << (nodes // 2).bit_length(), MOST_ENTRIES), 4), np.int64),
         seen=seen,
         budget=np.array([nodes], np.int64),
+        normal_play=deck.normal_play,
     )

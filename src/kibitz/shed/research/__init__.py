@@ -1,1 +1,1 @@
-"""Censuses, surveys, and the grading of bots."""
+"""Censuses, surveys, queries, graphs, and the grading of bots."""

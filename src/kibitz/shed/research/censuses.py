@@ -12,17 +12,23 @@ from kibitz.shed.exact.solver import Scores
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import WIN, Value, ValueJson
+from kibitz.shed.research.cycles import (
+    FEW_DRAWS,
+    Cycle,
+    CycleJson,
+    Group,
+    GroupJson,
+    HandsJson,
+    group_draws,
+)
 from kibitz.shed.rules.notation import notation_of
-from kibitz.shed.rules.position import Deck, DeckLike, Position
-from kibitz.shed.rules.setups import deal_of
+from kibitz.shed.rules.position import Deck, DeckLike, Position, deal_of
 
 USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000
 BYTES_PER_DEAL = 8  # the scores, and what counting them needs
 
 
-class DealJson(ValueJson):
-    hand: list[str]
-    opponent: list[str]
+class DealJson(HandsJson, ValueJson):
     approach: NotRequired[str]
     cycle: NotRequired[str]
 
@@ -46,6 +52,8 @@ class CensusJson(TypedDict):
     hardest: list[DealJson]
     drawn: list[DealJson]
     distances: list[int]
+    cycles: list[CycleJson] | None
+    groups: list[GroupJson] | None
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,9 @@ class Census:
     distances: tuple[int, ...]  # how many deals are decided in 0, 1, 2, … moves
     hardest: tuple[Deal, ...]  # the longest to win, whoever wins
     drawn: tuple[Deal, ...]
-    top_cards: TopCards | None  # for one suit
+    top_cards: TopCards | None  # for one suit, and not under normal play
+    cycles: tuple[Cycle, ...] | None = None  # None if the drawn deals were not grouped
+    groups: tuple[Group, ...] | None = None
 
     @property
     def deals(self) -> int:
@@ -137,11 +147,21 @@ class Census:
             "hardest": [deal.to_json() for deal in self.hardest],
             "drawn": [deal.to_json() for deal in self.drawn],
             "distances": list(self.distances),
+            "cycles": None if self.cycles is None else [each.to_json() for each in self.cycles],
+            "groups": None if self.groups is None else [each.to_json() for each in self.groups],
         }
 
 
-def census(deck: DeckLike, *, outcome_only: bool = False, examples: int = USUAL_EXAMPLES) -> Census:
+def census(
+    deck: DeckLike,
+    *,
+    outcome_only: bool = False,
+    examples: int = USUAL_EXAMPLES,
+    cycles: bool = False,
+) -> Census:
     """Solve every deal of a deck, and keep some of the hardest and of the drawn as examples.
+
+    Drawn deals are grouped by the cycles they reach if they are few, or if `cycles` asks for it.
 
     >>> ten = census(10)
     >>> ten.win, ten.draw, ten.loss, ten.longest
@@ -151,9 +171,11 @@ def census(deck: DeckLike, *, outcome_only: bool = False, examples: int = USUAL_
     check_range("examples", examples, 0, MOST_EXAMPLES)
     require_memory(BYTES_PER_DEAL * 2.0**deck.size, f"a census of {deck} is too large: it")
     table = table_for(deal_of(deck, 0), outcome_only=outcome_only)
-    scores = table.layer()
+    first = int(deck.normal_play)  # the two one-sided deals are then no games at all
+    scores = table.layer()[first : deck.cards + 1 - first]
     results = np.sign(scores).astype(np.int8)
-    win, drawn = int(np.count_nonzero(results > 0)), np.flatnonzero(results == 0)
+    win, drawn = int(np.count_nonzero(results > 0)), first + np.flatnonzero(results == 0)
+    grouped = group_draws(table, drawn, examples) if cycles or len(drawn) <= FEW_DRAWS else None
     distances, hardest = ((), []) if outcome_only else _by_distance(scores, examples)
     return Census(
         deck,
@@ -162,9 +184,11 @@ def census(deck: DeckLike, *, outcome_only: bool = False, examples: int = USUAL_
         len(scores) - win - len(drawn),
         close=int(np.count_nonzero(results + results[::-1])),  # the reverse has the other hand lead
         distances=distances,
-        hardest=tuple(_example(table, hand) for hand in hardest),
+        hardest=tuple(_example(table, first + hand) for hand in hardest),
         drawn=tuple(_example(table, hand) for hand in drawn[:examples].tolist()),
-        top_cards=_top_cards(table, scores) if deck.is_one_suit else None,
+        top_cards=_top_cards(table, scores) if deck.is_one_suit and not deck.normal_play else None,
+        cycles=grouped[0] if grouped else None,
+        groups=grouped[1] if grouped else None,
     )
 
 

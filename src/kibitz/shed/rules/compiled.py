@@ -55,8 +55,10 @@ def _occurrences(game: Any, history: Any) -> int:
 
 
 @kernel(inline=True, allocates=False)
-def result(game: Any) -> int:
-    """1 if the player to move has won, and otherwise 0."""
+def result(game: Any, normal_play: bool) -> int:
+    """1 if the player to move has won, -1 if they have lost, and otherwise 0."""
+    if normal_play and not game[TALON]:
+        return int(not game[HAND]) if game[OPPONENT] else -1
     return int(game[HAND] | game[PILE] | game[TALON] == 0)
 
 

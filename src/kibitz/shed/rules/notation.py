@@ -17,6 +17,15 @@ LONGEST_NAME = 40
 
 Words = tuple[str, ...]
 
+_REST = ("rest",)
+_NUMBERED = re.compile(r"([a-z]?)([0-9]+)|[lh]j")
+RANK = r"[0-9]{1,9}|n(?:\s*/\s*[1-9][0-9]?)?(?:\s*[-+]\s*[0-9]{1,9})?"
+_RANGE = re.compile(
+    rf"(?<![\w.])(?P<suit>[a-z]?)(?P<first>{RANK})"
+    rf"(?:\s*\.{{2,3}}\s*(?P=suit)?(?P<last>{RANK})(?:\s*:\s*(?P<step>[1-9][0-9]?))?)?(?![\w/:])",
+    re.IGNORECASE,
+)
+
 
 def words(text: str) -> Words:
     """The words of typed text, without separators, `?` and `!`, or a final full stop.
@@ -39,6 +48,10 @@ class Notation:
             self._add(card, name)
         self._longest = max(map(len, self._moves))
         self._refuse_ambiguity()
+        # Each suit's highest rank. Ranges are read only where they cannot be part of a name.
+        numbered = [_NUMBERED.fullmatch(name.casefold()) for name in names]
+        ranks = [(card[1], int(card[2])) for card in numbered if card and card[2]]
+        self._tops = dict(sorted(ranks)) if all(numbered) else {}
 
     def name(self, move: int) -> str:
         """A card's name, or `X`."""
@@ -71,16 +84,47 @@ class Notation:
         return moves[0]
 
     def cards(self, names: str | Iterable[str | int]) -> list[int]:
-        """The cards in a list of names, or in one text. A lone dash means none."""
+        """The cards in a list of names, or in one text. A lone dash means none.
+
+        >>> Notation("123456789").cards("1..N/2:2, N-1..N")
+        [0, 2, 7, 8]
+        """
         cards: list[int] = []
-        for text in [names] if isinstance(names, str) else map(str, names):
+        for typed in [names] if isinstance(names, str) else map(str, names):
+            text = _RANGE.sub(self._spell_out, tidy(typed)) if self._tops else typed
             # Between moves a dash only parts them, but here `1-4` might mean four cards.
             if words(text) and "-" in tidy(text) and not self._has_dashes:
-                raise KibitzError(f"{quote(text)} has a dash; name each card, parted by commas")
+                raise KibitzError(
+                    f"{quote(typed)} has a dash; part cards by commas"
+                    + ", or write a range as 1..4" * bool(self._tops)
+                )
             cards += self.moves(text, numbered=False)
         if PICK_UP in cards:
             raise KibitzError(f"{PICK_UP_NAME!r} is a pick-up, not a card")
         return cards
+
+    def is_rest(self, names: list[str]) -> bool:
+        """Whether a list of names is just the word `rest`, and no card is called that."""
+        return len(names) == 1 and _key(words(names[0])) == _REST and _REST not in self._moves
+
+    def _spell_out(self, found: re.Match[str]) -> str:
+        """The names of the cards in a range, or of one that is counted from the top."""
+        suit, whole = found["suit"].casefold(), quote(found[0])
+        if not found["last"] and found["first"].isdigit():
+            return found[0]
+        if suit not in self._tops:
+            example = next(iter(self._tops))
+            raise KibitzError(f"{whole} needs a suit of this deck, as in {example}1..{example}N")
+        top = self._tops[suit]
+        first, last = (
+            read_rank(found["first"], top),
+            read_rank(found["last"] or found["first"], top),
+        )
+        if not (1 <= first <= top and 1 <= last <= top):
+            raise KibitzError(f"{whole} lies outside the cards {suit}1 to {suit}{top}")
+        if first > last:
+            raise KibitzError(f"the range {whole} is empty: it runs from {first} down to {last}")
+        return " ".join(f"{suit}{rank}" for rank in range(first, last + 1, int(found["step"] or 1)))
 
     def _unknown(self, word: str) -> KibitzError:
         if self._names[-1] == str(len(self._names)) and self._names[0] == "1":
@@ -111,6 +155,13 @@ class Notation:
 
 
 notation_of = lru_cache(maxsize=256)(Notation)  # by a deck's names
+
+
+def read_rank(text: str, top: int) -> int:
+    """A number, or `N`, `N-3` or `N/2+1`, where N is `top` and division rounds down."""
+    if counted := re.fullmatch(r"n(?:/([0-9]+))?([-+][0-9]+)?", "".join(text.lower().split())):
+        return top // int(counted[1] or 1) + int(counted[2] or 0)
+    return int(text)
 
 
 def _key(typed: Words) -> Words:

@@ -13,6 +13,7 @@ from kibitz.shed.rules.notation import Notation
 MOST_CARDS = 120
 
 Rule = Literal["strict", "relaxed"]
+RULES = "strict", "relaxed"
 
 
 class Order(NamedTuple):
@@ -22,10 +23,7 @@ class Order(NamedTuple):
     names: tuple[str, ...]
     below: tuple[int, ...]
     rule: Rule
-
-
-def read_rule(word: str) -> Rule:
-    return cast(Rule, pick("pile rule", word, ("strict", "relaxed")))
+    normal_play: bool
 
 
 def check_size(size: int, deck: str) -> None:
@@ -37,6 +35,7 @@ class _Listing(Schema):
     cards: list[str]
     beats: list[list[str]] = []  # noqa: RUF012
     rule: str = "strict"
+    play: str = "standard"
 
 
 def read_order(fields: Mapping[str, Any]) -> Order:
@@ -57,9 +56,13 @@ def read_order(fields: Mapping[str, Any]) -> Order:
         for other in members(lower)
         if not any(below[between] >> other & 1 for between in members(lower))
     ]
-    rule = read_rule(order.rule)
-    spec = json.dumps({"cards": names, "beats": covers, "rule": rule}, separators=(",", ":"))
-    return Order(spec, tuple(names), tuple(below), rule)
+    rule = cast(Rule, pick("pile rule", order.rule, RULES))
+    normal = pick("play", order.play, ("standard", "normal")) == "normal"
+    listing = {"cards": names, "beats": covers, "rule": rule} | (
+        {"play": "normal"} if normal else {}
+    )
+    spec = json.dumps(listing, separators=(",", ":"))
+    return Order(spec, tuple(names), tuple(below), rule, normal)
 
 
 def _closure(names: list[str], beats: list[list[str]]) -> dict[int, set[int]]:

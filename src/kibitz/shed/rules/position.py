@@ -21,7 +21,7 @@ from kibitz.core.native.bits import members
 from kibitz.core.text import tidy
 from kibitz.shed.rules.notation import PICK_UP, notation_of
 from kibitz.shed.rules.orders import Rule, read_order
-from kibitz.shed.rules.suits import read_name
+from kibitz.shed.rules.suits import order_of_suits, read_name
 
 Cards: TypeAlias = str | Iterable[str | int]
 DeckLike: TypeAlias = "Deck | str | int | Mapping[str, Any] | PathLike[str]"
@@ -31,7 +31,7 @@ PLACES = "hand", "opponent", "pile", "talon"
 
 @dataclass(frozen=True, repr=False)
 class Deck:
-    """The cards, which beats which, and the pile's rule. Make one with `parse`.
+    """The cards, which beats which, the pile's rule and the goal. Make one with `parse`.
 
     >>> deck = Deck.parse("2 - 1 - (1) / Relaxed")
     >>> deck.spec, deck.names
@@ -42,6 +42,7 @@ class Deck:
     names: tuple[str, ...] = field(compare=False)
     below: tuple[int, ...] = field(compare=False)  # for each card, the cards that it beats
     rule: Rule = field(compare=False)
+    normal_play: bool = field(default=False, compare=False)  # shedding one's last card wins
 
     @staticmethod
     def parse(deck: DeckLike) -> "Deck":
@@ -108,13 +109,22 @@ class Deck:
     def position(self, hand: Cards = (), opponent: Cards = (), pile: Cards = ()) -> "Position":
         """A position from the names of cards: the pile from the bottom up, the rest in the talon.
 
+        `1..5` is a range, `N-1` the second highest card, and a hand may be the `rest`.
+
         >>> print(Deck.parse(5).position("2, 5", [1], pile=["3"]))
         hand 2 5 | opponent 1 | pile 3 | talon 4
+        >>> print(Deck.parse(7).position("1..3, N-1", "rest"))
+        hand 1 2 3 6 | opponent 4 5 7
         """
         places = {"the hand": hand, "the opponent's hand": opponent, "the pile": pile}
-        masks = dict.fromkeys(places, 0)
-        for place, names in places.items():
-            for card in notation_of(self.names).cards(names):
+        notation, masks, rest = notation_of(self.names), dict.fromkeys(places, 0), None
+        for place, given in places.items():
+            names = [given] if isinstance(given, str) else list(map(str, given))
+            if notation.is_rest(names):
+                if rest or place == "the pile":
+                    raise KibitzError("only one of the two hands can be the 'rest'")
+                rest, names = place, []
+            for card in notation.cards(names):
                 if first := next((p for p in masks if masks[p] >> card & 1), None):
                     where = f"twice in {place}" if first == place else f"in {first} and in {place}"
                     raise KibitzError(f"the card {quote(self.names[card])} is {where}")
@@ -124,11 +134,15 @@ class Deck:
                         f"{_why_barred(self, card, masks[place])}; list it from the bottom up"
                     )
                 masks[place] |= 1 << card
+        if rest:
+            masks[rest] = self.cards - sum(masks.values())
         held, opposed, piled = masks.values()
         return Position(self, held, opposed, piled, self.cards & ~(held | opposed | piled))
 
     def __str__(self) -> str:
-        return f"a {self.rule} order of {self.size} cards" if self.spec[0] == "{" else self.spec
+        if self.spec[0] != "{":
+            return self.spec
+        return f"a {self.rule} order of {self.size} cards" + " under normal play" * self.normal_play
 
     def __repr__(self) -> str:
         return f"Deck.parse({self.spec!r})"
@@ -162,16 +176,29 @@ class Position:
 
     @property
     def is_over(self) -> bool:
-        """Whether the player to move has won."""
-        return not (self.hand or self.pile or self.talon)
+        """Whether the game has been won: by the player to move, unless `is_lost`."""
+        if self.talon:
+            return False
+        return not (
+            self.hand and self.opponent if self.deck.normal_play else self.hand or self.pile
+        )
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the other player has won by shedding their last card, under normal play."""
+        return self.deck.normal_play and not (self.opponent or self.talon)
 
     @property
     def playable(self) -> int:
         """The cards that the mover may play."""
+        if self.deck.normal_play and self.is_over:
+            return 0
         return (self.hand | self.talon) & self.deck.allowed(self.pile)
 
     def moves(self) -> list[int]:
         """The legal moves: cards from the lowest up, then `PICK_UP`."""
+        if self.deck.normal_play and self.is_over:
+            return []
         return [*members(self.playable), *([PICK_UP] if self.pile else [])]
 
     def play(self, move: int) -> "Position":
@@ -179,7 +206,7 @@ class Position:
         deck, hand, pile, talon = self.deck, self.hand, self.pile, self.talon
         if not hasattr(move, "__index__") or not PICK_UP <= move < deck.size:
             raise IllegalMoveError(f"{quote(move)} is not a move: use a card's number, or PICK_UP")
-        if move == PICK_UP and pile:
+        if move == PICK_UP and pile and not (deck.normal_play and self.is_over):
             return Position(deck, self.opponent, hand | pile, 0, talon)
         if move != PICK_UP and (card := 1 << int(move)) & self.playable:
             return Position(deck, self.opponent, hand & ~card, pile | card, talon & ~card)
@@ -234,6 +261,11 @@ class Position:
         return _why_barred(self.deck, move, self.pile)
 
 
+def deal_of(deck: Deck, hand: int) -> Position:
+    """The deal in which the leader holds `hand`."""
+    return Position(deck, hand, deck.cards ^ hand, 0, 0)
+
+
 def _why_barred(deck: Deck, card: int, pile: int) -> str:
     """Why a pile does not allow a card."""
     if deck.rule == "strict":
@@ -245,4 +277,4 @@ def _why_barred(deck: Deck, card: int, pile: int) -> str:
 def _from_text(text: str) -> Deck:
     if tidy(text).startswith("{"):
         return Deck(*read_order(parse_object(text.lstrip("\ufeff"), "the deck")))
-    return Deck(*read_name(text))
+    return Deck(*order_of_suits(read_name(text)))

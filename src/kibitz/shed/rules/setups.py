@@ -1,15 +1,24 @@
 """How a game starts when not with every card in the talon.
 
 deal                                   the cards are dealt at random
+split                                  seat 0 splits the deck, and seat 1 chooses a hand
 hand 1 4 | opponent 2 | pile 3         this position; cards not named are in the talon
 """
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, pick, quote
 from kibitz.core.text import tidy
-from kibitz.shed.rules.position import PLACES, Deck, Position
+from kibitz.shed.rules.position import PLACES, Deck, Position, deal_of
+from kibitz.shed.rules.state import State
 
-DEAL = "deal"
+DEAL, SPLIT = "deal", "split"
+
+
+def first_state(deck: Deck, setup: str, seed: int) -> State:
+    if tidy(setup).lower() != SPLIT:
+        return State.first(read_setup(deck, setup, seed))
+    _require_two_hands(deck)
+    return State(deck.start(), (), phase="split")
 
 
 def read_setup(deck: Deck, setup: str, seed: int = 0) -> Position:
@@ -17,11 +26,21 @@ def read_setup(deck: Deck, setup: str, seed: int = 0) -> Position:
     text = tidy(setup)
     if text.lower() == DEAL:
         return random_deal(deck, Rng(seed))
+    if text.lower() == SPLIT:
+        raise KibitzError(
+            "the setup 'split' needs two players to make it; give 'deal' or a position"
+        )
     places: dict[str, str] = {}
     for part in filter(str.strip, text.split("|")):
         word, *cards = part.split(maxsplit=1)
-        if (place := pick("setup", word.rstrip(":"), (*PLACES, DEAL))) in (*places, DEAL):
-            raise KibitzError(f"a setup is `deal`, or names each place once, unlike {quote(setup)}")
+        if (place := pick("setup", word.rstrip(":"), (*PLACES, DEAL, SPLIT))) in (
+            *places,
+            DEAL,
+            SPLIT,
+        ):
+            raise KibitzError(
+                f"a setup is `deal` or `split`, or names each place once, unlike {quote(setup)}"
+            )
         places[place] = "".join(cards)
     talon = places.pop("talon", None)
     position = deck.position(**places)
@@ -31,16 +50,13 @@ def read_setup(deck: Deck, setup: str, seed: int = 0) -> Position:
 
 
 def random_deal(deck: Deck, rng: Rng) -> Position:
-    """Any deal as likely as any other, except that the leader is never left out."""
+    """Any deal as likely as any other, except one in which the game is already over."""
+    if deck.normal_play:
+        _require_two_hands(deck)
     hand = 0
-    while not hand:
+    while deal_of(deck, hand).is_over:
         hand = sum(rng.below(2) << card for card in range(deck.size))
     return deal_of(deck, hand)
-
-
-def deal_of(deck: Deck, hand: int) -> Position:
-    """The deal in which the leader holds `hand`."""
-    return Position(deck, hand, deck.cards ^ hand, 0, 0)
 
 
 def random_walk(position: Position, plies: int, rng: Rng) -> Position:
@@ -50,3 +66,8 @@ def random_walk(position: Position, plies: int, rng: Rng) -> Position:
             break
         position = after
     return position
+
+
+def _require_two_hands(deck: Deck) -> None:
+    if deck.size < 2:
+        raise KibitzError(f"the deck {quote(str(deck))} has one card, which cannot make two hands")

@@ -1,14 +1,21 @@
-"""A game in progress: a position, and as much of the past as the rules for a draw need."""
+"""A game in progress: a position, and as much of the past as the rules for a draw need.
+
+Under **split and choose**, two phases come before the first card. In both a move is a hand, as a
+mask: seat 0 names the hand that will lead, and seat 1 then names the hand that it takes.
+"""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from kibitz.core.errors import IllegalMoveError
+from kibitz.core.errors import IllegalMoveError, quote
 from kibitz.core.native.bits import members
 from kibitz.shed.rules.notation import PICK_UP
-from kibitz.shed.rules.position import Position
+from kibitz.shed.rules.position import Deck, Position, deal_of
 
 MOST_MOVES = 1000  # for each player
 REPETITIONS = 3
+
+Phase = Literal["split", "choose"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +28,8 @@ class State:
     # Oldest first, since the talon last shrank: nothing before that can come up again.
     earlier: tuple[Position, ...] = ()
     occurrence: int = 1  # how often this position has come up with this seat to move
+    leader: int = 0  # the seat that moves at ply 0
+    phase: Phase | None = None
 
     @classmethod
     def first(cls, position: Position) -> "State":
@@ -29,8 +38,13 @@ class State:
 
     @property
     def seat(self) -> int:
-        """Whose turn it is; in a game that was won, the winner."""
-        return self.ply % 2
+        """Whose turn it is, or would be."""
+        return 1 if self.phase == "choose" else (self.leader + self.ply) % 2
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that has won, if one has."""
+        return self.seat ^ self.position.is_lost if self.position.is_over else None
 
     @property
     def draw(self) -> str | None:
@@ -48,16 +62,44 @@ class State:
 
     def play(self, move: int) -> "State":
         """The state after a move."""
+        if self.phase:
+            return self._play_hand(move)
         if self.draw:
             raise IllegalMoveError(f"the game is over: {self.draw}")
         after = self.position.play(move)
         earlier = (*self.earlier, self.position) if after.talon == self.position.talon else ()
         repeats = sum(before.hand == after.hand and before == after for before in earlier[-2::-2])
         pile = () if move == PICK_UP else (*self.pile, int(move))
-        return State(after, pile, self.ply + 1, earlier, repeats + 1)
+        return State(after, pile, self.ply + 1, earlier, repeats + 1, self.leader)
+
+    def _play_hand(self, hand: int) -> "State":
+        position, deck = self.position, self.position.deck
+        if not hasattr(hand, "__index__") or not 0 <= hand <= deck.cards:
+            raise IllegalMoveError(f"{quote(hand)} is not a hand: give its cards as a mask")
+        if self.phase == "split":
+            if hand in (0, deck.cards):
+                raise IllegalMoveError("each hand needs at least one card")
+            return State(deal_of(deck, int(hand)), (), phase="choose")
+        if hand not in (position.hand, position.opponent):
+            raise IllegalMoveError("take one of the two hands, as it is")
+        return State(position, (), leader=int(hand == position.hand))
 
     def __str__(self) -> str:
         return str(self.position)
 
     def _repr_html_(self) -> str:
         return self.position._repr_html_()
+
+
+def write_move(deck: Deck, phase: Phase | None, move: int) -> str:
+    return ", ".join(deck.named(move)) if phase else deck.name(move)
+
+
+def read_move(state: State, text: str) -> int:
+    """A hand that is taken may be named by any of its cards."""
+    position = state.position
+    if not state.phase:
+        return position.deck.move(text)
+    cards = position.deck.position(hand=text).hand
+    hands = (position.hand, position.opponent) if state.phase == "choose" and cards else ()
+    return next((hand for hand in hands if not cards & ~hand), cards)

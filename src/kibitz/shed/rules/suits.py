@@ -1,21 +1,31 @@
-"""A deck of suits, read from its name: `13`, `5-3-2`, `4-3+trump2/relaxed` or `tarot`."""
+"""A deck of suits, read from its name: `13`, `4-3+trump2/relaxed`, `7/normal` or `tarot`."""
 
 import re
 from difflib import get_close_matches
 from string import ascii_lowercase
+from typing import NamedTuple, cast
 
 from kibitz.core.errors import LONGEST_QUOTE, KibitzError, TooLargeError, pick, quote
 from kibitz.core.text import tidy
-from kibitz.shed.rules.orders import MOST_CARDS, Order, Rule, check_size, read_rule
+from kibitz.shed.rules.orders import MOST_CARDS, RULES, Order, Rule, check_size
 
 NAMED = {"tarot": "14-14-14-14+trump21+lowjoker/relaxed"}
 EXTRAS = "trump", "low", "lowjoker", "highjoker"
 
 
-def read_name(text: str) -> Order:
+class Suits(NamedTuple):
+    """The parts of a deck's name."""
+
+    lengths: list[int]  # of the plain suits
+    extras: dict[str, int]  # how many cards each has
+    rule: Rule
+    normal_play: bool
+
+
+def read_name(text: str) -> Suits:
     # Spaces mean nothing, except that `5 3` is two suits and never 53 cards.
     spec = re.sub(r"(?<=[0-9])\s+(?=[0-9])", "-", tidy(text).lower().removesuffix("."))
-    spec, slash, rule = "".join(spec.split()).partition("/")
+    spec, *words = "".join(spec.split()).split("/")
     suits, *extras = spec.split("+")
     usual = "strict"
     if suits in NAMED:
@@ -29,7 +39,11 @@ def read_name(text: str) -> Order:
         hint = f"did you mean {near[0]!r}?" if near else hint
         raise KibitzError(f"unknown deck {quote(text)}; {hint}")
     lengths = [_length(digits, text) for digits in re.split("[-,]", suits)]
-    return _from_suits(lengths, _read_extras(extras, text), read_rule(rule if slash else usual))
+    options = [pick("rule", word, (*RULES, "normal")) for word in words]
+    rule, *others = [option for option in options if option in RULES] or [usual]
+    if others or options.count("normal") > 1:
+        raise KibitzError(f"the deck {quote(text)} may have one pile rule, and /normal once")
+    return Suits(lengths, _read_extras(extras, text), cast(Rule, rule), "normal" in options)
 
 
 def _read_extras(extras: list[str], text: str) -> dict[str, int]:
@@ -54,7 +68,8 @@ def _length(digits: str, text: str) -> int:
     return int(digits)
 
 
-def _from_suits(lengths: list[int], extras: dict[str, int], rule: Rule) -> Order:
+def order_of_suits(suits: Suits) -> Order:
+    lengths, extras, rule, normal_play = suits
     spec = "-".join(map(str, lengths))
     for extra in filter(extras.__contains__, EXTRAS):
         spec += f"+{extra}" if extra.endswith("joker") else f"+{extra}{extras[extra]}"
@@ -83,4 +98,4 @@ def _from_suits(lengths: list[int], extras: dict[str, int], rule: Rule) -> Order
             below += [lower_tiers | ((1 << rank) - 1) << len(names) for rank in range(len(cards))]
             names += cards
     spec = next((name for name, meaning in NAMED.items() if meaning == spec), spec)
-    return Order(spec, tuple(names), tuple(below), rule)
+    return Order(spec + "/normal" * normal_play, tuple(names), tuple(below), rule, normal_play)

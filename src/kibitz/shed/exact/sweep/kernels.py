@@ -42,6 +42,10 @@ PAGE_BITS = 6  # slices are kept in pages of 64 vectors
 PREFETCH_DISTANCE = 3  # vectors; the next hands' tricks use the vectors just after this one's
 # The rows of `Layer.masks`. The first four mark the lanes where each low card can be played.
 HAS_PILE, GAME_OVER, UNKNOWN = range(LOW_CARDS, LOW_CARDS + 3)
+# Under normal play the endgame layer has `endings`: bounds that settle the lanes where a player has
+# no low card and the talon has none. Each has a row for the leader to move, and one for the other.
+# Other layers pass None, and so are compiled without them.
+MOVER_IS_OUT, OPPONENT_IS_OUT = 0, 2
 
 
 class Layer(NamedTuple):
@@ -70,7 +74,7 @@ def clear(layer: Layer) -> None:
 
 
 @kernel(allocates=False)
-def improve(layer: Layer, stack: Vectors, start: int, stop: int) -> bool:
+def improve(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
     """Rescore a range of hands, each with its opposite. True if anything changed."""
     changed = False
     for hand in range(start, stop):
@@ -82,15 +86,15 @@ def improve(layer: Layer, stack: Vectors, start: int, stop: int) -> bool:
             known = load(layer.searched, leader)
             store(stack, 1, wins_only(negated(known)))
             pick_up = worst(load(layer.pick_ups, 2 * leader), load(layer.masks, HAS_PILE))
-            found = _search(layer, stack, leader, best(wins_only(known), pick_up), True)
+            found = _search(layer, endings, stack, leader, best(wins_only(known), pick_up), True)
             store(layer.searched, leader, found)
 
         ours, theirs = load(layer.searched, hand), load(layer.searched, other)
         # Written out, so that each card is a constant and the shuffles for it melt together.
-        ours, theirs = _with_low_card(layer, ours, theirs, 3)
-        ours, theirs = _with_low_card(layer, ours, theirs, 2)
-        ours, theirs = _with_low_card(layer, ours, theirs, 1)
-        ours, theirs = _with_low_card(layer, ours, theirs, 0)
+        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 3)
+        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 2)
+        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 1)
+        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 0)
         if layer.is_endgame and hand == 0:
             ours = best(ours, load(layer.masks, GAME_OVER))
             if other == 0:
@@ -101,10 +105,12 @@ def improve(layer: Layer, stack: Vectors, start: int, stop: int) -> bool:
 
 
 @kernel(allocates=False)
-def write_slices(layer: Layer, stack: Vectors, start: int, stop: int) -> None:
+def write_slices(
+    layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int
+) -> None:
     """Once the layer has settled, score every card played in a range of hands' tricks."""
     for hand in range(start, stop):
-        _search(layer, stack, hand, load(layer.searched, hand), False)
+        _search(layer, endings, stack, hand, load(layer.searched, hand), False)
 
 
 @kernel
@@ -121,7 +127,9 @@ def copy_scores(layer: Layer, lanes: Numbers, scores: NDArray[np.int16]) -> None
 
 
 @kernel(inline=True, allocates=False)
-def _search(layer: Layer, stack: Vectors, leader: int, score: Vector, prune: bool) -> Vector:
+def _search(
+    layer: Layer, endings: Vectors | None, stack: Vectors, leader: int, score: Vector, prune: bool
+) -> Vector:
     """The best of `score` and the leader's cards: alpha-beta in all lanes at once.
 
     `stack[depth + 2]` is the best so far at each depth of the line being searched. Scores count
@@ -143,7 +151,10 @@ def _search(layer: Layer, stack: Vectors, leader: int, score: Vector, prune: boo
                 score = best(score, load(stack, depth))
             if not (prune and _is_refuted(score, stack, depth)):
                 score = _with_talon(layer, score, opponent if depth & 1 else hand, pile, card)
-        elif pile:
+            continue
+        if endings is not None:
+            score = _with_endings(endings, score, hand, opponent, depth)
+        if pile:
             card = lowest(pile)
             hand, opponent, pile = opponent | 1 << card, hand, pile ^ 1 << card
             depth -= 1
@@ -189,13 +200,30 @@ def _is_refuted(score: Vector, stack: Vectors, depth: int) -> bool:
 
 
 @kernel(inline=True, allocates=False)
-def _with_low_card(layer: Layer, ours: Vector, theirs: Vector, card: int) -> tuple[Vector, Vector]:
+def _with_low_card(
+    layer: Layer, endings: Vectors | None, hand: int, ours: Vector, theirs: Vector, card: int
+) -> tuple[Vector, Vector]:
     """Two opposite hands' scores, once each may also play a low card."""
     playable = load(layer.masks, card)
-    return (
+    ours, theirs = (
         best(ours, worst(_for_last_mover(on_pile(theirs, card)), playable)),
         best(theirs, worst(_for_last_mover(on_pile(ours, card)), playable)),
     )
+    if endings is not None:
+        other = (1 << layer.free) - 1 - hand
+        ours = _with_endings(endings, ours, hand, other, 0)
+        theirs = _with_endings(endings, theirs, other, hand, 0)
+    return ours, theirs
+
+
+@kernel(inline=True, allocates=False)
+def _with_endings(endings: Vectors, score: Vector, hand: int, opponent: int, depth: int) -> Vector:
+    """A position's scores, with those of a finished game in the lanes where it is one."""
+    if not hand:
+        score = best(score, later(load(endings, MOVER_IS_OUT + (depth & 1)), depth))
+    if not opponent:
+        score = worst(score, later(load(endings, OPPONENT_IS_OUT + (depth & 1)), depth))
+    return score
 
 
 @kernel(inline=True, allocates=False)

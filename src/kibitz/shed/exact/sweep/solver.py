@@ -19,7 +19,7 @@ from kibitz.shed.exact.sweep.kernels import Layer, clear, copy_scores, improve, 
 from kibitz.shed.exact.sweep.schedule import Schedule
 from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
 from kibitz.shed.exact.sweep.vectors import PLACE, Vectors, new_vectors, store
-from kibitz.shed.exact.value import WIN, pack_outcomes
+from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
 
 LOW = (1 << LOW_CARDS) - 1
 VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
@@ -105,6 +105,7 @@ class Sweep(Solver):
 
     def _run(self, kernel: Callable[..., Any], layer: Layer, stack: Vectors, hands: int) -> bool:
         """A kernel over some hands. True if it says so for any of them."""
+        endings = self._endings if layer.is_endgame else None
         step = max(1, int(VECTORS_PER_CALL / 1.5**layer.free))
         if layer.is_endgame and layer.free >= WORTH_SHARING:
             step = min(step, max(1, hands // (4 * cores())))
@@ -113,10 +114,10 @@ class Sweep(Solver):
             if self._schedule.stopped:
                 raise CancelledError
             own_stack = new_vectors(len(stack), self.scope.outcome_only)
-            return bool(kernel(layer, own_stack, start, min(start + step, hands)))
+            return bool(kernel(layer, endings, own_stack, start, min(start + step, hands)))
 
         if hands <= step and not self._schedule.stopped:
-            return bool(kernel(layer, stack, 0, hands))
+            return bool(kernel(layer, endings, stack, 0, hands))
         # Every other layer waits for the endgames, so all threads share their passes. A thread
         # that reads a score just before another improves it only finds out a pass later.
         return sum((in_threads if layer.is_endgame else map)(call, range(0, hands, step))) > 0
@@ -177,10 +178,20 @@ class Sweep(Solver):
         # Lanes outside the scope start as wins, which no search spends time on.
         outside = _cards_in(TALON) & ~self.scope.talon > 0
         rows = [*np.where(selected, WIN, -WIN), np.where(outside, WIN, 0)]
-        masks = new_vectors(len(rows), self.scope.outcome_only)
+        return self._vectors(rows)
+
+    @cached_property
+    def _endings(self) -> Vectors | None:
+        if not self.scope.deck.normal_play:
+            return None
+        out = np.array([_cards_in(place) | _cards_in(TALON) == 0 for place in (HAND, OPPONENT)])
+        return self._vectors([*np.where(out, WIN, -WIN), *np.where(out[::-1], LOSS, WIN)])
+
+    def _vectors(self, rows: list[NDArray[Any]]) -> Vectors:
+        vectors = new_vectors(len(rows), self.scope.outcome_only)
         for index, row in enumerate(rows):
-            store(masks, index, row)
-        return masks
+            store(vectors, index, row)
+        return vectors
 
     @cached_property
     def _lanes(self) -> list[Masks]:

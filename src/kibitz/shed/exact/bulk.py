@@ -1,0 +1,44 @@
+"""The good moves of many positions at once, found by compiled searches over a table."""
+
+import numpy as np
+
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.machine import in_threads, require_memory
+from kibitz.shed.exact.null_window import flat_table, moves_scoring, new_memo
+from kibitz.shed.exact.solver import Masks, Scope, subsets
+from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import WIN
+
+POSITIONS_PER_CALL = 2**13
+
+
+class MoveFinder:
+    """Holds in memory the layers of a table whose talon lies within `talon`."""
+
+    def __init__(self, table: Table, talon: int) -> None:
+        self._deck, scope = table.deck, Scope(table.deck, talon, False)
+        require_memory(scope.table_bytes, f"finding the best moves in {scope}")
+        talons = subsets(talon)
+        sizes = 1 << table.deck.size - np.bitwise_count(talons).astype(np.int64)
+        starts, scores = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), np.int16)
+        for layer, start, size in zip(talons.tolist(), starts, sizes, strict=True):
+            scores[start : start + size] = table.layer(layer)
+        self._table = flat_table(table.deck, talon, starts, scores.view(np.uint8), WIN, False)
+
+    def scoring(self, hands: Masks, piles: Masks, talons: Masks, goals: Masks) -> Masks:
+        """For each position, the moves that score its goal or more, as a mask.
+
+        The bit after the last card's stands for the pick-up.
+        """
+        positions, found = np.stack([hands, piles, talons], axis=1), np.empty_like(hands)
+
+        def work(start: int) -> int:
+            rows = slice(start, start + POSITIONS_PER_CALL)
+            memo = new_memo(self._deck)
+            moves_scoring(self._table, positions[rows], goals[rows], memo, found[rows])
+            return len(found[rows])
+
+        with progress.task("Finding the best moves", len(hands)) as advance:
+            for count in in_threads(work, range(0, len(hands), POSITIONS_PER_CALL)):
+                advance(count)
+        return found
