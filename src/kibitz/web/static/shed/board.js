@@ -3,12 +3,13 @@
 import { button, capital, fill, h } from "../lib/dom.js";
 import { address } from "../lib/page.js";
 import { Task } from "../lib/task.js";
-import { Felt } from "./cards.js";
+import { Felt, PICK_UP } from "./cards.js";
+import { drawSplit, rememberSplit } from "./split.js";
 import { inWords, moveName, tone } from "./values.js";
 
-/** @typedef {import("../lib/match.js").Match} Match */
-/** @typedef {import("./values.js").Rated} Rated */
-/** @typedef {Rated & {seat: number, mark: keyof typeof MARKS | null, better: Rated}} Remark */
+/** @import {Schema} from "../lib/api.js" */
+/** @import {Rated} from "./values.js" */
+/** @typedef {import("../lib/match.js").Match<Schema<"ShedBoard">>} Match */
 
 const MARKS = {
   blunder: "changed the result",
@@ -28,42 +29,55 @@ export function board(table) {
 
   /** @type {(match: Match, myTurn: boolean, values?: Rated[]) => void} */
   function draw(match, myTurn, values = []) {
-    const { board, names, people, id } = match;
+    const { board, id, revision } = match;
     hinting.cancel();
+    const play = (/** @type {string} */ move) => table.play(move);
+    const { told, buttons } = board.phase
+      ? drawSplit(felt, match, myTurn, play, () => draw(match, myTurn))
+      : drawCards(match, myTurn, values);
+
+    async function hint() {
+      const advice = await hinting.ask("GET", `/shed/matches/${id}/advice?revision=${revision}`);
+      if (!advice) return hinting.expireError();
+      if (board.phase === "split") rememberSplit(id, advice.moves[0].move.split(", "));
+      draw(match, myTurn, advice.moves);
+    }
+
+    const [best] = values;
+    const advice =
+      best && `Best is ${best.move === PICK_UP ? "pick up" : best.move}: ${inWords(best)}.`;
+    fill(
+      side,
+      h("p", { class: "quiet shed-advice" }, advice ?? told),
+      hinting.element,
+      h(
+        "div",
+        { class: "row" },
+        buttons,
+        button("Hint", hint, { disabled: !myTurn }),
+        board.phase !== "split" && h("a", { class: "button", href: inExplorer(match) }, "Explore"),
+      ),
+    );
+  }
+
+  /** @type {(match: Match, myTurn: boolean, values: Rated[]) => {told: string, buttons: Node[]}} */
+  function drawCards({ board, names, people, ended, ply, moves }, myTurn, values) {
     felt.draw(board, {
       names: names.map(capital),
       near: Math.max(0, people.indexOf(true)),
       choices: myTurn ? board.legal : [],
       choose: (move) => table.play(move),
       values,
-      over: match.ended && match.ply === match.moves.length,
+      over: ended && ply === moves.length,
     });
-
-    async function hint() {
-      const advice = await hinting.ask("GET", `/shed/matches/${id}/advice`);
-      if (advice) draw(match, myTurn, advice.moves);
-    }
-
-    const [best] = values;
-    const told = best && `Best is ${moveName(best.move).toLowerCase()}: ${inWords(best)}.`;
     const ask = board.pile.length ? "Play a card on the pile, or pick it up." : "Play any card.";
-    fill(
-      side,
-      h("p", { class: "quiet shed-advice" }, told ?? (myTurn ? ask : capital(board.draw ?? ""))),
-      hinting.element,
-      h(
-        "div",
-        { class: "row" },
-        button("Hint", hint, { disabled: !myTurn }),
-        h("a", { class: "button", href: inExplorer(match) }, "Explore"),
-      ),
-    );
+    return { told: myTurn ? ask : capital(board.draw ?? ""), buttons: [] };
   }
 
-  /** @type {(review: {moves: Remark[]}, match: Match) => Element} */
+  /** @type {(review: Schema<"ShedReview">, match: Match) => Element} */
   function review({ moves }, { names }) {
     const rows = moves.map(({ seat, mark, better, ...played }, ply) => {
-      if (!mark) return null;
+      if (!mark || !better) return null;
       const look = { class: "plain", "aria-label": `Show the position before move ${ply + 1}` };
       return h(
         "tr",
@@ -71,7 +85,7 @@ export function board(table) {
         h(
           "td",
           {},
-          button(`${ply + 1}`, () => table.goTo(ply), look),
+          button(`${ply + 1}`, () => table.lookAt(ply), look),
         ),
         h(
           "td",
@@ -101,7 +115,8 @@ export function board(table) {
 }
 
 /** @param {Match} match */
-function inExplorer({ board: { deck, start, line } }) {
+function inExplorer({ board: { deck, start, line, leader } }) {
   const [hand, opponent, pile] = [start.hand, start.opponent, start.pile].map(String);
-  return address("shed/explore", { deck, hand, opponent, pile, moves: line.join(" ") });
+  const mover = leader ? "1" : "";
+  return address("shed/explore", { deck, hand, opponent, pile, mover, moves: line.join(" ") });
 }

@@ -3,17 +3,7 @@
 import { fill, h, isStill } from "../lib/dom.js";
 import { badge, inWords } from "./values.js";
 
-/**
- * @typedef {object} Layout as the server sends it
- * @property {string} deck
- * @property {string[]} cards
- * @property {string} rule
- * @property {string[][]} hands by seat
- * @property {string[]} pile from the bottom up
- * @property {string[]} talon
- * @property {number} mover
- * @property {string[]} legal
- */
+/** @typedef {import("./decks.js").Line["layout"]} Layout */
 
 /**
  * @typedef {object} Showing
@@ -22,7 +12,9 @@ import { badge, inWords } from "./values.js";
  * @property {string[]} [choices] the cards, or PICK_UP, that can be chosen
  * @property {(move: string) => unknown} [choose]
  * @property {import("./values.js").Rated[]} [values]
+ * @property {string} [reply] a card to mark as the opponent's reply
  * @property {boolean} [over]
+ * @property {boolean} [handsOnly] before the play, when there is no turn, talon or pile
  */
 
 export const PICK_UP = "X";
@@ -53,12 +45,12 @@ export class Felt {
    * @param {Layout} layout
    * @param {Showing} showing
    */
-  draw(layout, { names, near = 0, choices = [], choose, values = [], over }) {
+  draw(layout, { names, near = 0, choices = [], choose, values = [], reply, over, handsOnly }) {
     /** @type {(move: string, label: string, look: Element) => HTMLElement} */
     const slot = (move, label, look) => {
       const value = values.find((each) => each.move === move);
       const props = {
-        class: "shed-slot",
+        class: move === reply ? "shed-slot shed-reply" : "shed-slot",
         key: `card ${move}`,
         "data-next": true,
         disabled: !choices.includes(move),
@@ -81,22 +73,28 @@ export class Felt {
         ),
       );
     const hand = (/** @type {number} */ seat) => {
-      const turn = seat === layout.mover && !over && h("span", { class: "shed-turn" }, "to move");
+      const turn =
+        seat === layout.mover &&
+        !over &&
+        !handsOnly &&
+        h("span", { class: "shed-turn" }, "to move");
       return zone("hand", [names[seat], turn], layout.hands[seat]);
     };
     const pickUp = slot(PICK_UP, "Pick up", h("span", { class: "shed-pick-up" }, "Pick up"));
     const before = this.#places();
     this.element.classList.toggle("shed-crowded", layout.cards.length > 24);
     this.element.classList.toggle("shed-choosing", choices.length > 0);
+    this.element.classList.toggle("shed-hands-only", Boolean(handsOnly));
     fill(
       this.element,
       hand(1 - near),
-      h(
-        "div",
-        { class: "shed-middle" },
-        zone("talon", "Talon", layout.talon),
-        zone("pile", "Pile", layout.pile, pickUp),
-      ),
+      !handsOnly &&
+        h(
+          "div",
+          { class: "shed-middle" },
+          zone("talon", "Talon", layout.talon),
+          zone("pile", "Pile", layout.pile, pickUp),
+        ),
       hand(near),
     );
     if (!isStill()) this.#glideFrom(before);

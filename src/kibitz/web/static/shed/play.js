@@ -6,19 +6,17 @@ import { recall, remember } from "../lib/page.js";
 import { seatPicker, startMatch } from "../lib/seats.js";
 import { Task } from "../lib/task.js";
 import { face } from "./cards.js";
-import { deckPicker } from "./decks.js";
+import { DeckPicker } from "./decks.js";
 
 /** @param {import("../lib/page.js").Visit} visit */
-export async function showPlay({ root, leaving }) {
+export function showPlay({ root, leaving }) {
   const choice = recall("shed.play", { rules: "7", players: ["you", "medium"], setup: "" });
-  const [reading, starting] = [new Task(leaving), new Task(leaving)];
+  const starting = new Task(leaving);
+  const picker = new DeckPicker(choice.rules, leaving, drawPreview);
   const preview = h("div", { class: "stack shed-crowded" });
-  const seats = h("div");
 
-  /** @param {string} deck */
-  async function pick(deck) {
-    choice.rules = deck;
-    const line = await reading.ask("POST", "/shed/line", { deck });
+  async function drawPreview() {
+    const line = await picker.read();
     if (!line) return fill(preview);
     const size = `${line.layout.cards.length} cards`;
     const how = line.quick ? "Hints and the best bot are exact." : "Hints and bots estimate.";
@@ -29,7 +27,9 @@ export async function showPlay({ root, leaving }) {
     );
   }
 
-  function start() {
+  async function start() {
+    if (!(await picker.read())) return;
+    choice.rules = picker.text;
     remember("shed.play", choice);
     startMatch(starting, { game: "shed", ...choice });
   }
@@ -38,6 +38,7 @@ export async function showPlay({ root, leaving }) {
   const setups = [
     ["", "Every card in the talon"],
     ["deal", "A random deal"],
+    ["split", "Split and choose: the first player splits the deck"],
   ];
   const setup = select(setups, choice.setup, (value) => Object.assign(choice, { setup: value }));
   fill(
@@ -46,15 +47,13 @@ export async function showPlay({ root, leaving }) {
       "div",
       { class: "panel stack narrow" },
       h("h1", {}, "Play Shed"),
-      deckPicker(choice.rules, pick),
-      reading.element,
+      picker.element,
       preview,
       field("Start with", setup),
-      seats,
+      seatPicker(choice.players, ["First", "Second"], facts("shed").bots),
       starting.element,
       button("Start", start, { class: "primary" }),
     ),
   );
-  pick(choice.rules);
-  fill(seats, seatPicker(choice.players, ["First", "Second"], (await facts("shed")).bots));
+  drawPreview();
 }

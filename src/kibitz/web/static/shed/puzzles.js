@@ -3,10 +3,11 @@
 import { button, field, fill, h, select } from "../lib/dom.js";
 import { address, keepInAddress } from "../lib/page.js";
 import { Task } from "../lib/task.js";
-import { Felt } from "./cards.js";
+import { Felt, PICK_UP } from "./cards.js";
 import { inWords, moveName } from "./values.js";
 
 /** @typedef {import("./values.js").Rated} Rated */
+/** @typedef {import("../lib/api.js").Answer<"POST", "/shed/puzzle">} Puzzle */
 
 const LEVELS = ["1", "2", "3", "4", "5"];
 /** @type {[string, string][]} */
@@ -15,6 +16,7 @@ const DECKS = [
   ["9", "9 cards"],
   ["12", "12 cards"],
   ["5-3-2", "Three suits"],
+  ["9/normal", "9 cards, normal play"],
 ];
 
 /** @param {import("../lib/page.js").Visit} visit */
@@ -43,25 +45,29 @@ export function showPuzzles({ root, query, leaving }) {
     draw(puzzle, []);
   }
 
-  /** @type {(puzzle: any, tried: Rated[], shown?: boolean) => void} */
+  /** @type {(puzzle: Puzzle, tried: Rated[], shown?: boolean) => void} */
   function draw(puzzle, tried, shown = false) {
-    const { layout, moves, solution, result, position, deck } = puzzle;
+    const { layout, moves, solution, result, position, deck, refutations } = puzzle;
     const last = tried.at(-1);
     const over = shown || last?.move === solution;
+    const reply = last && !over ? refutations[last.move] : undefined;
     const guess = (/** @type {string} */ move) =>
-      draw(puzzle, [...tried, moves.find((/** @type {Rated} */ each) => each.move === move)]);
+      draw(puzzle, [...tried, ...moves.filter((each) => each.move === move)]);
     felt.draw(layout, {
       names: ["You", "Opponent"],
       choices: over ? [] : layout.legal,
       choose: guess,
       values: over ? moves : tried,
+      reply,
     });
     const [hand, opponent, pile] = [position.hand, position.opponent, position.pile].map(String);
     const explorer = address("shed/explore", { deck, hand, opponent, pile });
     const said = (/** @type {Rated} */ value) => `${moveName(value.move)}: ${inWords(value)}.`;
     const goal = result === "win" ? "Find the one move that wins" : "Find the one move that draws";
     const title = over ? (shown ? "The solution" : "✓ Solved") : goal;
-    const detail = over ? said(moves[0]) : last ? `✗ ${said(last)} Try again.` : "It is your move.";
+    const answer = reply === PICK_UP ? "picks up" : `answers with ${reply}`;
+    const wrong = last && `✗ ${said(last)} ${reply ? `Your opponent ${answer}. ` : ""}Try again.`;
+    const detail = over ? said(moves[0]) : (wrong ?? "It is your move.");
     fill(
       verdict,
       h(

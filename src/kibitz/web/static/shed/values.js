@@ -2,8 +2,8 @@
 
 import { h } from "../lib/dom.js";
 
-/** @typedef {{result?: "win" | "draw" | "loss", distance?: number | null, estimate?: number}} Value */
-/** @typedef {Value & {move: string}} Rated */
+/** @typedef {import("../lib/api.js").Answer<"POST", "/shed/advise">["moves"][number]} Rated */
+/** @typedef {Omit<Rated, "move">} Value */
 
 const TONES = { win: "good", draw: "fair", loss: "bad" };
 
