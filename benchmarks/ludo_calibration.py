@@ -15,9 +15,9 @@ from kibitz.core import plots
 from kibitz.core.files.storage import write_text
 from kibitz.core.stats import Z95
 from kibitz.ludo import Position, chances
-from kibitz.ludo.learned.expectimax import Desk
+from kibitz.ludo.learned.expectimax import Search
 from kibitz.ludo.learned.network import WIN, new_network
-from kibitz.ludo.learned.selfplay import Course, play_out
+from kibitz.ludo.learned.selfplay import Trajectory, play_out
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.position import board_of, position_on
 from kibitz.ludo.rules.presets import PRESETS
@@ -30,17 +30,17 @@ FEWEST = 30  # chances in a tenth, for it to be shown
 def tally(rules):
     """For each game and each tenth: how many chances were given, their sum, and the wins."""
     rng, network = Rng(SEED), new_network(load_weights(rules))
-    desk, course = Desk.new(), Course.new()
-    course.boards[0] = board_of(Position.start(rules))
+    search, trajectory = Search.new(), Trajectory.new()
+    trajectory.boards[0] = board_of(Position.start(rules))
     sums = np.zeros((GAMES, 11, 3))
     for game in sums:
-        end = play_out(rules.law, network, rng.bits(), 1.0, desk, course)
+        end = play_out(rules.variant, network, rng.bits(), 1.0, search, trajectory)
         # Every roll is as likely to be taken. A fixed number from each game would favour short
         # games, which are those in which the leader went on to win.
         for ply in range(rng.below(STRIDE), end, STRIDE):
-            position = position_on(course.boards[ply].tolist(), rules)
-            said = chances(position, *course.turns[ply].tolist())
-            for chance, won in zip(said, course.reached[end - 1, WIN], strict=True):
+            position = position_on(trajectory.boards[ply].tolist(), rules)
+            said = chances(position, *trajectory.turns[ply].tolist())
+            for chance, won in zip(said, trajectory.afterstates[end - 1, WIN], strict=True):
                 game[round(10 * chance)] += 1, chance, won
     return sums
 

@@ -24,37 +24,60 @@ def is_safe(rules, at):
     return rules.safe_squares and at in (0, 13, 26, 39, 8, 21, 34, 47)
 
 
-def has_won(rules, row):
+def has_finished(rules, row):
     return all(place >= GOAL[rules.preset] for place in row)
 
 
-def is_blocked(rules, figures, mover, place):
+def is_over(rules, figures):
+    done = [has_finished(rules, row) for row in figures]
+    if rules.teams:
+        return all(done[::2]) or all(done[1::2])
+    return done.count(False) == 1 if rules.scoring == "places" else any(done)
+
+
+def opponents(rules, mover):
+    friends = {mover, (mover + 2) % 4} if rules.teams else {mover}
+    return set(range(rules.players)) - friends
+
+
+def holders(rules, figures, mover, place):
+    """The other players' figures on one of the mover's places."""
     at = square(rules, mover, place)
-    return at is not None and any(
-        sum(square(rules, player, theirs) == at for theirs in row) > 1
+    return [
+        (player, theirs)
         for player, row in enumerate(figures)
-        if player != mover
-    )
+        for theirs in row
+        if player != mover and at is not None and square(rules, player, theirs) == at
+    ]
+
+
+def is_blocked(rules, figures, mover, place):
+    there = [player for player, _ in holders(rules, figures, mover, place)]
+    return any(there.count(player) > 1 for player in opponents(rules, mover))
 
 
 def step(rules, figures, mover, origin, target):
     """The figures after one of them has gone to `target`, or None if it may not."""
     own, english = list(figures[mover]), rules.preset == "english"
-    way = range(origin + 1, target + 1)
+    if rules.bounce and origin < 56 < target:
+        target = 56 - (target - 56)
+    way = [target] if rules.passable_blocks else range(origin + 1, target + 1)
     if target > LAST[rules.preset] or (target in own and not english):
         return None
     if rules.no_goal_jumping and any(place >= 40 and place in own for place in way):
         return None
     if english and not rules.no_blocks and any(is_blocked(rules, figures, mover, p) for p in way):
         return None
-    own[own.index(origin)] = target
-    at = square(rules, mover, target)
-    captures = at is not None and not is_safe(rules, at)
-    rows = [
-        [-1 if captures and square(rules, player, place) == at else place for place in row]
-        for player, row in enumerate(figures)
-    ]
-    rows[mover] = own
+    rows = [list(row) for row in figures]
+    rows[mover][own.index(origin)] = target
+    for player, theirs in holders(rules, figures, mover, target):
+        if player not in opponents(rules, mover):
+            if not english:
+                return None
+        elif rules.safe_start and theirs == 0:
+            return None
+        elif not is_safe(rules, square(rules, mover, target)):
+            rows[player][rows[player].index(theirs)] = -1
     return tuple(tuple(sorted(row)) for row in rows)
 
 
@@ -64,7 +87,8 @@ def has_captured(before, after, mover):
 
 def results(rules, figures, mover, roll, streak=0):
     """The set of positions that a roll can lead to."""
-    own = figures[mover]
+    if has_finished(rules, own := figures[mover]):
+        return set()
     out = [place for place in own if place >= 0]
 
     def moved(origins, pips):
@@ -86,19 +110,22 @@ def results(rules, figures, mover, roll, streak=0):
         if half := step(rules, figures, mover, one, one + first):
             found |= {step(rules, half, mover, two, two + second)} - {None}
     return found | {
-        after for die in roll for after in moved(out, die) if has_won(rules, after[mover])
+        after for die in roll for after in moved(out, die) if has_finished(rules, after[mover])
     }
 
 
 def next_turn(rules, before, after, mover, roll, streak):
     """Who rolls next, or None; and the tries that have failed, or the sixes in a row."""
-    own, passes = before[mover], ((mover + 1) % rules.players, 0)
-    if has_won(rules, after[mover]):
+    if is_over(rules, after):
         return None, 0
+    others = [(mover + turns) % rules.players for turns in range(1, rules.players)]
+    own, passes = before[mover], (next(p for p in others if not has_finished(rules, after[p])), 0)
+    if has_finished(rules, after[mover]):
+        return passes
     if rules.preset == "two-dice":
         if after[mover].count(-1) < own.count(-1):
             return passes
-        if set(own) == {-1}:
+        if set(own) == {-1} and roll != (6, 6):
             return (mover, streak + 1) if streak < 2 else passes
         return (mover, 0) if roll[0] == roll[1] else passes
     if rules.preset == "madn":

@@ -1,28 +1,34 @@
 """Seeded rule sets and positions, crowded so that figures meet; and seeded matches."""
 
 import dataclasses
+from contextlib import suppress
 
 from kibitz import KibitzError
 from kibitz.ludo import Ludo, Position
+from kibitz.ludo.rules.engine import SCORINGS
 from kibitz.ludo.rules.presets import PRESETS
 
+TEAMS = {"teams": True, "players": 4}
 
-def any_rules(rng, preset):
+
+def any_rules(rng, preset, **fixed):
     rules = PRESETS[preset]
-    return dataclasses.replace(
-        rules,
-        players=rng.randint(2, 4),
-        figures_each=rng.choice([1, 2, 3, 4, 4, 4]),
-        scoring=rng.choice(["win", "figures"]),
-        **{name: rng.random() < 0.5 for name in rules.house_rules},
-    )
+    while True:
+        options = {name: rng.random() < 0.5 for name in rules.house_rules}
+        options["players"] = rng.randint(2, 4)
+        options["figures_each"] = rng.choice([1, 2, 3, 4, 4, 4])
+        options |= rng.choice([{"scoring": name} for name in SCORINGS] + [TEAMS])
+        with suppress(KibitzError):  # rules that contradict each other
+            return dataclasses.replace(rules, **options | fixed)
 
 
 def any_position(rng, rules):
-    """An unfinished game, with most figures on one stretch of the track."""
+    """A game in which players 0 and 1 still play, with most figures on one stretch of the track."""
     stretch = rng.choice([rng.randrange(rules.track), 0, rules.track - 8])
 
     def row(seat):
+        if rng.random() < 0.2:
+            return [rules.last - back * (not rules.stacking) for back in range(rules.figures_each)]
         places = []
         for _ in range(rules.figures_each):
             near = (stretch + rng.randrange(14) - seat * rules.track // 4) % rules.track
@@ -36,7 +42,7 @@ def any_position(rng, rules):
             position = Position([row(seat) for seat in rules.seats], rules)
         except KibitzError:
             continue
-        if position.winner is None:
+        if not position.over and not {0, 1} & set(position.finished):
             return position
 
 

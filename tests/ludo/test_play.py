@@ -28,12 +28,15 @@ def play(kibitz, tmp_path):
     [
         ([], [""], "english,players=2"),
         ([], ["madm", "9", "2, three_tries"], "madn,players=2,three_tries=true"),
+        ([], ["4"], "english,players=2,three_sixes=true,safe_squares=true,bonus_rolls=true"),
+        ([], ["options", "5, must_capture=false"], "madn,players=2,three_tries=true"),
         (["--rules", "figures_each=1"], ["two-dice"], "two-dice,players=2,figures_each=1"),
     ],
 )
 def test_it_asks_which_rules(play, given, lines, rules):
     out, match = play(*given, "--players", "random,random", lines=lines)
-    assert "Which rules?" in out
+    assert "As in phone apps" in out
+    assert ("A capture must be made" in out) == ("options" in lines)
     assert match.game.spec == rules
 
 
@@ -80,6 +83,24 @@ def test_a_hint_is_exact_if_the_game_is_solved(play):
     assert f"b  20>23  {best.chance:.1%}  captures" in out
 
 
+def test_the_others_play_on_for_places(play):
+    start = "--rules", "madn,figures_each=1,scoring=places", "--figures", "39 / 39 / 5"
+    lines = ["1", "hint", "2"]
+    out, match = play(
+        *start, "--players", "person:Ada,person:Bo,person:Cy", "--real-dice", lines=lines
+    )
+    assert match.game.scores(match.state) == (1, 0.5, 0)
+    assert all(
+        words in out for words in ("finishes first", "finishes second", "third", "Winner: Ada")
+    )
+
+
+def test_partners_are_shown_and_win_together(play):
+    out, _ = play("--rules", "english,teams,figures_each=1", "--players", "simple,best,simple,best")
+    assert "with yellow" in out
+    assert "Winner: simple 1 and simple 3" in out or "Winner: best 2 and best 4" in out
+
+
 def test_a_game_is_resumed_and_reviewed(play, kibitz, tmp_path):
     path = tmp_path / "game.json"
     play("--rules", "madn", "--players", "person:[red]A,random", lines=["a", "quit"])
@@ -98,6 +119,7 @@ def test_a_game_is_resumed_and_reviewed(play, kibitz, tmp_path):
         (["--players", "you,bset"], "did you mean 'best'"),
         (["--players", "best,best", "--real-dice"], "needs a person"),
         (["--players", "you,best,best", "--figures", "1 y y y / 2 y y y"], "but 2 play"),
+        (["--players", "you,perfect"], "build it with `kibitz ludo solve --rules madn,players=2`"),
         (["--mover", 4], "mover"),
         (["--resume", "game.json"], "--resume takes"),
     ],

@@ -123,3 +123,16 @@ def test_real_dice_offer_every_roll_and_are_never_thrown_for_the_player(client):
     match = change(client, start(client, setup="real_dice"), "advance", skip=True)
     assert (match["ply"], match["board"]["roll"]) == (0, None)
     assert [move["move"] for move in match["board"]["moves"]] == [f"0>{n}" for n in range(1, 7)]
+
+
+def test_only_a_typed_roll_can_be_taken_back(client):
+    thrown = change(client, start(client, setup=f"figures={CAPTURE}"), "moves", move="5>8")
+    assert "cannot be taken back" in change(client, thrown, "undo")["error"]
+    typed = change(client, start(client, setup="real_dice"), "moves", move="3: 0>3")
+    assert change(client, typed, "undo")["moves"] == []
+
+
+def test_the_order_of_finishing_is_kept(client):
+    asked = {"rules": "madn,figures_each=1,scoring=places", "figures": "40 / 40 / 5"}
+    found = client.post("/ludo/chances", json=asked | {"finished": [1, 0]}).json()
+    assert (found["scores"], found["chances"]) == ([0.5, 1, 0], [0, 1, 0])

@@ -18,20 +18,20 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.native.jit import portable
 from kibitz.envs.encoder import Encoder, Features
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import Board, Law, Row
+from kibitz.ludo.rules.engine import Board, Row, Variant
 from kibitz.ludo.rules.notation import Move, both_dice, write_roll
 from kibitz.ludo.rules.position import board_of, packed
 from kibitz.ludo.rules.state import View
 
 
 @portable
-def action_count(law: Law) -> int:
-    return 4 if law.dice == 1 else 16
+def action_count(variant: Variant) -> int:
+    return 4 if variant.dice == 1 else 16
 
 
 @portable
-def feature_count(law: Law) -> int:
-    return law.players * (law.last + 2) + 4 + 6 * law.dice + 1 + 2 * law.players
+def feature_count(variant: Variant) -> int:
+    return variant.players * (variant.last + 2) + 4 + 6 * variant.dice + 1 + 2 * variant.players
 
 
 @portable
@@ -43,10 +43,10 @@ def _figure_on(row: Row, place: int) -> int:
 
 
 @portable
-def action_of(law: Law, row: Row, first: int, move: int) -> int:
+def action_of(variant: Variant, row: Row, first: int, move: int) -> int:
     """The action for one of the engine's moves."""
     one = _figure_on(row, engine.origin_of(move))
-    if law.dice == 1:
+    if variant.dice == 1:
         return one
     if not engine.rest_of(move):
         return 5 * one
@@ -57,34 +57,41 @@ def action_of(law: Law, row: Row, first: int, move: int) -> int:
 
 @portable
 def write_features(
-    law: Law, board: Board, seat: int, mover: int, streak: int, first: int, second: int, out: Any
+    variant: Variant,
+    board: Board,
+    seat: int,
+    mover: int,
+    streak: int,
+    first: int,
+    second: int,
+    out: Any,
 ) -> None:
     """Fill an array of zeros. In a finished game `mover` is OVER and there are no dice."""
     at = 0
-    for offset in range(law.players):
-        for figure in range(law.figures):
-            out[at + board[(seat + offset) % law.players][figure] + 1] += 1 / law.figures
-        at += law.last + 2
-    for figure in range(law.figures):
-        out[at + figure] = (board[seat][figure] + 1) / (law.last + 1)
+    for offset in range(variant.players):
+        for figure in range(variant.figures):
+            out[at + board[(seat + offset) % variant.players][figure] + 1] += 1 / variant.figures
+        at += variant.last + 2
+    for figure in range(variant.figures):
+        out[at + figure] = (board[seat][figure] + 1) / (variant.last + 1)
     at += 4
     if first:
         out[at + first - 1] = 1
     if second:
         out[at + 6 + second - 1] = 1
-    at += 6 * law.dice
+    at += 6 * variant.dice
     out[at] = streak / 2
     out[at + 1 + seat] = 1
     if mover != engine.OVER:
-        out[at + 1 + law.players + (mover - seat) % law.players] = 1
+        out[at + 1 + variant.players + (mover - seat) % variant.players] = 1
 
 
 def observe(view: View, seat: int) -> Features:
-    law = view.rules.law
-    features = np.zeros(feature_count(law), np.float32)
+    variant = view.rules.variant
+    features = np.zeros(feature_count(variant), np.float32)
     mover = engine.OVER if view.mover is None else view.mover
     dice = both_dice(view.roll) if view.roll else (0, 0)
-    write_features(law, board_of(view.position), seat, mover, view.streak, *dice, features)
+    write_features(variant, board_of(view.position), seat, mover, view.streak, *dice, features)
     return features
 
 
@@ -93,9 +100,9 @@ def moves_by_action(view: View) -> dict[int, Move]:
     if view.mover is None or view.roll is None:
         return {}
     position, mover = view.position, view.mover
-    law, row = view.rules.law, position.figures[mover]
+    variant, row = view.rules.variant, position.figures[mover]
     return {
-        action_of(law, row, view.roll[0], packed(position, mover, move, view.streak)): move
+        action_of(variant, row, view.roll[0], packed(position, mover, move, view.streak)): move
         for move in position.moves(mover, view.roll, view.streak)
     }
 
@@ -113,7 +120,7 @@ class LudoEncoder(Encoder[View, Move]):
         if mover is not None and view.roll is None:
             raise KibitzError("an agent needs the roll: an environment rolls its own dice")
         super().__init__(view, seat, mover)
-        self.actions = action_count(view.rules.law)
+        self.actions = action_count(view.rules.variant)
         self._moves = moves_by_action(view) if seat == mover else {}
 
     @staticmethod
@@ -143,7 +150,7 @@ class LudoEncoder(Encoder[View, Move]):
                 view.position.figures[self.seat],
                 packed(view.position, self.seat, move, view.streak),
             )
-            yield action_of(view.rules.law, row, (view.roll or move.roll)[0], code)
+            yield action_of(view.rules.variant, row, (view.roll or move.roll)[0], code)
 
     def render(self) -> str:
         return render(self.view)

@@ -8,20 +8,19 @@ from kibitz.core.chance import derive
 from kibitz.core.native.jit import kernel
 from kibitz.envs.ludo import action_of, write_features
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import Board, Law
+from kibitz.ludo.rules.engine import Board, Variant
 
 FIELDS = 5
 MOVER, STREAK, SEED, PLY, STARTED = range(FIELDS)
 
 
 @kernel(inline=True, allocates=False)
-def _play(law: Law, board: Board, game: Any, move: int) -> None:
+def _play(variant: Variant, board: Board, game: Any, move: int) -> None:
     mover = game[MOVER]
-    first, second = engine.roll_at(law, game[SEED], game[PLY])
-    captured = engine.make_move(law, board, mover, move)
-    game[MOVER], game[STREAK] = engine.next_roller(
-        law, board[mover], mover, game[STREAK], first, second, move, captured
-    )
+    first, second = engine.roll_at(variant, game[SEED], game[PLY])
+    turn = mover, game[STREAK], first, second
+    captured = engine.make_move(variant, board, mover, move)
+    game[MOVER], game[STREAK] = engine.next_roller(variant, board, turn, move, captured)
     game[PLY] += 1
 
 
@@ -37,7 +36,7 @@ def _restart(board: Board, game: Any, start: Board, mover: int, seed: int) -> No
 
 @kernel
 def advance(
-    law: Law,
+    variant: Variant,
     seed: int,
     starts: Any,
     first_movers: Any,
@@ -56,23 +55,22 @@ def advance(
     for row in range(len(games)):
         board, game = boards[row], games[row]
         if actions[row] >= 0:
-            _play(law, board, game, moves[row, actions[row]])
+            _play(variant, board, game, moves[row, actions[row]])
             done[row] = game[MOVER] == engine.OVER
         if done[row]:
-            for player in range(law.players):
-                home = engine.in_goal(law, board[player])
-                rewards[row, player] = home if law.count_figures else int(home == law.figures)
+            for player in range(variant.players):
+                rewards[row, player] = engine.score(variant, board, player)
         if actions[row] < 0 or done[row]:
             _restart(board, game, starts[row], first_movers[row], derive(seed, row))
         while True:
             mover, streak = game[MOVER], game[STREAK]
-            first, second = engine.roll_at(law, game[SEED], game[PLY])
-            count = engine.legal_moves(law, board, mover, streak, first, second, legal)
+            first, second = engine.roll_at(variant, game[SEED], game[PLY])
+            count = engine.legal_moves(variant, board, mover, streak, first, second, legal)
             if count:
                 break
-            _play(law, board, game, engine.PASS)
+            _play(variant, board, game, engine.PASS)
         for index in range(count):
-            action = action_of(law, board[mover], first, legal[index])
+            action = action_of(variant, board[mover], first, legal[index])
             moves[row, action], masks[row, action] = legal[index], True
-        write_features(law, board, mover, mover, streak, first, second, observations[row])
+        write_features(variant, board, mover, mover, streak, first, second, observations[row])
         movers[row] = mover

@@ -10,9 +10,9 @@ from kibitz.ludo.exact.risk import Risks, Threat, risk, risks
 from kibitz.ludo.exact.solver import cost, solve
 from kibitz.ludo.exact.table import Table
 from kibitz.ludo.explain.advice import Advice, advise
+from kibitz.ludo.explain.evaluator import chances
 from kibitz.ludo.explain.review import Review
 from kibitz.ludo.game import Ludo
-from kibitz.ludo.learned.evaluation import chances
 from kibitz.ludo.learned.training import train
 from kibitz.ludo.research.simulation import Simulation, simulate
 from kibitz.ludo.rules.notation import Move, Step

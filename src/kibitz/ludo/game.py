@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from kibitz.core.errors import KibitzError, quote
-from kibitz.core.game import Bot, Facts, Game, Result
-from kibitz.ludo.bots.players import BOTS, figures_brought_home
-from kibitz.ludo.rules.engine import roll_at
+from kibitz.core.game import Bot, Facts, Game
+from kibitz.ludo.bots.players import BOTS, play_games, read_bot
+from kibitz.ludo.explain.review import Review, review
+from kibitz.ludo.rules.engine import roll_at, score
 from kibitz.ludo.rules.notation import Move, read_move
+from kibitz.ludo.rules.position import board_of, first_roller
 from kibitz.ludo.rules.presets import PRESETS, Rules
 from kibitz.ludo.rules.state import Setup, State, View
 
@@ -41,11 +40,22 @@ class Ludo(Game[State, Move, View]):
         self.spec = str(self.rules)
         self.players = self.rules.players
 
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        return ((0, 2), (1, 3)) if self.rules.teams else super().teams
+
+    @property
+    def ranked(self) -> bool:
+        return self.rules.scoring == "places"
+
+    def bot(self, spec: str) -> Bot[View, Move]:
+        return read_bot(spec, self.rules)
+
     def start(self, seed: int = 0, setup: str = "") -> State:
         begin = Setup.read(setup, self.rules)
         if begin.position.rules != self.rules:
             raise KibitzError(f"{self.players} play this game, unlike the setup {quote(setup)}")
-        mover = begin.mover if begin.position.winner is None else None
+        mover = first_roller(begin.position, begin.mover)
         return self._rolled(View(begin.position, mover, None), seed, 0, begin.real_dice)
 
     def mover(self, state: State) -> int | None:
@@ -58,9 +68,9 @@ class Ludo(Game[State, Move, View]):
         return View(state.position, state.mover, state.roll, state.streak, past=state.past)
 
     def scores(self, state: State) -> tuple[float, ...]:
-        """1 for the winner and 0 for the rest; under `scoring=figures`, the figures in the goal."""
-        arrived = [state.position.in_goal(player) for player in range(self.players)]
-        return tuple(self._scores(np.array(arrived)).tolist())
+        """1 for a winner and 0 for the rest, unless figures or places are scored."""
+        variant, board = self.rules.variant, board_of(state.position)
+        return tuple(score(variant, board, player) for player in range(self.players))
 
     def write_move(self, state: State, move: Move) -> str:
         return str(move)
@@ -68,24 +78,18 @@ class Ludo(Game[State, Move, View]):
     def read_move(self, state: State, text: str) -> Move:
         return read_move(text, self.rules, state.roll)
 
-    def review(self, states: Sequence[State], moves: Sequence[Move]) -> Result:
-        from kibitz.ludo.explain.review import review
-
+    def review(self, states: Sequence[State], moves: Sequence[Move]) -> Review:
         return review(states, moves)
 
     def playouts(
         self, bots: Sequence[Bot[View, Move]], seeds: Sequence[int]
     ) -> Sequence[Sequence[float]] | None:
-        arrived = figures_brought_home(self.rules, bots, seeds)
-        return None if arrived is None else self._scores(arrived).tolist()
-
-    def _scores(self, arrived: NDArray[np.int64]) -> NDArray[np.float64]:
-        by_figures = self.rules.scoring == "figures"
-        return np.asarray(arrived if by_figures else arrived == self.rules.figures_each, np.float64)
+        scores = play_games(self.rules, bots, seeds)
+        return None if scores is None else scores.tolist()
 
     def _rolled(self, view: View, seed: int, ply: int, real_dice: tuple[int, ...]) -> State:
         """The state in which the mover's dice have fallen, unless they are real."""
         waits = view.mover is None or view.mover in real_dice
-        roll = None if waits else roll_at(self.rules.law, seed, ply)[: self.rules.dice]
+        roll = None if waits else roll_at(self.rules.variant, seed, ply)[: self.rules.dice]
         seen = view.position, view.mover, roll, view.streak
         return State(*seen, seed, ply, real_dice, past=view.past)

@@ -1,15 +1,21 @@
 """What the command line, a batch line or the web app can ask about Ludo."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.core.schema import Integer, Question
-from kibitz.ludo.exact.risk import DEFAULT_DEPTH, FigureRisk, Risks, risk, risks
+from kibitz.ludo.exact.risk import DEFAULT_DEPTH, FigureRisk, Risks, ThreatJson, risk, risks
+from kibitz.ludo.exact.solver import Cost, cost, solve
+from kibitz.ludo.exact.table import Option, Table, TableJson, two_player_rules
 from kibitz.ludo.explain.advice import Advice, advise
-from kibitz.ludo.rules.notation import read_figures, read_number, words
-from kibitz.ludo.rules.position import Position
-from kibitz.ludo.rules.presets import check_player
+from kibitz.ludo.research.simulation import Simulation, SimulationJson, check_simulation, simulate
+from kibitz.ludo.rules.notation import read_figures, read_number, read_roll, words
+from kibitz.ludo.rules.position import Position, PositionJson
+from kibitz.ludo.rules.presets import check_player, check_turn
+from kibitz.ludo.rules.state import View, ViewJson
 
 # Items are left as they come, for the one reader in `notation` to judge.
 Figures = list[Any] | str
@@ -41,7 +47,7 @@ class RiskQuestion(Question):
     target: Numbers | None = None  # a player, and an index into their figures as given
     depth: Integer = DEFAULT_DEPTH
 
-    def answer(self) -> Risks:
+    def answer(self) -> "Risks | TargetRisk":
         position = Position(self.figures, self.rules)
         if self.target is None:
             return risks(position, self.mover, self.depth)
@@ -55,19 +61,104 @@ class RiskQuestion(Question):
         check_range("the target's index", index, 0, position.rules.figures_each - 1)
         place = read_figures(self.figures)[player][index]
         threat = risk(position, self.mover or 0, (player, place), self.depth)
-        return _TargetRisk(position, self.depth, (FigureRisk(player, place, (threat,)),))
+        return TargetRisk(Risks(position, self.depth, (FigureRisk(player, place, (threat,)),)))
+
+
+class TargetRiskJson(ThreatJson, PositionJson):
+    player: int
+    place: int
+    depth: int
 
 
 @dataclass(frozen=True)
-class _TargetRisk(Risks):
+class TargetRisk:
     """One threat to one figure, which its JSON puts at the top."""
 
-    def to_json(self) -> dict[str, Any]:
-        (figure,) = self.figures
-        target = {"player": figure.player, "place": figure.place}
+    risks: Risks
+
+    def to_json(self) -> TargetRiskJson:
+        (figure,) = self.risks.figures
         return {
             **figure.threats[0].to_json(),
-            **target,
-            **self.position.to_json(),
-            "depth": self.depth,
+            "player": figure.player,
+            "place": figure.place,
+            **self.risks.position.to_json(),
+            "depth": self.risks.depth,
         }
+
+
+class SolvedMoveJson(TypedDict):
+    move: str
+    figures: list[list[int]]
+    chance: float
+
+
+class SolutionJson(TableJson, ViewJson):
+    chance: float
+    moves: NotRequired[list[SolvedMoveJson]]
+    simulation: NotRequired[SimulationJson]
+
+
+@dataclass(frozen=True)
+class Solution:
+    table: Table
+    view: View
+    chance: float  # the mover's, before the roll
+    moves: tuple[Option, ...]  # of the roll, if one was given
+    simulation: Simulation | None
+
+    def to_json(self) -> SolutionJson:
+        answer: SolutionJson = {  # type: ignore[typeddict-item]  # mypy wants the optional keys too
+            **self.table.to_json(),
+            **self.view.to_json(),
+            "chance": self.chance,
+        }
+        if self.view.roll:
+            answer["moves"] = [
+                {
+                    "move": move.action,
+                    "figures": self.view.after(move).position.to_json()["figures"],
+                    "chance": chance,
+                }
+                for move, chance in self.moves
+            ]
+        if self.simulation:
+            answer["simulation"] = self.simulation.to_json()
+        return answer
+
+
+class SolveQuestion(Question):
+    """A position's winning chance under perfect play; the start's, if none is given."""
+
+    rules: str | None = None
+    figures: Figures | None = None
+    mover: Integer = 0
+    roll: Numbers | None = None
+    streak: Integer = 0
+    simulate: Integer | None = None
+    against: str | list[str] = ""
+    seed: Integer = 0
+    cost: bool = False
+
+    def answer(self) -> Solution | Cost:
+        # Everything is read first, so that a slip is not found after a long solve.
+        rules = two_player_rules(self.rules)
+        position = Position.start(rules) if self.figures is None else Position(self.figures, rules)
+        check_turn(position.rules, self.mover, self.streak)
+        roll = None if self.roll is None else read_roll(self.roll, rules)
+        if self.simulate is not None:
+            check_simulation(self.simulate, self.against, self.seed)
+            if self.figures is not None:
+                raise KibitzError("simulated games begin at the start; leave out figures")
+        elif self.against:
+            raise KibitzError("against needs a number of games, as in --simulate 10000")
+        if self.cost:
+            return cost(rules)
+        table = solve(rules)
+        return Solution(
+            table,
+            View(position, self.mover, roll, self.streak),
+            table.probe(position, self.mover, self.streak),
+            tuple(table.moves(position, self.mover, roll, self.streak) if roll else ()),
+            simulate(table, self.simulate, self.against, self.seed) if self.simulate else None,
+        )

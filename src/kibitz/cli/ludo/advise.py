@@ -10,9 +10,12 @@ from kibitz.cli.ludo.arguments import Figures
 from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
-    from rich.table import Table
+    from collections.abc import Mapping
+
+    from rich.console import Group
 
     from kibitz.ludo.explain.advice import Advice
+    from kibitz.ludo.rules.notation import Move
 
 app = options.group()
 
@@ -50,30 +53,44 @@ def advise(
     answer(AdviseQuestion, asked, _draw, as_json=as_json, batch=batch)
 
 
-def advice_table(advice: "Advice") -> "Table":
+def advice_table(advice: "Advice", letters: "Mapping[Move, str] | None" = None) -> "Group":
+    """The moves, and where their chances come from. In a game, each has a letter to type."""
+    from rich.console import Group
     from rich.text import Text
 
-    by_figures = advice.position.rules.scoring == "figures"
-    rows = table("move", ">figures" if by_figures else ">wins", "why")
+    from kibitz.cli.ludo.board import equity
+    from kibitz.ludo.explain.evaluator import SOURCE_WORDS, UNITS
+
+    scoring = advice.position.rules.scoring
+    scored = {"win": [">wins"], "figures": [">figures"], "places": [">score", ">wins"]}[scoring]
+    rows = table(*[""] * bool(letters), "move", *scored, "why")
     for rank, choice in enumerate(advice.moves):
-        score = f"{choice.expected_figures:.2f}" if by_figures else f"{choice.chance:.1%}"
+        score, style = equity(choice.expected_score, scoring), "" if rank else "bold"
         if (error := choice.standard_error) is not None:
-            score += f" ± {error:.3f}" if by_figures else f" ± {error:.2%}"
-        style = "" if rank else "bold"
-        rows.add_row(Text(choice.move.action, style), Text(score, style), choice.reason)
-    return rows
+            score += f" ± {error:.2%}" if scoring == "win" else f" ± {error:.3f}"
+        rows.add_row(
+            *([Text(letters[choice.move], "bold cyan")] if letters else []),
+            Text(choice.move.action, style),
+            *[Text(score, style), Text(equity(choice.chance, "win"))][: len(scored)],
+            choice.reason,
+        )
+    errors = " ± is one standard error." if advice.source == "rollouts" else ""
+    return Group(rows, Text(f"{UNITS[scoring]}, {SOURCE_WORDS[advice.source]}.{errors}", "dim"))
 
 
 def _draw(advice: "Advice") -> None:
     from rich.text import Text
 
-    from kibitz.cli.ludo.board import colour_name, draw_position
+    from kibitz.cli.ludo.board import colour_name, draw_position, game_over
     from kibitz.ludo.rules.notation import write_roll
 
     position = advice.position
     show(draw_position(position), "")
-    if position.winner is not None:
-        show(Text.assemble("The game is over: ", colour_name(position, position.winner), " won."))
+    if position.over:
+        show(game_over(position))
+        return
+    if advice.mover in position.finished:
+        show(Text.assemble(colour_name(position, advice.mover), " has finished, and is skipped."))
         return
     rolled = Text.assemble(colour_name(position, advice.mover), f" rolls {write_roll(advice.roll)}")
     show(
@@ -83,5 +100,3 @@ def _draw(advice: "Advice") -> None:
     )
     if advice.moves:
         show(advice_table(advice))
-    if any(choice.standard_error is not None for choice in advice.moves):
-        show(Text("± is one standard error.", "dim"))

@@ -7,9 +7,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kibitz.cli.output import table
-from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.explain.reasons import ORDINALS
+from kibitz.ludo.rules.engine import YARD, has_won
 from kibitz.ludo.rules.geometry import COLOURS, Cell, geometry
-from kibitz.ludo.rules.position import Position
+from kibitz.ludo.rules.position import Position, board_of
 
 WIDTH = 4  # characters to a cell
 INKS = {"red": "red3", "blue": "dodger_blue2", "yellow": "gold3", "green": "green3"}
@@ -37,14 +38,36 @@ def draw_board(position: Position, marks: Collection[tuple[int, int]] = ()) -> T
 
 def draw_position(position: Position, names: Sequence[str] = ()) -> RenderableType:
     """The board, and under it each player's figures."""
-    rows = table("", "")
+    rows = table("", "", "")
     for player, places in enumerate(position.figures):
         name = names[player] if names else f"player {player}"
         rows.add_row(
             Text.assemble(colour_name(position, player), (f" ({name})", "dim")),
             " ".join("yard" if place == YARD else str(place) for place in places),
+            Text(_standing(position, player), "dim" if position.rules.teams else "bold"),
         )
     return Group(draw_board(position), "", rows)
+
+
+def game_over(position: Position) -> Text:
+    """Who has won a finished game."""
+    variant, board = position.rules.variant, board_of(position)
+    won = [colour_name(position, p) for p in range(variant.players) if has_won(variant, board, p)]
+    return Text.assemble("The game is over: ", Text(" and ").join(won), " won.")
+
+
+def equity(value: float, scoring: str, sign: str = "") -> str:
+    """An expected score."""
+    form = {"win": ".1%", "figures": ".2f", "places": ".3f"}[scoring]
+    return f"{value:{sign}z{form}}"
+
+
+def _standing(position: Position, player: int) -> str:
+    if position.rules.teams:
+        return f"with {position.colour(player ^ 2)}"
+    if position.rules.scoring == "places" and (player in position.finished or position.over):
+        return ORDINALS[(*position.finished, player).index(player)]
+    return ""
 
 
 def colour_name(position: Position, player: int) -> Text:

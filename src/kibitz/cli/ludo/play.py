@@ -11,14 +11,13 @@ from kibitz.core.errors import KibitzError
 
 app = options.group()
 
-OFFERED = "english", "madn", "two-dice"  # most people expect one die
-
 
 @app.command(
     "ludo",
     epilog=options.examples(
         "play ludo",
         "play ludo --rules madn,three_tries --players you,best",
+        "play ludo --rules english,teams --players person:Ada,best,person:Bo,best",
         "play ludo --rules english --players person:Ada,person:Bo,simple --real-dice",
     ),
 )
@@ -34,7 +33,7 @@ def play(
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
-    """Ludo, for 2 to 4 people or bots: random, simple, heuristic or best."""
+    """Ludo, for 2 to 4 people or bots: random, simple, heuristic, best or perfect."""
     from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.ludo.screen import LudoScreen
     from kibitz.cli.saving import refuse_with_resume
@@ -62,26 +61,49 @@ def play(
 
 
 def _with_preset(spec: str) -> str:
-    """The spec, after asking for a preset if it names none."""
+    """The spec, after asking for a rule set if it names no preset."""
     from rich.text import Text
 
     from kibitz.cli.game_loop import ask
     from kibitz.core.options import split_spec
-    from kibitz.ludo import Ludo, Rules
+    from kibitz.ludo.rules.presets import FAMILIAR, Rules
 
     if split_spec(spec)[0]:
         return spec
-    numbered, menu = {str(n): name for n, name in enumerate(OFFERED, 1)}, table("", "", "")
-    for number, name in numbered.items():
-        menu.add_row(Text(number, "cyan"), Text(name, "bold"), Ludo.facts.presets[name])
-    show("Which rules? House rules may follow a name, as in madn,three_tries.", menu)
-    while (line := ask(f"Rules [{OFFERED[0]}]> ")) is not None and line.lower() != "quit":
-        name, comma, settings = (line or OFFERED[0]).partition(",")
-        answer = numbered.get(name.strip(), name) + comma + settings
+    numbered, menu = {str(n): each for n, each in enumerate(FAMILIAR, 1)}, table("", "", "", "")
+    for number, each in numbered.items():
+        preset = Text(each.spec.partition(",")[0], "dim")
+        menu.add_row(Text(number, "cyan"), Text(each.title, "bold"), each.blurb, preset)
+    show("Which rules? Single options may follow, as in `2, teams`; `options` lists them.", menu)
+    while (line := ask("Rules [1]> ")) is not None and line.lower() != "quit":
+        if line.lower() in ("options", "help", "?"):
+            _show_options()
+            continue
+        name, *settings = line.split(",")
+        known = numbered.get(name.strip() or "1")
+        chosen = known.spec.split(",") if known else [name]
+        # What is typed replaces what the rule set has, so that a rule of its can be turned off.
+        by_key = {each.partition("=")[0].strip().lower(): each for each in (*chosen, *settings)}
         try:
-            Rules.read(answer)
+            Rules.read(answer := ",".join(by_key.values()))
         except KibitzError as error:
             show(Text(printable(str(error)), "red"))
         else:
             return f"{answer},{spec}"
     raise typer.Exit
+
+
+def _show_options() -> None:
+    from rich.text import Text
+
+    from kibitz.ludo.rules.presets import PRESETS, SCORING_WORDS, WORDING
+
+    options = [("figures_each=2", "all", "Fewer figures, for a shorter game")]
+    options += [(f"scoring={name}", "all", words) for name, words in SCORING_WORDS.items()]
+    options.append(("teams", "all", WORDING["teams"]))
+    for preset, rules in PRESETS.items():
+        options += [(name, preset, WORDING[name]) for name in rules.house_rules]
+    rows = table("option", "for", "")
+    for name, preset, words in options:
+        rows.add_row(Text(name, "cyan"), preset, words)
+    show(rows, Text("To turn one off, add =false.", "dim"))

@@ -3,25 +3,24 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from kibitz.cli.ludo.board import colour_name
+from kibitz.cli.ludo.board import colour_name, equity
 from kibitz.cli.output import printable, show, table
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
 from kibitz.ludo import Move, Review, State, View
-from kibitz.ludo.explain.review import Verdict
+from kibitz.ludo.explain.evaluator import SOURCE_WORDS, UNITS
+from kibitz.ludo.explain.review import ReviewedRoll
 from kibitz.ludo.rules.notation import write_roll
 
 LudoMatch = Match[State, Move, View]
 
 BARS = "▁▂▃▄▅▆▇█"
 GRAPH_WIDTH = 60
-ROLLS_SHOWN = 3
 
 
 def draw(match: LudoMatch, review: Review) -> None:
     labels, scoring = seat_labels(match), review.scoring
-    what = "Expected figures in the goal" if scoring == "figures" else "Winning chances"
-    source = "from the solved table" if review.exact else "estimated"
+    what, source = UNITS[scoring], SOURCE_WORDS["table" if review.exact else "search"]
     state = "" if review.finished else ", not finished"
     show(
         Text(f"Ludo: {match.game.spec}, {len(review.moves):,} rolls{state}", "bold"),
@@ -44,18 +43,14 @@ def seat_labels(match: LudoMatch) -> list[Text]:
     ]
 
 
-def prospect(value: float, scoring: str, sign: str = "") -> str:
-    return f"{value:{sign}z.2f}" if scoring == "figures" else f"{value:{sign}z.1%}"
-
-
 def _graph(match: LudoMatch, review: Review, labels: list[Text]) -> RenderableType:
-    history = [review.start, *(verdict.after_move for verdict in review.moves)]
+    history = [review.start, *(roll.after_move for roll in review.moves)]
     width = min(GRAPH_WIDTH, len(history))
     shown = [history[column * (len(history) - 1) // max(width - 1, 1)] for column in range(width)]
     top = match.state.rules.figures_each if review.scoring == "figures" else 1
     rows = table("", "")
     for player, label in enumerate(labels):
-        heights = (round(prospects[player] / top * (len(BARS) - 1)) for prospects in shown)
+        heights = (round(equities[player] / top * (len(BARS) - 1)) for equities in shown)
         rows.add_row(label, Text("".join(BARS[height] for height in heights), label.style))
     return rows
 
@@ -67,9 +62,9 @@ def _accounts(review: Review, labels: list[Text]) -> RenderableType:
         changes = account.luck, -account.mistakes, account.gifts
         rows.add_row(
             label,
-            prospect(account.start, review.scoring),
-            *(prospect(change, review.scoring, "+") for change in changes),
-            Text(prospect(account.result, review.scoring), "bold"),
+            equity(account.start, review.scoring),
+            *(equity(change, review.scoring, "+") for change in changes),
+            Text(equity(account.result, review.scoring), "bold"),
             str(account.choices),
         )
     return rows
@@ -83,7 +78,7 @@ def _costliest(match: LudoMatch, review: Review, labels: list[Text]) -> Renderab
         rows.add_row(
             *_turn(fault, labels),
             Text(fault.best.action, "green"),
-            prospect(fault.loss, review.scoring),
+            equity(fault.loss, review.scoring),
             Text(str(match.states[fault.number - 1].position), "dim"),
         )
     return rows
@@ -91,11 +86,11 @@ def _costliest(match: LudoMatch, review: Review, labels: list[Text]) -> Renderab
 
 def _swings(review: Review, labels: list[Text]) -> list[RenderableType]:
     rows = table(">roll", "weightiest rolls", "dice", "played", ">luck")
-    for swing in sorted(review.moves, key=lambda verdict: -abs(verdict.luck))[:ROLLS_SHOWN]:
-        rows.add_row(*_turn(swing, labels), prospect(swing.luck, review.scoring, "+"))
+    for swing in review.weightiest():
+        rows.add_row(*_turn(swing, labels), equity(swing.luck, review.scoring, "+"))
     return ["", rows] if review.moves else []
 
 
-def _turn(verdict: Verdict, labels: list[Text]) -> list[RenderableType]:
-    move = verdict.move
-    return [str(verdict.number), labels[verdict.player], write_roll(move.roll), move.action]
+def _turn(roll: ReviewedRoll, labels: list[Text]) -> list[RenderableType]:
+    move = roll.move
+    return [str(roll.number), labels[roll.player], write_roll(move.roll), move.action]

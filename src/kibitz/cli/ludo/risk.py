@@ -11,6 +11,7 @@ from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
     from kibitz.ludo.exact.risk import Risks, Threat
+    from kibitz.ludo.questions import TargetRisk
 
 app = options.group()
 
@@ -50,11 +51,13 @@ def risk(
     answer(RiskQuestion, asked, _draw, as_json=as_json, batch=batch)
 
 
-def _draw(risks: "Risks") -> None:
+def _draw(found: "Risks | TargetRisk") -> None:
     from rich.text import Text
 
     from kibitz.cli.ludo.board import colour_name, draw_position, figure_name
+    from kibitz.ludo.questions import TargetRisk
 
+    risks = found.risks if isinstance(found, TargetRisk) else found
     position = risks.position
     rows = table("figure", ">risk", "from", "hits with", "or later, after")
     for figure in risks.figures:

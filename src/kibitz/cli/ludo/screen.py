@@ -8,14 +8,16 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kibitz.cli.game_loop import Screen
+from kibitz.cli.ludo.advise import advice_table
 from kibitz.cli.ludo.board import draw_position, figure_name
-from kibitz.cli.ludo.review import prospect, seat_labels
+from kibitz.cli.ludo.review import seat_labels
 from kibitz.cli.output import table
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.match import Match
 from kibitz.ludo import Move, State, View, advise
-from kibitz.ludo.explain.review import Judge
+from kibitz.ludo.explain.reasons import finishing
 from kibitz.ludo.rules.notation import Roll, read_move, read_roll, write_roll
+from kibitz.ludo.rules.presets import in_words
 
 
 class LudoScreen(Screen[State, Move, View]):
@@ -28,7 +30,6 @@ class LudoScreen(Screen[State, Move, View]):
     def __init__(self, match: Match[State, Move, View]) -> None:
         super().__init__(match)
         self._labels = seat_labels(match)
-        self._judge = Judge(match.state.rules)
         self._thrown: Roll | None = None  # real dice that wait for their move
         self._missed: list[Roll] = []  # unplayed rolls of this turn, to be told on one line
 
@@ -39,7 +40,7 @@ class LudoScreen(Screen[State, Move, View]):
 
     def title(self) -> RenderableType:
         rules = self.match.state.rules
-        return Group(Text(f"Ludo: {rules}", "bold"), Text(rules.blurb, "dim"))
+        return Group(Text(f"Ludo: {rules}", "bold"), Text(f"{'. '.join(in_words(rules))}.", "dim"))
 
     def draw(self, seat: int) -> RenderableType:
         view = self.view
@@ -76,15 +77,7 @@ class LudoScreen(Screen[State, Move, View]):
         if view.roll is None:
             raise KibitzError("type what you threw first")
         advice = advise(view.position, view.roll, view.roller, streak=view.streak)
-        reasons = {choice.move: choice.reason for choice in advice.moves}
-        letters = {move: letter for letter, move in self._lettered().items()}
-        scoring = view.rules.scoring
-        heading = "figures" if scoring == "figures" else "exact" if self._judge.table else "chance"
-        rows = table("", "move", f">{heading}", "")
-        for move, prospects in self._judge.options(view):
-            worth = prospect(prospects[view.roller], scoring)
-            rows.add_row(Text(letters[move], "bold cyan"), move.action, worth, reasons[move])
-        return rows
+        return advice_table(advice, {move: letter for letter, move in self._lettered().items()})
 
     def announce(self, seat: int) -> RenderableType | None:
         before, move, now = self.match.states[-2], self.match.moves[-1], self.match.state
@@ -115,6 +108,8 @@ class LudoScreen(Screen[State, Move, View]):
             Text.assemble(("captures ", "bold"), figure_name(view.position, *victim))
             for victim in view.position.captures(view.roller, move)
         ]
-        if any(step.origin < view.rules.goal <= step.target for step in move.steps):
+        if view.roller in (after := view.after(move).position).finished:
+            effects.append(Text(finishing(after, view.roller), "bold"))
+        elif any(step.origin < view.rules.goal <= step.target for step in move.steps):
             effects.append(Text("reaches the goal", "bold"))
         return Text(", ").join(effects)

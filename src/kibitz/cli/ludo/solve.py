@@ -11,8 +11,8 @@ from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
     from kibitz.ludo.exact.solver import Cost
+    from kibitz.ludo.questions import Solution
     from kibitz.ludo.research.simulation import Simulation
-    from kibitz.ludo.research.solution import Solution
 
 app = options.group()
 
@@ -55,7 +55,7 @@ def solve(
     Set figures_each in the rules: 1 or 2 take seconds, and 3 take minutes and gigabytes. The
     table is stored, so later questions are answered at once.
     """
-    from kibitz.ludo.research.solution import SolveQuestion
+    from kibitz.ludo.questions import SolveQuestion
 
     asked = {"rules": rules, "figures": figures, "mover": mover, "roll": roll, "streak": streak}
     asked |= {"simulate": simulate, "against": against, "seed": seed, "cost": cost}
@@ -65,7 +65,7 @@ def solve(
 def _draw(found: "Solution | Cost") -> None:
     from rich.text import Text
 
-    from kibitz.cli.ludo.board import colour_name, draw_position
+    from kibitz.cli.ludo.board import colour_name, draw_position, game_over
     from kibitz.ludo import Position
     from kibitz.ludo.exact.solver import Cost
     from kibitz.ludo.rules.notation import write_roll
@@ -85,9 +85,8 @@ def _draw(found: "Solution | Cost") -> None:
     position, name = view.position, colour_name(view.position, view.roller)
     if position == Position.start(solved.rules) and not view.streak:
         show(Text.assemble("Under perfect play the first player wins ", chance, "."))
-    elif position.winner is not None:
-        winner = colour_name(position, position.winner)
-        show(draw_position(position), "", Text.assemble("The game is over: ", winner, " won."))
+    elif position.over:
+        show(draw_position(position), "", game_over(position))
     else:
         show(draw_position(position), "", Text.assemble(name, ", about to roll, wins ", chance))
     if view.roll and found.moves:
@@ -103,10 +102,10 @@ def _draw_simulation(found: "Simulation") -> None:
     rate, low, high = found.first_player
     show(f"In {found.games:,} such games they won {rate:.2%} ({low:.2%} to {high:.2%}).")
     rows = table("against the table", ">wins", "95% interval", ">gives away", "95% interval")
-    for duel in found.duels:
-        wins, loss = duel.wins, duel.loss
+    for matchup in found.duels:
+        wins, loss = matchup.wins, matchup.loss
         rows.add_row(
-            duel.bot,
+            matchup.bot,
             *(f"{wins.value:.2%}", f"{wins.low:.2%} to {wins.high:.2%}"),
             *(f"{loss.value:.3%}", f"{loss.low:.3%} to {loss.high:.3%}"),
         )

@@ -14,27 +14,29 @@ app = options.group()
 @app.command(
     epilog=options.examples(
         "ludo train --rules madn,players=2 --games 20000 --seed 7",
+        "ludo train --rules english,teams --start shipped --games 5000",
         "arena ludo --rules madn --bots best:weights=trained,best",
     )
 )
 def train(
     rules: options.Rules = None,
     games: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="Games to play; as many as for the shipped weights if not given."
-        ),
+        int | None, typer.Option(metavar="N", help="Games to play; 50,000 if not given.")
     ] = None,
+    start: Annotated[
+        str, typer.Option(metavar="WEIGHTS", help="Start from nothing, shipped or trained.")
+    ] = "nothing",
     seed: options.Seed = 0,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save here, instead of under KIBITZ_HOME.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Teach `best` anew by self-play, for one preset and number of players."""
+    """Teach `best` by self-play, for one preset and number of players, or teams, or places."""
     from kibitz.ludo.learned import training
 
-    done = training.train(rules, training.DEFAULT_GAMES if games is None else games, seed, out)
+    games = training.DEFAULT_GAMES if games is None else games
+    done = training.train(rules, games, seed, out, start)
     if as_json:
         print_json(done.to_json())
         return

@@ -2,12 +2,15 @@
 
 from kibitz.core.native.bits import count
 from kibitz.core.native.jit import portable
-from kibitz.ludo.exact.attacks import held_by, is_capturable, threat, trail, within
+from kibitz.ludo.learned.shots import hit_chance, trail, within
 from kibitz.ludo.rules.engine import (
     ABSENT,
     YARD,
     Board,
-    Law,
+    Variant,
+    are_opponents,
+    is_capturable,
+    on_track,
     origin_of,
     rest_of,
     seen_by,
@@ -19,62 +22,66 @@ ENTRY = 40.0
 LATE_SQUARES = 1.5  # the extra for a square at the end of the track, where more is at stake
 SHELTER = 20.0  # for having left the track, and with it all danger
 INNER_SQUARE = 0.3
-FEAR = 0.7  # an opponent who can capture may have better things to do
+CAUTION = 0.7  # an opponent who can capture may have better things to do
 
 
 @portable
-def priority(law: Law, board: Board, mover: int, move: int, captured: int) -> float:
+def priority(variant: Variant, board: Board, mover: int, move: int, captured: int) -> float:
     """Most captures; then entering; then fewest figures in reach; then the leading figure."""
     lead = max(
         origin_of(move) * 64 + target_of(move),
         origin_of(rest_of(move)) * 64 + target_of(rest_of(move)),
     )
     rank = count(captured) * 2 + (origin_of(move) == YARD)
-    return float((rank * 5 + 4 - _in_reach(law, board, mover)) * 8192 + lead)
+    return float((rank * 5 + 4 - _in_reach(variant, board, mover)) * 8192 + lead)
 
 
 @portable
-def _in_reach(law: Law, board: Board, player: int) -> int:
+def _in_reach(variant: Variant, board: Board, player: int) -> int:
     """How many of a player's figures an opposing figure on the track could reach with one roll."""
     reached = 0
-    for other in range(law.players):
-        held = held_by(law, board[other])
-        for figure in range(law.figures):
+    for other in range(variant.players):
+        held = on_track(variant, board[other])
+        for figure in range(variant.figures):
             place = board[player][figure]
-            if other != player and is_capturable(law, board[player], place):
-                theirs = seen_by(law, other, player, place)
-                if theirs != ABSENT and within(trail(held, theirs), 6 * law.dice):
+            if are_opponents(variant, player, other) and is_capturable(
+                variant, board[player], place
+            ):
+                theirs = seen_by(variant, other, player, place)
+                if theirs != ABSENT and within(trail(held, theirs), 6 * variant.dice):
                     reached |= 1 << figure
     return count(reached)
 
 
 @portable
-def balance(law: Law, board: Board, mover: int) -> float:
-    """The mover's progress less what they stand to lose, against the opponents' average."""
-    total = 0.0
-    for player in range(law.players):
-        share = 1.0 if player == mover else -1.0 / (law.players - 1)
-        for figure in range(law.figures):
+def balance(variant: Variant, board: Board, mover: int) -> float:
+    """The progress of the mover's side less what it stands to lose, against the opponents'."""
+    total, against = 0.0, -1.0 if variant.teams else -1.0 / (variant.players - 1)
+    for player in range(variant.players):
+        share = against if are_opponents(variant, mover, player) else 1.0
+        for figure in range(variant.figures):
             place = board[player][figure]
             if place != YARD:
-                kept = 1.0 - FEAR * _danger(law, board, player, place)
-                total += share * kept * _worth(law, place)
+                kept = 1.0 - CAUTION * _risk(variant, board, player, place)
+                total += share * kept * _worth(variant, place)
     return total
 
 
 @portable
-def _worth(law: Law, place: int) -> float:
-    walked = min(place, law.walk)
-    inside = SHELTER + INNER_SQUARE * (place - law.walk) if place >= law.walk else 0.0
-    return ENTRY + walked * (1.0 + LATE_SQUARES * walked / law.walk) + inside
+def _worth(variant: Variant, place: int) -> float:
+    walked = min(place, variant.walk)
+    inside = SHELTER + INNER_SQUARE * (place - variant.walk) if place >= variant.walk else 0.0
+    return ENTRY + walked * (1.0 + LATE_SQUARES * walked / variant.walk) + inside
 
 
 @portable
-def _danger(law: Law, board: Board, player: int, place: int) -> float:
+def _risk(variant: Variant, board: Board, player: int, place: int) -> float:
     spared = 1.0
-    if is_capturable(law, board[player], place):
-        for other in range(law.players):
-            theirs = seen_by(law, other, player, place)
-            if other != player and theirs != ABSENT:
-                spared *= 1.0 - threat(law, board[other], held_by(law, board[other]), theirs)
+    if is_capturable(variant, board[player], place):
+        for other in range(variant.players):
+            theirs = seen_by(variant, other, player, place)
+            if are_opponents(variant, player, other) and theirs != ABSENT:
+                spared *= 1.0 - hit_chance(
+                    variant, board[other], on_track(variant, board[other]), theirs
+                )
     return 1.0 - spared

@@ -3,17 +3,25 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Literal, NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.core.chance import Rng
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import KibitzError, check_range, pick
+from kibitz.core.game import make_bot
+from kibitz.core.learning.weights import Source
+from kibitz.core.options import split_spec
 from kibitz.ludo.bots import playout, simd_playout
 from kibitz.ludo.bots.heuristics import balance, priority
-from kibitz.ludo.bots.opponent_model import size_up
-from kibitz.ludo.learned.evaluation import Outlook, outlook, rolled_out
-from kibitz.ludo.learned.network import new_network
-from kibitz.ludo.learned.weights import Source, load_weights
+from kibitz.ludo.bots.opponent_model import model_opponents
+from kibitz.ludo.exact.solver import cost
+from kibitz.ludo.exact.table import Table, open_table
+from kibitz.ludo.learned.evaluation import Evaluation, choose_move, evaluate_each_move, roll_out
+from kibitz.ludo.learned.network import Network
+from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.notation import Move
 from kibitz.ludo.rules.position import Position, array_of, board_of, packed
@@ -24,7 +32,7 @@ MOST_EFFORT = 1000
 MOST_ROLLOUTS = 100_000
 
 
-class Rater(ABC):
+class Policy(ABC):
     """A bot that gives each move a number, and plays the first with the highest."""
 
     @abstractmethod
@@ -39,7 +47,7 @@ class Rater(ABC):
 
 
 @dataclass(frozen=True)
-class Random(Rater):
+class Random(Policy):
     """Any legal move."""
 
     def ratings(self, view: View, rng: Rng) -> list[float]:
@@ -48,39 +56,43 @@ class Random(Rater):
 
 
 @dataclass(frozen=True)
-class Simple(Rater):
+class Simple(Policy):
     """A priority list: capture, enter, get out of reach, advance the leading figure."""
 
     def ratings(self, view: View, rng: Rng) -> list[float]:
-        ratings, law, mover = [], view.rules.law, view.roller
+        ratings, variant, mover = [], view.rules.variant, view.roller
         for move in view.moves():
             board, made = board_of(view.position), packed(view.position, mover, move, view.streak)
-            captured = engine.make_move(law, board, mover, made)
-            ratings.append(priority(law, board, mover, made, captured))
+            captured = engine.make_move(variant, board, mover, made)
+            ratings.append(priority(variant, board, mover, made, captured))
         return ratings
 
 
 @dataclass(frozen=True)
-class Heuristic(Rater):
+class Heuristic(Policy):
     """Weighs progress against the risk of capture, its own and its opponents'."""
 
     def ratings(self, view: View, rng: Rng) -> list[float]:
         boards = (board_of(view.after(move).position) for move in view.moves())
-        return [balance(view.rules.law, board, view.roller) for board in boards]
+        return [balance(view.rules.variant, board, view.roller) for board in boards]
 
 
 @dataclass(frozen=True)
-class Best(Rater):
-    """Expectimax over a value function learned by self-play. Options: effort, rollouts, weights.
+class Best(Policy):
+    """Expectimax over a self-taught value function. Options: effort, rollouts, weights, aim.
 
-    Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none. With `rollouts`, each
-    move is instead played to the end that many times, with the same dice for every move. It
-    watches how carefully the others play, and expects them to go on so.
+    Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none; close calls get a roll
+    more. With `rollouts`, each move is instead played to the end that many times, with the same
+    dice for every move. It watches how carefully the others play, and expects them to go on so.
+    With `aim=first` it cares for no partner and no second place, only to finish first itself.
     """
+
+    version: ClassVar[int] = 2
 
     effort: int = 1
     rollouts: int = 0
     weights: Source = "shipped"
+    aim: Literal["score", "first"] = "score"
 
     def __post_init__(self) -> None:
         check_range("effort", self.effort, 0, MOST_EFFORT)
@@ -92,27 +104,70 @@ class Best(Rater):
     def depth(self) -> int:
         return len(str(self.effort)) if self.effort else 0
 
-    def outlooks(self, view: View, rng: Rng) -> list[Outlook]:
-        """Everyone's prospects after each of `view.moves()`."""
-        seed, network = rng.bits(), new_network(load_weights(view.rules, self.weights))
-        size_up(network, view)
-        return [
-            rolled_out(then.position, then.mover, then.streak, self.rollouts, seed, network)
-            if self.rollouts
-            else outlook(then.position, then.mover, then.streak, self.depth, network)
-            for then in map(view.after, view.moves())
-        ]
+    def set_up(self, network: Network, rules: Rules) -> None:
+        network.first_only = self.aim == "first"
+        network.weights[:] = load_weights(rules, self.weights, self.aim == "first")
+
+    def evaluations(self, view: View, rng: Rng) -> tuple[list[Evaluation], int]:
+        """What each of `view.moves()` leaves, and the index of the one to play."""
+        if not self.rollouts:
+            return evaluate_each_move(view, self._network(view), self.depth)
+        seed, network = rng.bits(), self._network(view)
+        found = [roll_out(view.after(move), network, self.rollouts, seed) for move in view.moves()]
+        return found, int(np.argmax([each.scores[view.roller] for each in found]))
 
     def ratings(self, view: View, rng: Rng) -> list[float]:
-        scoring = view.rules.scoring
-        return [each.expected(scoring)[view.roller] for each in self.outlooks(view, rng)]
+        return [each.scores[view.roller] for each in self.evaluations(view, rng)[0]]
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        if self.rollouts or len(moves := view.moves()) == 1:
+            return super().choose(view, rng)
+        return moves[choose_move(view, self._network(view), self.depth)]
+
+    def _network(self, view: View) -> Network:
+        self.set_up(network := Network.new(), view.rules)
+        model_opponents(network, view)
+        return network
 
 
-BOTS: dict[str, type[Rater]] = {
+@dataclass(frozen=True)
+class Perfect(Policy):
+    """Plays from the stored table of a solved two-player game."""
+
+    def table(self, rules: Rules) -> Table:
+        if rules not in self._tables:
+            self._tables[rules] = open_table(rules) or _refuse_to_play(rules)
+        return self._tables[rules]
+
+    def ratings(self, view: View, rng: Rng) -> list[float]:
+        moves, table = view.moves(), self.table(view.rules)
+        chances = dict(table.moves(view.position, view.roller, moves[0].roll, view.streak))
+        return [chances[move] for move in moves]
+
+    @cached_property
+    def _tables(self) -> dict[Rules, Table]:
+        return {}
+
+
+def _refuse_to_play(rules: Rules) -> NoReturn:
+    if rules.players != 2 or rules.scoring == "figures":
+        raise KibitzError(
+            f"the bot perfect plays only solved games, which two play for a win, not {rules}; "
+            "try madn,players=2,figures_each=2"
+        )
+    fewer = "" if rules.figures_each < 3 else "; with figures_each=2 it takes seconds"
+    raise KibitzError(
+        f"the bot perfect needs a table that is not stored; build it with "
+        f"`kibitz ludo solve --rules {rules}`, which takes {cost(rules)}{fewer}"
+    )
+
+
+BOTS: dict[str, type[Policy]] = {
     "random": Random,
     "simple": Simple,
     "heuristic": Heuristic,
     "best": Best,
+    "perfect": Perfect,
 }
 _STYLES: dict[type, int] = {
     Random: playout.RANDOM,
@@ -121,22 +176,33 @@ _STYLES: dict[type, int] = {
 }
 
 
-def figures_brought_home(
+def read_bot(spec: str, rules: Rules) -> Policy:
+    """A bot by name, with its options. One that cannot play these rules is refused at once."""
+    name, settings = split_spec(spec)
+    name = pick("Ludo bot", name, BOTS)
+    bot = make_bot(BOTS[name], settings, name)
+    assert isinstance(bot, Policy)
+    if isinstance(bot, Perfect):
+        bot.table(rules)
+    return bot
+
+
+def play_games(
     rules: Rules, bots: Sequence[object], seeds: Sequence[int]
-) -> playout.Integers | None:
-    """Each player's figures in the goal after a game a seed; None if a bot needs Python."""
+) -> NDArray[np.float64] | None:
+    """Each player's score in a game a seed; None if a bot needs Python."""
     if len(bots) != rules.players:
         raise KibitzError(f"{rules.players} play this game, not {len(bots)}")
-    start, law = array_of(Position.start(rules)), rules.law
-    games, arrived = np.array(seeds, np.int64), np.zeros((len(seeds), rules.players), np.int64)
-    if rules.dice == 1 and all(type(bot) is Random for bot in bots):
-        simd_playout.play_games(law, start, games, simd_playout.Games.new(), arrived)
+    start, variant = array_of(Position.start(rules)), rules.variant
+    games, scores = np.array(seeds, np.int64), np.zeros((len(seeds), rules.players))
+    if simd_playout.can_play(rules) and all(type(bot) is Random for bot in bots):
+        simd_playout.play_games(variant, start, games, simd_playout.Games.new(), scores)
     elif (seats := seat(rules, bots)) is not None:
         room = start.copy(), np.zeros(engine.MOST_MOVES, np.int64)
-        playout.play_games(law, start, seats, games, *room, arrived)
+        playout.play_games(variant, start, seats, games, *room, scores)
     else:
         return None
-    return arrived
+    return scores
 
 
 def seat(rules: Rules, bots: Sequence[object]) -> playout.Seats | None:
@@ -144,7 +210,8 @@ def seat(rules: Rules, bots: Sequence[object]) -> playout.Seats | None:
     seats = playout.Seat.several(len(bots))
     for bot, own in zip(bots, seats, strict=True):
         if type(bot) is Best and not bot.rollouts:
-            own.style, own.network.weights[:] = bot.depth, load_weights(rules, bot.weights)
+            own.style = bot.depth
+            bot.set_up(own.network, rules)
         elif type(bot) in _STYLES:
             own.style = _STYLES[type(bot)]
         else:

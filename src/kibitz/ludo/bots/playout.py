@@ -9,21 +9,22 @@ from kibitz.core.chance import below, bot_seed, derive
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.bots.heuristics import balance, priority
-from kibitz.ludo.bots.opponent_model import expect_whims, observe
-from kibitz.ludo.learned.expectimax import Desk, Turn, copy, look_ahead
+from kibitz.ludo.bots.opponent_model import observe, set_epsilons
+from kibitz.ludo.learned.expectimax import Search, best_move, copy
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network
 from kibitz.ludo.rules.engine import (
     OVER,
     PASS,
     Board,
-    Law,
     Moves,
-    in_goal,
+    Turn,
+    Variant,
     legal_moves,
     make_move,
     next_roller,
     roll_at,
+    score,
 )
 
 Integers = NDArray[np.int64]
@@ -39,9 +40,7 @@ class Seat(Struct):
     style: Annotated[int, np.int64]
     regrets: Annotated[Floats, np.float32, 2, 4]  # what it has seen of the others in this game
     network: Network
-    desk: Desk
-    boards: Annotated[NDArray[np.int8], np.int8, 1, 4, 4]
-    outlooks: Annotated[Floats, np.float32, 1, 2, 4]
+    search: Search
 
 
 @kernel(inline=True, allocates=False)
@@ -53,64 +52,60 @@ def begin(start: Board, board: Board, seats: Seats) -> None:
 
 
 @kernel(inner=True, allocates=False)
-def favourite(law: Law, seat: Seat, board: Board, turn: Turn, moves: Moves, bits: int) -> int:
+def choose(variant: Variant, seat: Seat, board: Board, turn: Turn, moves: Moves, bits: int) -> int:
     """The index of the mover's choice. `bits` is the seed of their `Rng`."""
     if seat.style == RANDOM:
         return below(derive(bits, 0), len(moves))
-    mover, streak, first, second = turn
-    after, outlook, best, favourite = seat.boards[0], seat.outlooks[0], -np.inf, 0
-    expect_whims(law, seat.regrets, mover, seat.network)
+    mover, after, best, chosen = turn[0], seat.search.boards[0], -np.inf, 0
+    if seat.style >= 0:
+        set_epsilons(variant, seat.regrets, mover, seat.network)
+        return best_move(variant, seat.network, board, turn, seat.style, False, seat.search)
     for index in range(len(moves)):
         copy(board, after)
-        move = moves[index]
-        captured = make_move(law, after, mover, move)
+        captured = make_move(variant, after, mover, moves[index])
         if seat.style == SIMPLE:
-            rating = priority(law, after, mover, move, captured)
-        elif seat.style == HEURISTIC:
-            rating = balance(law, after, mover)
+            rating = priority(variant, after, mover, moves[index], captured)
         else:
-            then = next_roller(law, after[mover], mover, streak, first, second, move, captured)
-            look_ahead(law, seat.network, after, then[0], then[1], seat.style, seat.desk, outlook)
-            rating = outlook[law.count_figures, mover]
+            rating = balance(variant, after, mover)
         if rating > best:
-            best, favourite = rating, index
-    return favourite
+            best, chosen = rating, index
+    return chosen
 
 
 @kernel(inline=True, allocates=False)
-def watch(law: Law, seats: Seats, board: Board, turn: Turn, chosen: int) -> None:
+def watch(variant: Variant, seats: Seats, board: Board, turn: Turn, chosen: int) -> None:
     """Let each opponent who searches see the mover's choice."""
-    for player in range(law.players):
+    for player in range(variant.players):
         seat = seats[player]
         if player != turn[0] and seat.style >= 0:
-            observe(law, seat.network, board, turn, chosen, seat.desk, seat.regrets)
+            observe(variant, seat.network, board, turn, chosen, seat.search, seat.regrets)
 
 
 @kernel(allocates=False)
 def play_games(
-    law: Law,
+    variant: Variant,
     start: Board,
     seats: Seats,
     seeds: Integers,
     board: Board,
     moves: Moves,
-    arrived: Integers,
+    scores: NDArray[np.float64],
 ) -> None:
-    """Play a game for each seed, and write how many figures each player brought to the goal."""
+    """Play a game for each seed, and write each player's score."""
     for game, seed in enumerate(seeds):
         begin(start, board, seats)
         mover = streak = ply = 0
         while mover != OVER:
-            first, second = roll_at(law, seed, ply)
-            count, index = legal_moves(law, board, mover, streak, first, second, moves), 0
+            first, second = roll_at(variant, seed, ply)
+            count, index = legal_moves(variant, board, mover, streak, first, second, moves), 0
+            turn = mover, streak, first, second
             if count > 1:
-                turn, bits = (mover, streak, first, second), bot_seed(seed, ply)
-                index = favourite(law, seats[mover], board, turn, moves[:count], bits)
-                watch(law, seats, board, turn, index)
+                bits = bot_seed(seed, ply)
+                index = choose(variant, seats[mover], board, turn, moves[:count], bits)
+                watch(variant, seats, board, turn, index)
             move = moves[index] if count else PASS
-            captured = make_move(law, board, mover, move)
-            row = board[mover]
-            mover, streak = next_roller(law, row, mover, streak, first, second, move, captured)
+            captured = make_move(variant, board, mover, move)
+            mover, streak = next_roller(variant, board, turn, move, captured)
             ply += 1
-        for player in range(law.players):
-            arrived[game, player] = in_goal(law, board[player])
+        for player in range(variant.players):
+            scores[game, player] = score(variant, board, player)

@@ -1,8 +1,9 @@
-"""Two-player games solved: every position's winning chance under perfect play.
+"""What is computed exactly: the risk of capture, and two-player games solved.
 
-plan     the rules, tabulated for one player's figures at a time
-sweep    the kernels that tighten a lower and an upper bound on every chance
-solver   stages, threads, checkpoints and what it all costs
-table    a stored solution, and probing it
-duel     the table played against itself and against the bots
+risk        the chance that a figure is captured in an opponent's turn
+turn_tree   every way that one turn can go
+plan        the rules, tabulated for one player's figures at a time
+sweep       the kernels that tighten a lower and an upper bound on every winning chance
+solver      stages, threads, checkpoints and what it all costs
+table       a stored solution, and probing it
 """

@@ -8,20 +8,47 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError, check_range, quote
-from kibitz.ludo.exact.attacks import is_capturable
 from kibitz.ludo.exact.turn_tree import capturing_ways
-from kibitz.ludo.rules.engine import ABSENT, distinct_rolls, nth_roll, seen_by
+from kibitz.ludo.rules.engine import (
+    ABSENT,
+    are_opponents,
+    distinct_rolls,
+    is_capturable,
+    nth_roll,
+    seen_by,
+)
 from kibitz.ludo.rules.notation import Roll
-from kibitz.ludo.rules.position import Position, board_of
+from kibitz.ludo.rules.position import Position, PositionJson, board_of
 from kibitz.ludo.rules.presets import check_player
 
 DEFAULT_DEPTH = 4
 DEEPEST = 8
 
 Figure = tuple[int, int]  # a player, and a place of theirs
+
+
+class ThreatJson(TypedDict):
+    attacker: int
+    risk: float
+    exact: str
+    rolls: list[list[int]]
+    later: list[list[int]]
+
+
+class FigureRiskJson(TypedDict):
+    player: int
+    place: int
+    risk: float
+    threats: list[ThreatJson]
+
+
+class RisksJson(PositionJson):
+    depth: int
+    risks: list[FigureRiskJson]
 
 
 @dataclass(frozen=True)
@@ -38,7 +65,7 @@ class Threat:
         """`exact` as a float."""
         return float(self.exact)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ThreatJson:
         """The risk as a number and as a fraction, and the rolls."""
         return {
             "attacker": self.attacker,
@@ -62,7 +89,7 @@ class FigureRisk:
         """Exact for one opponent; for several, an estimate that takes them as independent."""
         return float(1 - prod(1 - threat.exact for threat in self.threats))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> FigureRiskJson:
         threats = [threat.to_json() for threat in self.threats]
         return {"player": self.player, "place": self.place, "risk": self.risk, "threats": threats}
 
@@ -75,7 +102,7 @@ class Risks:
     depth: int
     figures: tuple[FigureRisk, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> RisksJson:
         """What `kibitz ludo risk --json` prints."""
         risks = [figure.to_json() for figure in self.figures]
         return {**self.position.to_json(), "depth": self.depth, "risks": risks}
@@ -91,10 +118,11 @@ def risk(position: Position, attacker: int, target: Figure, depth: int = DEFAULT
     check_player(position.rules, attacker)
     if target[0] == attacker:
         raise KibitzError(
-            f"the target is the attacker's own figure; name another mover to attack player "
-            f"{attacker}, as in --mover {(attacker + 1) % position.rules.players}"
+            f"the target is the attacker's own figure; name another mover to attack "
+            f"{position.colour(attacker)}, as in --mover {(attacker + 1) % position.rules.players}"
         )
-    return risks(position, attacker, depth, [target]).figures[0].threats[0]
+    threats = risks(position, attacker, depth, [target]).figures[0].threats
+    return threats[0] if threats else Threat(attacker)  # a partner is no threat
 
 
 def risks(
@@ -112,7 +140,7 @@ def risks(
     for player, place in targets:
         check_player(position.rules, player, "the target's player")
         if place not in position.figures[player]:
-            raise KibitzError(f"player {player} has no figure on {quote(place)}")
+            raise KibitzError(f"{position.colour(player)} has no figure on {quote(place)}")
     attackers = range(position.rules.players) if attacker is None else [attacker]
     found = [_threats(position, other, targets, depth) for other in attackers]
     figures = (
@@ -130,25 +158,29 @@ def _pair(target: Sequence[int]) -> Figure:
 def _threats(
     position: Position, attacker: int, targets: Sequence[Figure], depth: int
 ) -> dict[Figure, Threat]:
-    law, board = position.rules.law, board_of(position)
-    threats = {(player, place): Threat(attacker) for player, place in targets if player != attacker}
-    theirs = {
-        (player, place): seen_by(law, attacker, player, place)
-        for player, place in threats
-        if is_capturable(law, board[player], place)
+    variant, board = position.rules.variant, board_of(position)
+    threats = {
+        (player, place): Threat(attacker)
+        for player, place in targets
+        if are_opponents(variant, player, attacker)
     }
-    quarry = sum(1 << place for place in set(theirs.values()) - {ABSENT})
-    if not quarry or position.winner is not None:
+    theirs = {
+        (player, place): seen_by(variant, attacker, player, place)
+        for player, place in threats
+        if is_capturable(variant, board[player], place)
+    }
+    places = sum(1 << place for place in set(theirs.values()) - {ABSENT})
+    if not places or position.over:
         return threats
-    ways, at_once = capturing_ways(law, board, attacker, quarry, depth)
-    rolls = [nth_roll(law, index)[: law.dice] for index in range(distinct_rolls(law))]
+    ways, at_once = capturing_ways(variant, board, attacker, places, depth)
+    rolls = [nth_roll(variant, index)[: variant.dice] for index in range(distinct_rolls(variant))]
     for player, place in theirs:
         slot = 4 * player + board[player].index(place)
         counts, hits = ways[:, slot].tolist(), at_once[:, slot].tolist()
         firsts = sorted(zip(rolls, counts, hits, strict=True))
         threats[player, place] = Threat(
             attacker,
-            Fraction(sum(counts), 6 ** (law.dice * depth)),
+            Fraction(sum(counts), 6 ** (variant.dice * depth)),
             rolls=tuple(roll for roll, _, hit in firsts if hit),
             later=tuple(roll for roll, count, hit in firsts if count and not hit),
         )

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, groupby, pairwise, product
 from math import log
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import TooLargeError
 from kibitz.core.files.tables import Draft
@@ -37,7 +37,7 @@ from kibitz.ludo.exact.plan import (
 )
 from kibitz.ludo.exact.sweep import HIGH, LOW, ONE, sweep
 from kibitz.ludo.exact.table import SHELF, Table, key_of, open_table, two_player_rules
-from kibitz.ludo.rules.engine import Law
+from kibitz.ludo.rules.engine import Variant
 from kibitz.ludo.rules.presets import Rules
 
 ERROR = 1e-6
@@ -48,6 +48,13 @@ SECONDS_PER_ENTRY = {1: 1e-6, 2: 2.5e-6}  # by the number of dice; on one core, 
 
 Bounds = NDArray[np.int32]
 Band = tuple[int, int]  # a range of groups
+
+
+class CostJson(TypedDict):
+    entries: int
+    memory: int
+    disk: int
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -65,9 +72,11 @@ class Cost:
             f"and {size_text(self.disk)} of disk"
         )
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> CostJson:
         """The estimate, in bytes and seconds."""
-        return dict(vars(self))
+        return CostJson(
+            entries=self.entries, memory=self.memory, disk=self.disk, seconds=self.seconds
+        )
 
 
 def cost(rules: str | Rules) -> Cost:
@@ -76,10 +85,10 @@ def cost(rules: str | Rules) -> Cost:
     >>> cost("madn,figures_each=3").entries
     202635225
     """
-    law = two_player_rules(rules).law
-    square = count_rows(law) ** 2
-    entries = streaks(law) * square
-    seconds = 1 + entries * SECONDS_PER_ENTRY[law.dice] / cores()
+    variant = two_player_rules(rules).variant
+    square = count_rows(variant) ** 2
+    entries = streaks(variant) * square
+    seconds = 1 + entries * SECONDS_PER_ENTRY[variant.dice] / cores()
     return Cost(entries, 8 * (entries + square), 4 * entries, seconds)
 
 
@@ -106,17 +115,17 @@ def solve(rules: str | Rules) -> Table:
     with SHELF.building(key_of(rules)) as draft:
         if not draft.finished:
             progress.note(f"Solving {rules} takes {needs}.")
-            _build(rules.law, draft)
+            _build(rules.variant, draft)
         return Table(rules, draft)
 
 
-def _build(law: Law, draft: Draft) -> None:
-    rows, plan = make_plan(law)
-    bands = _bands(law, rows, plan)
+def _build(variant: Variant, draft: Draft) -> None:
+    rows, plan = make_plan(variant)
+    bands = _bands(variant, rows, plan)
     pairs = list(combinations_with_replacement(bands, 2))[::-1]
     sizes = [len(_tasks(bands[one], bands[two])) for one, two in pairs]
     facts = {"stages_done": 0, "sweeps": 0, "gap": 0, **draft.facts}
-    bounds = _first_bounds(law, rows, plan, draft)
+    bounds = _first_bounds(variant, rows, plan, draft)
     due = time.monotonic() + CHECKPOINT_SECONDS
     with progress.task("Solving", sum(sizes)) as advance:
         advance(sum(sizes[: facts["stages_done"]]))
@@ -139,17 +148,17 @@ def _build(law: Law, draft: Draft) -> None:
     draft.drop("bounds")
     error = facts["gap"] / 2 / ONE + STORING_ERROR
     draft.finish(
-        {"positions": count_positions(law, rows), "tolerance": error, "sweeps": facts["sweeps"]}
+        {"positions": count_positions(variant, rows), "tolerance": error, "sweeps": facts["sweeps"]}
     )
 
 
-def _first_bounds(law: Law, rows: list[Row], plan: Plan, draft: Draft) -> Bounds:
+def _first_bounds(variant: Variant, rows: list[Row], plan: Plan, draft: Draft) -> Bounds:
     """The last checkpoint, or else all that is known without looking: who has finished."""
-    shape = 2, streaks(law) + 1, len(rows) ** 2 + WIDEST_READ
+    shape = 2, streaks(variant) + 1, len(rows) ** 2 + WIDEST_READ
     if "bounds" in draft.parts:
         progress.note("Going on from the last checkpoint.")
         return draft.parts["bounds"].read().reshape(shape)
-    playing = sum(row[0] < law.goal for row in rows)
+    playing = sum(row[0] < variant.goal for row in rows)
     bounds = np.zeros(shape, np.int32)
     for start, stop in pairwise(plan.groups[plan.groups <= playing].tolist()):
         bounds[HIGH, :, start * len(rows) : stop * len(rows)] = ONE
@@ -157,15 +166,17 @@ def _first_bounds(law: Law, rows: list[Row], plan: Plan, draft: Draft) -> Bounds
     return bounds
 
 
-def _bands(law: Law, rows: list[Row], plan: Plan) -> dict[int, list[Band]]:
+def _bands(variant: Variant, rows: list[Row], plan: Plan) -> dict[int, list[Band]]:
     """The groups of each unfinished stage, cut into bands."""
     starts = plan.groups[:-1].tolist()
     bands = {}
-    for stage, members in groupby(enumerate(starts), lambda group: stage_of(law, rows[group[1]])):
+    for stage, members in groupby(
+        enumerate(starts), lambda group: stage_of(variant, rows[group[1]])
+    ):
         groups = list(members)
         cuts = [next(band)[0] for _, band in groupby(groups, lambda group: group[1] // BAND)]
         bands[stage] = list(pairwise([*cuts, groups[-1][0] + 1]))
-    del bands[law.figures + 1]
+    del bands[variant.figures + 1]
     return bands
 
 

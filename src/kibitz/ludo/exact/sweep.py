@@ -86,7 +86,7 @@ def _roll(
     """One line of a tile: the best move of each roll, averaged. Leaves its scratch as found."""
     origin, stride = plan.origin[start], plan.stride[start]
     width = -(-stride // WIDEST_READ) * WIDEST_READ  # no scalar remainder in the loops
-    walls, musts = plan.walls[start:], plan.musts[start:]
+    closed, walls, musts = plan.closed[start:], plan.walls[start:], plan.musts[start:]
     first = (row * (len(chances) - 1) + streak) * plan.rolls
     for roll in range(first, first + plan.rolls):
         for move in range(plan.first_move[roll], plan.first_move[roll + 1]):
@@ -95,7 +95,8 @@ def _roll(
                 path, landing = plan.path[move], plan.landing[move]
                 for k in range(width):
                     worth = after[k] | (MUST if musts[k] & landing else 0)
-                    best[k] = max(best[k], np.int32(NO_MOVE if walls[k] & path else worth))
+                    stopped = walls[k] & path | closed[k] & landing
+                    best[k] = max(best[k], np.int32(NO_MOVE if stopped else worth))
             else:
                 for k in range(width):
                     best[k] = max(best[k], after[k])

@@ -10,7 +10,9 @@ import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from typing_extensions import TypedDict
 
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, check_range
@@ -19,14 +21,21 @@ from kibitz.core.files.tables import Shelf, StoredTable
 from kibitz.core.runtime import progress
 from kibitz.ludo.exact.plan import Row, streaks
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import MOST_MOVES, OVER, PASS, Board
-from kibitz.ludo.rules.notation import Move, both_dice, read_roll, unpack
+from kibitz.ludo.rules.engine import OVER, PASS, Board
+from kibitz.ludo.rules.notation import Move, Roll, both_dice, legal_moves, read_roll, unpack
 from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules, check_turn
 from kibitz.ludo.rules.state import View
 
 SHELF = Shelf("ludo", layout=1)
 MOST_SAMPLES = 10_000_000
+
+
+class TableJson(TypedDict):
+    rules: str
+    positions: int
+    tolerance: float
+    first_player: float
 
 
 class Option(NamedTuple):
@@ -77,7 +86,7 @@ class Table:
         roll = read_roll(roll, self.rules)
         if position.winner is not None:
             return []
-        chances = self._options(board_of(position), mover, streak, *both_dice(roll))
+        chances = self._options(board_of(position), mover, streak, roll)
         options = [Option(unpack(roll, move), chance) for move, chance in chances.items()]
         return sorted(options, key=lambda option: -option.chance)
 
@@ -86,7 +95,7 @@ class Table:
         mover, roll = view.roller, view.moves()[0].roll
         return self.moves(view.position, mover, roll, view.streak)[0].move
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> TableJson:
         """The table's rules, size and error, and the first player's chance."""
         return {
             "rules": str(self.rules),
@@ -107,7 +116,7 @@ class Table:
         with progress.task("Checking against the rules", samples) as advance:
             for _ in range(samples):
                 board = board_of(self._random_position(rows, rng))
-                streak = rng.below(streaks(self.rules.law))
+                streak = rng.below(streaks(self.rules.variant))
                 found = self._chance_on(board, 0, streak)
                 worst = max(worst, abs(found - self._look_ahead(board, 0, streak)))
                 advance(1)
@@ -130,23 +139,18 @@ class Table:
 
     def _look_ahead(self, board: Board, mover: int, streak: int) -> float:
         """The same chance, from the engine's moves and the entries that they lead to."""
-        law, total = self.rules.law, 0.0
-        for number in range(engine.distinct_rolls(law)):
-            first, second, ways = engine.nth_roll(law, number)
-            total += ways * max(self._options(board, mover, streak, first, second).values())
-        return float(total / 6**law.dice)
+        variant, total = self.rules.variant, 0.0
+        for number in range(engine.distinct_rolls(variant)):
+            *roll, ways = engine.nth_roll(variant, number)
+            total += ways * max(self._options(board, mover, streak, tuple(roll)).values())
+        return float(total / 6**variant.dice)
 
-    def _options(
-        self, board: Board, mover: int, streak: int, first: int, second: int
-    ) -> dict[int, float]:
-        law, moves, chances = self.rules.law, [PASS] * MOST_MOVES, {}
-        count = engine.legal_moves(law, board, mover, streak, first, second, moves)
-        for move in moves[:count] or [PASS]:
+    def _options(self, board: Board, mover: int, streak: int, roll: Roll) -> dict[int, float]:
+        variant, turn, chances = self.rules.variant, (mover, streak, *both_dice(roll)), {}
+        for move in legal_moves(variant, board, mover, streak, roll) or [PASS]:
             after = [list(row) for row in board]
-            captured = engine.make_move(law, after, mover, move)
-            roller, then = engine.next_roller(
-                law, after[mover], mover, streak, first, second, move, captured
-            )
+            captured = engine.make_move(variant, after, mover, move)
+            roller, then = engine.next_roller(variant, after, turn, move, captured)
             chance = 0.0 if roller == OVER else self._chance_on(after, roller, then)
             chances[move] = chance if roller == mover else 1 - chance
         return chances
@@ -181,7 +185,7 @@ def two_player_rules(spec: str | Rules | None) -> Rules:
         rules = Rules.read(spec, players=2)
     if rules.players != 2:
         raise KibitzError(f"only two-player games can be solved, not players={rules.players}")
-    if rules.scoring != "win":
+    if rules.scoring == "figures":
         raise KibitzError(
             "scoring=figures is not zero-sum, so a position has no one value to solve for; "
             "use scoring=win"
@@ -190,11 +194,13 @@ def two_player_rules(spec: str | Rules | None) -> Rules:
 
 
 def key_of(rules: Rules) -> str:
-    """Where the figures start does not matter to a table of every position."""
-    return str(dataclasses.replace(rules, start_out=Rules.read(rules.preset).start_out))
+    """A table has every position, wherever a game starts; and for two, a first place is a win."""
+    scoring = "win" if rules.scoring == "places" and rules.players == 2 else rules.scoring
+    start_out = Rules.read(rules.preset).start_out
+    return str(dataclasses.replace(rules, start_out=start_out, scoring=scoring))
 
 
 def open_table(rules: Rules) -> Table | None:
     """The stored table of these rules, if there is one."""
-    stored = SHELF.open(key_of(rules))
+    stored = SHELF.open(key_of(rules)) if rules.players == 2 else None
     return Table(rules, stored) if stored else None

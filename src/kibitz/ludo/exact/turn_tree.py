@@ -14,15 +14,16 @@ from kibitz.core.native.jit import kernel
 from kibitz.ludo.rules.engine import (
     MOST_MOVES,
     PASS,
+    TURN_ENDS,
     YARD,
     Board,
-    Law,
     Moves,
     Row,
+    Variant,
     advance,
     distinct_rolls,
     legal_moves,
-    next_roller,
+    next_streak,
     nth_roll,
     victims,
 )
@@ -49,12 +50,12 @@ def _place(node: int, figure: int) -> int:
 
 
 @kernel(inline=True, allocates=False)
-def _in_range(law: Law, row: Row, quarry: int, rolls: int) -> bool:
-    """Whether any figure is near enough to one of the `quarry` places to get there in time."""
+def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
+    """Whether any figure is near enough to one of the `targets` places to get there in time."""
     near = False
     for figure in range(4):
-        ahead = quarry >> min(row[figure] + 1, 63)
-        near |= ahead != 0 and lowest(ahead) < 6 * law.dice * rolls
+        ahead = targets >> min(row[figure] + 1, 63)
+        near |= ahead != 0 and lowest(ahead) < 6 * variant.dice * rolls
     return near
 
 
@@ -66,10 +67,11 @@ def _add_edge(edges: Integers, count: int, roll: int, hit: int, child: int) -> i
 
 @kernel(allocates=False)
 def _expand(
-    law: Law,
+    variant: Variant,
     start: Board,
     attacker: int,
-    quarry: int,
+    targets: int,
+    remembered: int,
     rolls: int,
     layer: Integers,
     board: Board,
@@ -77,8 +79,6 @@ def _expand(
     edges: Integers,
 ) -> int:
     """Write a layer's edges. Those of one roll that lead nowhere are merged into one."""
-    # Only under these rules does one capture change what can follow it.
-    remembered = -1 if law.must_capture or law.bonus_rolls else 0
     row, after, count = board[attacker], board[4], 0
     for number, node in enumerate(layer):
         streak, gone = node >> STREAK_SHIFT & 3, node >> CAPTURED_SHIFT
@@ -86,20 +86,20 @@ def _expand(
             board[slot >> 2, slot & 3] = YARD if gone >> slot & 1 else start[slot >> 2, slot & 3]
         for figure in range(4):
             row[figure] = _place(node, figure)
-        for roll in range(distinct_rolls(law)):
-            first, second, _ = nth_roll(law, roll)
-            choices = legal_moves(law, board, attacker, streak, first, second, moves)
-            number_of_roll, last_hits = number * distinct_rolls(law) + roll, 0
+        for roll in range(distinct_rolls(variant)):
+            first, second, _ = nth_roll(variant, roll)
+            choices = legal_moves(variant, board, attacker, streak, first, second, moves)
+            number_of_roll, last_hits = number * distinct_rolls(variant) + roll, 0
             for choice in range(max(choices, 1)):
                 move = moves[choice] if choices else PASS
-                hit, child = victims(law, board, attacker, move), ENDS
+                hit, child = victims(variant, board, attacker, move), ENDS
                 if rolls > 1:
                     for figure in range(4):
                         after[figure] = row[figure]
                     advance(after, move)
-                    turn = next_roller(law, after, attacker, streak, first, second, move, hit)
-                    if turn[0] == attacker and _in_range(law, after, quarry, rolls - 1):
-                        child = _node(after, turn[1], gone | hit & remembered)
+                    then = next_streak(variant, after, streak, first, second, move, hit)
+                    if then != TURN_ENDS and _in_range(variant, after, targets, rolls - 1):
+                        child = _node(after, then, gone | hit & remembered)
                 if child == ENDS:
                     last_hits |= hit
                 else:
@@ -111,7 +111,7 @@ def _expand(
 
 @kernel(allocates=False)
 def _fold(
-    law: Law, edges: Integers, later: Integers, certain: int, best: Integers, ways: Integers
+    variant: Variant, edges: Integers, later: Integers, certain: int, best: Integers, ways: Integers
 ) -> None:
     """Add up a layer's ways: for each roll and slot, those of the move that is worst for it."""
     for index, edge in enumerate(edges):
@@ -119,29 +119,29 @@ def _fold(
             onward = certain if edge[VICTIMS] >> slot & 1 else later[edge[CHILD], slot]
             best[slot] = max(best[slot], onward)
         if index + 1 == len(edges) or edges[index + 1, ROLL] != edge[ROLL]:
-            node, roll = divmod(edge[ROLL], distinct_rolls(law))
+            node, roll = divmod(edge[ROLL], distinct_rolls(variant))
             for slot in range(SLOTS):
-                ways[node, slot] += nth_roll(law, roll)[2] * best[slot]
+                ways[node, slot] += nth_roll(variant, roll)[2] * best[slot]
                 best[slot] = 0
 
 
 def capturing_ways(
-    law: Law, start: list[list[int]], attacker: int, quarry: int, depth: int
+    variant: Variant, start: list[list[int]], attacker: int, targets: int, depth: int
 ) -> tuple[Integers, Integers]:
     """For each first roll and each slot: its ways over `depth` rolls, and whether it hits at once.
 
-    Only the figures on `quarry`, a set of the attacker's places, are sure to be counted in full.
+    Only the figures on `targets`, a set of the attacker's places, are sure to be counted in full.
     """
     root = sum(place + 1 << 7 * figure for figure, place in enumerate(start[attacker]))
     layer, layers = np.array([root], np.int64), []
     for rolls in range(depth, 0, -1):
-        edges = _edges(law, np.array(start, np.int8), attacker, quarry, rolls, layer)
+        edges = _edges(variant, np.array(start, np.int8), attacker, targets, rolls, layer)
         layers.append((len(layer), edges))
         onward = edges[:, CHILD] != ENDS
         layer, edges[onward, CHILD] = np.unique(edges[onward, CHILD], return_inverse=True)
 
     # The first layer keeps its rolls apart, by posing as one node for each.
-    count, first = distinct_rolls(law), layers[0][1]
+    count, first = distinct_rolls(variant), layers[0][1]
     at_once = np.zeros(count, np.int64)
     np.bitwise_or.at(at_once, first[:, ROLL], first[:, VICTIMS])
     first[:, ROLL] *= count + 1
@@ -150,22 +150,22 @@ def capturing_ways(
     ways, best = np.zeros((1, SLOTS), np.int64), np.zeros(SLOTS, np.int64)
     for rolls, (size, edges) in enumerate(reversed(layers)):
         later, ways = ways, np.zeros((size + 1, SLOTS), np.int64)  # the last row is for ENDS
-        _fold(law, edges, later, 6 ** (law.dice * rolls), best, ways)
+        _fold(variant, edges, later, 6 ** (variant.dice * rolls), best, ways)
     return ways[:-1], at_once[:, None] >> np.arange(SLOTS) & 1
 
 
 def _edges(
-    law: Law, start: Board, attacker: int, quarry: int, rolls: int, layer: Integers
+    variant: Variant, start: Board, attacker: int, targets: int, rolls: int, layer: Integers
 ) -> Integers:
     board, moves = np.zeros((5, 4), np.int8), np.zeros(MOST_MOVES, np.int64)
     step = 256  # nodes to a call: it bounds the room, and lets Ctrl-C through
-    room = np.empty((min(len(layer), step) * distinct_rolls(law) * MOST_MOVES, 3), np.int64)
+    room = np.empty((min(len(layer), step) * distinct_rolls(variant) * MOST_MOVES, 3), np.int64)
     parts = [room[:0]]
+    # Only a house rule can let one capture change what follows it. Nodes then remember them.
+    search = variant, start, attacker, targets, -1 if variant.house_rules else 0, rolls
     for done in range(0, len(layer), step):
         nodes = layer[done : done + step]
-        part = room[
-            : _expand(law, start, attacker, quarry, rolls, nodes, board, moves, room)
-        ].copy()
-        part[:, ROLL] += done * distinct_rolls(law)
+        part = room[: _expand(*search, nodes, board, moves, room)].copy()
+        part[:, ROLL] += done * distinct_rolls(variant)
         parts.append(part)
     return np.concatenate(parts)

@@ -2,16 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from kibitz.core.chance import Rng, check_seed
-from kibitz.ludo.bots.players import Best, Rater
+from kibitz.ludo.bots.players import Best, read_bot
+from kibitz.ludo.explain.evaluator import EvaluatedMove, Evaluator, Source
 from kibitz.ludo.explain.reasons import exposure, reason
-from kibitz.ludo.game import Ludo
-from kibitz.ludo.learned.evaluation import Outlook
 from kibitz.ludo.rules.notation import Move, Roll, read_roll
-from kibitz.ludo.rules.position import Position
+from kibitz.ludo.rules.position import Position, PositionJson
 from kibitz.ludo.rules.state import View
+
+
+class ChoiceJson(TypedDict):
+    move: str
+    figures: list[list[int]]
+    steps: list[list[int]]
+    chance: float
+    expected_figures: float
+    expected_score: float
+    standard_error: float | None
+    reason: str
+    captures: list[list[int]]
+    risks: list[float]
+
+
+class AdviceJson(PositionJson):
+    mover: int
+    roll: list[int]
+    source: Source
+    exact: bool
+    moves: list[ChoiceJson]
 
 
 @dataclass(frozen=True)
@@ -22,18 +43,20 @@ class Choice:
     position: Position  # after it
     chance: float  # of winning
     expected_figures: float  # in the goal when the game ends
-    standard_error: float | None  # after rollouts, of whichever of the two is scored
+    standard_error: float | None  # after rollouts, of the expected score
     reason: str
     captures: tuple[tuple[int, int], ...]  # each victim's player and place
     risks: tuple[float, ...]  # to each of the mover's figures afterwards, from all opponents
+    expected_score: float  # one of the first two, except under `scoring=places`
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ChoiceJson:
         return {
             "move": self.move.action,
             "figures": self.position.to_json()["figures"],
             "steps": [list(step) for step in self.move.steps],
             "chance": self.chance,
             "expected_figures": self.expected_figures,
+            "expected_score": self.expected_score,
             "standard_error": self.standard_error,
             "reason": self.reason,
             "captures": [list(victim) for victim in self.captures],
@@ -49,16 +72,22 @@ class Advice:
     mover: int
     roll: Roll
     moves: tuple[Choice, ...]
+    source: Source = "search"  # of the chances
 
     def __str__(self) -> str:
         lines = (f"{each.move.action}: {each.chance:.1%}, {each.reason}" for each in self.moves)
         return "\n".join(lines) or "no move"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> AdviceJson:
         """What `kibitz ludo advise --json` prints."""
-        moves = [choice.to_json() for choice in self.moves]
-        asked = {**self.position.to_json(), "mover": self.mover, "roll": list(self.roll)}
-        return {**asked, "moves": moves}
+        return {
+            **self.position.to_json(),
+            "mover": self.mover,
+            "roll": list(self.roll),
+            "source": self.source,
+            "exact": self.source == "table",
+            "moves": [choice.to_json() for choice in self.moves],
+        }
 
 
 def advise(
@@ -69,41 +98,41 @@ def advise(
     streak: int = 0,
     seed: int = 0,
 ) -> Advice:
-    """Rank a roll's moves as `bot` would. The chances are `best`'s, whichever bot ranks.
+    """Rank a roll's moves as `bot` would.
+
+    The chances are exact if the game's table is stored, and `best` then ranks by them. Otherwise
+    they are `best`'s estimates, whichever bot ranks.
 
     >>> advice = advise(Position("5 20 -1 -1 / 3 -1 -1 -1", "madn"), roll=3)
     >>> advice.moves[0].reason
     "captures yellow's 3 and escapes a risk of 17% on 20"
     """
-    roll, ranker = read_roll(roll, position.rules), Ludo(position.rules).bot(bot)
-    assert isinstance(ranker, Rater)
+    roll, ranker = read_roll(roll, position.rules), read_bot(bot, position.rules)
     check_seed(seed)
+    evaluator = Evaluator(position.rules, ranker if isinstance(ranker, Best) else None, seed)
     if not (moves := position.moves(mover, roll, streak)):
-        return Advice(position, mover, roll, ())
+        return Advice(position, mover, roll, (), evaluator.source)
     view = View(position, mover, roll, streak)
-    outlooks = (ranker if isinstance(ranker, Best) else Best()).outlooks(view, Rng(seed))
-    if isinstance(ranker, Best):
-        ratings = [each.expected(position.rules.scoring)[mover] for each in outlooks]
-    else:
-        ratings = ranker.ratings(view, Rng(seed))
+    found = evaluator.moves(view)
+    if not isinstance(ranker, Best):
+        ratings = dict(zip(moves, ranker.ratings(view, Rng(seed)), strict=True))
+        found.sort(key=lambda each: (-ratings[each.move], moves.index(each.move)))
     was = exposure(position, mover)
-    order = sorted(range(len(moves)), key=lambda index: -ratings[index])
-    choices = (_choice(position, mover, moves[index], outlooks[index], was) for index in order)
-    return Advice(position, mover, roll, tuple(choices))
+    choices = (_choice(position, mover, each, was) for each in found)
+    return Advice(position, mover, roll, tuple(choices), evaluator.source)
 
 
-def _choice(
-    before: Position, mover: int, move: Move, outlook: Outlook, was: dict[int, float]
-) -> Choice:
-    after = before.after(mover, move)
+def _choice(before: Position, mover: int, found: EvaluatedMove, was: dict[int, float]) -> Choice:
+    move, after, evaluation = found.move, found.after.position, found.evaluation
     now = exposure(after, mover)
     return Choice(
         move=move,
         position=after,
-        chance=outlook.chances[mover],
-        expected_figures=outlook.figures[mover],
-        standard_error=outlook.errors[mover] if outlook.errors else None,
+        chance=evaluation.chances[mover],
+        expected_figures=evaluation.figures[mover],
+        standard_error=evaluation.errors[mover] if evaluation.errors else None,
         reason=reason(before, mover, move, was, now),
         captures=tuple(before.captures(mover, move)),
         risks=tuple(now[place] for place in after.figures[mover]),
+        expected_score=evaluation.scores[mover],
     )

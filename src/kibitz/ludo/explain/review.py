@@ -1,7 +1,7 @@
 """Luck told from skill: a game's result, split between the dice and the moves.
 
-A player's **prospect** is their winning chance, or under `scoring=figures` the figures that they
-can expect in the goal. Each roll changes it twice:
+A player's **equity** is their expected score: their winning chance, unless figures or places are
+scored. Each roll changes it twice:
 
 luck      from before the roll to after it, if it is played as well as it can be
 mistake   from there to after the move that was made
@@ -12,43 +12,56 @@ So the start, the luck, a player's own mistakes and those of the others add up t
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import fsum
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from kibitz.core.runtime import progress
-from kibitz.ludo.exact.table import open_table
-from kibitz.ludo.learned.evaluation import outlook
+from kibitz.ludo.explain.evaluator import Evaluator
 from kibitz.ludo.rules.notation import Move
-from kibitz.ludo.rules.presets import Rules
 from kibitz.ludo.rules.state import View
 
-Prospects = tuple[float, ...]  # by player
+Equities = tuple[float, ...]  # by player
 
-COSTLIEST = 5
+COSTLIEST, WEIGHTIEST = 5, 3
 NOTICEABLE = 0.0005  # a smaller loss would be listed as 0.0 points
 
 
-class Judge:
-    """Everyone's prospects: by the solved table if one is stored, else by the value function."""
+class ReviewedRollJson(TypedDict):
+    number: int
+    player: int
+    roll: list[int]
+    move: str
+    best: str
+    choices: int
+    luck: float
+    loss: float
+    after_roll: list[float]
+    after_move: list[float]
 
-    def __init__(self, rules: Rules) -> None:
-        self.table = open_table(rules)
 
-    def prospects(self, view: View) -> Prospects:
-        """Before the mover's dice fall."""
-        if self.table is None:
-            return outlook(view.position, view.mover, view.streak).expected(view.rules.scoring)
-        mover = view.mover or 0
-        chance = self.table.probe(view.position, mover, view.streak)
-        return (chance, 1 - chance) if mover == 0 else (1 - chance, chance)
+class AccountJson(TypedDict):
+    start: float
+    luck: float
+    mistakes: float
+    gifts: float
+    result: float
+    choices: int
+    costliest: list[int]
+    weightiest: list[int]
 
-    def options(self, view: View) -> list[tuple[Move, Prospects]]:
-        """Each move of the roll with what it leaves, the mover's best first."""
-        options = [(move, self.prospects(view.after(move))) for move in view.moves()]
-        return sorted(options, key=lambda option: -option[1][view.roller])
+
+class ReviewJson(TypedDict):
+    scoring: str
+    exact: bool
+    finished: bool
+    start: list[float]
+    accounts: list[AccountJson]
+    costliest: list[int]
+    moves: list[ReviewedRollJson]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ReviewedRoll:
     """One roll and its move."""
 
     number: int  # from 1
@@ -56,9 +69,9 @@ class Verdict:
     move: Move
     best: Move
     choices: int
-    before: Prospects
-    after_roll: Prospects
-    after_move: Prospects
+    before: Equities
+    after_roll: Equities
+    after_move: Equities
 
     @property
     def luck(self) -> float:
@@ -68,7 +81,7 @@ class Verdict:
     def loss(self) -> float:
         return self.after_roll[self.player] - self.after_move[self.player]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ReviewedRollJson:
         return {
             "number": self.number,
             "player": self.player,
@@ -91,7 +104,7 @@ class Account:
     luck: float  # of everyone's dice
     mistakes: float
     gifts: float  # what the others' mistakes did for this player
-    result: float  # the score; in an unfinished game, the prospect
+    result: float  # the score; in an unfinished game, the equity
     choices: int  # rolls with more than one move
 
 
@@ -111,61 +124,79 @@ class Review:
     scoring: str
     exact: bool  # judged by a solved table
     finished: bool
-    start: Prospects
-    moves: tuple[Verdict, ...]
+    start: Equities
+    moves: tuple[ReviewedRoll, ...]
 
     @property
     def accounts(self) -> tuple[Account, ...]:
         """Each player's result, split into luck and mistakes."""
         return tuple(map(self._account, range(len(self.start))))
 
-    def costliest(self, player: int | None = None, count: int = COSTLIEST) -> list[Verdict]:
+    def costliest(self, player: int | None = None, count: int = COSTLIEST) -> list[ReviewedRoll]:
         """The worst mistakes, of one player or of all."""
         faults = [v for v in self.moves if v.loss >= NOTICEABLE and player in (None, v.player)]
-        return sorted(faults, key=lambda verdict: -verdict.loss)[:count]
+        return sorted(faults, key=lambda roll: -roll.loss)[:count]
 
-    def to_json(self) -> dict[str, Any]:
-        """The accounts, and everyone's prospects after every roll and move."""
+    def weightiest(self, player: int | None = None) -> list[ReviewedRoll]:
+        """The rolls, anyone's, that did most for or against a player, or else their thrower."""
+
+        def swing(roll: ReviewedRoll) -> float:
+            return roll.luck if player is None else roll.after_roll[player] - roll.before[player]
+
+        return sorted(self.moves, key=lambda roll: -abs(swing(roll)))[:WEIGHTIEST]
+
+    def to_json(self) -> ReviewJson:
+        """The accounts, and everyone's equity after every roll and move."""
         return {
             "scoring": self.scoring,
             "exact": self.exact,
             "finished": self.finished,
             "start": list(self.start),
             "accounts": [
-                {**vars(account), "costliest": [v.number for v in self.costliest(player)]}
+                {
+                    "start": account.start,
+                    "luck": account.luck,
+                    "mistakes": account.mistakes,
+                    "gifts": account.gifts,
+                    "result": account.result,
+                    "choices": account.choices,
+                    "costliest": [roll.number for roll in self.costliest(player)],
+                    "weightiest": [roll.number for roll in self.weightiest(player)],
+                }
                 for player, account in enumerate(self.accounts)
             ],
-            "costliest": [verdict.number for verdict in self.costliest()],
-            "moves": [verdict.to_json() for verdict in self.moves],
+            "costliest": [roll.number for roll in self.costliest()],
+            "moves": [roll.to_json() for roll in self.moves],
         }
 
     def _account(self, player: int) -> Account:
-        own = [verdict for verdict in self.moves if verdict.player == player]
-        others = [verdict for verdict in self.moves if verdict.player != player]
+        own = [roll for roll in self.moves if roll.player == player]
+        others = [roll for roll in self.moves if roll.player != player]
         return Account(
             start=self.start[player],
             luck=fsum(v.after_roll[player] - v.before[player] for v in self.moves),
-            mistakes=fsum(verdict.loss for verdict in own),
+            mistakes=fsum(roll.loss for roll in own),
             gifts=fsum(v.after_move[player] - v.after_roll[player] for v in others),
             result=(self.moves[-1].after_move if self.moves else self.start)[player],
-            choices=sum(verdict.choices > 1 for verdict in own),
+            choices=sum(roll.choices > 1 for roll in own),
         )
 
 
 def review(states: Sequence[View], moves: Sequence[Move]) -> Review:
     """Judge a game; `states` has the first state and the one after each move."""
-    rules = states[0].rules
-    judge, verdicts = Judge(rules), []
-    start = before = judge.prospects(states[0])
+    evaluator, rolls = Evaluator(rules := states[0].rules), []
+    start = before = evaluator.position(states[0]).scores
     with progress.task("Reviewing", len(moves)) as advance:
         for number, (state, move) in enumerate(zip(states, moves, strict=False), 1):
-            options = judge.options(replace(state, roll=move.roll))
-            (best, after_roll), after = options[0], judge.prospects(states[number])
-            if after[state.roller] == after_roll[state.roller]:
+            options, mover = evaluator.moves(replace(state, roll=move.roll)), state.roller
+            played = next(o for o in options if o.after.position == states[number].position)
+            best, after_roll = options[0].move, options[0].evaluation.scores
+            after = played.evaluation.scores
+            if after[mover] == after_roll[mover]:
                 best, after_roll = move, after  # as good as any, so no gift to anyone either
-            turn = number, state.roller, move, best, len(options)
-            verdicts.append(Verdict(*turn, before, after_roll, after))
+            turn = number, mover, move, best, len(options)
+            rolls.append(ReviewedRoll(*turn, before, after_roll, after))
             before = after
             advance(1)
-    finished = states[-1].mover is None
-    return Review(rules.scoring, judge.table is not None, finished, start, tuple(verdicts))
+    exact, finished = evaluator.source == "table", states[-1].mover is None
+    return Review(rules.scoring, exact, finished, start, tuple(rolls))

@@ -1,4 +1,4 @@
-"""Each player's prospects, by the learned value function."""
+"""The search and rollouts, for Python."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -9,96 +9,102 @@ from kibitz.core.chance import derive
 from kibitz.core.errors import check_range
 from kibitz.core.native.jit import kernel
 from kibitz.core.runtime import progress
-from kibitz.ludo.learned.expectimax import DEEPEST, Desk, look_ahead
+from kibitz.ludo.learned.expectimax import DEEPEST, Search, best_move, look_ahead
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import FIGURES, WIN, Network, new_network, new_outlook
-from kibitz.ludo.learned.selfplay import Course, play_out
-from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.rules.engine import OVER
+from kibitz.ludo.learned.network import SCORE, Network
+from kibitz.ludo.learned.selfplay import Trajectory, play_out
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import Turn
+from kibitz.ludo.rules.notation import both_dice
 from kibitz.ludo.rules.position import Position, array_of, board_of
-from kibitz.ludo.rules.presets import check_turn
+from kibitz.ludo.rules.presets import Rules
+from kibitz.ludo.rules.state import View
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """Each player's winning chance, and the figures that they can expect to bring to the goal."""
+class Evaluation:
+    """Each player's winning chance, expected figures in the goal, and expected score."""
 
     chances: tuple[float, ...]
     figures: tuple[float, ...]
+    scores: tuple[float, ...]
     errors: tuple[float, ...] | None = None  # after rollouts: standard errors, of the score
 
     @classmethod
-    def of(cls, values: Floats, players: int, errors: tuple[float, ...] | None = None) -> Self:
-        rows = values[:, :players].tolist()
-        return cls(tuple(rows[WIN]), tuple(rows[FIGURES]), errors)
+    def of(cls, values: Floats, rules: Rules, errors: tuple[float, ...] | None = None) -> Self:
+        """Corrections for luck or depth can carry a near-certain result just past its bounds."""
+        tops = [
+            [1],
+            [rules.figures_each],
+            [rules.figures_each if rules.scoring == "figures" else 1],
+        ]
+        chances, figures, scores = map(tuple, values[:, : rules.players].clip(0, tops).tolist())
+        return cls(chances, figures, scores, errors)
 
-    def expected(self, scoring: str) -> tuple[float, ...]:
-        """Each player's expected score."""
-        return self.figures if scoring == "figures" else self.chances
-
-    def to_json(self) -> dict[str, Any]:
-        return {key: value and list(value) for key, value in vars(self).items()}
-
-
-def chances(
-    position: Position, mover: int | None = 0, streak: int = 0, depth: int = 1
-) -> tuple[float, ...]:
-    """Each player's chance of winning, just before `mover` rolls, if all play well.
-
-    >>> ahead, behind = chances(Position("30 41 42 43 / -1 -1 5 43", "madn"))
-    >>> ahead > 0.9 > behind
-    True
-    """
-    return outlook(position, mover, streak, depth).chances
+    @classmethod
+    def final(cls, position: Position, errors: tuple[float, ...] | None = None) -> Self:
+        variant, board = position.rules.variant, board_of(position)
+        players = range(variant.players)
+        return cls(
+            tuple(float(engine.has_won(variant, board, player)) for player in players),
+            tuple(float(position.in_goal(player)) for player in players),
+            tuple(engine.score(variant, board, player) for player in players),
+            errors,
+        )
 
 
-def outlook(
-    position: Position,
-    mover: int | None = 0,
-    streak: int = 0,
-    depth: int = 1,
-    network: Network | None = None,
-) -> Outlook:
-    """The prospects just before `mover` rolls, averaged over the next `depth` rolls."""
+def evaluate_view(view: View, network: Network, depth: int = 1) -> Evaluation:
+    """Just before the mover rolls, averaged over the next `depth` rolls."""
     check_range("depth", depth, 0, DEEPEST)
-    rules, mover, values = position.rules, _roller(position, mover, streak), new_outlook()
-    board = array_of(position)
-    if network is None:
-        network = new_network(load_weights(rules))
-    _look_ahead((rules.law, network, board, mover, streak, depth, Desk.new(), values))
-    return Outlook.of(values, rules.players)
+    if view.mover is None:
+        return Evaluation.final(view.position)
+    search, turn = Search.new(), (view.mover, view.streak, 0, 0)
+    _search(view.rules.variant, network, array_of(view.position), turn, depth, True, search)
+    return Evaluation.of(search.root_values[0], view.rules)
+
+
+def choose_move(view: View, network: Network, depth: int) -> int:
+    """The index of the best of `view.moves()`."""
+    board = array_of(view.position)
+    return _search(view.rules.variant, network, board, _turn(view), depth, False, Search.new())
+
+
+def evaluate_each_move(view: View, network: Network, depth: int) -> tuple[list[Evaluation], int]:
+    """What each of `view.moves()` leaves, and the index of the best."""
+    search, board = Search.new(), array_of(view.position)
+    best = _search(view.rules.variant, network, board, _turn(view), depth, True, search)
+    return [
+        Evaluation.final(then.position) if then.mover is None else Evaluation.of(values, view.rules)
+        for then, values in zip(map(view.after, view.moves()), search.root_values, strict=False)
+    ], best
+
+
+def _turn(view: View) -> Turn:
+    return view.roller, view.streak, *both_dice(view.roll or view.moves()[0].roll)
 
 
 @kernel(allocates=False)
-def _look_ahead(arguments: tuple[Any, ...]) -> None:
-    """Python's way in to the search."""
-    look_ahead(*arguments)
+def _search(
+    variant: Any, network: Any, board: Any, turn: Turn, depth: int, every_move: bool, search: Any
+) -> int:
+    """Python's one way in, which is compiled once. A turn without dice is still to be rolled."""
+    if turn[2]:
+        return best_move(variant, network, board, turn, depth, every_move, search)
+    look_ahead(variant, network, board, turn[0], turn[1], depth, search, search.root_values[0])
+    return 0
 
 
-def rolled_out(
-    position: Position, mover: int | None, streak: int, games: int, seed: int, network: Network
-) -> Outlook:
-    """The prospects as the mean of two or more games played to the end."""
-    rules, mover = position.rules, _roller(position, mover, streak)
-    if mover == OVER:
-        exact = outlook(position, None)
-        return Outlook(exact.chances, exact.figures, (0.0,) * rules.players)
-    results, desk, course = np.zeros((games, 2, 4), np.float32), Desk.new(), Course.new()
-    course.boards[0], course.turns[0] = board_of(position), (mover, streak)
+def roll_out(view: View, network: Network, games: int, seed: int) -> Evaluation:
+    """The mean of two or more games played to the end."""
+    rules = view.rules
+    if view.mover is None:
+        return Evaluation.final(view.position, (0.0,) * rules.players)
+    results, search, game = np.zeros((games, 3, 4), np.float32), Search.new(), Trajectory.new()
+    game.boards[0], game.turns[0] = board_of(view.position), (view.mover, view.streak)
     with progress.task("Rolling out", games) as advance:
-        for game in range(games):
-            play_out(rules.law, network, derive(seed, game), 1.0, desk, course)
-            results[game] = course.hindsight[0]
+        for number in range(games):
+            play_out(rules.variant, network, derive(seed, number), 1.0, search, game)
+            results[number] = game.returns[0]
             advance(1)
-    scores = results[:, rules.law.count_figures, : rules.players]
-    errors = scores.std(axis=0, ddof=1, dtype=np.float64) / games**0.5
-    # Taking the luck off can carry a near-certain result just past its bounds.
-    mean = results.mean(axis=0, dtype=np.float64).clip(0, [[1], [rules.figures_each]])
-    return Outlook.of(mean, rules.players, tuple(errors.tolist()))
-
-
-def _roller(position: Position, mover: int | None, streak: int) -> int:
-    if position.winner is not None:
-        return OVER
-    check_turn(position.rules, roller := OVER if mover is None else mover, streak)
-    return roller
+    errors = results[:, SCORE, : rules.players].std(axis=0, ddof=1, dtype=np.float64) / games**0.5
+    return Evaluation.of(results.mean(axis=0, dtype=np.float64), rules, tuple(errors.tolist()))

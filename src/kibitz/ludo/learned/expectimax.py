@@ -2,6 +2,9 @@
 
 Every roll is tried, and each player answers it with the move that the value function likes best
 for them. Only that move is searched further, so a roll deeper costs up to 6 or 21 times as much.
+
+At the root, a move filter spends the time where the choice is in doubt, as backgammon programs
+do: moves that are plainly worse are not searched, and a close call is searched one roll deeper.
 """
 
 from typing import Annotated, Any
@@ -9,142 +12,238 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import Network, evaluate
+from kibitz.ludo.learned.network import SCORE, Network, evaluate
 from kibitz.ludo.rules.engine import (
+    BY_FIGURES,
     MOST_MOVES,
     OVER,
     PASS,
     Board,
-    Law,
+    Turn,
+    Variant,
     distinct_rolls,
     legal_moves,
     make_move,
     next_roller,
+    next_streak,
     nth_roll,
 )
 
 Integers = NDArray[np.int64]
-Turn = tuple[int, int, int, int]  # the mover, their streak, and both dice
 
 DEEPEST = 4  # rolls of look-ahead
 MOST_ROLLS = 21
-TRIAL = DEEPEST + 1
+TRIAL, ROOT = DEEPEST + 1, DEEPEST + 2
+# The filter's margins, in log-odds, for two players. With more, all moves differ less.
+PLAINLY_WORSE, CLOSE_CALL = 0.08, 0.03
 
 
-class Desk(Struct):
+class Search(Struct):
     """Room for a search. One thread uses one."""
 
     moves: Annotated[Integers, np.int64, MOST_MOVES]
-    outlooks: Annotated[Floats, np.float32, MOST_MOVES, 2, 4]  # after each of the moves
-    # The line that the search is in, a board for each roll ahead; and then one to try moves on.
-    boards: Annotated[NDArray[np.int8], np.int8, TRIAL + 1, 4, 4]
+    values: Annotated[Floats, np.float32, MOST_MOVES, 3, 4]  # after each of the moves
+    root_moves: Annotated[Integers, np.int64, MOST_MOVES]
+    root_values: Annotated[Floats, np.float32, MOST_MOVES, 3, 4]
+    correction: Annotated[Floats, np.float32, 3, 4]
+    # The line that the search is in, a board for each roll ahead; and then two to try moves on.
+    boards: Annotated[NDArray[np.int8], np.int8, ROOT + 1, 5, 4]
     turns: Annotated[Integers, np.int64, DEEPEST, 4]  # mover, streak, next roll, ways to get here
     ways: Annotated[Integers, np.int64, DEEPEST, MOST_ROLLS]
+    passes: Annotated[Integers, np.int64, 4]  # the first unplayable roll, by the streak it leaves
 
 
 @kernel(inline=True, allocates=False)
 def copy(source: Any, target: Any) -> None:
-    """Copy a board or an outlook. Slice assignment takes seconds to compile."""
+    """Copy a board, or values. Slice assignment takes seconds to compile."""
     for row in range(len(source)):
         for column in range(4):
             target[row, column] = source[row, column]
 
 
 @kernel(inline=True, allocates=False)
-def blend(outlook: Floats, kept: float, other: Floats, added: float) -> None:
-    for row in range(2):
+def blend(values: Floats, kept: float, other: Floats, added: float) -> None:
+    for row in range(3):
         for player in range(4):
-            outlook[row, player] = kept * outlook[row, player] + added * other[row, player]
+            values[row, player] = kept * values[row, player] + added * other[row, player]
 
 
 @kernel(inner=True, allocates=False)
-def play_into(law: Law, board: Board, turn: Turn, move: int, to: Board) -> tuple[int, int]:
+def play_into(variant: Variant, board: Board, turn: Turn, move: int, to: Board) -> tuple[int, int]:
     """Write the board that a move leaves, and return who rolls next, with their streak."""
-    mover, streak, first, second = turn
     copy(board, to)
-    captured = make_move(law, to, mover, move)
-    return next_roller(law, to[mover], mover, streak, first, second, move, captured)
+    return next_roller(variant, to, turn, move, make_move(variant, to, turn[0], move))
 
 
 @kernel(inner=True, allocates=False)
-def weigh(law: Law, network: Network, board: Board, turn: Turn, desk: Desk) -> tuple[int, int]:
-    """Put a roll's moves, or the pass, on the desk with their outlooks.
+def evaluate_moves(
+    variant: Variant, network: Network, board: Board, turn: Turn, search: Search
+) -> tuple[int, int]:
+    """Write a roll's `moves`, or the pass, with their `values` by the network alone.
 
     Returns how many there are, and the index of the first that is best for the mover.
     """
     mover, streak, first, second = turn
-    count, best = legal_moves(law, board, mover, streak, first, second, desk.moves), 0
+    count, best = legal_moves(variant, board, mover, streak, first, second, search.moves), 0
     if count == 0:
-        count, desk.moves[0] = 1, PASS
-    scores = desk.outlooks[:, law.count_figures, mover]
+        count, search.moves[0] = 1, PASS
+    scores, after = search.values[:, SCORE, mover], search.boards[TRIAL]
     for index in range(count):
-        roller, then = play_into(law, board, turn, desk.moves[index], desk.boards[TRIAL])
-        evaluate(law, network, desk.boards[TRIAL], roller, then, desk.outlooks[index])
+        roller, then = play_into(variant, board, turn, search.moves[index], after)
+        evaluate(variant, network, after, roller, then, search.values[index])
         best = index if scores[index] > scores[best] else best
     return count, best
 
 
 @kernel(inner=True, allocates=False)
-def _count_ways(law: Law, desk: Desk, level: int) -> None:
+def _count_ways(variant: Variant, search: Search, level: int) -> None:
     """Rolls that cannot be played, and that have the same sequel, count as the first of them."""
-    board, mover, streak = desk.boards[level], desk.turns[level, 0], desk.turns[level, 1]
-    ways, keeping, losing = desk.ways[level], -1, -1
-    for roll in range(distinct_rolls(law)):
-        first, second, own_ways = nth_roll(law, roll)
+    board, mover, streak = search.boards[level], search.turns[level, 0], search.turns[level, 1]
+    ways, passes = search.ways[level], search.passes
+    passes[0] = passes[1] = passes[2] = passes[3] = MOST_ROLLS
+    for roll in range(distinct_rolls(variant)):
+        first, second, own_ways = nth_roll(variant, roll)
         ways[roll], counts_as = 0, roll
-        if legal_moves(law, board, mover, streak, first, second, desk.moves) == 0:
-            if next_roller(law, board[mover], mover, streak, first, second, PASS, 0)[0] == mover:
-                counts_as = keeping = roll if keeping < 0 else keeping
-            else:
-                counts_as = losing = roll if losing < 0 else losing
+        if legal_moves(variant, board, mover, streak, first, second, search.moves) == 0:
+            then = next_streak(variant, board[mover], streak, first, second, PASS, 0)
+            counts_as = passes[then] = min(passes[then], roll)
         ways[counts_as] += own_ways
 
 
 @kernel(inner=True, allocates=False)
 def look_ahead(
-    law: Law,
+    variant: Variant,
     network: Network,
     board: Board,
     mover: int,
     streak: int,
     depth: int,
-    desk: Desk,
-    outlook: Floats,
+    search: Search,
+    values: Floats,
 ) -> None:
-    """The outlook just before `mover` rolls, averaged over the next `depth` rolls."""
+    """The values just before `mover` rolls, averaged over the next `depth` rolls."""
     if depth == 0 or mover == OVER:
-        evaluate(law, network, board, mover, streak, outlook)
+        evaluate(variant, network, board, mover, streak, values)
         return
-    boards, turns, sides = desk.boards, desk.turns, 6 if law.dice == 1 else 36
+    boards, turns, sides = search.boards, search.turns, 6 if variant.dice == 1 else 36
     copy(board, boards[0])
     turns[0, 0], turns[0, 1], turns[0, 2], turns[0, 3] = mover, streak, 0, 1
-    blend(outlook, 0.0, outlook, 0.0)
+    blend(values, 0.0, values, 0.0)
     level = 0
     while level >= 0:  # a loop, since numba cannot safely cache a recursive function
         mover, streak, roll = turns[level, 0], turns[level, 1], turns[level, 2]
-        if roll == distinct_rolls(law):
+        if roll == distinct_rolls(variant):
             level -= 1
             continue
         if roll == 0:
-            _count_ways(law, desk, level)
+            _count_ways(variant, search, level)
         turns[level, 2] += 1
-        ways = turns[level, 3] * desk.ways[level, roll]
+        ways = turns[level, 3] * search.ways[level, roll]
         if ways == 0:
             continue
-        first, second, _ = nth_roll(law, roll)
+        first, second, _ = nth_roll(variant, roll)
         turn, chance = (mover, streak, first, second), ways / sides ** (level + 1)
-        count, best = weigh(law, network, boards[level], turn, desk)
-        roller, then = play_into(law, boards[level], turn, desk.moves[best], boards[level + 1])
-        # A whim is any of the moves. What it costs is judged here, however deep the search goes.
-        whim = chance * network.whims[mover]
-        for index in range(count):
-            blend(outlook, 1.0, desk.outlooks[index], whim / count)
+        count, best = evaluate_moves(variant, network, boards[level], turn, search)
+        move = search.moves[best]
+        roller, then = play_into(variant, boards[level], turn, move, boards[level + 1])
+        # What a move at random costs is judged here, however deep the search goes.
+        at_random = chance * network.epsilons[mover]
+        for index in range(count if at_random else 0):
+            blend(values, 1.0, search.values[index], at_random / count)
         stops = level + 1 == depth or roller == OVER
-        blend(outlook, 1.0, desk.outlooks[best], chance * stops - whim)
+        blend(values, 1.0, search.values[best], chance * stops - at_random)
         if not stops:
             level += 1
             turns[level, 0], turns[level, 1] = roller, then
             turns[level, 2], turns[level, 3] = 0, ways
+
+
+@kernel(inline=True, allocates=False)
+def _best_of(scores: Floats, moves: int) -> int:
+    best = lowest(moves)
+    while moves:
+        best = lowest(moves) if scores[lowest(moves)] > scores[best] else best
+        moves &= moves - 1
+    return best
+
+
+@kernel(inline=True, allocates=False)
+def _filter(variant: Variant, scores: Floats, moves: int, margin: float) -> int:
+    """Those of a set of moves that are within a margin of the best of them."""
+    best, kept = scores[_best_of(scores, moves)], 0
+    top = variant.figures if variant.scoring == BY_FIGURES else 1
+    least = best - margin / (variant.players - 1) * max(best * (1 - best / top), 0.0)
+    while moves:
+        kept |= (scores[lowest(moves)] >= least) << lowest(moves)
+        moves &= moves - 1
+    return kept
+
+
+@kernel(inner=True, allocates=False)
+def _search_move(
+    variant: Variant,
+    network: Network,
+    board: Board,
+    turn: Turn,
+    index: int,
+    depth: int,
+    search: Search,
+) -> bool:
+    """Write one of the `root_values`. False if they are exact, because the move ends the game."""
+    after = search.boards[ROOT]
+    roller, streak = play_into(variant, board, turn, search.root_moves[index], after)
+    look_ahead(variant, network, after, roller, streak, depth, search, search.root_values[index])
+    return roller != OVER
+
+
+@kernel(inner=True, allocates=False)
+def best_move(
+    variant: Variant,
+    network: Network,
+    board: Board,
+    turn: Turn,
+    depth: int,
+    every_move: bool,
+    search: Search,
+) -> int:
+    """The index of the best move of a roll.
+
+    With `every_move` the choice is the same, and each move's `root_values` are written too.
+    """
+    count, best = evaluate_moves(variant, network, board, turn, search)
+    values, scores = search.root_values, search.root_values[:, SCORE, turn[0]]
+    for index in range(count):
+        search.root_moves[index] = search.moves[index]
+        copy(search.values[index], values[index])
+    if depth == 0:
+        return best
+    candidates = _filter(variant, scores, (1 << count) - 1, PLAINLY_WORSE * depth)
+    if candidates == 1 << best and not every_move:
+        return best
+    for index in range(count):
+        if every_move or candidates >> index & 1:
+            _search_move(variant, network, board, turn, index, depth, search)
+    best = _best_of(scores, candidates)
+
+    close = _filter(variant, scores, candidates, CLOSE_CALL)
+    if close != 1 << best and variant.dice == 1 and depth < DEEPEST:
+        # Only the differences are taken from the deeper search, so that all values stay on a par.
+        copy(values[best], search.correction)
+        if _search_move(variant, network, board, turn, best, depth + 1, search):
+            blend(search.correction, 1.0, values[best], -1.0)
+            blend(values[best], 1.0, search.correction, 1.0)
+            for index in range(count):
+                is_rival = index != best and close >> index & 1
+                if is_rival and _search_move(
+                    variant, network, board, turn, index, depth + 1, search
+                ):
+                    blend(values[index], 1.0, search.correction, 1.0)
+            best = _best_of(scores, close)
+    for index in range(count):
+        if scores[index] > scores[best]:  # it was filtered out, and must not come first now
+            copy(values[best], values[index])
+    return best

@@ -1,21 +1,22 @@
-"""Fitting the network's weights to lessons, by Adam on cross-entropy.
+"""Fitting the network's weights to samples, by Adam on cross-entropy.
 
-blame   the gradient of the loss at a layer
-slopes  its gradient at the weights, summed over some lessons
+delta       the gradient of the loss at a layer
+gradients   its gradient at the weights, summed over some samples
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chance import Rng
+from kibitz.core.learning.adam import Adam
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.vectors import aligned_zeros
 from kibitz.ludo.learned.features import (
+    COUNT_FIGURES,
     DISTANCE,
-    FIGURE_FACTS,
+    FIGURE_INPUTS,
     FIGURE_SCALES,
     PLAYER,
-    PLAYER_FACTS,
     PROGRESS,
     SCALE,
 )
@@ -23,158 +24,193 @@ from kibitz.ludo.learned.layers import (
     UNITS,
     Floats,
     Layer,
-    before_rectifying,
     dot,
     load,
     plus,
     scaled,
+    squareplus_backward,
     store,
 )
 from kibitz.ludo.learned.network import (
-    FACTS_TO_FIGURE,
+    FEATURES_TO_FIGURE,
     FIGURE_SUM,
     FIGURES,
     FIGURES_TO_OWN,
+    HEAD,
+    HEAD_BIAS,
     MEAN,
-    MEAN_TO_RANK,
+    MEAN_TO_HEAD,
     OUTPUTS,
     OWN,
-    OWN_TO_RANK,
+    OWN_TO_HEAD,
     PLAYER_TO_FIGURE,
     PLAYER_TO_OWN,
-    RANK,
-    RANK_BIAS,
     ROWS,
+    SCORE,
     WIN,
     Network,
     evaluate,
+    new_network,
+    team_strength,
 )
-from kibitz.ludo.rules.engine import Law, in_goal
+from kibitz.ludo.rules.engine import BY_PLACES, RANKS, Board, Variant, count_finished, in_goal
 
-FIGURES_MATTER = 0.3  # beside the winning chance
+FIGURES_WEIGHT = 0.3  # in the loss, beside the winning chance
+WIN_WEIGHT = 0.3  # beside the places, where those are scored
 KNOT = 8  # squares
 FINE_RATE = 0.3
 
 
 @kernel(inline=True, allocates=False)
-def _add(slopes: Floats, row: int, blame: Layer, amount: float) -> None:
-    store(slopes, row, plus(load(slopes, row), blame, amount))
+def _add(gradients: Floats, row: int, delta: Layer, amount: float) -> None:
+    store(gradients, row, plus(load(gradients, row), delta, amount))
 
 
 @kernel(inline=True, allocates=False)
-def _to_facts(blame: Layer, network: Network, rows: int, subject: int, slopes: Floats) -> None:
-    facts = network.facts
-    for index in range(facts.counts[subject]):
-        _add(slopes, rows + facts.numbers[subject, index], blame, facts.amounts[subject, index])
+def _sparse_backward(
+    delta: Layer, network: Network, rows: int, subject: int, gradients: Floats
+) -> None:
+    features = network.features
+    for index in range(features.counts[subject]):
+        _add(
+            gradients,
+            rows + features.indices[subject, index],
+            delta,
+            features.values[subject, index],
+        )
 
 
 @kernel(inline=True, allocates=False)
-def _to_layer(blame: Layer, network: Network, rows: int, source: int, slopes: Floats) -> Layer:
-    """Returns the blame that passes to the source, whose layer it overwrites."""
+def _dense_backward(
+    delta: Layer, network: Network, rows: int, source: int, gradients: Floats
+) -> Layer:
+    """Returns the delta that passes to the source, whose layer it overwrites."""
     for unit in range(UNITS):
-        _add(slopes, rows + unit, blame, network.layers[source, unit])
-        network.layers[source, unit] = dot(blame, load(network.weights, rows + unit))
+        _add(gradients, rows + unit, delta, network.layers[source, unit])
+        network.layers[source, unit] = dot(delta, load(network.weights, rows + unit))
     return load(network.layers, source)
 
 
 @kernel(inner=True, allocates=False)
-def _backpropagate(law: Law, network: Network, errors: Floats, slopes: Floats) -> None:
-    """Add to the slopes, given the errors of the outputs that the network has just made."""
+def _backpropagate(
+    variant: Variant, network: Network, board: Board, errors: Floats, gradients: Floats
+) -> None:
+    """Add to the gradients, given the errors of the outputs that the network has just made."""
     weights, layers = network.weights, network.layers
-    nothing = at_ranks = scaled(load(weights, RANK_BIAS), 0.0)
-    for player in range(law.players):
-        own, rank, blame = load(layers, OWN + player), load(layers, RANK + player), nothing
+    nothing = at_heads = scaled(load(weights, HEAD_BIAS), 0.0)
+    for player in range(variant.players):
+        if board[RANKS, player]:
+            continue
+        own, head, delta = load(layers, OWN + player), load(layers, HEAD + player), nothing
         for output in range(2):
-            _add(slopes, OUTPUTS + output, plus(rank, own, 1.0), errors[output, player])
-            blame = plus(blame, load(weights, OUTPUTS + output), errors[output, player])
-        at_rank = before_rectifying(blame, rank)
-        at_ranks = plus(at_ranks, at_rank, 1.0)
-        blame = plus(blame, _to_layer(at_rank, network, OWN_TO_RANK, OWN + player, slopes), 1.0)
+            _add(gradients, OUTPUTS + output, plus(head, own, 1.0), errors[output, player])
+            delta = plus(delta, load(weights, OUTPUTS + output), errors[output, player])
+        at_head = squareplus_backward(delta, head)
+        at_heads = plus(at_heads, at_head, 1.0)
+        delta = plus(
+            delta, _dense_backward(at_head, network, OWN_TO_HEAD, OWN + player, gradients), 1.0
+        )
         store(layers, OWN + player, own)
-        store(layers, RANK + player, blame)  # the rank is done with, so the own blame waits here
-    _add(slopes, RANK_BIAS, at_ranks, 1.0)
-    at_mean = _to_layer(at_ranks, network, MEAN_TO_RANK, MEAN, slopes)
+        store(layers, HEAD + player, delta)  # the head is done with, so the own delta waits here
+    _add(gradients, HEAD_BIAS, at_heads, 1.0)
+    at_mean = _dense_backward(at_heads, network, MEAN_TO_HEAD, MEAN, gradients)
 
-    for player in range(law.players):
-        blame = plus(load(layers, RANK + player), at_mean, 1 / law.players)
-        at_own = before_rectifying(blame, load(layers, OWN + player))
-        _to_facts(at_own, network, PLAYER_TO_OWN, PLAYER + player, slopes)
-        blame = _to_layer(at_own, network, FIGURES_TO_OWN, FIGURE_SUM + player, slopes)
+    playing = variant.players - count_finished(board)
+    for player in range(variant.players):
+        if board[RANKS, player]:
+            continue
+        delta = plus(load(layers, HEAD + player), at_mean, 1 / playing)
+        at_own = squareplus_backward(delta, load(layers, OWN + player))
+        _sparse_backward(at_own, network, PLAYER_TO_OWN, PLAYER + player, gradients)
+        delta = _dense_backward(at_own, network, FIGURES_TO_OWN, FIGURE_SUM + player, gradients)
         shared = nothing
-        for slot in range(4 * player, 4 * player + law.figures):
-            if network.facts.counts[slot]:
-                at_figure = before_rectifying(blame, load(layers, slot))
-                _to_facts(at_figure, network, FACTS_TO_FIGURE, slot, slopes)
+        for slot in range(4 * player, 4 * player + variant.figures):
+            if network.features.counts[slot]:
+                at_figure = squareplus_backward(delta, load(layers, slot))
+                _sparse_backward(at_figure, network, FEATURES_TO_FIGURE, slot, gradients)
                 shared = plus(shared, at_figure, 1.0)
-        _to_facts(shared, network, PLAYER_TO_FIGURE, PLAYER + player, slopes)
+        _sparse_backward(shared, network, PLAYER_TO_FIGURE, PLAYER + player, gradients)
+
+
+@kernel(inline=True, allocates=False)
+def _output_errors(
+    variant: Variant, network: Network, board: Board, target: Floats, values: Floats
+) -> None:
+    """Overwrite values with the gradient of the loss at the network's two outputs."""
+    for player in range(variant.players):
+        if board[RANKS, player]:
+            continue
+        error = values[WIN, player] - target[WIN, player]
+        if variant.teams:
+            error *= team_strength(network.strengths, player) / network.strengths[player]
+        elif variant.scoring == BY_PLACES:  # the loss is that of who finishes before whom
+            beaten = (values[SCORE, player] - target[SCORE, player]) * (variant.players - 1)
+            error = WIN_WEIGHT * error + beaten
+        values[WIN, player] = error
+        values[FIGURES, player] -= target[FIGURES, player]
+        values[FIGURES, player] *= FIGURES_WEIGHT / (
+            variant.figures - in_goal(variant, board[player])
+        )
 
 
 @kernel(allocates=False)
-def add_slopes(
-    law: Law,
-    whims: Floats,
+def add_gradients(
+    variant: Variant,
+    epsilons: Floats,
     boards: NDArray[np.int8],
     turns: NDArray[np.int64],
     targets: Floats,
-    plies: tuple[int, int],
     network: Network,
     errors: Floats,
-    slopes: Floats,
+    gradients: Floats,
 ) -> None:
-    """Take a game's positions as lessons; `plies` is the first, and the step to the next."""
-    for player in range(4):
-        network.whims[player] = whims[player]
-    for ply in range(plies[0], len(targets), plies[1]):
-        evaluate(law, network, boards[ply], turns[ply, 0], turns[ply, 1], errors)
-        for player in range(law.players):
-            still_out = law.figures - in_goal(law, boards[ply, player])
-            errors[WIN, player] -= targets[ply, WIN, player]
-            errors[FIGURES, player] -= targets[ply, FIGURES, player]
-            errors[FIGURES, player] *= FIGURES_MATTER / still_out
-        _backpropagate(law, network, errors, slopes)
+    """Add the gradients of some samples."""
+    for ply in range(len(targets)):
+        for player in range(4):
+            network.epsilons[player] = epsilons[ply, player]
+        evaluate(variant, network, boards[ply], turns[ply, 0], turns[ply, 1], errors)
+        _output_errors(variant, network, boards[ply], targets[ply], errors)
+        _backpropagate(variant, network, boards[ply], errors, gradients)
 
 
-class Learner:
+class Optimiser:
     """Along each scale it learns straight lines between knots, and single squares more slowly.
 
     Squares learned only one by one would differ by more noise than two moves differ in worth.
     """
 
-    def __init__(self, rng: Rng) -> None:
-        self.network, self.slopes = Network.new(), aligned_zeros((ROWS, UNITS), np.float32)
-        noise = np.array([[rng.random() - 0.5 for _ in range(UNITS)] for _ in range(ROWS)])
-        self.network.weights[:] = noise * _first_sizes()[:, None]
-        self._lines = _lines()
+    def __init__(self, weights: Floats) -> None:
+        self.network, self.gradients = (
+            new_network(weights),
+            aligned_zeros((ROWS, UNITS), np.float32),
+        )
+        self.steps, self._lines = 0, _lines()
         self._rates = np.where(self._lines.any(axis=0), FINE_RATE, 1).astype(np.float32)[:, None]
-        self._mean, self._square = np.zeros((2, ROWS + len(self._lines), UNITS), np.float32)
-        self._steps = 0
+        self._adam = Adam((ROWS + len(self._lines), UNITS))
 
-    def learn(self, rate: float) -> None:
-        """Take one step against the slopes, and clear them."""
-        slopes = np.concatenate([self.slopes, self._lines @ self.slopes])
-        self.slopes[:] = 0
-        self._steps += 1
-        # The tiny floor keeps the averages from decaying into subnormal numbers, which are slow.
-        self._mean += 0.1 * (slopes - self._mean) + 1e-20
-        self._square += 0.005 * (slopes * slopes - self._square) + 1e-20
-        rate *= (1 - 0.995**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-        rows, knots = np.split(rate * self._mean / (np.sqrt(self._square) + 1e-4), [ROWS])
+    def step(self, rate: float) -> None:
+        """Take one step against the gradients, and clear them."""
+        update = self._adam.step(np.concatenate([self.gradients, self._lines @ self.gradients]))
+        self.gradients[:] = 0
+        self.steps += 1
+        rows, knots = np.split(rate * update, [ROWS])
         self.network.weights[:] -= self._rates * rows + self._lines.T @ knots
 
 
-def _first_sizes() -> Floats:
-    """How much noise each row starts with: none, for facts that are one of many."""
+def initial_weights(rng: Rng) -> Floats:
+    """Noise, except for features that are one of many."""
     sizes = np.zeros(ROWS, np.float32)
-    sizes[FACTS_TO_FIGURE + DISTANCE : FACTS_TO_FIGURE + FIGURE_FACTS] = 0.6
+    sizes[FEATURES_TO_FIGURE + DISTANCE : FEATURES_TO_FIGURE + FIGURE_INPUTS] = 0.6
     for rows in PLAYER_TO_FIGURE, PLAYER_TO_OWN:
-        sizes[rows + PROGRESS : rows + PLAYER_FACTS] = 0.3
+        sizes[rows + PROGRESS : rows + COUNT_FIGURES] = 0.3
     sizes[FIGURES_TO_OWN:OUTPUTS], sizes[OUTPUTS:] = 0.4, 0.2
-    return sizes
+    noise = np.array([rng.random() - 0.5 for _ in range(ROWS * UNITS)], np.float32)
+    return noise.reshape(ROWS, UNITS) * sizes[:, None]
 
 
 def _lines() -> Floats:
     """For each knot of each scale, its share in each row of the weights."""
-    firsts = [FACTS_TO_FIGURE + scale * SCALE for scale in range(FIGURE_SCALES)]
+    firsts = [FEATURES_TO_FIGURE + scale * SCALE for scale in range(FIGURE_SCALES)]
     knots = np.arange(0, SCALE + 1, KNOT)
     shares = np.maximum(1 - abs(np.arange(SCALE) - knots[:, None]) / KNOT, 0)
     padded = [

@@ -25,14 +25,14 @@ class _Layer(Kind):
     def scaled(self, layer: Any, amount: Any) -> Any:
         return self.emit.fmul(layer, self.spread(amount))
 
-    def rectified(self, layer: Any) -> Any:
+    def squareplus(self, layer: Any) -> Any:
         root = self.call("sqrt", self.call("fmuladd", layer, layer, self.all_of(1)))
         return self.emit.fmul(self.emit.fadd(layer, root), self.all_of(0.5))
 
-    def before_rectifying(self, blame: Any, layer: Any) -> Any:
+    def squareplus_backward(self, gradient: Any, layer: Any) -> Any:
         square = self.emit.fmul(layer, layer)
-        slope = self.emit.fdiv(square, self.emit.fadd(square, self.all_of(0.25)))
-        return self.emit.fmul(blame, slope)
+        derivative = self.emit.fdiv(square, self.emit.fadd(square, self.all_of(0.25)))
+        return self.emit.fmul(gradient, derivative)
 
     def dot(self, layer: Any, other: Any) -> Any:
         terms, half = self.emit.fmul(layer, other), UNITS
@@ -66,18 +66,18 @@ def scaled(layer: Layer, amount: float) -> Layer:
 
 
 @vectorised
-def rectified(layer: Layer) -> Layer:
-    """A rectifier without the kink.
+def squareplus(layer: Layer) -> Layer:
+    """A rectifier without the kink (Barron, 2021).
 
-    Moves differ so little that they are ranked by the network's slopes; kinks make those rough.
+    Moves differ so little that they are ranked by the network's gradient; kinks make it rough.
     """
     return scaled(layer + np.hypot(layer, 1), 0.5)
 
 
 @vectorised
-def before_rectifying(blame: Layer, layer: Layer) -> Layer:
-    """The gradient at the input of `rectified`, given that at its output, which was `layer`."""
-    return np.asarray(blame * layer**2 / (layer**2 + 0.25), np.float32)
+def squareplus_backward(gradient: Layer, layer: Layer) -> Layer:
+    """The gradient at the input of `squareplus`, given that at its output, which was `layer`."""
+    return np.asarray(gradient * layer**2 / (layer**2 + 0.25), np.float32)
 
 
 @vectorised

@@ -1,15 +1,17 @@
 """The value function: a small network with the shape of the game.
 
-Each layer is a sum of rows of weights, rectified:
+Each layer is a sum of rows of weights, through `squareplus`:
 
-figure   from the facts of one figure on the track, and those of its player
-own      from a player's facts, and the sum of their figures' layers
-rank     from a player's own layer, and the mean of everyone's
+figure   from the features of one figure on the track, and those of its player
+own      from a player's features, and the sum of their figures' layers
+head     from a player's own layer, and the mean of everyone's who still plays
 
-The last two, added, give two outputs. One, compared across the players by softmax, is the winning
-chance. The other is the share of the figures still out that will reach the goal.
+The last two, added, give two outputs. One is the share of the figures still out that will reach
+the goal. The other is the logarithm of a strength, from which all chances follow: a player
+finishes before another in proportion to their strengths (Plackett and Luce's model). A team must
+wait for both its players, so the reciprocals of their strengths add up.
 
-outlook  float[2, 4]: each player's winning chance, and their expected figures in the goal
+values   float[3, 4]: each player's winning chance, expected figures in the goal, and expected score
 """
 
 from itertools import accumulate
@@ -21,11 +23,11 @@ import numpy as np
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.features import (
-    FIGURE_FACTS,
+    FIGURE_INPUTS,
     PLAYER,
-    PLAYER_FACTS,
-    Facts,
-    describe,
+    PLAYER_INPUTS,
+    Features,
+    extract_features,
 )
 from kibitz.ludo.learned.layers import (
     UNITS,
@@ -34,38 +36,52 @@ from kibitz.ludo.learned.layers import (
     dot,
     load,
     plus,
-    rectified,
     scaled,
+    squareplus,
     store,
 )
-from kibitz.ludo.rules.engine import OVER, Board, Law, has_finished, in_goal
+from kibitz.ludo.rules.engine import (
+    BY_FIGURES,
+    BY_PLACES,
+    OVER,
+    RANKS,
+    Board,
+    Variant,
+    count_finished,
+    has_won,
+    in_goal,
+    score,
+)
 
 # The rows of the weights, by what they join.
 (
-    FACTS_TO_FIGURE,
+    FEATURES_TO_FIGURE,
     PLAYER_TO_FIGURE,
     PLAYER_TO_OWN,
     FIGURES_TO_OWN,
-    OWN_TO_RANK,
-    MEAN_TO_RANK,
-    RANK_BIAS,
+    OWN_TO_HEAD,
+    MEAN_TO_HEAD,
+    HEAD_BIAS,
     OUTPUTS,
     ROWS,
-) = accumulate((0, FIGURE_FACTS, PLAYER_FACTS, PLAYER_FACTS, UNITS, UNITS, UNITS, 1, 2))
+) = accumulate((0, FIGURE_INPUTS, PLAYER_INPUTS, PLAYER_INPUTS, UNITS, UNITS, UNITS, 1, 2))
 
 # Where the layers are kept, for learning. A figure's is at its slot; the next three are by player.
-FIGURE_SUM, OWN, RANK, MEAN, LAYERS = accumulate((16, 4, 4, 4, 1))
+FIGURE_SUM, OWN, HEAD, MEAN, LAYERS = accumulate((16, 4, 4, 4, 1))
 
-WIN, FIGURES = 0, 1
+WIN, FIGURES, SCORE = range(3)
+CONSOLATION = 0.01  # what the next place is worth, to one who plays only to be first
 
 
 class Network(Struct):
     """Weights, with room to work in, so that kernels need not allocate. One thread uses one."""
 
     weights: Annotated[Floats, np.float32, ROWS, UNITS]
-    whims: Annotated[Floats, np.float32, 4]
-    facts: Facts
+    epsilons: Annotated[Floats, np.float32, 4]
+    first_only: Annotated[bool, np.bool_]  # SCORE is then the chance to finish first
+    features: Features
     layers: Annotated[Floats, np.float32, LAYERS, UNITS]
+    strengths: Annotated[Floats, np.float32, 4]  # 0 for one who has finished
 
 
 def new_network(weights: Floats) -> Network:
@@ -75,62 +91,115 @@ def new_network(weights: Floats) -> Network:
     return network
 
 
-def new_outlook() -> Floats:
-    return np.zeros((2, 4), np.float32)
+def new_values() -> Floats:
+    return np.zeros((3, 4), np.float32)
 
 
 @kernel(inline=True, allocates=False)
-def _from_facts(total: Layer, network: Network, rows: int, subject: int) -> Layer:
-    facts = network.facts
-    for index in range(facts.counts[subject]):
-        row = load(network.weights, rows + facts.numbers[subject, index])
-        total = plus(total, row, facts.amounts[subject, index])
+def _sparse(total: Layer, network: Network, rows: int, subject: int) -> Layer:
+    features = network.features
+    for at in range(features.counts[subject]):
+        row = load(network.weights, rows + features.indices[subject, at])
+        total = plus(total, row, features.values[subject, at])
     return total
 
 
 @kernel(inline=True, allocates=False)
-def _from_layer(total: Layer, network: Network, rows: int, source: int) -> Layer:
-    for unit in range(UNITS):
+def _dense(total: Layer, network: Network, rows: int, source: int) -> Layer:
+    odd = scaled(total, 0.0)  # a second sum, so that the additions need not wait for each other
+    for unit in range(0, UNITS, 2):
         total = plus(total, load(network.weights, rows + unit), network.layers[source, unit])
-    return total
+        odd = plus(odd, load(network.weights, rows + unit + 1), network.layers[source, unit + 1])
+    return plus(total, odd, 1.0)
 
 
 @kernel(inner=True, allocates=False)
 def evaluate(
-    law: Law, network: Network, board: Board, mover: int, streak: int, outlook: Floats
+    variant: Variant, network: Network, board: Board, mover: int, streak: int, values: Floats
 ) -> None:
-    """The outlook just before `mover` rolls. That of a finished game is exact."""
-    if mover == OVER:
-        for player in range(law.players):
-            outlook[WIN, player] = has_finished(law, board[player])
-            outlook[FIGURES, player] = in_goal(law, board[player])
-        return
-    describe(law, board, mover, streak, network.whims, network.facts)
+    """The values just before `mover` rolls. What the game has already settled is exact."""
+    for player in range(variant.players):
+        values[WIN, player] = has_won(variant, board, player)
+        values[FIGURES, player] = in_goal(variant, board[player])
+        values[SCORE, player] = score(variant, board, player)
+        network.strengths[player] = 0
+    if mover != OVER:
+        extract_features(variant, board, mover, streak, network.epsilons, network.features)
+        _forward(variant, network, board, values)
+        _compare(variant, network.strengths, count_finished(board), values)
+    if network.first_only:
+        _value_first_only(variant, network.strengths, board, values)
+
+
+@kernel(inline=True, allocates=False)
+def _forward(variant: Variant, network: Network, board: Board, values: Floats) -> None:
+    """Write the strength and the expected figures of each who still plays."""
     weights, layers = network.weights, network.layers
-    bias = load(weights, RANK_BIAS)
+    bias, playing = load(weights, HEAD_BIAS), variant.players - count_finished(board)
     nothing = mean = scaled(bias, 0.0)
-    for player in range(law.players):
-        shared, figures = _from_facts(nothing, network, PLAYER_TO_FIGURE, PLAYER + player), nothing
-        for slot in range(4 * player, 4 * player + law.figures):
-            if network.facts.counts[slot]:
-                figure = rectified(_from_facts(shared, network, FACTS_TO_FIGURE, slot))
+    for player in range(variant.players):
+        if board[RANKS, player]:
+            continue
+        shared, figures = _sparse(nothing, network, PLAYER_TO_FIGURE, PLAYER + player), nothing
+        for slot in range(4 * player, 4 * player + variant.figures):
+            if network.features.counts[slot]:
+                figure = squareplus(_sparse(shared, network, FEATURES_TO_FIGURE, slot))
                 store(layers, slot, figure)
                 figures = plus(figures, figure, 1.0)
         store(layers, FIGURE_SUM + player, figures)
-        own = _from_facts(nothing, network, PLAYER_TO_OWN, PLAYER + player)
-        own = rectified(_from_layer(own, network, FIGURES_TO_OWN, FIGURE_SUM + player))
+        own = _sparse(nothing, network, PLAYER_TO_OWN, PLAYER + player)
+        own = squareplus(_dense(own, network, FIGURES_TO_OWN, FIGURE_SUM + player))
         store(layers, OWN + player, own)
-        mean = plus(mean, own, 1 / law.players)
+        mean = plus(mean, own, 1 / playing)
     store(layers, MEAN, mean)
 
-    shared, total = _from_layer(bias, network, MEAN_TO_RANK, MEAN), 0.0
-    for player in range(law.players):
-        rank = rectified(_from_layer(shared, network, OWN_TO_RANK, OWN + player))
-        store(layers, RANK + player, rank)
-        top, arrived = plus(rank, load(layers, OWN + player), 1.0), in_goal(law, board[player])
-        strength, share = dot(top, load(weights, OUTPUTS)), dot(top, load(weights, OUTPUTS + 1))
-        outlook[WIN, player] = exp(strength)
-        outlook[FIGURES, player] = arrived + (law.figures - arrived) / (1 + exp(-share))
-        total += outlook[WIN, player]
-    for player in range(law.players):
-        outlook[WIN, player] /= total
+    shared = _dense(bias, network, MEAN_TO_HEAD, MEAN)
+    for player in range(variant.players):
+        if board[RANKS, player]:
+            continue
+        head = squareplus(_dense(shared, network, OWN_TO_HEAD, OWN + player))
+        store(layers, HEAD + player, head)
+        top = plus(head, load(layers, OWN + player), 1.0)
+        network.strengths[player] = exp(dot(top, load(weights, OUTPUTS)))
+        share = 1 / (1 + exp(-dot(top, load(weights, OUTPUTS + 1))))
+        values[FIGURES, player] += (variant.figures - values[FIGURES, player]) * share
+
+
+@kernel(inline=True, allocates=False)
+def team_strength(strengths: Floats, player: int) -> float:
+    own, partner = float(strengths[player]), float(strengths[player ^ 2])
+    return 1 / (1 / own + 1 / partner) if own and partner else own + partner
+
+
+@kernel(inline=True, allocates=False)
+def _compare(variant: Variant, strengths: Floats, finished: int, values: Floats) -> None:
+    """From the strengths to the winning chances and the expected scores."""
+    total = strengths[0] + strengths[1] + strengths[2] + strengths[3]
+    for player in range(variant.players):
+        own = strengths[player]
+        if variant.teams:
+            ours = team_strength(strengths, player)
+            values[WIN, player] = ours / (ours + team_strength(strengths, player ^ 1))
+        elif not finished:
+            values[WIN, player] = own / total
+        if variant.scoring != BY_PLACES:
+            values[SCORE, player] = values[
+                FIGURES if variant.scoring == BY_FIGURES else WIN, player
+            ]
+        elif own:
+            beaten = 0.0
+            for other in range(variant.players):
+                if other != player and strengths[other]:
+                    beaten += own / (own + strengths[other])
+            values[SCORE, player] = beaten / (variant.players - 1)
+
+
+@kernel(inline=True, allocates=False)
+def _value_first_only(variant: Variant, strengths: Floats, board: Board, values: Floats) -> None:
+    total = strengths[0] + strengths[1] + strengths[2] + strengths[3]
+    for player in range(variant.players):
+        if board[RANKS, player]:
+            values[SCORE, player] = CONSOLATION ** (board[RANKS, player] - 1)
+        else:
+            chance = strengths[player] / total if total else 0.0
+            values[SCORE, player] = chance * CONSOLATION ** count_finished(board)

@@ -1,6 +1,12 @@
-"""Learning the value function from nothing, by TD(λ) on games against itself."""
+"""Learning the value function, by TD(λ) on games against itself.
+
+Each generation plays some games, and then fits the network to their positions and those of the
+generation before, shuffled. Positions of one game are too alike to learn from in the order played.
+"""
 
 import dataclasses
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
@@ -9,27 +15,37 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
 from kibitz.core.chance import Rng, check_seed
-from kibitz.core.errors import KibitzError, check_range
+from kibitz.core.errors import KibitzError, check_range, pick
 from kibitz.core.files.storage import check_writable
 from kibitz.core.runtime import progress
-from kibitz.ludo.learned.expectimax import Desk
-from kibitz.ludo.learned.gradients import Learner, add_slopes
+from kibitz.ludo.learned.expectimax import Search
+from kibitz.ludo.learned.gradients import Optimiser, add_gradients, initial_weights
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import new_outlook
-from kibitz.ludo.learned.selfplay import Course, play_out
-from kibitz.ludo.learned.weights import save_weights, trained_path
-from kibitz.ludo.rules.engine import Law
+from kibitz.ludo.learned.network import new_values
+from kibitz.ludo.learned.selfplay import Trajectory, play_out
+from kibitz.ludo.learned.weights import STORE, load_weights, trained_path, training_rules
+from kibitz.ludo.rules.engine import Variant
 from kibitz.ludo.rules.position import Position, board_of
-from kibitz.ludo.rules.presets import PRESETS, Rules
+from kibitz.ludo.rules.presets import Rules
 
 DEFAULT_GAMES = 50_000
 MOST_GAMES = 100_000_000
-ROUND = 32  # games between spells of learning
-BATCH = 256  # positions
-FIRST_RATE, LAST_RATE = 3e-3, 1.5e-5
-FIRST_TRACE, LAST_TRACE = 0.98, 0.9  # early on, only the result of a game says anything
+STARTS = "nothing", "shipped", "trained"
+COLD_START, WARM_START, LARGEST = 32, 1500, 3000  # games in the first generation, and in any
+EPOCHS, RATE = 2, 1e-2  # of a generation; the rate falls to nothing in each
+CHUNK, BATCH = 64, 4  # positions under the same rules, and such chunks to a step
+TRACE = 0.95
+PLAIN_SHARE, CAREFUL_SHARE = 0.8, 0.7  # of games: without other options, and without random moves
+
+
+class TrainingJson(TypedDict):
+    rules: str
+    games: int
+    seed: int
+    path: str
 
 
 @dataclass(frozen=True)
@@ -41,8 +57,9 @@ class Training:
     seed: int
     path: Path
 
-    def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "rules": str(self.rules), "path": str(self.path)}
+    def to_json(self) -> TrainingJson:
+        rules, path = str(self.rules), str(self.path)
+        return {"rules": rules, "games": self.games, "seed": self.seed, "path": path}
 
 
 def train(
@@ -50,60 +67,86 @@ def train(
     games: int = DEFAULT_GAMES,
     seed: int = 0,
     out: str | PathLike[str] | None = None,
+    start: str = "nothing",
 ) -> Training:
     """Learn the weights for a preset and a number of players, for `best:weights=trained`.
 
-    One set serves both scorings, every house rule and 1 to 4 figures: it meets them all.
-    They are saved in the file `out`, or else under `KIBITZ_HOME`.
+    One set serves every option: it meets them all. Teams, places and fewer figures may have their
+    own. `start` may be `shipped` or `trained`, to go on from those weights. They are
+    saved in the file `out`, or else under `KIBITZ_HOME`.
     """
-    rules = Rules.read(rules)
-    if rules != (plain := dataclasses.replace(PRESETS[rules.preset], players=rules.players)):
+    rules, start = Rules.read(rules), pick("start", start, STARTS)
+    if rules != (plain := training_rules(rules)):
         raise KibitzError(f"one set of weights serves every option: train '{plain}', not '{rules}'")
     check_range("games", games, 1, MOST_GAMES)
     check_seed(seed)
     check_writable(path := trained_path(rules) if out is None else Path(out))
-
     rng = Rng(seed)
-    learner = Learner(rng)
-    network, desk, course = learner.network, Desk.new(), Course.new()
-
-    def play(trace: float) -> _Lessons:
-        start = _start(_any_options(rules, rng))
-        course.boards[0], course.turns[0] = board_of(start), 0
-        network.whims[:] = whims = _any_whims(rules.players, rng)
-        rolls = play_out(start.rules.law, network, rng.bits(), trace, desk, course)
-        boards, turns = course.boards[:rolls].copy(), course.turns[:rolls].copy()
-        return _Lessons(start.rules.law, whims, boards, turns, course.hindsight[:rolls].copy())
-
-    with progress.task(f"Training {rules}", games) as advance:
-        for played in range(0, games, ROUND):
-            left = 1 - played / games
-            trace = LAST_TRACE + (FIRST_TRACE - LAST_TRACE) * left**3
-            lessons = [play(trace) for _ in range(min(ROUND, games - played))]
-            _study(learner, lessons, LAST_RATE + (FIRST_RATE - LAST_RATE) * left**1.5)
-            advance(len(lessons))
-    save_weights(network.weights, path)
+    if start == "nothing":
+        weights = _learn(rules, initial_weights(rng), games, COLD_START, rng)
+    else:
+        known = load_weights(rules, "shipped" if start == "shipped" else "trained")
+        weights = _learn(rules, known, games, WARM_START, rng)
+    STORE.write(path, {"weights": weights})
     return Training(rules, games, seed, path)
 
 
-class _Lessons(NamedTuple):
-    """One game, as `add_slopes` takes it."""
+class _Samples(NamedTuple):
+    """Positions under one variant, as `add_gradients` takes them."""
 
-    law: Law
-    whims: Floats
+    epsilons: Floats
     boards: NDArray[np.int8]
     turns: NDArray[np.int64]
     targets: Floats
 
 
-def _study(learner: Learner, lessons: list[_Lessons], rate: float) -> None:
-    """Learn from each position once, in batches that each draw on every game."""
-    batches, errors = 1 + sum(len(game.targets) for game in lessons) // BATCH, new_outlook()
-    for batch in range(batches):
-        for number, game in enumerate(lessons):
-            plies = (batch + 7 * number) % batches, batches
-            add_slopes(*game, plies, learner.network, errors, learner.slopes)
-        learner.learn(rate)
+Games = list[tuple[Variant, _Samples]]
+
+
+def _learn(rules: Rules, weights: Floats, games: int, first: int, rng: Rng) -> Floats:
+    optimiser, search, game = Optimiser(weights), Search.new(), Trajectory.new()
+
+    def play() -> tuple[Variant, _Samples]:
+        start, network = _start(_any_options(rules, rng)), optimiser.network
+        network.epsilons[:] = epsilons = _any_epsilons(rules.players, rng)
+        game.boards[0], game.turns[0] = board_of(start), 0
+        rolls = play_out(start.rules.variant, network, rng.bits(), TRACE, search, game)
+        columns = (each[:rolls].copy() for each in (game.boards, game.turns, game.returns))
+        return start.rules.variant, _Samples(np.tile(epsilons, (rolls, 1)), *columns)
+
+    played, latest = 0, Games()
+    with progress.task(f"Training {rules}", games) as advance:
+        while played < games:
+            size = min(max(first, played // 2), LARGEST)
+            earlier, latest = latest, []
+            for _ in range(size if games - played >= 1.5 * size else games - played):
+                latest.append(play())
+                advance(1)
+            played += len(latest)
+            _fit(optimiser, earlier + latest, np.random.default_rng(rng.bits()))
+    return optimiser.network.weights
+
+
+def _fit(optimiser: Optimiser, games: Games, shuffler: np.random.Generator) -> None:
+    chunks = [chunk for _ in range(EPOCHS) for chunk in _chunks(games, shuffler)]
+    errors = new_values()
+    for done in range(0, len(chunks), BATCH):
+        for variant, samples in chunks[done : done + BATCH]:
+            add_gradients(variant, *samples, optimiser.network, errors, optimiser.gradients)
+        optimiser.step(RATE * min(1, (optimiser.steps + 1) / 50) * (1 - done / len(chunks)))
+
+
+def _chunks(games: Games, shuffler: np.random.Generator) -> Iterator[tuple[Variant, _Samples]]:
+    """Each position once, in random order."""
+    by_variant, chunks = defaultdict(list), Games()
+    for variant, samples in games:
+        by_variant[variant].append(samples)
+    for variant, parts in by_variant.items():
+        order = shuffler.permutation(sum(len(part.boards) for part in parts))
+        columns = [np.concatenate(column)[order] for column in zip(*parts, strict=True)]
+        for at in range(0, len(order), CHUNK):
+            chunks.append((variant, _Samples(*(column[at : at + CHUNK] for column in columns))))
+    return (chunks[index] for index in shuffler.permutation(len(chunks)))
 
 
 @cache
@@ -112,21 +155,27 @@ def _start(rules: Rules) -> Position:
 
 
 def _any_options(rules: Rules, rng: Rng) -> Rules:
-    """Most games are under the plain preset, and the rest under a random mix of options."""
-    if rng.random() < 0.7:
+    """Most games are under these rules, and the rest under a random mix of options."""
+    if rng.random() < PLAIN_SHARE:
         return rules
     options: dict[str, Any] = {
         name: getattr(rules, name) != (rng.random() < 0.3) for name in rules.house_rules
     }
-    options["figures_each"] = rng.choice((1, 2, 2, 3, 4, 4))
-    options["scoring"] = rng.choice(("win", "win", "figures"))
-    return dataclasses.replace(rules, **options)
+    if rules.figures_each == 4:
+        options["figures_each"] = rng.choice((1, 2, 2, 3, 4, 4))
+    if rules.scoring == "win" and not rules.teams:
+        options["scoring"] = rng.choice(("win", "win", "figures"))
+    try:
+        return dataclasses.replace(rules, **options)
+    except KibitzError:  # house rules that contradict each other
+        return _any_options(rules, rng)
 
 
-def _any_whims(players: int, rng: Rng) -> Floats:
+def _any_epsilons(players: int, rng: Rng) -> Floats:
     """One player is always careful. The others are too, or all play at random, or each differs."""
-    whims, company = np.zeros(4, np.float32), rng.choice(("careful", "random", "mixed"))
-    if company != "careful":
-        whims[:players] = [1 if company == "random" else rng.random() for _ in range(players)]
-        whims[rng.below(players)] = 0
-    return whims
+    epsilons = np.zeros(4, np.float32)
+    if rng.random() >= CAREFUL_SHARE:
+        all_random = rng.below(2)
+        epsilons[:players] = [1 if all_random else rng.random() for _ in range(players)]
+        epsilons[rng.below(players)] = 0
+    return epsilons

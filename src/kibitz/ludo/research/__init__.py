@@ -1,1 +1,1 @@
-"""Solved games put to use: their results, and bots measured against them."""
+"""Solved games put to use: bots measured against perfect play."""

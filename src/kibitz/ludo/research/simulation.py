@@ -6,10 +6,10 @@ perfect play. That varies far less than who wins, so it measures even a near-per
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
 from kibitz.core.chance import check_seed, derive
 from kibitz.core.errors import check_range, pick
@@ -18,7 +18,7 @@ from kibitz.core.runtime.machine import in_threads, require_memory
 from kibitz.core.stats import Estimate, mean, proportion
 from kibitz.ludo.bots.players import BOTS, seat
 from kibitz.ludo.exact.table import Table, row_numbers
-from kibitz.ludo.research.table_playout import NOBODY, PLACES, Loaded, play_games
+from kibitz.ludo.research.table_playout import NOBODY, PLACES, LoadedTable, play_games
 from kibitz.ludo.rules.engine import MOST_MOVES
 from kibitz.ludo.rules.notation import words
 from kibitz.ludo.rules.position import Position, array_of
@@ -27,8 +27,27 @@ MOST_GAMES = 10_000_000
 BATCH = 200  # games to a kernel call
 
 
+class EstimateJson(TypedDict):
+    value: float
+    low: float
+    high: float
+
+
+class MatchupJson(TypedDict):
+    bot: str
+    wins: EstimateJson
+    loss: EstimateJson
+
+
+class SimulationJson(TypedDict):
+    games: int
+    promised: float
+    first_player: EstimateJson
+    bots: list[MatchupJson]
+
+
 @dataclass(frozen=True)
-class Duel:
+class Matchup:
     """A bot against perfect play, starting half of the games."""
 
     bot: str
@@ -43,19 +62,23 @@ class Simulation:
     games: int  # in each match
     promised: float  # the first player's chance, by the table
     first_player: Estimate  # how often they won when both played by the table
-    duels: tuple[Duel, ...]
+    duels: tuple[Matchup, ...]
 
-    def to_json(self) -> dict[str, Any]:
-        """The findings, with an entry in `bots` for each duel."""
+    def to_json(self) -> SimulationJson:
+        """The findings, with an entry in `bots` for each matchup."""
         return {
             "games": self.games,
             "promised": self.promised,
-            "first_player": self.first_player._asdict(),
+            "first_player": _to_json(self.first_player),
             "bots": [
-                {"bot": duel.bot, "wins": duel.wins._asdict(), "loss": duel.loss._asdict()}
-                for duel in self.duels
+                {"bot": each.bot, "wins": _to_json(each.wins), "loss": _to_json(each.loss)}
+                for each in self.duels
             ],
         }
+
+
+def _to_json(estimate: Estimate) -> EstimateJson:
+    return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
 def check_simulation(games: int, against: str | Sequence[str], seed: int) -> list[str]:
@@ -92,7 +115,7 @@ def simulate(
             for offset, challenger in enumerate(challengers):
                 chosen = slice(first + offset, first + BATCH, len(challengers))
                 dice, found = seeds[chosen].copy(), results[chosen].copy()
-                play_games(rules.law, loaded, start, seats, challenger, dice, *room, found)
+                play_games(rules.variant, loaded, start, seats, challenger, dice, *room, found)
                 results[chosen] = found
             return min(BATCH, games - first)
 
@@ -101,18 +124,19 @@ def simulate(
                 advance(played)
         return results
 
-    def duel(bot: str) -> Duel:
-        first_won, losses = play(bot, bot, challengers=(0, 1)).T
+    def matchup(bot: str) -> Matchup:
+        by_table = bot, "random", (NOBODY,)
+        first_won, losses = (play(*by_table) if bot == "perfect" else play(bot, bot, (0, 1))).T
         wins = first_won[::2].sum() + (1 - first_won[1::2]).sum()
-        return Duel(bot, proportion(float(wins), games), mean(losses.tolist()))
+        return Matchup(bot, proportion(float(wins), games), mean(losses.tolist()))
 
     wins = float(play("itself", "random", challengers=(NOBODY,))[:, 0].sum())
-    return Simulation(games, table.first_player, proportion(wins, games), tuple(map(duel, bots)))
+    return Simulation(games, table.first_player, proportion(wins, games), tuple(map(matchup, bots)))
 
 
-def _load(table: Table) -> Loaded:
+def _load(table: Table) -> LoadedTable:
     part, rows = table.stored.parts["chances"], row_numbers(table)
     require_memory(4 * len(part), f"playing by the table of {table.rules}")
     number = np.zeros((PLACES,) * table.rules.figures_each, np.int32)
     number[tuple(np.array(list(rows)).T + 1)] = list(rows.values())
-    return Loaded(part.read().reshape(-1, len(rows), len(rows)), number.ravel())
+    return LoadedTable(part.read().reshape(-1, len(rows), len(rows)), number.ravel())

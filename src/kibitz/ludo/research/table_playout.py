@@ -7,14 +7,15 @@ from numpy.typing import NDArray
 
 from kibitz.core.chance import bot_seed
 from kibitz.core.native.jit import kernel
-from kibitz.ludo.bots.playout import Seats, begin, favourite, watch
-from kibitz.ludo.learned.expectimax import Turn, play_into
+from kibitz.ludo.bots.playout import Seats, begin, choose, watch
+from kibitz.ludo.learned.expectimax import play_into
 from kibitz.ludo.rules.engine import (
     OVER,
     PASS,
     Board,
-    Law,
     Moves,
+    Turn,
+    Variant,
     has_finished,
     legal_moves,
     roll_at,
@@ -24,7 +25,7 @@ NOBODY = -1
 PLACES = 64  # a row's code has a digit in this base for each figure
 
 
-class Loaded(NamedTuple):
+class LoadedTable(NamedTuple):
     """A table in memory."""
 
     chances: NDArray[np.float32]  # by streak, the mover's row and the opponent's
@@ -32,29 +33,34 @@ class Loaded(NamedTuple):
 
 
 @kernel(inline=True, allocates=False)
-def _number(law: Law, table: Loaded, row: Any) -> int:
+def _number(variant: Variant, table: LoadedTable, row: Any) -> int:
     code = 0
-    for figure in range(law.figures):
+    for figure in range(variant.figures):
         code = PLACES * code + row[figure] + 1
     number: int = table.number[code]
     return number
 
 
 @kernel(inner=True, allocates=False)
-def _rate(law: Law, table: Loaded, board: Board, turn: Turn, move: int, after: Board) -> float:
+def _rate(
+    variant: Variant, table: LoadedTable, board: Board, turn: Turn, move: int, after: Board
+) -> float:
     """The winning chance that a move leaves the mover."""
-    roller, streak = play_into(law, board, turn, move, after)
+    roller, streak = play_into(variant, board, turn, move, after)
     if roller == OVER:
         return 1.0
-    ours, theirs = _number(law, table, after[roller]), _number(law, table, after[1 - roller])
+    ours, theirs = (
+        _number(variant, table, after[roller]),
+        _number(variant, table, after[1 - roller]),
+    )
     chance = float(table.chances[streak, ours, theirs])
     return chance if roller == turn[0] else 1.0 - chance
 
 
 @kernel(allocates=False)
 def play_games(
-    law: Law,
-    table: Loaded,
+    variant: Variant,
+    table: LoadedTable,
     start: Board,
     seats: Seats,
     challenger: int,
@@ -67,26 +73,26 @@ def play_games(
 
     Adds to each game's results: 1 if the first player won, and what the challenger gave away.
     """
-    after = seats[0].boards[0]
+    after = seats[0].search.boards[0]
     for game, seed in enumerate(seeds):
         begin(start, board, seats)
         mover = streak = ply = 0
         while mover != OVER:
-            first, second = roll_at(law, seed, ply)
-            count = legal_moves(law, board, mover, streak, first, second, moves)
+            first, second = roll_at(variant, seed, ply)
+            count = legal_moves(variant, board, mover, streak, first, second, moves)
             turn, index, best = (mover, streak, first, second), 0, -1.0
             if count > 1:
                 for option in range(count):
-                    chance = _rate(law, table, board, turn, moves[option], after)
+                    chance = _rate(variant, table, board, turn, moves[option], after)
                     if chance > best:
                         index, best = option, chance
                 if mover == challenger:
                     bits = bot_seed(seed, ply)
-                    index = favourite(law, seats[mover], board, turn, moves[:count], bits)
-                    chance = _rate(law, table, board, turn, moves[index], after)
+                    index = choose(variant, seats[mover], board, turn, moves[:count], bits)
+                    chance = _rate(variant, table, board, turn, moves[index], after)
                     results[game, 1] += best - chance
                 elif challenger != NOBODY:
-                    watch(law, seats, board, turn, index)
-            mover, streak = play_into(law, board, turn, moves[index] if count else PASS, board)
+                    watch(variant, seats, board, turn, index)
+            mover, streak = play_into(variant, board, turn, moves[index] if count else PASS, board)
             ply += 1
-        results[game, 0] += has_finished(law, board[0])
+        results[game, 0] += has_finished(variant, board[0])

@@ -1,8 +1,10 @@
 """The rules, written once. Kernels run them on arrays, and Python runs them on lists.
 
-law      a rule set as numbers
-board    4 rows of 4 places, a row to a player, each sorted; ABSENT fills what is not in play
+variant  a rule set as numbers
+board    a sorted row of 4 places for each of 4 players, with ABSENT for what is not in play; and
+         then the row RANKS
 place    a figure's progress from its own start square, or YARD
+rank     1 for the player who finished first, 2 for the next; 0 for one who has not
 slot     a figure's index in the board: 4 * player + its index in the row
 roll     `first` and `second`; with one die, `second` is 0
 step     one figure's origin and target, packed in an integer
@@ -19,40 +21,52 @@ from kibitz.core.chance import below, derive
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import portable
 
-Board: TypeAlias = Any  # int8[4, 4] in a kernel, a list of lists in Python
+Board: TypeAlias = Any  # int8[5, 4] in a kernel, a list of lists in Python
 Row: TypeAlias = Any
 Moves: TypeAlias = Any  # room for MOST_MOVES integers
+Turn = tuple[int, int, int, int]  # the mover, their streak, and both dice
 
 YARD = -1
 ABSENT = 126  # past every goal, so it sorts last, counts as finished, and never moves
 PASS = 0
 OVER = -1  # the mover, once the game has ended
+TURN_ENDS = -1  # the streak, when the mover does not roll again
+RANKS = 4
 MOST_MOVES = 20  # four sums, twelve splits and two single dice at most
 
-NO_TRIES, TRIES_IN_YARD, TRIES_WHEN_STUCK = range(3)
+SCORINGS = "win", "figures", "places"
+BY_WIN, BY_FIGURES, BY_PLACES = range(3)
 
 
-class Law(NamedTuple):
-    players: int
+class Variant(NamedTuple):
+    """After the first four, each is the field of `Rules` with that name."""
+
     figures: int
-    dice: int
-    track: int  # squares in the ring
-    walk: int  # how many of them a figure walks
-    goal: int  # the first place that counts as in the goal
-    last: int
     spacing: int  # squares from one player's start to the next player's
-    tries: int
+    scoring: int
+    house_rules: int  # those of the preset that are on, as bits
+    players: int
+    dice: int
+    track: int
+    walk: int
+    goal: int
+    last: int
     stacking: int
     must_enter: int
     must_clear_start: int
     entering_ends_turn: int
+    yard_tries: int
+    teams: int
+    three_tries: int
     must_capture: int
     no_goal_jumping: int
-    blocks: int
-    safe_squares: int
+    safe_start: int
     three_sixes: int
+    safe_squares: int
     bonus_rolls: int
-    count_figures: int
+    no_blocks: int
+    passable_blocks: int
+    bounce: int
 
 
 @portable
@@ -61,23 +75,23 @@ def one_die(seed: int, ply: int) -> int:
 
 
 @portable
-def roll_at(law: Law, seed: int, ply: int) -> tuple[int, int]:
+def roll_at(variant: Variant, seed: int, ply: int) -> tuple[int, int]:
     """The roll numbered `ply`, from 0, of the game with this seed."""
-    if law.dice == 1:
+    if variant.dice == 1:
         return one_die(seed, ply), 0
     both = below(derive(seed, ply), 36)
     return both // 6 + 1, both % 6 + 1
 
 
 @portable
-def distinct_rolls(law: Law) -> int:
-    return 6 if law.dice == 1 else 21
+def distinct_rolls(variant: Variant) -> int:
+    return 6 if variant.dice == 1 else 21
 
 
 @portable
-def nth_roll(law: Law, index: int) -> tuple[int, int, int]:
+def nth_roll(variant: Variant, index: int) -> tuple[int, int, int]:
     """One of the distinct rolls, and in how many of the 6 or 36 ways it falls."""
-    if law.dice == 1:
+    if variant.dice == 1:
         return index + 1, 0, 1
     high = 1
     while index >= high:
@@ -124,92 +138,174 @@ def standing(row: Row, place: int) -> int:
 
 
 @portable
-def seen_by(law: Law, other: int, player: int, place: int) -> int:
+def seen_by(variant: Variant, other: int, player: int, place: int) -> int:
     """A player's place on the track as another player's place; ABSENT if they never walk it."""
-    theirs = place + (player - other) * law.spacing
-    theirs += law.track if theirs < 0 else 0
-    theirs -= law.track if theirs >= law.track else 0
-    return theirs if theirs < law.walk else ABSENT
+    theirs = place + (player - other) * variant.spacing
+    theirs += variant.track if theirs < 0 else 0
+    theirs -= variant.track if theirs >= variant.track else 0
+    return theirs if theirs < variant.walk else ABSENT
 
 
 @portable
-def is_exposed(law: Law, place: int) -> bool:
-    """Whether a figure on this place is on the track and not on a safe square."""
-    if law.safe_squares and (place % 13 == 0 or place % 13 == 8):
+def all_seen_by(variant: Variant, other: int, player: int, places: int) -> int:
+    """`seen_by`, for a set of places on the track."""
+    shift = (player - other) * variant.spacing + variant.track * (player < other)
+    wrapped = variant.track - shift
+    return ((places & (1 << wrapped) - 1) << shift | places >> wrapped) & (1 << variant.walk) - 1
+
+
+@portable
+def are_opponents(variant: Variant, player: int, other: int) -> bool:
+    return (player != other) & (player != other ^ 2 * variant.teams)
+
+
+@portable
+def is_exposed(variant: Variant, place: int) -> bool:
+    """Whether this place is on the track and not a safe square."""
+    if variant.safe_squares and (place % 13 == 0 or place % 13 == 8):
         return False
-    return (place >= 0) & (place < law.walk)
+    return (place >= 0) & (place < variant.walk)
 
 
 @portable
-def has_finished(law: Law, row: Row) -> bool:
-    return bool(row[0] >= law.goal)
-
-
-@portable
-def in_goal(law: Law, row: Row) -> int:
-    count = law.figures
+def on_track(variant: Variant, row: Row) -> int:
+    """The places that a player holds on the track."""
+    held = 0
     for figure in range(4):
-        count -= row[figure] < law.goal
-    return count
+        place = row[figure]
+        held |= ((place >= 0) & (place < variant.walk)) << (place & 63)
+    return held
 
 
 @portable
-def closed_places(law: Law, row: Row) -> int:
-    """Where a player cannot land: past the last square, and on their own figures."""
-    closed = -1 << law.last + 1
-    if not law.stacking:
+def blocks(variant: Variant, row: Row) -> int:
+    """The places where a player has a block."""
+    pairs = 0
+    if variant.stacking and not variant.no_blocks:
+        for figure in range(3):
+            pairs |= (row[figure] == row[figure + 1]) << (row[figure] & 63)
+    return pairs & (1 << variant.walk) - 1
+
+
+@portable
+def protected(variant: Variant, row: Row) -> int:
+    """The places of a player's on which no opponent may land."""
+    return blocks(variant, row) | (variant.safe_start != 0 and standing(row, 0) != 0)
+
+
+@portable
+def is_capturable(variant: Variant, row: Row, place: int) -> bool:
+    return is_exposed(variant, place) and not protected(variant, row) >> place & 1
+
+
+@portable
+def has_finished(variant: Variant, row: Row) -> bool:
+    return bool(row[0] >= variant.goal)
+
+
+@portable
+def in_goal(variant: Variant, row: Row) -> int:
+    arrived = variant.figures
+    for figure in range(4):
+        arrived -= row[figure] < variant.goal
+    return arrived
+
+
+@portable
+def count_finished(board: Board) -> int:
+    ranks = board[RANKS]
+    return int(max(ranks[0], ranks[1], ranks[2], ranks[3]))
+
+
+@portable
+def has_won(variant: Variant, board: Board, player: int) -> bool:
+    """A win is a first place, or a pair who have both finished."""
+    ranks = board[RANKS]
+    return bool(ranks[player] * ranks[player ^ 2] != 0 if variant.teams else ranks[player] == 1)
+
+
+@portable
+def is_over(variant: Variant, board: Board) -> bool:
+    if variant.teams:
+        return has_won(variant, board, 0) or has_won(variant, board, 1)
+    return count_finished(board) >= (variant.players - 1 if variant.scoring == BY_PLACES else 1)
+
+
+@portable
+def score(variant: Variant, board: Board, player: int) -> float:
+    """A player's score, if the game ends here."""
+    if variant.scoring == BY_FIGURES:
+        return 1.0 * in_goal(variant, board[player])
+    rank: int = board[RANKS][player]
+    if variant.scoring == BY_PLACES and rank:
+        return (variant.players - rank) / (variant.players - 1)
+    return 1.0 * has_won(variant, board, player)
+
+
+@portable
+def obstacles(variant: Variant, board: Board, mover: int) -> tuple[int, int]:
+    """The places where the mover cannot land, and those which they cannot even pass.
+
+    This and `victims` are all that other players' figures do to a move.
+    """
+    closed = walls = 0
+    if not variant.stacking:
         for figure in range(4):
-            closed |= 1 << (row[figure] & 63)
-    return closed
+            closed |= 1 << (board[mover][figure] & 63)
+    if variant.no_goal_jumping:
+        walls = closed & -1 << variant.goal
+    if variant.stacking | variant.safe_start | variant.teams:
+        for other in range(variant.players):
+            row = board[other]
+            if are_opponents(variant, mover, other):
+                places = protected(variant, row)
+                if places:
+                    closed |= all_seen_by(variant, mover, other, places)
+                    if not variant.passable_blocks:
+                        walls |= all_seen_by(variant, mover, other, blocks(variant, row))
+            elif other != mover and not variant.stacking:
+                closed |= all_seen_by(variant, mover, other, on_track(variant, row))
+    return closed | -1 << variant.last + 1, walls
 
 
 @portable
-def walls(law: Law, board: Board, mover: int) -> int:
-    """Where the mover can neither land nor pass."""
-    found = 0
-    if law.blocks:
-        for other in range(4):
-            row, pairs = board[other], 0
-            for figure in range(3):
-                pairs |= (row[figure] == row[figure + 1]) << (row[figure] & 63)
-            pairs &= ((1 << law.walk) - 1) * (other != mover)
-            while pairs:
-                found |= 1 << (seen_by(law, mover, other, lowest(pairs)) & 63)
-                pairs &= pairs - 1
-    if law.no_goal_jumping:
-        found = closed_places(law, board[mover]) & -1 << law.goal
-    return found
-
-
-@portable
-def free_origins(closed: int, wall: int, pips: int) -> int:
-    """The places from which a figure can go `pips` squares, given `closed_places` and `walls`."""
+def free_origins(variant: Variant, closed: int, walls: int, pips: int) -> int:
+    """The places from which a figure can go `pips` squares, given the `obstacles`."""
     stopped = closed >> pips
-    while wall and pips:
-        stopped |= wall >> pips
+    while walls and pips:
+        stopped |= walls >> pips
         pips -= 1
-    return ~stopped
+    return ~stopped | ((1 << variant.last) - (1 << variant.walk)) * variant.bounce
 
 
 @portable
-def victims(law: Law, board: Board, mover: int, move: int) -> int:
+def landing(variant: Variant, origin: int, pips: int) -> int:
+    """Where a figure ends that goes `pips` squares."""
+    target = origin + pips
+    return min(target, 2 * variant.last - target) if variant.bounce else target
+
+
+@portable
+def victims(variant: Variant, board: Board, mover: int, move: int) -> int:
     """The slots of the figures that a legal move captures, as bits."""
     slots = 0
     while move:
-        if is_exposed(law, target_of(move)):
+        if is_exposed(variant, target_of(move)):
             for other in range(4):
-                theirs = seen_by(law, other, mover, target_of(move))
+                theirs = seen_by(variant, other, mover, target_of(move))
                 slots |= (standing(board[other], theirs) if theirs != ABSENT else 0) << 4 * other
         move = rest_of(move)
-    return slots & (1 << 4 * law.players) - 1 & ~(15 << 4 * mover)
+    own_side = 15 << 4 * mover | 15 << 4 * (mover ^ 2 * variant.teams)
+    return slots & (1 << 4 * variant.players) - 1 & ~own_side
 
 
 @portable
-def _add_steps(row: Row, free: int, pips: int, moves: Moves, count: int) -> int:
+def _add_steps(variant: Variant, row: Row, free: int, pips: int, moves: Moves, count: int) -> int:
     """Add each way for one figure on a `free` place to go `pips` squares."""
     for figure in range(4):
         origin = row[figure]
-        moves[count] = pack(origin, origin + pips)  # written first, kept after: no branch to guess
+        # Written first and kept after, so that there is no branch to guess.
+        moves[count] = pack(origin, landing(variant, origin, pips))
         count += free >> (origin & 63) & 1
         free &= ~(1 << (origin & 63))
     return count
@@ -217,15 +313,13 @@ def _add_steps(row: Row, free: int, pips: int, moves: Moves, count: int) -> int:
 
 @portable
 def _add_splits(
-    row: Row, closed: int, wall: int, first: int, second: int, moves: Moves, count: int
+    row: Row, takes_first: int, takes_second: int, first: int, second: int, moves: Moves, count: int
 ) -> int:
-    """Add each way for two figures to take a die each.
+    """Add each way for two figures to take a die each, given the `free_origins` of each die.
 
     A figure that steps to where the other stood gives the same position as its jump by the sum,
     so both targets must be free beforehand, and the order of the steps never matters.
     """
-    takes_first = free_origins(closed, wall, first)
-    takes_second = free_origins(closed, wall, second)
     for one in range(4):
         if takes_first >> (row[one] & 63) & 1:
             target = row[one] + first
@@ -237,59 +331,67 @@ def _add_splits(
 
 
 @portable
-def _add_winning_die(law: Law, row: Row, pips: int, moves: Moves, count: int) -> int:
-    """Add the use of one die of two, if that wins the game."""
+def _add_last_die(variant: Variant, row: Row, pips: int, moves: Moves, count: int) -> int:
+    """Add the use of one die of two, if that brings the last figure to the goal."""
     target = row[0] + pips
-    if row[1] >= law.goal and law.goal <= target <= law.last and not standing(row, target):
+    if (
+        row[1] >= variant.goal
+        and variant.goal <= target <= variant.last
+        and not standing(row, target)
+    ):
         moves[count] = pack(row[0], target)
         return count + 1
     return count
 
 
 @portable
-def _keep_captures(law: Law, board: Board, mover: int, moves: Moves, count: int) -> int:
+def _keep_captures(variant: Variant, board: Board, mover: int, moves: Moves, count: int) -> int:
     """Keep only the captures, if there are any."""
     kept = 0
     for index in range(count):
-        if victims(law, board, mover, moves[index]):
+        if victims(variant, board, mover, moves[index]):
             moves[kept] = moves[index]
             kept += 1
     return kept if kept else count
 
 
 @portable
-def is_entering_roll(law: Law, first: int, second: int) -> bool:
-    return first + second == 6 * law.dice
+def is_entering_roll(variant: Variant, first: int, second: int) -> bool:
+    return first + second == 6 * variant.dice
 
 
 @portable
-def is_void(law: Law, streak: int, first: int) -> bool:
-    return law.three_sixes != 0 and streak == 2 and first == 6
+def is_void(variant: Variant, streak: int, first: int) -> bool:
+    return variant.three_sixes != 0 and streak == 2 and first == 6
 
 
 @portable
 def legal_moves(
-    law: Law, board: Board, mover: int, streak: int, first: int, second: int, moves: Moves
+    variant: Variant, board: Board, mover: int, streak: int, first: int, second: int, moves: Moves
 ) -> int:
     """Write one move for each distinct result of a roll, and return how many. With none, PASS."""
     row = board[mover]
-    if is_void(law, streak, first):
+    if is_void(variant, streak, first):
         return 0
-    closed, wall = closed_places(law, row), walls(law, board, mover)
-    enters = is_entering_roll(law, first, second) & (row[0] == YARD) & ~(closed | wall) & 1
+    closed, walls = obstacles(variant, board, mover)
+    enters = is_entering_roll(variant, first, second) & (row[0] == YARD) & ~closed & 1
     moves[0] = pack(YARD, 0)
     pips = first + second
-    count = _add_steps(row, free_origins(closed, wall, pips), pips, moves, enters)
+    count = _add_steps(
+        variant, row, free_origins(variant, closed, walls, pips), pips, moves, enters
+    )
     if second:
-        count = _add_splits(row, closed, wall, first, second, moves, count)
-        count = _add_winning_die(law, row, first, moves, count)
+        takes_first = free_origins(variant, closed, walls, first)
+        takes_second = free_origins(variant, closed, walls, second)
+        count = _add_splits(row, takes_first, takes_second, first, second, moves, count)
+        count = _add_last_die(variant, row, first, moves, count)
         if second != first:
-            count = _add_winning_die(law, row, second, moves, count)
+            count = _add_last_die(variant, row, second, moves, count)
     # Moves are in order of origin, so if one of these two is compulsory it is the first.
     clears = (count > 0) & (row[0] == YARD) & (origin_of(moves[0]) == 0)
-    count = 1 if enters & law.must_enter | clears & law.must_clear_start else count
-    if law.must_capture and count > 1:
-        count = _keep_captures(law, board, mover, moves, count)
+    count = 1 if enters & variant.must_enter | clears & variant.must_clear_start else count
+    if variant.must_capture and count > 1:
+        count = _keep_captures(variant, board, mover, moves, count)
     return count
 
 
@@ -298,19 +400,26 @@ def advance(row: Row, move: int) -> None:
     """What a move does to the mover's own row, which stays sorted."""
     while move:
         origin, target = origin_of(move), target_of(move)
-        for figure in range(3):
-            # Those behind the origin stay: for them the shift fills `bound` with ones, making YARD.
-            bound = target | row[figure] - origin >> 63
-            row[figure] = max(row[figure], min(row[figure + 1], bound))
-        row[3] = max(row[3], target)
+        if target < origin:
+            for figure in range(3, -1, -1):
+                if target < row[figure] <= origin:
+                    row[figure] = max(row[figure - 1], target) if figure else target
+        else:
+            for figure in range(3):
+                # Those behind the origin stay: the shift fills their `bound` with ones, or YARD.
+                bound = target | row[figure] - origin >> 63
+                row[figure] = max(row[figure], min(row[figure + 1], bound))
+            row[3] = max(row[3], target)
         move = rest_of(move)
 
 
 @portable
-def make_move(law: Law, board: Board, mover: int, move: int) -> int:
+def make_move(variant: Variant, board: Board, mover: int, move: int) -> int:
     """Play a legal move in place. Returns its `victims`."""
-    captured = waiting = victims(law, board, mover, move)
+    captured = waiting = victims(variant, board, mover, move)
     advance(board[mover], move)
+    if has_finished(variant, board[mover]):
+        board[RANKS][mover] = count_finished(board) + 1
     while waiting:
         row, figure = board[lowest(waiting) >> 2], lowest(waiting) & 3
         row[3] = row[2] if figure > 2 else row[3]
@@ -322,35 +431,51 @@ def make_move(law: Law, board: Board, mover: int, move: int) -> int:
 
 
 @portable
-def has_tries(law: Law, row: Row) -> bool:
+def has_tries(variant: Variant, row: Row) -> bool:
     """Whether a player gets three rolls to enter a figure."""
-    if law.tries == NO_TRIES:
-        return False
-    if law.tries == TRIES_IN_YARD:
-        return bool(row[law.figures - 1] == YARD)
+    if not variant.three_tries:
+        return bool(variant.yard_tries and row[variant.figures - 1] == YARD)
     stuck = True
     for figure in range(4):
-        place, packed = row[figure], law.last - (law.figures - 1 - figure)
+        place, packed = row[figure], variant.last - (variant.figures - 1 - figure)
         stuck &= (place == YARD) | (place == packed) | (place == ABSENT)
     return stuck
 
 
 @portable
-def next_roller(
-    law: Law, row: Row, mover: int, streak: int, first: int, second: int, move: int, captured: int
-) -> tuple[int, int]:
-    """Who rolls next (or OVER), and with what streak. `row` is the mover's, after the move."""
-    following = mover + 1 if mover + 1 < law.players else 0
-    if has_finished(law, row):
-        return OVER, 0
-    if has_tries(law, row) and move == PASS:
-        return (mover, streak + 1) if streak < 2 else (following, 0)
-    if is_void(law, streak, first):
-        return following, 0
+def next_streak(
+    variant: Variant, row: Row, streak: int, first: int, second: int, move: int, captured: int
+) -> int:
+    """The streak with which the mover rolls again, or TURN_ENDS. `row` is after the move."""
+    if has_finished(variant, row) or is_void(variant, streak, first):
+        return TURN_ENDS
+    if has_tries(variant, row) and move == PASS and not is_entering_roll(variant, first, second):
+        return streak + 1 if streak < 2 else TURN_ENDS
     again = first == (second if second else 6)
-    streak = (streak + 1) * again * law.three_sixes
-    if law.entering_ends_turn and move == pack(YARD, 0):
+    streak = (streak + 1) * again * variant.three_sixes
+    if variant.entering_ends_turn and move == pack(YARD, 0):
         again = False
-    if law.bonus_rolls and (captured or target_of(move) == law.last):
+    if variant.bonus_rolls and (captured or target_of(move) == variant.last):
         again = True
-    return (mover if again else following), streak
+    return streak if again else TURN_ENDS
+
+
+@portable
+def next_player(variant: Variant, board: Board, mover: int) -> int:
+    """Whose turn follows the mover's, or OVER. Those who have finished are skipped."""
+    if board[RANKS][mover] and is_over(variant, board):
+        return OVER
+    while True:
+        mover = mover + 1 if mover + 1 < variant.players else 0
+        if not board[RANKS][mover]:
+            return mover
+
+
+@portable
+def next_roller(
+    variant: Variant, board: Board, turn: Turn, move: int, captured: int
+) -> tuple[int, int]:
+    """Who rolls next (or OVER), and with what streak. `board` is after the move."""
+    mover, streak, first, second = turn
+    streak = next_streak(variant, board[mover], streak, first, second, move, captured)
+    return (next_player(variant, board, mover), 0) if streak == TURN_ENDS else (mover, streak)

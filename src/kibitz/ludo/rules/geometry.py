@@ -6,7 +6,6 @@ and play runs clockwise.
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from kibitz.ludo.rules.engine import YARD, is_exposed
 from kibitz.ludo.rules.presets import Rules
@@ -30,9 +29,6 @@ class Geometry:
         """Where a seat's figures stand."""
         yard = iter(self.yards[seat])
         return [next(yard) if place == YARD else self.paths[seat][place] for place in places]
-
-    def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "colours": COLOURS}
 
 
 @cache
@@ -68,6 +64,6 @@ def geometry(rules: Rules) -> Geometry:
         safe=tuple(
             cell
             for square, cell in enumerate(ring)
-            if not is_exposed(rules.law, square % (rules.track // 4))
+            if not is_exposed(rules.variant, square % (rules.track // 4))
         ),
     )

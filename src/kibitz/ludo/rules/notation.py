@@ -13,7 +13,17 @@ from typing import NamedTuple
 
 from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.core.text import tidy, whole_number
-from kibitz.ludo.rules.engine import YARD, origin_of, rest_of, target_of
+from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import (
+    MOST_MOVES,
+    PASS,
+    YARD,
+    Board,
+    Variant,
+    origin_of,
+    rest_of,
+    target_of,
+)
 from kibitz.ludo.rules.presets import Rules
 
 Roll = tuple[int, ...]
@@ -63,6 +73,12 @@ def unpack(roll: Roll, packed: int) -> Move:
 def both_dice(roll: Roll) -> tuple[int, int]:
     """A roll as the engine takes it."""
     return roll[0], sum(roll[1:])
+
+
+def legal_moves(variant: Variant, board: Board, mover: int, streak: int, roll: Roll) -> list[int]:
+    """The engine's moves, as a list."""
+    moves = [PASS] * MOST_MOVES
+    return moves[: engine.legal_moves(variant, board, mover, streak, *both_dice(roll), moves)]
 
 
 def write_roll(roll: Roll) -> str:

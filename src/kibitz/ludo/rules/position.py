@@ -2,20 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.native.bits import members
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import ABSENT, MOST_MOVES, YARD
+from kibitz.ludo.rules.engine import ABSENT, RANKS, YARD
 from kibitz.ludo.rules.geometry import COLOURS
-from kibitz.ludo.rules.notation import Move, Roll, Step, both_dice, read_figures, read_roll, unpack
-from kibitz.ludo.rules.presets import Rules, check_turn
+from kibitz.ludo.rules.notation import (
+    Move,
+    Roll,
+    Step,
+    legal_moves,
+    read_figures,
+    read_roll,
+    unpack,
+)
+from kibitz.ludo.rules.presets import Rules, check_player, check_turn
 from kibitz.ludo.rules.refusal import refusal
 from kibitz.ludo.rules.svg import draw_svg
+
+
+class PositionJson(TypedDict):
+    rules: str
+    figures: list[list[int]]
 
 
 @dataclass(frozen=True, init=False)
@@ -31,9 +45,13 @@ class Position:
 
     figures: tuple[tuple[int, ...], ...]  # in turn order; each player's are sorted
     rules: Rules
+    finished: tuple[int, ...]  # who has, the first first; in turn order unless that was given
 
     def __init__(
-        self, figures: str | Sequence[Sequence[int]], rules: str | Rules | None = None
+        self,
+        figures: str | Sequence[Sequence[int]],
+        rules: str | Rules | None = None,
+        finished: Sequence[int] = (),
     ) -> None:
         rows = read_figures(figures)
         if not 2 <= len(rows) <= 4:
@@ -41,9 +59,12 @@ class Position:
                 f"figures must list 2 to 4 players, parted by '/', not {len(rows)}: "
                 f"{quote(figures)}"
             )
-        self._set(rows, Rules.read(rules, len(rows)))
+        rules = Rules.read(rules, len(rows))
+        home = [player for player, row in enumerate(rows) if min(row, default=0) >= rules.goal]
+        self._set(rows, rules, finished or home)
         self._check_places()
         self._check_squares()
+        self._check_finished(home)
 
     @classmethod
     def start(cls, rules: str | Rules | None = None) -> Self:
@@ -56,19 +77,31 @@ class Position:
         return " / ".join(" ".join(map(str, row)) for row in self.figures)
 
     def __repr__(self) -> str:
-        return f"Position({str(self)!r}, {str(self.rules)!r})"
+        order = f", {self.finished}" if len(self.finished) > 1 else ""
+        return f"Position({str(self)!r}, {str(self.rules)!r}{order})"
 
     def _repr_svg_(self) -> str:
         return draw_svg(self.rules, self.figures)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> PositionJson:
         """The rules and the figures, as a batch line gives them."""
         return {"rules": str(self.rules), "figures": [list(row) for row in self.figures]}
 
     @property
     def winner(self) -> int | None:
-        """The player with every figure in the goal, if there is one."""
-        return next((p for p, row in enumerate(self.figures) if row[0] >= self.rules.goal), None)
+        """The player who was first to bring every figure to the goal, if there is one.
+
+        With teams, the first in turn order of the pair who have both done so.
+        """
+        if not self.finished:
+            return None
+        variant, board = self.rules.variant, board_of(self)
+        return next((p for p in range(variant.players) if engine.has_won(variant, board, p)), None)
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended. Under `scoring=places` it goes on after it has a winner."""
+        return bool(self.finished) and engine.is_over(self.rules.variant, board_of(self))
 
     def colour(self, player: int) -> str:
         """A player's colour: red, blue, yellow or green."""
@@ -76,7 +109,7 @@ class Position:
 
     def in_goal(self, player: int) -> int:
         """How many of a player's figures are in the goal."""
-        return engine.in_goal(self.rules.law, board_of(self)[player])
+        return engine.in_goal(self.rules.variant, board_of(self)[player])
 
     def moves(self, mover: int, roll: str | int | Sequence[int], streak: int = 0) -> list[Move]:
         """One move for each distinct result of a roll; none if it cannot be played.
@@ -95,9 +128,9 @@ class Position:
     ) -> Move:
         """Give each die to the figure on a place, or to None. Says why, if that is illegal.
 
-        >>> Position("3 17 -1 -1 / 0 30 57 -1").assign(0, (3, 4), (17, None))
+        >>> Position("3 17 -1 -1 / 0 30 57 -1").assign(0, (3, 4), (17, 9))
         Traceback (most recent call last):
-        kibitz.core.errors.IllegalMoveError: both dice must be used, unless one wins the game
+        kibitz.core.errors.IllegalMoveError: the player has no figure on 9
         """
         roll = read_roll(roll, self.rules)
         if len(origins) != len(roll):
@@ -107,22 +140,24 @@ class Position:
         targets: dict[int, int] = {}
         for origin, die in zip(origins, roll, strict=True):
             if origin is not None:
-                targets[origin] = 0 if origin == YARD else targets.get(origin, origin) + die
+                target = engine.landing(self.rules.variant, targets.get(origin, origin), die)
+                targets[origin] = 0 if origin == YARD else target
         move = Move(roll, tuple(sorted(Step(*step) for step in targets.items())))
         return unpack(roll, packed(self, mover, move, streak))
 
     def after(self, mover: int, move: Move) -> "Position":
         """The position that a move leaves. Says why, if it is illegal."""
         board = board_of(self)
-        engine.make_move(self.rules.law, board, mover, packed(self, mover, move))
+        engine.make_move(self.rules.variant, board, mover, packed(self, mover, move))
         return position_on(board, self.rules)
 
     def captures(self, mover: int, move: Move) -> list[tuple[int, int]]:
         """The player and place of each figure that a move captures."""
-        slots = engine.victims(self.rules.law, board_of(self), mover, packed(self, mover, move))
+        slots = engine.victims(self.rules.variant, board_of(self), mover, packed(self, mover, move))
         return [(slot // 4, self.figures[slot // 4][slot % 4]) for slot in members(slots)]
 
-    def _set(self, rows: list[list[int]], rules: Rules) -> None:
+    def _set(self, rows: list[list[int]], rules: Rules, finished: Sequence[int]) -> None:
+        object.__setattr__(self, "finished", tuple(finished))
         object.__setattr__(self, "figures", tuple(tuple(sorted(row)) for row in rows))
         object.__setattr__(self, "rules", rules)
 
@@ -131,35 +166,50 @@ class Position:
         for player, row in enumerate(self.figures):
             if len(row) != rules.figures_each:
                 raise KibitzError(
-                    f"player {player} has {len(row)} figures, {quote(list(row))}, but the rules "
-                    f"say figures_each={rules.figures_each}; a figure in the yard is -1"
+                    f"{self.colour(player)} has {len(row)} figures, {quote(list(row))}, but the "
+                    f"rules say figures_each={rules.figures_each}; a figure in the yard is -1"
                 )
             for place in row:
                 check_range(f"a figure's place in {rules.preset}", place, YARD, rules.last)
                 if place != YARD and row.count(place) > 1 and not rules.stacking:
-                    raise KibitzError(f"player {player} has two figures on one square, {place}")
-        if sum(row[0] >= rules.goal for row in self.figures) > 1:
-            raise KibitzError(f"only one player can have finished, but more have in '{self}'")
+                    raise KibitzError(
+                        f"{self.colour(player)} has two figures on one square, {place}"
+                    )
+
+    def _check_finished(self, home: list[int]) -> None:
+        rules = self.rules
+        if sorted(self.finished) != home:
+            raise KibitzError(
+                f"the players who have finished are {home}, not {quote(self.finished)}"
+            )
+        most = rules.players - 1 if rules.teams or rules.scoring == "places" else 1
+        if len(home) > most:
+            who = "one player" if most == 1 else f"{most} players"
+            raise KibitzError(f"only {who} can have finished, but more have in '{self}'")
 
     def _check_squares(self) -> None:
-        law = self.rules.law
+        variant = self.rules.variant
         holders: dict[int, tuple[int, int]] = {}
         for player, row in enumerate(self.figures):
             for place in row:
-                if engine.is_exposed(law, place):
-                    square = (place + player * law.spacing) % law.track
+                if engine.is_exposed(variant, place):
+                    square = (place + player * variant.spacing) % variant.track
                     other, theirs = holders.setdefault(square, (player, place))
-                    if other != player:
+                    opponents = engine.are_opponents(variant, player, other)
+                    if opponents or (other != player and not variant.stacking):
                         raise KibitzError(
-                            f"two figures are on one square: player {other}'s {theirs} "
-                            f"and player {player}'s {place}"
+                            f"two figures are on one square: {self.colour(other)}'s {theirs} "
+                            f"and {self.colour(player)}'s {place}"
                         )
 
 
 def board_of(position: Position) -> list[list[int]]:
     """A new board, for the engine in Python."""
     rows = *position.figures, (), ()
-    return [[*row, ABSENT, ABSENT, ABSENT, ABSENT][:4] for row in rows[:4]]
+    ranks = [0] * 4
+    for rank, player in enumerate(position.finished, 1):
+        ranks[player] = rank
+    return [*([*row, ABSENT, ABSENT, ABSENT, ABSENT][:4] for row in rows[:4]), ranks]
 
 
 def array_of(position: Position) -> NDArray[np.int8]:
@@ -170,8 +220,19 @@ def array_of(position: Position) -> NDArray[np.int8]:
 def position_on(board: list[list[int]], rules: Rules) -> Position:
     """The position on a board that the engine made, and that so needs no checks."""
     position = object.__new__(Position)
-    position._set([row[: rules.figures_each] for row in board[: rules.players]], rules)
+    finished = [board[RANKS].index(rank + 1) for rank in range(max(board[RANKS]))]
+    position._set([row[: rules.figures_each] for row in board[: rules.players]], rules, finished)
     return position
+
+
+def first_roller(position: Position, mover: int) -> int | None:
+    """The mover, or the next player if the mover has finished; None if the game is over."""
+    check_player(position.rules, mover)
+    if position.over:
+        return None
+    if mover in position.finished:
+        return engine.next_player(position.rules.variant, board_of(position), mover)
+    return mover
 
 
 def packed(position: Position, mover: int, move: Move, streak: int = 0) -> int:
@@ -183,24 +244,22 @@ def packed_among(position: Position, mover: int, move: Move, streak: int) -> tup
     """The same, and all that the engine lists."""
     roll = read_roll(move.roll, position.rules)
     legal = _legal(position, mover, roll, streak)
-    if position.winner is not None:
+    if position.over:
         raise IllegalMoveError("the game is over")
     by_steps = {unpack(roll, each).steps: each for each in legal or [engine.PASS]}
     steps = tuple(sorted(move.steps))
     found = by_steps.get(steps, by_steps.get(_as_one_jump(steps, roll, position.figures[mover])))
-    if found is None:
-        law, board = position.rules.law, board_of(position)
-        raise IllegalMoveError(refusal(law, board, mover, streak, move, list(by_steps)))
+    if found is None or mover in position.finished:
+        variant, board = position.rules.variant, board_of(position)
+        raise IllegalMoveError(refusal(variant, board, mover, streak, Move(roll, steps)))
     return found, legal
 
 
 def _legal(position: Position, mover: int, roll: Roll, streak: int) -> list[int]:
     check_turn(position.rules, mover, streak)
-    if position.winner is not None:
+    if position.over or mover in position.finished:
         return []
-    moves = [engine.PASS] * MOST_MOVES
-    law, board = position.rules.law, board_of(position)
-    return moves[: engine.legal_moves(law, board, mover, streak, *both_dice(roll), moves)]
+    return legal_moves(position.rules.variant, board_of(position), mover, streak, roll)
 
 
 def _as_one_jump(steps: tuple[Step, ...], roll: Roll, row: tuple[int, ...]) -> tuple[Step, ...]:

@@ -1,12 +1,28 @@
-"""The presets and their house rules, as data."""
+"""The presets and their house rules, each with its wording for people.
 
+A house rule is a field here, and its logic in `engine`. Specs, the forms of the app and the
+terminal, refusals, risks, the exact solver and the network's features all follow from those two.
+"""
+
+import dataclasses
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
 
-from kibitz.core.errors import check_range
+from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.options import Presets, RuleSet
-from kibitz.ludo.rules.engine import NO_TRIES, TRIES_IN_YARD, TRIES_WHEN_STUCK, Law
+from kibitz.ludo.rules.engine import SCORINGS, Variant
+
+SCORING_WORDS = {
+    "win": "First home wins",
+    "places": "Play on for places",
+    "figures": "Count figures in the goal",
+}
+
+
+def _rule(wording: str, preset: str | None = None) -> bool:
+    """A rule that is on or off. With a preset, it is one of that preset's house rules."""
+    return dataclasses.field(default=False, metadata={"wording": wording, "preset": preset})
 
 
 @dataclass(frozen=True)
@@ -20,36 +36,45 @@ class Rules(RuleSet):
 
     # What makes the preset. No spec can change these.
     blurb: str
-    house_rules: tuple[str, ...]
     dice: int
     track: int  # squares in the ring
     walk: int  # how many of them a figure walks
     goal: int  # the first place that counts as in the goal
     last: int
     stacking: bool = False
-    must_enter: bool = False
-    must_clear_start: bool = False
+    must_enter: bool = _rule("A roll that can do so must enter a figure")
+    must_clear_start: bool = _rule("The start square must be cleared while figures wait")
     entering_ends_turn: bool = False
     yard_tries: bool = False
 
     # Options of every preset.
     players: int = 4
     figures_each: int = 4
-    scoring: Literal["win", "figures"] = "win"
+    scoring: Literal["win", "figures", "places"] = "win"
+    teams: bool = _rule("Two against two: those who sit opposite are partners")
 
-    # Options of the presets that list them.
-    start_out: bool = False
-    three_tries: bool = False
-    must_capture: bool = False
-    no_goal_jumping: bool = False
-    three_sixes: bool = False
-    safe_squares: bool = False
-    bonus_rolls: bool = False
-    no_blocks: bool = False
+    # House rules. A preset's new one goes last among its own: trained weights know them by order.
+    start_out: bool = _rule("One figure begins on the start square", "madn")
+    three_tries: bool = _rule("Three tries for a six when nothing can move", "madn")
+    must_capture: bool = _rule("A capture must be made", "madn")
+    no_goal_jumping: bool = _rule("No jumping: a figure in the goal is in the way", "madn")
+    safe_start: bool = _rule("A figure on its own start square cannot be landed on", "madn")
+    three_sixes: bool = _rule("The third six in a row is void", "english")
+    safe_squares: bool = _rule("No captures on start squares and stars", "english")
+    bonus_rolls: bool = _rule("Another roll for a capture or reaching home", "english")
+    no_blocks: bool = _rule("Two figures on a square do not block", "english")
+    passable_blocks: bool = _rule("A block may be passed, but not landed on", "english")
+    bounce: bool = _rule("A roll that is too high bounces back from home", "english")
 
     def __post_init__(self) -> None:
         check_range("players", self.players, 2, 4)
         check_range("figures_each", self.figures_each, 1, 4)
+        if self.teams and self.players != 4:
+            raise KibitzError(f"teams need four players, not {self.players}")
+        if self.teams and self.scoring != "win":
+            raise KibitzError(f"teams win together, so they cannot have scoring={self.scoring}")
+        if self.passable_blocks and self.no_blocks:
+            raise KibitzError("choose passable_blocks or no_blocks, not both")
 
     def __str__(self) -> str:
         return PRESETS.spec(self)
@@ -65,7 +90,13 @@ class Rules(RuleSet):
         return PRESETS.parse(spec, players)
 
     def options(self) -> tuple[str, ...]:
-        return "players", "figures_each", "scoring", *self.house_rules
+        return "players", "figures_each", "scoring", "teams", *self.house_rules
+
+    @cached_property
+    def house_rules(self) -> tuple[str, ...]:
+        """The options that only this preset has."""
+        fields = dataclasses.fields(self)
+        return tuple(each.name for each in fields if each.metadata.get("preset") == self.preset)
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -73,31 +104,31 @@ class Rules(RuleSet):
         return (0, 2) if self.players == 2 else tuple(range(self.players))
 
     @cached_property
-    def law(self) -> Law:
+    def variant(self) -> Variant:
         """These rules as the engine reads them. What it holds may change in any release."""
-        tries = TRIES_WHEN_STUCK if self.three_tries else NO_TRIES
-        return Law(
-            players=self.players,
+        named = {name: int(getattr(self, name)) for name in Variant._fields[4:]}
+        return Variant(
             figures=self.figures_each,
-            dice=self.dice,
-            track=self.track,
-            walk=self.walk,
-            goal=self.goal,
-            last=self.last,
             spacing=self.seats[1] * self.track // 4,
-            tries=TRIES_IN_YARD if self.yard_tries else tries,
-            stacking=int(self.stacking),
-            must_enter=int(self.must_enter),
-            must_clear_start=int(self.must_clear_start),
-            entering_ends_turn=int(self.entering_ends_turn),
-            must_capture=int(self.must_capture),
-            no_goal_jumping=int(self.no_goal_jumping),
-            blocks=int(self.stacking and not self.no_blocks),
-            safe_squares=int(self.safe_squares),
-            three_sixes=int(self.three_sixes),
-            bonus_rolls=int(self.bonus_rolls),
-            count_figures=int(self.scoring == "figures"),
+            scoring=SCORINGS.index(self.scoring),
+            house_rules=sum(named.get(name, 0) << bit for bit, name in enumerate(self.house_rules)),
+            **named,
         )
+
+    @property
+    def law(self) -> Variant:
+        """`variant`, by its first name."""
+        return self.variant
+
+
+WORDING = {
+    each.name: each.metadata["wording"] for each in dataclasses.fields(Rules) if each.metadata
+}
+
+
+def switched_on(rules: Rules) -> set[str]:
+    """The engine's optional rules that are in force."""
+    return {name for name in ("teams", *rules.house_rules) if getattr(rules.variant, name, 0)}
 
 
 def check_player(rules: Rules, player: int, what: str = "mover") -> None:
@@ -113,7 +144,6 @@ PRESETS = Presets(
     Rules(
         "two-dice",
         "Two dice, 56 squares; a double six enters, and doubles roll again.",
-        house_rules=(),
         dice=2,
         track=56,
         walk=56,
@@ -126,7 +156,6 @@ PRESETS = Presets(
     Rules(
         "madn",
         "Mensch ärgere Dich nicht: one die, 40 squares; a six must enter.",
-        house_rules=("start_out", "three_tries", "must_capture", "no_goal_jumping"),
         dice=1,
         track=40,
         walk=40,
@@ -139,7 +168,6 @@ PRESETS = Presets(
     Rules(
         "english",
         "English Ludo: one die, 52 squares, blocks, and a home column.",
-        house_rules=("three_sixes", "safe_squares", "bonus_rolls", "no_blocks"),
         dice=1,
         track=52,
         walk=51,
@@ -148,3 +176,61 @@ PRESETS = Presets(
         stacking=True,
     ),
 )
+
+
+class Familiar(NamedTuple):
+    """A rule set as people know it."""
+
+    title: str
+    blurb: str
+    spec: str
+
+
+FAMILIAR = (
+    Familiar("As boxed in Britain", "English Ludo, with blocks", "english"),
+    Familiar("As boxed in Germany", "Mensch ärgere Dich nicht", "madn"),
+    Familiar("With two dice", "A double six enters", "two-dice"),
+    Familiar(
+        "As in phone apps",
+        "Safe squares, bonus rolls, three sixes",
+        "english,three_sixes,safe_squares,bonus_rolls",
+    ),
+    Familiar(
+        "As in German homes",
+        "Three tries, and a capture must be made",
+        "madn,three_tries,must_capture",
+    ),
+)
+
+
+@cache
+def nearest_familiar(rules: Rules) -> Familiar:
+    """The familiar rule set with the most house rules, of those whose rules are all in force."""
+    return max(
+        (
+            each
+            for each in FAMILIAR
+            if (known := Rules.read(each.spec)).preset == rules.preset
+            and switched_on(known) <= switched_on(rules)
+        ),
+        key=lambda each: len(switched_on(Rules.read(each.spec))),
+    )
+
+
+def in_words(rules: Rules) -> list[str]:
+    """The nearest familiar rule set, and each way in which these rules differ from it.
+
+    >>> in_words(Rules.read("madn,figures_each=2,must_capture"))
+    ['As boxed in Germany', '2 figures each', 'A capture must be made']
+    """
+    familiar = nearest_familiar(rules)
+    known, words = Rules.read(familiar.spec), [familiar.title]
+    if (figures := rules.figures_each) != known.figures_each:
+        words.append("1 figure each" if figures == 1 else f"{figures} figures each")
+    if rules.scoring != known.scoring:
+        words.append(SCORING_WORDS[rules.scoring])
+    if known.start_out and not rules.start_out:
+        words.append("Every figure begins in the yard")
+    return words + [
+        WORDING[name] for name in WORDING if getattr(rules, name) > getattr(known, name)
+    ]

@@ -1,61 +1,82 @@
 """Why a move is illegal. The engine has already judged it; this only finds the words."""
 
+from itertools import combinations
+
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import YARD, Board, Law
-from kibitz.ludo.rules.notation import Move, Step, both_dice, write_roll
+from kibitz.ludo.rules.engine import RANKS, YARD, Board, Variant
+from kibitz.ludo.rules.notation import Move, Step, both_dice, legal_moves, unpack, write_roll
+from kibitz.ludo.rules.presets import WORDING
 
 
-def refusal(
-    law: Law, board: Board, mover: int, streak: int, move: Move, legal: list[tuple[Step, ...]]
-) -> str:
-    choices = " or ".join(Move(move.roll, steps).action for steps in legal)
-    if engine.is_void(law, streak, move.roll[0]):
-        return "the third six in a row is void"
+def refusal(variant: Variant, board: Board, mover: int, streak: int, move: Move) -> str:
+    def legal(variant: Variant) -> list[Move]:
+        moves = legal_moves(variant, board, mover, streak, move.roll)
+        return [unpack(move.roll, each) for each in moves]
+
+    choices = " or ".join(each.action for each in legal(variant)) or "pass"
+    if board[RANKS][mover]:
+        return "a player who has finished has no more turns"
     if not move.steps:
         return f"a player who can move must: {choices}"
-    if fault := _misused_dice(law, board[mover], move) or _obstacle(law, board, mover, move):
+    if fault := _misused_dice(variant, board[mover], move):
         return fault
-    if len(move.steps) == 1 and legal != [(Step(YARD, 0),)] and _pips(move) != [sum(move.roll)]:
-        return "both dice must be used, unless one wins the game"
-    if legal == [(Step(YARD, 0),)]:
-        return f"a roll of {write_roll(move.roll)} must enter a figure"
-    if law.must_clear_start and board[mover][0] == YARD and legal[0][0].origin == 0:
-        return "the start square must be cleared while figures wait in the yard"
-    return f"a capture must be made: {choices}"
+    # A rule is the cause if the move would be legal without it, so a new one needs nothing here.
+    in_force = [name for name in WORDING if name != "teams" and getattr(variant, name, False)]
+    for size in range(1, len(in_force) + 1):
+        for causes in combinations(in_force, size):
+            if move in legal(variant._replace(**dict.fromkeys(causes, 0))):
+                wording = WORDING[causes[0]]
+                return f"{wording[0].lower()}{wording[1:]}: {choices}"
+    if fault := _obstacle(variant, board, mover, move):
+        return fault
+    if variant.dice == 2 and len(move.steps) == 1:
+        return "both dice must be used, unless one brings the last figure to the goal"
+    return f"{move.action} is not among the legal moves: {choices}"
 
 
-def _pips(move: Move) -> list[int]:
-    return sorted(target - origin for origin, target in move.steps)
-
-
-def _misused_dice(law: Law, row: list[int], move: Move) -> str | None:
+def _misused_dice(variant: Variant, row: list[int], move: Move) -> str | None:
     origins = [step.origin for step in move.steps]
     for origin in origins:
-        if origin not in row[: law.figures]:
+        if origin not in row[: variant.figures]:
             return f"the player has no figure {'in the yard' if origin == YARD else f'on {origin}'}"
     if YARD in origins:
-        if not engine.is_entering_roll(law, *both_dice(move.roll)):
-            return f"entering takes a {'six' if law.dice == 1 else 'double six'}"
+        if not engine.is_entering_roll(variant, *both_dice(move.roll)):
+            return f"entering takes a {'six' if variant.dice == 1 else 'double six'}"
         if move.steps != (Step(YARD, 0),):
             return "entering uses the whole roll, and ends on the start square"
         return None
     if len(set(origins)) < len(origins):
         return "a figure that takes both dice jumps by their sum"
-    if _pips(move) not in (sorted(move.roll), [sum(move.roll)], *([die] for die in move.roll)):
-        return f"{move.action} does not match the roll {write_roll(move.roll)}"
-    return None
+    if variant.last in origins:
+        return f"the figure on {variant.last} has arrived, and stays there"
+    targets = [step.target for step in move.steps]
+    for dice in move.roll, move.roll[::-1], [sum(move.roll)]:
+        if targets == [engine.landing(variant, *way) for way in zip(origins, dice, strict=False)]:
+            return None
+    return f"{move.action} does not match the roll {write_roll(move.roll)}"
 
 
-def _obstacle(law: Law, board: Board, mover: int, move: Move) -> str | None:
+def _obstacle(variant: Variant, board: Board, mover: int, move: Move) -> str | None:
     board = [list(row) for row in board]
     for step in sorted(move.steps, reverse=True):  # the figure in front may make room
-        closed, wall = engine.closed_places(law, board[mover]), engine.walls(law, board, mover)
-        if step.target > law.last:
-            return f"{step} goes past the last square, {law.last}"
+        closed, walls = engine.obstacles(variant, board, mover)
+        if step.target > variant.last:
+            return f"{step} goes past the last square, {variant.last}"
+        if any(walls >> place & 1 for place in range(step.origin + 1, step.target + 1)):
+            return f"{'a block' if variant.stacking else 'a figure'} is in the way of {step}"
         if closed >> step.target & 1:
-            return f"the player's own figure is on {step.target}"
-        if any(wall >> place & 1 for place in range(step.origin + 1, step.target + 1)):
-            cause = "an opponent's block" if law.blocks else "a figure in the goal"
-            return f"{cause} is in the way of {step}"
+            return f"{_holder(variant, board, mover, step.target)} is on {step.target}"
         engine.advance(board[mover], engine.pack(*step))
     return None
+
+
+def _holder(variant: Variant, board: Board, mover: int, place: int) -> str:
+    """Who is on a place where the mover cannot land."""
+    if variant.stacking:
+        return "an opponent's block"
+    if place in board[mover]:
+        return "the player's own figure"
+    partner = mover ^ 2
+    if variant.teams and engine.seen_by(variant, partner, mover, place) in board[partner]:
+        return "the partner's figure"
+    return "a figure that cannot be captured"

@@ -3,14 +3,21 @@
 import struct
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Self
+from typing import Self
 
 from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote
 from kibitz.core.text import tidy
 from kibitz.ludo.rules.engine import OVER, make_move, next_roller
 from kibitz.ludo.rules.notation import Move, Roll, both_dice, read_number, words, write_roll
-from kibitz.ludo.rules.position import Position, board_of, packed_among, position_on
+from kibitz.ludo.rules.position import Position, PositionJson, board_of, packed_among, position_on
 from kibitz.ludo.rules.presets import Rules, check_player
+
+
+class ViewJson(PositionJson):
+    mover: int | None
+    roll: list[int] | None
+    streak: int
+    finished: list[int]
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,7 @@ class View:
     mover: int | None  # None once the game is over
     roll: Roll | None  # the roll to be played; None until the dice have fallen
     streak: int = 0  # the tries that have failed this turn, or the sixes in a row
-    # The real choices so far, packed for `best`. Each is six rows of four bytes: the board; the
+    # The real choices so far, packed for `best`. Each is seven rows of four bytes: the board; the
     # mover, the streak and the dice; and the index of the move.
     past: bytes = field(default=b"", kw_only=True, repr=False, compare=False)
 
@@ -42,12 +49,12 @@ class View:
         if self.mover is None:
             return []
         if self.roll is None:
-            raise KibitzError(f"player {self.mover} has not thrown the dice yet")
+            raise KibitzError(f"{self.position.colour(self.mover)} has not thrown the dice yet")
         return self.position.moves(self.mover, self.roll, self.streak) or [Move(self.roll)]
 
     def after(self, move: Move) -> "View":
         """What a move leaves, before the next dice fall. Says why, if it is illegal."""
-        law, mover, board = self.rules.law, self.roller, board_of(self.position)
+        variant, mover, board = self.rules.variant, self.roller, board_of(self.position)
         if not isinstance(move, Move):
             raise IllegalMoveError(f"{quote(move)} is not a Ludo move")
         if self.roll is not None and sorted(move.roll) != sorted(self.roll):
@@ -56,16 +63,21 @@ class View:
         packed, legal = packed_among(self.position, mover, move, self.streak)
         turn, past = (mover, self.streak, *both_dice(move.roll)), self.past
         if len(legal) > 1:
-            past += struct.pack("21b3x", *chain(*board), *turn, legal.index(packed))
-        captured = make_move(law, board, mover, packed)
-        roller, streak = next_roller(law, board[mover], *turn, packed, captured)
+            past += struct.pack("25b3x", *chain(*board), *turn, legal.index(packed))
+        captured = make_move(variant, board, mover, packed)
+        roller, streak = next_roller(variant, board, turn, packed, captured)
         position = position_on(board, self.rules)
         return View(position, None if roller == OVER else roller, None, streak, past=past)
 
-    def to_json(self) -> dict[str, Any]:
-        """The position, the mover, the roll and the streak."""
-        roll = self.roll and list(self.roll)
-        return {**self.position.to_json(), "mover": self.mover, "roll": roll, "streak": self.streak}
+    def to_json(self) -> ViewJson:
+        """The position, who has finished, the mover, the roll and the streak."""
+        return {
+            **self.position.to_json(),
+            "finished": list(self.position.finished),
+            "mover": self.mover,
+            "roll": list(self.roll) if self.roll else None,
+            "streak": self.streak,
+        }
 
     def _repr_svg_(self) -> str:
         return self.position._repr_svg_()
@@ -95,15 +107,20 @@ class Setup:
 
     @classmethod
     def read(cls, text: str, rules: str | Rules | None) -> Self:
-        """Any of `figures=…`, `mover=…` and `real_dice=…` (alone: everyone), parted by `;`."""
+        """Any of `figures=…`, `finished=…`, `mover=…` and `real_dice=…`, parted by `;`.
+
+        `finished` is the order in which players have, and `real_dice` alone means everyone.
+        """
         given: dict[str, str] = {}
         for part in filter(str.strip, tidy(text).split(";")):
             word, _, value = part.partition("=")
-            key = pick("setup key", word, ("figures", "mover", "real_dice"))
+            key = pick("setup key", word, ("figures", "finished", "mover", "real_dice"))
             if key in given:
                 raise KibitzError(f"{key} is given twice in the setup {quote(text)}")
             given[key] = value.strip()
         start = Position(given["figures"], rules) if "figures" in given else Position.start(rules)
+        if order := [read_number(word, "finished") for word in words(given.get("finished", ""))]:
+            start = Position(start.figures, start.rules, order)
         mover = read_number(given.get("mover", 0), "mover")
         check_player(start.rules, mover)
         throwers = {read_number(word, "real_dice") for word in words(given.get("real_dice", ""))}
@@ -115,8 +132,10 @@ class Setup:
 
     def __str__(self) -> str:
         usual = self.position == Position.start(self.position.rules)
+        order = self.position.finished
         parts = [
             "" if usual else f"figures={self.position}",
+            "" if list(order) == sorted(order) else f"finished={' '.join(map(str, order))}",
             f"mover={self.mover}" if self.mover else "",
             f"real_dice={' '.join(map(str, self.real_dice))}" if self.real_dice else "",
         ]

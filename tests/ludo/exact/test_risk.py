@@ -14,7 +14,7 @@ from tests.ludo.samples import any_position, any_rules
 @pytest.mark.parametrize("preset", PRESETS)
 def test_risks_are_those_of_the_plain_recursion(preset):
     rng, dangerous = random.Random(preset), 0
-    for _ in range(25 if preset == "two-dice" else 120):
+    for _ in range(35 if preset == "two-dice" else 160):
         position = any_position(rng, rules := any_rules(rng, preset))
         attacker = rng.randrange(rules.players)
         depth = rng.randint(1, 2 if preset == "two-dice" else 4)
@@ -43,6 +43,14 @@ def test_a_bonus_roll_is_earned_only_once_from_each_victim():
     assert risk(position, 0, (1, 9), 5).exact == plain.risk(
         position.rules, position.figures, 0, (1, 9), 5
     )
+
+
+def test_a_partner_is_no_threat_and_may_stand_in_the_way():
+    figures = "y 3 / y y / y 27 / y 15"  # red's 3 is behind green's 15, on red's 5
+    position = Position(figures, "madn,figures_each=2,teams")
+    assert risk(position, 0, (3, 15), 1).exact == Fraction(1, 6)
+    assert risk(position, 0, (2, 27)).exact == 0
+    assert [t.attacker for t in risks(position, targets=[(2, 27)]).figures[0].threats] == [1, 3]
 
 
 def test_three_tries_at_the_double_six():

@@ -1,18 +1,14 @@
-"""The bots' choices, and the advice."""
-
-import random
+"""The bots' choices."""
 
 import numpy as np
 import pytest
 
-from kibitz import Match, Rng
+from kibitz import KibitzError, Match, Rng, ludo
 from kibitz.ludo import Ludo, Position, View, advise
-from kibitz.ludo.bots.opponent_model import size_up
+from kibitz.ludo.bots.opponent_model import model_opponents
 from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.rules.presets import PRESETS
-from tests.ludo import plain_rules as plain
-from tests.ludo.samples import any_position, any_rules, win_rate
+from tests.ludo.samples import win_rate
 
 
 def choice(bot, figures, rules, roll):
@@ -60,37 +56,31 @@ def test_best_sees_who_plays_at_random():
     for seed in range(7):
         (match := Match(game, seed)).finish(bots)
         last = [state for state in match.states if state.mover == 0][-1]
-        size_up(network := new_network(load_weights(game.rules)), game.view(last, 0))
-        found.append(network.whims[:3])
+        model_opponents(network := new_network(load_weights(game.rules)), game.view(last, 0))
+        found.append(network.epsilons[:3])
     itself, careful, careless = np.median(found, axis=0)  # one with few choices is in doubt
     assert (itself, careful < 0.15, careless > 0.7) == (0, True, True)
 
 
-@pytest.mark.parametrize(
-    ("rules", "figures", "roll", "action", "words"),
-    [
-        ("madn", "5 y y y / 1 y y y", 6, "enter", "enters a figure"),
-        ("madn", "39 41 42 43 / 1 y y y", 1, "39>40", "wins the game"),
-        ("madn", "5 38 y y / 16 y y y", 3, "38>41", "escapes a risk of 17% on 38 and brings a"),
-        ("madn", "5 38 y y / 16 y y y", 3, "5>8", "but leaves 38 to be hit 17% of the time"),
-        ("madn", "5 40 y y / 1 y y y", 3, "40>43", "moves up in the goal"),
-        ("madn", "13 40 y y / 1 y y y", 5, "13>18", "threatens yellow's 1"),
-        ("english", "5 8 y y / 1 y y y", 3, "5>8", "makes a block on 8"),
-        ("english", "5 5 y y / 1 y y y", 3, "5>8", "but breaks the block on 5"),
-        ("english", "5 49 y y / 1 y y y", 3, "49>52", "reaches the home column"),
-        ("english,safe_squares", "5 y y y / 1 y y y", 3, "5>8", "lands on a safe square"),
-    ],
-)
-def test_reasons(rules, figures, roll, action, words):
-    advice = advise(Position(figures, rules), roll)
-    assert words in {choice.move.action: choice.reason for choice in advice.moves}[action]
+@pytest.mark.parametrize("rules", ["madn,teams", "english,scoring=places"])
+def test_best_gains_by_playing_for_a_partner_or_a_place(rules):
+    """Every other seat plays only to be first. The dice are the same from either side."""
+    game = Ludo(f"{rules},figures_each=2")
+    ours, theirs = game.bot("best:effort=0"), game.bot("best:effort=0:aim=first")
+    mean = np.mean(game.playouts([ours, theirs] * 2, range(3000)), axis=0)[::2].mean()
+    mean += np.mean(game.playouts([theirs, ours] * 2, range(3000)), axis=0)[1::2].mean()
+    assert mean / 2 > 0.503
 
 
-@pytest.mark.parametrize("bot", Ludo.bots)
-def test_advice_begins_with_the_move_that_the_bot_would_make(bot):
-    rng = random.Random(bot)
-    for _ in range(12):
-        position = any_position(rng, rules := any_rules(rng, rng.choice(list(PRESETS))))
-        roll = rng.choice(plain.all_rolls(rules))
-        if moves := advise(position, roll, bot=bot).moves:
-            assert moves[0].move.action == choice(bot, position.figures, rules, roll)
+def test_perfect_plays_from_a_table_and_says_how_to_build_one():
+    game = Ludo("madn,figures_each=2", 2)
+    with pytest.raises(
+        KibitzError, match="`kibitz ludo solve --rules madn,players=2,figures_each=2`"
+    ):
+        game.bot("perfect")
+    with pytest.raises(KibitzError, match="only solved games"):
+        Ludo("madn").bot("perfect")
+    ludo.solve(game.rules)
+    (match := Match(game, 1)).finish([game.bot("perfect"), game.bot("random")])
+    perfect, careless = match.review().accounts
+    assert perfect.choices > 0 == perfect.mistakes < careless.mistakes

@@ -3,44 +3,19 @@
 Most run on a shortened board, where two and three figures take a moment. Every rule still applies.
 """
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
 
 from kibitz import ludo
-from kibitz.core.chance import derive
 from kibitz.core.errors import KibitzError, StorageError, TooLargeError
 from kibitz.core.files.tables import Draft
-from kibitz.core.match import Match
 from kibitz.core.runtime import machine
-from kibitz.ludo import Ludo, Position, Rules
+from kibitz.ludo import Position, Rules
 from kibitz.ludo.exact import solver
 from kibitz.ludo.exact.table import SHELF, key_of, row_numbers
-from kibitz.ludo.rules.presets import PRESETS
-from tests.ludo.plain_solver import solve_plainly
-
-
-@pytest.fixture
-def shorten(monkeypatch):
-    """Gives every preset a track of so many squares."""
-
-    def to(track):
-        for name, rules in list(PRESETS.items()):
-            less = {
-                key: getattr(rules, key) - rules.track + track for key in ("walk", "goal", "last")
-            }
-            monkeypatch.setitem(PRESETS._presets, name, replace(rules, track=track, **less))
-        PRESETS._parse.cache_clear()
-
-    yield to
-    PRESETS._parse.cache_clear()
-
-
-@pytest.fixture
-def short_boards(shorten):
-    shorten(8)
+from tests.ludo.exact.plain_solver import solve_plainly
 
 
 def legal_positions(table):
@@ -60,6 +35,8 @@ def legal_positions(table):
         ("madn,figures_each=2,three_tries", 4),
         ("english,figures_each=1,bonus_rolls,three_sixes", 8),
         ("two-dice,figures_each=1", 8),
+        ("madn,figures_each=1,safe_start,scoring=places", 16),
+        ("english,figures_each=1,bounce", 8),
     ],
 )
 def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
@@ -83,6 +60,8 @@ def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
         ("english,figures_each=2,three_sixes,bonus_rolls,safe_squares", 26),
         ("english,figures_each=2,no_blocks,bonus_rolls", 12),
         ("english,figures_each=3", 8),
+        ("madn,figures_each=2,safe_start,must_capture,three_tries", 16),
+        ("english,figures_each=2,passable_blocks,bounce,bonus_rolls", 12),
     ],
 )
 def test_entries_follow_from_the_engine(shorten, spec, track):
@@ -151,6 +130,12 @@ def test_a_table_is_reused_whatever_the_start(monkeypatch):
     assert in_yard.first_player != table.first_player
 
 
+def test_for_two_players_places_are_a_win(monkeypatch):
+    table = ludo.solve("madn,figures_each=1")
+    monkeypatch.setattr(solver, "make_plan", None)
+    assert ludo.solve("madn,figures_each=1,scoring=places").first_player == table.first_player
+
+
 def test_a_wrong_table_with_good_checksums_fails_verification():
     table = ludo.solve("madn,figures_each=1")
     with SHELF.building(key_of(table.rules)) as draft:
@@ -182,25 +167,3 @@ def test_a_solve_that_cannot_fit_is_refused_with_its_cost(monkeypatch):
 def test_a_position_of_other_rules_is_refused():
     with pytest.raises(KibitzError, match="this table is for"):
         ludo.solve("madn,figures_each=1").probe(Position("3 / 4", "english,figures_each=1"))
-
-
-def test_simulation_bears_the_table_out(short_boards):
-    table = ludo.solve("english,figures_each=2,three_sixes")
-    found = ludo.simulate(table, games=20_000, against="simple,random", seed=1)
-    assert found.first_player.low < found.promised < found.first_player.high
-    for duel in found.duels:
-        assert duel.wins.value == pytest.approx(0.5 - duel.loss.value, abs=0.012)
-    assert found.duels[-1].loss.low > 0.03
-
-
-def test_simulated_games_are_those_of_a_match(short_boards):
-    table, games = ludo.solve("madn,figures_each=2"), 10
-    game = Ludo(table.rules)
-    for duel in ludo.simulate(table, games, list(game.bots), seed=5).duels:
-        accounts = []
-        for number in range(games):
-            match, seat = Match(game, derive(5, number)), number % 2
-            match.finish([game.bot(duel.bot) if each == seat else table for each in range(2)])
-            accounts.append(match.review().accounts[seat])
-        assert duel.wins.value == sum(account.result for account in accounts) / games
-        assert duel.loss.value == pytest.approx(sum(each.mistakes for each in accounts) / games)

@@ -63,10 +63,10 @@ def test_moves_as_people_type_them(text):
     [
         ("3 17 -1 -1", None, "2 to 4 players"),
         ("3 17 / 0 30", None, "figures_each=4"),
-        ("3 17 y y / / 0 30 y y", None, "player 1 has 0 figures"),
-        ("3 3 y y / y y y y", None, "two figures on one square, 3"),
+        ("3 17 y y / / 0 30 y y", None, "blue has 0 figures"),
+        ("3 3 y y / y y y y", None, "red has two figures on one square, 3"),
         ("57 57 y y / y y y y", None, "two figures on one square, 57"),
-        ("30 y y y / 2 y y y", None, "player 0's 30 and player 1's 2"),
+        ("30 y y y / 2 y y y", None, "red's 30 and yellow's 2"),
         ("27 y y y / 1 y y y", "english,safe_squares", "on one square"),
         ("44 y y y / y y y y", "madn", "from -1 to 43, not 44"),
         ("x y y y / y y y y", None, "whole number, not 'x'"),
@@ -77,6 +77,8 @@ def test_moves_as_people_type_them(text):
         ("y y y y / y y y y", "madn,three_sixes", "unknown madn option 'three_sixes'"),
         ("y y y y / y y y y", "englsh", "did you mean 'english'"),
         ("40 / 41", "madn,figures_each=1", "only one player can have finished"),
+        ("40 / 41 / 42", "madn,figures_each=1,scoring=places", "only 2 players can have"),
+        ("25 / y / 5 / y", "madn,figures_each=1,teams", "red's 25 and yellow's 5"),
         ("1 " * 2000, None, "over 1,000 characters"),
     ],
 )

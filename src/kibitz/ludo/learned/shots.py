@@ -1,4 +1,4 @@
-"""A quick estimate of who can hit whom, for bots. `threats` has the exact figure.
+"""A quick estimate of who can hit whom, for bots. `exact.risk` has the true figure.
 
 held     the places that one player holds on the track, as bits
 trail    those of them within SIGHT squares behind a place; bit SIGHT - d is d behind
@@ -6,18 +6,9 @@ trail    those of them within SIGHT squares behind a place; bit SIGHT - d is d b
 
 from kibitz.core.native.bits import count, lowest
 from kibitz.core.native.jit import portable
-from kibitz.ludo.rules.engine import YARD, Law, Row, has_tries, is_exposed, standing
+from kibitz.ludo.rules.engine import YARD, Row, Variant, has_tries
 
 SIGHT = 24
-
-
-@portable
-def held_by(law: Law, row: Row) -> int:
-    held = 0
-    for figure in range(4):
-        place = row[figure]
-        held |= ((place >= 0) & (place < law.walk)) << (place & 63)
-    return held
 
 
 @portable
@@ -33,20 +24,15 @@ def within(behind: int, distance: int) -> int:
 
 
 @portable
-def is_capturable(law: Law, row: Row, place: int) -> bool:
-    return is_exposed(law, place) and not (law.blocks and count(standing(row, place)) > 1)
-
-
-@portable
-def threat(law: Law, row: Row, held: int, place: int) -> float:
+def hit_chance(variant: Variant, row: Row, held: int, place: int) -> float:
     """Roughly the chance that a player's coming turn lands on one of their places."""
     waiting = row[0] == YARD
-    if law.dice == 2:
-        return _two_dice_ways(law, row, held, place) / 36
-    if law.must_clear_start and waiting and held & 1:
+    if variant.dice == 2:
+        return _two_dice_ways(variant, row, held, place) / 36
+    if variant.must_clear_start and waiting and held & 1:
         held = 1
     behind = trail(held, place)
-    if law.must_enter and waiting and not held & 1:  # the six is spoken for
+    if variant.must_enter and waiting and not held & 1:  # the six is spoken for
         behind &= 31 << SIGHT - 5
     if waiting and place <= 6:  # the yard is like a square six before the start
         behind |= 1 << SIGHT - 6 - place
@@ -54,8 +40,8 @@ def threat(law: Law, row: Row, held: int, place: int) -> float:
 
 
 @portable
-def _two_dice_ways(law: Law, row: Row, held: int, place: int) -> int:
-    ways = (place == 0 and row[0] == YARD) * (3 if has_tries(law, row) else 1)
+def _two_dice_ways(variant: Variant, row: Row, held: int, place: int) -> int:
+    ways = (place == 0 and row[0] == YARD) * (3 if has_tries(variant, row) else 1)
     near = trail(held, place) >> SIGHT - 12
     while near:
         distance = 12 - lowest(near)

@@ -9,7 +9,7 @@ import pytest
 from kibitz import ludo
 from kibitz.core.match import Match
 from kibitz.ludo import Ludo, advise
-from kibitz.ludo.explain.review import Judge
+from kibitz.ludo.explain.evaluator import Evaluator
 from kibitz.ludo.rules.notation import read_move
 
 
@@ -25,6 +25,8 @@ def played(rules, bots, seed=0):
     [
         ("two-dice,figures_each=2", ["random", "best"]),
         ("madn,three_tries", ["best", "random", "simple"]),
+        ("madn,figures_each=2,teams", ["best", "random", "simple", "random"]),
+        ("english,figures_each=2,bounce,scoring=places", ["random", "best", "random", "simple"]),
         ("madn,scoring=figures", ["random", "best"]),
         ("english,figures_each=2,three_sixes,bonus_rolls", ["random", "simple", "random", "best"]),
     ],
@@ -46,9 +48,17 @@ def test_each_account_adds_up_to_the_score(rules, bots):
 
 def test_the_costliest_moves_come_first():
     review = played("madn", ["random", "random"]).review()
-    losses = sorted((verdict.loss for verdict in review.moves), reverse=True)
-    assert [verdict.loss for verdict in review.costliest()] == losses[:5]
-    assert {verdict.player for verdict in review.costliest(player=1)} == {1}
+    losses = sorted((roll.loss for roll in review.moves), reverse=True)
+    assert [roll.loss for roll in review.costliest()] == losses[:5]
+    assert {roll.player for roll in review.costliest(player=1)} == {1}
+
+
+def test_the_weightiest_rolls_are_anyones():
+    game = Ludo("madn", 2)
+    match = Match(game, setup="figures=5 17 42 43 / 30 41 42 43; real_dice")
+    for text in "1: 5>6", "6: 30>36", "1: 36>37":  # the last captures red's 17
+        match.play(read_move(text, game.rules))
+    assert match.review().weightiest(player=0)[0].player == 1
 
 
 def test_a_missed_capture_is_a_mistake_in_an_unfinished_game_with_real_dice():
@@ -68,12 +78,15 @@ def test_a_missed_capture_is_a_mistake_in_an_unfinished_game_with_real_dice():
 def test_by_a_table_luck_averages_to_nothing():
     table = ludo.solve("madn,figures_each=1,three_tries")
     match = played(table.rules, ["random", "random"])
-    review, judge = match.review(), Judge(table.rules)
+    review, evaluator = match.review(), Evaluator(table.rules)
     assert review.exact
     assert review.start[0] == table.first_player
     for state in match.states[:-1]:
-        rolled = fmean(judge.options(replace(state, roll=(die,)))[0][1][0] for die in range(1, 7))
-        assert rolled == pytest.approx(judge.prospects(state)[0], abs=2 * table.tolerance)
+        rolled = fmean(
+            evaluator.moves(replace(state, roll=(die,)))[0].evaluation.scores[0]
+            for die in range(1, 7)
+        )
+        assert rolled == pytest.approx(evaluator.position(state).scores[0], abs=2 * table.tolerance)
 
 
 def test_the_advised_move_is_never_a_mistake():

@@ -5,10 +5,10 @@ from itertools import product
 
 import pytest
 
-from kibitz import IllegalMoveError
+from kibitz import IllegalMoveError, KibitzError
 from kibitz.ludo import Move, Position, Rules, Step, View
 from kibitz.ludo.rules.geometry import geometry
-from kibitz.ludo.rules.presets import PRESETS
+from kibitz.ludo.rules.presets import FAMILIAR, PRESETS, WORDING, in_words
 from tests.ludo import plain_rules as plain
 from tests.ludo.samples import any_position, any_rules
 
@@ -18,7 +18,8 @@ def test_each_roll_has_the_results_and_the_next_roller_of_the_plain_rules(preset
     rng = random.Random(preset)
     for _ in range(250 if preset == "two-dice" else 600):
         rules = any_rules(rng, preset)
-        position, mover = any_position(rng, rules), rng.randrange(rules.players)
+        position = any_position(rng, rules)
+        mover = rng.choice([p for p in range(rules.players) if p not in position.finished])
         before, streak = position.figures, rng.randrange(3)
         for roll in {(6,) * rules.dice, *rng.sample(plain.all_rolls(rules), 5)}:
             view = View(position, mover, roll, streak)
@@ -36,13 +37,16 @@ def test_assigning_dice_every_way_gives_the_legal_moves_and_otherwise_a_reason(p
     for _ in range(200):
         position = any_position(rng, rules := any_rules(rng, preset))
         roll, accepted = rng.choice([(6,) * rules.dice, *plain.all_rolls(rules)]), set()
+        refusals = []
         for origins in product({*position.figures[0], None, 7}, repeat=rules.dice):
             try:
                 accepted.add(position.assign(0, roll, origins))
             except IllegalMoveError as error:
-                blames_capture = "capture must" in str(error)
-                assert rules.must_capture or not blames_capture, (position, roll, origins)
+                refusals.append(str(error))
         assert accepted == set(View(position, 0, roll).moves())
+        said = " ".join(refusals)
+        assert all(getattr(rules, name) for name, words in WORDING.items() if words[1:] in said)
+        assert "not among" not in said, (position, roll)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,7 @@ def test_assigning_dice_every_way_gives_the_legal_moves_and_otherwise_a_reason(p
         ("madn", "5 9 y y", (5,), (-1,), "takes a six"),
         ("madn,must_capture", "5 19 y y", (2,), (5,), "capture must be made: 19>21"),
         ("madn,no_goal_jumping", "5 39 40 y", (2,), (39,), "figure in the goal is in the way"),
+        ("english,bounce", "5 56 y y", (2,), (56,), "has arrived, and stays there"),
     ],
 )
 def test_an_illegal_assignment_names_its_cause(rules, figures, roll, origins, why):
@@ -79,6 +84,49 @@ def test_a_block_a_void_six_and_a_wrong_distance_are_named():
         position.assign(0, 6, [5], streak=2)
     with pytest.raises(IllegalMoveError, match="does not match the roll 4"):
         position.after(0, Move((4,), (Step(5, 500),)))
+
+
+@pytest.mark.parametrize(
+    ("rules", "figures", "origin", "why"),
+    [
+        ("madn,safe_start", "5 18 y y / 0 y y y", 18, "own start square cannot be landed on: 5>7"),
+        ("madn,safe_start,must_capture", "18 21 y y / 0 3 y y", 18, "start square|capture must"),
+        ("madn,teams", "5 19 y y / y y y y / 1 y y y / y y y y", 19, "partner's figure is on 21"),
+        ("english,passable_blocks", "5 25 y y / 1 1 y y", 25, "opponent's block is on 27"),
+        ("madn,scoring=places", "40 41 42 43 / 1 y y y / 1 y y y", 40, "has finished"),
+    ],
+)
+def test_the_rule_that_forbids_a_move_is_named(rules, figures, origin, why):
+    with pytest.raises(IllegalMoveError, match=why):
+        Position(figures, rules).assign(0, 2, [origin])
+
+
+def test_a_bounce_may_end_where_it_began():
+    position = Position("5 54 y y / y y y y", "english,bounce")
+    assert position.after(0, move := position.assign(0, 4, [54])) == position
+    assert (
+        [each.action for each in position.moves(0, 4)] == ["5>9", move.action] == ["5>9", "54>54"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("spec", "why"),
+    [
+        ("madn,teams,players=3", "four players"),
+        ("madn,teams,scoring=places", "win together"),
+        ("english,no_blocks,passable_blocks", "not both"),
+        ("madn,bounce", "unknown madn option"),
+    ],
+)
+def test_rules_that_do_not_go_together_are_refused(spec, why):
+    with pytest.raises(KibitzError, match=why):
+        Rules.read(spec)
+
+
+def test_rules_in_words_begin_with_the_nearest_familiar_set():
+    assert all(in_words(Rules.read(each.spec)) == [each.title] for each in FAMILIAR)
+    rules = Rules.read("english,bounce,safe_squares,bonus_rolls,three_sixes,scoring=places")
+    assert in_words(rules) == ["As in phone apps", "Play on for places", WORDING["bounce"]]
 
 
 def test_a_figure_may_step_to_where_the_other_stood():
