@@ -2,7 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
+
+from kibitz import ludo
+from tests.web.conftest import serving, tab
 
 CAPTURE = "5 20 -1 -1 / 3 -1 -1 -1"  # in madn, red's 20 takes yellow's 3 with a three
 
@@ -45,11 +49,11 @@ def test_a_game_from_the_form_to_its_review(page):
     page.get_by_text("House rules").click()
     page.get_by_label("Three tries").check()
     press(page, "Start game")
-    expect(page.get_by_text("Rules: madn")).to_contain_text("three_tries=true")
+    expect(page.get_by_text("Rules: As boxed in Germany")).to_contain_text("Three tries")
     page.get_by_label("Pace").select_option("skip")
     page.get_by_label("Pace").blur()
 
-    choice, graphs = page.locator(".ludo-moves kbd"), page.locator(".ludo-graph")
+    choice, graphs = page.locator(".ludo-moves kbd"), page.locator(".graph")
     while not graphs.count():
         page.keyboard.press("1")
         choice.or_(graphs).first.wait_for()
@@ -100,7 +104,7 @@ def test_a_figure_walks_square_by_square(page):
         };
     }""")
     figure(page, 20).click()
-    expect(page.locator(".ludo-name.active")).to_have_text("You 2")
+    expect(page.locator(".ludo-name.active")).to_have_text("Player 2")
     assert sorted(page.evaluate("walks")[:2]) == [2, 7]  # the victim glides; three hops up and down
 
 
@@ -126,7 +130,7 @@ def test_the_editor_moves_figures_keeps_errors_and_plays_on(page):
 
     box.fill("9 9 y y / 3 y y y")
     box.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("two figures on one square")
+    expect(page.get_by_role("alert")).to_contain_text("Red has two figures on one square")
     expect(box).to_have_value("9 9 y y / 3 y y y")
 
     page.reload()
@@ -135,7 +139,6 @@ def test_the_editor_moves_figures_keeps_errors_and_plays_on(page):
     expect(page.locator(".ludo-chances")).to_contain_text("yellow to roll")
     press(page, "Undo")
     page.get_by_role("link", name="Play from here").click()
-    page.get_by_text("House rules").click()
     page.get_by_label("real dice").check()
     press(page, "Start game")
     expect(page.get_by_text("What did you throw?")).to_be_visible()
@@ -160,7 +163,7 @@ def test_a_double_click_plays_one_roll(page):
     move.hover()
     page.mouse.down()
     page.mouse.up()
-    expect(page.locator(".ludo-name.active")).to_have_text("You 2")
+    expect(page.locator(".ludo-name.active")).to_have_text("Player 2")
     expect(move).to_be_visible()
     asked = []
     page.on("request", lambda request: asked.append(request.url))
@@ -169,3 +172,120 @@ def test_a_double_click_plays_one_roll(page):
     press(page, "Advice")
     expect(page.locator(".advised").first).to_be_visible()
     assert not [url for url in asked if url.endswith("/moves")]
+
+
+def test_a_mistyped_roll_is_taken_back(phone):
+    open_game(phone, "madn", "5 -1 -1 -1 / 3 -1 -1 -1", ("you", "simple"), "real_dice=0")
+    for die, move in (3, "5 → 8"), (2, "5 → 7"):
+        expect(phone.get_by_text("What did you throw?")).to_be_visible()
+        phone.get_by_role("button", name=f"The die shows {die}").tap()
+        phone.get_by_role("button", name=move).tap()
+        expect(first_move(phone)).to_contain_text(move.replace(" ", ""))
+        expect(phone.get_by_text("What did you throw?")).to_be_visible()  # the bot has answered
+        phone.get_by_role("button", name="Undo").tap()
+        expect(phone.locator(".move-list li")).to_have_count(0)
+
+
+def test_real_dice_are_in_sight_and_stay_ticked(page):
+    open_game(page, "madn", CAPTURE, setup="real_dice")
+    press(page, "End game")
+    page.get_by_role("link", name="New game").click()
+    expect(page.get_by_label("real dice")).to_be_visible()
+    expect(page.get_by_label("real dice")).to_be_checked()
+    page.goto(f"/#/ludo/analyse?rules=madn&figures={CAPTURE}")
+    page.get_by_role("link", name="Play from here").click()
+    expect(page.get_by_text("From the position on the board")).to_be_visible()
+    expect(page.get_by_label("real dice")).to_be_checked()
+
+
+@pytest.fixture
+def solved_page(browser, home):
+    ludo.solve("madn,figures_each=2")
+    with serving(home) as site, tab(browser, site) as page:
+        yield page
+
+
+def test_advice_and_the_review_say_that_they_share_the_table(solved_page):
+    open_game(page := solved_page, "madn,figures_each=2", "10 36 / 11 43", setup="real_dice")
+    press(page, "Advice")
+    press(page, "The die shows 5")
+    expect(page.locator(".ludo-source")).to_contain_text("exact, from the solved table")
+    page.locator(".advised", has_text="best").click()
+    expect(first_move(page)).to_be_visible()
+    press(page, "End game")
+    expect(page.locator(".ludo-review")).to_contain_text("exact, from the solved table")
+    expect(page.get_by_text("No move gave anything away.")).to_be_visible()
+
+
+def test_the_board_stays_in_sight_while_a_phone_reads_the_moves(phone):
+    phone.goto("/#/ludo/analyse?rules=two-dice&figures=3 17 22 40 / 0 30 57 y&roll=3 4")
+    phone.locator(".advised").last.scroll_into_view_if_needed()
+    expect(phone.locator(".advised").last).to_be_in_viewport()
+    expect(phone.locator(".ludo-board")).to_be_in_viewport(ratio=1)
+
+
+def test_the_editor_keeps_figures_for_more_players_and_the_roll_after_undo(page):
+    page.goto(f"/#/ludo/analyse?rules=madn&figures={CAPTURE}&roll=3")
+    box = page.get_by_label("Figures: ")
+    page.locator(".advised", has_text="20 → 23").click()
+    expect(box).to_have_value("-1 -1 5 23 / -1 -1 -1 -1")
+    press(page, "Undo")
+    expect(page.get_by_label("The die shows 3")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".advised")).to_have_count(2)
+    page.get_by_label("Players").select_option("3")
+    expect(box).to_have_value("-1 -1 5 20 / -1 -1 -1 -1 / -1 -1 -1 3")
+    page.get_by_label("Figures each").select_option("2")
+    expect(box).to_have_value("5 20 / -1 -1 / -1 3")
+
+
+def test_two_figures_are_tapped_into_a_block(phone):
+    phone.goto("/#/ludo/analyse?rules=english&figures=5 20 y y / 3 y y y")
+    figure(phone, 5).tap()
+    figure(phone, 20).tap()
+    expect(phone.get_by_label("Figures: ")).to_have_value("-1 -1 20 20 / -1 -1 -1 3")
+
+
+def test_a_review_fits_a_small_phone_and_weighs_everyones_rolls(phone):
+    phone.set_viewport_size({"width": 320, "height": 640})
+    players = "person:Wolfeschlegelsteinhausen", "you", "you", "you"
+    figures = "17 41 42 43 / 6 41 42 43 / y y y y / y y y y"
+    open_game(phone, "madn", figures, players, "real_dice; mover=1")
+    phone.get_by_role("button", name="The die shows 1").tap()
+    phone.get_by_role("button", name="6 → 7").tap()
+    expect(first_move(phone)).to_contain_text("captures red")
+    press(phone, "End game")
+    expect(phone.locator(".ludo-moments")).to_contain_text(re.compile("Player 2: 6 → 7−"))
+    cells = phone.locator(".ludo-review :is(table, th, td)")
+    assert cells.evaluate_all("all => all.every((cell) => cell.scrollWidth <= cell.clientWidth)")
+    table, panel = (phone.locator(name).bounding_box() for name in (".review table", ".review"))
+    assert table["x"] + table["width"] < panel["x"] + panel["width"]
+
+
+def test_a_familiar_rule_set_and_teams_are_chosen_on_a_phone(phone):
+    phone.goto("/#/ludo/play?rules=madn,players=2")
+    phone.get_by_role("button", name="As in phone apps").tap()
+    phone.get_by_text("House rules").tap()
+    expect(phone.get_by_label("Another roll for a capture")).to_be_checked()
+    phone.get_by_label("Two against two").tap()
+    expect(phone.locator(".seat")).to_have_count(4)
+    phone.get_by_role("button", name="Start game").tap()
+    expect(phone.get_by_text("Rules: As in phone apps")).to_contain_text("Two against two")
+    expect(phone.locator(".ludo-standings")).to_contain_text("against")
+
+
+def test_the_others_play_on_for_places(page):
+    rules = "madn,figures_each=1,scoring=places"
+    open_game(page, rules, "5 / 39 / 39", ("you",) * 3, "real_dice; mover=1")
+    for standings in "1st Player 2", "1st Player 22nd Player 33rd Player 1":
+        press(page, "The die shows 1")
+        press(page, "39 → 40")
+        expect(page.locator(".ludo-standings")).to_have_text(standings)
+    ends = page.locator(".ludo-review td:last-child")
+    expect(ends).to_have_text(["0.000", "1.000", "0.500"])
+
+
+def test_perfect_says_how_to_build_its_table(page):
+    page.goto("/#/ludo/play?rules=english,players=2,figures_each=2")
+    page.get_by_label("Yellow", exact=True).select_option("perfect")
+    press(page, "Start game")
+    expect(page.get_by_role("alert")).to_contain_text("kibitz ludo solve --rules english")

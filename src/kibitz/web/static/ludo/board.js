@@ -3,7 +3,7 @@
 import { fill, svg } from "../lib/dom.js";
 import { Figures } from "./figures.js";
 import { die } from "./pieces.js";
-import { frame, locate, polyline, scenery, translate, yardOf } from "./scenery.js";
+import { frame, locate, polyline, scenery, translate, way, yardOf } from "./scenery.js";
 import { YARD } from "./types.js";
 import { colourNames, percent, placeText } from "./words.js";
 
@@ -121,9 +121,8 @@ export class Board {
   trace(player, steps) {
     const lines = steps.map(([origin, target]) => {
       const points = [this.figures.on(player, origin)[0]?.at ?? this.locate(player, origin)];
-      for (let place = origin + 1; place <= target; place++) {
+      for (const place of way(this.layout, [origin, target]))
         points.push(this.locate(player, place));
-      }
       const end = points[points.length - 1];
       return svg(
         "g",

@@ -1,19 +1,18 @@
 // Any position: set it up, see its chances, risks and best moves, and play on from it.
 
 import { api } from "../lib/api.js";
-import { button, checkbox, field, fill, h } from "../lib/dom.js";
+import { button, capital, checkbox, field, fill, h } from "../lib/dom.js";
 import { address, keepInAddress, recall, remember, shortcuts } from "../lib/page.js";
 import { Task } from "../lib/task.js";
 import { Board } from "./board.js";
-import { moveButtons, moveKeys } from "./moves.js";
+import { moveButtons, moveKeys, sourceNote } from "./moves.js";
 import { badge, dicePicker } from "./pieces.js";
 import { Placing } from "./placing.js";
 import { Risks } from "./risks.js";
 import { rulesControls } from "./settings.js";
-import { colourNames, prospect } from "./words.js";
+import { colourNames, equity, positionIn, positionQuery, sourceText, UNITS } from "./words.js";
 
-/** @typedef {import("./types.js").Preset} Preset */
-/** @typedef {import("./types.js").Scene & {text: string}} Position */
+/** @import {Offer, Position} from "./types.js" */
 
 /** @param {import("../lib/page.js").Visit} visit */
 export async function showEditor(visit) {
@@ -22,7 +21,7 @@ export async function showEditor(visit) {
   const offer = await task.ask("GET", "/ludo/presets");
   const start =
     offer && (await task.ask("POST", "/ludo/position", { rules: offer.presets[0].rules }));
-  if (start) new Editor(visit, offer.presets, start);
+  if (start) new Editor(visit, offer, start);
 }
 
 class Editor {
@@ -33,18 +32,18 @@ class Editor {
   #actions = h("div", { class: "row" });
   #rules = h("div", { class: "stack" });
   #showRisk = recall("ludo.editor.risk", true);
-  /** @type {Position[]} */
+  /** @type {{position: Position, roll: number[]}[]} */
   #history = [];
   /** @type {number[]} */
   #roll;
 
   /**
    * @param {import("../lib/page.js").Visit} visit
-   * @param {Preset[]} presets
+   * @param {Offer} offer
    * @param {Position} position
    */
-  constructor({ root, query, leaving }, presets, position) {
-    this.presets = presets;
+  constructor({ root, query, leaving }, offer, position) {
+    this.offer = offer;
     this.position = position;
     this.board = new Board(position);
     this.placing = new Placing(this.board, (figures) => this.#edit({ figures }));
@@ -71,9 +70,7 @@ class Editor {
       { class: "panel stack" },
       this.#players,
       this.chancesTask.element,
-      this.#dice,
-      this.adviceTask.element,
-      this.#advice,
+      h("div", { class: "stack ludo-roll" }, this.#dice, this.adviceTask.element, this.#advice),
       this.#actions,
     );
     const risks = h(
@@ -84,7 +81,7 @@ class Editor {
     );
     const setup = h(
       "div",
-      { class: "panel stack" },
+      { class: "panel stack ludo-typing" },
       this.task.element,
       field("Figures: squares from each player's start, with -1 or y for the yard", this.#text),
       h("p", { class: "quiet small" }, help),
@@ -104,10 +101,7 @@ class Editor {
    * @param {URLSearchParams} query
    */
   async #open(query) {
-    const given = [...query].filter(([key]) =>
-      ["rules", "figures", "mover", "streak"].includes(key),
-    );
-    const asked = { rules: this.position.rules, ...Object.fromEntries(given) };
+    const asked = { rules: this.position.rules, ...positionIn(query) };
     const position = await this.task.ask("POST", "/ludo/position", asked);
     if (position) return this.#show(position);
     const start = await api("POST", "/ludo/position", { rules: asked.rules }).catch(() => null);
@@ -118,23 +112,24 @@ class Editor {
 
   /**
    * Change some of the position, if the server agrees.
-   * @param {Record<string, unknown>} changes
+   * @param {import("../lib/api.js").Body<"POST", "/ludo/position">} changes
    * @param {import("./figures.js").Walk} [walk]
    */
   async #edit(changes, walk) {
-    const { rules, figures, mover } = this.position;
-    const asked = { rules, figures, mover: mover ?? 0, ...changes };
+    const { rules, figures, finished, mover } = this.position;
+    const asked = { rules, figures, finished, mover: mover ?? 0, ...changes };
     if (typeof changes.figures === "string") {
       asked.rules = rules.replace(/,players=\d/, ""); // the text says how many play
     }
     const position = await this.task.ask("POST", "/ludo/position", asked);
     if (position) {
-      this.#history.push(this.position);
+      this.#history.push({ position: this.position, roll: this.#roll });
       if (changes.move) this.#roll = [];
       this.#show(position, walk);
     } else if (this.task.error) {
       this.board.figures.moveTo(figures);
       this.placing.refresh();
+      this.#drawControls();
     }
   }
 
@@ -160,23 +155,20 @@ class Editor {
     this.risks.show(this.#showRisk, this.position.mover ?? 0);
   }
 
-  get #query() {
-    const { rules, text, mover } = this.position;
-    return { rules, figures: text, mover: String(mover || "") };
-  }
-
   #drawControls() {
-    const { preset, sizes, houseRules } = rulesControls(
-      this.presets,
+    const { ruleSets, sizes, teams, houseRules } = rulesControls(
+      this.offer,
       this.position,
-      (rules, same) => this.#edit(same ? { rules } : { rules, figures: null, mover: 0 }),
+      (change) => this.#edit(change),
     );
     const undo = () => {
       this.task.cancel();
-      this.#show(this.#history.pop() ?? this.position);
+      const last = this.#history.pop();
+      this.#roll = last?.roll ?? this.#roll;
+      this.#show(last?.position ?? this.position);
     };
-    const href = address("ludo/play", this.#query);
-    fill(this.#rules, preset, sizes, houseRules.length > 0 && h("div", {}, houseRules));
+    const href = address("ludo/play", { ...positionQuery(this.position), streak: "" });
+    fill(this.#rules, ruleSets, sizes, h("div", {}, teams, houseRules));
     fill(
       this.#actions,
       this.position.mover !== null && h("a", { class: "button primary", href }, "Play from here"),
@@ -186,9 +178,9 @@ class Editor {
   }
 
   async #drawChances() {
-    const { rules, figures, mover, streak, layout, options } = this.position;
+    const { rules, figures, finished, mover, streak, layout, options } = this.position;
     const byFigures = options.scoring === "figures";
-    const draw = (/** @type {number[]} */ values) => {
+    const draw = (/** @type {number[]} */ values, source = "") => {
       const rows = colourNames(layout).map((name, player) => {
         const share = (values[player] ?? 0) / (byFigures ? Number(options.figures_each) : 1);
         const onclick = () => this.#edit({ mover: player });
@@ -207,19 +199,24 @@ class Editor {
           h(
             "span",
             { class: "number" },
-            player in values ? prospect(values[player], options.scoring) : "…",
+            player in values ? equity(values[player], options.scoring) : "…",
           ),
         );
       });
-      const what = byFigures ? "Expected figures in the goal" : "Winning chances";
+      const what = UNITS[String(options.scoring)];
       const when =
         mover === null ? "the game is over" : `${layout.colours[layout.seats[mover]]} to roll`;
-      fill(this.#players, h("h2", {}, what, h("span", { class: "quiet small" }, ` ${when}`)), rows);
+      fill(
+        this.#players,
+        h("h2", {}, what, h("span", { class: "quiet small" }, ` ${when}`)),
+        rows,
+        h("p", { class: "ludo-source quiet small" }, capital(source)),
+      );
     };
     draw([]);
-    const asked = { rules, figures, mover: mover ?? 0, streak };
-    const outlook = await this.chancesTask.ask("POST", "/ludo/chances", asked);
-    if (outlook) draw(byFigures ? outlook.figures : outlook.chances);
+    const asked = { rules, figures, finished, mover: mover ?? 0, streak };
+    const found = await this.chancesTask.ask("POST", "/ludo/chances", asked);
+    if (found) draw(found.scores, sourceText(found.exact, options.scoring));
   }
 
   /** @param {number[]} roll */
@@ -228,8 +225,7 @@ class Editor {
     const thrown = mover !== null && roll.every(Boolean);
     this.#roll = roll;
     keepInAddress({
-      ...this.#query,
-      streak: String(streak || ""),
+      ...positionQuery(this.position),
       roll: thrown ? roll.join(" ") : "",
     });
     this.board.showDice(mover ?? 0, thrown ? roll : []);
@@ -252,9 +248,8 @@ class Editor {
     });
     if (!advice) return;
     const play = (/** @type {import("./moves.js").Option} */ { move, steps }) =>
-      this.#edit({ streak, move: `${roll}: ${move}` }, { player: mover, steps });
-    /** @type {import("./types.js").Choice[]} */
-    const moves = advice.moves;
+      this.#edit({ streak, move: `${roll}: ${move}` }, { player: mover, steps, roll });
+    const { moves } = advice;
     this.board.offer(
       mover,
       moves.flatMap(({ steps }) => steps),
@@ -263,6 +258,7 @@ class Editor {
     fill(
       this.#advice,
       moveButtons(this.board, moves.length ? moves : [{ move: "pass", steps: [] }], play),
+      moves.length > 0 && sourceNote(advice, this.position),
     );
   }
 }

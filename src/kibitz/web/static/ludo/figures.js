@@ -2,12 +2,12 @@
 
 import { isStill, svg } from "../lib/dom.js";
 import { figure } from "./pieces.js";
-import { locate } from "./scenery.js";
+import { locate, way } from "./scenery.js";
 import { YARD } from "./types.js";
 
 /** @typedef {import("./scenery.js").Point} Point */
 /** @typedef {{player: number, slot: number, place: number, at: Point, element: SVGElement}} Figure */
-/** @typedef {{player: number, steps: import("./types.js").Step[]}} Walk */
+/** @typedef {{player: number, steps: import("./types.js").Step[], roll?: number[]}} Walk */
 
 const HOP = 120; // milliseconds a square
 const LONGEST_WALK = 900;
@@ -53,7 +53,7 @@ export class Figures {
     for (const [origin, target] of walk?.steps.toSorted((a, b) => b[0] - a[0]) ?? []) {
       const walker = this.on(walk?.player ?? 0, origin).find((each) => !routes.has(each));
       if (!walker) continue;
-      routes.set(walker, this.#route(walker, target));
+      routes.set(walker, this.#route(walker, target, walk?.roll?.[0]));
       walker.place = target;
       this.element.append(walker.element); // over those that it passes
     }
@@ -124,11 +124,13 @@ export class Figures {
    * The frames of a walk but for its first and last: up between squares, and down on each.
    * @param {Figure} walker
    * @param {number} target
+   * @param {number} [pips]
    */
-  #route(walker, target) {
+  #route(walker, target, pips) {
     const frames = [];
-    for (let place = walker.place; place < target; place++) {
-      const [a, b] = [this.#locate(walker, place), this.#locate(walker, place + 1)];
+    const places = [walker.place, ...way(this.layout, [walker.place, target], pips)];
+    for (const [index, place] of places.slice(1).entries()) {
+      const [a, b] = [this.#locate(walker, places[index]), this.#locate(walker, place)];
       const top = { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 - 0.2 };
       frames.push({ transform: transform(top, 1.2) }, { transform: transform(b, 1) });
     }

@@ -4,16 +4,15 @@ import { button, capital, fill, h, select } from "../lib/dom.js";
 import { address, recall, remember, shortcuts } from "../lib/page.js";
 import { Task } from "../lib/task.js";
 import { Board } from "./board.js";
-import { moveButtons, moveKeys } from "./moves.js";
+import { moveButtons, moveKeys, sourceNote } from "./moves.js";
 import { Picker } from "./picker.js";
-import { dice, dicePicker } from "./pieces.js";
+import { badge, dice, dicePicker } from "./pieces.js";
 import { Review } from "./review.js";
 import { Risks } from "./risks.js";
-import { colourNames, moveText } from "./words.js";
+import { colourNames, moveText, ORDINALS, positionQuery } from "./words.js";
 
-/** @typedef {import("./types.js").Move} Move */
-/** @typedef {import("./types.js").Scene & {moves: Move[], last: (Move & {player: number}) | null}} Turn */
-/** @typedef {import("../lib/match.js").Match} Match */
+/** @import {Turn} from "./types.js" */
+/** @typedef {import("../lib/match.js").Match<Turn>} Match */
 
 /** @type {Record<string, {label: string, delay: number, forced?: boolean, skip?: boolean}>} */
 const PACES = {
@@ -24,6 +23,7 @@ const PACES = {
 
 export class Game {
   #prefer = { pace: "brisk", advice: false, risk: false, ...recall("ludo.game", {}) };
+  #standings = h("div", { class: "ludo-standings row small" });
   #turn = h("div", { class: "ludo-turn" });
   #prompt = h("span", { tabindex: -1, "data-next": true });
   #tools = h("div", { class: "ludo-tools" });
@@ -42,13 +42,16 @@ export class Game {
   constructor(table) {
     const { leaving, match } = table;
     this.table = table;
+    this.undo = match.board.real_dice.length > 0;
+    // "New game" and "Play from here" go on with the dice that this game has.
+    if (match.people.includes(true)) remember("ludo.realDice", this.undo);
     this.board = new Board(match.board);
     this.board.showNames(match.names.map(capital), match.mover);
     this.picker = new Picker(this.board, (move) => this.#play(move.move));
     this.risks = new Risks(this.board, leaving);
     this.adviceTask = new Task(leaving);
     this.element = h("div", { class: "ludo-stage" }, this.board.element);
-    const parts = [this.#turn, this.#tools, this.#offers, this.adviceTask.element];
+    const parts = [this.#standings, this.#turn, this.#tools, this.#offers, this.adviceTask.element];
     this.side = h("div", { class: "stack" }, parts, this.risks.element, h("p", {}, this.#link));
     this.board.element.addEventListener("click", () => this.#throw());
     shortcuts(leaving, {
@@ -67,7 +70,7 @@ export class Game {
    * @param {boolean} myTurn
    */
   async draw(match, myTurn) {
-    /** @type {Turn} */
+    if (!match.ended) this.#review = null; // its last move was taken back
     const turn = match.board;
     const fresh = turn !== this.board.scene || this.#ply < 0;
     if (fresh) {
@@ -84,8 +87,9 @@ export class Game {
     if (!this.table.live || (myTurn && !match.forced)) this.#skipping = false;
     const inCup = myTurn && this.#pace === PACES.manual && !this.#skipping;
     this.board.showNames(match.names.map(capital), match.mover);
+    this.#drawStandings();
     this.#showRisks();
-    const known = turn.mover === null ? turn.last : this.#review?.verdict(match.ply);
+    const known = turn.mover === null ? turn.last : this.#review?.rollAfter(match.ply);
     const roll = inCup ? null : (turn.roll ?? known?.roll);
     this.#showRoll(roll ?? Array(turn.layout.dice).fill(0));
   }
@@ -95,11 +99,11 @@ export class Game {
   }
 
   /**
-   * @param {import("./review.js").Verdicts} verdicts
+   * @param {import("./review.js").Reviewed} reviewed
    * @param {Match} match
    */
-  review(verdicts, match) {
-    this.#review = new Review(verdicts, match, (ply, explain) => {
+  review(reviewed, match) {
+    this.#review = new Review(reviewed, match, (ply, explain) => {
       if (explain && !this.#prefer.advice) this.#toggle("advice");
       if (explain) this.element.scrollIntoView({ block: "nearest" });
       this.table.goTo(ply);
@@ -172,6 +176,25 @@ export class Game {
     this.#drawLink();
   }
 
+  /** Who plays with whom, or who has taken which place. */
+  #drawStandings() {
+    const { options, finished, mover, layout } = this.#now;
+    const who = (/** @type {number} */ player) =>
+      badge(layout.seats[player], capital(this.table.match.names[player]));
+    const last = [...layout.seats.keys()].filter((p) => mover === null && !finished.includes(p));
+    const places = [...finished, ...last].map((player, rank) =>
+      h("span", {}, h("strong", {}, `${ORDINALS[rank]} `), who(player)),
+    );
+    const pair = (/** @type {number} */ player) =>
+      h("span", {}, who(player), " + ", who(player + 2));
+    const against = h("span", { class: "quiet" }, "against");
+    fill(
+      this.#standings,
+      options.scoring === "places" && places,
+      options.teams === true && [pair(0), against, pair(1)],
+    );
+  }
+
   #drawTurn() {
     const { mover, layout } = this.#now;
     const { live, match } = this.table;
@@ -186,7 +209,7 @@ export class Game {
       prompt = `${colourNames(layout)[mover]} cannot move`;
       if (this.#waiting) action = button("Pass", () => this.#play(moves[0].move), main);
     } else if (this.#waiting) prompt = "Choose a move";
-    if (live && !this.#waiting) {
+    if (live && !this.#waiting && !this.table.paused) {
       const title = "Jump to the next real choice (S)";
       action = button("Skip ahead", () => this.#skip(), { key: "action", title });
     } else if (!live && match.ended && this.#review) {
@@ -207,7 +230,7 @@ export class Game {
     this.#roll = [];
     this.adviceTask.cancel();
     this.picker.offer(0, []);
-    this.#fillOffers(null);
+    this.#fillOffers();
   }
 
   async #drawOffers() {
@@ -217,27 +240,30 @@ export class Game {
     const onpick = this.#waiting
       ? (/** @type {{move: string}} */ { move }) => this.#play(move)
       : null;
-    const played = this.#review?.verdict(this.#ply)?.move;
+    const played = this.#review?.rollAfter(this.#ply)?.move;
     this.picker.offer(mover ?? 0, onpick ? moves : []);
     if (!onpick) this.board.offer(mover ?? 0, moves.length === 1 ? moves[0].steps : []);
     this.#fillOffers(moveButtons(this.board, shown, onpick, played));
     this.adviceTask.cancel();
     if (!this.#prefer.advice || !shown.length) return;
-    const question = { rules, figures, mover, streak, roll: this.#roll };
+    const question = { rules, figures, mover: mover ?? 0, streak, roll: this.#roll };
     const advice = await this.adviceTask.ask("POST", "/ludo/advise", question);
     if (!advice) return;
-    this.#fillOffers(moveButtons(this.board, advice.moves, onpick, played));
+    this.#fillOffers(
+      moveButtons(this.board, advice.moves, onpick, played),
+      sourceNote(advice, this.#now),
+    );
     this.board.trace(mover ?? 0, advice.moves[0].steps);
   }
 
-  /** @param {Element | null} buttons */
-  #fillOffers(buttons) {
+  /** @param {Element[]} offers */
+  #fillOffers(...offers) {
     const ownDice = this.#waiting && !this.#now.roll;
     fill(
       this.#offers,
       h("span", { tabindex: -1, "data-next": true }), // keeps the keyboard's place between turns
       ownDice && dicePicker(this.#roll, (roll) => this.#showRoll(roll)),
-      buttons,
+      offers,
     );
   }
 
@@ -265,12 +291,8 @@ export class Game {
   }
 
   #drawLink() {
-    const { rules, figures, mover, streak } = this.#now;
-    const query = { rules, figures: figures.map((row) => row.join(" ")).join(" / ") };
     this.#link.href = address("ludo/analyse", {
-      ...query,
-      mover: String(mover || ""),
-      streak: String(streak || ""),
+      ...positionQuery(this.#now),
       roll: this.#roll.every(Boolean) ? this.#roll.join(" ") : "",
     });
   }

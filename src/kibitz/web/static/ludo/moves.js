@@ -1,7 +1,7 @@
 // A roll's moves as buttons, with the advice on each if there is any.
 
 import { capital, h } from "../lib/dom.js";
-import { moveText, prospect } from "./words.js";
+import { equity, moveText, sourceText, UNITS } from "./words.js";
 
 /** @typedef {import("./types.js").Choice} Choice */
 /** @typedef {Pick<Choice, "move" | "steps">} Option */
@@ -20,7 +20,6 @@ export function moveButtons(board, moves, onpick, played) {
     const trace = () => board.trace(mover ?? 0, move.steps);
     const pointing = { onmouseenter: trace, onfocus: trace, onmouseleave: erase, onblur: erase };
     const advice = "reason" in move ? move : null;
-    const value = options.scoring === "figures" ? advice?.expected_figures : advice?.chance;
     return h(
       "button",
       {
@@ -36,11 +35,21 @@ export function moveButtons(board, moves, onpick, played) {
       h("strong", {}, moveText(move.move)),
       advice && index === 0 && moves.length > 1 && h("span", { class: "ludo-tag good" }, "best"),
       move.move === played && h("span", { class: "ludo-tag quiet" }, "played"),
-      value !== undefined && h("span", { class: "value" }, prospect(value, options.scoring)),
+      advice && h("span", { class: "value" }, equity(advice.expected_score, options.scoring)),
       advice && h("span", { class: "reason quiet small" }, capital(advice.reason)),
     );
   });
   return h("div", { class: "ludo-moves", role: "group", "aria-label": "Legal moves" }, buttons);
+}
+
+/**
+ * The line under advice that says where its numbers come from.
+ * @param {{exact: boolean}} advice
+ * @param {import("./types.js").Scene} scene
+ */
+export function sourceNote({ exact }, { options: { scoring } }) {
+  const text = `${UNITS[String(scoring)]}: ${sourceText(exact, scoring)}.`;
+  return h("p", { class: "ludo-source quiet small" }, text);
 }
 
 /**

@@ -22,6 +22,8 @@ export class Placing {
   /** @type {import("./scenery.js").Point | null} where the pointer went down on it */
   #grip = null;
   #dragging = false;
+  /** @type {Figure | null} was in hand when another was pressed, and joins it if that is a tap */
+  #joining = null;
 
   /**
    * @param {import("./board.js").Board} board
@@ -60,8 +62,10 @@ export class Placing {
     const { board } = this;
     const touched = board.nearest(event, board.figures.all, this.#held ? 0.45 : undefined);
     if (this.#held && !touched) return this.#drop(this.#held, event);
+    const before = this.#held;
     this.#hold(touched ?? null);
     if (!touched) return;
+    if (before && this.#mayJoin(before, touched)) this.#joining = before;
     this.#grip = board.pointer(event);
     board.element.setPointerCapture(event.pointerId);
   }
@@ -78,6 +82,23 @@ export class Placing {
   #release(event) {
     this.#grip = null;
     if (this.#held && this.#dragging) this.#drop(this.#held, event);
+    else if (this.#held && this.#joining === this.#held) this.refresh();
+    else if (this.#held && this.#joining) this.#drop(this.#joining, event);
+  }
+
+  /**
+   * Whether a figure may share another's square. A second tap on itself lets it go.
+   * @param {Figure} figure
+   * @param {Figure} other
+   */
+  #mayJoin(figure, other) {
+    const { layout, options } = this.board.scene;
+    if (figure === other) return true;
+    if (!layout.stacking || other.place === YARD) return false;
+    if (figure.player === other.player) return true;
+    const cell = String(layout.paths[layout.seats[other.player]][other.place]);
+    const partners = options.teams && figure.player === (other.player + 2) % 4;
+    return other.place < layout.walk && (partners || layout.safe.map(String).includes(cell));
   }
 
   /** @param {KeyboardEvent} event */
@@ -128,5 +149,6 @@ export class Placing {
     this.#held = held;
     this.#grip = null;
     this.#dragging = false;
+    this.#joining = null;
   }
 }

@@ -1,38 +1,25 @@
 // After the game: how the chances went, and how much of that was luck and how much mistakes.
 
 import { button, capital, fill, h, svg } from "../lib/dom.js";
-import { graph } from "./graph.js";
+import { graph } from "../lib/graph.js";
 import { badge, dice, figure, icon } from "./pieces.js";
-import { change, moveText, prospect } from "./words.js";
+import { change, equity, moveText, sourceText, UNITS } from "./words.js";
 
-/**
- * @typedef {object} Verdict one roll
- * @property {number} number from 1
- * @property {number} player
- * @property {number[]} roll
- * @property {string} move
- * @property {string} best
- * @property {number} luck
- * @property {number} loss
- * @property {number[]} after_roll each player's prospect, had the best move followed
- * @property {number[]} after_move
- */
-/** @typedef {Record<"start" | "luck" | "mistakes" | "gifts" | "result" | "choices", number> & {costliest: number[]}} Account */
-/** @typedef {{scoring: string, exact: boolean, start: number[], accounts: Account[], moves: Verdict[]}} Verdicts */
+/** @typedef {import("../lib/api.js").Schema<"LudoReview">} Reviewed */
+/** @typedef {Reviewed["moves"][number]} Roll */
 
 const CAUSES = { luck: "Dice", mistakes: "Own mistakes", gifts: "Others' mistakes" };
-const ROLLS_LISTED = 3;
 
 export class Review {
   element = h("div", { class: "stack ludo-review" });
 
   /**
-   * @param {Verdicts} verdicts
+   * @param {Reviewed} reviewed
    * @param {import("../lib/match.js").Match} match
    * @param {(ply: number, explain?: boolean) => unknown} goTo
    */
-  constructor(verdicts, match, goTo) {
-    this.verdicts = verdicts;
+  constructor(reviewed, match, goTo) {
+    this.reviewed = reviewed;
     this.goTo = goTo;
     this.names = match.names.map(capital);
     /** @type {import("./types.js").Scene} */
@@ -47,15 +34,15 @@ export class Review {
 
   /**
    * @param {number} ply
-   * @returns {Verdict | undefined} of the roll that followed
+   * @returns {Roll | undefined} of the roll that followed
    */
-  verdict(ply) {
-    return this.verdicts.moves[ply];
+  rollAfter(ply) {
+    return this.reviewed.moves[ply];
   }
 
   /** @param {number} player whose game is told */
   #draw(player) {
-    const { scoring, exact, accounts, moves } = this.verdicts;
+    const { scoring, exact, start, accounts, moves } = this.reviewed;
     const tabs = this.names.map((name, other) =>
       h(
         "button",
@@ -68,12 +55,8 @@ export class Review {
       ),
     );
     const faults = accounts[player].costliest.map((number) => moves[number - 1]);
-    const swings = moves
-      .filter((verdict) => verdict.player === player)
-      .sort((a, b) => Math.abs(b.luck) - Math.abs(a.luck))
-      .slice(0, ROLLS_LISTED);
-    const what = scoring === "figures" ? "Expected figures in the goal" : "Winning chances";
-    const source = exact ? "exact" : "estimated";
+    const swings = accounts[player].weightiest.map((number) => moves[number - 1]);
+    const [what, source] = [UNITS[scoring], sourceText(exact, scoring)];
     fill(
       this.element,
       h("div", { class: "row" }, tabs),
@@ -90,8 +73,8 @@ export class Review {
           -fault.loss,
         ]),
         this.#moments("Weightiest rolls", swings, "No roll was made.", (swing) => [
-          moveText(swing.move),
-          swing.luck,
+          `${this.names[swing.player]}: ${moveText(swing.move).toLowerCase()}`,
+          swing.after_roll[player] - (moves[swing.number - 2]?.after_move ?? start)[player],
         ]),
       ),
     );
@@ -100,16 +83,16 @@ export class Review {
   /**
    * @param {string} label
    * @param {number} player
-   * @param {Verdict[]} faults
+   * @param {Roll[]} faults
    */
   #chances(label, player, faults) {
-    const { scoring, start, moves } = this.verdicts;
+    const { scoring, start, moves } = this.reviewed;
     const { seats } = this.scene.layout;
     const top = scoring === "figures" ? Number(this.scene.options.figures_each) : 1;
-    const history = [start, ...moves.map((verdict) => verdict.after_move)];
+    const history = [start, ...moves.map((roll) => roll.after_move)];
     const order = [...seats.keys()].sort((a, b) => Number(a === player) - Number(b === player));
     const lines = order.map((each) => ({
-      values: history.map((prospects) => prospects[each]),
+      values: history.map((equities) => equities[each]),
       class: `ludo-seat-${seats[each]} ${each === player ? "chosen" : "other"}`,
     }));
     // Lines all meet at the end, so each is named by its figure at its peak.
@@ -133,7 +116,7 @@ export class Review {
 
   /** @param {number} player */
   #causes(player) {
-    const { start, moves } = this.verdicts;
+    const { start, moves } = this.reviewed;
     const sums = { luck: [0], mistakes: [0], gifts: [0] };
     for (const [ply, { after_roll, after_move, player: mover }] of moves.entries()) {
       const before = moves[ply - 1]?.after_move ?? start;
@@ -162,16 +145,16 @@ export class Review {
    */
   #tick(value, plus = "") {
     const size = Math.abs(value);
-    const text = this.verdicts.scoring === "figures" ? size : `${100 * size}%`;
+    const text = this.reviewed.scoring === "win" ? `${100 * size}%` : size;
     return [value, `${value < 0 ? "−" : value ? plus : ""}${text}`];
   }
 
   #accounts() {
-    const { scoring, accounts } = this.verdicts;
+    const { scoring, accounts } = this.reviewed;
     const titles = ["Start", ...Object.values(CAUSES), "End"];
     const rows = accounts.map(({ start, luck, mistakes, gifts, result }, player) => {
       const changes = [luck, -mistakes, gifts].map((value) => change(value, scoring));
-      const cells = [prospect(start, scoring), ...changes, prospect(result, scoring)];
+      const cells = [equity(start, scoring), ...changes, equity(result, scoring)];
       return h(
         "tr",
         {},
@@ -185,20 +168,20 @@ export class Review {
 
   /**
    * @param {string} title
-   * @param {Verdict[]} verdicts
+   * @param {Roll[]} rolls
    * @param {string} none
-   * @param {(verdict: Verdict) => [string, number]} tell its words, and what it changed
+   * @param {(roll: Roll) => [string, number]} tell its words, and what it changed
    */
-  #moments(title, verdicts, none, tell) {
-    const rows = verdicts.map((verdict) => {
-      const [text, value] = tell(verdict);
+  #moments(title, rolls, none, tell) {
+    const rows = rolls.map((roll) => {
+      const [text, value] = tell(roll);
       return h(
         "button",
-        { class: "plain small", onclick: () => this.goTo(verdict.number - 1, true) },
-        h("span", { class: "quiet" }, verdict.number),
-        dice(verdict.roll),
+        { class: "plain small", onclick: () => this.goTo(roll.number - 1, true) },
+        h("span", { class: "quiet" }, roll.number),
+        h("span", { class: `ludo-seat-${this.scene.layout.seats[roll.player]}` }, dice(roll.roll)),
         h("span", { class: "text" }, text),
-        h("strong", { class: value < 0 ? "bad" : "good" }, change(value, this.verdicts.scoring)),
+        h("strong", { class: value < 0 ? "bad" : "good" }, change(value, this.reviewed.scoring)),
       );
     });
     return h("div", {}, h("h3", {}, title), rows.length ? rows : h("p", { class: "quiet" }, none));

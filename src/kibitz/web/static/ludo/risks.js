@@ -37,9 +37,8 @@ export class Risks {
     const { scene } = this.board;
     const { rules, figures } = scene;
     const answer = await this.task.ask("POST", "/ludo/risk", { rules, figures });
-    if (!answer || scene !== this.board.scene) return;
-    /** @type {Risk[]} */
-    const risks = answer.risks.filter((/** @type {Risk} */ each) => each.risk >= NEGLIGIBLE);
+    if (!answer || !("risks" in answer) || scene !== this.board.scene) return;
+    const risks = answer.risks.filter((each) => each.risk >= NEGLIGIBLE);
     this.board.showRisks(risks);
     const own = risks.filter((each) => each.player === player).sort((a, b) => b.risk - a.risk);
     const rows = own.map((risk) => this.#row(risk));

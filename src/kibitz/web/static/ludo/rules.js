@@ -4,7 +4,6 @@ import { fill, h } from "../lib/dom.js";
 import { address } from "../lib/page.js";
 import { Task } from "../lib/task.js";
 import { Board } from "./board.js";
-import { HOUSE_RULES, presetTitle } from "./settings.js";
 import { sketch } from "./sketch.js";
 
 /** @type {[string, string, Parameters<typeof sketch>[0]][]} */
@@ -53,6 +52,10 @@ const BASICS = [
   ],
 ];
 
+const ENDINGS =
+  "On any board you can play on for second and third place, or two against two. Partners sit " +
+  "opposite, never capture each other, and win when both are home.";
+
 /** @type {Record<string, string[]>} */
 const DIFFERENCES = {
   madn: [
@@ -67,7 +70,7 @@ const DIFFERENCES = {
   ],
   "two-dice": [
     "A double six must enter a figure, and ends the turn. With all in the yard you have three tries.",
-    "Move one figure by the sum, or two by one die each. A single die may be used only to win.",
+    "Move one figure by the sum, or two by one die each. A single die may be used only to finish.",
     "Any other double rolls again. Your figures never share a square.",
   ],
 };
@@ -93,25 +96,34 @@ export async function showRules({ root, leaving }) {
         h("h1", {}, "How to play Ludo"),
         h("p", {}, lead),
         h("div", { class: "ludo-basics" }, basics),
+        h("p", {}, ENDINGS),
       ),
       task.element,
       boards,
     ),
   );
   const offer = await task.ask("GET", "/ludo/presets");
-  fill(boards, offer?.presets.map(card));
+  if (!offer) return;
+  fill(
+    boards,
+    offer.presets.map((scene) => card(scene, offer)),
+  );
 }
 
-/** @param {import("./types.js").Preset} scene */
-function card(scene) {
+/**
+ * @param {import("./types.js").Preset} scene
+ * @param {import("./types.js").Offer} offer
+ */
+function card(scene, { rule_sets, wording }) {
   const { preset } = scene.layout;
   const item = (/** @type {string} */ text) => h("li", {}, text);
-  const houseRules = Object.keys(scene.options).flatMap((name) => HOUSE_RULES[name] ?? []);
+  const houseRules = Object.keys(scene.options).flatMap((name) => wording[name] ?? []);
   return h(
     "section",
     { class: "panel stack" },
     new Board(scene).element,
-    h("h2", {}, presetTitle(preset)),
+    h("h2", {}, scene.rule_set),
+    h("p", { class: "quiet" }, rule_sets.find(({ title }) => title === scene.rule_set)?.blurb),
     h("ul", {}, (DIFFERENCES[preset] ?? [scene.blurb]).map(item)),
     houseRules.length > 0 &&
       h("details", {}, h("summary", {}, "House rules"), h("ul", {}, houseRules.map(item))),

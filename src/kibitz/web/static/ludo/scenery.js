@@ -138,3 +138,16 @@ function isTiled({ goal, walk }) {
 function point([y, x]) {
   return { x, y };
 }
+
+/**
+ * The places that a step visits. One that bounces goes to the last square and back.
+ * @param {import("./types.js").Layout} layout
+ * @param {import("./types.js").Step} step
+ * @param {number} [pips] the first die, if it is known
+ */
+export function way({ paths, dice }, [origin, target], pips = 0) {
+  const last = paths[0].length - 1;
+  const bounces = target <= origin || (dice === 1 && origin + pips > last);
+  const length = (bounces ? 2 * last - target : target) - origin;
+  return Array.from({ length }, (_, index) => last - Math.abs(last - origin - index - 1));
+}

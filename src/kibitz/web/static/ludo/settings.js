@@ -1,82 +1,83 @@
-// Choosing the rules. The server lists the presets and their options; this only has words for them.
+// Choosing the rules. The server lists the rule sets and the options, with their words.
 
-import { button, capital, checkbox, field, h, select } from "../lib/dom.js";
+import { checkbox, field, h, select } from "../lib/dom.js";
+import { YARD } from "./types.js";
 
-/** @typedef {import("./types.js").Preset} Preset */
+/** @import {Offer, Position} from "./types.js" */
+/** @typedef {{rules: string, figures: number[][] | null, mover: number}} Change */
 
-/** @type {Record<string, string>} */
-const TITLES = { madn: "Mensch ärgere Dich nicht", english: "English", "two-dice": "Two dice" };
-
-/** @type {Record<string, string>} */
-export const HOUSE_RULES = {
-  start_out: "One figure begins on the start square",
-  three_tries: "Three tries for a six when nothing can move",
-  must_capture: "A capture must be made",
-  no_goal_jumping: "No jumping inside the goal",
-  three_sixes: "A third six in a row is void",
-  safe_squares: "No captures on start squares and stars",
-  bonus_rolls: "Another roll for a capture or reaching home",
-  no_blocks: "Two figures on a square do not block",
-};
-
-/** @param {string} preset */
-export function presetTitle(preset) {
-  return TITLES[preset] ?? capital(preset);
-}
+/** Where the players sit, by their number. */
+const SEATS = [[], [], [0, 2], [0, 1, 2], [0, 1, 2, 3]];
 
 /**
- * The controls for a scene's rules. `onchange` is told the new spec, and whether the figures
- * could stay where they are.
- * @param {Preset[]} presets
- * @param {import("./types.js").Scene} scene
- * @param {(rules: string, sameBoard: boolean) => unknown} onchange
+ * The controls for a position's rules. On the same board, the figures stay where they are.
+ * @param {Offer} offer
+ * @param {Position} position
+ * @param {(change: Change) => unknown} onchange
  */
-export function rulesControls(presets, { options, layout }, onchange) {
-  const { players, figures_each, scoring, ...houseRules } = options;
-  const shared = { players, figures_each, scoring };
+export function rulesControls({ rule_sets, wording, scorings }, position, onchange) {
+  const { options, layout, rule_set } = position;
+  const { players, figures_each, scoring, teams, ...houseRules } = options;
   /** @type {(name: string) => (value: unknown) => unknown} */
-  const set = (name) => (value) =>
-    onchange(
-      spec(layout.preset, { ...options, [name]: value }),
-      name in houseRules || name === "scoring",
-    );
+  const set = (name) => (value) => {
+    const chosen = { ...options, [name]: value };
+    // Teams are for four who play to win, and whichever was chosen last stands.
+    if (name === "teams" && value) Object.assign(chosen, { players: 4, scoring: "win" });
+    else if (name === "players" || name === "scoring") chosen.teams = false;
+    onchange({ rules: spec(layout.preset, chosen), ...refit(position, chosen) });
+  };
   /** @type {(label: string, name: string, choices: [string, string][]) => HTMLElement} */
   const menu = (label, name, choices) =>
     field(label, select(choices, String(options[name]), set(name), { key: name }));
+  const tick = (/** @type {string} */ name) =>
+    checkbox(wording[name], Boolean(options[name]), set(name));
 
-  const boards = presets.map(({ layout: { preset } }) =>
-    button(
-      presetTitle(preset),
-      () => preset === layout.preset || onchange(spec(preset, shared), false),
-      {
-        "aria-pressed": preset === layout.preset,
-      },
-    ),
-  );
+  const ruleSets = rule_sets.map(({ title, blurb, rules, preset }) => {
+    const kept = preset === layout.preset ? refit(position, options) : { figures: null, mover: 0 };
+    const onclick = () =>
+      onchange({ rules: spec(rules, { players, figures_each, scoring, teams }), ...kept });
+    return h(
+      "button",
+      { type: "button", key: title, "aria-pressed": title === rule_set, onclick },
+      h("strong", {}, title),
+      h("span", { class: "quiet" }, blurb),
+    );
+  });
   return {
-    preset: h("div", { class: "ludo-presets", role: "group", "aria-label": "Board" }, boards),
+    ruleSets: h("div", { class: "ludo-presets", role: "group", "aria-label": "Rules" }, ruleSets),
     sizes: h(
       "div",
       { class: "ludo-sizes" },
       menu("Players", "players", numbers(2, 3, 4)),
       menu("Figures each", "figures_each", numbers(1, 2, 3, 4)),
-      menu("Score", "scoring", [
-        ["win", "First home"],
-        ["figures", "By figures"],
-      ]),
+      menu("Score", "scoring", Object.entries(scorings)),
     ),
-    houseRules: Object.entries(houseRules).map(([name, on]) =>
-      checkbox(HOUSE_RULES[name] ?? capital(name.replaceAll("_", " ")), Boolean(on), set(name)),
-    ),
+    teams: tick("teams"),
+    houseRules: Object.keys(houseRules).map(tick),
   };
 }
 
 /**
- * @param {string} preset
+ * A position for other numbers of players or figures. Each colour keeps its leading figures, and
+ * new ones wait in the yard.
+ * @param {Position} position
  * @param {Record<string, unknown>} options
  */
-function spec(preset, options) {
-  return [preset, ...Object.entries(options).map((setting) => setting.join("="))].join(",");
+function refit({ figures, layout, mover, at_start }, options) {
+  const [seats, each] = [SEATS[Number(options.players)], Number(options.figures_each)];
+  const rows = seats.map((seat) =>
+    [...Array(each).fill(YARD), ...(figures[layout.seats.indexOf(seat)] ?? [])].slice(-each),
+  );
+  const roller = Math.max(0, seats.indexOf(layout.seats[mover ?? 0]));
+  return { figures: at_start ? null : rows, mover: roller };
+}
+
+/**
+ * @param {string} rules
+ * @param {Record<string, unknown>} options
+ */
+function spec(rules, options) {
+  return [rules, ...Object.entries(options).map((setting) => setting.join("="))].join(",");
 }
 
 /**

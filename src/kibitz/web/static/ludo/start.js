@@ -7,15 +7,16 @@ import { seatPicker, startMatch } from "../lib/seats.js";
 import { Task } from "../lib/task.js";
 import { Board } from "./board.js";
 import { rulesControls } from "./settings.js";
-import { colourNames } from "./words.js";
+import { colourNames, positionIn } from "./words.js";
 
-/** @typedef {import("./types.js").Scene & {setup: string}} Start */
+/** @import {Position} from "./types.js" */
 
 const STRENGTHS = {
   random: "Plays anything",
   simple: "A casual player",
   heuristic: "Weighs the risks",
   best: "The strongest",
+  perfect: "Needs a solved table",
 };
 const USUAL_SEATS = ["you", "best", "best", "best"];
 
@@ -23,33 +24,25 @@ const USUAL_SEATS = ["you", "best", "best", "best"];
 export async function showStart({ root, query, leaving }) {
   const task = new Task(leaving);
   fill(root, task.element);
-  /** @type {{presets: import("./types.js").Preset[]} | null} */
-  const offer = await task.ask("GET", "/ludo/presets");
-  if (!offer) return;
-  const { presets } = offer;
-  const bots = { ...(await facts("ludo")).bots, ...STRENGTHS };
-  const saved = { rules: presets[0].rules, seats: USUAL_SEATS, ...recall("ludo.start", {}) };
-  const board = new Board(presets[0]);
+  const found = await task.ask("GET", "/ludo/presets");
+  if (!found) return;
+  const offer = found;
+  const bots = { ...facts("ludo").bots, ...STRENGTHS };
+  const saved = { rules: offer.presets[0].rules, seats: USUAL_SEATS, ...recall("ludo.start", {}) };
+  const board = new Board(offer.presets[0]);
   const form = h("div", { class: "stack" });
   const more = h("details", { class: "ludo-more" });
-  let given = query.has("figures")
-    ? { figures: query.get("figures"), mover: query.get("mover") ?? 0 }
-    : null;
-  let realDice = false;
+  let realDice = recall("ludo.realDice", /** @type {boolean} */ (false));
   let choosing = Promise.resolve();
-  /** @type {Start} */
-  let start = { ...presets[0], setup: "" };
+  /** @type {Position} */
+  let start = { ...offer.presets[0], text: "", setup: "", at_start: true };
   let seats = saved.seats.slice();
 
-  /**
-   * @param {string} rules
-   * @param {boolean} keepFigures
-   */
-  function choose(rules, keepFigures) {
-    if (!keepFigures && given) keepInAddress({});
-    if (!keepFigures) given = null;
-    choosing = task.ask("POST", "/ludo/position", { rules, ...given }).then((answer) => {
-      if (task.error) given = null;
+  /** @param {import("../lib/api.js").Body<"POST", "/ludo/position">} asked */
+  function choose(asked) {
+    const question = { finished: start.finished, ...asked };
+    choosing = task.ask("POST", "/ludo/position", question).then((answer) => {
+      if (answer?.at_start && !start.at_start) keepInAddress({});
       start = answer ?? start;
       draw();
     });
@@ -71,42 +64,42 @@ export async function showStart({ root, query, leaving }) {
 
   function draw() {
     const names = colourNames(start.layout);
-    const controls = rulesControls(presets, start, choose);
-    const blurb = presets.find(({ layout }) => layout.preset === start.layout.preset)?.blurb;
+    const controls = rulesControls(offer, start, choose);
+    const { perfect, ...usualBots } = bots;
+    const solvable = names.length === 2 && start.options.scoring !== "figures";
     seats = names.map((_, player) => seats[player] ?? USUAL_SEATS[player]);
+    if (!solvable) seats = seats.map((seat) => (seat === "perfect" ? "best" : seat));
     board.show(start);
     board.showNames(names, start.mover);
-    fill(
-      more,
-      h("summary", {}, "House rules"),
-      controls.houseRules,
-      checkbox("People throw real dice, and enter them", realDice, (on) => {
-        realDice = on;
-      }),
-    );
+    more.hidden = !controls.houseRules.length;
+    fill(more, h("summary", {}, "House rules"), controls.houseRules);
     fill(
       form,
-      controls.preset,
-      h("p", { class: "quiet small" }, blurb),
+      controls.ruleSets,
+      more,
       controls.sizes,
-      seatPicker(seats, names, bots),
-      given &&
+      controls.teams,
+      seatPicker(seats, names, solvable ? { ...usualBots, perfect } : usualBots),
+      checkbox("People throw real dice, and enter them", realDice, (on) => {
+        realDice = on;
+        remember("ludo.realDice", on);
+      }),
+      !start.at_start &&
         h(
           "p",
           { class: "row spread small" },
           "From the position on the board.",
-          button("Use the usual start", () => choose(start.rules, false)),
+          button("Use the usual start", () => choose({ rules: start.rules })),
         ),
     );
   }
 
-  await choose(query.get("rules") ?? saved.rules, true);
+  await choose({ rules: saved.rules, ...positionIn(query), streak: 0 });
   const panel = h(
     "div",
     { class: "panel stack" },
     h("h2", {}, "New game"),
     form,
-    more,
     task.element,
     button("Start game", begin, { class: "primary" }),
   );
