@@ -60,6 +60,10 @@ class Screen(ABC, Generic[State, Move, View]):
     def prompt(self, seat: int) -> str:
         return f"{self.names[seat]}> "
 
+    def example(self, command: str) -> str:
+        """One of `commands` as this player would type it."""
+        return command
+
     def forced(self, state: State) -> Move | None:
         """A move to make for a person unasked, because they have no choice."""
         return None
@@ -202,7 +206,7 @@ class GameLoop(Generic[State, Move, View]):
     def _show_help(self) -> None:
         rows = table("", "")
         for command, meaning in (COMMANDS | self.screen.commands).items():
-            rows.add_row(Text(command, "cyan"), meaning)
+            rows.add_row(Text(self.screen.example(command), "cyan"), meaning)
         show(rows)
 
     def _show_result(self) -> None:

@@ -14,6 +14,7 @@ from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, ScorePad, seating
 from kibitz.rummikub.rules.state import Move, State, View
 
 FORMAT = Format("kibitz-rummikub-match", 1, "a saved match")
+FOR_POINTS = ":aim=score"  # a bot's option for a match, where it is too usual to be in its name
 
 
 class _Saved(Schema):
@@ -30,11 +31,12 @@ class Rounds:
     def __init__(self, game: Rummikub, players: Sequence[str], seed: int, length: int) -> None:
         check_range("rounds", length, 1, MOST_ROUNDS)
         self.game, self.players, self.seed, self.length = game, tuple(players), seed, length
+        self._names = tuple(seat_names([player.removesuffix(FOR_POINTS) for player in players]))
         self.games: list[Match[State, Move, View]] = [Match(game, seed, players)]
 
     @property
     def pad(self) -> ScorePad:
-        pad = ScorePad(tuple(seat_names(self.players)))
+        pad = ScorePad(self._names)
         for played in self.games:
             if played.mover is None:
                 pad = pad.after(self.game.scores(played.state))
@@ -46,8 +48,7 @@ class Rounds:
 
     def names(self, index: int) -> list[str]:
         """Who sits in each seat of a round, by their names on the pad."""
-        names = seat_names(self.players)
-        return [names[player] for player in seating(index, len(names))]
+        return [self._names[player] for player in seating(index, len(self.players))]
 
     def deal(self) -> None:
         """Begin the next round."""

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kibitz import KibitzError, Match
+from kibitz import KibitzError, Match, Rng
 from kibitz.rummikub import Rummikub, write_tiles
 from kibitz.rummikub.explain.assist import Assistant
 from kibitz.rummikub.rules.tiles import without
@@ -115,6 +115,31 @@ def test_a_followed_game_is_seen_as_its_player_saw_it(rules):
             assistant.draw(write_tiles(without(after.racks[0], state.racks[0])))
         else:
             assistant.play(move.table)
+
+
+def test_advice_is_still_given_when_the_counts_have_drifted(kibitz, tmp_path):
+    lines = "rack k10-12 o1", "North has 0", "hint", "North has 90", "East has 90", "hint"
+    out, saved = talk(kibitz, tmp_path / "game.json", *lines, options=[*THREE, "--effort", 1])
+    assert out.count("You can open.") == 2
+    assert (saved.view.rack_sizes, saved.view.pool_size) == ((4, 51, 51), 0)
+
+
+def test_any_order_of_commands_leaves_a_file_that_opens(kibitz, tmp_path):
+    commands = [
+        *("rack k9-13 r1-3", "rack none", "draw b5", "draw j", "pass", "play", "undo", "undo"),
+        *("me new k10-12", "me add k13 to 1", "also add k9 to 1", "also new r1-3", "opened"),
+        *("new o9-12", "add o8 to 1", "East new kbr7", "North add o13 to 2", "change 1: o8-10"),
+        *("drew", "East drew", "turn me", "turn East", "East has 1", "North has 80", "yes"),
+        *("table b1-3 o1-3", "table none", "score North 3, East 4", "score North 1", "no"),
+    ]
+    for seed in range(6):
+        rng = Rng(seed)
+        lines = ["rack k9-13 r1-3", *(rng.choice(commands) for _ in range(40))]
+        _, saved = talk(kibitz, tmp_path / f"{seed}.json", *lines, options=THREE)
+        view = saved.view
+        assert all(view.rack_sizes[1:])
+        if view.position.rack:
+            assert view.pool_size + sum(view.rack_sizes[1:]) == sum(view.position.unseen())
 
 
 def test_two_terminals_on_one_file_lose_nothing(kibitz, tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ def advise(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """What you should play: a few moves, ranked by their chance of winning."""
+    """What you should play: moves ranked by their chances."""
     from kibitz.rummikub.questions import AdviseQuestion
 
     fields = {"rack": rack, "table": table, "rules": rules, "opened": opened}

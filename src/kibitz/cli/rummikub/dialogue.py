@@ -19,8 +19,8 @@ from kibitz.core.text import whole_number
 from kibitz.rummikub.explain.assist import Assistant, UnclearScoreError
 from kibitz.rummikub.explain.checking import hidden_jokers
 from kibitz.rummikub.explain.hints import wanted_tiles
-from kibitz.rummikub.rules.melds import Table
-from kibitz.rummikub.rules.notation import USUAL, Notation
+from kibitz.rummikub.rules.melds import Table, write_table
+from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.reader import read_heap, read_meld, read_row, read_tiles
 from kibitz.rummikub.rules.rows import settled
 from kibitz.rummikub.rules.tiles import counted, write_tiles
@@ -271,7 +271,10 @@ class Dialogue:
     def _whole(self, subject: str, text: str) -> str:
         """The rack or the table, typed or in a photo."""
         if photo := photo_named(text):
-            return tiles_in(photo, subject, str(self.assistant.rules), USUAL)
+            rules, table = self.assistant.rules, self.assistant.position.table
+            still_there = subject == "table" and not rules.take_back
+            previous = write_table(table) if still_there else ""
+            return tiles_in(photo, subject, str(rules), self.notation, previous)
         return self.notation.read(text)
 
     def _heap_note(self, text: str) -> list[str]:

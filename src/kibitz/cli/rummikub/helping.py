@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 
+from kibitz.cli.output import show
 from kibitz.cli.rummikub.drawing import Painter
 from kibitz.core.errors import KibitzError, check_range, pick
 from kibitz.core.text import whole_number
@@ -49,6 +50,7 @@ class TurnHelp:
             return paint.hint(nudge)
         if self._grade == GRADES:
             return self.advise()
+        show(paint.hint(nudge))  # at once, since the advice takes a moment
         best = self._advised().moves[0]
         if self._grade == 2:
             verdict = f"That is the most you can play. Advice: {best.title}. {best.reason}"
@@ -59,7 +61,7 @@ class TurnHelp:
         else:
             size = counted(len(best.solution.played), "tile")
             verdict = f"The advice is to play {size}, and hold some back."
-        return Group(paint.hint(nudge), paint.text(verdict))
+        return paint.text(verdict)
 
     def advise(self, proposal: str = "", laid: Sequence[Move] = ()) -> RenderableType:
         """The ranked moves, with one that is typed or some that are already made."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.cli.rummikub.scan import read_photo
-from kibitz.core.errors import KibitzError, quote
+from kibitz.core.errors import quote
 from kibitz.rummikub.rules.notation import Notation, read_notation
 from kibitz.rummikub.rules.presets import PRESETS
 from kibitz.rummikub.rules.reader import read_table
@@ -22,19 +22,27 @@ def photo_named(text: object) -> Path | None:
     return None
 
 
-def tiles_in(photo: Path, subject: str, rules: str, notation: Notation, strict: bool = True) -> str:
-    """What a photo of a `rack` or a `table` shows, as it would be typed."""
-    text = read_photo(photo, subject, rules)
-    typed = notation.write(text)
+def tiles_in(
+    photo: Path,
+    subject: str,
+    rules: str,
+    notation: Notation,
+    previous: str = "",
+    strict: bool = True,
+) -> str:
+    """What a photo of a `rack` or a `table` shows, in the usual colours."""
+    from kibitz.cli.rummikub.drawing import Painter  # a batch of typed tiles never loads rich
+
+    text = read_photo(photo, subject, rules, Painter(notation), previous)
     if subject == "table" and strict:
         try:  # as a list, so that one row that is no meld is not taken for a heap
             read_table(text.split(","), PRESETS.parse(rules))
         except ImpossibleTilesError as error:
-            raise KibitzError(
-                f"in {quote(str(photo))}, {notation.write(str(error))}. "
-                f'Take another, or put this right and give it as the table: "{typed}"'
+            raise ImpossibleTilesError(
+                f"in {quote(str(photo))}, {error}. "
+                f'Take another, or put this right and give it as the table: "{text}"'
             ) from None
-    return typed
+    return text
 
 
 def with_photos_read(fields: dict[str, Any]) -> dict[str, Any]:
@@ -44,6 +52,7 @@ def with_photos_read(fields: dict[str, Any]) -> dict[str, Any]:
             colours = fields.get("colours")
             names = ",".join(map(str, colours)) if isinstance(colours, list) else str(colours or "")
             rules, notation = str(fields.get("rules", "")), read_notation(None, names)
-            text = tiles_in(photo, subject, rules, notation, strict="rack" in fields)
-            fields = fields | {subject: text}
+            with notation.refusals():
+                text = tiles_in(photo, subject, rules, notation, strict="rack" in fields)
+            fields = fields | {subject: notation.write(text)}
     return fields

@@ -7,7 +7,7 @@ import typer
 from kibitz.cli import options
 from kibitz.cli.output import show
 from kibitz.cli.rummikub import shared
-from kibitz.core.errors import KibitzError, pick
+from kibitz.core.errors import KibitzError, check_range, pick
 
 app = options.group()
 
@@ -50,8 +50,11 @@ def play(
     from kibitz.rummikub.game import Rummikub
     from kibitz.rummikub.rounds import FORMAT, Rounds
     from kibitz.rummikub.rules.notation import read_notation
+    from kibitz.rummikub.rules.scorepad import MOST_ROUNDS
 
     written = read_notation(notation, colours)
+    if rounds is not None:
+        check_range("rounds", rounds, 1, MOST_ROUNDS)
     if resume:
         refuse_with_resume(rules=rules, players=players, level=level, seed=seed, rounds=rounds)
         if (stored := load_json(resume)).get("format") == FORMAT.name:
@@ -77,6 +80,7 @@ def _opponent(level: str | None, for_points: bool) -> str:
     from rich.text import Text
 
     from kibitz.rummikub.bots import LADDER
+    from kibitz.rummikub.rounds import FOR_POINTS
 
     numbered = {str(number): rung for number, rung in enumerate(LADDER, 1)}
     if level is None:
@@ -86,4 +90,4 @@ def _opponent(level: str | None, for_points: bool) -> str:
     known = numbered | {name.lower(): rung for rung in LADDER for name in (rung.bot, rung.title)}
     rung = known[pick("level", level, known)]
     show(Text(f"Level {LADDER.index(rung) + 1} of {len(LADDER)}, {rung.title}. {rung.blurb}."))
-    return f"{rung.bot}:aim=score" if for_points and rung.against == "expert" else rung.bot
+    return rung.bot + FOR_POINTS if for_points and rung.against == "expert" else rung.bot

@@ -143,6 +143,9 @@ class RummikubScreen(Screen[State, Move, View]):
         self._begin()
         return self._help.hint()
 
+    def example(self, command: str) -> str:
+        return self.notation.write(command) if self.notation.colours else command
+
     def undo(self) -> bool:
         if self.turn.previous is None:
             return False

@@ -137,10 +137,12 @@ class Assistant:
         """One's own draw. With no tiles it is a pass."""
         drawn, (before, news) = read_tiles(tiles, self.rules), self._reach(0)
         position = replace(self.position, rack=tuple(sorted(self.position.rack + drawn)))
-        if not self.position.rack and drawn:  # the deal
+        if not self.position.rack:  # the deal
             self._correct(position)
             return []
-        self._record(replace(before.after_turn(0, DRAW), position=position), OwnTurn(before, DRAW))
+        after = before.after_turn(0, DRAW)
+        after = replace(after, position=position, passes=0 if drawn else after.passes)
+        self._record(after, OwnTurn(before, DRAW))
         return [*news, f"{self.players[0]} {f'drew {write_tiles(drawn)}' if drawn else 'passed'}."]
 
     def play(self, table: Table) -> list[str]:
@@ -266,7 +268,7 @@ class Assistant:
                 )
             news.append(self._drawing(snapshot, mover))
             snapshot = snapshot.after_draw(mover)
-        return snapshot, news
+        return snapshot if seat else snapshot.in_play(), news
 
     def _lay(self, before: Snapshot, table: Table) -> None:
         if fault := why_illegal(before.position, table):

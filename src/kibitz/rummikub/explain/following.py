@@ -41,6 +41,14 @@ class Snapshot:
         sizes, opened = (len(position.rack), *self.sizes), (position.opened, *self.opened)
         return View(0, position, sizes, opened, self.pool_size, self.turns, self.passes)
 
+    def in_play(self) -> Self:
+        """With counts that have drifted brought within what a game that goes on allows."""
+        sizes, unseen = [max(size, 1) for size in self.sizes], sum(self.position.unseen())
+        while sum(sizes) > unseen:
+            sizes[sizes.index(max(sizes))] -= 1
+        passes = min(self.passes, len(sizes)) if sum(sizes) == unseen else 0
+        return replace(self, sizes=tuple(sizes), passes=passes)
+
     def with_opponent(self, seat: int, size: int | None = None, opened: bool | None = None) -> Self:
         sizes, flags = list(self.sizes), list(self.opened)
         sizes[seat - 1] = sizes[seat - 1] if size is None else size

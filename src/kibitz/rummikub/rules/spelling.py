@@ -9,10 +9,11 @@ What could be read in two ways is refused.
 """
 
 import re
+from difflib import get_close_matches
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from kibitz.core.errors import KibitzError, TooLargeError, quote, unknown
+from kibitz.core.errors import KibitzError, TooLargeError, quote
 from kibitz.core.text import tidy
 from kibitz.rummikub.rules.presets import MOST_JOKERS
 from kibitz.rummikub.rules.rows import UNNAMED, Row
@@ -216,9 +217,12 @@ def _word(text: str, whole: str) -> _Word:
             return _Word(whole, _colours(letters or ""), _rank(tile[2] or tile[3], whole))
     if text == "*":
         raise _unclear(whole, "write j for a joker, and name each copy of a tile")
-    error = unknown("tile", whole, ("joker", *_COLOUR_WORDS))
-    advice = "" if "did you mean" in str(error) else "; tiles are written as in r7, red 7, 7♥ or j."
-    raise KibitzError(f"{error}{advice} For a set with other colours, name them with --colours")
+    near = get_close_matches(text, ("joker", *_COLOUR_WORDS), n=1)
+    advice = f"did you mean {near[0]!r}?" if near else "tiles are written as in r7, red 7, 7♥ or j."
+    raise KibitzError(
+        f"unknown tile {quote(whole)}; {advice} The colours are k black, b blue, o orange and "
+        "r red; name a set's own with --colours"
+    )
 
 
 def _colours(text: str) -> tuple[int, ...]:
