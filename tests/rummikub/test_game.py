@@ -78,3 +78,13 @@ def test_the_review_finds_what_was_missed():
     turns = match.review().turns
     assert [(turn.missed_tiles, turn.missed_points) for turn in turns] == [(2, 22), (0, 0), (2, 22)]
     assert match.review().seats[0] == (2, 2, 2)
+
+
+def test_a_game_starts_from_any_position():
+    game = Rummikub()
+    state = game.start(1, "r4 / k1 k2; table=r1-3, k9 b9 o9")
+    assert (len(state.pool), state.opened) == (106 - 9, (True, True))
+    assert game.mover(game.play(state, game.read_move(state, "r1-4, k9 b9 o9"))) is None
+    for setup in "r1 r1; table=r1-3", "table=r1 r5", "opened=2":
+        with pytest.raises(KibitzError):
+            game.start(1, setup)

@@ -1,14 +1,17 @@
 """Whole games, under any rules. A move is a whole turn."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.game import Facts, Game
+from kibitz.core.text import whole_number
 from kibitz.rummikub.bots import BOTS
 from kibitz.rummikub.explain.review import Review, review_game
 from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.position import Position, unchecked
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
 from kibitz.rummikub.rules.reader import read_table, read_tiles
@@ -57,12 +60,29 @@ class Rummikub(Game[State, Move, View]):
         self.players = self.rules.players
 
     def start(self, seed: int = 0, setup: str = "") -> State:
-        """A setup deals chosen racks, parted by `/`. Other seats are dealt as usual."""
-        chosen = [read_tiles(rack, self.rules) for rack in setup.split("/")] if setup else []
+        """A setup deals chosen racks, parted by `/`. Other seats are dealt as usual.
+
+        It may go on with a table, and the seats that have opened: if not given, all once there
+        is a table. Seat 0 moves first, and the pool holds the tiles that are left.
+
+        >>> Rummikub().start(setup="r4 j / k1 k2; table=r1-3; opened=0").opened
+        (True, False)
+        """
+        text, *parts = re.split(r"(?:^|;)\s*(table|opened)\s*=", setup, flags=re.IGNORECASE)
+        given = {key.lower(): value for key, value in zip(parts[::2], parts[1::2], strict=True)}
+        table = read_table(given["table"], self.rules) if "table" in given else ()
+        opened = list(range(self.players)) if table else []
+        if "opened" in given:
+            opened = [
+                whole_number(word, "a seat") for word in given["opened"].replace(",", " ").split()
+            ]
+        for seat in opened:
+            check_range("a seat that has opened", seat, 0, self.players - 1)
+        chosen = [read_tiles(rack, self.rules) for rack in text.split("/")] if text else []
         if len(chosen) > self.players:
             raise KibitzError(f"the setup has {len(chosen)} racks, but {self.players} play")
-        check_supply(chain(*chosen), self.rules)
-        pool = tuple(Rng(seed).shuffled(without(tiles_of(self.rules.supply), chain(*chosen))))
+        check_supply(placed := [*chain(*chosen), *tiles_on(table)], self.rules)
+        pool = tuple(Rng(seed).shuffled(without(tiles_of(self.rules.supply), placed)))
         racks = []
         for rack in chosen + [()] * (self.players - len(chosen)):
             if not rack:
@@ -70,7 +90,7 @@ class Rummikub(Game[State, Move, View]):
                     raise KibitzError("the setup leaves too few tiles for the other racks")
                 rack, pool = tuple(sorted(pool[: self.rules.deal])), pool[self.rules.deal :]
             racks.append(rack)
-        return State(pool, tuple(racks), (), (False,) * self.players)
+        return State(pool, tuple(racks), table, tuple(s in opened for s in range(self.players)))
 
     def mover(self, state: State) -> int | None:
         over = not all(state.racks) or state.passes >= self.players or state.turns >= MOST_TURNS
