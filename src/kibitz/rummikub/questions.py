@@ -126,7 +126,7 @@ class Other(Schema):
 class AdviseQuestion(PositionQuestion):
     """A handful of moves, ranked by how their games end."""
 
-    others: tuple[Other | Integer, ...] | str | None = None
+    others: tuple[Integer | Other, ...] | str | None = None
     passes: Integer = 0
     against: str = "casual"
     aim: str = "win"
