@@ -4,7 +4,8 @@ Every roll is tried, and each player answers it with the move that the value fun
 for them. Only that move is searched further, so a roll deeper costs up to 6 or 21 times as much.
 
 At the root, a move filter spends the time where the choice is in doubt, as backgammon programs
-do: moves that are plainly worse are not searched, and a close call is searched one roll deeper.
+do: moves that are plainly worse are not searched, and a close call is searched one roll deeper. With
+two dice there is no filter, since nearly every call is close.
 """
 
 from typing import Annotated, Any
@@ -38,8 +39,9 @@ Integers = NDArray[np.int64]
 DEEPEST = 4  # rolls of look-ahead
 MOST_ROLLS = 21
 TRIAL, ROOT = DEEPEST + 1, DEEPEST + 2
-# The filter's margins, in log-odds, for two players. With more, all moves differ less.
-PLAINLY_WORSE, CLOSE_CALL = 0.08, 0.03
+# The filter's margins, in log-odds. They are shared among a player's figures: with more of those,
+# moves differ less.
+PLAINLY_WORSE, CLOSE_CALL = 0.13, 0.03
 
 
 class Search(Struct):
@@ -176,7 +178,7 @@ def _filter(variant: Variant, scores: Floats, moves: int, margin: float) -> int:
     """Those of a set of moves that are within a margin of the best of them."""
     best, kept = scores[_best_of(scores, moves)], 0
     top = variant.figures if variant.scoring == BY_FIGURES else 1
-    least = best - margin / (variant.players - 1) * max(best * (1 - best / top), 0.0)
+    least = best - margin / variant.figures * max(best * (1 - best / top), 0.0)
     while moves:
         kept |= (scores[lowest(moves)] >= least) << lowest(moves)
         moves &= moves - 1
@@ -221,7 +223,9 @@ def best_move(
         copy(search.values[index], values[index])
     if depth == 0:
         return best
-    candidates = _filter(variant, scores, (1 << count) - 1, PLAINLY_WORSE * depth)
+    candidates = (1 << count) - 1
+    if variant.dice == 1:
+        candidates = _filter(variant, scores, candidates, PLAINLY_WORSE * depth)
     if candidates == 1 << best and not every_move:
         return best
     for index in range(count):

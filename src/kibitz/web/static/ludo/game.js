@@ -105,8 +105,8 @@ export class Game {
   review(reviewed, match) {
     this.#review = new Review(reviewed, match, (ply, explain) => {
       if (explain && !this.#prefer.advice) this.#toggle("advice");
-      if (explain) this.element.scrollIntoView({ block: "nearest" });
-      this.table.goTo(ply);
+      if (explain) this.table.lookAt(ply);
+      else this.table.goTo(ply);
     });
     this.#review.mark(this.table.match.ply);
     this.#drawTools();
