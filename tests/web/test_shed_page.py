@@ -172,7 +172,7 @@ def test_undo_shows_at_once_while_a_bot_works(phone):
 
 def test_a_move_in_the_review_brings_the_board_into_view(phone):
     start(phone, "4", ["you", "you"], moves="4X3X2X14X2X3X")
-    last = phone.locator(".review button").last
+    last = phone.locator(".review td button").last
     last.evaluate("button => button.scrollIntoView()")
     expect(phone.locator(".shed-felt")).not_to_be_in_viewport(ratio=0.9)
     last.tap()

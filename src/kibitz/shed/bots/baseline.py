@@ -10,7 +10,7 @@ from math import inf
 
 from kibitz.core.native.bits import members
 from kibitz.shed.rules.notation import PICK_UP
-from kibitz.shed.rules.position import Deck, Position
+from kibitz.shed.rules.position import Deck, Position, allowed_on_each
 
 WON = 1e6
 
@@ -23,7 +23,7 @@ def rank_values(deck: Deck) -> list[float]:
 def best_moves(position: Position, tricks: int, card_values: Sequence[float]) -> list[int]:
     """The moves that look best when this trick and `tricks` - 1 more have been played."""
     deck = position.deck
-    follow = [deck.allowed(1 << card) for card in range(deck.size)]
+    follow = allowed_on_each(deck)
     bounds: dict[tuple[int, int, int, int], tuple[float, float]] = {}
 
     @cache

@@ -39,7 +39,7 @@ class Deals(Solver):
 
         def work(start: int) -> int:
             return decide(
-                outcomes, above, deck.normal_play, start, min(start + DEALS_PER_CALL, deals)
+                outcomes, above, deck.normal_play or None, start, min(start + DEALS_PER_CALL, deals)
             )
 
         changed = True
@@ -53,17 +53,18 @@ class Deals(Solver):
 
 @kernel(allocates=False)
 def decide(
-    outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool, start: int, stop: int
+    outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool | None, start: int, stop: int
 ) -> int:
     """Try each deal in a range that still counts as a draw. Returns how many were decided.
 
     `above` has the cards that beat each card, and last every card, which an empty pile allows.
+    `normal_play` is True or None, since None compiles its checks away.
     """
     decided = 0
     for hand in range(start, stop):
         if _outcome(outcomes, hand) != DRAWN:
             continue
-        if normal_play and hand == above[len(above) - 1]:
+        if normal_play is not None and hand == above[len(above) - 1]:
             outcome = LOST
         elif not hand or _can_force(outcomes, above, normal_play, hand, True):
             outcome = WON
@@ -78,7 +79,7 @@ def decide(
 
 @kernel(inline=True, allocates=False)
 def _can_force(
-    outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool, hand: int, win: bool
+    outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool | None, hand: int, win: bool
 ) -> bool:
     """Whether the leader can force a win or, if not `win`, a draw at least.
 
@@ -93,7 +94,9 @@ def _can_force(
             outcome = _outcome(outcomes, hand ^ 1 << top)
             if outcome == WON or (outcome == DRAWN and not win):
                 hand, opponent, pile, win = opponent, hand ^ 1 << top, pile | 1 << top, not win
-                untried = 0 if normal_play and not opponent else hand & above[top]
+                untried = hand & above[top]
+                if normal_play is not None and not opponent:  # a last card has no answer
+                    untried = 0
         elif not pile & pile - 1:
             return pile != 0
         else:  # nothing answers the last card, so the card before it was a failure

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import extract, highest
 from kibitz.core.native.jit import kernel
-from kibitz.shed.rules.position import Deck
+from kibitz.shed.rules.position import Deck, allowed_on_each
 
 Numbers = NDArray[np.int64]
 
@@ -32,7 +32,7 @@ class FlatTable(NamedTuple):
 def flat_table(
     deck: Deck, talon: int, starts: Numbers, content: NDArray[np.uint8], win: int, packed: bool
 ) -> FlatTable:
-    allowed_on = np.array([deck.allowed(1 << card) for card in range(deck.size)], np.int64)
+    allowed_on = np.array(allowed_on_each(deck), np.int64)
     return FlatTable(
         deck.cards, allowed_on, deck.normal_play, talon, starts, content, win, int(not packed)
     )

@@ -16,7 +16,7 @@ from kibitz.core.runtime.machine import require_memory
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Scores, subsets
 from kibitz.shed.exact.store import ChunkedArray
 from kibitz.shed.exact.value import LOSS, SCORE_OF, WIN, Outcome, Value, of_move, unpack_outcomes
-from kibitz.shed.rules.position import Deck, Position
+from kibitz.shed.rules.position import Deck, Position, allowed_on_each
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -184,7 +184,7 @@ def _search_trick(
     deck: Deck, look_up: Callable[[int, int], int], hand: int, opponent: int, pile: int, talon: int
 ) -> int:
     """Alpha-beta down to the next empty pile. `look_up` takes a hand and a talon."""
-    allowed_on = [deck.allowed(1 << card) for card in range(deck.size)]
+    allowed_on = allowed_on_each(deck)
     normal_play = deck.normal_play
     # Under the relaxed rule many lines build the same pile, which then decides the position.
     bounds: dict[int, tuple[int, int]] = {}

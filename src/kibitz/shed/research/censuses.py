@@ -1,6 +1,7 @@
 """The census of a deck: how every deal ends. A deal is known by the leader's hand."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NotRequired
 
 import numpy as np
@@ -19,6 +20,7 @@ from kibitz.shed.research.cycles import (
     Group,
     GroupJson,
     HandsJson,
+    Ranking,
     group_draws,
 )
 from kibitz.shed.rules.notation import notation_of
@@ -175,7 +177,10 @@ def census(
     scores = table.layer()[first : deck.cards + 1 - first]
     results = np.sign(scores).astype(np.int8)
     win, drawn = int(np.count_nonzero(results > 0)), first + np.flatnonzero(results == 0)
-    grouped = group_draws(table, drawn, examples) if cycles or len(drawn) <= FEW_DRAWS else None
+    rank = cache(table.moves)  # the examples' lines share most of their positions
+    grouped = (
+        group_draws(table, rank, drawn, examples) if cycles or len(drawn) <= FEW_DRAWS else None
+    )
     distances, hardest = ((), []) if outcome_only else _by_distance(scores, examples)
     return Census(
         deck,
@@ -184,9 +189,11 @@ def census(
         len(scores) - win - len(drawn),
         close=int(np.count_nonzero(results + results[::-1])),  # the reverse has the other hand lead
         distances=distances,
-        hardest=tuple(_example(table, first + hand) for hand in hardest),
-        drawn=tuple(_example(table, hand) for hand in drawn[:examples].tolist()),
-        top_cards=_top_cards(table, scores) if deck.is_one_suit and not deck.normal_play else None,
+        hardest=tuple(_example(table, rank, first + hand) for hand in hardest),
+        drawn=tuple(_example(table, rank, hand) for hand in drawn[:examples].tolist()),
+        top_cards=_top_cards(table, rank, scores)
+        if deck.is_one_suit and not deck.normal_play
+        else None,
         cycles=grouped[0] if grouped else None,
         groups=grouped[1] if grouped else None,
     )
@@ -202,7 +209,7 @@ def _by_distance(scores: Scores, examples: int) -> tuple[tuple[int, ...], list[i
     return tuple(counts.tolist()), longest[:examples].tolist()
 
 
-def _example(table: Table, hand: int) -> Deal:
+def _example(table: Table, rank: Ranking, hand: int) -> Deal:
     start = position = deal_of(table.deck, hand)
     if (value := table.probe(start)).result != "draw":
         return Deal(start, value)
@@ -211,13 +218,13 @@ def _example(table: Table, hand: int) -> Deal:
     while position not in first_seen:
         if not position.pile:
             first_seen[position] = len(moves)
-        moves.append(table.moves(position)[0][0])
+        moves.append(rank(position)[0][0])
         position = position.play(moves[-1])
     entry = first_seen[position]
     return Deal(start, value, tuple(moves[:entry]), tuple(moves[entry:]))
 
 
-def _top_cards(table: Table, scores: Scores) -> TopCards:
+def _top_cards(table: Table, rank: Ranking, scores: Scores) -> TopCards:
     """The highest cards are a hand's highest bits, so their holders are at the array's two ends."""
     count, example = 0, None
     for held in range(1, table.deck.size + 1):
@@ -228,4 +235,4 @@ def _top_cards(table: Table, scores: Scores) -> TopCards:
             break
         count = int(np.count_nonzero(leading) + np.count_nonzero(following))
         example = following.argmax() if following.any() else len(scores) - size + leading.argmax()
-    return TopCards(held, count, None if example is None else _example(table, int(example)))
+    return TopCards(held, count, None if example is None else _example(table, rank, int(example)))

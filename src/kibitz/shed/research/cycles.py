@@ -6,7 +6,7 @@ among which play can go round for ever, perhaps by several routes.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -18,10 +18,12 @@ from kibitz.core.runtime import progress
 from kibitz.shed.exact.bulk import MoveFinder
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import Value
 from kibitz.shed.rules.notation import PICK_UP, notation_of
-from kibitz.shed.rules.position import Position, deal_of
+from kibitz.shed.rules.position import Deck, Position, deal_of
 
 Node = TypeVar("Node", bound=Hashable)
+Ranking = Callable[[Position], list[tuple[int, Value]]]  # `Table.moves`, perhaps with a cache
 
 FEW_DRAWS = 64  # deals; so few are grouped sooner than a kernel is loaded
 MOST_STEPS = 5_000_000  # drawn positions, with any pile
@@ -80,14 +82,14 @@ def hands_json(position: Position) -> HandsJson:
 
 
 def group_draws(
-    table: Table, drawn: Masks, examples: int
+    table: Table, rank: Ranking, drawn: Masks, examples: int
 ) -> tuple[tuple[Cycle, ...], tuple[Group, ...]]:
     """The cycles of a deck's deals, and the deals by the cycles they reach; the largest first."""
     deck = table.deck
     if len(drawn) > FEW_DRAWS:
         successors = successors_in_bulk(table, drawn)
     else:
-        ends = {hand: tricks(table, deal_of(deck, hand)) for hand in drawn.tolist()}
+        ends = {hand: tricks(rank, deal_of(deck, hand)) for hand in drawn.tolist()}
         successors = {hand: sorted(end.hand for _, end in ends[hand]) for hand in ends}
 
     members: dict[int, list[int]] = {}  # of each cycle, by its lowest hand
@@ -113,7 +115,7 @@ def group_draws(
     with progress.task("Following the cycles", len(members)) as advance:
         for lowest in sorted(reached_by, key=lambda hand: -reached_by[hand]):
             places[lowest] = len(found)
-            line = _way_round(table, successors, lowest, set(members[lowest]))
+            line = _way_round(deck, rank, successors, lowest, set(members[lowest]))
             start = deal_of(deck, lowest)
             found.append(Cycle(start, line, len(members[lowest]), reached_by[lowest]))
             advance(1)
@@ -127,13 +129,13 @@ def group_draws(
     )
 
 
-def tricks(table: Table, start: Position) -> Iterator[tuple[tuple[int, ...], Position]]:
+def tricks(rank: Ranking, start: Position) -> Iterator[tuple[tuple[int, ...], Position]]:
     """Each way to finish a trick, and where it ends.
 
     A player who is winning makes the best move, one who is losing any, and in a draw both make any
     that holds it.
     """
-    waiting: list[tuple[tuple[int, ...], Position, int]] = [((), start, table.probe(start).sign)]
+    waiting = [(tuple[int, ...](), start, value.sign) for _, value in rank(start)[:1]]
     seen = set()  # under the relaxed rule, several lines build the same pile
     while waiting:
         line, position, sign = waiting.pop()
@@ -143,7 +145,7 @@ def tricks(table: Table, start: Position) -> Iterator[tuple[tuple[int, ...], Pos
         if sign < 0:
             moves = position.moves()
         else:
-            ranked = table.moves(position)[: 1 if sign else None]
+            ranked = rank(position)[: 1 if sign else None]
             moves = [move for move, value in ranked if value.sign == sign]
         for move in reversed(moves):
             if (after := position.play(move), sign) not in seen:
@@ -205,7 +207,7 @@ def components(successors: Mapping[Node, Sequence[Node]]) -> Iterator[list[Node]
 
 
 def _way_round(
-    table: Table, successors: Mapping[int, list[int]], start: int, inside: set[int]
+    deck: Deck, rank: Ranking, successors: Mapping[int, list[int]], start: int, inside: set[int]
 ) -> tuple[int, ...]:
     """The moves of the fewest tricks that bring a deal back."""
     parents: dict[int, int] = {}
@@ -217,6 +219,6 @@ def _way_round(
             break
     line, hand = tuple[int, ...](), start
     while not line or hand != start:
-        ways = tricks(table, deal_of(table.deck, parents[hand]))
+        ways = tricks(rank, deal_of(deck, parents[hand]))
         line, hand = next(moves for moves, end in ways if end.hand == hand) + line, parents[hand]
     return line

@@ -54,10 +54,12 @@ def write_dot(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
 def write_svg(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
     """A column for each depth. A box lists its tricks, so that no label lies across an edge."""
     rows, leaving = [_heading(node) for node in nodes], []
+    for number, box in enumerate(rows, 1):
+        box[-1] = f"#{number}: {box[-1]}"
     headings = list(map(len, rows))
     for edge in edges:
         leaving.append(len(rows[edge.start]))
-        rows[edge.start].append(_moves(nodes, edge))
+        rows[edge.start].append(f"{_moves(nodes, edge)} → #{edge.end + 1}")
     width = round(LETTER * max(len(row) for box in rows for row in box)) + 2 * PAD
     top = 2 * PAD + LANES * LANE * any(nodes[e.end].depth <= nodes[e.start].depth for e in edges)
     bottoms, corners, parts = defaultdict[int, int](lambda: top), [], []

@@ -1,6 +1,7 @@
 """A winning strategy, or the cycles of a draw, as a graph whose edges are tricks."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from kibitz.core.errors import TooLargeError, check_range
 from kibitz.core.runtime import progress
@@ -46,6 +47,7 @@ def graph(position: Position, tricks: int | None = None) -> Graph:
     if tricks is not None:
         check_range("tricks", tricks, 1, MOST_NODES)
     table = table_for(position)
+    rank = cache(table.moves)
     places, found = {position: 0}, [(position, 0)]  # each with its depth in tricks
     lines: dict[int, dict[int, tuple[int, ...]]] = {}  # by the places of their two ends
     count = 0
@@ -53,7 +55,7 @@ def graph(position: Position, tricks: int | None = None) -> Graph:
         for place, (here, depth) in enumerate(found):  # grows as it goes
             advance(1)
             lines[place] = {}
-            for moves, end in cycles.tricks(table, here) if depth != tricks else ():
+            for moves, end in cycles.tricks(rank, here) if depth != tricks else ():
                 if places.setdefault(end, len(found)) == len(found):
                     found.append((end, depth + 1))
                 count += places[end] not in lines[place]

@@ -13,11 +13,11 @@ from kibitz.core.text import tidy
 
 PICK_UP: Final = -1
 PICK_UP_NAME: Final = "X"
+REST: Final = "rest"
 LONGEST_NAME = 40
 
 Words = tuple[str, ...]
 
-_REST = ("rest",)
 _NUMBERED = re.compile(r"([a-z]?)([0-9]+)|[lh]j")
 RANK = r"[0-9]{1,9}|n(?:\s*/\s*[1-9][0-9]?)?(?:\s*[-+]\s*[0-9]{1,9})?"
 _RANGE = re.compile(
@@ -91,9 +91,11 @@ class Notation:
         """
         cards: list[int] = []
         for typed in [names] if isinstance(names, str) else map(str, names):
-            text = _RANGE.sub(self._spell_out, tidy(typed)) if self._tops else typed
+            text = tidy(typed)
+            if self._tops and (".." in text or "n" in text.lower()):
+                text = _RANGE.sub(self._spell_out, text)
             # Between moves a dash only parts them, but here `1-4` might mean four cards.
-            if words(text) and "-" in tidy(text) and not self._has_dashes:
+            if "-" in text and words(text) and not self._has_dashes:
                 raise KibitzError(
                     f"{quote(typed)} has a dash; part cards by commas"
                     + ", or write a range as 1..4" * bool(self._tops)
@@ -105,7 +107,7 @@ class Notation:
 
     def is_rest(self, names: list[str]) -> bool:
         """Whether a list of names is just the word `rest`, and no card is called that."""
-        return len(names) == 1 and _key(words(names[0])) == _REST and _REST not in self._moves
+        return len(names) == 1 and tidy(names[0]).casefold() == REST and (REST,) not in self._moves
 
     def _spell_out(self, found: re.Match[str]) -> str:
         """The names of the cards in a range, or of one that is counted from the top."""

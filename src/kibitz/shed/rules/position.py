@@ -261,6 +261,12 @@ class Position:
         return _why_barred(self.deck, move, self.pile)
 
 
+@lru_cache(maxsize=64)
+def allowed_on_each(deck: Deck) -> tuple[int, ...]:
+    """For each card, those that may follow it. A pile allows what all its cards do."""
+    return tuple(deck.allowed(1 << card) for card in range(deck.size))
+
+
 def deal_of(deck: Deck, hand: int) -> Position:
     """The deal in which the leader holds `hand`."""
     return Position(deck, hand, deck.cards ^ hand, 0, 0)
