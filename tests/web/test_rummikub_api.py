@@ -5,7 +5,7 @@ import pytest
 
 from kibitz.core.match import Match
 from kibitz.rummikub import Rummikub, write_tiles
-from kibitz.rummikub.questions import HintQuestion, SolveQuestion, WantedQuestion
+from kibitz.rummikub.questions import AdviseQuestion, HintQuestion, SolveQuestion, WantedQuestion
 
 
 def ask(client, path, **fields):
@@ -25,7 +25,13 @@ def act(client, match, action, **fields):
 
 
 @pytest.mark.parametrize(
-    ("path", "kind"), [("solve", SolveQuestion), ("hint", HintQuestion), ("wanted", WantedQuestion)]
+    ("path", "kind"),
+    [
+        ("advise", AdviseQuestion),
+        ("solve", SolveQuestion),
+        ("hint", HintQuestion),
+        ("wanted", WantedQuestion),
+    ],
 )
 def test_answers_are_the_librarys(client, path, kind):
     fields = {"rack": "k4 b4 r9", "table": "r1-4"}
@@ -54,6 +60,76 @@ def test_a_draft_is_read_as_far_as_it_goes(client):
         (["r1", "r1"], True, 0),
     ]
     assert reading["problems"] == ["too many copies of 'r1': 4, but the set has 2"]
+
+
+@pytest.mark.parametrize(
+    ("tapped", "rows", "doubts"),
+    [
+        ("k5 b5 o5 r5", "k5 b5 o5 r5", []),
+        ("k5 b5 o5 r5 r6 r7", "k5 b5 o5, r5 r6 r7", []),
+        ("k5 b5 o5 r5 r6 r7 r8", "k5 b5 o5, r5 r6 r7 r8", [1]),
+        ("r1 r2 r3 r4 k4 b4 o9 o10 o11", "r1 r2 r3, k4 b4 r4, o9 o10 o11", []),
+        ("r1 r2 r3 r4 r5 r6 k9", "r1 r2 r3 r4 r5 r6, k9", []),
+        ("r1 r2 r3 j k5 k6", "r1 r2 r3, j=k4 k5 k6", []),
+        ("r1 r2 k9 b9 o9", "r1 r2, k9 b9 o9", []),
+        ("r1 r2 r4", "r1 r2 r4", []),
+    ],
+)
+def test_tapped_tiles_are_split_into_rows(client, tapped, rows, doubts):
+    reading = ask(client, "read", tapped=tapped)
+    assert ", ".join(" ".join(row["tiles"]) for row in reading["rows"]) == rows
+    assert reading["doubts"] == doubts
+
+
+def test_a_typed_heap_and_loose_tiles_are_arranged(client):
+    reading = ask(client, "read", table="k9 r1 o9 r2 r3 b9")
+    assert [row["problem"] for row in reading["rows"]] == [None, None]
+    assert reading["note"]
+    table = ask(client, "arrange", table="r1-4, k4, b4, o7-9", rules="one_new_meld=true")["table"]
+    assert sorted(map(" ".join, table)) == ["k4 b4 r4", "o7 o8 o9", "r1 r2 r3"]
+
+
+def logged(kind, rack, table="", opened=True, **details):
+    melds = [meld.split() for meld in table.split(",") if meld]
+    return {"kind": kind, "rack": rack.split(), "table": melds, "opened": opened, **details}
+
+
+@pytest.mark.parametrize(
+    ("rack", "table", "sizes", "guess"),
+    [
+        ("r4 k9 k1", "r1 r2 r3, b5 b6 b7", [11, 15], "Assumed: Bo laid 3, Cy drew."),
+        ("k9", "r1 r2 r3 r4", [15, 15], "Assumed: Bo drew, Cy drew."),
+        ("k9", "r1 r2 r3 r4 r5", [13, 15], "Assumed: Bo laid 1, Cy drew."),
+        ("r4 b9", "r1 r2 r3", [14, 14], "a guess"),  # a correction
+    ],
+)
+def test_the_turns_between_two_positions_are_inferred(client, rack, table, sizes, guess):
+    log = [logged("advice", "r4 k9", "r1 r2 r3"), logged("advice", rack, table)]
+    state = ask(client, "follow", players=["Me", "Bo", "Cy"], log=log)
+    assert (state["mover"], [other["tiles"] for other in state["others"]]) == (0, sizes)
+    assert guess in state["guess"]
+
+
+def test_a_turn_that_cannot_be_is_refused_only_while_it_is_new(client):
+    log = [logged("advice", "r1 r2 r3 k9", opened=False), logged("turn", "k9", "r1 r2 r3")]
+    game = {"players": ["Me", "Bo"], "log": log}
+    assert "30" in client.post("/rummikub/follow", json=game | {"strict": True}).json()["error"]
+    assert ask(client, "follow", **game)["others"][0]["tiles"] == 14
+
+
+def test_a_match_deals_each_round_once_and_outlives_its_earlier_games(client):
+    first = ask(client, "rounds", players=["you", "greedy"], setup="r10-12 / j k2", rounds=2)
+    path = f"rounds/{first['id']}/next"
+    assert "not over" in client.post(f"/rummikub/{path}").json()["error"]
+    act(client, client.get(f"/matches/{first['id']}").json(), "moves", move="r10-12")
+    second = ask(client, path)
+    assert ask(client, path) == second
+    assert client.get(f"/matches/{second['id']}").json()["players"] == ["greedy", "you"]
+    client.delete(f"/matches/{first['id']}")
+    shown = client.get(f"/rummikub/rounds/{second['id']}").json()
+    assert (shown["round"], shown["pad"]["totals"]) == (2, [32, -32])
+    client.post(f"/matches/{second['id']}/end")
+    assert "last round" in client.post(f"/rummikub/rounds/{second['id']}/next").json()["error"]
 
 
 def test_a_joker_is_renamed_when_tiles_move_but_never_when_typed(client):

@@ -1,44 +1,20 @@
-import re
-
-import pytest
+"""Playing Rummikub in the app."""
 
 from kibitz.rummikub import solve
 from tests.rummikub.samples import any_position
+from tests.web.rummikub_page import button, choose, deal, expect, expect_rows, press, visit
 
-expect = pytest.importorskip("playwright.sync_api").expect
 LEFT_EDGE = {"x": 3, "y": 20}
-
-
-def press(page, *labels):
-    for label in labels:
-        page.get_by_role("button", name=label, exact=True).click()
 
 
 def tile(page, zone, name):
     return page.locator(f".rk-{zone}").get_by_role("button", name=name).first
 
 
-def tap(page, zone, *names):
-    for name in names:
-        page.locator(f".rk-{zone} [aria-label='{name}']").first.click()
-
-
-def expect_rows(page, zone, *rows):
-    """Each row's numerals, run together."""
-    texts = [re.compile(rf"^{row}[+⋮]?$") for row in rows]
-    expect(page.locator(f".rk-{zone} .rk-row")).to_have_text(texts)
-
-
-def deal(page, setup, players=("you", "greedy")):
-    new = {"game": "rummikub", "players": players, "seed": 1, "setup": setup}
-    match = page.request.post("/api/v1/matches", data=new).json()
-    page.goto(f"/#/rummikub/game?id={match['id']}")
-
-
 def test_turns_by_tap_drag_and_key(page):
     deal(page, "r9-12 k9 b9 k1 / k1 k5 b13")
     note = page.locator(".rk-note")
-    tap(page, "rack", "red 12", "red 10")
+    choose(page, "rack", "red 12", "red 10")
     press(page, "New meld")
     expect(note).to_contain_text("at least 3 tiles")
     expect(page.locator(".rk-broken")).to_have_count(1)
@@ -47,11 +23,11 @@ def test_turns_by_tap_drag_and_key(page):
     page.reload()
     tile(page, "rack", "red 11").drag_to(page.locator(".rk-broken"))
     expect_rows(page, "table", "101112")
-    tap(page, "rack", "black 1")
+    choose(page, "rack", "black 1")
     press(page, "Add to meld 1")
     expect(note).to_contain_text("neither one colour nor one rank")
     press(page, "Undo")
-    tap(page, "rack", "red 9")
+    choose(page, "rack", "red 9")
     press(page, "Add to meld 1")
     expect(note).to_contain_text("worth 42")
     press(page, "End turn")
@@ -74,7 +50,8 @@ def test_a_game_to_its_end_with_hints_scores_and_review(page):
     expect(page.locator(".rk-rack .rk-marked")).to_have_count(1)
     press(page, "End game")
     page.get_by_text("drew, but could have gone out").click()
-    expect(page.locator(".review .rk-caption")).to_contain_text("Open with 6 tiles")
+    expect(page.locator(".review .rk-caption")).to_contain_text("Better: Go out")
+    expect(page.locator(".review .graph polyline")).to_have_count(2)
 
     deal(page, "r10-12 k1-3 / j k5")
     press(page, "Hint")
@@ -85,17 +62,62 @@ def test_a_game_to_its_end_with_hints_scores_and_review(page):
     press(page, "How?", "Lay it out for me", "End turn")
     scores = page.get_by_role("table", name="Scores").get_by_role("row")
     expect(scores).to_contain_text(["Score", "+35", "−35"])
-    expect(page.locator(".review")).to_contain_text("No play was missed")
+    expect(page.locator(".review")).to_contain_text("No decision clearly gave anything away")
+
+
+def test_advice_on_a_phone_weighs_ones_own_move_and_is_one_tap_from_the_most(phone):
+    deal(phone, "r10-12 k1-3 / k1 k5")
+    caption = phone.locator(".rk-caption")
+    choose(phone, "rack", "red 10", "red 11", "red 12")
+    press(phone, "New meld", "Advice")
+    expect(caption).to_contain_text("Your move")
+    expect(phone.get_by_role("group", name="Moves")).to_contain_text("Go out100%")
+    expect(button(phone, "Against greedy players, for the win…")).to_be_in_viewport(ratio=1)
+    press(phone, "Most tiles")
+    expect(caption).to_contain_text("Open with 6 tiles")
+    press(phone, "Lay it out for me", "End turn")
+    expect(phone.get_by_role("table", name="Scores")).to_contain_text("+6")
+
+
+def test_a_match_keeps_a_score_pad_and_passes_the_start_on(page):
+    deal(page, "r10-12 / j k5", rounds=2)
+    press(page, "Advice", "Lay it out for me", "End turn")
+    pad = page.get_by_role("table", name="Score pad").get_by_role("row")
+    expect(pad).to_have_text(["RoundYou ★Greedy", "1+35−35", "Total+35−35"])
+    button(page, "Next round").dblclick()
+    expect(page.get_by_role("heading", name="Round 2 of 2")).to_be_visible()
+    expect(page.locator(".move-list li").first).to_contain_text("greedy", ignore_case=True)
+    press(page, "End game")
+    expect(pad).to_have_count(4)
+    expect(page.get_by_role("heading", name="the match")).to_be_visible()
+
+
+def test_what_is_chosen_in_play_reaches_the_solver(phone):
+    visit(phone, "play")
+    expect(phone.get_by_label("Player 2", exact=True).locator("option").nth(5)).to_contain_text(
+        "Level 5"
+    )
+    phone.get_by_label("Rules").first.select_option("cards")
+    expect(phone.get_by_label("Play with")).to_have_value("cards")
+    phone.get_by_text("House rules").tap()
+    phone.get_by_label("Points to open").fill("26")
+    phone.get_by_role("link", name="Solver").tap()
+    phone.get_by_label("Type your rack").fill("Qh Kh Ah")
+    press(phone, "Advice")
+    expect(phone.locator(".rk-caption")).to_contain_text("Go out")
+    phone.get_by_role("link", name="Rules").tap()
+    expect(phone.get_by_role("article")).to_contain_text("free a joker")
+    expect(phone.get_by_role("article")).to_contain_text("When all pass")
 
 
 def test_the_rack_stays_as_organised(page):
     deal(page, "k9 b2 o5 r1 / k1 k5")
     press(page, "By number")
-    tap(page, "rack", "blue 2", "orange 5")
+    choose(page, "rack", "blue 2", "orange 5")
     press(page, "Set aside")
     tile(page, "rack", "black 9").drag_to(tile(page, "rack", "red 1"), target_position=LEFT_EDGE)
     expect_rows(page, "rack", "91", "25")
-    tap(page, "rack", "blue 2")
+    choose(page, "rack", "blue 2")
     press(page, "Lay", "Reset", "Draw")
     expect(page.locator(".move-list li")).to_have_count(2)
     page.reload()
@@ -114,76 +136,11 @@ def test_people_at_one_screen_do_not_see_each_others_racks(page):
     page.get_by_label("Tiles dealt").fill("12")
     press(page, "Start game", "Show <b>Ada</b>’s rack")
     expect(page.locator(".rk-rack .rk-tile")).to_have_count(12)
-    press(page, "Draw")
-    expect(page.get_by_role("button", name="Show Bo’s rack")).to_be_visible()
+    button(page, "Draw").press("Enter")
+    expect(button(page, "Show Bo’s rack")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(button(page, "Show Bo’s rack")).to_be_visible()
     expect(page.locator(".rk-tile")).to_have_count(0)
-
-
-def test_the_solver_by_typing(page):
-    page.goto("/#/rummikub/solver")
-    rack, table = page.get_by_label("Type your rack"), page.get_by_label("Type the table")
-    table.fill("r3-9")
-    rack.fill("r6 k9 b99")
-    rack.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("'b99'")
-    expect(rack).to_have_value("r6 k9 b99")
-    rack.fill("r6 k9 blue 9 o1")
-    rack.press("Enter")
-    expect(page.locator(".rk-caption")).to_contain_text("Play 3 tiles, shedding 24 points")
-
-    page.reload()
-    expect(page.get_by_role("button", name="Step through")).to_be_focused()
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".rk-caption")).to_contain_text("Step 1 of 3")
-    expect(page.locator(".rk-table .rk-marked")).to_have_text(["9", "9", "9"])
-    expect(page.locator(".rk-ghost")).to_have_count(3)
-    press(page, "Accept, next turn")
-    expect(rack).to_have_value("o1")
-    page.get_by_label("Play with").select_option("cards")
-    expect(rack).to_have_value("A♦")
-    press(page, "Best move")
-    expect(page.locator(".rk-stuck")).to_contain_text("These would let you play")
-
-
-def test_the_solvers_table_can_be_rearranged(page):
-    page.goto("/#/rummikub/solver")
-    page.get_by_label("Type the table").fill("r2-6 j")
-    tap(page, "table", "red 5")
-    press(page, "Split")
-    tap(page, "table", "joker as red 7")
-    press(page, "Add to meld 2")
-    expect(page.get_by_label("Type the table")).to_have_value("r2 r3 r4, j=r4 r5 r6")
-
-
-def test_the_solver_follows_house_rules(page):
-    page.goto("/#/rummikub/solver")
-    page.get_by_label("Type your rack").fill("r12 r13 r1")
-    press(page, "Best move")
-    expect(page.locator(".rk-stuck")).to_contain_text("Draw")
-    page.get_by_text("House rules").click()
-    page.get_by_label("Runs may pass from 13 to 1").check()
-    press(page, "Best move")
-    expect(page.locator(".rk-caption")).to_contain_text("go out")
-    page.get_by_label("I have opened").uncheck()
-    press(page, "Best move")
-    expect(page.locator(".rk-stuck")).to_contain_text("Draw")
-
-
-def test_the_solver_by_tapping_on_a_phone(phone):
-    phone.goto("/#/rummikub/solver")
-
-    def key(*names):
-        for name in names:
-            phone.locator(".rk-keypad").get_by_role("button", name=name, exact=True).tap()
-
-    key("black 4", "black 13", "blue", "blue 4")
-    press(phone, "Table")
-    key("red", "red 1", "red 2", "red 3", "red 4", "orange", "orange 7", "joker", "orange 9")
-    expect(phone.get_by_label("Type the table")).to_have_value("r1 r2 r3 r4, o7 j=o8 o9")
-    tap(phone, "rack", "black 13")
-    press(phone, "Remove", "Best move")
-    expect(phone.locator(".rk-caption")).to_contain_text("go out")
-    expect(phone.get_by_role("button", name="Accept")).to_be_in_viewport()
 
 
 def test_a_rack_of_55_fits_a_phone(phone):
@@ -222,14 +179,6 @@ def test_each_picture_of_a_move_is_what_the_library_says(page):
             assert ids(layout) == ids(frames[0]["layout"])
 
 
-def test_a_full_table_on_a_phone_keeps_its_tiles_large_enough_to_tap(phone):
-    phone.goto("/#/rummikub/solver")
-    phone.get_by_label("Type the table").fill(", ".join(f"kbor{n}, kbo{n}" for n in range(1, 14)))
-    tiles = phone.locator(".rk-table .rk-tile")
-    expect(tiles).to_have_count(91)
-    assert min(tiles.evaluate_all("all => all.map((tile) => tile.offsetWidth)")) >= 36
-
-
 def test_cards_are_called_cards(page):
     deal(page, "r10-12 k1-3 / k1 k5")
     press(page, "Draw")
@@ -238,12 +187,5 @@ def test_cards_are_called_cards(page):
     page.get_by_text("drew, but could have gone out").wait_for()
     page.get_by_label("Play with").select_option("cards")
     page.get_by_text("drew, but could have gone out").click()
-    expect(page.locator(".review .rk-caption")).to_contain_text("Open with 6 cards")
+    expect(page.locator(".review .rk-bar")).to_contain_text("0 cards")
     expect(page.locator(".review")).not_to_contain_text("tile")
-
-    page.goto("/#/rummikub/solver")
-    page.get_by_label("Type your rack").fill("5s")
-    page.get_by_label("Type the table").fill("AH 2H 4H")
-    expect(page.locator(".rk-broken")).to_have_attribute("title", "the run lacks 3♥")
-    press(page, "Best move")
-    expect(page.get_by_role("alert")).to_contain_text("'A♥ 2♥ 4♥' is not a meld")

@@ -1,6 +1,12 @@
 """Rummikub's part of the API."""
 
+from fastapi import APIRouter
+
+from kibitz.web.rummikub import rounds, routes, scan
 from kibitz.web.rummikub.presenter import PRESENTER
-from kibitz.web.rummikub.routes import router
 
 __all__ = ["PRESENTER", "router"]
+
+router = APIRouter(prefix="/rummikub", tags=["rummikub"])
+for module in routes, rounds, scan:
+    router.include_router(module.router)

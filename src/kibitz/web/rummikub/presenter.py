@@ -1,35 +1,72 @@
 """A game of Rummikub as one seat may see it."""
 
+from collections.abc import Sequence
+from typing import cast
+
+from typing_extensions import TypedDict
+
+from kibitz.core.game import Game
 from kibitz.core.match import Match
-from kibitz.rummikub.explain.pieces import cut
+from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.explain.review import ReviewJson
+from kibitz.rummikub.explain.transfers import find_transfers
 from kibitz.rummikub.rules.melds import Table
+from kibitz.rummikub.rules.position import PositionJson
+from kibitz.rummikub.rules.presets import PRESETS, rules_in_words
 from kibitz.rummikub.rules.state import Move, State, View
 from kibitz.rummikub.rules.tiles import NAMES, without
-from kibitz.web.jobs import Json
 from kibitz.web.presenter import Presenter
 
 
+class RackJson(TypedDict):
+    rack: list[str]
+    points: int
+
+
+class RummikubBoardJson(TypedDict):
+    """`drawn` and `laid` (a meld and a place in it) are new since the seat's last turn.
+
+    `left` is every rack, once the game is over. `against` is the kind of opponent that the
+    highest level among the others is most like.
+    """
+
+    position: PositionJson
+    opening: int
+    pool: int
+    passes: int
+    rack_sizes: Sequence[int]
+    opened: Sequence[bool]
+    drawn: list[str]
+    laid: list[tuple[int, int]]
+    left: list[RackJson] | None
+    against: str | None
+
+
 class RummikubPresenter(Presenter[State, Move, View]):
-    def board(self, match: Match[State, Move, View], seat: int) -> Json:
+    def board(self, match: Match[State, Move, View], seat: int) -> RummikubBoardJson:
         view = match.game.view(match.state, seat)
         position, rules = view.position, view.rules
         # News is what others did since this seat's last turn, or else what that turn did.
         turns = range(seat, len(match.moves), match.game.players)
         before = match.game.view(match.states[turns[-1] if turns else 0], seat).position
         since = max(0, min(turns[-1] + 1 if turns else 0, len(match.moves) - 1))
-        left = [
+        left: list[RackJson] = [
             {"rack": [NAMES[tile] for tile in rack], "points": rules.points(rack)}
             for rack in match.state.racks
         ]
+        others = [player for at, player in enumerate(match.players) if at != seat]
+        styles = [level.against for level in LADDER if level.bot in others]
         return {
             "position": position.to_json(),
             "opening": rules.opening,
             "pool": view.pool_size,
+            "passes": view.passes,
             "rack_sizes": view.rack_sizes,
             "opened": view.opened,
             "drawn": [NAMES[tile] for tile in without(position.rack, before.rack)],
             "laid": _laid(match.states[since].table, position.table),
             "left": left if match.mover is None else None,
+            "against": styles[-1] if styles else None,
         }
 
     def caption(self, before: State, move: Move, after: State) -> str:
@@ -43,15 +80,21 @@ class RummikubPresenter(Presenter[State, Move, View]):
             text += f", took {len(taken)}"
         return text if new else f"{text} and went out"
 
+    def review(self, match: Match[State, Move, View]) -> ReviewJson:
+        return cast(ReviewJson, super().review(match))
+
+    def rules_in_words(self, game: Game[State, Move, View]) -> list[str]:
+        return rules_in_words(PRESETS.parse(game.spec))
+
 
 def _laid(old: Table, new: Table) -> list[tuple[int, int]]:
     """The meld and place of each tile that has come from a rack."""
-    pieces, _ = cut(old, new, {})
+    transfers, _ = find_transfers(old, new, {})
     return [
-        (piece.target, new[piece.target].tokens.index(token))
-        for piece in pieces
-        if piece.source is None and piece.target is not None
-        for _, token in piece.pairs
+        (transfer.target, new[transfer.target].tokens.index(token))
+        for transfer in transfers
+        if transfer.source is None and transfer.target is not None
+        for _, token in transfer.pairs
     ]
 
 

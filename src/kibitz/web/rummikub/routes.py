@@ -1,19 +1,37 @@
 """What the page asks about a position. The browser keeps the position; nothing is stored here."""
 
 from fastapi import APIRouter
-from fastapi.responses import Response
 from pydantic import Field
+from typing_extensions import TypedDict
 
-from kibitz.rummikub.explain.solving import TIME_LIMIT
+from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.explain.advice import AdviceJson
+from kibitz.rummikub.explain.checking import TableCheckJson
+from kibitz.rummikub.explain.hints import HintJson, WantedJson
+from kibitz.rummikub.explain.review import ReviewJson
+from kibitz.rummikub.explain.solving import TIME_LIMIT, SolutionJson
 from kibitz.rummikub.game import Rummikub
-from kibitz.rummikub.questions import CheckQuestion, HintQuestion, SolveQuestion, WantedQuestion
-from kibitz.rummikub.rules.presets import PRESETS
-from kibitz.web.jobs import Json, Run
-from kibitz.web.rummikub import scan
-from kibitz.web.rummikub.drafts import PositionDraft, TurnDraft
+from kibitz.rummikub.questions import (
+    AdviseQuestion,
+    CheckQuestion,
+    HintQuestion,
+    SolveQuestion,
+    WantedQuestion,
+)
+from kibitz.rummikub.rules.presets import LABELS, PRESETS
+from kibitz.web.jobs import Run
+from kibitz.web.reply import Reply
+from kibitz.web.rummikub.drafts import (
+    ArrangementJson,
+    PositionDraft,
+    ReadingJson,
+    TableDraft,
+    TurnDraft,
+    VerdictJson,
+)
+from kibitz.web.rummikub.following import FollowedGame, FollowedJson
 
-router = APIRouter(prefix="/rummikub", tags=["rummikub"])
-router.include_router(scan.router)
+router = APIRouter()
 
 
 class BriefSolveQuestion(SolveQuestion):
@@ -22,49 +40,100 @@ class BriefSolveQuestion(SolveQuestion):
     time_limit: float = Field(TIME_LIMIT, le=TIME_LIMIT)
 
 
+class RummikubPresetJson(TypedDict):
+    """`labels` words each of the `options` for people."""
+
+    about: str
+    options: dict[str, int | bool]
+    labels: dict[str, str]
+
+
+class LevelJson(TypedDict):
+    bot: str
+    title: str
+    blurb: str
+
+
+class LadderJson(TypedDict):
+    levels: list[LevelJson]
+
+
 @router.get("/presets")
-async def list_presets() -> Json:
+async def list_presets() -> Reply[dict[str, RummikubPresetJson]]:
     """Each preset, with its value for every house rule."""
-    return {
-        name: {
-            "about": Rummikub.facts.presets[name],
-            "options": {key: getattr(rules, key) for key in rules.options() if key != "players"},
-        }
+    presets = {
+        name: RummikubPresetJson(
+            about=Rummikub.facts.presets[name],
+            options={option: getattr(rules, option) for option in LABELS},
+            labels=LABELS,
+        )
         for name, rules in PRESETS.items()
     }
+    return Reply(presets)
+
+
+@router.get("/ladder")
+async def list_levels() -> Reply[LadderJson]:
+    """The opponents to choose from, weakest first."""
+    levels = [LevelJson(bot=each.bot, title=each.title, blurb=each.blurb) for each in LADDER]
+    return Reply({"levels": levels})
+
+
+@router.post("/advise")
+async def advise_on_position(question: AdviseQuestion, run: Run) -> Reply[AdviceJson]:
+    """What `kibitz rummikub advise --json` prints."""
+    return await run.answer(question)
 
 
 @router.post("/solve")
-async def solve_position(question: BriefSolveQuestion, run: Run) -> Response:
+async def solve_position(question: BriefSolveQuestion, run: Run) -> Reply[SolutionJson]:
     """What `kibitz rummikub solve --json` prints."""
     return await run.answer(question)
 
 
 @router.post("/hint")
-async def give_hint(question: HintQuestion, run: Run) -> Response:
+async def give_hint(question: HintQuestion, run: Run) -> Reply[HintJson]:
     """What `kibitz rummikub hint --json` prints."""
     return await run.answer(question)
 
 
 @router.post("/wanted")
-async def list_wanted_tiles(question: WantedQuestion, run: Run) -> Response:
+async def list_wanted_tiles(question: WantedQuestion, run: Run) -> Reply[WantedJson]:
     """What `kibitz rummikub wanted --json` prints."""
     return await run.answer(question)
 
 
 @router.post("/check")
-async def check_melds(question: CheckQuestion, run: Run) -> Response:
+async def check_melds(question: CheckQuestion, run: Run) -> Reply[TableCheckJson]:
     """What `kibitz rummikub check --json` prints."""
     return await run.answer(question)
 
 
 @router.post("/read")
-async def read_draft(draft: PositionDraft, run: Run) -> Response:
+async def read_draft(draft: PositionDraft, run: Run) -> Reply[ReadingJson]:
     """A position as far as it has been entered, and what is still wrong with it."""
-    return await run.answer(draft)
+    return await run(draft.reading)
+
+
+@router.post("/arrange")
+async def arrange_table(draft: TableDraft, run: Run) -> Reply[ArrangementJson]:
+    """The same tiles as melds, with as many of the rows kept as can be."""
+    return await run(draft.arrangement)
 
 
 @router.post("/turn")
-async def judge_turn(draft: TurnDraft, run: Run) -> Response:
+async def judge_turn(draft: TurnDraft, run: Run) -> Reply[VerdictJson]:
     """Which rows of a turn in progress are not yet melds, and whether it may end."""
-    return await run.answer(draft)
+    return await run(draft.verdict)
+
+
+@router.post("/follow")
+async def follow_game(game: FollowedGame, run: Run) -> Reply[FollowedJson]:
+    """Whose turn it is at a real table, what the others hold, and the score."""
+    return await run(game.state)
+
+
+@router.post("/follow/review")
+async def review_followed_game(game: FollowedGame, run: Run) -> Reply[ReviewJson]:
+    """What the first player's decisions in a followed round cost."""
+    return await run(game.review)

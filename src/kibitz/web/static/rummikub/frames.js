@@ -5,19 +5,8 @@ import { bare } from "./tiles.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
 /** @typedef {import("./layout.js").Tile} Tile */
-/** @typedef {{operator: "place" | "put" | "pick", tiles: string[], meld: number}} Operation */
-/** @typedef {{text: string, operations: Operation[], table: string[][]}} Step */
-
-/**
- * @typedef {object} Solution as the server sends it
- * @property {import("./layout.js").Position} position
- * @property {Step[]} steps none, if the move is to draw
- * @property {string[]} rack
- * @property {string[][]} table
- * @property {number} points
- * @property {boolean} proven
- */
-
+/** @typedef {import("../lib/api.js").Answer<"POST", "/rummikub/solve">} Solution */
+/** @typedef {NonNullable<Solution["steps"]>[number]} Step */
 /** @typedef {{layout: Layout, marked: number[]}} Frame */
 
 /**
@@ -25,7 +14,8 @@ import { bare } from "./tiles.js";
  * @param {Solution} solution
  * @returns {Frame[]}
  */
-export function framesOf(like, { position, steps }) {
+export function framesOf(like, solution) {
+  const { position = solution, steps = [] } = solution;
   const start = relaid(like, position);
   let layout = start;
   const between = steps.map((step) => {

@@ -3,28 +3,31 @@
 import { button, capital, field, fill, h } from "../lib/dom.js";
 import { outcome } from "../lib/match.js";
 import { shortcuts } from "../lib/page.js";
+import { Advisor } from "./advisor.js";
+import { actionRow } from "./controls.js";
 import { claim, ids, names, ordered } from "./layout.js";
 import { brokenNote, problemsOf, TileTask, warning } from "./notes.js";
 import { drawPlayers, drawScores } from "./players.js";
 import { drawReview } from "./review.js";
+import { Rounds } from "./rounds.js";
 import { Surface } from "./surface.js";
 import { counted, notationPicker, prose, written } from "./tiles.js";
 import { Turn } from "./turn.js";
-import { Walk } from "./walk.js";
 
-/** @typedef {import("../lib/match.js").Match} Match */
-/** @typedef {import("./notes.js").RowVerdict} RowVerdict */
-/** @typedef {{rows: RowVerdict[], opening_worth: number | null, fault: string | null, move: string | null}} Verdict */
-/** @typedef {{grade: number, can_play: boolean, text: string, played?: string[]}} Hint */
+/** @import {Answer} from "../lib/api.js" */
+/** @import {Match} from "./players.js" */
+/** @typedef {Answer<"POST", "/rummikub/turn">} Verdict */
+/** @typedef {Answer<"POST", "/rummikub/hint">} Hint */
 
 const HINTS = ["Hint", "Which?", "How?"]; // what the next press asks
 const HELP = "Drag tiles, or tap some and then the + where they go. ⋮ chooses a whole row.";
 const KEYS =
   "Arrows and Space choose tiles. N lays them as a new meld, S splits a meld, A sets them aside, " +
-  "R returns them to the rack. U undo, H hint, D draw, E end turn.";
+  "R returns them to the rack. U undo, V advice, H hint, D draw, E end turn.";
 
 export class Game {
   #table;
+  /** @type {Match} */
   #match;
   #turn;
   #myTurn = false;
@@ -33,17 +36,15 @@ export class Game {
   #verdict = null;
   /** @type {Hint | null} */
   #hint = null;
-  /** @type {Walk | null} */
-  #walk = null;
+  #advisor;
+  #rounds;
   #judging;
   #hinting;
   #surface;
   #players = h("ul", { class: "rk-players", "aria-label": "Players" });
   #scores = h("div", { class: "panel", hidden: true });
   #note = h("div", { class: "rk-note", role: "status" });
-  #actions = h("div", { class: "rk-actions" });
-  #guide = h("div");
-  #steps = h("div");
+  #actions = actionRow();
   #help = h("div", { class: "stack quiet small" });
   #drawReview = () => {};
 
@@ -55,19 +56,19 @@ export class Game {
     this.#covered = this.#isShared();
     this.#judging = new TileTask(table.leaving);
     this.#hinting = new TileTask(table.leaving);
-    this.#surface = new Surface({ edit: (layout) => this.#change(() => this.#turn.edit(layout)) }, [
-      this.#judging.element,
-      this.#hinting.element,
-      this.#note,
-      this.#guide,
-      this.#actions,
-    ]);
-    const parts = [this.#players, this.#scores, this.#surface.element];
-    this.element = h("div", { class: "stack rk-game" }, parts);
+    this.#surface = new Surface({ edit: (layout) => this.#change(() => this.#turn.edit(layout)) });
+    this.#advisor = new Advisor(table.leaving, () => this.#draw(), this.#surface);
+    this.#rounds = new Rounds(table.leaving);
+    this.#surface.dock(
+      [this.#judging.element, this.#hinting.element],
+      [this.#note, this.#advisor.element, this.#actions],
+    );
+    const screen = h("div", { class: "rk-screen" }, this.#players, this.#surface.element);
+    this.element = h("div", { class: "stack rk-game" }, this.#scores, screen, this.#rounds.element);
     this.side = h(
       "div",
       { class: "stack rk-side" },
-      this.#steps,
+      this.#advisor.side,
       field(
         "Play with",
         notationPicker(() => {
@@ -81,14 +82,20 @@ export class Game {
     this.#drawHelp();
     const press = (/** @type {string} */ key) => () =>
       /** @type {HTMLElement | null} */ (this.#actions.querySelector(`[data-key=${key}]`))?.click();
-    const keys = { u: press("Undo"), h: press("Hint"), d: press("Draw"), e: press("End") };
-    shortcuts(table.leaving, { ...this.#surface.keys, ...keys });
+    const keys = { u: "Undo", v: "Advice", h: "Hint", d: "Draw", e: "End" };
+    const presses = Object.entries(keys).map(([key, name]) => [key, press(name)]);
+    shortcuts(table.leaving, { ...this.#surface.keys, ...Object.fromEntries(presses) });
   }
 
-  /** @type {typeof drawReview} */
-  review(review, match) {
+  /**
+   * @param {import("./review.js").Review} review
+   * @param {Match} match
+   */
+  review(review, { names, people }) {
     const element = h("div");
-    this.#drawReview = () => fill(element, drawReview(review, match));
+    const seats = [...people.keys()].filter((seat) => people[seat]);
+    const lookAt = (/** @type {number} */ ply) => this.#table.lookAt(ply);
+    this.#drawReview = () => fill(element, drawReview(review, names, seats, lookAt));
     this.#drawReview();
     return element;
   }
@@ -112,6 +119,7 @@ export class Game {
       this.#turn = new Turn(match, goesOn ? this.#turn.layout : undefined);
       this.#hint = null;
     }
+    this.#rounds.draw(match);
     this.#change(() => {});
   }
 
@@ -128,7 +136,7 @@ export class Game {
   /** @param {() => unknown} change to the turn */
   #change(change) {
     change();
-    this.#walk = null;
+    this.#advisor.close();
     if (!this.#turn.changed) this.#verdict = null;
     this.#hinting.cancel();
     this.#judging.cancel();
@@ -157,35 +165,46 @@ export class Game {
     if (move) this.#table.play(move);
   }
 
+  /** What the mover knows of the game. */
+  get #question() {
+    const { seat, board } = this.#match;
+    const all = board.rack_sizes.map((tiles, at) => ({ tiles, opened: board.opened[at] }));
+    const others = [...all.slice(seat + 1), ...all.slice(0, seat)];
+    return { position: this.#turn.position, others, passes: board.passes, against: board.against };
+  }
+
+  /** A move that the player has laid out is weighed with the others. */
+  async #advise() {
+    const turn = this.#turn;
+    const legal = turn.changed && (await this.#judge())?.move;
+    if (turn !== this.#turn) return;
+    const move = legal ? names(turn.layout.table) : undefined;
+    this.#advisor.advise({ ...this.#question, move }, turn.layout);
+  }
+
   async #askHint() {
-    const grade = Math.min((this.#hint?.grade ?? 0) + 1, HINTS.length);
-    const hint = await this.#hinting.ask("POST", "/rummikub/hint", {
-      ...this.#turn.position,
-      grade,
-    });
-    if (!hint) return;
-    if (hint.steps?.length) this.#walk = new Walk(hint, this.#turn.layout, this.#surface);
-    else this.#hint = hint;
+    const grade = (this.#hint?.grade ?? 0) + 1;
+    if (grade === HINTS.length) return this.#advisor.showMost(this.#question, this.#turn.layout);
+    const question = { ...this.#turn.position, grade };
+    this.#hint = (await this.#hinting.ask("POST", "/rummikub/hint", question)) ?? this.#hint;
     this.#draw();
-    this.#walk?.start();
   }
 
   #draw() {
-    const [match, walk] = [this.#match, this.#walk];
+    const [match, advisor] = [this.#match, this.#advisor];
     const scores = drawScores(match);
     const byKeyboard = this.element.querySelector(":focus-visible");
     this.#scores.hidden = !scores;
     this.#players.hidden = Boolean(scores);
-    this.element.classList.toggle("rk-finished", Boolean(scores));
+    this.element.classList.toggle("rk-finished", match.ended);
     fill(this.#scores, scores && h("h2", {}, outcome(match)), scores);
     fill(this.#players, drawPlayers(match));
-    fill(this.#guide, walk?.element);
-    fill(this.#steps, walk?.list);
-    this.#note.hidden = Boolean(walk) || !this.#table.live;
+    this.#note.hidden = advisor.isOpen || !this.#table.live;
     fill(this.#note, this.#drawNote());
-    fill(this.#actions, walk ? this.#walkActions(walk) : this.#table.live && this.#turnActions());
-    if (walk) walk.draw();
-    else this.#surface.draw(this.#scene());
+    const live = this.#table.live;
+    fill(this.#actions, advisor.isOpen ? this.#adviceActions() : live && this.#turnActions());
+    advisor.draw();
+    if (!advisor.chosen) this.#surface.draw(this.#scene());
     if (byKeyboard && document.activeElement === document.body) this.#surface.focus();
     if (this.#table.live) this.#turn.keep();
   }
@@ -204,7 +223,7 @@ export class Game {
         cover: button(`Show ${whose.replace("Your", "your")} rack`, uncover, { class: "primary" }),
       };
     }
-    if (!this.#table.live) return scene;
+    if (!this.#table.live || this.#advisor.isOpen) return scene;
     const problems = problemsOf(layout.table, this.#verdict?.rows ?? []);
     return { ...scene, problems, free: this.#myTurn ? ["rack", "table"] : ["rack"] };
   }
@@ -216,13 +235,14 @@ export class Game {
     const dealt = start.rack.flat();
     if (this.#hint?.played) return ids(claim(this.#hint.played, dealt));
     if (changed) return ids(layout.table.flat()).filter((id) => ids(dealt).includes(id));
-    const news = laid.map((/** @type {number[]} */ [meld, place]) => start.table[meld][place]);
+    const news = laid.map(([meld, place]) => start.table[meld][place]);
     return ids([...news, ...claim(drawn, [...start.rack[0]].reverse())]);
   }
 
   #drawNote() {
     const { names, mover, board } = this.#match;
     const [verdict, hint] = [this.#verdict, this.#hint];
+    if (this.#table.paused) return "The game is waiting.";
     if (!this.#myTurn) return mover !== null && `${capital(names[mover])} is playing…`;
     if (this.#covered) return "Pass the screen on before you show the rack.";
     const advice = hint && h("strong", {}, prose(hint.text), " ");
@@ -241,16 +261,22 @@ export class Game {
     const turn = this.#turn;
     const mine = this.#myTurn && !this.#covered;
     const hint = HINTS[this.#hint?.grade ?? 0];
-    // The bots can answer between the two halves of a double click, which must not draw twice.
-    const draw = (/** @type {MouseEvent} */ click) => click.detail > 1 || this.#table.play("draw");
     return [
-      button("Undo", () => this.#change(() => turn.undo()), { disabled: !turn.canUndo }),
+      button("Undo", () => this.#change(() => turn.undo()), {
+        disabled: !turn.canUndo,
+        "data-repeats": true,
+      }),
       button("Reset", () => this.#change(() => turn.reset()), { disabled: !turn.changed }),
+      button("Advice", () => this.#advise(), {
+        title: turn.changed ? "Weigh your move against the others" : "What should be played",
+        disabled: !mine,
+      }),
       button(hint, () => this.#askHint(), {
         key: "Hint",
+        title: "A nudge towards the most you can play",
         disabled: !mine || this.#hint?.can_play === false,
       }),
-      button(this.#match.board.pool ? "Draw" : "Pass", draw, {
+      button(this.#match.board.pool ? "Draw" : "Pass", () => this.#table.play("draw"), {
         key: "Draw",
         class: mine && !turn.changed ? "primary" : null,
         disabled: !mine || turn.changed,
@@ -263,12 +289,16 @@ export class Game {
     ];
   }
 
-  /** @param {Walk} walk */
-  #walkActions(walk) {
-    const lay = () => this.#change(() => this.#turn.edit(walk.result));
-    return [
-      button("Close", () => this.#change(() => {}), { key: "Hint" }),
-      button("Lay it out for me", lay, { key: "End", class: "primary" }),
-    ];
+  #adviceActions() {
+    const { chosen, result } = this.#advisor;
+    const close = button("Close", () => this.#change(() => {}), { key: "Hint" });
+    if (chosen && !result) {
+      const draw = () => this.#table.play("draw");
+      const label = this.#match.board.pool ? "Draw" : "Pass";
+      return [close, button(label, draw, { key: "Draw", class: "primary" })];
+    }
+    const lay = () => result && this.#change(() => this.#turn.edit(result));
+    const props = { key: "End", class: "primary", disabled: !result };
+    return [close, button("Lay it out for me", lay, props)];
   }
 }

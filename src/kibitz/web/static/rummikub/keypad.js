@@ -4,8 +4,11 @@ import { fill, h } from "../lib/dom.js";
 import { followArrow, keepOneStop } from "./arrows.js";
 import { COLOURS, drawTile, pip, RANKS, spokenColour } from "./tiles.js";
 
-/** @param {(name: string) => unknown} enter */
-export function keypad(enter) {
+/**
+ * @param {(name: string) => unknown} enter
+ * @param {(colour: string) => unknown} [recolour] hears a tap on a colour
+ */
+export function keypad(enter, recolour) {
   const props = { class: "rk-keypad", role: "group", "aria-label": "Keypad" };
   const element = h("div", { ...props, onkeydown: followArrow });
   let shown = COLOURS[0];
@@ -19,8 +22,8 @@ export function keypad(enter) {
   /** @param {string} colour */
   function tab(colour) {
     const onclick = () => {
-      shown = colour;
-      draw();
+      draw(colour);
+      recolour?.(colour);
     };
     const state = { "aria-pressed": colour === shown, "aria-label": spokenColour(colour) };
     return h(
@@ -30,7 +33,9 @@ export function keypad(enter) {
     );
   }
 
-  function draw() {
+  /** @param {string} [turnTo] a colour */
+  function draw(turnTo) {
+    if (turnTo && COLOURS.includes(turnTo)) shown = turnTo;
     const names = COLOURS.flatMap((colour) => RANKS.map((rank) => `${colour}${rank}`));
     fill(element, h("div", { class: "rk-tabs" }, COLOURS.map(tab)), [...names, "j"].map(key));
     keepOneStop(element);

@@ -6,7 +6,7 @@ import { bare, COLOURS, rankOf } from "./tiles.js";
 /** @typedef {"rack" | "table"} Zone */
 /** @typedef {Record<Zone, Tile[][]>} Layout the rack's first row is loose; others are set aside */
 /** @typedef {{zone: Zone, row: number, before?: number}} Place a row past the last is a new one */
-/** @typedef {{rack: string[], table: string[][], opened: boolean, rules: string}} Position */
+/** @typedef {import("../lib/api.js").Schema<"RummikubBoard">["position"]} Position */
 
 /** @type {Layout} */
 export const EMPTY = { rack: [[]], table: [] };
@@ -144,6 +144,59 @@ export function relaid(layout, position) {
   const spare = [...rows.flat(), ...held];
   const table = position.table.map((meld, index) => untouched[index] ?? claim(meld, spare));
   return closedUp({ rack: groups, table });
+}
+
+/**
+ * Equal for rows of the same tiles, in whatever order.
+ * @param {string[]} row
+ */
+export function contents(row) {
+  return row.map(bare).sort().join(" ");
+}
+
+/**
+ * For each tile of `rows`, whether `before` lacked it. Of two twins, the old one is that whose row
+ * has changed least.
+ * @param {string[][]} before
+ * @param {string[][]} rows
+ */
+export function gained(before, rows) {
+  const spare = before.flat().map(bare);
+  const known = (/** @type {string[]} */ row) =>
+    Math.max(0, ...before.map((old) => shared(old, row).length / Math.max(old.length, row.length)));
+  const fresh = rows.map((row) => row.map(() => true));
+  for (const at of [...rows.keys()].sort((a, b) => known(rows[b]) - known(rows[a]))) {
+    fresh[at] = rows[at].map((name) => !takeOut(spare, bare(name)));
+  }
+  return fresh;
+}
+
+/**
+ * The tiles of `row` that `other` has too.
+ * @param {string[]} row
+ * @param {string[]} other
+ */
+export function shared(row, other) {
+  const spare = other.map(bare);
+  return row.filter((name) => takeOut(spare, bare(name)));
+}
+
+/**
+ * The tiles of `row` that `other` lacks.
+ * @param {string[]} row
+ * @param {string[]} other
+ */
+export function lacking(row, other) {
+  const spare = other.map(bare);
+  return row.filter((name) => !takeOut(spare, bare(name)));
+}
+
+/**
+ * @param {string[]} names
+ * @param {string} name
+ */
+function takeOut(names, name) {
+  return names.includes(name) && Boolean(names.splice(names.indexOf(name), 1));
 }
 
 /**

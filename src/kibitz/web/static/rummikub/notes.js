@@ -5,7 +5,7 @@ import { Task } from "../lib/task.js";
 import { names } from "./layout.js";
 import { prose, written } from "./tiles.js";
 
-/** @typedef {{tiles: string[], problem: string | null, head: number}} RowVerdict */
+/** @typedef {import("../lib/api.js").Answer<"POST", "/rummikub/read">["rows"][number]} RowVerdict */
 
 /** A task whose refusals name cards, if the game is played with cards. */
 export class TileTask extends Task {

@@ -1,30 +1,24 @@
 // Choosing a preset and house rules. The server says what each preset holds, and what is allowed.
 
 import { capital, checkbox, field, fill, h, select } from "../lib/dom.js";
+import { recall, remember } from "../lib/page.js";
 
+/** @typedef {import("../lib/api.js").Answer<"GET", "/rummikub/presets">} Presets */
 /** @typedef {Record<string, number | string | boolean>} Options */
-/** @typedef {Record<string, {about: string, options: Options}>} Presets */
 /** @typedef {{preset: string, changes: Options}} Choice */
 
-const NUMBERS = {
-  opening: "Points to open",
-  jokers: "Jokers",
-  joker_points: "A joker costs",
-  copies: "Copies of each tile",
-  deal: "Tiles dealt",
-};
-export const SWITCHES = {
-  single_meld_opening: "One meld alone must be worth the opening",
-  play_after_opening: "The opening turn may go on to use the table",
-  one_new_meld: "At most one new meld a turn",
-  wrap: "Runs may pass from 13 to 1",
-  locked_jokers: "A meld with a joker may not be split or robbed",
-  take_back: "Table tiles may be taken onto the rack",
-};
+const STORE = "rummikub.rules";
 
-/** @returns {Choice} */
-export function standard() {
-  return { preset: "standard", changes: {} };
+/**
+ * The rules last chosen, in Play or in the solver.
+ * @returns {Choice}
+ */
+export function houseRules() {
+  const standard = { rules: { preset: "standard", changes: {} } };
+  // The first release kept a choice with each of the two pages.
+  const earlier = ["solver", "setup"].map((page) => recall(`rummikub.${page}`, standard).rules);
+  const chosen = earlier.find((rules) => rules && spec(rules) !== "standard");
+  return recall(STORE, chosen ?? standard.rules);
 }
 
 /**
@@ -38,15 +32,17 @@ export function spec({ preset, changes }) {
 /**
  * @param {Presets} presets
  * @param {Choice} choice edited in place
+ * @param {HTMLSelectElement} notation follows the preset, to cards and back
  * @param {() => unknown} changed
  */
-export function rulesPicker(presets, choice, changed) {
+export function rulesPicker(presets, choice, notation, changed) {
   const about = h("p", { class: "quiet small" });
   const summary = h("summary");
   const form = h("div", { class: "rk-options" });
 
   function describe() {
     const changes = Object.keys(choice.changes).length;
+    remember(STORE, choice);
     about.textContent = `${capital(presets[choice.preset].about)}.`;
     summary.textContent = changes ? `House rules (${changes} changed)` : "House rules";
   }
@@ -60,16 +56,17 @@ export function rulesPicker(presets, choice, changed) {
   }
 
   function draw() {
-    const values = { ...presets[choice.preset].options, ...choice.changes };
-    const numbers = Object.entries(NUMBERS).map(([key, label]) => {
-      const input = h("input", { inputmode: "numeric", value: values[key] });
+    const { options, labels } = presets[choice.preset];
+    const controls = Object.entries(options).map(([key, usual]) => {
+      const value = choice.changes[key] ?? usual;
+      if (typeof usual === "boolean") {
+        return checkbox(labels[key], Boolean(value), (on) => set(key, on));
+      }
+      const input = h("input", { inputmode: "numeric", value });
       input.addEventListener("input", () => set(key, input.value));
-      return field(label, input);
+      return field(labels[key], input);
     });
-    const switches = Object.entries(SWITCHES).map(([key, label]) =>
-      checkbox(label, Boolean(values[key]), (on) => set(key, on)),
-    );
-    fill(form, numbers, switches);
+    fill(form, controls);
     describe();
   }
 
@@ -77,6 +74,10 @@ export function rulesPicker(presets, choice, changed) {
     (name) => /** @type {[string, string]} */ ([name, capital(name.replace("-", " "))]),
   );
   const preset = select(named, choice.preset, (preset) => {
+    if ([preset, choice.preset].includes("cards")) {
+      notation.value = preset === "cards" ? "cards" : "tiles";
+      notation.dispatchEvent(new Event("change"));
+    }
     Object.assign(choice, { preset, changes: {} });
     draw();
     changed();

@@ -1,41 +1,53 @@
 // Setting up a game.
 
 import { facts } from "../lib/api.js";
-import { button, field, fill, h, select } from "../lib/dom.js";
+import { button, field, fill, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/page.js";
-import { seatPicker, startMatch } from "../lib/seats.js";
+import { enterMatch, seatPicker } from "../lib/seats.js";
 import { Task } from "../lib/task.js";
-import { rulesPicker, spec, standard } from "./options.js";
+import { numberPicker } from "./controls.js";
+import { houseRules, rulesPicker, spec } from "./options.js";
 import { drawTiles, notationPicker } from "./tiles.js";
 
-const OPPONENT = "heuristic";
+const ROUNDS = [1, 2, 3, 4, 6, 8, 12];
 
 /** @param {import("../lib/page.js").Visit} visit */
 export async function showPlay({ root, leaving }) {
   const task = new Task(leaving);
   fill(root, task.element);
   const presets = await task.ask("GET", "/rummikub/presets");
-  if (!presets) return;
-  const { bots, players } = await facts("rummikub");
-  const setup = recall("rummikub.setup", { rules: standard(), seats: ["you", OPPONENT] });
+  const ladder = presets && (await task.ask("GET", "/rummikub/ladder"));
+  const game = facts("rummikub");
+  if (!presets || !ladder) return;
+  const { levels } = ladder;
+  const bots = { ...Object.fromEntries(levels.map(({ bot }) => [bot, ""])), ...game.bots };
+  const titles = Object.fromEntries(
+    levels.map(({ bot, title }, index) => [bot, `Level ${index + 1}: ${title}`]),
+  );
+  for (const { bot, blurb } of levels) bots[bot] = blurb;
+  const opponent = levels[1].bot;
+  const setup = { seats: ["you", opponent], rounds: 1, ...recall("rummikub.setup", {}) };
+  const rules = houseRules();
   const seats = h("div");
   const banner = h("div", { class: "rk-banner", "aria-hidden": true });
 
   /** @param {number} count */
   function seat(count) {
-    setup.seats = Array.from({ length: count }, (_, index) => setup.seats[index] ?? OPPONENT);
+    setup.seats = Array.from({ length: count }, (_, index) => setup.seats[index] ?? opponent);
     const labels = setup.seats.map((_, index) => `Player ${index + 1}`);
-    fill(seats, seatPicker(setup.seats, labels, bots));
+    fill(seats, seatPicker(setup.seats, labels, bots, titles));
   }
 
   function start() {
     remember("rummikub.setup", setup);
-    startMatch(task, { game: "rummikub", rules: spec(setup.rules), players: setup.seats });
+    const match = { rules: spec(rules), players: setup.seats, rounds: setup.rounds };
+    enterMatch(task, () => task.ask("POST", "/rummikub/rounds", match));
   }
 
-  const counts = players.map((n) => /** @type {[string, string]} */ ([`${n}`, `${n} players`]));
-  const count = select(counts, `${setup.seats.length}`, (chosen) => seat(Number(chosen)));
+  const players = numberPicker(game.players, "player", setup.seats.length, seat);
+  const rounds = numberPicker(ROUNDS, "round", setup.rounds, (chosen) => (setup.rounds = chosen));
   const drawBanner = () => fill(banner, picture());
+  const notation = notationPicker(drawBanner);
   seat(setup.seats.length);
   drawBanner();
   fill(
@@ -48,11 +60,12 @@ export async function showPlay({ root, leaving }) {
       h(
         "div",
         { class: "rk-pair" },
-        field("Players", count),
-        field("Play with", notationPicker(drawBanner)),
+        field("Players", players),
+        field("Match", rounds),
+        field("Play with", notation),
       ),
       seats,
-      rulesPicker(presets, setup.rules, () => task.cancel()),
+      rulesPicker(presets, rules, notation, () => task.cancel()),
       task.element,
       button("Start game", start, { class: "primary" }),
     ),

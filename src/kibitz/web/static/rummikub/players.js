@@ -2,8 +2,9 @@
 
 import { capital, h } from "../lib/dom.js";
 import { counted, drawTiles } from "./tiles.js";
+import { signed } from "./words.js";
 
-/** @typedef {import("../lib/match.js").Match} Match */
+/** @typedef {import("../lib/match.js").Match<import("../lib/api.js").Schema<"RummikubBoard">>} Match */
 
 /** @param {Match} match */
 export function drawPlayers({ names, mover, board }) {
@@ -26,21 +27,18 @@ export function drawPlayers({ names, mover, board }) {
 
 /** @param {Match} match */
 export function drawScores({ names, scores, winners, board }) {
-  if (!scores || !board.left) return null;
+  const { left } = board;
+  if (!scores || !left) return null;
   const rows = names.map((name, seat) => {
-    const { rack, points } = board.left[seat];
-    const score = Number(scores[seat].toFixed(2));
+    const { rack, points } = left[seat];
+    const score = scores[seat];
     return h(
       "tr",
       {},
       h("td", {}, h("strong", {}, capital(name), winners?.includes(seat) && " ★")),
       h("td", {}, rack.length ? drawTiles(rack) : h("span", { class: "quiet" }, "went out")),
       h("td", { class: "number" }, points),
-      h(
-        "td",
-        { class: `number ${score < 0 ? "bad" : "good"}` },
-        h("strong", {}, score > 0 ? `+${score}` : `${score}`.replace("-", "−")),
-      ),
+      h("td", { class: `number ${score < 0 ? "bad" : "good"}` }, h("strong", {}, signed(score))),
     );
   });
   const heads = ["Player", "Left on the rack", "Points", "Score"].map((text, index) =>

@@ -1,11 +1,13 @@
 // The rules in a minute's reading.
 
 import { fill, h } from "../lib/dom.js";
-import { SWITCHES } from "./options.js";
+import { Task } from "../lib/task.js";
 import { drawTiles } from "./tiles.js";
 
 /** @param {import("../lib/page.js").Visit} visit */
-export function showRules({ root }) {
+export async function showRules({ root, leaving }) {
+  const task = new Task(leaving);
+  const switches = h("div", {}, task.element);
   const list = (/** @type {string[]} */ items) =>
     h(
       "ul",
@@ -47,16 +49,42 @@ export function showRules({ root }) {
         "k4 b4 r4",
       ),
     ),
+    h("h2", {}, "Freeing a joker"),
+    h(
+      "p",
+      {},
+      "Once you have opened, you may free a joker on the table, by putting the tile it stands for " +
+        "in its place or by rearranging. You must then play it in the same turn, as any tile you like.",
+    ),
+    h(
+      "div",
+      { class: "rk-figures" },
+      figure(
+        "Your red 11 frees the joker, which then completes your two 5s.",
+        "r10 j=r11 r12",
+        "→",
+        "r10 r11 r12",
+        "k5 b5 j=o5",
+      ),
+    ),
     h("h2", {}, "The score"),
     h(
       "p",
       {},
       "When someone goes out, the others lose the sum of their tiles, a joker counting 30, and the " +
-        "winner gains it all. If the pool is empty and everyone passes, the lowest rack wins.",
+        "winner gains it all.",
     ),
+    h(
+      "p",
+      {},
+      "Once the pool is empty, whoever does not play passes. When all pass in a row, the lowest " +
+        "rack wins: each of the others loses what their rack counts above it, and the winner gains " +
+        "the sum. With racks of 5, 8 and 12, the scores are +10, −3 and −7. Tied winners share.",
+    ),
+    h("p", {}, "In a match, the scores of its rounds add up, and the players take turns to start."),
     h("h2", {}, "House rules"),
-    h("p", {}, "Besides the numbers above, a game or the solver can switch on any of these:"),
-    list(Object.values(SWITCHES)),
+    h("p", {}, "Besides the numbers above, a game or the solver can switch any of these:"),
+    switches,
     h(
       "p",
       {},
@@ -65,6 +93,11 @@ export function showRules({ root }) {
     h("a", { class: "button primary", href: "#/rummikub/play" }, "Play"),
   ];
   fill(root, h("article", { class: "panel stack narrow prose" }, page));
+  const presets = await task.ask("GET", "/rummikub/presets");
+  if (!presets) return;
+  const { options, labels } = presets.standard;
+  const named = Object.keys(options).filter((key) => typeof options[key] === "boolean");
+  fill(switches, list(named.map((key) => `${labels[key]}${options[key] ? " (as is usual)" : ""}`)));
 }
 
 /**

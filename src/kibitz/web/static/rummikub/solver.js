@@ -1,25 +1,26 @@
-// The solver, for use at a real table: enter the tiles, see the move, accept it, and go on.
+// The solver, for use at a real table: enter the tiles, see the advice, accept it, and go on.
 
-import { button, checkbox, field, fill, h, select } from "../lib/dom.js";
+import { button, field, fill, h } from "../lib/dom.js";
 import { shortcuts } from "../lib/page.js";
 import { Task } from "../lib/task.js";
-import { Entry } from "./entry.js";
+import { Advisor } from "./advisor.js";
+import { editAssumptions } from "./assumptions.js";
+import { Camera } from "./camera.js";
+import { actionRow } from "./controls.js";
+import { Entry, NEW_ROUND } from "./entry.js";
+import { Following } from "./following.js";
 import { keypad } from "./keypad.js";
-import { EMPTY, relaid } from "./layout.js";
-import { brokenNote, problemsOf, TileTask, warning } from "./notes.js";
+import { claim, EMPTY, ids, names, relaid } from "./layout.js";
+import { brokenNote, problemsOf, TileTask } from "./notes.js";
 import { rulesPicker } from "./options.js";
+import { finishedRows, prompt } from "./prompt.js";
 import { Surface } from "./surface.js";
-import { counted, drawTiles, notationPicker, written } from "./tiles.js";
+import { counted, notationPicker, written } from "./tiles.js";
 import { Typing } from "./typing.js";
-import { Walk } from "./walk.js";
 
-/** @typedef {{rack: string[], points: number, rows: import("./notes.js").RowVerdict[], problems: string[]}} Reading */
+/** @import {Layout, Place, Zone} from "./layout.js" */
+/** @typedef {import("../lib/api.js").Answer<"POST", "/rummikub/read">} Reading */
 
-/** @type {[string, string][]} */
-const GOALS = [
-  ["tiles", "Most tiles"],
-  ["points", "Most points"],
-];
 const EXAMPLE = {
   rack: "k4 k10 b1 b4 b12 o8 o9 r6 r11 r13".split(" "),
   table: ["r3 r4 r5 r6 r7 r8", "k10 b10 o10 r10", "b7 j=b8 b9", "k11 k12 k13"].map((meld) =>
@@ -40,21 +41,20 @@ class Solver {
   /** @type {Reading | null} */
   #reading = null;
   #judged = false; // whether that reading is of the tiles as they now lie
-  /** @type {Walk | null} */
-  #walk = null;
-  /** @type {Element | null} the answer, when it is to draw */
-  #stuck = null;
-  #news = "";
+  /** @type {Layout | null} where the tiles lay before the user began to show a move of their own */
+  #beforeTrial = null;
+  #taps = Promise.resolve();
   #judging;
-  #solving;
   #typing;
   #surface;
-  #keypad = keypad((name) => this.#change(() => this.#entry.enter(name), true));
+  #advisor;
+  #following;
+  #camera;
+  #keypad = keypad((name) => this.#inOrder(() => this.#enter(name)));
   #note = h("div", { class: "rk-note", role: "status" });
-  #answer = h("div");
-  #actions = h("div", { class: "rk-actions" });
-  #steps = h("div", { class: "panel stack" });
-  #opened = h("div", { class: "row spread" });
+  #photos = actionRow();
+  #actions = actionRow();
+  #tools = h("div", { class: "row" });
 
   /**
    * @param {import("../lib/page.js").Visit} visit
@@ -63,219 +63,320 @@ class Solver {
   constructor({ root, leaving }, presets) {
     const entry = this.#entry;
     this.#judging = new TileTask(leaving);
-    this.#solving = new TileTask(leaving);
+    this.#following = new Following(leaving, entry, (change) => this.#change(change));
     this.#typing = new Typing(leaving, {
       rules: () => entry.position.rules,
       read: (reading) => this.#typed(reading),
-      submit: () => this.#solve(),
+      submit: () => this.#advise(),
     });
-    this.#surface = new Surface(
-      {
-        edit: (layout) => this.#change(() => entry.change({ layout })),
-        point: (place) => this.#point(place),
-      },
-      [this.#judging.element, this.#solving.element, this.#note, this.#answer],
-      [this.#keypad.element, this.#actions],
+    this.#camera = new Camera(leaving, {
+      position: () => entry.position,
+      take: (zone, rows) => this.#photographed(zone, rows),
+      advise: () => this.#advise(),
+    });
+    this.#surface = new Surface({
+      edit: (layout) => this.#change(() => entry.edit(layout)),
+      point: (place) => this.#point(place),
+    });
+    this.#advisor = new Advisor(leaving, () => this.#draw(), this.#surface);
+    const following = this.#following;
+    this.#surface.dock(
+      [this.#judging.element, following.task.element, this.#note],
+      [this.#advisor.element, this.#keypad.element, this.#photos, this.#actions],
     );
-    const goal = select(GOALS, entry.goal, (goal) => this.#adjust(() => (entry.goal = goal)));
-    const nameGoal = () => (goal.options[0].text = written(GOALS[0][1]));
-    nameGoal();
     const notation = notationPicker(() => {
-      nameGoal();
       if (!this.#typing.unread) this.#typing.show(entry.position);
       this.#keypad.draw();
       this.#draw();
     });
-    const settings = h(
+    const more = button("More", () => side.scrollIntoView({ behavior: "smooth" }));
+    const top = h("div", { class: "rk-top" }, following.strip, more);
+    const screen = h(
       "div",
-      { class: "panel stack" },
-      h("div", { class: "rk-pair" }, field("Play the", goal), field("Play with", notation)),
-      rulesPicker(presets, entry.rules, () => this.#adjust(() => {})),
+      { class: "rk-screen" },
+      top,
+      this.#surface.element,
+      this.#camera.element,
     );
-    const text = h("div", { class: "panel stack" }, this.#opened, this.#typing.element);
-    const side = h("div", { class: "stack" }, this.#steps, text, settings);
-    fill(root, h("div", { class: "split rk-solver" }, this.#surface.element, side));
+    const side = h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "panel rk-advice" }, this.#advisor.side),
+      h("div", { class: "panel stack" }, this.#tools, this.#typing.element),
+      h("div", { class: "panel stack" }, h("h2", {}, "This game"), following.panel),
+      h(
+        "div",
+        { class: "panel stack" },
+        field("Play with", notation),
+        rulesPicker(presets, entry.rules, notation, () => this.#ask()),
+        button("What the advice assumes", () => editAssumptions(() => this.#ask())),
+      ),
+    );
+    const page = h("div", { class: "split rk-solver" }, screen, side);
+    fill(root, h("div", { class: "stack" }, page, following.review));
     shortcuts(leaving, { ...this.#surface.keys, u: () => this.#change(() => entry.undo()) });
     this.#keypad.draw();
     this.#change(() => {});
-    if (entry.wasSolved) this.#solve();
+    if (entry.wasSolved) this.#advise();
   }
 
   /**
-   * Change the tiles.
+   * Change the tiles, or the game.
    * @param {() => unknown} change
-   * @param {boolean} [reveal] whether to keep the cursor in sight
    */
-  #change(change, reveal = false) {
-    this.#news = "";
+  #change(change) {
     change();
     this.#typing.show(this.#entry.position);
-    this.#adjust(() => {});
-    if (reveal) this.#surface.reveal();
+    this.#ask();
   }
 
-  /**
-   * Change the question in some way, so that its answer no longer holds.
-   * @param {() => unknown} change
-   */
-  #adjust(change) {
-    change();
+  /** The question has changed, so its answers no longer hold. */
+  #ask() {
     this.#forget(null);
     this.#judge();
+    this.#follow();
   }
 
   /** @param {Reading | null} reading */
   #forget(reading) {
-    this.#reading = reading ?? this.#reading;
+    this.#reading = reading ?? (this.#reading && { ...this.#reading, doubts: [] });
     this.#judged = Boolean(reading);
-    this.#walk = this.#stuck = null;
-    this.#solving.cancel();
+    this.#advisor.close();
     this.#judging.cancel();
+    this.#following.task.cancel();
     this.#draw();
+  }
+
+  /** @returns {Promise<Reading | null>} */
+  async #judge() {
+    const reading = await this.#judging.ask("POST", "/rummikub/read", this.#entry.draft);
+    if (!reading) return null;
+    this.#entry.settle(reading.rows.map((row) => row.tiles));
+    this.#reading = reading;
+    this.#judged = true;
+    if (!this.#typing.unread) this.#typing.show(this.#entry.position);
+    this.#draw();
+    if (this.#entry.now.tapped.length) this.#surface.reveal();
+    return reading;
+  }
+
+  async #follow() {
+    if (await this.#following.update()) this.#draw();
+  }
+
+  /**
+   * Some taps need the server's answer to have their effect, and quick fingers must not overtake it.
+   * @param {() => unknown} action
+   */
+  #inOrder(action) {
+    this.#taps = this.#taps.then(action).then(() => {}, reportError);
+  }
+
+  /** @param {string} name */
+  #enter(name) {
+    this.#change(() => {
+      this.#entry.enter(name);
+      this.#following.noticeDraw();
+    });
+    this.#surface.reveal();
   }
 
   /** @param {Reading} reading */
   #typed(reading) {
     const tiles = { rack: reading.rack, table: reading.rows.map((row) => row.tiles) };
     this.#entry.change({ layout: relaid(this.#entry.now.layout, tiles) });
-    this.#news = "";
+    this.#following.noticeDraw();
     this.#forget(reading);
+    this.#follow();
   }
 
-  /** @param {import("./layout.js").Place} place */
-  #point(place) {
-    this.#entry.point(place);
-    this.#draw();
-    this.#surface.reveal();
-  }
-
-  /** @returns {Promise<Reading | null>} */
-  async #judge() {
-    const { rack, table, rules } = this.#entry.position;
-    const reading = await this.#judging.ask("POST", "/rummikub/read", { rack, table, rules });
-    if (!reading) return null;
-    if (!this.#entry.settle(reading.rows)) return this.#judge();
-    this.#reading = reading;
-    this.#judged = true;
-    if (!this.#typing.unread) this.#typing.show(this.#entry.position);
-    this.#draw();
-    return reading;
-  }
-
-  async #solve() {
-    if (!(await this.#typing.finish()) || !(this.#judged || (await this.#judge()))) return;
-    const { position, goal } = this.#entry;
-    if (!position.rack.length) return this.#solving.complain("enter your rack first");
-    const solution = await this.#solving.ask("POST", "/rummikub/solve", { ...position, goal });
-    if (!solution) return;
-    if (!solution.steps.length) return this.#adviseDrawing(solution.proven);
-    this.#walk = new Walk(solution, this.#entry.now.layout, this.#surface);
-    this.#draw();
-    this.#walk.start();
-  }
-
-  /** @param {boolean} proven */
-  async #adviseDrawing(proven) {
-    const why = proven ? "nothing can be played" : "no play was found in time";
-    const stuck = h("div", { class: "rk-stuck", role: "status" }, h("strong", {}, `Draw: ${why}.`));
-    this.#stuck = stuck;
-    this.#draw();
-    const hope = await this.#solving.ask("POST", "/rummikub/wanted", this.#entry.position);
-    if (!hope?.wanted.length) return;
-    const chance = `These would let you play (${Math.round(100 * hope.chance)}% of unseen tiles):`;
-    const tiles = hope.wanted.map((/** @type {{tile: string}} */ { tile }) => tile);
-    stuck.append(h("span", { class: "quiet small" }, written(chance)), drawTiles(tiles));
-  }
-
-  #accept() {
-    const layout = this.#walk?.result;
+  /**
+   * @param {Zone} zone
+   * @param {string[][]} rows
+   */
+  #photographed(zone, rows) {
+    const entry = this.#entry;
+    const { layout } = entry.now;
+    const seen =
+      zone === "rack"
+        ? { ...layout, rack: [claim(rows.flat(), layout.rack.flat())] }
+        : relaid(layout, { ...entry.position, table: rows });
     this.#change(() => {
-      this.#entry.change(layout ? { layout, opened: true, cursor: "new" } : { cursor: "rack" });
-      if (!layout) this.#news = "Tap the tile you drew, then enter what the others play.";
-      else if (layout.rack.flat().length) this.#news = "Next turn: enter what the others play.";
-      else this.#news = "You are out. Clear the tiles for the next round.";
+      entry.change({ layout: seen });
+      this.#following.noticeDraw();
+      if (entry.now.cursor !== "drawn") entry.amend({ cursor: "none" });
     });
+  }
+
+  /**
+   * The tiles tapped so far are split before the cursor leaves them.
+   * @param {Place} place
+   */
+  #point(place) {
+    const entry = this.#entry;
+    const isNew = place.zone === "table" && place.row === entry.now.layout.table.length;
+    this.#inOrder(async () => {
+      if (!this.#judged && entry.now.tapped.length) await this.#judge();
+      entry.point(isNew ? { ...place, row: entry.now.layout.table.length } : place);
+      this.#draw();
+      this.#surface.reveal();
+    });
+  }
+
+  /** Whether the tiles are a position. If not, the page says why. */
+  async #ready() {
+    if (!(await this.#typing.finish()) || !(this.#judged || (await this.#judge()))) return false;
+    this.#entry.amend({ tapped: [] });
+    this.#draw();
+    const { rows = [], problems = [] } = this.#reading ?? {};
+    if (!problems.length && !rows.some((row) => row.problem)) return true;
+    this.#judging.complain("first mend the tiles, as it says below");
+    return false;
+  }
+
+  /** @param {string[][]} [move] the table as the user's own move leaves it */
+  async #advise(move) {
+    const [entry, following] = [this.#entry, this.#following];
+    if (!(await this.#ready())) return;
+    if (!entry.position.rack.length) return this.#judging.complain("enter your rack first");
+    if (entry.now.cursor === "drawn") return this.#judging.complain("first tap the tile you drew");
+    const known = await following.catchUp();
+    if (!known) return;
+    scrollTo(0, 0);
+    this.#advisor.advise({ position: entry.position, ...known, move }, entry.now.layout);
+  }
+
+  #beginTrial() {
+    this.#beforeTrial = this.#entry.now.layout;
+    this.#ask();
+  }
+
+  /** @param {boolean} judge whether to weigh the move that was shown */
+  async #endTrial(judge) {
+    const layout = this.#beforeTrial;
+    if (!layout || (judge && !(await this.#ready()))) return;
+    const { position } = this.#entry;
+    if (judge) {
+      const began = { rack: names(layout.rack).flat(), table: names(layout.table) };
+      const question = { ...position, ...began, rows: position.table };
+      const verdict = await this.#judging.ask("POST", "/rummikub/turn", question);
+      if (verdict?.fault) this.#judging.complain(verdict.fault);
+      if (!verdict?.move) return;
+    }
+    this.#beforeTrial = null;
+    this.#change(() => this.#entry.amend({ layout }));
+    this.#advise(judge ? position.table : undefined);
+  }
+
+  async #arrange() {
+    const { table, rules } = this.#entry.position;
+    const answer = await this.#judging.ask("POST", "/rummikub/arrange", { table, rules });
+    if (!answer) return;
+    const layout = relaid(this.#entry.now.layout, { ...this.#entry.position, ...answer });
+    this.#change(() => this.#entry.edit(layout));
   }
 
   #draw() {
-    const [entry, walk] = [this.#entry, this.#walk];
-    const solved = Boolean(walk ?? this.#stuck);
-    this.#note.hidden = this.#keypad.element.hidden = solved;
-    this.#steps.hidden = !walk;
-    fill(this.#steps, h("h2", {}, "Steps"), walk?.list);
-    fill(this.#answer, walk?.element ?? this.#stuck);
+    const [entry, advisor, trial] = [this.#entry, this.#advisor, this.#beforeTrial];
+    const entering = !advisor.isOpen && !trial;
+    this.#keypad.element.hidden = !entering || !entry.cursor;
+    this.#photos.hidden = !entering;
     fill(this.#note, this.#drawNote());
-    fill(this.#actions, solved ? this.#answerActions() : this.#entryActions());
-    fill(this.#opened, this.#positionTools());
-    entry.keep(solved);
-    if (walk) return walk.draw();
+    this.#note.hidden = !this.#note.hasChildNodes();
+    fill(this.#photos, this.#camera.buttons());
+    fill(this.#actions, this.#drawActions());
+    fill(this.#tools, this.#drawTools());
+    this.#following.draw(this.#reading?.points);
+    if (!trial) entry.keep(advisor.isOpen);
+    advisor.draw();
+    if (advisor.chosen) return;
     const { layout } = entry.now;
     const points = this.#reading?.points ? `, ${counted(this.#reading.points, "point")}` : "";
+    const news = this.#following.news.flat();
     this.#surface.draw({
       layout,
-      title: `Rack: ${counted(layout.rack.flat().length, "tile")}${points}`,
-      free: solved ? [] : ["rack", "table"],
-      cursor: solved ? undefined : entry.cursor,
-      problems: problemsOf(layout.table, this.#finishedRows()),
+      title: `${counted(layout.rack.flat().length, "tile")}${points}`,
+      free: advisor.isOpen ? [] : ["rack", "table"],
+      cursor: entering ? entry.cursor : undefined,
+      problems: problemsOf(layout.table, finishedRows(entry, this.#reading)),
+      marked: ids(layout.table.flat()).filter((_, index) => news[index]),
+      doubtful: this.#reading?.doubts.map((row) => entry.firstTapped(row)?.id ?? 0),
     });
   }
 
-  /** A row that is being tapped in is not yet told off for being short. */
-  #finishedRows() {
-    const { now, cursor } = this.#entry;
-    const rows = this.#reading?.rows ?? [];
-    return rows.filter(
-      ({ tiles }, row) => !(now.flowing && row === cursor.row && tiles.length < 3),
-    );
-  }
-
   #drawNote() {
-    const surplus = this.#reading?.problems[0];
-    if (surplus) return warning(surplus.replaceAll("'", ""));
-    const usual =
-      this.#entry.cursor.zone === "rack"
-        ? "Tap the tiles on your rack."
-        : "Tap the melds, one after another.";
-    return brokenNote(this.#finishedRows()) ?? written(this.#news || usual);
+    const [entry, reading, following] = [this.#entry, this.#reading, this.#following];
+    if (this.#advisor.isOpen) return null;
+    if (this.#beforeTrial) {
+      return brokenNote(reading?.rows ?? []) ?? written("Move the tiles as you would play them.");
+    }
+    return prompt(entry, reading, following.state, {
+      arrange: () => this.#arrange(),
+      moveBack: (row) => this.#change(() => entry.moveBack(row)),
+      score: () => following.scoreRound(reading?.points),
+    });
   }
 
-  #entryActions() {
-    const entry = this.#entry;
-    const { zone } = entry.cursor;
+  #drawActions() {
+    const [entry, advisor] = [this.#entry, this.#advisor];
+    const primary = { class: "primary", "data-next": true };
+    if (advisor.isOpen) {
+      const draw = this.#following.state?.pool === 0 ? "Pass" : "Draw";
+      const label = advisor.chosen && !advisor.result ? `${draw}, next turn` : "Accept, next turn";
+      return [
+        button("Edit", () => this.#ask()),
+        button("My own move", () => this.#beginTrial()),
+        button(label, () => this.#following.accept(advisor.result), {
+          ...primary,
+          disabled: !advisor.chosen,
+        }),
+      ];
+    }
+    const canUndo = entry.canUndo && entry.now.layout !== this.#beforeTrial;
+    const undo = button("Undo", () => this.#change(() => entry.undo()), {
+      disabled: !canUndo,
+      "data-repeats": true,
+    });
+    const played = this.#following.hasNews;
+    if (this.#beforeTrial) {
+      return [
+        button("Back", () => this.#endTrial(false)),
+        undo,
+        button("Judge my move", () => this.#endTrial(true), primary),
+      ];
+    }
+    const zone = entry.cursor?.zone;
     const newMeld = () => this.#point({ zone: "table", row: entry.now.layout.table.length });
+    const endTurn = async () => (await this.#ready()) && this.#following.endTurn();
+    const drew = this.#following.state?.pool === 0 ? "Passed" : "Drew";
     return [
       button("Rack", () => this.#point({ zone: "rack", row: 0 }), {
         "aria-pressed": zone === "rack",
       }),
-      button(zone === "rack" ? "Table" : "Next meld", newMeld, {
+      button(entry.now.tapped.length ? "Next meld" : "Table", newMeld, {
         key: "Table",
         "aria-pressed": zone === "table",
       }),
-      button("Undo", () => this.#change(() => entry.undo()), { disabled: !entry.canUndo }),
-      button("Best move", () => this.#solve(), { class: "primary", "data-next": true }),
+      undo,
+      button(played ? "Played" : drew, () => this.#inOrder(endTurn), {
+        key: "Turn",
+        title: "End the turn of whoever is to play",
+        disabled: entry.isBlank || entry.now.cursor === "drawn",
+      }),
+      button("Advice", () => this.#inOrder(() => this.#advise()), primary),
     ];
   }
 
-  #answerActions() {
-    const label = this.#walk ? "Accept, next turn" : "Draw, next turn";
-    // A double click on the button that was here must not accept a move unseen.
-    const accept = (/** @type {MouseEvent} */ click) => click.detail > 1 || this.#accept();
-    return [
-      button("Edit", () => this.#adjust(() => {})),
-      button(label, accept, { class: "primary", "data-next": true }),
-    ];
-  }
-
-  #positionTools() {
+  #drawTools() {
     const entry = this.#entry;
-    const { rack, table, opened } = entry.position;
-    const blank = !rack.length && !table.length;
-    const layout = blank ? relaid(EMPTY, EXAMPLE) : EMPTY;
-    const replace = () =>
-      this.#change(() => entry.change({ layout, cursor: "rack", opened: blank || opened }));
-    return [
-      checkbox("I have opened", opened, (opened) => this.#adjust(() => entry.change({ opened }))),
-      button(blank ? "Show an example" : "Clear", replace, { key: "Clear" }),
-    ];
+    /** @param {Partial<import("./entry.js").Moment>} tiles */
+    const replace = (tiles) => {
+      this.#beforeTrial = null;
+      this.#change(() => entry.change({ ...NEW_ROUND, ...tiles }));
+      scrollTo(0, 0);
+    };
+    const example = () => replace({ layout: relaid(EMPTY, EXAMPLE), opened: true, cursor: "new" });
+    const clear = () => confirm("Clear the rack and the table?") && replace({});
+    return entry.isBlank ? button("Show an example", example) : button("Clear", clear);
   }
 }

@@ -18,6 +18,7 @@ import { drawTile, spoken } from "./tiles.js";
  * @property {string} title of the rack
  * @property {Zone[]} [free] where tiles can be moved
  * @property {number[]} [marked]
+ * @property {number[]} [doubtful] tiles that may belong to another row
  * @property {(string | null)[]} [problems] for each row of the table
  * @property {Place} [cursor] where the next tile entered will go
  * @property {Element} [cover] shown in place of the rack's tiles
@@ -32,6 +33,7 @@ import { drawTile, spoken } from "./tiles.js";
 // With more tiles than this they are drawn shorter on a phone, and then smaller on a wide screen.
 const FULL = 20;
 const CROWD = { rack: 30, table: 50 };
+const MARGIN = 10; // pixels around a row that is scrolled to
 
 export class Surface {
   /** @type {Scene} */
@@ -41,15 +43,20 @@ export class Surface {
   #owner;
   #zones = { table: this.#zone("table", "Table"), rack: this.#zone("rack", "Rack") };
   #bar = h("div", { class: "rk-bar" });
+  #dock = h("div", { class: "rk-dock" });
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    this.element = h("div", { class: "rk-surface" }, this.#zones.table, this.#dock);
+  }
 
   /**
-   * @param {Owner} owner
-   * @param {import("../lib/dom.js").Child[]} controls to stay in sight under the rack
+   * Put controls under the rack. The last of them never move, since the table gives way.
+   * @param {import("../lib/dom.js").Child[]} controls
    */
-  constructor(owner, ...controls) {
-    this.#owner = owner;
-    const dock = h("div", { class: "rk-dock" }, this.#bar, this.#zones.rack, ...controls);
-    this.element = h("div", { class: "rk-surface" }, this.#zones.table, dock);
+  dock(...controls) {
+    fill(this.#dock, this.#bar, this.#zones.rack, ...controls);
   }
 
   /** What can be done with the chosen tiles, for `shortcuts`. */
@@ -81,22 +88,25 @@ export class Surface {
   }
 
   /**
-   * Give the focus to a button, in whichever zone it now is, or else to the rack.
+   * Give the focus to a button, in whichever zone it now is, or else to the rack: never to its
+   * cover, which a second press of the same key would lift.
    * @param {string | null} [key]
    */
   focus(key) {
-    const heir =
-      this.element.querySelector(`[data-key="${key}"]`) ?? this.#zones.rack.querySelector("button");
+    const { rack } = this.#zones;
+    const heir = this.#scene.cover
+      ? rack
+      : (this.element.querySelector(`[data-key="${key}"]`) ?? rack.querySelector("button"));
     if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   }
 
-  /** Scroll, if need be, to the marked tiles or the cursor on the table. */
+  /** Scroll the table, and never the page, to the cursor or else the marked tiles. */
   reveal() {
-    const row = this.#zones.table.querySelector(".rk-row:has(.rk-marked), .rk-cursor");
-    const covered = this.#bar.parentElement?.offsetHeight ?? 0;
+    const { table } = this.#zones;
+    const row = table.querySelector(".rk-cursor") ?? table.querySelector(".rk-row:has(.rk-marked)");
     if (!(row instanceof HTMLElement)) return;
-    row.style.scrollMarginBlock = `12px ${covered + 12}px`;
-    row.scrollIntoView({ block: "nearest" });
+    const lowest = row.offsetTop + row.offsetHeight + MARGIN - table.clientHeight;
+    table.scrollTop = Math.min(Math.max(table.scrollTop, lowest), row.offsetTop - MARGIN);
   }
 
   /**
@@ -104,7 +114,7 @@ export class Surface {
    * @param {string} label
    */
   #zone(zone, label) {
-    const props = { class: `rk-${zone}`, "aria-label": label, "data-zone": zone };
+    const props = { class: `rk-${zone}`, "aria-label": label, "data-zone": zone, tabindex: -1 };
     return h("section", { ...props, onkeydown: followArrow });
   }
 
@@ -165,9 +175,10 @@ export class Surface {
   #drawTile({ id, name }, zone) {
     if (id < 0) return drawTile(name, { class: "rk-ghost", "aria-hidden": true });
     const marked = this.#scene.marked?.includes(id);
+    const doubtful = this.#scene.doubtful?.includes(id);
     const look = {
-      class: marked ? "rk-marked" : "",
-      "aria-label": `${spoken(name)}${marked ? ", marked" : ""}`,
+      class: doubtful ? "rk-doubtful" : marked ? "rk-marked" : "",
+      "aria-label": `${spoken(name)}${doubtful ? ", in doubt" : marked ? ", marked" : ""}`,
       "data-id": id,
     };
     if (!this.#isFree(zone)) return drawTile(name, look);

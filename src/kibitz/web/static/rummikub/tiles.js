@@ -170,7 +170,7 @@ function chip(name) {
 }
 
 /** @param {string} name */
-function numeral(name) {
+export function numeral(name) {
   return notation === "tiles" ? rankOf(name) : CARD_RANKS[rankOf(name) - 1];
 }
 

@@ -1,8 +1,7 @@
 // A player's tiles during a game: the rack as they have organised it, and the turn in progress.
 
 import { recall, remember } from "../lib/page.js";
-import { EMPTY, layoutOf, names, relaid } from "./layout.js";
-import { bare } from "./tiles.js";
+import { contents, EMPTY, layoutOf, names, relaid } from "./layout.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
 /** @typedef {{key: string, revision: string, rack: string[][], table: string[][]}} Kept */
@@ -17,11 +16,10 @@ export class Turn {
   #revision;
 
   /**
-   * @param {import("../lib/match.js").Match} match
+   * @param {import("./players.js").Match} match
    * @param {Layout} [like] how the same seat's tiles lay a moment ago
    */
   constructor({ id, seat, revision, board }, like) {
-    /** @type {import("./layout.js").Position} */
     this.position = board.position;
     this.#key = `${id} ${seat}`;
     this.#revision = revision;
@@ -73,8 +71,7 @@ export class Turn {
 
   /** @param {Layout} layout */
   #differs({ table }) {
-    const text = (/** @type {string[][]} */ rows) =>
-      String(rows.map((row) => row.map(bare).sort().join(" ")).sort());
+    const text = (/** @type {string[][]} */ rows) => String(rows.map(contents).sort());
     return text(names(table)) !== text(this.position.table);
   }
 }

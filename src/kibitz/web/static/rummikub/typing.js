@@ -8,12 +8,13 @@ import { written } from "./tiles.js";
 
 const HELP =
   "r7 is red 7; k black, b blue, o orange, j joker. Also red 1 2 3, r1-3, kor12, Q♠ or 10h. " +
-  "Commas part melds. Enter finds the best move.";
+  "Commas part melds. Enter gives the advice.";
 
 export class Typing {
   #task;
   #owner;
   #unread = false;
+  #note = h("p", { class: "small", role: "status" });
   #rack = this.#box("r4 b9 k12 j");
   #table = this.#box("r1-3, kbo7");
 
@@ -30,6 +31,7 @@ export class Typing {
       field("Type your rack", this.#rack),
       field("Type the table", this.#table),
       this.#task.element,
+      this.#note,
       h("p", { class: "quiet small" }, HELP),
     );
   }
@@ -42,6 +44,7 @@ export class Typing {
     const write = (/** @type {string[]} */ row) => written(row.join(" "));
     this.#task.cancel();
     this.#unread = false;
+    this.#note.textContent = "";
     this.#rack.value = write(rack);
     this.#table.value = table.map(write).join(table.some((row) => row.length > 1) ? ", " : "; ");
   }
@@ -66,6 +69,7 @@ export class Typing {
     const answer = await this.#task.ask("POST", "/rummikub/read", texts);
     if (!answer) return false;
     this.#unread = false;
+    this.#note.textContent = written(answer.note);
     this.#owner.read(answer);
     return true;
   }

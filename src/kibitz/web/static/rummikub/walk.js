@@ -5,53 +5,70 @@ import { framesOf } from "./frames.js";
 import { relaid } from "./layout.js";
 import { counted, prose } from "./tiles.js";
 
+/** @import {Frame, Solution} from "./frames.js" */
+
+/** Its owner places `caption`, `back` and `forward`, which stay the same from move to move. */
 export class Walk {
-  #frames;
+  /** @type {{solution: Solution, frames: Frame[], headline: () => Node} | null} */
+  #move = null;
+  #at = 0;
   #surface;
-  #at;
-  #caption = h("p", { class: "rk-caption", role: "status" });
-  #back = button("‹", () => this.#goBack(), { "aria-label": "Previous step" });
-  #forward = button("", () => this.#goForward());
+  #stepped;
+  #keys = { onkeydown: (/** @type {KeyboardEvent} */ event) => this.#press(event) };
+  caption = h("div", { class: "rk-caption", role: "status" });
+  back = button("‹", () => this.#goBack(), {
+    "aria-label": "Previous step",
+    "data-repeats": true,
+    ...this.#keys,
+  });
+  forward = button("", () => this.#goForward(), { "data-repeats": true, ...this.#keys });
+  list = h("ol", { class: "rk-steps", "aria-label": "Steps", ...this.#keys });
 
   /**
-   * @param {import("./frames.js").Solution} solution
-   * @param {import("./layout.js").Layout} like how the player has laid out the rack
    * @param {import("./surface.js").Surface} surface
+   * @param {() => unknown} [stepped] is called after each step is drawn
    */
-  constructor(solution, like, surface) {
-    this.solution = solution;
-    this.#frames = framesOf(like, solution);
+  constructor(surface, stepped) {
     this.#surface = surface;
-    this.#at = this.#frames.length - 1;
-    const onkeydown = (/** @type {KeyboardEvent} */ event) => this.#press(event);
-    const buttons = h("div", {}, this.#back, this.#forward);
-    this.element = h("div", { class: "rk-walk", onkeydown }, this.#caption, buttons);
-    this.list = h("ol", { class: "rk-steps", "aria-label": "Steps", onkeydown });
+    this.#stepped = stepped;
   }
 
   /** How the move leaves the tiles. */
   get result() {
-    return relaid(this.#frames[this.#frames.length - 1].layout, this.solution);
+    const move = this.#move;
+    return move && relaid(move.frames[this.#last].layout, move.solution);
   }
 
-  /** Show the result, and take the keyboard. */
-  start() {
-    this.#go(this.#at);
-    this.#forward.focus({ preventScroll: true });
+  /** Whether a step is on show, and not the result. */
+  get underWay() {
+    return this.#at < this.#last;
+  }
+
+  get #last() {
+    return (this.#move?.frames.length ?? 1) - 1;
+  }
+
+  /**
+   * Take up a move, at its result.
+   * @param {Solution} solution
+   * @param {import("./layout.js").Layout} like how the player has laid out the rack
+   * @param {() => Node} headline what to say of the result
+   */
+  begin(solution, like, headline) {
+    this.#move = { solution, frames: framesOf(like, solution), headline };
+    this.#at = this.#last;
+  }
+
+  end() {
+    this.#move = null;
+    this.#at = 0;
   }
 
   draw() {
-    const [at, last] = [this.#at, this.#frames.length - 1];
-    const { steps, rack } = this.solution;
-    const step = steps[at - 1];
-    const heading = step ? `Step ${at} of ${steps.length}` : at ? "After the move" : "Before";
-    this.#surface.draw({
-      ...this.#frames[at],
-      title: at === last ? `Rack: ${counted(rack.length, "tile")} left` : "Rack",
-    });
-    const text = step ? prose(step.text) : this.#headline();
-    fill(this.#caption, h("span", { class: "quiet small" }, heading), text);
-    this.#forward.textContent =
+    const [move, at, last] = [this.#move, this.#at, this.#last];
+    const steps = move?.solution.steps ?? [];
+    this.back.disabled = this.forward.disabled = !steps.length;
+    this.forward.textContent =
       at === last ? "Step through" : at === last - 1 ? "Result" : "Next step";
     const items = steps.map(({ text }, index) => {
       const props = { class: "plain", key: index, onclick: () => this.#go(index + 1) };
@@ -60,22 +77,15 @@ export class Walk {
       return h("li", current, h("button", props, number, prose(text)));
     });
     fill(this.list, items);
-  }
-
-  #headline() {
-    const { points, rack, position, proven } = this.solution;
-    const played = this.#frames[0].marked.length;
-    const taken = rack.length + played - position.rack.length;
-    return h(
-      "strong",
-      {},
-      `${position.opened ? "Play" : "Open with"} ${counted(played, "tile")}`,
-      taken > 0 && ` and take ${taken} back`,
-      points < 0
-        ? `, for ${counted(-points, "more point")}`
-        : `, shedding ${counted(points, "point")}`,
-      rack.length ? "." : ", and go out.",
-      !proven && " The search ran out of time: a better move may exist.",
+    if (!move) return fill(this.caption);
+    const left = `Rack after the move: ${counted(move.solution.rack.length, "tile")}`;
+    this.#surface.draw({ ...move.frames[at], title: at === last && steps.length ? left : "Rack" });
+    const step = steps[at - 1];
+    const heading = step ? `Step ${at} of ${steps.length}` : !at && "Before the move";
+    fill(
+      this.caption,
+      heading && h("span", { class: "quiet small" }, heading),
+      step ? prose(step.text) : move.headline(),
     );
   }
 
@@ -83,6 +93,7 @@ export class Walk {
   #go(to) {
     this.#at = to;
     this.draw();
+    this.#stepped?.();
     this.#surface.reveal();
   }
 
@@ -92,7 +103,7 @@ export class Walk {
 
   /** After the result comes the first step again, as it does at a real table. */
   #goForward() {
-    this.#go((this.#at % (this.#frames.length - 1)) + 1);
+    this.#go((this.#at % this.#last) + 1);
   }
 
   /** @param {KeyboardEvent} event */
