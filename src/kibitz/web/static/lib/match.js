@@ -98,6 +98,11 @@ export class Table {
     return this.#change("advance", { skip });
   }
 
+  /** Take back the last move by a person. */
+  undo() {
+    return this.#interrupt("undo");
+  }
+
   /**
    * Show the game as it stood after so many moves.
    * @param {number} ply
@@ -318,7 +323,7 @@ export class Table {
       h(
         "div",
         { class: "row" },
-        this.board.undo && button("Undo", () => this.#interrupt("undo"), { disabled: !undoable }),
+        this.board.undo && button("Undo", () => this.undo(), { disabled: !undoable }),
         button("Download", () => this.#download(), { disabled: secrets, title: why }),
         ended
           ? h("a", { class: "button", href: `#/${game}/play` }, "New game")
