@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from kibitz import Record, arena, load_game, ludo, replay, shed
+from kibitz.core.files.formats import load_json
 from kibitz.ludo.learned.weights import trained_path
 from kibitz.rummikub.explain.assist import Assistant
+from kibitz.rummikub.rounds import Rounds
 from kibitz.shed.exact.solving import known_table
 from kibitz.shed.learned.network import Network
 
@@ -43,6 +45,17 @@ def test_an_assisted_game():
     assistant = Assistant.load(SAMPLES / "assist-v1.json")
     assert str(assistant.position) == "Rack:  k2 r10 r11 r12 j (not opened)\nTable: k3 j=k4 k5"
     assert assistant.totals == [-1, 1]
+
+
+def test_an_assisted_game_with_opponents():
+    game = Assistant.load(SAMPLES / "assist-v2.json")
+    assert (game.totals, game.rack_sizes, game.mover) == ([-14, 35, -21], (4, 14, 14), 1)
+    assert game.followed_rounds == [1, 2]
+
+
+def test_a_match_of_rounds():
+    match = Rounds.from_json(load_json(SAMPLES / "rummikub-match-v1.json"))
+    assert match.pad.scores == ((6, -6), (4, -4))
 
 
 def test_a_study_checkpoint(kibitz, tmp_path):

@@ -21,8 +21,8 @@ OTHER_FILES = {
     "kibitz-arena": "an arena's results, for `kibitz arena … --results`",
     "kibitz-table": "a solved table, which `kibitz GAME tables list` shows",
     "kibitz-shed-network": "a Shed network, for `kibitz shed grade --weights`",
-    "kibitz-rummikub-assist": "a saved assist game, for `kibitz rummikub assist --resume`",
-    "kibitz-rummikub-match": "a match of several rounds, for `kibitz play rummikub --resume`",
+    "kibitz-rummikub-assist": "a saved assist game, for `kibitz review` or `assist --resume`",
+    "kibitz-rummikub-match": "a match of rounds, for `kibitz review` or `kibitz play … --resume`",
     "kibitz-rummikub-study": "a study's checkpoint, for `kibitz rummikub study --checkpoint`",
 }
 OTHER_STARTS = {  # those that are no single JSON object, by their first bytes
