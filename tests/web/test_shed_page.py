@@ -87,6 +87,7 @@ def start(page, rules, players, setup="", moves=()):
         change = {"revision": match["revision"], "move": move}
         match = page.request.post(f"/api/v1/matches/{match['id']}/moves", data=change).json()
     page.goto(f"/#/shed/game?id={match['id']}")
+    return match
 
 
 @pytest.mark.parametrize(
@@ -155,6 +156,17 @@ def test_the_builder_starts_from_the_current_deck(page):
     deck_box(page).fill('{"cards": ["ant", "bee"]}')
     page.get_by_label("Relaxed").click()
     expect(deck_box(page)).to_have_value(re.compile('"ant","bee".*"rule":"relaxed"'))
+
+
+def test_a_page_that_is_behind_gets_no_hint_for_another_position(page):
+    page.route("**/revision", lambda route: None)  # so that it does not catch up
+    match = start(page, "7", ["you", "you"])
+    expect(page.get_by_text("Play any card.")).to_be_visible()
+    change = {"revision": match["revision"], "move": "1"}
+    page.request.post(f"/api/v1/matches/{match['id']}/moves", data=change)
+    button(page, "Hint").click()
+    expect(page.get_by_role("alert")).to_contain_text("moved on")
+    expect(page.locator(".shed-badge")).to_have_count(0)
 
 
 def test_undo_shows_at_once_while_a_bot_works(phone):

@@ -139,6 +139,14 @@ def test_the_published_data_is_what_the_commands_give(kibitz):
     data = Path(__file__).parents[3] / "docs/data"
     censuses = (data / "shed-census.jsonl").read_text().splitlines()
     assert kibitz("shed", "census", 12, "--examples", 3, "--json").json == json.loads(censuses[11])
-    for family_name, file in ("1..10", "shed-start.csv"), ("4-3-2+highjoker", "shed-decks.csv"):
+    normal = (data / "shed-normal-census.jsonl").read_text().splitlines()
+    assert kibitz("shed", "census", "9/normal", "--examples", 3, "--json").json == json.loads(
+        normal[7]
+    )
+    for family_name, file in (
+        ("1..8/normal", "shed-normal-start.csv"),
+        ("1..10", "shed-start.csv"),
+        ("4-3-2+highjoker", "shed-decks.csv"),
+    ):
         fresh = kibitz("shed", "survey", family_name, "--csv").out.splitlines()
         assert set(fresh) <= set((data / file).read_text().splitlines())

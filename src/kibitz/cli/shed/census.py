@@ -1,6 +1,6 @@
 """`kibitz shed census`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +11,6 @@ from kibitz.cli.output import show, table
 from kibitz.cli.shed import decks
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
     from rich.table import Table
 
     from kibitz.shed.research.censuses import Census, Deal, TopCards
@@ -77,18 +76,18 @@ def _draw(census: "Census") -> None:
     if census.hardest:
         show("", Text("Hardest deals", "bold"), _deals(census.hardest))
     if census.cycles and census.groups:
-        show(*_cycles(census.cycles, census.groups))
+        _draw_cycles(census.cycles, census.groups)
     elif census.drawn:
         hint = Text("--cycles groups them all by the cycles that they reach.", "dim")
         show("", Text("Drawn deals", "bold"), _deals(census.drawn), hint)
 
 
-def _cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> "Iterator[RenderableType]":
+def _draw_cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> None:
     from rich.text import Text
 
-    def rest(listed: Sequence[object]) -> Iterator[Text]:
+    def show_rest(listed: Sequence[object]) -> None:
         if len(listed) > MOST_LISTED:
-            yield Text(f"…and {len(listed) - MOST_LISTED:,} more; --json gives them all.", "dim")
+            show(Text(f"…and {len(listed) - MOST_LISTED:,} more; --json gives them all.", "dim"))
 
     rows = table(">deals", "reach the cycles", "such as", "against")
     for group in groups[:MOST_LISTED]:
@@ -98,15 +97,15 @@ def _cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> "Iterator[R
         rows.add_row(
             f"{group.deals:,}", reached + " …" * (len(group.cycles) > MOST_LISTED), *columns
         )
-    yield from ["", Text("Drawn deals", "bold"), rows]
-    yield from rest(groups)
+    show("", Text("Drawn deals", "bold"), rows)
+    show_rest(groups)
     for number, cycle in enumerate(cycles[:MOST_LISTED], 1):
         leader, other = _hands(cycle.position)
         size = f"{cycle.size:,} deal{'s' * (cycle.size > 1)}"
         way = f" passes through {size}. A way round, with {leader} leading against {other}:"
         line = Text(_unbreakable(cycle.to_json()["line"]), "yellow")
-        yield from ["", Text.assemble((f"Cycle {number}", "bold"), way), line]
-    yield from rest(cycles)
+        show("", Text.assemble((f"Cycle {number}", "bold"), way), line)
+    show_rest(cycles)
 
 
 def _hands(position: "Position") -> list[str]:

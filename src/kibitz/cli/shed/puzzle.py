@@ -57,9 +57,9 @@ def _pose(found: "Puzzle", reveal: bool) -> None:
     from kibitz.cli.shed.cards import layout
     from kibitz.cli.shed.reports import solution, title
 
-    facts = Text(f"  difficulty {found.difficulty}, seed {found.seed}", "dim")
+    details = Text(f"  difficulty {found.difficulty}, seed {found.seed}", "dim")
     aim = "wins" if found.analysis.value.result == "win" else "holds the draw"
-    show(title(found.position.deck) + facts, "", layout(found.position, ("You", "Opponent")), "")
+    show(title(found.position.deck) + details, "", layout(found.position, ("You", "Opponent")), "")
     show(Text(f"Exactly one move {aim}. Which?", "bold"))
     if not reveal and not sys.stdin.isatty():
         show(Text(f"For the answer, add: --seed {found.seed} --reveal", "dim"))

@@ -36,8 +36,12 @@ def solution(analysis: Analysis) -> Group:
     note = only if analysis.unique and len(analysis.moves) > 1 else ""
     parts = Group(headline, "", ranking(deck, analysis.moves, note))
     if line := analysis.line:
-        feats = sum(step.unique and not step.forced for step in line)
-        key = f"  ! where any other move gives a worse result ({feats} here)" if feats else ""
+        unique_moves = sum(step.unique and not step.forced for step in line)
+        key = (
+            f"  ! where any other move gives a worse result ({unique_moves} here)"
+            if unique_moves
+            else ""
+        )
         heading = Text.assemble(("Best line", "bold"), (key, "dim"))
         parts.renderables.extend(["", heading, _line(deck, line)])
         if value.result == "draw":

@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
     move: int
     unique: bool  # every other move gives a worse result
-    forced: bool  # there is no other move, so it is unique but no feat
+    forced: bool  # there is no other move, so being unique says nothing
 
 
 class StepJson(TypedDict):
