@@ -4,8 +4,8 @@ Every roll is tried, and each player answers it with the move that the value fun
 for them. Only that move is searched further, so a roll deeper costs up to 6 or 21 times as much.
 
 At the root, a move filter spends the time where the choice is in doubt, as backgammon programs
-do: moves that are plainly worse are not searched, and a close call is searched one roll deeper. With
-two dice there is no filter, since nearly every call is close.
+do: moves that are plainly worse are not searched, and a close call is searched one roll deeper.
+With two dice there is no filter, since nearly every call is close.
 """
 
 from typing import Annotated, Any

@@ -258,12 +258,17 @@ export class Game {
 
   /** @param {Element[]} offers */
   #fillOffers(...offers) {
+    const { moves, people } = this.table.match;
     const ownDice = this.#waiting && !this.#now.roll;
     fill(
       this.#offers,
       h("span", { tabindex: -1, "data-next": true }), // keeps the keyboard's place between turns
       ownDice && dicePicker(this.#roll, (roll) => this.#showRoll(roll)),
       offers,
+      this.undo &&
+        this.#waiting &&
+        moves.some(({ seat }) => people[seat]) &&
+        button("Take back the last throw", () => this.table.undo(), { class: "plain small" }),
     );
   }
 

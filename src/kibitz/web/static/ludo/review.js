@@ -60,7 +60,10 @@ export class Review {
     fill(
       this.element,
       h("div", { class: "row" }, tabs),
-      heading(what, h("span", { class: "quiet small" }, `${capital(source)}. A ? marks a mistake.`)),
+      heading(
+        what,
+        h("span", { class: "quiet small" }, `${capital(source)}. A ? marks a mistake.`),
+      ),
       this.#chances(what, player, faults),
       heading("Luck and mistakes, added up", legend()),
       this.#causes(player),
