@@ -12,11 +12,16 @@ import shutil
 import tempfile
 import threading
 from contextlib import chdir, redirect_stdout
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
 from kibitz.cli.main import run
+from kibitz.rummikub.vision.drawn.scenes import draw_plainly
 from kibitz.shed.questions import AdviseQuestion
+from kibitz.web.access import Access, Token
+from kibitz.web.app import create_app
+from tests.promises.test_surface import command_surface
 from tests.web.contract import checked_client
 
 PINNED = Path(__file__).with_name("answers.txt")
@@ -34,6 +39,14 @@ ESTIMATED = {  # a deck too large to solve, and some poor moves
 }
 
 TILES = {"rack": "r3 k7 b9 j", "table": "r4 r5 r6, k8 k9 k10, o1 j o3"}
+HEAP = "r1 r2 r3 k9 o9 r9"  # a table with no melds marked
+FOLLOWED = {
+    "players": ["Me", "Bo"],
+    "log": [
+        {"kind": kind, "rack": rack, "table": [["r1", "r2", "r3"]], "opened": True}
+        for kind, rack in [("advice", ["r4"]), ("turn", ["r4", "k9"])]  # it could have gone out
+    ],
+}
 FIGURES = {"rules": "madn,players=2", "figures": "5 20 y y / 3 y y y"}
 TINY_LUDO = "--rules madn,players=2,figures_each=1"
 
@@ -52,12 +65,13 @@ COMMANDS = {
         "shed --rules 3 --bots random,forfeiter.py:Bot --games 2 --workers 1",
     ],
     "review (shed)": ["shed-game-v1.json", "estimated.json"],
-    "review (rummikub)": ["rummikub-game-v1.json"],
+    "review (rummikub)": ["rummikub-game-v1.json", "assist-v2.json"],
     "review (ludo)": ["ludo-game-v1.json"],
     "shed solve": ["5 --line", "5 --hand 2,5 --opponent 1,4 --pile 3", "6 --outcome-only"],
     "shed advise": ["5", "52 --effort 1"],
-    "shed census": ["10", "4-3", "6 --outcome-only"],
-    "shed survey": ["3..4 2-2 --workers 1"],
+    "shed query": ["5 --result win", "5 --empty-pile --unique"],
+    "shed census": ["10 --cycles", "4-3", "6 --outcome-only"],
+    "shed survey": ["3..4 2-2 --workers 1", "5 --hand 1,N --opponent rest --workers 1"],
     "shed puzzle": ["7 --seed 1"],
     "shed grade": ["5 --positions 2 --effort 1"],
     "shed train": ["5 --positions 50 --steps 2 --out network.json"],
@@ -68,14 +82,21 @@ COMMANDS = {
     "rummikub solve": [
         flags(TILES),
         f"{flags(TILES)} --method exhaustive",
+        f"--rack r4 --table '{HEAP}'",
         "--rack r7 --table 'r4 r5 r6 r7 r8 r9 r10'",
         "--rack 'k4 b4' --table 'r4 r5 r6 r7'",
         "--rack 'r5 k1 k2' --table 'r4 j r6' --no-least-change",
         "--rack r3 --table 'r4 r5 r6, k1 k2 k3' --method human",
     ],
-    "rummikub hint": [f"{flags(TILES)} --grade {grade}" for grade in (1, 3)],
-    "rummikub wanted": ["--rack 'r1 r2 k9' --table 'b4 b5 b6'"],
-    "rummikub check": ["--table 'r1 r2 r4, k1 k2 k3'", "--table 'j r1 r2 r3, k1 k2 k3'"],
+    "rummikub scan": ["table.jpg"],
+    "rummikub advise": [f"{flags(TILES)} --others 9,12 --effort 1 --propose r3"],
+    "rummikub hint": [f"{flags(TILES)} --grade 3", f"--rack r4 --table '{HEAP}'"],
+    "rummikub wanted": ["--rack 'r1 r2 k9' --table 'b4 b5 b6'", f"--rack b1 --table '{HEAP}'"],
+    "rummikub check": [
+        "--table 'r1 r2 r4, k1 k2 k3'",
+        "--table 'j r1 r2 r3, k1 k2 k3'",
+        f"--table '{HEAP}'",
+    ],
     "rummikub count": ["3", "4 --holds 3", "--rack 'r1 r2' --table 'b4 b5 b6'"],
     "rummikub study": [
         "--positions 96 --games 2 --deals 2 --exhaustive-limit 100 --human-limit 100 --workers 1"
@@ -96,6 +117,7 @@ COMMANDS = {
 # The bodies to send to each route that needs no match. None asks with GET.
 QUESTIONS = {
     "/games": [None],
+    "/links": [None],
     "/shed/line": [{"deck": "5", "moves": "1 2"}],
     "/shed/solve": [{"deck": "5", "line": True}],
     "/shed/advise": [{"deck": "5"}, {"deck": "52", "effort": 1}],
@@ -107,12 +129,22 @@ QUESTIONS = {
     "/rummikub/check": [{"table": "r1 r2 r4, k1 k2 k3"}, {"table": "j r1 r2 r3, k1 k2 k3"}],
     "/rummikub/read": [{"rack": "r1 r1 r1", "table": "r4 r5 k9"}],
     "/rummikub/turn": [{"rack": "r3 k1", "table": "r4 r5 r6", "rows": "r3 r4 r5 r6"}],
+    "/rummikub/ladder": [None],
+    "/rummikub/advise": [TILES | {"effort": 1, "propose": "r3"}],
+    "/rummikub/arrange": [{"table": "r1-4, k4, b4"}],
+    "/rummikub/follow": [FOLLOWED, FOLLOWED | {"rounds": [[0, 12]]}],
+    "/rummikub/follow/review": [FOLLOWED],
     "/ludo/presets": [None],
     "/ludo/position": [FIGURES],
     "/ludo/chances": [FIGURES],
     "/ludo/advise": [FIGURES | {"roll": 6}],
     "/ludo/risk": [FIGURES, FIGURES | {"mover": 1, "target": [0, 0]}],
 }
+
+
+def photo():
+    draw_plainly([["r6", "r7", "r8"]]).save(file := io.BytesIO(), "JPEG")
+    return file.getvalue()
 
 
 def keys(value, path=""):
@@ -130,7 +162,8 @@ def command_keys():
     """Run in an empty folder."""
     Path("forfeiter.py").write_text(FORFEITER)
     Path("estimated.json").write_text(json.dumps(ESTIMATED))
-    for sample in SAMPLES.glob("*-game-v1.json"):
+    Path("table.jpg").write_bytes(photo())
+    for sample in SAMPLES.glob("*.json"):
         shutil.copy(sample, sample.name)
     for command, samples in COMMANDS.items():
         for arguments in samples:
@@ -149,7 +182,8 @@ class Recorder:
         self.client, self.lines = client, set()
 
     def ask(self, method, route, body=None, *, status=200, note="", headers=None, **parameters):
-        reply = self.client.request(method, route.format(**parameters), json=body, headers=headers)
+        sent = {"content" if isinstance(body, bytes) else "json": body, "headers": headers}
+        reply = self.client.request(method, route.format(**parameters), **sent)
         assert reply.status_code == status, (route, body, reply.text)
         name = " ".join(filter(None, [method, route, note]))
         self.lines |= {f"{name} {key}" for key in ["", *keys(reply.json())]}
@@ -165,7 +199,7 @@ def ask_about_a_match(api, game):
 
     saved = json.loads((SAMPLES / f"{game}-game-v1.json").read_text())
     match = api.ask("POST", "/matches/load", saved, note=f"({game})")
-    for route in "", "/record", "/review":
+    for route in "", "/revision", "/record", "/review":
         ask("GET", f"/matches/{{match}}{route}")
     if game == "shed":
         match = ask("POST", "/matches/load", ESTIMATED)
@@ -184,6 +218,13 @@ def ask_about_a_match(api, game):
     return match
 
 
+def ask_about_rounds(api):
+    match = api.ask("POST", "/rummikub/rounds", {"players": ["you", "you"], "rounds": 2})["id"]
+    api.client.post(f"/matches/{match}/end")
+    api.ask("GET", "/rummikub/rounds/{match}", match=match)
+    api.ask("POST", "/rummikub/rounds/{match}/next", match=match)
+
+
 def ask_about_a_job(api):
     release = threading.Event()
     with mock.patch.object(AdviseQuestion, "answer", side_effect=lambda: release.wait(60)):
@@ -195,18 +236,27 @@ def ask_about_a_job(api):
     api.ask("GET", "/jobs/{job}", job=job, status=404, note="(404)")
 
 
-def route_keys(client):
-    api = Recorder(client)
+@cache
+def route_keys():
+    with checked_client(Access(token=Token(), sites=["http://mypc.local"])) as client:
+        client.headers["Authorization"] = f"Bearer {Token().read()}"
+        ask_every_route(api := Recorder(client))
+    return {line.strip() for line in api.lines}
+
+
+def ask_every_route(api):
     for route, bodies in QUESTIONS.items():
         for body in bodies:
             api.ask("GET" if body is None else "POST", route, body)
     for game in GAMES:
         match = ask_about_a_match(api, game)
+    ask_about_rounds(api)
     ask_about_a_job(api)
+    api.ask("POST", "/rummikub/scan", photo())
     Path(os.environ["KIBITZ_HOME"], "games", "app", f"{'0' * 12}.json").write_text("{")
     api.ask("GET", "/matches")
     api.ask("DELETE", "/matches/{match}", match=match["id"])
-    return {line.strip() for line in api.lines}
+    api.ask("DELETE", "/links")
 
 
 def pinned():
@@ -221,13 +271,19 @@ def test_no_key_of_a_command_has_gone(tmp_path, monkeypatch):
 
 def test_no_key_of_a_route_has_gone():
     promised = {line for line in pinned() if not line.startswith("kibitz ")}
-    with checked_client() as client:
-        assert sorted(promised - route_keys(client)) == []
+    assert sorted(promised - route_keys()) == []
+
+
+def test_every_route_and_every_command_with_json_is_asked_here():
+    paths = create_app().openapi()["paths"]
+    routes = {f"{m.upper()} {path.removeprefix('/api/v1')}" for path in paths for m in paths[path]}
+    assert routes == {" ".join(line.split()[:2]) for line in route_keys()}
+    commands = {line[: -len(" --json")] for line in command_surface() if line.endswith(" --json")}
+    assert commands == {f"kibitz {command.partition(' (')[0]}" for command in COMMANDS}
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["KIBITZ_HOME"] = folder
-        with checked_client() as client:
-            lines = pinned() | set(command_keys()) | route_keys(client)
+        lines = pinned() | set(command_keys()) | route_keys()
     PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)))

@@ -2,19 +2,17 @@
 
 import json
 from functools import cache
-from typing import Any, get_origin, get_type_hints
+from typing import get_type_hints
 
 from fastapi.testclient import TestClient
 from pydantic import TypeAdapter
 
 from kibitz.web.app import create_app
-from kibitz.web.reply import Reply
 
 
 @cache
 def declaration(endpoint):
-    declared = get_type_hints(endpoint)["return"]
-    return TypeAdapter(declared if get_origin(declared) is Reply else Any)
+    return TypeAdapter(get_type_hints(endpoint)["return"])
 
 
 def check_answer(declared, answer):
@@ -39,8 +37,8 @@ def checking_answers(app):
     return checked_app
 
 
-def checked_client():
+def checked_client(access=None):
     """The API, in this process. Paths are relative to /api/v1."""
-    app = create_app()
+    app = create_app(access)
     app.add_middleware(checking_answers)
-    return TestClient(app, base_url="http://127.0.0.1/api/v1")
+    return TestClient(app, base_url="http://127.0.0.1/api/v1", client=("127.0.0.1", 50000))

@@ -24,6 +24,7 @@ from kibitz.web.reply import ErrorJson, Reply, refusal
 from kibitz.web.store import Store
 
 STATIC = Path(__file__).with_name("static")
+JOB = "/api/v1/jobs/{job}"
 DESCRIPTION = """\
 Solve, explain and play Shed, Rummikub and Ludo. An error is `{"error": "…"}`. With the header
 `Prefer: respond-async`, a slow answer is status 202 and a job to follow under `/api/v1/jobs`.
@@ -38,9 +39,25 @@ class GamesJson(TypedDict):
     games: list[GameJson]
 
 
+class App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """A job ends in the answer of whichever route started it, which no annotation can say."""
+        description = super().openapi()
+        paths = description["paths"]
+        job = _answer(paths[JOB]["get"])
+        routes = [route for path in paths if path != JOB for route in paths[path].values()]
+        different = {str(_answer(route)): _answer(route)["schema"] for route in routes}
+        job["schema"] = {"anyOf": list(different.values())}
+        return description
+
+
+def _answer(route: dict[str, Any]) -> Any:
+    return route["responses"]["200"]["content"]["application/json"]
+
+
 def create_app(access: Access | None = None) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the network.
-    app = FastAPI(
+    app = App(
         title="Kibitz", description=DESCRIPTION, version=__version__, docs_url=None, redoc_url=None
     )
     app.state.jobs, app.state.store, app.state.access = Jobs(), Store(), access or Access()

@@ -22,7 +22,6 @@ MOST_JOBS = 64
 POLL_INTERVAL = 0.4  # seconds before an answer becomes a job, and between reports of its progress
 IDLE_TIMEOUT = 60.0  # seconds without anyone asking, after which a job stops
 
-Json = dict[str, Any]
 Answer = TypeVar("Answer")
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 

@@ -19,9 +19,9 @@ class Presenter(ABC, Generic[State, Move, View]):
     def caption(self, before: State, move: Move, after: State) -> str:
         """A move in a few words, for the list that every seat sees."""
 
+    @abstractmethod
     def rules_in_words(self, game: Game[State, Move, View]) -> list[str]:
         """For people: the preset's name, and a phrase for each house rule that differs from it."""
-        return [game.spec]
 
     def review(self, match: Match[State, Move, View]) -> Mapping[str, Any]:
         """What `kibitz review --json` says of the game."""

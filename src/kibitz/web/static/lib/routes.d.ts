@@ -27,10 +27,8 @@ type Find<M extends Method, P, R extends keyof Routes = RouteOf<M>> = R extends 
 type Found<M extends Method, P> = P extends unknown ? Find<M, Bare<P>> : never;
 type Json<T> = { content: { "application/json": T } };
 type Declared<O> = O extends { responses: { 200: Json<infer T> } } ? T : never;
-type Loose<O> = Record<string, unknown> extends Declared<O> ? true : false;
+type Taken<O> = O extends { requestBody: Json<infer T> } ? T : Blob | undefined;
 
 export type PathOf<M extends Method> = Filled<RouteOf<M>> | `${Filled<RouteOf<M>>}?${string}`;
-export type Answer<M extends Method, P> =
-  Loose<Found<M, P>> extends true ? any : Declared<Found<M, P>>;
-export type Body<M extends Method, P> = Loose<Found<M, P>> extends true ? any : Taken<Found<M, P>>;
-type Taken<O> = O extends { requestBody: Json<infer T> } ? T : Blob | undefined;
+export type Answer<M extends Method, P> = Declared<Found<M, P>>;
+export type Body<M extends Method, P> = Taken<Found<M, P>>;
