@@ -84,8 +84,8 @@ def web_surface():
         for method, route in methods.items():
             yield (name := f"{method.upper()} {path}")
             yield from (f"{name} {each['name']}" for each in route.get("parameters", []))
-            if body := route.get("requestBody"):
-                model = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+            if body := route.get("requestBody", {}).get("content", {}).get("application/json"):
+                model = body["schema"]["$ref"].rpartition("/")[2]
                 keys = description["components"]["schemas"][model]["properties"]
                 yield from (f"{name} {key}" for key in keys)
 

@@ -23,6 +23,7 @@ OTHER_FILES = {
     "kibitz-shed-network": "a Shed network, for `kibitz shed grade --weights`",
     "kibitz-rummikub-assist": "a saved assist game, for `kibitz review` or `assist --resume`",
     "kibitz-rummikub-match": "a match of rounds, for `kibitz review` or `kibitz play … --resume`",
+    "kibitz-rummikub-rounds": "the app's score pad, for the saved game of the same name",
     "kibitz-rummikub-study": "a study's checkpoint, for `kibitz rummikub study --checkpoint`",
 }
 OTHER_STARTS = {  # those that are no single JSON object, by their first bytes
