@@ -6,7 +6,7 @@ python examples/ppo_ludo.py [STEPS [GAMES]]
 
 import subprocess
 import sys
-from copy import deepcopy
+from io import BytesIO
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -27,7 +27,8 @@ def against(opponent):
 
 def frozen(model):
     """The model as it is now, as a bot."""
-    network = deepcopy(model.policy)
+    model.save(saved := BytesIO())
+    network = MaskablePPO.load(saved).policy
 
     def policy(observation, mask):
         if mask.sum() == 1:

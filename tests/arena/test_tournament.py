@@ -148,3 +148,21 @@ def test_places_rank_the_bots_that_never_win():
     assert first.elo > second.elo + 100 > third.elo + 200
     _, second, third = report_of(schedule, scores).bots
     assert second.elo == pytest.approx(third.elo)
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "games", "wins", "note"),
+    [
+        ("teams", ["simple,random"], [24] * 2, 24, "Each bot plays for a whole team"),
+        ("teams", ["simple,random,simple,random"], [24] * 4, 48, "simple and simple against"),
+        ("teams", ["simple,random,simple,random", "--round-robin"], [12] * 4, 24, "a whole team"),
+        ("scoring=places", ["simple,random,random"], [24] * 3, 24, "A win is a first place"),
+    ],
+)
+def test_ludo_with_partners_or_places(kibitz, rules, options, games, wins, note):
+    command = "arena", "ludo", "--rules", f"madn,{rules}", "--games", 24, "--bots", *options
+    bots = kibitz(*command, "--json").json["bots"]
+    assert [bot["games"] for bot in bots] == games
+    assert (sum(bot["wins"] for bot in bots), sum(bot["draws"] for bot in bots)) == (wins, 0)
+    assert np.mean([bot["score"] for bot in bots]) == pytest.approx(0.5)
+    assert note in kibitz(*command).out

@@ -21,6 +21,8 @@ RULES = [
     ("ludo", "english,figures_each=2,safe_squares,three_sixes"),
     ("rummikub", "standard,jokers=0"),
     ("rummikub", "cards,players=3"),
+    ("ludo", "madn,figures_each=1,teams"),
+    ("ludo", "madn,figures_each=1,scoring=places"),
     ("rummikub", "standard,joker_opening=false,last_round=true"),
 ]
 
@@ -31,7 +33,7 @@ def test_pettingzoos_own_tests(game, rules):
     seed_test(lambda: pettingzoo_env(game, rules), num_cycles=10)
 
 
-@pytest.mark.parametrize(("game", "rules"), [RULES[0], RULES[4], RULES[6]])
+@pytest.mark.parametrize(("game", "rules"), [RULES[0], RULES[4], RULES[6], RULES[8], RULES[9]])
 def test_rewards_are_the_scores_of_a_game_that_replays(game, rules):
     env = pettingzoo_env(game, rules, render_mode="ansi")
     env.reset(seed=5)
@@ -145,6 +147,8 @@ def test_a_shed_batch_plays_the_same_games_as_python(deck):
         "two-dice,players=2,figures_each=2",
         "madn,players=3,figures_each=2,three_tries,scoring=figures",
         "english,players=2,figures_each=3,three_sixes,bonus_rolls",
+        "madn,figures_each=1,teams",
+        "madn,players=3,figures_each=1,scoring=places",
     ],
 )
 def test_a_ludo_batch_plays_the_same_games_as_python(rules):

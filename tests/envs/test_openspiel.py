@@ -28,6 +28,8 @@ GAMES = [
         ("kibitz_ludo", {"preset": "madn", "players": 2, "start_out": False}),
         ("kibitz_ludo", {"players": 3, "figures_each": 2, "scoring": "figures"}),
         ("kibitz_ludo", {"preset": "madn", "players": 3, "figures_each": 1, "zero_sum": True}),
+        ("kibitz_ludo", {"preset": "madn", "figures_each": 1, "teams": True, "zero_sum": True}),
+        ("kibitz_ludo", {"preset": "madn", "players": 3, "figures_each": 1, "scoring": "places"}),
     ],
 )
 def test_openspiels_own_test(name, parameters):
@@ -83,9 +85,7 @@ def test_value_iteration_agrees_with_our_solver_of_ludo(monkeypatch):
     from open_spiel.python.algorithms import value_iteration
 
     game = pyspiel.load_game("kibitz_ludo(preset=madn,players=2,figures_each=1,zero_sum=True)")
-    game.start = game.game.start(
-        setup="figures=31 / 33; real_dice"
-    )  # the whole game takes a minute
+    game.start = game.game.start(setup="figures=31 / 33; real_dice")  # the whole game takes minutes
     start = game.new_initial_state()
     values = value_iteration.value_iteration(game, -1, 1e-7, cyclic_game=True)
     value = sum(chance * values[str(start.child(roll))] for roll, chance in start.chance_outcomes())

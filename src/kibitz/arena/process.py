@@ -41,6 +41,8 @@ class BotProcess(ABC):
     def _choose(self, view: Any, rng: Rng, new_game: bool) -> Any: ...
 
     def choose(self, view: Any, rng: Rng) -> Any:
+        if not self._running:  # a copy of an environment starts its own
+            self.new_game()
         new_game, self._in_game = not self._in_game, True
         return self._choose(view, rng, new_game)
 

@@ -148,8 +148,10 @@ class LudoBatch(Batch):
         check_seed(seed)
         start = LudoPosition.start(rules)
         self.rules, self._seed = start.rules, seed
-        law = self.rules.law
-        super().__init__(size, ludo.feature_count(law), ludo.action_count(law), law.players, 256)
+        variant = self.rules.variant
+        super().__init__(
+            size, ludo.feature_count(variant), ludo.action_count(variant), variant.players, 256
+        )
         self._boards = np.zeros((size, *array_of(start).shape), np.int8)
         self._games = np.zeros((size, ludo_kernels.FIELDS), np.int64)
         self._moves = np.zeros((size, self.actions), np.int64)
@@ -165,7 +167,7 @@ class LudoBatch(Batch):
 
     def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
         state = *self._starts, self._boards, self._games, self._moves
-        ludo_kernels.advance(self.rules.law, self._seed, *state, actions, *step)
+        ludo_kernels.advance(self.rules.variant, self._seed, *state, actions, *step)
 
     def _read(self, setup: LudoPosition | str) -> tuple[NDArray[np.int8], int]:
         text = str(Setup(setup)) if isinstance(setup, LudoPosition) else str(setup)

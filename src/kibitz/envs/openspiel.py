@@ -202,8 +202,8 @@ class _LudoGame(_Game):
             raise KibitzError("scoring=figures cannot be zero_sum")
         self._par = 1 / (2 if self.game.ranked else len(self.game.teams))  # the mean score
         info = pyspiel.GameInfo(
-            num_distinct_actions=ludo.action_count(rules.law),
-            max_chance_outcomes=engine.distinct_rolls(rules.law),
+            num_distinct_actions=ludo.action_count(rules.variant),
+            max_chance_outcomes=engine.distinct_rolls(rules.variant),
             num_players=rules.players,
             min_utility=self._utility(0.0),
             max_utility=float(rules.figures_each if counted else 1),
@@ -237,9 +237,9 @@ class _LudoState(_State):
         return int(pyspiel.PlayerId.CHANCE) if unrolled else super().current_player()
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        law = self.now.game.rules.law
-        rolls = range(engine.distinct_rolls(law))
-        return [(roll, engine.nth_roll(law, roll)[2] / 6**law.dice) for roll in rolls]
+        variant = self.now.game.rules.variant
+        rolls = range(engine.distinct_rolls(variant))
+        return [(roll, engine.nth_roll(variant, roll)[2] / 6**variant.dice) for roll in rolls]
 
     def observe(self, player: int) -> Any:
         return ludo.observe(self.now.state, player)
@@ -271,8 +271,8 @@ class _LudoState(_State):
         return ludo.moves_by_action(state) or passes
 
     def _roll(self, action: int) -> tuple[int, ...]:
-        law = self.now.game.rules.law
-        return engine.nth_roll(law, action)[: law.dice]
+        variant = self.now.game.rules.variant
+        return engine.nth_roll(variant, action)[: variant.dice]
 
     def __str__(self) -> str:
         state = self.now.state
