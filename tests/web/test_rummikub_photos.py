@@ -45,7 +45,7 @@ def mark(page, name):
 def test_eight_taps_lead_to_the_advice_and_one_photo_to_the_next(phone):
     visit(phone, "solver")
     phone.evaluate("taps = 0; addEventListener('pointerdown', () => taps++, true)")
-    rack, table = "r4 k9 b12 o1 k2", "r1 r2 r3, k7 b7 o7"
+    rack, table = "r6 k9 b12 o4 k2", "r3 r4 r5, k8 b8 o8"
     phone.get_by_label("I have opened").tap()
     for label, rows in ("Photograph my rack", rack), ("Photograph the table", table):
         photograph(phone, label, jpeg(rows))
@@ -58,10 +58,10 @@ def test_eight_taps_lead_to_the_advice_and_one_photo_to_the_next(phone):
     press(phone, "Most tiles")
     expect(phone.locator(".rk-caption")).to_contain_text("Play 1 tile")
     press(phone, "Accept, next turn")
-    table = "r1 r2 r3 r4 r5, k7 b7 o7 r7"
+    table = "r3 r4 r5 r6 r7, k8 b8 o8 r8"
     photograph(phone, "Photograph the table", jpeg(table))
     expect(phone.locator(".rk-is-new")).to_have_count(2)
-    expect(mark(phone, "red 5")).to_have_accessible_name("red 5, new")
+    expect(mark(phone, "red 7")).to_have_accessible_name("red 7, new")
     press(phone, "Done")
     expect(phone.locator(".rk-table .rk-marked")).to_have_count(2)
     press(phone, "Advice")

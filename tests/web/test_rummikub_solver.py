@@ -74,7 +74,6 @@ def test_nobody_has_opened_at_first_or_after_clear_which_asks_and_can_be_undone(
     press(phone, "Advice")
     expect(caption).to_contain_text("Draw")
     opened.tap()
-    press(phone, "Advice")
     expect(caption).to_contain_text("Go out")
     with phone.expect_event("dialog"):
         press(phone, "Clear")

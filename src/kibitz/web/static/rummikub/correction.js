@@ -31,6 +31,7 @@ export class Correction {
   /** @type {Set<Mark[]>} rows that the user says are not the earlier ones they look like */
   #twins = new Set();
   #zoomed = false;
+  #anyTile = false; // whether the keypad is out, as well as the likeliest tiles
   #scan;
   #marks;
   #setting;
@@ -103,12 +104,13 @@ export class Correction {
     const mark = Array.isArray(picked)
       ? addMark(this.#marks, picked, this.#scan.width / 12)
       : picked;
-    this.#choose(again ? null : mark);
+    this.#choose(again && this.#anyTile ? null : mark, true);
   }
 
   /** @param {Mark | null} mark */
-  #choose(mark) {
+  #choose(mark, anyTile = false) {
     this.#chosen = mark;
+    this.#anyTile = anyTile;
     this.#keypad.draw(mark?.tile[0]);
     this.#draw();
     if (mark) this.#photo?.reveal(mark);
@@ -172,7 +174,8 @@ export class Correction {
         broken: astray.some((row) => row.includes(mark)),
       }).flatMap(([state, holds]) => (holds ? [state] : []));
     this.#photo?.draw(this.#marks.flat(), states, this.#chosen, this.#zoomed);
-    this.#keypad.element.hidden = this.#question.hidden = !this.#chosen;
+    this.#question.hidden = !this.#chosen;
+    this.#keypad.element.hidden = !this.#chosen || !this.#anyTile;
     fill(this.#question, this.#chosen && this.#drawQuestion(this.#chosen, again));
     fill(this.#note, this.#drawFindings(rows, tilesOf(fresh)));
     fill(this.tools, this.#drawTools());
@@ -201,7 +204,7 @@ export class Correction {
    * @param {string[][]} again
    */
   #drawQuestion(mark, again) {
-    const guesses = [...new Set([mark.tile, ...mark.alternatives])].filter(Boolean).slice(0, 4);
+    const guesses = [...new Set([mark.tile, ...mark.alternatives])].filter(Boolean).slice(0, 3);
     const keys = guesses.map((tile, key) =>
       drawTile(tile, {
         key,
@@ -219,6 +222,7 @@ export class Correction {
       h("span", {}, mark.tile ? keys : written("Which tile is it?")),
       again[at].length > 0 &&
         button("Count it", count, { title: "This row is not the earlier one" }),
+      !this.#anyTile && button("Other", () => this.#choose(mark, true)),
       button("Remove", () => this.#name("")),
     ];
   }
@@ -252,7 +256,8 @@ export class Correction {
         earlier.length > 0 && prose(changes.join(" ")),
         !this.#chosen && h("span", { class: "quiet" }, help),
       ),
-      h("p", {}, surplus ? warning(surplus) : brokenNote(this.#reading?.rows ?? [])),
+      !this.#chosen &&
+        h("p", {}, surplus ? warning(surplus) : brokenNote(this.#reading?.rows ?? [])),
     ];
   }
 }

@@ -20,6 +20,7 @@ export class Following {
   #asked = "";
   #entry;
   #change;
+  #adjust;
   #leaving;
   #reviewing;
   task;
@@ -31,8 +32,10 @@ export class Following {
    * @param {AbortSignal} leaving
    * @param {Entry} entry
    * @param {(change: () => unknown) => unknown} change makes a change to the entry, and shows it
+   * @param {(change: () => unknown) => unknown} adjust likewise, but renews any advice on show
    */
-  constructor(leaving, entry, change) {
+  constructor(leaving, entry, change, adjust) {
+    this.#adjust = adjust;
     this.task = new TileTask(leaving);
     this.#reviewing = new TileTask(leaving);
     this.#leaving = leaving;
@@ -71,9 +74,8 @@ export class Following {
   async catchUp() {
     const entry = this.#entry;
     entry.amend({ log: this.#with("advice"), cursor: this.#tableCursor });
-    const asked = entry.now.log;
     await this.update();
-    if (!this.state || entry.now.log !== asked || this.#logged?.kind !== "advice") return null;
+    if (!this.state || !this.#asked) return null;
     // Advice is asked for only while the round goes on, whatever has been counted.
     const others = this.state.others.map((other) => ({ ...other, tiles: other.tiles || 1 }));
     return { others, passes: this.state.passes, guess: this.state.guess };
@@ -153,7 +155,7 @@ export class Following {
     const state = this.state;
     const current = (/** @type {number} */ seat) => (state?.mover === seat ? "true" : null);
     const mine = checkbox("I have opened", opened, (opened) =>
-      this.#change(() => this.#entry.change({ opened })),
+      this.#adjust(() => this.#entry.change({ opened })),
     );
     const others = players.slice(1).map((name, index) => {
       const other = state?.others[index];
@@ -236,7 +238,7 @@ export class Following {
       if (resized && entry.now.rounds.length && !confirm("Start a new score pad?")) return;
       dialog.close();
       const cleared = resized && { rounds: [], lastLog: [] };
-      this.#change(() => entry.change({ players, log, ...cleared }));
+      this.#adjust(() => entry.change({ players, log, ...cleared }));
     });
     const dialog = sheet("Players", form);
   }

@@ -63,11 +63,16 @@ class Solver {
   constructor({ root, leaving }, presets) {
     const entry = this.#entry;
     this.#judging = new TileTask(leaving);
-    this.#following = new Following(leaving, entry, (change) => this.#change(change));
+    this.#following = new Following(
+      leaving,
+      entry,
+      (change) => this.#change(change),
+      (change) => this.#adjust(change),
+    );
     this.#typing = new Typing(leaving, {
       rules: () => entry.position.rules,
       read: (reading) => this.#typed(reading),
-      submit: () => this.#advise(),
+      submit: () => this.#advise().then(() => this.#advisor.isOpen && scrollTo(0, 0)),
     });
     this.#camera = new Camera(leaving, {
       position: () => entry.position,
@@ -108,8 +113,8 @@ class Solver {
         "div",
         { class: "panel stack" },
         field("Play with", notation),
-        rulesPicker(presets, entry.rules, notation, () => this.#ask()),
-        button("What the advice assumes", () => editAssumptions(() => this.#ask())),
+        rulesPicker(presets, entry.rules, notation, () => this.#adjust(() => {})),
+        button("What the advice assumes", () => editAssumptions(() => this.#adjust(() => {}))),
       ),
     );
     const page = h("div", { class: "split rk-solver" }, screen, side);
@@ -128,6 +133,17 @@ class Solver {
     change();
     this.#typing.show(this.#entry.position);
     this.#ask();
+  }
+
+  /**
+   * Change what is assumed of the tiles, and renew the advice if it is on show.
+   * @param {() => unknown} change
+   */
+  #adjust(change) {
+    const advising = this.#advisor.isOpen;
+    change();
+    this.#ask();
+    if (advising) this.#inOrder(() => this.#advise());
   }
 
   /** The question has changed, so its answers no longer hold. */
@@ -242,7 +258,6 @@ class Solver {
     if (entry.now.cursor === "drawn") return this.#judging.complain("first tap the tile you drew");
     const known = await following.catchUp();
     if (!known) return;
-    scrollTo(0, 0);
     this.#advisor.advise({ position: entry.position, ...known, move }, entry.now.layout);
   }
 
