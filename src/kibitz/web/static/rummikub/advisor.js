@@ -36,6 +36,7 @@ export class Advisor {
   #solving;
   #walk;
   #changed;
+  #surface;
   #choices = h("div", { class: "rk-choices", role: "group", "aria-label": "Moves" });
   #assumed = h("div", { class: "rk-assumed small quiet" });
   #hope = h("div", { class: "rk-hope" });
@@ -50,6 +51,7 @@ export class Advisor {
     this.#advising = new TileTask(leaving);
     this.#solving = new TileTask(leaving);
     this.#changed = changed;
+    this.#surface = surface;
     const walk = new Walk(surface, () => this.#drawChoices());
     this.#walk = walk;
     /** For the dock. Its last row is of a fixed height, so the buttons there never move. */
@@ -165,6 +167,7 @@ export class Advisor {
     fill(this.#hope);
     const listed = document.activeElement?.closest(".rk-choices, .rk-moves");
     this.#changed();
+    this.#surface.reveal();
     if (!listed) this.#walk.forward.focus({ preventScroll: true });
     if (!move.steps?.length) this.#showHope();
   }

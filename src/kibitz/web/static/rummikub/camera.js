@@ -141,6 +141,7 @@ export class Camera {
 
   /** @param {boolean} keep whether what was read is to stand */
   #close(keep) {
+    this.element.hidden = true; // first, so that the table can be scrolled to what is new
     if (keep) this.#keep();
     this.#photo = this.#correction = null;
     this.#task.cancel();

@@ -21,7 +21,7 @@ const MOST_LISTED = 5;
  * @param {(ply: number) => unknown} [goTo] shows the game after so many turns
  */
 export function drawReview(review, names, people, goTo) {
-  const element = h("div", { class: "stack" });
+  const element = h("div", { class: "stack rk-review" });
   const judged = [...names.keys()].filter((seat) => review.seats[seat]?.turns);
 
   /** @param {number} chosen whose decisions to list */

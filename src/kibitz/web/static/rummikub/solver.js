@@ -212,7 +212,8 @@ class Solver {
    */
   #photographed(zone, rows) {
     const entry = this.#entry;
-    const { layout } = entry.now;
+    const layout = this.#beforeTrial ?? entry.now.layout;
+    this.#beforeTrial = null;
     const seen =
       zone === "rack"
         ? { ...layout, rack: [claim(rows.flat(), layout.rack.flat())] }
@@ -222,6 +223,7 @@ class Solver {
       this.#following.noticeDraw();
       if (entry.now.cursor !== "drawn") entry.amend({ cursor: "none" });
     });
+    this.#surface.reveal();
   }
 
   /**

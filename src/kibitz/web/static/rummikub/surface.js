@@ -32,7 +32,7 @@ import { drawTile, spoken } from "./tiles.js";
 
 // With more tiles than this they are drawn shorter on a phone, and then smaller on a wide screen.
 const FULL = 20;
-const CROWD = { rack: 30, table: 50 };
+const CROWD = 30;
 const MARGIN = 10; // pixels around a row that is scrolled to
 
 export class Surface {
@@ -100,10 +100,12 @@ export class Surface {
     if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   }
 
-  /** Scroll the table, and never the page, to the cursor or else the marked tiles. */
+  /** Scroll the table, and never the page, to the cursor, a broken row or the marked tiles. */
   reveal() {
     const { table } = this.#zones;
-    const row = table.querySelector(".rk-cursor") ?? table.querySelector(".rk-row:has(.rk-marked)");
+    const row = [".rk-cursor", ".rk-broken", ".rk-row:has(.rk-marked)"]
+      .map((selector) => table.querySelector(selector))
+      .find(Boolean);
     if (!(row instanceof HTMLElement)) return;
     const lowest = row.offsetTop + row.offsetHeight + MARGIN - table.clientHeight;
     table.scrollTop = Math.min(Math.max(table.scrollTop, lowest), row.offsetTop - MARGIN);
@@ -123,7 +125,7 @@ export class Surface {
     const { layout, cover, cursor } = this.#scene;
     const [element, rows] = [this.#zones[zone], layout[zone]];
     element.classList.toggle("rk-full", rows.flat().length > FULL);
-    element.classList.toggle("rk-crowded", rows.flat().length > CROWD[zone]);
+    element.classList.toggle("rk-crowded", rows.flat().length > CROWD);
     // Tiles dropped on no row start a meld, or join the rack's loose ones.
     element.dataset.row = String(zone === "table" ? rows.length : 0);
     if (zone === "rack" && cover) return fill(element, cover);

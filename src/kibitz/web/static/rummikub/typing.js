@@ -8,7 +8,7 @@ import { written } from "./tiles.js";
 
 const HELP =
   "r7 is red 7; k black, b blue, o orange, j joker. Also red 1 2 3, r1-3, kor12, Q♠ or 10h. " +
-  "Commas part melds. Enter gives the advice.";
+  "Commas part melds. Enter gives the advice. A photo can be dropped or pasted anywhere.";
 
 export class Typing {
   #task;
