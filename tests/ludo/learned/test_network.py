@@ -10,7 +10,7 @@ from kibitz.core.native.jit import kernel
 from kibitz.ludo import Position, Rules, View, chances
 from kibitz.ludo.learned import network as net
 from kibitz.ludo.learned.evaluation import choose_move, evaluate_each_move, evaluate_view, roll_out
-from kibitz.ludo.learned.expectimax import CLOSE_CALL, PLAINLY_WORSE
+from kibitz.ludo.learned.expectimax import CLOSE_CALL
 from kibitz.ludo.learned.features import PLAYER
 from kibitz.ludo.learned.gradients import FIGURES_WEIGHT, WIN_WEIGHT, add_gradients
 from kibitz.ludo.learned.layers import (
@@ -167,20 +167,16 @@ def test_the_search_is_the_plain_recursion(preset):
 def test_a_close_call_is_settled_a_roll_deeper():
     rng, rules, overturned = random.Random(0), Rules.read("english,players=2,figures_each=2"), 0
     network = net.new_network(load_weights(rules))
-
-    def within(scores, margin):
-        return np.ptp(scores) < margin / 2 * max(scores) * (1 - max(scores))
-
     for _ in range(600):
         view = View(any_position(rng, rules), 0, (rng.randint(1, 5),))
         found, best = evaluate_each_move(view, network, 1)
         assert best == choose_move(view, network, 1)
         assert found[best].scores[0] == max(each.scores[0] for each in found)
-        glance, shallow, deep = (
+        shallow, deep = (
             [evaluate_view(view.after(move), network, depth).scores[0] for move in view.moves()]
-            for depth in (0, 1, 2)
+            for depth in (1, 2)
         )
-        if within(glance, PLAINLY_WORSE) and within(shallow, CLOSE_CALL):
+        if np.ptp(shallow) < CLOSE_CALL / 2 * max(shallow) * (1 - max(shallow)):
             assert deep[best] == pytest.approx(max(deep), abs=1e-6)
             overturned += shallow[best] < max(shallow)
     assert overturned

@@ -59,7 +59,7 @@ def choose(variant: Variant, seat: Seat, board: Board, turn: Turn, moves: Moves,
     mover, after, best, chosen = turn[0], seat.search.boards[0], -np.inf, 0
     if seat.style >= 0:
         set_epsilons(variant, seat.regrets, mover, seat.network)
-        return best_move(variant, seat.network, board, turn, seat.style, False, seat.search)
+        return best_move(variant, seat.network, board, turn, seat.style, seat.search)
     for index in range(len(moves)):
         copy(board, after)
         captured = make_move(variant, after, mover, moves[index])

@@ -59,20 +59,20 @@ def evaluate_view(view: View, network: Network, depth: int = 1) -> Evaluation:
     if view.mover is None:
         return Evaluation.final(view.position)
     search, turn = Search.new(), (view.mover, view.streak, 0, 0)
-    _search(view.rules.variant, network, array_of(view.position), turn, depth, True, search)
+    _search(view.rules.variant, network, array_of(view.position), turn, depth, search)
     return Evaluation.of(search.root_values[0], view.rules)
 
 
 def choose_move(view: View, network: Network, depth: int) -> int:
     """The index of the best of `view.moves()`."""
     board = array_of(view.position)
-    return _search(view.rules.variant, network, board, _turn(view), depth, False, Search.new())
+    return _search(view.rules.variant, network, board, _turn(view), depth, Search.new())
 
 
 def evaluate_each_move(view: View, network: Network, depth: int) -> tuple[list[Evaluation], int]:
     """What each of `view.moves()` leaves, and the index of the best."""
     search, board = Search.new(), array_of(view.position)
-    best = _search(view.rules.variant, network, board, _turn(view), depth, True, search)
+    best = _search(view.rules.variant, network, board, _turn(view), depth, search)
     return [
         Evaluation.final(then.position) if then.mover is None else Evaluation.of(values, view.rules)
         for then, values in zip(map(view.after, view.moves()), search.root_values, strict=False)
@@ -84,12 +84,10 @@ def _turn(view: View) -> Turn:
 
 
 @kernel(allocates=False)
-def _search(
-    variant: Any, network: Any, board: Any, turn: Turn, depth: int, every_move: bool, search: Any
-) -> int:
+def _search(variant: Any, network: Any, board: Any, turn: Turn, depth: int, search: Any) -> int:
     """Python's one way in, which is compiled once. A turn without dice is still to be rolled."""
     if turn[2]:
-        return best_move(variant, network, board, turn, depth, every_move, search)
+        return best_move(variant, network, board, turn, depth, search)
     look_ahead(variant, network, board, turn[0], turn[1], depth, search, search.root_values[0])
     return 0
 

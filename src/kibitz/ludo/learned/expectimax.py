@@ -3,9 +3,9 @@
 Every roll is tried, and each player answers it with the move that the value function likes best
 for them. Only that move is searched further, so a roll deeper costs up to 6 or 21 times as much.
 
-At the root, a move filter spends the time where the choice is in doubt, as backgammon programs
-do: moves that are plainly worse are not searched, and a close call is searched one roll deeper.
-With two dice there is no filter, since nearly every call is close.
+At the root, a close call is searched one roll deeper, as by the move filters of backgammon
+programs; but not with two dice, where nearly every call is close. Sparing the search of moves that
+the network alone finds plainly worse does not pay: it overlooks too much among blocks.
 """
 
 from typing import Annotated, Any
@@ -39,9 +39,7 @@ Integers = NDArray[np.int64]
 DEEPEST = 4  # rolls of look-ahead
 MOST_ROLLS = 21
 TRIAL, ROOT = DEEPEST + 1, DEEPEST + 2
-# The filter's margins, in log-odds. They are shared among a player's figures: with more of those,
-# moves differ less.
-PLAINLY_WORSE, CLOSE_CALL = 0.13, 0.03
+CLOSE_CALL = 0.024  # in log-odds, divided by a player's figures: with more, moves differ less
 
 
 class Search(Struct):
@@ -165,24 +163,11 @@ def look_ahead(
 
 
 @kernel(inline=True, allocates=False)
-def _best_of(scores: Floats, moves: int) -> int:
-    best = lowest(moves)
-    while moves:
-        best = lowest(moves) if scores[lowest(moves)] > scores[best] else best
-        moves &= moves - 1
+def _first_best(scores: Floats, count: int) -> int:
+    best = 0
+    for index in range(count):
+        best = index if scores[index] > scores[best] else best
     return best
-
-
-@kernel(inline=True, allocates=False)
-def _filter(variant: Variant, scores: Floats, moves: int, margin: float) -> int:
-    """Those of a set of moves that are within a margin of the best of them."""
-    best, kept = scores[_best_of(scores, moves)], 0
-    top = variant.figures if variant.scoring == BY_FIGURES else 1
-    least = best - margin / variant.figures * max(best * (1 - best / top), 0.0)
-    while moves:
-        kept |= (scores[lowest(moves)] >= least) << lowest(moves)
-        moves &= moves - 1
-    return kept
 
 
 @kernel(inner=True, allocates=False)
@@ -204,50 +189,31 @@ def _search_move(
 
 @kernel(inner=True, allocates=False)
 def best_move(
-    variant: Variant,
-    network: Network,
-    board: Board,
-    turn: Turn,
-    depth: int,
-    every_move: bool,
-    search: Search,
+    variant: Variant, network: Network, board: Board, turn: Turn, depth: int, search: Search
 ) -> int:
-    """The index of the best move of a roll.
+    """Write each move's `root_values`, or those of the pass, and return the index of the best."""
+    mover, streak, first, second = turn
+    count = legal_moves(variant, board, mover, streak, first, second, search.root_moves)
+    if count == 0:
+        count, search.root_moves[0] = 1, PASS
+    values, scores = search.root_values, search.root_values[:, SCORE, mover]
+    for index in range(count):
+        _search_move(variant, network, board, turn, index, depth, search)
+    best = _first_best(scores, count)
 
-    With `every_move` the choice is the same, and each move's `root_values` are written too.
-    """
-    count, best = evaluate_moves(variant, network, board, turn, search)
-    values, scores = search.root_values, search.root_values[:, SCORE, turn[0]]
+    top = variant.figures if variant.scoring == BY_FIGURES else 1
+    least, rivals = scores[best] * (1 - CLOSE_CALL / variant.figures * (1 - scores[best] / top)), 0
     for index in range(count):
-        search.root_moves[index] = search.moves[index]
-        copy(search.values[index], values[index])
-    if depth == 0:
+        rivals |= (index != best and scores[index] > least) << index
+    if not rivals or variant.dice == 2 or not 0 < depth < DEEPEST:
         return best
-    candidates = (1 << count) - 1
-    if variant.dice == 1:
-        candidates = _filter(variant, scores, candidates, PLAINLY_WORSE * depth)
-    if candidates == 1 << best and not every_move:
-        return best
-    for index in range(count):
-        if every_move or candidates >> index & 1:
-            _search_move(variant, network, board, turn, index, depth, search)
-    best = _best_of(scores, candidates)
-
-    close = _filter(variant, scores, candidates, CLOSE_CALL)
-    if close != 1 << best and variant.dice == 1 and depth < DEEPEST:
-        # Only the differences are taken from the deeper search, so that all values stay on a par.
-        copy(values[best], search.correction)
-        if _search_move(variant, network, board, turn, best, depth + 1, search):
-            blend(search.correction, 1.0, values[best], -1.0)
-            blend(values[best], 1.0, search.correction, 1.0)
-            for index in range(count):
-                is_rival = index != best and close >> index & 1
-                if is_rival and _search_move(
-                    variant, network, board, turn, index, depth + 1, search
-                ):
-                    blend(values[index], 1.0, search.correction, 1.0)
-            best = _best_of(scores, close)
-    for index in range(count):
-        if scores[index] > scores[best]:  # it was filtered out, and must not come first now
-            copy(values[best], values[index])
-    return best
+    # Only the differences are taken from the deeper search, so that all values stay on a par.
+    copy(values[best], search.correction)
+    if _search_move(variant, network, board, turn, best, depth + 1, search):
+        blend(search.correction, 1.0, values[best], -1.0)
+        blend(values[best], 1.0, search.correction, 1.0)
+        while rivals:
+            if _search_move(variant, network, board, turn, lowest(rivals), depth + 1, search):
+                blend(values[lowest(rivals)], 1.0, search.correction, 1.0)
+            rivals &= rivals - 1
+    return _first_best(scores, count)
