@@ -124,7 +124,7 @@ def _limited(scope: Scope, receive: Receive) -> Receive:
         limit = _body_limits.get(scope.get("endpoint"), LARGEST_BODY)
         stated = Headers(scope=scope).get("content-length", "")
         if received > limit or (stated.isdecimal() and int(stated) > limit):
-            raise HTTPException(413, f"this request may hold {limit / 2**20:.3g} MiB at most")
+            raise HTTPException(413, f"that is too large: send {limit / 2**20:.3g} MiB at most")
         return message
 
     return receive_within_limit
