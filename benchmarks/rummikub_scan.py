@@ -22,15 +22,15 @@ from PIL import Image
 from kibitz import KibitzError
 from kibitz.rummikub import Rules
 from kibitz.rummikub.rules.tiles import NAMES
-from kibitz.rummikub.vision.drawn.editions import INKS
-from kibitz.rummikub.vision.drawn.fonts import HELD_OUT, find_fonts
-from kibitz.rummikub.vision.drawn.scenes import draw_scene
-from kibitz.rummikub.vision.labelled import read_labelled
+from kibitz.rummikub.vision.dataset import read_labelled
+from kibitz.rummikub.vision.inference import read_picture
 from kibitz.rummikub.vision.marking import mark
 from kibitz.rummikub.vision.networks import SHIPPED, load_networks
 from kibitz.rummikub.vision.pictures import open_picture
-from kibitz.rummikub.vision.places import pairs
-from kibitz.rummikub.vision.reading import read_picture
+from kibitz.rummikub.vision.poses import pairs
+from kibitz.rummikub.vision.synthetic.editions import INKS
+from kibitz.rummikub.vision.synthetic.fonts import HELD_OUT, find_fonts
+from kibitz.rummikub.vision.synthetic.scenes import draw_scene
 
 # Each lies outside the ranges that training draws from.
 UNSEEN_INKS = (
@@ -57,12 +57,12 @@ def drawn(kind, fonts, inks, count):
         width = Random(seed).uniform(32, 60)
         size = (round(width * 18), round(width * 13.5 if kind == "table" else width * 9))
         scene = draw_scene(seed, kind, fonts, size, width, inks)
-        rows = [[(tile, place.corners) for tile, place in row] for row in scene.rows]
+        rows = [[(tile, pose.corners(0.4)) for tile, pose in row] for row in scene.rows]
         yield f"{kind}-{number}", scene.jpeg, "table" if kind == "table" else "rack", rows
 
 
 def score(case, weights, failures):
-    """A tile is found if the middle of its reading lies within its outline."""
+    """A tile is found if the numeral that was read lies within its outline."""
     title, photo, subject, rows = case
     truth = [tile for row in rows for tile in row]
     tally = Counter(photos=1, tiles=len(truth), rows=len(rows))
@@ -74,7 +74,10 @@ def score(case, weights, failures):
         return tally + Counter(refused=1)
     unfound, faults = list(truth), []
     for tile in read.tiles:
-        middle = [sum(axis) / 4 for axis in zip(*tile.corners, strict=True)]
+        left, right, _, foot = (complex(*corner) for corner in tile.corners)
+        middle = pairs(
+            [(left + right) / 2 + (foot - left) * abs((right - left) / (foot - left)) * 0.45]
+        )[0]
         true = next((t for t in unfound if Polygon(pairs(t[1])).contains_point(middle)), None)
         verdict = "extra" if not true else "right" if NAMES[true[0]] == tile.tile else "misnamed"
         tally.update([verdict] + [f"{verdict} flagged"] * tile.doubtful)
@@ -144,7 +147,7 @@ def main():
     fonts = find_fonts(HELD_OUT, options.fonts)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         print(pool.submit(timed, large_photo(fonts), options.weights).result())
-    for part in ("valid", "train") if options.weights != SHIPPED else ("valid",):
+    for part in "valid", "train":
         report(f"Real photos, {part}/", real(options.photos, part), options, has_rows=False)
     for title, inks in ("typefaces", INKS), ("typefaces and inks", UNSEEN_INKS):
         for kind in "table", "rack":

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kibitz import rummikub
-from kibitz.rummikub.vision.drawn.scenes import draw_plainly
+from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 
 TABLE = [["r6", "r7", "r8"], ["k11", "b11", "o11"]]
 

@@ -3,7 +3,7 @@
 import base64
 import io
 
-from kibitz.rummikub.vision.drawn.scenes import draw_plainly
+from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 from tests.web.rummikub_page import button, expect, key, middle, press, visit
 
 SEND = """([target, type, photo]) => {

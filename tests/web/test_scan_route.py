@@ -4,7 +4,7 @@ import io
 import pytest
 from PIL import Image
 
-from kibitz.rummikub.vision.drawn.scenes import draw_plainly
+from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 
 TABLE = [["r7", "r8", "j"], ["k2", "b5"]]
 

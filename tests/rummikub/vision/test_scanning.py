@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,11 @@ from PIL import Image, ImageFilter
 
 from kibitz import KibitzError
 from kibitz.rummikub import Position
-from kibitz.rummikub.vision.drawn.paint import SYMBOLS
-from kibitz.rummikub.vision.drawn.scenes import draw_plainly
+from kibitz.rummikub.rules.tiles import NAMES
 from kibitz.rummikub.vision.networks import SHIPPED
 from kibitz.rummikub.vision.scanning import scan
+from kibitz.rummikub.vision.synthetic.paint import SYMBOLS
+from kibitz.rummikub.vision.synthetic.scenes import draw_plainly, draw_scene
 
 UNSEEN_FONTS = [SYMBOLS.with_name("STIXGeneralBol.ttf"), SYMBOLS.with_name("cmss10.ttf")]
 TABLE = [["r6", "r7", "r8", "r9"], ["k11", "j", "o11"], ["b1", "b2", "b3"]]
@@ -28,6 +30,25 @@ def jpeg(image):
 def photo(tmp_path):
     draw_plainly(TABLE).save(tmp_path / "table.jpg")
     return tmp_path / "table.jpg"
+
+
+@pytest.mark.parametrize("degrees", [0, 35, 90, 180, 250])
+def test_a_table_is_read_at_any_angle(degrees):
+    read = scan(jpeg(draw_plainly(TABLE).rotate(degrees, Image.Resampling.BICUBIC, expand=True)))
+    assert sorted(read.rows) == sorted(TABLE)
+    assert not read.warnings
+
+
+@pytest.mark.parametrize("kind", ["table", "rack"])
+def test_scenes_in_typefaces_that_were_never_trained_on(kind):
+    right = total = found = 0
+    for seed in range(6):
+        scene = draw_scene(seed, kind, UNSEEN_FONTS, (640, 480), 44)
+        true = Counter(NAMES[tile] for tile, _ in scene.tiles)
+        read = Counter(tile.tile for tile in scan(scene.jpeg, kind).tiles)
+        right += (true & read).total()
+        total, found = total + true.total(), found + read.total()
+    assert right >= 0.95 * max(total, found) > 50
 
 
 def test_a_tile_that_fills_a_large_photo_is_marked_in_the_photos_pixels():
@@ -48,6 +69,12 @@ def test_a_wrong_meld_is_flagged_and_never_mended():
 def test_too_many_of_a_tile_and_tiles_that_have_gone_are_told(photo):
     assert "Too many copies of 'k5'" in scan(jpeg(draw_plainly([["k5"] * 3])), "rack").warnings[0]
     assert scan(photo, previous="r6-9, b1-4").missing == ("b4",)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_clutter_is_no_table(seed):
+    with pytest.raises(KibitzError, match="no tiles"):
+        scan(draw_scene(seed, "empty", UNSEEN_FONTS, (480, 360), 40).jpeg)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (200, 200)])

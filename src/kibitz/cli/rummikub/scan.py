@@ -93,7 +93,7 @@ def train_scan(
     fonts: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where to look for the typefaces.")
     ] = Path("/usr/share/fonts"),
-    rounds: Annotated[int, typer.Option(metavar="N", help="How long to train.")] = 16,
+    epochs: Annotated[int, typer.Option(metavar="N", help="How long to train.")] = 16,
     seed: options.Seed = 0,
 ) -> None:
     """Train the networks of `scan` anew, or go on with a run that was stopped."""
@@ -102,7 +102,7 @@ def train_scan(
             "training needs PyTorch and onnx; in a checkout of Kibitz, "
             "run: python -m pip install --group train"
         )
-    from kibitz.rummikub.vision.training.course import train
+    from kibitz.rummikub.vision.training.pipeline import train
 
-    train(photos, fonts, out, seed, rounds)
-    output.show(f"Saved finder.onnx and namer.onnx in {out}")
+    train(photos, fonts, out, seed, epochs)
+    output.show(f"Saved detector.onnx and classifier.onnx in {out}")

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.files.storage import check_writable, replacing
-from kibitz.rummikub.vision.places import pairs
+from kibitz.rummikub.vision.poses import pairs
 from kibitz.rummikub.vision.scans import Scan
 
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
@@ -23,7 +23,8 @@ def mark(scan: Scan) -> Image.Image:
         colour = DOUBTFUL if tile.doubtful else NO_MELD if tile.row in scan.not_melds else SURE
         outline = pairs([middle + (corner - middle) * 0.94 for corner in corners])
         draw.line([*outline, *outline[:2]], colour, max(1, round(width / 22)), "curve")
-        foot = pairs([middle + (corners[3] - corners[0]) * 0.26])[0]
+        down = corners[3] - corners[0]
+        foot = pairs([middle + down * (min(1, 1.05 * width / abs(down)) - 0.5)])[0]
         font = ImageFont.load_default(max(9, round(width * 0.32)))
         label = tile.tile + "?" * tile.doubtful
         left, top, right, bottom = draw.textbbox(foot, label, font, "mm")

@@ -1,9 +1,9 @@
 """The two networks: what goes in, what comes out, and running them.
 
-The finder looks at each level of a pyramid, and marks the numerals of tiles that are about
+The detector looks at each level of a pyramid, and marks the numerals of tiles that are about
 `FOUND_WIDTHS` pixels wide there. It tells a tile's axis, but not which end is up.
-The namer looks at one upright crop. It says whether that is a tile and which way up, its rank and
-colour, and exactly where it lies, so that a second crop can be better than the first.
+The classifier looks at one upright crop. It says whether that is a tile and which way up, its rank
+and colour, and exactly where it lies, so that a second crop can be better than the first.
 """
 
 import cmath
@@ -18,35 +18,35 @@ from numpy.typing import NDArray
 
 from kibitz.core.runtime.machine import cores
 from kibitz.rummikub.rules.tiles import RANKS
-from kibitz.rummikub.vision.places import Place, Pyramid, upright
+from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
 
 Floats = NDArray[np.float32]
 
 SHIPPED = Path(__file__).with_name("weights")
 
-CELL = 8  # pixels to one output of the finder
+CELL = 8  # pixels to one output of the detector
 FOUND_WIDTHS = 15, 44
 TYPICAL_WIDTH = 26
 
 CROP_PIXELS = 48
 CROP_SPAN = 1.7  # tile widths
-# The namer's outputs. A crop's stance is the quarter turns that would set it upright, or NO_TILE.
-STANCE, RANK, COLOUR, PLACE = slice(0, 5), slice(5, 19), slice(19, 23), slice(23, 29)
+# The classifier's outputs. An orientation is the quarter turns to set a crop upright, or NO_TILE.
+ORIENTATION, RANK, COLOUR, POSE = slice(0, 5), slice(5, 19), slice(19, 23), slice(23, 29)
 NO_TILE = 4
 JOKER_RANK = RANKS
-PLACE_SCALE = 5  # brings corrections to about the size of the other outputs
+POSE_SCALE = 5  # brings corrections to about the size of the other outputs
 
 
-class Naming(NamedTuple):
-    """What the namer makes of some crops: each array has a row of chances for each."""
+class Classified(NamedTuple):
+    """What the classifier makes of some crops: each array has a row of chances for each."""
 
-    stances: Floats
+    orientations: Floats
     ranks: Floats
     colours: Floats
-    places: list[Place]
+    poses: list[Pose]
 
 
-def finder_input(pixels: NDArray[np.uint8]) -> Floats:
+def detector_input(pixels: NDArray[np.uint8]) -> Floats:
     """From pictures by row, column and channel."""
     return np.subtract(pixels / np.float32(64), 2, dtype=np.float32).transpose(0, 3, 1, 2)
 
@@ -60,12 +60,12 @@ def whitened(crops: NDArray[Any]) -> Floats:
     return shares
 
 
-def namer_input(crops: NDArray[Any]) -> Floats:
+def classifier_input(crops: NDArray[Any]) -> Floats:
     return (whitened(crops) * 3 - 2.2).transpose(0, 3, 1, 2)
 
 
-def crops_at(pyramid: Pyramid, places: Sequence[Place]) -> NDArray[np.uint8]:
-    return np.stack([np.asarray(pyramid.crop(place, CROP_SPAN, CROP_PIXELS)) for place in places])
+def crops_at(pyramid: Pyramid, poses: Sequence[Pose]) -> NDArray[np.uint8]:
+    return np.stack([np.asarray(pyramid.crop(pose, CROP_SPAN, CROP_PIXELS)) for pose in poses])
 
 
 class Networks:
@@ -76,31 +76,35 @@ class Networks:
         options.intra_op_num_threads = min(cores(), 4)
         options.enable_cpu_mem_arena = False  # a server should not keep a photo's worth of memory
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._finder, self._namer = (
+        self._detector, self._classifier = (
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
-            for name in ("finder.onnx", "namer.onnx")
+            for name in ("detector.onnx", "classifier.onnx")
         )
 
-    def find(self, pixels: NDArray[np.uint8], least: float) -> list[tuple[float, Place]]:
-        """Each cell's guess at a numeral near it, with its chance, if that is at least `least`."""
-        cells = self._finder.run(None, {"pictures": finder_input(pixels[None])})[0][0]
-        guesses = []
+    def detect(self, pixels: NDArray[np.uint8], least: float) -> list[tuple[float, Pose]]:
+        """The numeral near each cell, with its chance, if that is at least `least`."""
+        cells = self._detector.run(None, {"pictures": detector_input(pixels[None])})[0][0]
+        proposals = []
         for row, column in np.argwhere(cells[0] > math.log(least / (1 - least))).tolist():
             odds, x, y, size, cos, sin = cells[:, row, column].tolist()
             centre = complex(column + 0.5 + x, row + 0.5 + y) * CELL
             across = cmath.rect(TYPICAL_WIDTH * math.exp(size), math.atan2(sin, cos) / 2)
-            guesses.append((1 / (1 + math.exp(-odds)), upright(centre, across)))
-        return guesses
+            proposals.append((1 / (1 + math.exp(-odds)), upright(centre, across)))
+        return proposals
 
-    def name(self, pyramid: Pyramid, places: Sequence[Place]) -> Naming:
-        outputs = self._namer.run(None, {"pictures": namer_input(crops_at(pyramid, places))})[0]
-        corrections = np.ascontiguousarray(outputs[:, PLACE]).view(np.complex64) / PLACE_SCALE
+    def classify(self, pyramid: Pyramid, poses: Sequence[Pose]) -> Classified:
+        outputs = self._classifier.run(
+            None, {"pictures": classifier_input(crops_at(pyramid, poses))}
+        )[0]
+        corrections = np.ascontiguousarray(outputs[:, POSE]).view(np.complex64) / POSE_SCALE
         better = [
-            place.outer(Place(*(correction + upright(0, 1)).tolist()))
-            for place, correction in zip(places, corrections, strict=True)
+            pose.outer(Pose(*(correction + upright(0, 1)).tolist()))
+            for pose, correction in zip(poses, corrections, strict=True)
         ]
-        stances, ranks, colours = (_softmax(outputs[:, part]) for part in (STANCE, RANK, COLOUR))
-        return Naming(stances, ranks, colours, better)
+        orientations, ranks, colours = (
+            _softmax(outputs[:, part]) for part in (ORIENTATION, RANK, COLOUR)
+        )
+        return Classified(orientations, ranks, colours, better)
 
 
 @cache

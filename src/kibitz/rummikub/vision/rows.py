@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 
-from kibitz.rummikub.vision.places import BOTTOM, TOP, Place
+from kibitz.rummikub.vision.poses import BOTTOM, TOP, Pose
 
 # In tile widths.
 PARTING_GAP = 0.42  # as likely to part two rows as to lie within one
@@ -17,16 +17,16 @@ TOUCHING = 3.5  # the log-odds against it, at most: melds do get pushed together
 Cost = Callable[[list[int]], float]
 
 
-def find_rows(places: Sequence[Place], cost: Cost = lambda row: 0) -> list[list[int]]:
+def find_rows(poses: Sequence[Pose], cost: Cost = lambda row: 0) -> list[list[int]]:
     """Rows from the top of the picture down, each from left to right as its tiles stand.
 
     A row's `cost`, in log-odds against it, settles the gaps that could be read either way.
     """
-    rows = [row for line in _lines(places) for row in _parted(line, places, cost)]
-    return _reading_order([_left_to_right(row, places) for row in rows], places)
+    rows = [row for line in _lines(poses) for row in _parted(line, poses, cost)]
+    return _reading_order([_left_to_right(row, poses) for row in rows], poses)
 
 
-def gap(a: Place, b: Place) -> float:
+def gap(a: Pose, b: Pose) -> float:
     """The space between two tiles, and more if they are out of line; infinite if not beside."""
     turn = b.across / a.across
     there, back = a.locate(b.centre), b.locate(a.centre)
@@ -42,13 +42,13 @@ def gap(a: Place, b: Place) -> float:
     return along - 1 + max(0, out_of_line - 0.2) + max(0, askew - 0.2)
 
 
-def _lines(places: Sequence[Place]) -> list[list[int]]:
+def _lines(poses: Sequence[Pose]) -> list[list[int]]:
     """Chains of tiles that might be rows. The closest pairs join first, one to a side."""
-    gaps = [(gap(places[a], places[b]), a, b) for a, b in combinations(range(len(places)), 2)]
-    lines = {index: [index] for index in range(len(places))}
+    gaps = [(gap(poses[a], poses[b]), a, b) for a, b in combinations(range(len(poses)), 2)]
+    lines = {index: [index] for index in range(len(poses))}
     taken: set[tuple[int, bool]] = set()
     for _, a, b in sorted(pair for pair in gaps if pair[0] < WIDEST_GAP):
-        sides = {(i, places[i].locate(places[j].centre).real > 0) for i, j in ((a, b), (b, a))}
+        sides = {(i, poses[i].locate(poses[j].centre).real > 0) for i, j in ((a, b), (b, a))}
         if lines[a] is not lines[b] and not sides & taken:
             taken |= sides
             joined = lines[a][:: 1 if lines[a][-1] == a else -1]
@@ -57,9 +57,9 @@ def _lines(places: Sequence[Place]) -> list[list[int]]:
     return [line for index, line in lines.items() if line[0] == index]
 
 
-def _parted(line: list[int], places: Sequence[Place], cost: Cost) -> list[list[int]]:
+def _parted(line: list[int], poses: Sequence[Pose], cost: Cost) -> list[list[int]]:
     """The likeliest way to cut a line into rows."""
-    gaps = (gap(places[a], places[b]) for a, b in pairwise(line))
+    gaps = (gap(poses[a], poses[b]) for a, b in pairwise(line))
     cuts = [0, *(min(TOUCHING, (PARTING_GAP - width) * SURENESS) for width in gaps)]
     best: list[tuple[float, list[list[int]]]] = [(0, [])]
     for end in range(1, len(line) + 1):
@@ -71,19 +71,19 @@ def _parted(line: list[int], places: Sequence[Place], cost: Cost) -> list[list[i
     return best[-1][1]
 
 
-def _left_to_right(row: list[int], places: Sequence[Place]) -> list[int]:
-    span = places[row[-1]].centre - places[row[0]].centre
-    votes = sum(math.copysign(1, (span / places[index].across).real) for index in row)
+def _left_to_right(row: list[int], poses: Sequence[Pose]) -> list[int]:
+    span = poses[row[-1]].centre - poses[row[0]].centre
+    votes = sum(math.copysign(1, (span / poses[index].across).real) for index in row)
     return row if (votes or span.real) >= 0 else row[::-1]
 
 
-def _reading_order(rows: list[list[int]], places: Sequence[Place]) -> list[list[int]]:
+def _reading_order(rows: list[list[int]], poses: Sequence[Pose]) -> list[list[int]]:
     def middle(row: list[int]) -> complex:
-        return (places[row[0]].centre + places[row[-1]].centre) / 2
+        return (poses[row[0]].centre + poses[row[-1]].centre) / 2
 
     keyed, band = [], -math.inf
     for row in sorted(rows, key=lambda row: middle(row).imag):
-        if middle(row).imag > band + 0.6 * abs(places[row[0]].down):
+        if middle(row).imag > band + 0.6 * abs(poses[row[0]].down):
             band = middle(row).imag
         keyed.append((band, middle(row).real, row))
     return [row for _, _, row in sorted(keyed)]

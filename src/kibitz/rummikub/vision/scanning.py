@@ -21,9 +21,9 @@ def scan(
     The `subject` is a `table`, whose rows are probably melds, or a `rack`. `previous` is the table
     as it was a turn ago. A photo that cannot be read raises a `KibitzError` that says what to do.
     """
+    from kibitz.rummikub.vision.inference import read_picture
     from kibitz.rummikub.vision.networks import load_networks
     from kibitz.rummikub.vision.pictures import open_picture
-    from kibitz.rummikub.vision.reading import read_picture
 
     subject = cast(Subject, pick("subject", subject, get_args(Subject)))
     rules = PRESETS.parse(rules)

@@ -1,1 +1,1 @@
-"""Trains the finder and the namer. It needs the `train` dependency group."""
+"""Trains the detector and the classifier. It needs the `train` dependency group."""

@@ -4,11 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kibitz.rummikub.vision.networks import COLOUR, PLACE, RANK, STANCE
-from kibitz.rummikub.vision.training.examples import UNKNOWN
+from kibitz.rummikub.vision.networks import COLOUR, ORIENTATION, POSE, RANK
+from kibitz.rummikub.vision.training.samples import UNKNOWN
 
 
-def finder() -> nn.Module:
+def detector() -> nn.Module:
     head = nn.Conv2d(64, 6, 1)
     nn.init.constant_(head.bias[:1], -3)  # most cells hold no numeral
     return nn.Sequential(
@@ -24,7 +24,7 @@ def finder() -> nn.Module:
     )
 
 
-def namer() -> nn.Module:
+def classifier() -> nn.Module:
     return nn.Sequential(
         *_layer(3, 24, halve=True),
         *_layer(24, 48, halve=True),
@@ -36,11 +36,11 @@ def namer() -> nn.Module:
         nn.Linear(128 * 3 * 3, 192, bias=False),
         nn.BatchNorm1d(192),
         nn.ReLU(),
-        nn.Linear(192, PLACE.stop),
+        nn.Linear(192, POSE.stop),
     )
 
 
-def finder_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+def detector_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     scored, near = targets[:, 0] != UNKNOWN, targets[:, 0] == 1
     found = functional.binary_cross_entropy_with_logits(
         outputs[:, 0][scored], targets[:, 0][scored], reduction="sum"
@@ -50,17 +50,15 @@ def finder_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     return (found + (errors * weights).sum(1)[near].sum()) / near.sum().clamp(min=50)
 
 
-def namer_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+def classifier_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     named = sum(
         functional.cross_entropy(
             outputs[:, part], targets[:, column].long(), ignore_index=UNKNOWN, label_smoothing=0.005
         )
-        for column, part in enumerate((STANCE, RANK, COLOUR))
+        for column, part in enumerate((ORIENTATION, RANK, COLOUR))
     )
     upright = targets[:, 0] == 0
-    return named + functional.smooth_l1_loss(
-        outputs[upright, PLACE], targets[upright, 3:], beta=0.2
-    )
+    return named + functional.smooth_l1_loss(outputs[upright, POSE], targets[upright, 3:], beta=0.2)
 
 
 def _layer(inputs: int, outputs: int, halve: bool = False) -> list[nn.Module]:

@@ -1,13 +1,13 @@
-"""Real photos as scenes. Their labels outline each tile, and training needs its numeral's place."""
+"""Real photos as scenes. Their labels outline each tile, and training needs its numeral's pose."""
 
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from kibitz.rummikub.vision.drawn.scenes import Scene
-from kibitz.rummikub.vision.labelled import read_labelled
-from kibitz.rummikub.vision.places import Place, Pyramid, upright
+from kibitz.rummikub.vision.dataset import read_labelled
+from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
+from kibitz.rummikub.vision.synthetic.scenes import Scene
 
 SIDES = 0.94  # an outline takes in the tile's sides, so its face is this much of it
 PIXELS = 32
@@ -23,7 +23,7 @@ def real_scenes(folder: Path) -> list[Scene]:
     return scenes
 
 
-def _rectangle(outline: list[complex]) -> Place:
+def _rectangle(outline: list[complex]) -> Pose:
     """The smallest around an outline: its middle, its short side, and its long side."""
     turns = np.exp(1j * np.radians(np.arange(180)))
     points = np.outer(1 / turns, outline)
@@ -31,10 +31,10 @@ def _rectangle(outline: list[complex]) -> Place:
     best = np.argmin(np.where(wide <= tall, wide * tall, np.inf))
     middle = complex(points[best].real.min(), points[best].imag.min())
     middle += complex(wide[best], tall[best]) / 2
-    return Place(*(complex(part * turns[best]) for part in (middle, wide[best], tall[best] * 1j)))
+    return Pose(*(complex(part * turns[best]) for part in (middle, wide[best], tall[best] * 1j)))
 
 
-def _numeral(pyramid: Pyramid, tile: Place) -> Place:
+def _numeral(pyramid: Pyramid, tile: Pose) -> Pose:
     """The middle of the ink, with the tile's top at the end that the ink is nearer."""
     span = 0.76
     darkest = np.asarray(pyramid.crop(tile, span, PIXELS)).min(axis=2).astype(float)

@@ -1,6 +1,5 @@
-"""One network's training, a round at a time, from its checkpoint and back to it."""
+"""One network's training, an epoch at a time, from its checkpoint and back to it."""
 
-import pickle
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -11,9 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from kibitz.core.files.storage import replacing
-from kibitz.rummikub.vision.drawn.scenes import Scene
 from kibitz.rummikub.vision.networks import CROP_PIXELS, Floats
-from kibitz.rummikub.vision.training import examples, models
+from kibitz.rummikub.vision.synthetic.scenes import Scene
+from kibitz.rummikub.vision.training import models, samples
+from kibitz.rummikub.vision.training.shards import load_shard
 
 WARM_UP = 60  # steps
 MUON_RATE = 0.012
@@ -22,23 +22,36 @@ MOMENTUM = 0.9
 WEIGHT_DECAY = 0.03
 
 
-class Subject(NamedTuple):
+class Network(NamedTuple):
     model: Callable[[], nn.Module]
     batch: Callable[[Random, list[Scene]], tuple[Floats, Floats]]
     loss: Callable[[Tensor, Tensor], Tensor]
     scenes_per_step: int
     free_axes: dict[int, str]
+    salt: str  # gives its batches chance of their own; another would not give the shipped weights
 
 
-SUBJECTS = {
-    "finder": Subject(
-        models.finder, examples.finder_batch, models.finder_loss, 28, {2: "rows", 3: "columns"}
+NETWORKS = {
+    "detector": Network(
+        models.detector,
+        samples.detector_batch,
+        models.detector_loss,
+        28,
+        {2: "rows", 3: "columns"},
+        "finder",
     ),
-    "namer": Subject(models.namer, examples.namer_batch, models.namer_loss, 20, {0: "crops"}),
+    "classifier": Network(
+        models.classifier,
+        samples.classifier_batch,
+        models.classifier_loss,
+        20,
+        {0: "crops"},
+        "namer",
+    ),
 }
 
 
-class Round(NamedTuple):
+class Epoch(NamedTuple):
     folder: Path
     seed: int
     number: int
@@ -47,42 +60,42 @@ class Round(NamedTuple):
     real_share: float  # of the scenes shown
 
 
-def practise(round_: Round, name: str) -> float | None:
-    """The mean loss, or None if the checkpoint has had this round already."""
+def train_epoch(epoch: Epoch, name: str) -> float | None:
+    """The mean loss, or None if the checkpoint has had this epoch already."""
     torch.set_num_threads(1)
-    torch.manual_seed(round_.seed)
-    subject, checkpoint = SUBJECTS[name], round_.folder / f"{name}.pt"
-    model = subject.model().to(memory_format=torch.channels_last)
+    torch.manual_seed(epoch.seed)
+    network, checkpoint = NETWORKS[name], epoch.folder / f"{name}.pt"
+    model = network.model().to(memory_format=torch.channels_last)
     inner = [weights for weights in model.parameters() if weights.ndim > 1][1:-1]
     rest = [weights for weights in model.parameters() if all(weights is not w for w in inner)]
     adam = torch.optim.Adam(rest)
     momenta = [torch.zeros_like(weights) for weights in inner]
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        if saved["round"] >= round_.number:
+        saved = torch.load(checkpoint, weights_only=True)
+        if saved["epoch"] >= epoch.number:
             return None
         model.load_state_dict(saved["model"])
         adam.load_state_dict(saved["adam"])
         momenta = saved["momenta"]
 
     drawn = [
-        scene for path in sorted(round_.folder.glob("drawn-*.pickle")) for scene in _load(path)
+        scene for path in sorted(epoch.folder.glob("drawn-*.zip")) for scene in load_shard(path)
     ]
-    real = _load(round_.folder / "real.pickle") if round_.real_share else []
+    real = load_shard(epoch.folder / "real.zip") if epoch.real_share else []
     real = [scene for scene in real for _ in range(1 + len(scene.rows) // 6)]
-    rng, total = Random(f"{round_.seed} {name} {round_.number}"), 0.0
-    for step in range(round_.steps):
+    rng, total = Random(f"{epoch.seed} {network.salt} {epoch.number}"), 0.0
+    for step in range(epoch.steps):
         scenes = [
-            rng.choice(real if rng.random() < round_.real_share else drawn)
-            for _ in range(subject.scenes_per_step)
+            rng.choice(real if rng.random() < epoch.real_share else drawn)
+            for _ in range(network.scenes_per_step)
         ]
-        inputs, targets = map(torch.from_numpy, subject.batch(rng, scenes))
-        loss = subject.loss(model(inputs), targets)
+        inputs, targets = map(torch.from_numpy, network.batch(rng, scenes))
+        loss = network.loss(model(inputs), targets)
         model.zero_grad()
         loss.backward()
-        first, last = round_.rates
-        rate = first + (last - first) * step / round_.steps
-        rate *= min(1, (round_.number * round_.steps + step + 1) / WARM_UP)
+        first, last = epoch.rates
+        rate = first + (last - first) * step / epoch.steps
+        rate *= min(1, (epoch.number * epoch.steps + step + 1) / WARM_UP)
         adam.param_groups[0]["lr"] = ADAM_RATE * rate
         adam.step()
         _muon_step(inner, momenta, MUON_RATE * rate)
@@ -90,15 +103,15 @@ def practise(round_: Round, name: str) -> float | None:
 
     state = {"model": model.state_dict(), "adam": adam.state_dict(), "momenta": momenta}
     with replacing(checkpoint) as file:
-        torch.save({"round": round_.number, **state}, file)
-    return total / round_.steps
+        torch.save({"epoch": epoch.number, **state}, file)
+    return total / epoch.steps
 
 
 def export(folder: Path, out: Path) -> None:
     """Write the checkpoints' networks as ONNX."""
-    for name, subject in SUBJECTS.items():
-        model = subject.model().eval()
-        model.load_state_dict(torch.load(folder / f"{name}.pt")["model"])
+    for name, network in NETWORKS.items():
+        model = network.model().eval()
+        model.load_state_dict(torch.load(folder / f"{name}.pt", weights_only=True)["model"])
         with replacing(out / f"{name}.onnx") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # the new exporter needs onnxscript
             torch.onnx.export(
@@ -106,15 +119,10 @@ def export(folder: Path, out: Path) -> None:
                 (torch.zeros(1, 3, CROP_PIXELS, CROP_PIXELS),),
                 file,
                 input_names=["pictures"],
-                dynamic_axes={"pictures": subject.free_axes},
+                dynamic_axes={"pictures": network.free_axes},
                 opset_version=17,
                 dynamo=False,
             )
-
-
-def _load(path: Path) -> list[Scene]:
-    scenes: list[Scene] = pickle.loads(path.read_bytes())
-    return scenes
 
 
 def _muon_step(layers: list[Tensor], momenta: list[Tensor], rate: float) -> None:

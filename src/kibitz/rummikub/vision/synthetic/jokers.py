@@ -6,8 +6,8 @@ from random import Random
 
 from PIL import Image, ImageDraw
 
-from kibitz.rummikub.vision.drawn.paint import SYMBOLS, lettering
-from kibitz.rummikub.vision.places import pairs
+from kibitz.rummikub.vision.poses import pairs
+from kibitz.rummikub.vision.synthetic.paint import SYMBOLS, lettering
 
 SIDE = 160
 READY_MADE = "☺☻😀😁😃😄😉😊😋😎😏😈😺☼♛"

@@ -3,7 +3,7 @@ import pytest
 
 from kibitz.rummikub import Rules
 from kibitz.rummikub.rules.tiles import KINDS, NAMES
-from kibitz.rummikub.vision.settling import no_meld_cost, normalised, settle
+from kibitz.rummikub.vision.decoding import decode, no_meld_cost, normalised
 
 
 def looks(text):
@@ -17,7 +17,7 @@ def looks(text):
 
 def settled(text, meld=True, previous="", **rules):
     seen, before = looks(text), [NAMES.index(name) for name in previous.split()]
-    chances = settle(seen, [range(len(seen))] if meld else [], Rules(**rules), before)
+    chances = decode(seen, [range(len(seen))] if meld else [], Rules(**rules), before)
     return " ".join(NAMES[tile] for tile in chances.argmax(axis=1))
 
 

@@ -24,7 +24,7 @@ ONE_TOO_MANY = 0.1
 JOKER_FITS = 0.3  # a joker fits anywhere, but is rare
 
 
-def settle(
+def decode(
     seen: Chances, melds: Sequence[Sequence[int]], rules: Rules, previous: Sequence[Tile]
 ) -> Chances:
     """The chances of each name, given that the rows of `melds` are probably melds."""

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank
-from kibitz.rummikub.vision.drawn.jokers import joker
-from kibitz.rummikub.vision.drawn.paint import (
+from kibitz.rummikub.vision.synthetic.jokers import joker
+from kibitz.rummikub.vision.synthetic.paint import (
     SYMBOLS,
     Colour,
     Range,

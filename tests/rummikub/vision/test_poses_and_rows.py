@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from kibitz.rummikub.vision.drawn.paint import SYMBOLS
-from kibitz.rummikub.vision.drawn.scenes import draw_scene
-from kibitz.rummikub.vision.places import Place, Pyramid, upright
+from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
 from kibitz.rummikub.vision.rows import find_rows
+from kibitz.rummikub.vision.synthetic.paint import SYMBOLS
+from kibitz.rummikub.vision.synthetic.scenes import draw_scene
 
 
 def line(*lefts, turn=1, level=0):
@@ -16,8 +16,8 @@ def line(*lefts, turn=1, level=0):
 
 
 def test_inner_undoes_outer():
-    frame, place = Place(5 + 7j, 3 + 1j, -1 + 2j), Place(0.2 - 1j, 0.9 + 0.1j, 1.2j)
-    assert frame.inner(frame.outer(place)) == pytest.approx(place)
+    frame, pose = Pose(5 + 7j, 3 + 1j, -1 + 2j), Pose(0.2 - 1j, 0.9 + 0.1j, 1.2j)
+    assert frame.inner(frame.outer(pose)) == pytest.approx(pose)
 
 
 @pytest.mark.parametrize("width", [20, 100, 300])
@@ -30,13 +30,13 @@ def test_a_crop_is_upright_at_any_size(width):
 
 @pytest.mark.parametrize("degrees", range(0, 360, 45))
 def test_a_row_reads_as_its_tiles_stand(degrees):
-    places = line(2, 0, 1.1, 4, 5, turn=cmath.rect(1, np.radians(degrees)))
-    assert sorted(find_rows(places)) == [[1, 2, 0], [3, 4]]
+    poses = line(2, 0, 1.1, 4, 5, turn=cmath.rect(1, np.radians(degrees)))
+    assert sorted(find_rows(poses)) == [[1, 2, 0], [3, 4]]
 
 
 def test_rows_go_down_the_picture_and_tiers_stay_apart():
-    places = line(0, 1, level=0.8) + line(4, 5) + line(0.3, 1.3, level=0.05)
-    assert find_rows(places) == [[4, 5], [2, 3], [0, 1]]
+    poses = line(0, 1, level=0.8) + line(4, 5) + line(0.3, 1.3, level=0.05)
+    assert find_rows(poses) == [[4, 5], [2, 3], [0, 1]]
 
 
 def test_a_tile_that_is_upside_down_stays_in_its_row():
@@ -55,10 +55,10 @@ def test_the_cost_of_a_row_settles_only_the_gaps_in_doubt():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_true_places_of_a_rack_give_its_rows(seed):
+def test_the_true_poses_of_a_rack_give_its_rows(seed):
     scene = draw_scene(seed, "rack", [SYMBOLS], (400, 200), 24)
-    places = [place for _, place in scene.tiles]
-    Random(seed).shuffle(places)
-    found = {tuple(places[index] for index in row) for row in find_rows(places)}
+    poses = [pose for _, pose in scene.tiles]
+    Random(seed).shuffle(poses)
+    found = {tuple(poses[index] for index in row) for row in find_rows(poses)}
     assert found
-    assert found == {tuple(place for _, place in row) for row in scene.rows}
+    assert found == {tuple(pose for _, pose in row) for row in scene.rows}

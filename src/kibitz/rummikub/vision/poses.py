@@ -9,7 +9,7 @@ TOP = -0.5
 BOTTOM = 0.88
 
 
-class Place(NamedTuple):
+class Pose(NamedTuple):
     """The middle of a numeral, and a step of one tile's width to its right and towards its foot.
 
     Seen at a slant, the two steps differ in length and are not at right angles.
@@ -30,36 +30,35 @@ class Place(NamedTuple):
     def locate(self, point: complex) -> complex:
         """The inverse of `at`.
 
-        >>> Place(10 + 10j, 2j, -2).locate(10 + 14j)
+        >>> Pose(10 + 10j, 2j, -2).locate(10 + 14j)
         (2+0j)
         """
         offset, area = point - self.centre, _cross(self.across, self.down)
         return complex(_cross(offset, self.down) / area, _cross(self.across, offset) / area)
 
-    def outer(self, inner: "Place") -> "Place":
-        """A place given in this one's terms, in the picture's."""
+    def outer(self, inner: "Pose") -> "Pose":
+        """A pose given in this one's terms, in the picture's."""
         centre, across, down = map(self.at, inner)
-        return Place(centre, across - self.centre, down - self.centre)
+        return Pose(centre, across - self.centre, down - self.centre)
 
-    def inner(self, outer: "Place") -> "Place":
+    def inner(self, outer: "Pose") -> "Pose":
         """The inverse of `outer`."""
         points = outer.centre, self.centre + outer.across, self.centre + outer.down
-        return Place(*map(self.locate, points))
+        return Pose(*map(self.locate, points))
 
-    def turned(self, by: complex) -> "Place":
+    def turned(self, by: complex) -> "Pose":
         """Multiplied about its centre: by -1 it is upside down, and by 2 twice the size."""
         return self.outer(upright(0, by))
 
-    @property
-    def corners(self) -> list[complex]:
+    def corners(self, bottom: float = BOTTOM) -> list[complex]:
         """Clockwise from the top left, if the tile has the typical shape."""
-        sides = (-0.5, TOP), (0.5, TOP), (0.5, BOTTOM), (-0.5, BOTTOM)
+        sides = (-0.5, TOP), (0.5, TOP), (0.5, bottom), (-0.5, bottom)
         return [self.at(complex(x, y)) for x, y in sides]
 
 
-def upright(centre: complex, across: complex) -> Place:
-    """A place seen from straight above."""
-    return Place(centre, across, across * 1j)
+def upright(centre: complex, across: complex) -> Pose:
+    """A pose seen from straight above."""
+    return Pose(centre, across, across * 1j)
 
 
 def pairs(points: list[complex]) -> list[tuple[float, float]]:
@@ -67,7 +66,7 @@ def pairs(points: list[complex]) -> list[tuple[float, float]]:
     return [(point.real, point.imag) for point in points]
 
 
-def resample(picture: Image.Image, pixel: Place, size: tuple[int, int]) -> Image.Image:
+def resample(picture: Image.Image, pixel: Pose, size: tuple[int, int]) -> Image.Image:
     """A new picture, whose top left corner and steps of one pixel lie at `pixel` in the old."""
     origin, right, down = pixel
     matrix = right.real, down.real, origin.real, right.imag, down.imag, origin.imag
@@ -85,12 +84,12 @@ class Pyramid:
             self._levels.append(self._levels[-1].reduce(2))
         return self._levels[halvings]
 
-    def crop(self, place: Place, span: float, pixels: int) -> Image.Image:
-        """The square of `span` widths around a place, upright, from a level that will not alias."""
+    def crop(self, pose: Pose, span: float, pixels: int) -> Image.Image:
+        """The square of `span` widths around a pose, upright, from a level that will not alias."""
         step = span / pixels
-        halvings = int(place.width * step / 0.75 / 2).bit_length()
-        pixel = place.outer(upright(-span / 2 * (1 + 1j), step))
-        shrunk = Place(*(part / 2**halvings for part in pixel))
+        halvings = int(pose.width * step / 0.75 / 2).bit_length()
+        pixel = pose.outer(upright(-span / 2 * (1 + 1j), step))
+        shrunk = Pose(*(part / 2**halvings for part in pixel))
         return resample(self.level(halvings), shrunk, (pixels, pixels))
 
 

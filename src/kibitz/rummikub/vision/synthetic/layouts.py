@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kibitz.rummikub.rules.melds import shapes
 from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile
-from kibitz.rummikub.vision.drawn.paint import direction, scatter
+from kibitz.rummikub.vision.synthetic.paint import direction, scatter
 
 MELDS = {size: [faces for faces in shapes(False) if len(faces) == size] for size in range(3, 9)}
 

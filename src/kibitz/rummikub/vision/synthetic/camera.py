@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
 
-from kibitz.rummikub.vision.drawn.paint import clouds, direction, noise, shaded
-from kibitz.rummikub.vision.places import pairs
+from kibitz.rummikub.vision.poses import pairs
+from kibitz.rummikub.vision.synthetic.paint import clouds, direction, noise, shaded
 
 
 def photograph(rng: Random, scene: Image.Image, tile_width: float) -> Image.Image:
@@ -37,7 +37,7 @@ def _light(rng: Random, size: tuple[int, int]) -> Image.Image:
 
 
 def _glare(rng: Random, size: tuple[int, int]) -> Image.Image:
-    strength, blotches = rng.uniform(0.2, 0.65), rng.randint(3, 12)
+    strength, blotches = rng.uniform(0.2, 0.7), rng.choice((2, 3, 4, 6, 12))
     glare = clouds(rng, (96, 96), blotches, blotches)
     glare = glare.point(lambda grey: max(0, grey - 150) * 2.4 * strength)
     return glare.resize(size, Image.Resampling.BILINEAR)

@@ -10,10 +10,11 @@ from typing import Literal, NamedTuple
 from PIL import Image, ImageDraw, ImageFilter
 
 from kibitz.rummikub.rules.tiles import NAMES, Tile
-from kibitz.rummikub.vision.drawn import layouts
-from kibitz.rummikub.vision.drawn.camera import photograph
-from kibitz.rummikub.vision.drawn.editions import INKS, Edition, Inks
-from kibitz.rummikub.vision.drawn.paint import (
+from kibitz.rummikub.vision.poses import Pose, pairs, resample, upright
+from kibitz.rummikub.vision.synthetic import layouts
+from kibitz.rummikub.vision.synthetic.camera import photograph
+from kibitz.rummikub.vision.synthetic.editions import INKS, Edition, Inks
+from kibitz.rummikub.vision.synthetic.paint import (
     SYMBOLS,
     any_colour,
     direction,
@@ -22,19 +23,18 @@ from kibitz.rummikub.vision.drawn.paint import (
     scatter,
     shaded,
 )
-from kibitz.rummikub.vision.drawn.surfaces import clutter, surface
-from kibitz.rummikub.vision.places import Place, pairs, resample, upright
+from kibitz.rummikub.vision.synthetic.surfaces import clutter, surface
 
 Kind = Literal["table", "rack", "heap", "empty"]
 
 
 class Scene(NamedTuple):
     jpeg: bytes
-    rows: list[list[tuple[Tile, Place]]]
+    rows: list[list[tuple[Tile, Pose]]]
     decoys: list[complex]  # where there is something that might pass for a numeral
 
     @property
-    def tiles(self) -> list[tuple[Tile, Place]]:
+    def tiles(self) -> list[tuple[Tile, Pose]]:
         return [tile for row in self.rows for tile in row]
 
 
@@ -94,7 +94,7 @@ class _Stage:
     ) -> None:
         self.rng, self.edition, self.scale, self.margin = rng, edition, tile_width, margin
         self.picture = surface(rng, size)
-        self.rows: list[list[tuple[Tile, Place]]] = []
+        self.rows: list[list[tuple[Tile, Pose]]] = []
         self.decoys: list[complex] = []
         self.middle = complex(*size) / 2
         self.reach = self.middle / tile_width * 1.15
@@ -112,40 +112,40 @@ class _Stage:
         seen = complex(point.real, point.imag * self.squash) / (1 - point.imag * self.recession)
         return self.middle + seen * self.scale
 
-    def place(self, centre: complex, across: complex) -> Place:
+    def pose(self, centre: complex, across: complex) -> Pose:
         a, b, c, d = (self.project(centre + across * 1j**side / 2) for side in range(4))
-        return Place(self.project(centre), a - c, b - d)
+        return Pose(self.project(centre), a - c, b - d)
 
     def drop(self, thing: Image.Image) -> None:
         rng = self.rng
         centre = complex(rng.uniform(-1, 1) * self.reach.real, rng.uniform(-1, 1) * self.reach.imag)
-        place = self.place(centre, direction(rng) * log_uniform(rng, 0.7, 1.4))
-        self._paste(thing, place, 32)
-        self.decoys += [place.at(scatter(rng, thing.width / 128)) for _ in range(2)]
+        pose = self.pose(centre, direction(rng) * log_uniform(rng, 0.7, 1.4))
+        self._paste(thing, pose, 32)
+        self.decoys += [pose.at(scatter(rng, thing.width / 128)) for _ in range(2)]
 
     def lay(self, rows: list[layouts.Row]) -> None:
         """Draw those of the rows that are in view, farthest first."""
         rng, edition = self.rng, self.edition
         rows = [row for row in rows if all(map(self._in_view, row))]
-        tiles = [(laid, self.place(laid.centre, laid.across)) for row in rows for laid in row]
-        self._shadows([place for _, place in tiles])
+        tiles = [(laid, self.pose(laid.centre, laid.across)) for row in rows for laid in row]
+        self._shadows([pose for _, pose in tiles])
         draw = ImageDraw.Draw(self.picture)
-        for _, place in tiles:  # the camera sees the sides that face it
-            lean = 1j * (1 - self.squash**2) ** 0.5 + (self.middle - place.centre) / (
+        for _, pose in tiles:  # the camera sees the sides that face it
+            lean = 1j * (1 - self.squash**2) ** 0.5 + (self.middle - pose.centre) / (
                 3 * abs(self.middle)
             )
-            top = self._outline(place, 0.485)
+            top = self._outline(pose, 0.485)
             for a, b in zip(top, [*top[1:], top[0]], strict=True):
-                drop = lean * self.thickness * place.width
+                drop = lean * self.thickness * pose.width
                 draw.polygon(pairs([a, b, b + drop, a + drop]), self.side)
-        for laid, place in sorted(tiles, key=lambda pair: pair[1].centre.imag):
+        for laid, pose in sorted(tiles, key=lambda pair: pair[1].centre.imag):
             if laid.tile is None:
-                self._paste(edition.back(self.backs_have_logos), place, edition.pixels)
-                self.decoys.append(place.at(-0.2j))
+                self._paste(edition.back(self.backs_have_logos), pose, edition.pixels)
+                self.decoys.append(pose.at(-0.2j))
             else:
-                self._paste(edition.face(laid.tile), place, edition.pixels)
+                self._paste(edition.face(laid.tile), pose, edition.pixels)
                 if rng.random() < 0.15:
-                    self.decoys.append(place.at(1j * (edition.height / 2 - 0.25)))
+                    self.decoys.append(pose.at(1j * (edition.height / 2 - 0.25)))
         faces = ([(t.tile, self._numeral(t)) for t in row if t.tile is not None] for row in rows)
         self.rows += filter(None, faces)
 
@@ -172,36 +172,36 @@ class _Stage:
             corners = [-half + top * 1j, half + top * 1j, half + end * 1j, -half + end * 1j]
             draw.polygon(pairs(list(map(self.project, corners))), shaded(colour, light))
 
-    def _numeral(self, laid: layouts.Laid) -> Place:
+    def _numeral(self, laid: layouts.Laid) -> Pose:
         rise = self.edition.level - self.edition.height / 2
-        return self.place(laid.centre + laid.across * 1j * rise, laid.across)
+        return self.pose(laid.centre + laid.across * 1j * rise, laid.across)
 
     def _in_view(self, laid: layouts.Laid) -> bool:
-        place = self._numeral(laid)
-        offset, margin = place.centre - self.middle, self.margin * place.width
+        pose = self._numeral(laid)
+        offset, margin = pose.centre - self.middle, self.margin * pose.width
         return (
             abs(offset.real) < self.middle.real - margin
             and abs(offset.imag) < self.middle.imag - margin
         )
 
-    def _outline(self, place: Place, half: float) -> list[complex]:
+    def _outline(self, pose: Pose, half: float) -> list[complex]:
         corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
-        return [place.at(complex(x, y * self.edition.height) * half) for x, y in corners]
+        return [pose.at(complex(x, y * self.edition.height) * half) for x, y in corners]
 
-    def _shadows(self, places: list[Place]) -> None:
+    def _shadows(self, poses: list[Pose]) -> None:
         rng, (width, height) = self.rng, self.picture.size
         mask = Image.new("L", (width // 3, height // 3))
-        draw, darkness = ImageDraw.Draw(mask), rng.randint(30, 170)
+        draw, darkness = ImageDraw.Draw(mask), rng.randint(10, 170)
         fall = scatter(rng, 0.08 * self.scale)
-        for place in places:
-            draw.polygon(pairs([(p + fall) / 3 for p in self._outline(place, 0.52)]), darkness)
+        for pose in poses:
+            draw.polygon(pairs([(p + fall) / 3 for p in self._outline(pose, 0.52)]), darkness)
         mask = mask.filter(ImageFilter.BoxBlur(self.scale * rng.uniform(0.005, 0.04)))
         self.picture.paste(0, mask=mask.resize(self.picture.size, Image.Resampling.BILINEAR))
 
-    def _paste(self, sprite: Image.Image, place: Place, pixels: float) -> None:
-        """Put a sprite's middle at a place, with so many of its `pixels` to a tile's width."""
+    def _paste(self, sprite: Image.Image, pose: Pose, pixels: float) -> None:
+        """Put a sprite's middle at a pose, with so many of its `pixels` to a tile's width."""
         padded = sprite.crop((-2, -2, sprite.width + 2, sprite.height + 2))  # for a smooth edge
-        frame = place.outer(upright(-complex(*padded.size) / 2 / pixels, 1 / pixels))
+        frame = pose.outer(upright(-complex(*padded.size) / 2 / pixels, 1 / pixels))
         corners = [frame.at(complex(x, y)) for x in (0, padded.width) for y in (0, padded.height)]
         xs, ys = zip(*pairs(corners), strict=True)
         left, top = int(min(xs)), int(min(ys))

@@ -8,7 +8,8 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
-from kibitz.rummikub.vision.drawn.paint import (
+from kibitz.rummikub.vision.poses import resample, upright
+from kibitz.rummikub.vision.synthetic.paint import (
     SYMBOLS,
     Colour,
     any_colour,
@@ -21,7 +22,6 @@ from kibitz.rummikub.vision.drawn.paint import (
     shaded,
     stretched,
 )
-from kibitz.rummikub.vision.places import resample, upright
 
 ORNAMENTS = "✿❀❁❄✦✶♣♠♥♦★●○◆☘☂♞⚀⚂⚄⚅❖❦✤✺"
 
