@@ -17,7 +17,7 @@ from pathlib import Path
 from unittest import mock
 
 from kibitz.cli.main import run
-from kibitz.rummikub.vision.drawn.scenes import draw_plainly
+from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 from kibitz.shed.questions import AdviseQuestion
 from kibitz.web.access import Access, Token
 from kibitz.web.app import create_app

@@ -23,7 +23,7 @@ CLEAR = 0.95  # the rules never rename a tile that the eye is so sure of
 SURE = 0.9  # a tile under this is doubtful
 EVIDENT = 0.995  # a photo is refused unless something is so surely a tile
 LEGIBLE = 0.75  # a photo is refused if most of its tiles are under this
-SMALL = 16  # pixels to a tile
+SMALL = 13  # pixels to a tile
 ALTERNATIVES = 3
 
 
