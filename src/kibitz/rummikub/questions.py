@@ -140,12 +140,14 @@ class AdviseQuestion(PositionQuestion):
         return self._translated(AdviseQuestion._advise)
 
     def _advise(self) -> Advice:
-        position = self.position()
+        position, others = self.position(), self._opponents()
+        if others:
+            PRESETS.parse(self.rules, len(others) + 1)  # refuses rules that say another number
         moves = [self.propose] if isinstance(self.propose, str) else self.propose
         check_range("the number of proposed moves", len(moves), 0, MOST_PROPOSED)
         return advise(
             position,
-            self._opponents(),
+            others,
             passes=self.passes,
             against=self.against,
             aim=self.aim,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from kibitz.core.files.block_file import Part
 from kibitz.core.runtime.machine import in_threads
 from kibitz.core.runtime.progress import Advance
-from kibitz.shed.exact.general_kernels import Level, lay_out, settle
+from kibitz.shed.exact.general_kernels import Stage, lay_out, settle
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver, positions, subsets
 from kibitz.shed.exact.value import pack_outcomes
 
@@ -36,38 +36,38 @@ class General(Solver):
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
         total = positions(self.scope.deck, self.scope.talon)
-        self._last = Level(
+        self._last = Stage(
             np.empty(0, np.int64), np.empty((0, 0), np.int64), np.empty(0, np.int16), False
         )
         for talons in self._talons[:done]:
-            self._last = self._new_level(talons)
+            self._last = self._new_stage(talons)
             advance(len(self._last.runs) / total)
         if carried is not None:
             self._last = self._last._replace(runs=carried.read())
         for talons in self._talons[done:]:
-            level = self._new_level(talons)
-            self._solve(level, lambda amount: advance(amount / total))
-            self._last = level
-            yield self._empty_piles(level)
+            stage = self._new_stage(talons)
+            self._solve(stage, lambda amount: advance(amount / total))
+            self._last = stage
+            yield self._empty_piles(stage)
 
     def carry(self) -> Iterator[NDArray[Any]]:
         yield self._last.runs
 
-    def _new_level(self, talons: Masks) -> Level:
+    def _new_stage(self, talons: Masks) -> Stage:
         deck = self.scope.deck
         starts = np.empty((len(talons), 1 << deck.size - int(talons[0]).bit_count()), np.int64)
         length = lay_out(talons, deck.cards, self._allowed, starts)
-        return Level(talons, starts, np.zeros(length, np.int16), deck.normal_play)
+        return Stage(talons, starts, np.zeros(length, np.int16), deck.normal_play)
 
-    def _solve(self, level: Level, advance: Advance) -> None:
-        size = len(level.runs) / len(level.talons)
+    def _solve(self, stage: Stage, advance: Advance) -> None:
+        size = len(stage.runs) / len(stage.talons)
         passes = max(1, int(POSITIONS_PER_CALL / size))
         cards = self.scope.deck.cards
 
         def work(layers: Masks) -> Masks:
-            return layers[: settle(level, self._last, cards, self._allowed, layers, passes)]
+            return layers[: settle(stage, self._last, cards, self._allowed, layers, passes)]
 
-        unsettled, step = np.arange(len(level.talons)), max(1, int(POSITIONS_PER_TASK / size))
+        unsettled, step = np.arange(len(stage.talons)), max(1, int(POSITIONS_PER_TASK / size))
         while len(unsettled):
             tasks = [unsettled[start : start + step] for start in range(0, len(unsettled), step)]
             left = []
@@ -76,12 +76,12 @@ class General(Solver):
                 left.append(rest)
             unsettled = np.concatenate(left)
 
-    def _empty_piles(self, level: Level) -> NDArray[Any]:
-        """A level's part of the table: its runs for the empty pile, turned back round."""
-        hands = level.starts.shape[1]
-        rows = np.zeros((len(level.talons), max(hands, PER_BYTE)), np.int16)
-        for row, start in zip(rows, level.starts[:, 0].tolist(), strict=True):
-            row[:hands] = level.runs[start : start + hands][::-1]
+    def _empty_piles(self, stage: Stage) -> NDArray[Any]:
+        """A stage's part of the table: its runs for the empty pile, turned back round."""
+        hands = stage.starts.shape[1]
+        rows = np.zeros((len(stage.talons), max(hands, PER_BYTE)), np.int16)
+        for row, start in zip(rows, stage.starts[:, 0].tolist(), strict=True):
+            row[:hands] = stage.runs[start : start + hands][::-1]
         scores = -(rows + np.sign(rows)).ravel()
         if not self.scope.outcome_only:
             return scores

@@ -20,7 +20,7 @@ Scores = NDArray[np.int16]
 LONG_ROW = 16  # scores; shorter rows are not worth a vector loop
 
 
-class Level(NamedTuple):
+class Stage(NamedTuple):
     """The layers with talons of one size."""
 
     talons: Numbers  # in increasing order
@@ -31,7 +31,7 @@ class Level(NamedTuple):
 
 @kernel(allocates=False)
 def lay_out(talons: Numbers, cards: int, allowed: Numbers, starts: Numbers) -> int:
-    """Fill in a level's `starts`, and return how long its runs are together."""
+    """Fill in a stage's `starts`, and return how long its runs are together."""
     length = 0
     for layer in range(len(talons)):
         free = cards & ~talons[layer]
@@ -45,13 +45,13 @@ def lay_out(talons: Numbers, cards: int, allowed: Numbers, starts: Numbers) -> i
 
 @kernel(allocates=False)
 def settle(
-    level: Level, earlier: Level, cards: int, allowed: Numbers, layers: Numbers, passes: int
+    stage: Stage, earlier: Stage, cards: int, allowed: Numbers, layers: Numbers, passes: int
 ) -> int:
     """Make passes over some layers. Those still changing move to the front; returns how many."""
     unsettled = 0
     for layer in layers:
         for _ in range(passes):
-            if not _improve(level, earlier, cards, allowed, layer):
+            if not _improve(stage, earlier, cards, allowed, layer):
                 break
         else:
             layers[unsettled] = layer
@@ -60,9 +60,9 @@ def settle(
 
 
 @kernel(inline=True, allocates=False)
-def _improve(level: Level, earlier: Level, cards: int, allowed: Numbers, layer: int) -> bool:
+def _improve(stage: Stage, earlier: Stage, cards: int, allowed: Numbers, layer: int) -> bool:
     """One pass, from the largest piles down. The empty pile's run is the score of picking up."""
-    talon, starts, runs = level.talons[layer], level.starts[layer], level.runs
+    talon, starts, runs = stage.talons[layer], stage.starts[layer], stage.runs
     free, everything = cards & ~talon, len(starts) - 1
     pick_ups = runs[starts[0] : starts[0] + len(starts)]
     before = _total(pick_ups)
@@ -86,7 +86,7 @@ def _improve(level: Level, earlier: Level, cards: int, allowed: Numbers, layer: 
             else:
                 start = starts[extract(pile | card, free)]
                 _take_best_if_held(run, runs[start:], extract(card, free ^ pile))
-        if not talon and level.normal_play:
+        if not talon and stage.normal_play:
             run[0], run[len(run) - 1] = WIN, LOSS
         elif not talon and not pile:
             run[0] = WIN
