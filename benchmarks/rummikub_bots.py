@@ -1,43 +1,99 @@
-"""How long the bots take over a move, and `best` over 200 games against `greedy`.
+"""The bots' matches: targets, the ladder's round robin, counter-strategies, and what effort buys.
 
-python benchmarks/rummikub_bots.py
+    python benchmarks/rummikub_bots.py [PART ...] [--results FOLDER]
+
+Every deal is played from every seat. With --results, a run that was stopped goes on from there.
+The time is CPU time for a whole game, with the opponents' moves, among the games of this run.
 """
 
+import argparse
 import time
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
 
-import numpy as np
+from kibitz import arena
+from kibitz.rummikub import DRAW, Position, Rummikub
+from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.bots.strong import Best
+from kibitz.rummikub.exact.play import can_go_out
 
-from kibitz import Match
-from kibitz.rummikub import Rummikub
-
-GAMES = {"random": 10, "greedy": 10, "heuristic": 10, "human": 10, "best": 10, "best:effort=10": 2}
+SEED = 1313  # used for no tuning
 
 
-def seconds_a_move(game, name, games):
-    bots = [game.bot(name), *[game.bot("greedy")] * (game.players - 1)]
-    for seed in range(games):
-        match = Match(game, seed)
-        while (seat := match.mover) is not None:
-            start = time.process_time()
-            move = match.ask(bots[seat])
-            if seat == 0:
-                yield time.process_time() - start
-            match.play(move)
+@dataclass(frozen=True)
+class Patient:
+    """Built against `club` and `best`, which both open early, at the price of a draw and a meld.
+
+    It lays nothing until its rack and the table all fit, or the pool is empty. Then it is `best`.
+    """
+
+    def choose(self, view, rng):
+        position = view.position
+        if position.opened or not view.pool_size:
+            return Best().choose(view, rng)
+        if not can_go_out(Position(position.rack, position.table, view.rules)):
+            return DRAW
+        return Best().choose(view, rng)
+
+
+def against(bot, other, count, games, rules="standard"):
+    return rules, [bot, *[other] * count], games
+
+
+PARTS = {
+    "targets": [
+        against("club", "greedy", 1, 2000),
+        against("best", "greedy", 1, 2000),
+        against("best", "hoarder", 1, 400),
+        against("best", "hoarder", 3, 400),
+        against("best", "greedy", 3, 2000),
+        against("club", "greedy", 3, 2000),
+    ],
+    "ladder": [
+        against(higher.bot, lower.bot, 1, 200)
+        for lower, higher in combinations(LADDER, 2)
+        if (lower.bot, higher.bot) not in {("greedy", "club"), ("greedy", "best")}  # targets
+    ],
+    "counters": [
+        against(Patient(), "club", 1, 200),
+        against("hoarder", "club", 1, 200),
+        against(Patient(), "best", 1, 200),
+    ],
+    "effort": [against("best:effort=4", "best", 1, 200)],
+    "score": [against("club:aim=score", "greedy", 3, 400)],
+    "rules": [
+        against("best", "greedy", 1, 40, rules)
+        for rules in ("mini-rummy", "cards", "standard,locked_jokers", "standard,one_new_meld")
+    ],
+}
+
+
+def play(rules, bots, games, folder):
+    names = [bot if isinstance(bot, str) else type(bot).__name__.lower() for bot in bots]
+    label = f"{rules} {','.join(names)}"
+    results = folder and folder / f"{label.replace(':', '-')}.jsonl"
+    resumed = results and results.exists()
+    start = time.process_time()
+    first = arena.run(Rummikub(rules, len(bots)), bots, games, SEED, results=results).bots[0]
+    each = "resumed" if resumed else f"{(time.process_time() - start) / games:.2f} s a game"
+    print(
+        f"{label}: {games} games, {first.rate:.1%} ({first.low:.1%} to {first.high:.1%}), "
+        f"score {first.score:+.1f} ({first.score_low:+.1f} to {first.score_high:+.1f}), "
+        f"{first.forfeits} forfeits, {each}",
+        flush=True,
+    )
 
 
 def main():
-    game = Rummikub()
-    list(seconds_a_move(game, "best:effort=2", 1))  # compile, or load
-    start = time.process_time()
-    for seed in range(200):
-        Match(game, seed).finish([game.bot("best"), game.bot("greedy")])
-    print(f"200 games of best against greedy: {time.process_time() - start:.1f} s\n")
-
-    print(f"{'Milliseconds a move':20} players     mean    worst")
-    for name, games in GAMES.items():
-        for players in (2, 4):
-            times = 1000 * np.array(list(seconds_a_move(Rummikub(players=players), name, games)))
-            print(f"{name:20} {players:7} {times.mean():8.2f} {times.max():8.1f}", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--results", type=Path, metavar="FOLDER")
+    options = parser.parse_args()
+    arena.run(Rummikub(players=3), ["best", "club", "casual"], 3)  # compile, or load
+    for part in options.parts or PARTS:
+        for match in PARTS[part]:
+            play(*match, options.results)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 from collections import Counter
-from itertools import chain
+from itertools import pairwise
 
 import pytest
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError
 from kibitz.core.match import Match
-from kibitz.rummikub import DRAW, Position, Rummikub, View, write_tiles
-from kibitz.rummikub.bots.hoarder import Deal
-from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub import DRAW, Position, Rummikub, View, solve, write_tiles
+from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.bots.simulation import Strategy
+from kibitz.rummikub.bots.strong import size_up
 from kibitz.rummikub.rules.tiles import without
 
 GAME = Rummikub()
@@ -75,45 +76,53 @@ def test_best_beats_greedy(rules):
 
 @pytest.mark.parametrize("rules", ["standard,locked_jokers", "mini-rummy", EVERY_OPTION])
 def test_every_bot_plays_legally_under_house_rules(rules):
-    game = Rummikub(f"{rules},copies=3", players=5)
+    game = Rummikub(f"{rules},copies=3", players=6)
     bots = [
         game.bot(name)
-        for name in ("random", "greedy", "heuristic", "human:nodes=100", "best:effort=2")
+        for name in ("beginner", "casual", "heuristic", "human:nodes=100", "club", "best:effort=2")
     ]
     assert sum(Match(game, 1).finish(bots)) == pytest.approx(0)
 
 
-def test_a_guessed_deal_holds_every_tile_once():
-    game = Rummikub(players=3)
-    match, bot = Match(game, 2), game.bot("greedy")
-    for _ in range(15):
-        match.play(match.ask(bot))
-    view = game.view(match.state, 1)
-    deal = Deal(view, Rng(1))
-    assert (len(deal.pool), *map(len, deal.racks)) == (view.pool_size, *view.rack_sizes)
-    tiles = Counter([*deal.pool, *tiles_on(match.state.table), *chain(*deal.racks)])
-    assert [tiles[tile] for tile in range(53)] == list(game.rules.supply)
+def test_the_beginner_never_rearranges_and_casual_only_nearby():
+    assert played("beginner", "r7 r8 k1-3 b4 o4", "r3-6, k4-8") == "k1 k2 k3 r7 r8"
+    assert played("casual", "b4 o4 k13", "k4-8") == "b4 o4"
+    deep = "r5 b13", "k1-3, b1-3, o1-3, kbo4, kbo5, r6-9"
+    assert (played("casual", *deep), played("greedy", *deep)) == ("r5", "r5")
 
 
-def test_compiled_playouts_end_as_the_real_games_do():
-    game, results = Rummikub("standard,jokers=0", players=4), []
-    bots = [game.bot("hoarder"), *[game.bot("greedy")] * 3]
-    for seed in range(20):
+def test_club_draws_by_choice_only_below_18_tiles():
+    game, declined = Rummikub(), Counter()
+    for seed in range(4):
         match = Match(game, seed)
-        while match.mover is not None and (match.mover or not match.state.opened[0]):
-            match.play(match.ask(bots[match.mover]))
-        if match.mover is None:
-            continue
-        start = match.state
-        deal = Deal(game.view(start, 0), Rng(0))
-        deal.pool, deal.racks = start.pool, start.racks
-        first = match.ask(bots[0])
-        left = game.play(start, first).racks[0]
-        won = match.finish(bots)[0] > 0
-        if match.state.pool:  # without one, it looks ahead and its playouts do not
-            results.append((won, deal.wins([without(start.racks[0], left)])[0] > 0))
-    assert all(real == compiled for real, compiled in results)
-    assert 0 < sum(real for real, _ in results) < len(results)
+        match.finish([game.bot("club")] * 2)
+        for state, move in zip(match.states, match.moves, strict=False):
+            position = game.view(state, game.mover(state)).position
+            if move == DRAW and not solve(position, least_change=False).draws:
+                declined[len(position.rack)] += 1
+    assert max(declined) == 17
+
+
+@pytest.mark.parametrize("bot", ["club", "best"])
+def test_for_the_score_a_bot_unloads_before_an_opponent_goes_out(bot):
+    position = "k11-13 b11-13 r1 k5 b8", "r3-9, kbo2, kbo7, kbor10, o1-9"
+    assert played(bot, *position, other=1) == ""
+    assert len(played(f"{bot}:aim=score", *position, other=1).split()) >= 6
+
+
+def test_best_tells_a_hoarder_from_a_greedy_player():
+    match = Match(game := Rummikub(players=3), 5)
+    bots = [game.bot(name) for name in ("best", "hoarder", "greedy")]
+    while len(match.moves) < 36:
+        match.play(match.ask(bots[match.mover]))
+    players = size_up(game.view(match.state, 0), Strategy("expert"))
+    assert [player.style for player in players] == ["expert", "expert", "greedy"]
+
+
+@pytest.mark.parametrize(("lower", "higher"), pairwise(level.bot for level in LADDER))
+def test_each_level_of_the_ladder_beats_the_one_below(lower, higher):
+    bots = [GAME.bot(higher), GAME.bot(lower)]
+    assert sum(Match(GAME, seed).finish(bots)[0] > 0 for seed in range(9)) >= 5
 
 
 @pytest.mark.parametrize("spec", ["best:effort=0", "best:effort=11", "human:nodes=0"])

@@ -72,6 +72,12 @@ def size(bag: Bag) -> int:
 
 
 @portable
+def copies(bag: Bag, mask: int) -> int:
+    """How many of its tiles are in the mask."""
+    return count(bag[0] & mask) + count(bag[1] & mask) + count(bag[2] & mask)
+
+
+@portable
 def worth(mask: int) -> int:
     """The sum of the ranks."""
     total = 0

@@ -5,12 +5,15 @@ from typing import Literal, NamedTuple
 
 from kibitz.rummikub.bots.heuristic import are_close
 from kibitz.rummikub.bots.hoarder import cut_down
-from kibitz.rummikub.bots.simulation import Simulation, Tiles
-from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.bots.simulation import Simulator, Tiles
+from kibitz.rummikub.exact.play import best_play, quick_play
+from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.position import Goal, Position, with_rack
 from kibitz.rummikub.rules.tiles import JOKER, without
 
 Kind = Literal["draw", "fewest", "most", "keep_jokers", "keep_pairs", "out", "safest", "proposed"]
+
+TIDYING_TIME = 0.2  # seconds, to find the least change for one move
 
 
 class Candidate(NamedTuple):
@@ -21,17 +24,30 @@ class Candidate(NamedTuple):
     kept: Tiles
     goal: Goal = "tiles"
 
+    def table(self, position: Position, least_change: bool = False) -> Table:
+        """As the move leaves it: with little change, or with the least that is found quickly."""
+        if self.rack == position.rack:
+            return position.table
+        rest = with_rack(position, without(position.rack, self.kept))
+        if least_change:
+            table = best_play(rest, self.goal, time_limit=TIDYING_TIME).table
+        else:
+            table = quick_play(rest, self.goal).table
+        if position.rack_after(table) == self.rack:
+            return table
+        return best_play(rest, self.goal, least_change=False).table  # it chose other, equal tiles
 
-def candidates(simulation: Simulation) -> list[Candidate]:
+
+def candidates(simulator: Simulator) -> list[Candidate]:
     """The usual move of the viewer's policy first. Their `hold` may leave a draw out."""
-    view, found = simulation.view, dict[Tiles, Candidate]()
-    position, player = view.position, simulation.players[view.seat]
-    for move in _plays(simulation):
+    view, found = simulator.view, dict[Tiles, Candidate]()
+    position, player = view.position, simulator.players[view.seat]
+    for move in _plays(simulator):
         if move.rack != position.rack:
             add(found, move)
     if len(position.rack) < player.hold or not found:
         add(found, Candidate(("draw",), position.rack, position.rack))
-    usual = without(position.rack, simulation.usual())
+    usual = without(position.rack, simulator.usual())
     # The policy's own move may differ from all of these, where it simplifies the rules.
     return sorted(
         found.values(),
@@ -51,14 +67,14 @@ def keeping(position: Position, kept: Tiles, kind: Kind, goal: Goal = "tiles") -
     return Candidate((kind,), tuple(sorted(kept + left)), kept, goal)
 
 
-def _plays(simulation: Simulation) -> Iterator[Candidate]:
-    position = simulation.view.position
+def _plays(simulator: Simulator) -> Iterator[Candidate]:
+    position = simulator.view.position
     rack = position.rack
     most = keeping(position, (), "most")
     if most.rack == rack:
         return
     played = without(rack, most.rack)
-    small = simulation.fewest(rack)
+    small = simulator.fewest(rack)
     fewest = keeping(position, without(rack, small), "fewest")
     if fewest.rack == rack and played:  # a house rule forbids it
         fewest = keeping(
@@ -68,7 +84,7 @@ def _plays(simulation: Simulation) -> Iterator[Candidate]:
     yield most if most.rack else most._replace(kinds=("out", "most"))
     if not most.rack:
         return
-    if simulation.players[simulation.view.seat].aim == "score":
+    if simulator.players[simulator.view.seat].aim == "score":
         yield keeping(position, (), "most", "points")
     jokers = (JOKER,) * rack.count(JOKER)
     if JOKER in played:
@@ -76,5 +92,5 @@ def _plays(simulation: Simulation) -> Iterator[Candidate]:
     stuck, wrap = [tile for tile in most.rack if tile != JOKER], position.rules.wrap
     if pairs := tuple(t for t in played if any(are_close(t, other, wrap) for other in stuck)):
         yield keeping(position, pairs + jokers, "keep_pairs")
-    if 0 < len(other := simulation.fewest(without(rack, small + jokers))) <= len(small):
+    if 0 < len(other := simulator.fewest(without(rack, small + jokers))) <= len(small):
         yield keeping(position, without(rack, other), "fewest")

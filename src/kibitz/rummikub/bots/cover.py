@@ -18,6 +18,7 @@ from kibitz.core.native.bits import count, highest, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.rummikub.bots.bitboards import (
+    EMPTY,
     EVERY_TILE,
     JOKER,
     ONES,
@@ -25,8 +26,10 @@ from kibitz.rummikub.bots.bitboards import (
     completions,
     down,
     load,
+    minus,
     other_colours,
     partners,
+    plus,
     recolour,
     store,
     take,
@@ -44,15 +47,17 @@ MELDS_A_TILE = 16  # 12 runs of three to five, which is as long as need be, and 
 # The rows of a frame of the stack, and the columns of the last.
 _MUST, _HAVE, _NODE = range(3)
 _TILE, _OPTIONS, _KEY = range(3)
+_LAID, _NEEDED = _MUST, _KEY  # in the search for an opening
 
 
-class Search(Struct):
+class CoverSearch(Struct):
     wrap: Annotated[int, np.int64]  # as `up` takes it
     limit: Annotated[int, np.int64]  # of nodes, for one question
     nodes: Annotated[int, np.int64]  # left before a restart; below 0 if the last search gave up
     work: Annotated[int, np.int64]  # the nodes visited so far, by all searches
     conflicts: Annotated[int, np.int64]  # the tiles at which searches have failed
     melds_through: Annotated[Ints, np.int64, JOKER, MELDS_A_TILE]  # shortest first, then zeros
+    ends: Annotated[Ints, np.int64, JOKER, MELDS_A_TILE]  # of each: see `_ends`
     failures: Annotated[Ints, np.int64, FAILURES]  # a transposition table of their hashes
     stack: Annotated[Ints, np.int64, MOST_MELDS, 3, 4]
     # What the last search found, if it succeeded:
@@ -61,13 +66,13 @@ class Search(Struct):
     jokers: Annotated[Ints, np.int64, MOST_MELDS]  # the faces in each that jokers stand for
 
 
-def prepare(search: Search, wrap: bool, limit: int) -> None:
+def prepare(search: CoverSearch, wrap: bool, limit: int) -> None:
     search.wrap, search.limit = ONES * wrap, limit
-    search.melds_through[:] = _melds_through(ONES * wrap)
+    search.melds_through[:], search.ends[:] = _meld_tables(ONES * wrap)
 
 
 @cache
-def _melds_through(wrap: int) -> Ints:
+def _meld_tables(wrap: int) -> tuple[Ints, Ints]:
     melds = [ONES << rank for rank in range(13)]
     for tile in range(JOKER):
         melds.append(other_colours(1 << tile))
@@ -78,11 +83,19 @@ def _melds_through(wrap: int) -> Ints:
                 melds.append(run)
     melds.sort(key=count)
     rows = ([meld for meld in melds if meld >> tile & 1] for tile in range(JOKER))
-    return np.array([row + [0] * (MELDS_A_TILE - len(row)) for row in rows], np.int64)
+    table = [row + [0] * (MELDS_A_TILE - len(row)) for row in rows]
+    return np.array(table), np.array([[_ends(meld, wrap) for meld in row] for row in table])
+
+
+def _ends(meld: int, wrap: int) -> int:
+    """What a meld could do without. Unless all that must be placed, a shorter one does as well."""
+    if not meld:
+        return 1 << JOKER  # no tile, so that a gap in the table is never tried
+    return 0 if count(meld) == 3 else meld & ~(up(meld, wrap) & down(meld, wrap))
 
 
 @kernel(allocates=False)
-def fits(search: Search, must: Bag, have: Bag) -> bool:
+def fits(search: CoverSearch, must: Bag, have: Bag) -> bool:
     """Whether melds from `have` can hold all the real tiles of `must`, which is part of it."""
     nodes, spent = FIRST_RESTART, 0
     while spent < search.limit:
@@ -96,7 +109,7 @@ def fits(search: Search, must: Bag, have: Bag) -> bool:
 
 
 @kernel(inline=True, allocates=False)
-def _cover(search: Search, must: Bag, have: Bag) -> bool:
+def _cover(search: CoverSearch, must: Bag, have: Bag) -> bool:
     depth = 0
     while must[0]:
         search.work += 1
@@ -137,28 +150,19 @@ def _cover(search: Search, must: Bag, have: Bag) -> bool:
 
 
 @kernel(inline=True, allocates=False)
-def _options(search: Search, tile: int, must: int, have: Bag) -> int:
+def _options(search: CoverSearch, tile: int, must: int, have: Bag) -> int:
     """The melds through a tile that are worth trying, as bits: those with fewest jokers lowest."""
     options = 0
     for index in range(MELDS_A_TILE):
         meld = search.melds_through[tile, index]
         jokers = count(meld & ~have[0])
-        # A long meld is needed only for tiles that must be placed: else a shorter does as well.
-        needed = (count(meld) == 3) | (_ends(meld, search.wrap) & ~must == 0)
-        options |= ((meld != 0) & (jokers <= have[3]) & needed) << MELDS_A_TILE * min(
-            jokers, 2
-        ) + index
+        useful = (jokers <= have[3]) & (search.ends[tile, index] & ~must == 0)
+        options |= useful << MELDS_A_TILE * min(jokers, 2) + index
     return options
 
 
 @kernel(inline=True, allocates=False)
-def _ends(meld: int, wrap: int) -> int:
-    """The two ends of a run, or all of a group."""
-    return meld & ~(up(meld, wrap) & down(meld, wrap))
-
-
-@kernel(inline=True, allocates=False)
-def _hardest(search: Search, must: Bag, have: Bag) -> int:
+def _hardest(search: CoverSearch, must: Bag, have: Bag) -> int:
     """The tiles to branch on; none if the jokers are plainly too few."""
     wrap = search.wrap
     # Which tiles would be the top, the middle or the bottom of a run of three, or in a group.
@@ -195,14 +199,13 @@ def _hardest(search: Search, must: Bag, have: Bag) -> int:
 
 
 @kernel(inner=True, allocates=False)
-def reaches(search: Search, have: Bag, needed: int) -> bool:
-    """Whether melds from `have` are worth `needed` together. It tries high and short ones first."""
-    depth = 0
+def melds_worth(search: CoverSearch, have: Bag, needed: int) -> Bag:
+    """The tiles of melds that are worth `needed` together, if any: high and short ones first."""
+    depth, laid = 0, EMPTY
     for _ in range(search.limit):
         search.work += 1
         if needed <= 0:
-            store(search.left, have)
-            return True
+            return laid
         useful = completions(have[0], search.wrap)
         if have[3]:
             useful = partners(have[0], search.wrap) if have[3] == 1 else have[0]
@@ -212,18 +215,20 @@ def reaches(search: Search, have: Bag, needed: int) -> bool:
             frame = search.stack[depth]
             tile = highest(useful & ONES << highest((useful | other_colours(useful)) & 2**13 - 1))
             store(frame[_HAVE], have)
-            frame[_NODE, _TILE], frame[_NODE, _KEY] = tile, needed
+            store(frame[_LAID], laid)
+            frame[_NODE, _TILE], frame[_NODE, _NEEDED] = tile, needed
             frame[_NODE, _OPTIONS] = _options(search, tile, EVERY_TILE, have)
             depth += 1
         elif not depth:
             break
         frame = search.stack[depth - 1]
-        have, needed = load(frame[_HAVE]), frame[_NODE, _KEY]
+        have, laid, needed = load(frame[_HAVE]), load(frame[_LAID]), frame[_NODE, _NEEDED]
         options = frame[_NODE, _OPTIONS]
         if options:
             frame[_NODE, _OPTIONS] = options & options - 1
             meld = search.melds_through[frame[_NODE, _TILE], lowest(options) % MELDS_A_TILE]
-            have, needed = take(have, meld, count(meld & ~have[0])), needed - worth(meld)
+            tiles = meld & have[0], 0, 0, count(meld & ~have[0])
+            have, laid, needed = minus(have, tiles), plus(laid, tiles), needed - worth(meld)
         else:  # do without the tile
             have, depth = take(have, 1 << frame[_NODE, _TILE], 0), depth - 1
-    return False
+    return EMPTY

@@ -15,7 +15,7 @@ from math import prod
 
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.bitboards import EMPTY, Bag, bag_of, minus, plus, points, size, tiles_in
-from kibitz.rummikub.bots.cover import Search, fits, prepare
+from kibitz.rummikub.bots.cover import CoverSearch, fits, prepare
 from kibitz.rummikub.bots.policies import MOST_TILES, lay_most
 from kibitz.rummikub.bots.simulation import Tiles
 from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all
@@ -44,7 +44,7 @@ class Endgame:
         self._mine, self._theirs = bag_of(position.rack), bag_of(tiles_of(position.unseen()))
         self._all = plus(plus(self._mine, self._theirs), bag_of(tiles_on(position.table)))
         self._width, self._tests = 1 + effort, TESTS_PER_EFFORT * effort
-        self._search = Search.new()
+        self._search = CoverSearch.new()
         prepare(self._search, view.rules.wrap, MOST_NODES)
         self._meldable: dict[Bag, bool] = {}
         self._values: dict[tuple[Bag, Bag, int], float] = {}
@@ -69,6 +69,10 @@ class Endgame:
         """The mover's share of the win after leaving this rack."""
         return self._after(self._mine, bag_of(rack), self._theirs, self._passes)
 
+    def is_safe(self, rack: Tiles) -> bool:
+        """Whether leaving this rack stops the opponent from going out at once."""
+        return self._blocks(bag_of(rack))
+
     def _after(self, before: Bag, mine: Bag, theirs: Bag, passes: int) -> float:
         if mine == before and passes:
             lead = self._points(theirs) - self._points(mine)
@@ -89,8 +93,8 @@ class Endgame:
         return self._values[key]
 
     def _options(self, mine: Bag, theirs: Bag, width: int) -> Iterator[Bag]:
-        """Racks that a turn can leave without letting the opponent out."""
-        if self._points(mine) <= self._points(theirs) and self._blocks(mine):
+        """The racks worth leaving: by a pass, or by a play that does not let the opponent out."""
+        if self._points(mine) <= self._points(theirs):
             yield mine
         table, tiles = minus(minus(self._all, mine), theirs), tiles_in(mine)
         counts = {tile: tiles.count(tile) for tile in tiles}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from kibitz.rummikub.bots.partners import (
-    Layout,
+    Arrangement,
     additions,
     exchanged,
     robbed,
@@ -26,7 +26,7 @@ from kibitz.rummikub.rules.tiles import JOKER, Tile, rank, without
 LIMIT = 20_000
 BREAKS = 3  # how many broken melds a person keeps in mind for the sake of one tile
 
-Plays = Callable[[Layout], Iterable[Layout]]
+Plays = Callable[[Arrangement], Iterable[Arrangement]]
 
 
 def human_search(
@@ -44,14 +44,14 @@ def human_search(
     >>> human_search(position, hidden_jokers=True).table
     (<Meld b1 b2 b3 b4>, <Meld b5 b6 b7>, <Meld k9 j=b9 o9>)
     """
-    person = _Person(position, goal, Budget(limit, time_limit))
+    search = _HumanSearch(position, goal, Budget(limit, time_limit))
     with suppress(OutOfBudgetError):
-        person.play(hidden_jokers)
-        return person.budget.report(person.best, gave_up=False)
-    return person.budget.report(person.best, gave_up=True)
+        search.play(hidden_jokers)
+        return search.budget.report(search.best, gave_up=False)
+    return search.budget.report(search.best, gave_up=True)
 
 
-class _Person:
+class _HumanSearch:
     def __init__(self, position: Position, goal: Goal, budget: Budget) -> None:
         self.position, self.budget, self.wrap = position, budget, position.rules.wrap
         self.goal: Goal = goal
@@ -61,12 +61,12 @@ class _Person:
         self.best_cost = rack_cost(position.rack, goal, position.rules)
 
     def play(self, hidden_jokers: bool) -> None:
-        start = Layout(() if self.fixed else self.position.table, self.position.rack)
+        start = Arrangement(() if self.fixed else self.position.table, self.position.rack)
         if not self.position.opened:
             opening = find_opening(start.rack, self.position.rules)
             if opening is None:
                 return
-            start = Layout(start.table + opening, without(start.rack, tiles_on(opening)))
+            start = Arrangement(start.table + opening, without(start.rack, tiles_on(opening)))
         self._allowed(start)
         orders: list[Sequence[Plays]] = [(self._exchange, self._lay, self._add)]
         if self._clash(start):
@@ -78,7 +78,7 @@ class _Person:
                 if freed != end:
                     self._repeat(freed, (*orders[0], self._find_partners))
 
-    def _repeat(self, layout: Layout, kinds: Sequence[Plays]) -> Layout:
+    def _repeat(self, layout: Arrangement, kinds: Sequence[Plays]) -> Arrangement:
         """Make the first play that is allowed, again and again."""
         while True:
             self.budget.spend()
@@ -86,9 +86,9 @@ class _Person:
             if (play := next(plays, None)) is None:
                 return layout
             self.budget.fork(1)
-            layout = Layout(play.melds, play.rack)
+            layout = Arrangement(play.melds, play.rack)
 
-    def _allowed(self, layout: Layout) -> bool:
+    def _allowed(self, layout: Arrangement) -> bool:
         """Whether the turn could end here, once its jokers are put down. Notes the best end."""
         for end in self._jokers_put_down(layout):
             table, rack = self.fixed + end.melds, tuple(sorted(end.rack))
@@ -100,7 +100,7 @@ class _Person:
                 return True  # only the table has changed so far, which a later play may redeem
         return False
 
-    def _jokers_put_down(self, layout: Layout) -> Iterator[Layout]:
+    def _jokers_put_down(self, layout: Arrangement) -> Iterator[Arrangement]:
         """Ways to finish, from putting down every joker to none."""
         if jokers := layout.rack.count(JOKER):
             fewer = layout._replace(rack=without(layout.rack, [JOKER]))
@@ -108,36 +108,36 @@ class _Person:
                 yield from self._jokers_put_down(longer)
             if jokers >= SHORTEST:
                 rack = without(layout.rack, [JOKER] * jokers)
-                yield Layout((*layout.melds, jokers_alone(jokers)), rack)
+                yield Arrangement((*layout.melds, jokers_alone(jokers)), rack)
         yield layout
 
-    def _clash(self, layout: Layout) -> bool:
+    def _clash(self, layout: Arrangement) -> bool:
         """Whether some tile could both free a joker and complete a meld."""
         keys = {tile for meld in layout.table for tile in exchanges(meld)}
         return any(keys.intersection(play.made[0].tiles) for play in self._lay(layout))
 
-    def _exchange(self, layout: Layout) -> Iterator[Layout]:
+    def _exchange(self, layout: Arrangement) -> Iterator[Arrangement]:
         for tile, rest in _each_tile(layout):
             yield from exchanged(tile, rest)
 
-    def _lay(self, layout: Layout) -> Iterator[Layout]:
+    def _lay(self, layout: Arrangement) -> Iterator[Arrangement]:
         """Melds of real rack tiles, the longest first."""
         melds = map(make_meld, filter(set(layout.rack).issuperset, shapes(self.wrap)))
         for meld in sorted(melds, key=lambda meld: (-len(meld), -meld.worth)):
-            yield Layout(layout.table, without(layout.rack, meld.tiles), made=(meld,))
+            yield Arrangement(layout.table, without(layout.rack, meld.tiles), made=(meld,))
 
-    def _add(self, layout: Layout) -> Iterator[Layout]:
+    def _add(self, layout: Arrangement) -> Iterator[Arrangement]:
         for tile, rest in _each_tile(layout):
             yield from additions(tile, rest, self.wrap)
 
-    def _find_partners(self, layout: Layout) -> Iterator[Layout]:
+    def _find_partners(self, layout: Arrangement) -> Iterator[Arrangement]:
         """Simple plays for every tile come before tangled ones for any."""
         tiles = [pair for pair in _each_tile(layout) if within_reach(*pair, self.wrap)]
         for breaks in range(BREAKS + 1):
             for tile, rest in tiles:
                 yield from settle(rest._replace(hand=(tile,)), breaks, self.wrap, self.budget)
 
-    def _free_joker(self, layout: Layout) -> Iterator[Layout]:
+    def _free_joker(self, layout: Arrangement) -> Iterator[Arrangement]:
         """Take a joker out of its meld, and mend the rests from the table alone."""
         for index, meld in enumerate(layout.table):
             for face in meld.jokers:
@@ -146,7 +146,7 @@ class _Person:
                     yield mended._replace(rack=(*layout.rack, *mended.rack, JOKER))
 
 
-def _each_tile(layout: Layout) -> Iterator[tuple[Tile, Layout]]:
+def _each_tile(layout: Arrangement) -> Iterator[tuple[Tile, Arrangement]]:
     """Each real rack tile, the dearest first, with the layout that lacks it."""
     for tile in sorted(set(layout.rack) - {JOKER}, key=lambda tile: (-rank(tile), tile)):
         yield tile, layout._replace(rack=without(layout.rack, [tile]))

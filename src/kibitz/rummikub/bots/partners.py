@@ -11,7 +11,7 @@ from kibitz.rummikub.rules.rows import as_meld
 from kibitz.rummikub.rules.tiles import JOKER, Tile, without
 
 
-class Layout(NamedTuple):
+class Arrangement(NamedTuple):
     """Things as they lie while a person tries something out."""
 
     table: Table
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
         return self.table + self.made
 
 
-def settle(layout: Layout, breaks: int, wrap: bool, budget: Budget) -> Iterator[Layout]:
+def settle(layout: Arrangement, breaks: int, wrap: bool, budget: Budget) -> Iterator[Arrangement]:
     """Each way to place every tile in hand, leaving broken rests at most `breaks` times."""
     if not layout.hand:
         yield layout
@@ -49,7 +49,7 @@ def settle(layout: Layout, breaks: int, wrap: bool, budget: Budget) -> Iterator[
         yield from settle(after, left, wrap, budget)
 
 
-def within_reach(tile: Tile, layout: Layout, wrap: bool) -> list[tuple[Tile, ...]]:
+def within_reach(tile: Tile, layout: Arrangement, wrap: bool) -> list[tuple[Tile, ...]]:
     """The melds of three through a tile whose other tiles are in sight, or could be jokers."""
     seen = {tile, *layout.rack, *layout.hand}.union(*(meld.tiles for meld in layout.table))
     jokers = layout.rack.count(JOKER) + any(meld.jokers for meld in layout.table)
@@ -57,14 +57,14 @@ def within_reach(tile: Tile, layout: Layout, wrap: bool) -> list[tuple[Tile, ...
     return [faces for faces in trios if len(set(faces) - seen) <= jokers]
 
 
-def additions(tile: Tile, layout: Layout, wrap: bool) -> Iterator[Layout]:
+def additions(tile: Tile, layout: Arrangement, wrap: bool) -> Iterator[Arrangement]:
     """Each way to add a tile to the end of a meld."""
     for index, meld in enumerate(layout.melds):
         if longer := _growths(meld, wrap).get(tile):
             yield _with(layout, index, longer)
 
 
-def exchanged(tile: Tile, layout: Layout) -> Iterator[Layout]:
+def exchanged(tile: Tile, layout: Arrangement) -> Iterator[Arrangement]:
     """Each way to set a joker free by putting a tile in its place."""
     for index, meld in enumerate(layout.table):
         if meld.jokers and tile in exchanges(meld):
@@ -74,18 +74,18 @@ def exchanged(tile: Tile, layout: Layout) -> Iterator[Layout]:
             yield after._replace(rack=(*after.rack, JOKER))
 
 
-def robbed(layout: Layout, index: int, place: int, wrap: bool) -> tuple[Layout, bool]:
+def robbed(layout: Arrangement, index: int, place: int, wrap: bool) -> tuple[Arrangement, bool]:
     """Take one tile out of a meld, and its broken rests in hand. Were there any?"""
     melds, broken = _rests(layout.table[index], place, wrap)
     table = (*layout.table[:index], *melds, *layout.table[index + 1 :])
     jokers = (JOKER,) * broken.count(JOKER)
     hand = layout.hand + without(broken, jokers)
-    return Layout(table, layout.rack + jokers, hand, layout.made), bool(broken)
+    return Arrangement(table, layout.rack + jokers, hand, layout.made), bool(broken)
 
 
 def _fetch(
-    face: Tile, layout: Layout, breaks: int, wrap: bool
-) -> Iterator[tuple[Layout, int, tuple[Tile, ...]]]:
+    face: Tile, layout: Arrangement, breaks: int, wrap: bool
+) -> Iterator[tuple[Arrangement, int, tuple[Tile, ...]]]:
     """Each way to get a partner: the layout, the breaks left, and the face if a joker took it."""
     if face in layout.hand:
         yield layout._replace(hand=without(layout.hand, [face])), breaks, ()
@@ -102,10 +102,10 @@ def _fetch(
         yield layout._replace(rack=without(layout.rack, [JOKER])), breaks, (face,)
 
 
-def _with(layout: Layout, index: int, meld: Meld) -> Layout:
+def _with(layout: Arrangement, index: int, meld: Meld) -> Arrangement:
     melds = layout.melds
     melds, size = (*melds[:index], meld, *melds[index + 1 :]), len(layout.table)
-    return Layout(melds[:size], layout.rack, layout.hand, melds[size:])
+    return Arrangement(melds[:size], layout.rack, layout.hand, melds[size:])
 
 
 @lru_cache(maxsize=2**13)

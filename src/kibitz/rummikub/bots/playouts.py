@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from kibitz.core.chance import below, derive
+from kibitz.core.chance import below, derive, fraction
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.rummikub.bots.bitboards import (
@@ -24,10 +24,12 @@ from kibitz.rummikub.bots.policies import (
     MOST_PLAYERS,
     MOST_TILES,
     Board,
-    cheap_opening,
+    any_opening,
     choose,
     lay_what_shows,
 )
+
+JUST_DREW = 0.7  # the chance that an opponent's last turn was a draw
 
 
 class Start(Struct):
@@ -53,6 +55,7 @@ def play_outs(
     `afters` has the mover's rack as each move leaves it. `ends[move, deal]` gets the points left
     on each rack, and last the number of turns played.
     """
+    board.careful = False
     for number in range(ends.shape[1]):
         deal(start, board, derive(seed, first + number))
         for seat in range(board.players):
@@ -73,17 +76,18 @@ def play_outs(
 @kernel(inner=True, allocates=False)
 def play_out(board: Board, seat: int, played: bool) -> int:
     """End the turn of `seat`, whose tiles are laid, and play on. Returns the number of turns."""
-    turns = 1
+    turns, board.dealt = 1, board.pool_size
+    for index in range(board.dealt):
+        board.drawn[index] = False
+    for other in range(board.players):
+        board.next_draw[other] = other * board.dealt // board.players
     while True:
         counts = not board.pool_size and (board.last_round or not played)
         board.passes = board.passes + 1 if counts else 0
         if played:
             board.opened[seat] = 1
         elif board.pool_size:
-            board.pool_size -= 1
-            store(
-                board.racks[seat], plus(load(board.racks[seat]), one(board.pool[board.pool_size]))
-            )
+            store(board.racks[seat], plus(load(board.racks[seat]), one(_draw(board, seat))))
         if load(board.racks[seat]) == EMPTY or board.passes >= board.players:
             return turns
         seat, turns = (seat + 1) % board.players, turns + 1
@@ -91,6 +95,20 @@ def play_out(board: Board, seat: int, played: bool) -> int:
         store(board.racks[seat], minus(load(board.racks[seat]), laid))
         store(board.table, plus(load(board.table), laid))
         played = laid != EMPTY
+
+
+@kernel(inline=True, allocates=False)
+def _draw(board: Board, seat: int) -> int:
+    """Each seat draws from a place of its own in the shuffled pool.
+
+    That is just as random, but one more draw by one player leaves the others' luck as it was.
+    """
+    index = board.next_draw[seat]
+    while board.drawn[index]:
+        index = (index + 1) % board.dealt
+    board.drawn[index], board.next_draw[seat] = True, index
+    board.pool_size -= 1
+    return int(board.pool[index])
 
 
 @kernel(allocates=False)
@@ -110,18 +128,13 @@ def deal(start: Start, board: Board, seed: int) -> None:
             continue
         seed = derive(seed, 0)
         _shuffle(pool, left, seed)
-        free = int(start.pool_size > 0 and below(derive(seed, -2), 100) < board.P[14])
+        free = int(start.pool_size > 0 and fraction(derive(seed, -2)) < JUST_DREW)
         for held in range(wanted):
-            rack = load(board.racks[seat])
-            while tried < left and held < wanted - free:
-                if _is_stuck(board, seat, rack, one(pool[tried]), wanted - free - held == 1):
-                    break
+            rack, last = load(board.racks[seat]), held == wanted - free - 1
+            chosen = held < wanted - free
+            while chosen and tried < left and not _is_stuck(board, seat, rack, pool[tried], last):
                 tried += 1
-            index = (
-                tried
-                if tried < left and held < wanted - free
-                else below(derive(seed, -3 - held), left)
-            )
+            index = tried if chosen and tried < left else below(derive(seed, -3 - held), left)
             store(board.racks[seat], plus(rack, one(pool[index])))
             left -= 1
             pool[index] = pool[left]
@@ -129,16 +142,17 @@ def deal(start: Start, board: Board, seed: int) -> None:
 
 
 @kernel(inline=True, allocates=False)
-def _is_stuck(board: Board, seat: int, rack: Bag, tile: Bag, last: bool) -> bool:
+def _is_stuck(board: Board, seat: int, rack: Bag, added: int, last: bool) -> bool:
     """Whether a player who could do nothing with a rack would keep it with one more tile, too."""
-    search, table, more = board.search, load(board.table), plus(rack, tile)
+    search, table, tile = board.search, load(board.table), one(added)
+    more = plus(rack, tile)
     search.conflicts = tile[0]
     if not board.opened[seat]:
-        return board.policies[seat] == EXPERT or cheap_opening(board, more) == EMPTY
+        return board.policies[seat] == EXPERT or any_opening(board, more) == EMPTY
     if board.policies[seat] == EXPERT:
         return not (last and fits(search, plus(table, more), plus(table, more)))
     if board.policies[seat] == CASUAL:
-        return lay_what_shows(board, table, more, tile[0] if tile[0] else more[0], 1) == EMPTY
+        return lay_what_shows(board, table, more, tile[0] or more[0], 1) == EMPTY
     return not tile[3] and not fits(search, plus(table, tile), plus(table, more))
 
 

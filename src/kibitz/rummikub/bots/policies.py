@@ -16,6 +16,7 @@ from kibitz.rummikub.bots.bitboards import (
     ONES,
     Bag,
     completions,
+    copies,
     load,
     minus,
     neighbours,
@@ -30,23 +31,32 @@ from kibitz.rummikub.bots.bitboards import (
     with_jokers,
     worth,
 )
-from kibitz.rummikub.bots.cover import MOST_MELDS, Ints, Search, fits, reaches
+from kibitz.rummikub.bots.cover import MOST_MELDS, CoverSearch, Ints, fits, melds_worth
 
 CASUAL, GREEDY, EXPERT = range(3)
 MOST_PLAYERS = 6
 MOST_TILES = 3 * JOKER + 6
 ONE_MELD = 5  # the tiles that a turn may lay, in place of the rule `one_new_meld`
+FEW_TILES = 4  # a greedy player with no more first looks for a way out, which `lay_most` can miss
+ALARM = 1  # an opponent's tiles, at which an expert who counts points unloads
+
+# What a play costs, as tuned in self-play. For each unseen tile: that it then makes a meld with two
+# of the table's, is near one, or can really be laid. For each tile laid: any; a joker; a second
+# copy, which opens no new place. And that the play lets the opponent go out.
+COMPLETES, IS_NEAR, FITS = 4, 1, 10
+A_TILE, A_JOKER, A_COPY = 30, 200, -10
+FATAL = 1 << 20
 
 
 class Board(Struct):
     """A game in a playout: its rules, its players and its state."""
 
-    search: Search
+    search: CoverSearch
     melds: Annotated[Ints, np.int64, MOST_MELDS]  # the table, as a casual player sees it
     jokers: Annotated[Ints, np.int64, MOST_MELDS]
-    P: Annotated[list[int], np.int64, 16]
 
     players: Annotated[int, np.int64]
+    supply: Annotated[Ints, np.int64, 4]  # the whole set
     opening: Annotated[int, np.int64]
     joker_points: Annotated[int, np.int64]
     single_meld_opening: Annotated[bool, np.bool_]
@@ -57,15 +67,18 @@ class Board(Struct):
 
     policies: Annotated[Ints, np.int64, MOST_PLAYERS]
     holds: Annotated[Ints, np.int64, MOST_PLAYERS]  # an expert draws by choice with fewer tiles
-    for_score: Annotated[list[int], np.int64, MOST_PLAYERS]  # whether an expert counts points
+    for_score: Annotated[Ints, np.int64, MOST_PLAYERS]  # whether an expert counts points
+    careful: Annotated[bool, np.bool_]  # whether plays are costed by `FITS`: too slow for playouts
 
     table: Annotated[Ints, np.int64, 4]
     racks: Annotated[Ints, np.int64, MOST_PLAYERS, 4]
     opened: Annotated[Ints, np.int64, MOST_PLAYERS]
-    pool: Annotated[Ints, np.int64, MOST_TILES]  # the next tile drawn is the last
-    pool_size: Annotated[int, np.int64]
     passes: Annotated[int, np.int64]
-    supply: Annotated[Ints, np.int64, 4]  # the whole set
+    pool_size: Annotated[int, np.int64]
+    pool: Annotated[Ints, np.int64, MOST_TILES]  # as it was dealt
+    dealt: Annotated[int, np.int64]  # its size then
+    drawn: Annotated[Ints, np.int64, MOST_TILES]
+    next_draw: Annotated[Ints, np.int64, MOST_PLAYERS]
 
 
 @kernel(allocates=False)
@@ -73,31 +86,33 @@ def choose(board: Board, seat: int) -> Bag:
     search, policy = board.search, board.policies[seat]
     table, rack = load(board.table), load(board.racks[seat])
     most = ONE_MELD if board.one_new_meld else MOST_TILES
-    search.conflicts = 0
-    first = EMPTY
+    opening = EMPTY
     if not board.opened[seat]:
-        first = cheap_opening(board, rack)
-        if first == EMPTY or board.one_new_meld:
-            return first
-        table = plus(table, first) if board.play_after_opening else first
-        rack = minus(rack, first)
-        if not board.joker_opening and not board.play_after_opening:
-            rack = with_jokers(rack, 0)
+        opening = lay_fewest(board, seat, rack) if policy == EXPERT else any_opening(board, rack)
+        if opening == EMPTY or board.one_new_meld:
+            return opening
+        rack = minus(rack, opening)
+        if board.play_after_opening:
+            table = plus(table, opening)
+        else:  # more melds may join the opening's, but a single one must stay whole
+            table = EMPTY if board.single_meld_opening else opening
+            rack = with_jokers(rack, rack[3] * board.joker_opening)
     if policy == CASUAL and rack[0]:
-        return plus(first, lay_what_shows(board, table, rack, rack[0], most))
-    whole = plus(table, rack)
-    if (policy == EXPERT or size(rack) <= 4) and size(rack) <= most and fits(search, whole, whole):
-        return plus(first, rack)
-    if policy != EXPERT or _must_unload(board, seat):
-        return plus(first, lay_most(search, table, rack, most))
-    if _waits(board, seat, first):
+        return plus(opening, lay_what_shows(board, table, rack, rack[0], most))
+    whole, search.conflicts = plus(table, rack), 0
+    looks = size(rack) <= (most if policy == EXPERT else FEW_TILES)
+    if looks and fits(search, whole, whole):
+        return plus(opening, rack)
+    if policy != EXPERT or _unloads(board, seat):
+        return plus(opening, lay_most(search, table, rack, most))
+    if _waits(board, seat, opening):
         return EMPTY
-    return first if first != EMPTY else lay_fewest(board, seat, rack)
+    return opening if opening != EMPTY else lay_fewest(board, seat, rack)
 
 
 @kernel(inner=True, allocates=False)
-def cheap_opening(board: Board, rack: Bag) -> Bag:
-    """An opening with the fewest jokers, and few tiles."""
+def any_opening(board: Board, rack: Bag) -> Bag:
+    """An opening with the fewest jokers, if there is one."""
     search = board.search
     for jokers in range(rack[3] + 1 if board.joker_opening else 1):
         have = with_jokers(rack, jokers)
@@ -105,8 +120,10 @@ def cheap_opening(board: Board, rack: Bag) -> Bag:
             meld = _one_meld_worth(have, board.opening, search.wrap)
             if meld:
                 return meld & have[0], 0, 0, count(meld & ~have[0])
-        elif reaches(search, have, board.opening):
-            return minus(have, load(search.left))
+        else:
+            laid = melds_worth(search, have, board.opening)
+            if laid != EMPTY:
+                return laid
     return EMPTY
 
 
@@ -125,7 +142,7 @@ def _one_meld_worth(have: Bag, needed: int, wrap: int) -> int:
 
 
 @kernel(allocates=False)
-def lay_most(search: Search, table: Bag, rack: Bag, most: int) -> Bag:
+def lay_most(search: CoverSearch, table: Bag, rack: Bag, most: int) -> Bag:
     """Add each tile in turn that still fits. Nearly always, no move lays more."""
     laid, have = EMPTY, plus(table, rack)
     while size(laid) < most:
@@ -150,9 +167,8 @@ def lay_what_shows(board: Board, table: Bag, rack: Bag, untried: int, most: int)
         tile = 1 << highest(untried)
         untried ^= tile
         now, held = plus(table, laid), minus(rack, laid)
-        if not tile & held[0] or not (
-            now[3] + held[3] or tile & completions(now[0] | held[0], search.wrap)
-        ):
+        has_partners = now[3] + held[3] or tile & completions(now[0] | held[0], search.wrap)
+        if not (tile & held[0] and has_partners):
             continue
         # The cover's own melds stand in for those on the table.
         if not arranged:
@@ -161,14 +177,13 @@ def lay_what_shows(board: Board, table: Bag, rack: Bag, untried: int, most: int)
             for index in range(size(now) // 3 + 1):
                 melds[index], faces[index] = search.melds[index], search.jokers[index]
             arranged = True
-        near, spare, beside, taken = EMPTY, now[3], neighbours(tile, search.wrap), 0
+        near, spare, beside = EMPTY, now[3], neighbours(tile, search.wrap)
         for index in range(MOST_MELDS):
             meld, jokers = melds[index], faces[index]
             if not meld:
                 break
             spare -= count(jokers)
-            if (meld & beside or jokers & tile) and taken < board.P[13]:
-                taken += 1
+            if meld & beside or jokers & tile:
                 near = plus(near, (meld & ~jokers, 0, 0, count(jokers)))
         have = plus(with_jokers(near, near[3] + spare), held)
         search.conflicts = tile
@@ -180,49 +195,70 @@ def lay_what_shows(board: Board, table: Bag, rack: Bag, untried: int, most: int)
 
 
 @kernel(allocates=False)
-def lay_fewest(board: Board, seat: int, rack: Bag) -> Bag:
-    """The small play from `rack`, or a part of it, that is of least use to the others."""
+def lay_fewest(board: Board, seat: int, offer: Bag) -> Bag:
+    """The small play, from these tiles of the rack, that is of least use to the others."""
     if not board.opened[seat]:
-        return cheap_opening(board, rack)
+        return _cheapest_opening(board, seat, offer)
     search, table = board.search, load(board.table)
-    unseen = minus(minus(load(board.supply), table), load(board.racks[seat]))
-    open_racks = board.players == 2 and not board.pool_size
-    best, least = EMPTY, 2**30
-    for stage in range(3 if rack[3] else 2):  # a tile alone, with others, with jokers too
-        untried = rack[0]
+    best, least = EMPTY, 2 * FATAL
+    for stage in range(3 if offer[3] else 2):  # a tile alone, with others, with jokers too
+        untried = offer[0]
         while untried:
             tile = one(lowest(untried))
             untried &= untried - 1
-            if _exposure(board, table, tile, unseen) >= least:
+            if _rough_cost(board, seat, tile) >= least:
                 continue
-            have = plus(table, with_jokers(rack, rack[3] * (stage == 2)) if stage else tile)
+            have = plus(table, with_jokers(offer, offer[3] * (stage == 2)) if stage else tile)
             search.conflicts = tile[0]
-            if not fits(search, plus(table, tile), have):
-                continue
-            laid = minus(minus(have, load(search.left)), table)
-            laid = with_jokers(laid, max(laid[3], 0))
-            cost = _exposure(board, table, laid, unseen)
-            if cost < least and open_racks:
-                theirs = plus(plus(table, laid), unseen)
-                cost += 2**20 * fits(search, theirs, theirs)
-            if cost < least:
-                best, least = laid, cost
-        if least < 2**20 and stage >= board.P[9]:
+            if fits(search, plus(table, tile), have):
+                laid = minus(minus(have, load(search.left)), table)
+                laid = with_jokers(laid, max(laid[3], 0))
+                cost = _cost(board, seat, laid)
+                if cost < least:
+                    best, least = laid, cost
+        if least < FATAL // 2:
             break
-    return one(JOKER) if best == EMPTY and rack[3] and table[0] else best
+    return one(JOKER) if best == EMPTY and offer[3] and table[0] else best
 
 
 @kernel(inline=True, allocates=False)
-def _exposure(board: Board, table: Bag, laid: Bag, unseen: Bag) -> int:
-    """How much laying these tiles is likely to help the other players."""
-    wrap, after = board.search.wrap, plus(table, laid)
-    fit, near = completions(after[0], wrap), partners(after[0], wrap)
-    cost = board.P[0] * (count(fit & unseen[0]) + count(fit & unseen[1]))
-    cost += board.P[1] * (count(near & unseen[0]) + count(near & unseen[1]))
-    # A tile that a meld can spare is there for the taking.
-    near = partners(laid[0], wrap)
-    cost += board.P[10] * (count(near & unseen[0]) + count(near & unseen[1]))
-    return cost + board.P[2] * size(laid) + 200 * laid[3] + board.P[3] * count(laid[0] & table[0])
+def _cheapest_opening(board: Board, seat: int, offer: Bag) -> Bag:
+    best = any_opening(board, offer)
+    if best == EMPTY:
+        return best
+    least = _rough_cost(board, seat, best)
+    for tile in range(JOKER):
+        for meld in board.search.melds_through[tile]:
+            laid = meld & offer[0], 0, 0, count(meld & ~offer[0])
+            if meld & -meld == 1 << tile and laid[3] <= best[3] and worth(meld) >= board.opening:
+                cost = _rough_cost(board, seat, laid)
+                if cost < least:
+                    best, least = laid, cost
+    return best
+
+
+@kernel(inner=True, allocates=False)
+def _rough_cost(board: Board, seat: int, laid: Bag) -> int:
+    wrap, table, unseen = board.search.wrap, load(board.table), _unseen(board, seat)
+    cost = COMPLETES * copies(unseen, completions(table[0] | laid[0], wrap))
+    cost += IS_NEAR * copies(unseen, partners(table[0] | laid[0], wrap))
+    return cost + A_TILE * size(laid) + A_JOKER * laid[3] + A_COPY * count(laid[0] & table[0])
+
+
+@kernel(inline=True, allocates=False)
+def _cost(board: Board, seat: int, laid: Bag) -> int:
+    search, unseen, cost = board.search, _unseen(board, seat), _rough_cost(board, seat, laid)
+    table = plus(load(board.table), laid)
+    if board.players == 2 and not board.pool_size:  # the unseen tiles are the other rack
+        return cost + FATAL * fits(search, plus(table, unseen), plus(table, unseen))
+    untried = unseen[0] if board.careful else 0
+    while untried:
+        tile = one(lowest(untried))
+        untried &= untried - 1
+        search.conflicts = tile[0]
+        if fits(search, plus(table, tile), plus(table, tile)):
+            cost += FITS * copies(unseen, tile[0])
+    return cost
 
 
 @kernel(inline=True, allocates=False)
@@ -231,26 +267,31 @@ def _waits(board: Board, seat: int, opening: Bag) -> bool:
     rack = load(board.racks[seat])
     if size(rack) >= board.holds[seat]:
         return False
-    if not board.pool_size:
-        last_word = board.passes == board.players - 1 or board.players == 2
-        return opening == EMPTY and (not last_word or _leads(board, seat))
+    if opening == EMPTY:
+        has_another_turn = board.players > 2 and board.passes < board.players - 1
+        return board.pool_size > 0 or has_another_turn or _leads(board, seat)
+    if board.pool_size <= 2 * board.players or (size(opening) <= 4 and not opening[3]):
+        return False
+    # A dear opening can wait until the rack and the table nearly fit.
     whole = plus(load(board.table), rack)
-    stranded = count(whole[0] & ~completions(whole[0], board.search.wrap))
-    if opening != EMPTY:
-        if board.pool_size <= 2 * board.players:
-            return False
-        if opening[3]:
-            return stranded > board.P[7] + whole[3] and _shortest_rack(board, seat) > board.P[8]
-        return stranded > board.P[4] + whole[3] and _shortest_rack(board, seat) > board.P[5]
-    return stranded > board.P[6] + whole[3] or _shortest_rack(board, seat) > board.P[11]
+    stranded = count(whole[0] & ~completions(whole[0], board.search.wrap)) - whole[3]
+    return stranded > (1 if opening[3] else 2)
 
 
 @kernel(inline=True, allocates=False)
-def _must_unload(board: Board, seat: int) -> bool:
+def _unloads(board: Board, seat: int) -> bool:
     """Whether an expert lays all that it can."""
     if board.one_new_meld or (board.last_round and not board.pool_size):
         return True
-    return board.for_score[seat] != 0 and _shortest_rack(board, seat) <= board.P[12]
+    return bool(board.for_score[seat]) and _shortest_rack(board, seat) <= ALARM
+
+
+@kernel(inline=True, allocates=False)
+def _leads(board: Board, seat: int) -> bool:
+    """Whether the rack has the fewest points, if the unseen ones are shared out evenly."""
+    rack, unseen = load(board.racks[seat]), _unseen(board, seat)
+    theirs = points(unseen, board.joker_points) * _shortest_rack(board, seat)
+    return points(rack, board.joker_points) * size(unseen) < theirs
 
 
 @kernel(inline=True, allocates=False)
@@ -263,9 +304,5 @@ def _shortest_rack(board: Board, seat: int) -> int:
 
 
 @kernel(inline=True, allocates=False)
-def _leads(board: Board, seat: int) -> bool:
-    """Whether the rack has the fewest points, if the unseen ones are shared out evenly."""
-    rack = load(board.racks[seat])
-    unseen = minus(minus(load(board.supply), load(board.table)), rack)
-    theirs = points(unseen, board.joker_points) * _shortest_rack(board, seat)
-    return points(rack, board.joker_points) * size(unseen) < theirs
+def _unseen(board: Board, seat: int) -> Bag:
+    return minus(minus(load(board.supply), load(board.table)), load(board.racks[seat]))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.runtime import progress
 from kibitz.core.stats import Z95
-from kibitz.rummikub.bots.simulation import Simulation, Tiles
+from kibitz.rummikub.bots.simulation import Simulator, Tiles
 
 Floats = NDArray[np.float64]
 
@@ -23,6 +23,7 @@ MOST_EFFORT = 10
 NODES, MOST_DEALS, STANDARD_ERROR = 400_000, 128, 0.145
 OVERRUN = 2.5  # times the budget, for the sake of that standard error
 BATCH = 8  # deals
+CLEAR = 2.2  # standard errors, by which a move trails to drop out early
 
 WINS, SCORES, EARLY_LOSSES = range(3)  # the rows of the results
 SPREADS = 1.0, 100.0  # of one playout's win and score
@@ -31,7 +32,7 @@ SPREADS = 1.0, 100.0  # of one playout's win and score
 DOUBT = 0.04
 
 
-class Rating(NamedTuple):
+class MoveValue(NamedTuple):
     """What the playouts say of a move."""
 
     move: int  # its place among those given
@@ -41,7 +42,7 @@ class Rating(NamedTuple):
     playouts: int
     behind: float  # the best move, by the aim
     behind_error: float
-    danger: float  # that the game is lost before the mover's next turn
+    early_loss: float  # that the game is lost before the mover's next turn
 
     @property
     def tied(self) -> bool:
@@ -49,24 +50,24 @@ class Rating(NamedTuple):
 
 
 def rank_moves(
-    simulation: Simulation,
+    simulator: Simulator,
     racks: Sequence[Tiles],
     effort: float,
     seed: int,
     keep: int = 1,
     barred: int | None = None,
-) -> list[Rating]:
+) -> list[MoveValue]:
     """Rate the moves that leave these racks, best first. The first given is the usual one.
 
     The first `keep` never drop out. The one at `barred` is rated, but never put first.
     """
-    race = _Race(simulation, racks, ceil(MOST_DEALS * effort**2 / BATCH) * BATCH, barred)
+    race = _Race(simulator, racks, ceil(MOST_DEALS * effort**2 / BATCH) * BATCH, barred)
     budget, wanted = NODES * effort**2, STANDARD_ERROR / effort
-    alive, start, spent = list(range(len(racks))), simulation.nodes, 0.0
+    alive, start, spent = list(range(len(racks))), simulator.nodes, 0.0
     with progress.task("Playing the moves out", total=1) as advance:
         while alive and race.deals < race.results.shape[-1] and spent < OVERRUN:
             race.run(alive, seed)
-            before, spent = spent, (simulation.nodes - start) / budget
+            before, spent = spent, (simulator.nodes - start) / budget
             advance(min(spent, 1) - min(before, 1))
             leaders = race.leaders(alive)[: max(len(racks) >> int(3 * spent), 2)]
             rivals = {move for move in leaders if race.is_close(leaders[0], move)}
@@ -86,18 +87,18 @@ class _Race:
     """The results so far. The moves still in it have all met the same deals."""
 
     def __init__(
-        self, simulation: Simulation, racks: Sequence[Tiles], deals: int, barred: int | None
+        self, simulator: Simulator, racks: Sequence[Tiles], deals: int, barred: int | None
     ) -> None:
-        self._simulation, self._racks, self._barred = simulation, racks, barred
-        self._aim = SCORES if simulation.players[simulation.view.seat].aim == "score" else WINS
+        self._simulator, self._racks, self._barred = simulator, racks, barred
+        self._aim = SCORES if simulator.players[simulator.view.seat].aim == "score" else WINS
         self.results = np.zeros((3, len(racks), deals))
         self.deals, self._met = 0, np.zeros(len(racks), int)
 
     def run(self, moves: list[int], seed: int) -> None:
-        simulation, deals = self._simulation, range(self.deals, self.deals + BATCH)
-        wins, scores, turns = simulation.play_out([self._racks[i] for i in moves], seed, deals)
-        wins, scores = wins[..., simulation.view.seat], scores[..., simulation.view.seat]
-        early = (turns <= len(simulation.players)) & (wins == 0)
+        simulator, deals = self._simulator, range(self.deals, self.deals + BATCH)
+        wins, scores, turns = simulator.play_out([self._racks[i] for i in moves], seed, deals)
+        wins, scores = wins[..., simulator.view.seat], scores[..., simulator.view.seat]
+        early = (turns <= len(simulator.players)) & (wins == 0)
         self.results[:, moves, deals.start : deals.stop] = wins, scores, early
         self.deals = self._met[moves] = deals.stop
 
@@ -113,12 +114,12 @@ class _Race:
 
     def is_close(self, leader: int, move: int) -> bool:
         lead, error = self._lead(leader, move)
-        return lead < 3 * error
+        return lead < CLEAR * error
 
     def error(self, move: int) -> float:
         return _error(self.results[WINS, move, : self._met[move]], SPREADS[WINS])
 
-    def rating(self, move: int, best: int) -> Rating:
+    def rating(self, move: int, best: int) -> MoveValue:
         """A move's figures are the best move's, less its shortfall on the deals that both met.
 
         One that seems ahead, but not by enough to be preferred, is rated level.
@@ -129,7 +130,7 @@ class _Race:
         if move != self._barred and self._racks[best]:
             shortfall[self._aim] = max(shortfall[self._aim], 0)
         chance, score, _ = self.results[:, best, : self._met[best]].mean(axis=1) - shortfall
-        return Rating(
+        return MoveValue(
             move=move,
             chance=min(max(float(chance), 0.0), 1.0),
             standard_error=self.error(move) if self._racks[move] else 0.0,
@@ -137,7 +138,7 @@ class _Race:
             playouts=int(met),
             behind=float(shortfall[self._aim]),
             behind_error=self._lead(best, move)[1],
-            danger=float(own[EARLY_LOSSES]),
+            early_loss=float(own[EARLY_LOSSES]),
         )
 
     def _lead(self, ours: int, theirs: int) -> tuple[float, float]:

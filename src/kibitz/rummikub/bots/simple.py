@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.human_search import human_search
-from kibitz.rummikub.bots.simulation import Player, Simulation
+from kibitz.rummikub.bots.simulation import Simulator, Strategy
 from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.exact.play import quick_play
 from kibitz.rummikub.rules.legality import why_illegal
@@ -43,8 +43,8 @@ class Casual:
     """Lays what it sees: it rearranges only the melds that a tile could lie beside."""
 
     def choose(self, view: View, rng: Rng) -> Move:
-        players = [Player("casual")] * len(view.rack_sizes)
-        return move_laying(view.position, Simulation(view, players).usual())
+        players = [Strategy("casual")] * len(view.rack_sizes)
+        return move_laying(view.position, Simulator(view, players).usual())
 
 
 @dataclass(frozen=True)

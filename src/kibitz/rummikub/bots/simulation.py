@@ -24,10 +24,14 @@ AIMS: tuple[Aim, ...] = get_args(Aim)
 DEFAULT_HOLD = 18
 NO_HOLD = MOST_TILES + 1
 NODES = 4000  # for one question to the exact cover
-P = [4, 1, 30, -10, 3, 0, -99, 2, 0, 0, 0, 0, 2, 9, 70, 0]
+SIMPLIFIED = {
+    "locked_jokers": "treat melds that hold a joker as free to be split",
+    "take_back": "take no tiles back from the table",
+    "one_new_meld": f"lay about {ONE_MELD} tiles at most, in place of one new meld",
+}
 
 
-class Player(NamedTuple):
+class Strategy(NamedTuple):
     """How a seat is taken to play. Only an expert has a `hold` and an `aim`."""
 
     style: Style
@@ -35,7 +39,7 @@ class Player(NamedTuple):
     aim: Aim = "win"
 
 
-class Outcomes(NamedTuple):
+class Endings(NamedTuple):
     """How some playouts ended. The first two have a last axis for the seat."""
 
     wins: NDArray[np.float64]  # equals share a win
@@ -43,13 +47,15 @@ class Outcomes(NamedTuple):
     turns: NDArray[np.int64]
 
 
-class Simulation:
+class Simulator:
     """The games that may follow from a view, if the seats play in these ways.
 
     With `racks`, every rack is known, and only the order of the pool is left to chance.
     """
 
-    def __init__(self, view: View, players: Sequence[Player], racks: Sequence[Tiles] = ()) -> None:
+    def __init__(
+        self, view: View, players: Sequence[Strategy], racks: Sequence[Tiles] = ()
+    ) -> None:
         self.view, self.players = view, tuple(players)
         self._board, self._start = _board(view, players), _start(view, racks)
         self._reset()
@@ -72,15 +78,15 @@ class Simulation:
         return fits(self._board.search, bag, bag)
 
     def sample(self, seed: int) -> State:
-        """A whole state that the view may stand for."""
+        """A determinization: a random whole state that the view may stand for."""
         view, board = self.view, self._board
         playouts.deal(self._start, board, seed)
-        pool = tuple(board.pool[: view.pool_size][::-1].tolist())
+        pool = tuple(board.pool[: view.pool_size].tolist())
         racks = tuple(map(tiles_in, board.racks[: len(self.players)]))
         self._reset()
         return State(pool, racks, view.position.table, view.opened, view.turns, view.passes)
 
-    def play_out(self, racks: Sequence[Tiles], seed: int, deals: range) -> Outcomes:
+    def play_out(self, racks: Sequence[Tiles], seed: int, deals: range) -> Endings:
         """By move and deal. A move is the rack that it leaves; the rack as it is, a draw."""
         afters = np.array([bag_of(rack) for rack in racks], np.int64)
         ends = np.zeros((len(racks), len(deals), len(self.players) + 1), np.int64)
@@ -90,36 +96,29 @@ class Simulation:
         self._reset()
         excess = ends[..., :-1] - ends[..., :-1].min(axis=-1, keepdims=True)
         wins = (excess == 0) / (excess == 0).sum(axis=-1, keepdims=True)
-        return Outcomes(wins, wins * excess.sum(axis=-1, keepdims=True) - excess, ends[..., -1])
+        return Endings(wins, wins * excess.sum(axis=-1, keepdims=True) - excess, ends[..., -1])
 
     def _reset(self) -> None:
         """Put the board as the viewer sees it. A policy reads only the size of another rack."""
         view, board = self.view, self._board
         board.table[:], board.opened[:] = self._start.table, self._start.opened
-        board.pool_size, board.passes = view.pool_size, view.passes
+        board.pool_size, board.passes, board.careful = view.pool_size, view.passes, True
         board.racks[: len(self.players)] = [(0, 0, 0, size) for size in view.rack_sizes]
         board.racks[view.seat] = self._start.racks[view.seat]
 
 
 def simplifications(rules: Rules) -> list[str]:
     """A sentence for each house rule that the playouts do not follow to the letter."""
-    notes = (
-        (rules.locked_jokers, "treat melds that hold a joker as free to be split"),
-        (rules.take_back, "take no tiles back from the table"),
-        (rules.one_new_meld, f"allow about {ONE_MELD} tiles a turn, in place of one new meld"),
-    )
-    names = "locked_jokers", "take_back", "one_new_meld"
     return [
-        f"The moves keep the rule {name}, but the playouts simplify it: their later turns {how}."
-        for name, (applies, how) in zip(names, notes, strict=True)
-        if applies
+        f"The moves keep the rule {rule}, but the playouts simplify it: their later turns {how}."
+        for rule, how in SIMPLIFIED.items()
+        if getattr(rules, rule)
     ]
 
 
-def _board(view: View, players: Sequence[Player]) -> Board:
+def _board(view: View, players: Sequence[Strategy]) -> Board:
     board, rules = Board.new(), view.rules
     prepare(board.search, rules.wrap, NODES)
-    board.P[:] = P
     board.players, board.opening = len(players), max(rules.opening, 1)
     board.joker_points, board.joker_opening = rules.joker_points, rules.joker_opening
     board.single_meld_opening, board.one_new_meld = needs_single_meld(rules), rules.one_new_meld

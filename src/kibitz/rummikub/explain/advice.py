@@ -8,19 +8,21 @@ from typing_extensions import TypedDict
 
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, pick, quote
+from kibitz.rummikub.bots.policies import MOST_PLAYERS
 from kibitz.rummikub.bots.ranking import MOST_EFFORT
 from kibitz.rummikub.bots.simulation import (
     AIMS,
     DEFAULT_HOLD,
+    NO_HOLD,
     STYLES,
     Aim,
-    Player,
-    Simulation,
+    Simulator,
+    Strategy,
     Style,
     simplifications,
 )
 from kibitz.rummikub.bots.strong import expert_holding
-from kibitz.rummikub.explain.weighing import AdvisedMove, AdvisedMoveJson, Weighing
+from kibitz.rummikub.explain.analysis import AdvisedMove, AdvisedMoveJson, MoveAnalysis
 from kibitz.rummikub.rules import notebook
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.position import Position, unchecked
@@ -132,7 +134,7 @@ def advise(
     ['Draw', 'Play r6']
     """
     style = cast(Style, pick("kind of opponent", against, AGAINST))
-    own = Player("expert", hold, cast(Aim, pick("aim", aim, AIMS)))
+    own = Strategy("expert", hold, cast(Aim, pick("aim", aim, AIMS)))
     check_range("hold", hold, 0, MOST_HOLD)
     check_range("effort", effort, 1, MOST_EFFORT)
     check_range("the number of proposed moves", len(proposed), 0, MOST_PROPOSED)
@@ -146,23 +148,23 @@ def advise(
             raise IllegalMoveError(fault)
 
     players = [opponent(style, size) for size in view.rack_sizes]
-    players[view.seat] = own
-    weighed = Weighing(Simulation(view, players), proposed, effort, seed)
+    players[view.seat] = own if view.pool_size else own._replace(hold=NO_HOLD)  # a pass adds none
+    analysis = MoveAnalysis(Simulator(view, players), proposed, effort, seed)
     seats = [(view.seat + turn) % len(players) for turn in range(1, len(players))]
     return Advice(
-        moves=tuple(weighed.advised(rating, steps) for rating in weighed.ratings),
+        moves=tuple(analysis.advised(rating, steps) for rating in analysis.ratings),
         against=style,
         aim=own.aim,
         hold=hold,
         effort=effort,
         pool=view.pool_size,
         others=tuple(Opponent(view.rack_sizes[seat], view.opened[seat]) for seat in seats),
-        notes=(*weighed.notes(), *simplifications(view.rules)),
+        notes=(*analysis.notes(), *simplifications(view.rules)),
     )
 
 
-def opponent(style: Style, size: int) -> Player:
-    return expert_holding(size) if style == "expert" else Player(style)
+def opponent(style: Style, size: int) -> Strategy:
+    return expert_holding(size) if style == "expert" else Strategy(style)
 
 
 def _view(position: Position, others: Sequence[Opponent | int] | None, passes: int) -> View:
@@ -172,6 +174,7 @@ def _view(position: Position, others: Sequence[Opponent | int] | None, passes: i
     seen = [
         Opponent(o, bool(position.table)) if isinstance(o, int) else Opponent(*o) for o in others
     ]
+    check_range("the number of opponents", len(seen), 1, MOST_PLAYERS - 1)
     rules = replace(rules, players=len(seen) + 1)
     sizes, opened = zip(*seen, strict=True)
     for size in sizes:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kibitz.rummikub.bots.candidates import Kind
-from kibitz.rummikub.bots.ranking import Rating
-from kibitz.rummikub.bots.simulation import Simulation, Tiles
+from kibitz.rummikub.bots.ranking import MoveValue
+from kibitz.rummikub.bots.simulation import Simulator, Tiles
 from kibitz.rummikub.explain.solving import Solution
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.tiles import JOKER, counted, tiles_of, without, write_tiles
@@ -15,9 +15,9 @@ WORTH_A_WARNING = 0.05
 
 
 class Reasons:
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation, self._view = simulation, simulation.view
-        self._position = simulation.view.position
+    def __init__(self, simulator: Simulator) -> None:
+        self._simulator, self._view = simulator, simulator.view
+        self._position = simulator.view.position
         self._unseen = tiles_of(self._position.unseen())
 
     def title(self, solution: Solution) -> str:
@@ -32,20 +32,22 @@ class Reasons:
             f"{verb} {tiles}{f' and take {taken}' if taken else ''}" if played else f"Take {taken}"
         )
 
-    def reason(self, solution: Solution, kinds: tuple[Kind, ...], rating: Rating) -> str:
+    def reason(self, solution: Solution, kinds: tuple[Kind, ...], rating: MoveValue) -> str:
         if not solution.rack:
             return "Empties your rack, which wins the game."
         clauses = [*(self._of_draw() if solution.draws else self._of_play(solution, kinds))]
-        if rating.danger == 1:
+        if rating.early_loss == 1:
             clauses.append("you lose before your next turn in every playout")
-        elif rating.danger >= WORTH_A_WARNING:
-            clauses.append(f"you lose before your next turn in {rating.danger:.0%} of the playouts")
+        elif rating.early_loss >= WORTH_A_WARNING:
+            clauses.append(
+                f"you lose before your next turn in {rating.early_loss:.0%} of the playouts"
+            )
         text = "; ".join(clauses)
         return f"{text[0].upper()}{text[1:]}."
 
     def _of_draw(self) -> Iterator[str]:
         view, rack = self._view, self._position.rack
-        playable = self._simulation.fewest(rack)
+        playable = self._simulator.fewest(rack)
         if playable:
             yield "gives the others nothing new to build on"
         else:
@@ -55,9 +57,9 @@ class Reasons:
             held = f"{counted(view.rules.points(rack), 'point')} on your rack"
             yield f"ends the game with {held}" if ends else f"leaves {held}"
         elif self._position.opened:
-            yield self._outs_clause("would")
+            yield self._outs_clause()
         elif not playable:
-            openers = sum(bool(self._simulation.fewest((*rack, tile))) for tile in self._unseen)
+            openers = sum(bool(self._simulator.fewest((*rack, tile))) for tile in self._unseen)
             yield f"{self._of_unseen(openers)} would let you"
 
     def _of_play(self, solution: Solution, kinds: tuple[Kind, ...]) -> Iterator[str]:
@@ -70,7 +72,8 @@ class Reasons:
         elif "keep_pairs" in kinds:
             yield f"keeps the tiles that are close to a meld, leaving {left}"
         elif "fewest" in kinds:
-            yield f"{'avoids a draw' if self._view.pool_size else 'plays'} with the fewest tiles"
+            verb = "avoids a draw" if self._view.pool_size else "plays"
+            yield f"{verb if position.opened else 'opens'} with few tiles"
         else:
             yield f"leaves {left}"
         if jokers := rack.count(JOKER):
@@ -81,14 +84,14 @@ class Reasons:
         change = "as now" if fitting == self._fit_now else f"against {self._fit_now} now"
         yield f"{self._of_unseen(fitting)} then fit on the table, {change}"
         if self._all_fits:
-            yield "you can go out next turn, if the table allows"
+            yield "the rest can go down next turn, if the table allows"
         elif self._outs and self._view.pool_size:
-            yield f"{self._outs} of them would let you go out"
+            yield f"drawing any of {self._outs} would let you go out"
 
-    def _outs_clause(self, verb: str) -> str:
+    def _outs_clause(self) -> str:
         if self._outs:
-            return f"{self._of_unseen(self._outs)} {verb} let you go out next turn"
-        return "no one tile lets you go out yet, but a larger rack has more ways to fit"
+            return f"{self._of_unseen(self._outs)} would let you go out next turn"
+        return "no single tile would let you go out yet"
 
     def _of_unseen(self, number: int) -> str:
         return f"{number or 'none'} of the {counted(len(self._unseen), 'unseen tile')}"
@@ -99,7 +102,7 @@ class Reasons:
 
     @cached_property
     def _all_fits(self) -> bool:
-        return not self._position.opened and self._simulation.can_meld(self._all)
+        return self._simulator.can_meld(self._all)
 
     @cached_property
     def _outs(self) -> int:
@@ -112,5 +115,5 @@ class Reasons:
 
     def _fitting(self, tiles: Tiles) -> int:
         """How many of the unseen tiles could each be melded together with all of these."""
-        unseen, can_meld = self._unseen, self._simulation.can_meld
+        unseen, can_meld = self._unseen, self._simulator.can_meld
         return sum(unseen.count(t) for t in set(unseen) if tiles and can_meld((*tiles, t)))

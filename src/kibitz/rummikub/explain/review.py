@@ -21,15 +21,16 @@ from kibitz.core.runtime.machine import in_threads
 from kibitz.rummikub.bots.ranking import BATCH
 from kibitz.rummikub.bots.simulation import (
     DEFAULT_HOLD,
+    NO_HOLD,
     STYLES,
-    Player,
-    Simulation,
+    Simulator,
+    Strategy,
     Style,
     simplifications,
 )
 from kibitz.rummikub.bots.strong import size_up
+from kibitz.rummikub.explain.analysis import AdvisedMove, AdvisedMoveJson, MoveAnalysis, rack_after
 from kibitz.rummikub.explain.solving import Solution, SolutionJson, solve
-from kibitz.rummikub.explain.weighing import AdvisedMove, AdvisedMoveJson, Weighing, rack_after
 from kibitz.rummikub.rules.position import Position, rack_cost
 from kibitz.rummikub.rules.state import MOST_TURNS, Move, State, View, round_scores
 from kibitz.rummikub.rules.tiles import NAMES, Tile, without
@@ -40,6 +41,10 @@ SUSPECT, CLEAR = 0.5, 2.5  # standard errors, by which a turn must trail each ti
 EFFORTS = 0.7, 2.0  # for every turn, and for one that seems a mistake
 GRAPH_DEALS, GRAPH_NODES = 256, 400_000
 OFTEN = 1 / 3  # of the turns with a play
+NOTE = (
+    "The graph expects everyone to go on as they played. A decision is judged on what its player "
+    "could know, with good play from then on."
+)
 
 
 class TurnJson(TypedDict):
@@ -230,7 +235,7 @@ def review_game(
         seats=tuple(_tally([turn for turn in turns if turn.seat == s]) for s in range(seats)),
         styles=tuple(player.style for player in players),
         chances=tuple(chances),
-        notes=tuple(simplifications(last.rules)),
+        notes=(NOTE, *simplifications(last.rules)),
     )
 
 
@@ -253,14 +258,14 @@ class _Decision:
         rules = self.view.rules
         return rack_cost(self.most, "tiles", rules) < rack_cost(self.rack, "tiles", rules)
 
-    def judged(self, players: Sequence[Player]) -> TurnReview:
+    def judged(self, players: Sequence[Strategy]) -> TurnReview:
         view, seed = self.view, derive(0, self.view.turns)
-        own = Player("expert", players[view.seat].hold)
-        simulation = Simulation(view, [*players[: view.seat], own, *players[view.seat + 1 :]])
+        own = Strategy("expert", players[view.seat].hold if view.pool_size else NO_HOLD)
+        simulator = Simulator(view, [*players[: view.seat], own, *players[view.seat + 1 :]])
         missed_win = not self.most and bool(self.rack)
         for attempt, effort in enumerate(EFFORTS):
-            weighed = Weighing(simulation, [self.move], effort, derive(seed, attempt))
-            made = next(r for r in weighed.ratings if weighed.moves[r.move].rack == self.rack)
+            analysis = MoveAnalysis(simulator, [self.move], effort, derive(seed, attempt))
+            made = next(r for r in analysis.ratings if analysis.moves[r.move].rack == self.rack)
             clear = made.behind_error * (CLEAR if attempt else SUSPECT)
             mistake = missed_win or made.behind > max(NOTICEABLE, clear)
             if not mistake:
@@ -274,48 +279,48 @@ class _Decision:
             better=solve(view.position) if self.laid_less else None,
             chance=made.chance,
             cost=made.behind if mistake else 0.0,
-            advised=weighed.advised(weighed.ratings[0], steps=True) if mistake else None,
+            advised=analysis.advised(analysis.ratings[0], steps=True) if mistake else None,
         )
 
-    def chances(self, players: Sequence[Player], racks: Sequence[tuple[Tile, ...]]) -> Chances:
+    def chances(self, players: Sequence[Strategy], racks: Sequence[tuple[Tile, ...]]) -> Chances:
         return Chances(
-            self.view.turns + 1, _shares(Simulation(self.view, players, racks), self.rack)
+            self.view.turns + 1, _shares(Simulator(self.view, players, racks), self.rack)
         )
 
 
 def _opening_chances(
-    view: View, players: Sequence[Player], racks: Sequence[tuple[Tile, ...]]
+    view: View, players: Sequence[Strategy], racks: Sequence[tuple[Tile, ...]]
 ) -> Chances:
-    simulation = Simulation(view, players, racks)
-    return Chances(view.turns, _shares(simulation, without(view.position.rack, simulation.usual())))
+    simulator = Simulator(view, players, racks)
+    return Chances(view.turns, _shares(simulator, without(view.position.rack, simulator.usual())))
 
 
-def _shares(simulation: Simulation, rack: tuple[Tile, ...]) -> tuple[float, ...]:
+def _shares(simulator: Simulator, rack: tuple[Tile, ...]) -> tuple[float, ...]:
     wins = []
     for first in range(0, GRAPH_DEALS, BATCH):
-        wins += list(simulation.play_out([rack], 0, range(first, first + BATCH)).wins[0])
-        if simulation.nodes > GRAPH_NODES:
+        wins += list(simulator.play_out([rack], 0, range(first, first + BATCH)).wins[0])
+        if simulator.nodes > GRAPH_NODES:
             break
     return tuple(np.mean(wins, axis=0).tolist())
 
 
-def _player(decisions: Sequence[_Decision], last: View, seat: int) -> Player:
+def _player(decisions: Sequence[_Decision], last: View, seat: int) -> Strategy:
     """How a seat played: by its turns if they are known, and else by the size of its rack."""
     if not decisions:
-        guess = size_up(last, Player("expert"))[seat]
-        return guess if guess.style == "expert" else Player("casual")
+        guess = size_up(last, Strategy("expert"))[seat]
+        return guess if guess.style == "expert" else Strategy("casual")
     choices = [d for d in decisions if d.most != d.view.position.rack]
     # Declining even a whole meld of the rack, or a tile that fits alone, is no oversight.
     held = [
         len(d.rack)
         for d in choices
         if d.move.table is None
-        and Simulation(d.view, [Player("casual")] * len(last.opened)).usual()
+        and Simulator(d.view, [Strategy("casual")] * len(last.opened)).usual()
     ]
     if len(held) > OFTEN * len(choices):
-        return Player("expert", max(DEFAULT_HOLD, max(held) + 1))
+        return Strategy("expert", DEFAULT_HOLD if max(held) < DEFAULT_HOLD else NO_HOLD)
     short = sum(len(d.most) < len(d.rack) for d in choices)
-    return Player("casual" if short or not choices else "greedy")
+    return Strategy("casual" if short or not choices else "greedy")
 
 
 def _is_over(state: State) -> bool:

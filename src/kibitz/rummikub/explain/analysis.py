@@ -1,4 +1,4 @@
-"""One decision, weighed: its moves, each with its chance, its steps and its reason."""
+"""One decision, analysed: its moves, each with its chance, its steps and its reason."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,21 +7,17 @@ from math import ceil
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.candidates import Candidate, Kind, add, candidates, keeping
 from kibitz.rummikub.bots.endgame import LOSS, Endgame, is_open_endgame
-from kibitz.rummikub.bots.ranking import Rating, rank_moves
+from kibitz.rummikub.bots.ranking import MoveValue, rank_moves
 from kibitz.rummikub.bots.simulation import (
-    Simulation,
+    Simulator,
     Tiles,
 )
-from kibitz.rummikub.exact.play import best_play, quick_play
 from kibitz.rummikub.explain.reasons import Reasons
 from kibitz.rummikub.explain.solving import Solution, SolutionJson
 from kibitz.rummikub.explain.steps import explain
-from kibitz.rummikub.rules.melds import Table
-from kibitz.rummikub.rules.position import Position, with_rack
+from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.state import Move
-from kibitz.rummikub.rules.tiles import NAMES, counted, without
-
-TIDYING_TIME = 0.2  # seconds, to find the least change for one move
+from kibitz.rummikub.rules.tiles import NAMES, counted
 
 
 class AdvisedMoveJson(SolutionJson):
@@ -81,22 +77,22 @@ class AdvisedMove:
         return f"{self.title}: wins {odds}, scores {self.score:+z.0f}. {self.reason}"
 
 
-class Weighing:
+class MoveAnalysis:
     """The moves from a view, with their ratings, best first."""
 
     def __init__(
         self,
-        simulation: Simulation,
+        simulator: Simulator,
         proposed: Sequence[Move],
         effort: float,
         seed: int,
     ) -> None:
-        view = self._view = simulation.view
+        view = self._view = simulator.view
         position, rng = view.position, Rng(seed)
-        self._reasons, self._effort = Reasons(simulation), effort
-        self._own = simulation.players[view.seat]
+        self._reasons, self._effort = Reasons(simulator), effort
+        self._own = simulator.players[view.seat]
         self._tables = {rack_after(position, move): move.table for move in proposed}
-        found = {move.rack: move for move in candidates(simulation)}
+        found = {move.rack: move for move in candidates(simulator)}
         self._too_many = position.rack not in found
 
         self._endgame = Endgame(view, ceil(effort / 2), rng) if is_open_endgame(view) else None
@@ -116,16 +112,16 @@ class Weighing:
         racks = [move.rack for move in self.moves]
         self._certain = len(view.rack_sizes) == 2 and not view.pool_size
         if self._certain:
-            ratings = self._without_chance(simulation, racks)
+            ratings = self._without_chance(simulator, racks)
         else:
             keep = 1 + len(self._tables.keys() - {usual.rack})
             barred = (
                 racks.index(position.rack) if self._too_many and position.rack in racks else None
             )
-            ratings = rank_moves(simulation, racks, effort, rng.bits(), keep, barred)
+            ratings = rank_moves(simulator, racks, effort, rng.bits(), keep, barred)
         self.ratings = ratings
 
-    def advised(self, rating: Rating, steps: bool) -> AdvisedMove:
+    def advised(self, rating: MoveValue, steps: bool) -> AdvisedMove:
         move = self.moves[rating.move]
         solution = self._solution(move, steps)
         return AdvisedMove(
@@ -143,9 +139,9 @@ class Weighing:
     def notes(self) -> list[str]:
         notes, view = [], self._view
         if self._too_many and self.moves[0].rack:
-            verb, size = "Drawing" if view.pool_size else "Passing", len(view.position.rack)
+            size = len(view.position.rack)
             notes.append(
-                f"{verb} is not advised with {counted(size, 'tile')}: "
+                f"Drawing is not advised with {counted(size, 'tile')}: "
                 f"the limit, hold, is {self._own.hold}."
             )
         if self._certain:
@@ -155,48 +151,33 @@ class Weighing:
             )
         return notes
 
-    def _without_chance(self, simulation: Simulation, racks: Sequence[Tiles]) -> list[Rating]:
+    def _without_chance(self, simulator: Simulator, racks: Sequence[Tiles]) -> list[MoveValue]:
         view, ratings = self._view, []
-        wins, scores, turns = simulation.play_out(racks, 0, range(1))
+        wins, scores, turns = simulator.play_out(racks, 0, range(1))
         for index, rack in enumerate(racks):
             chance, score = float(wins[index, 0, view.seat]), float(scores[index, 0, view.seat])
             lost_at_once = float(turns[index, 0] <= 2 and not chance)
             if self._endgame and (value := self._endgame.value(rack)) > chance:
                 chance, score, lost_at_once = value, float(value > 0.5), 0.0  # the least it scores
-            ratings.append(Rating(index, chance, 0.0, score, 1, 0.0, 0.0, lost_at_once))
+            ratings.append(MoveValue(index, chance, 0.0, score, 1, 0.0, 0.0, lost_at_once))
 
-        def value_of(rating: Rating) -> float:
+        def value_of(rating: MoveValue) -> float:
             return rating.score if self._own.aim == "score" else rating.chance
 
-        def order(rating: Rating) -> tuple[bool, bool, float, float]:
-            rack = racks[rating.move]
-            barred = self._too_many and rack == view.position.rack
-            return bool(rack), barred, -value_of(rating), rating.danger
+        def order(rating: MoveValue) -> tuple[bool, float, float]:
+            return bool(racks[rating.move]), -value_of(rating), rating.early_loss
 
         ratings.sort(key=order)
         return [each._replace(behind=value_of(ratings[0]) - value_of(each)) for each in ratings]
 
     def _solution(self, move: Candidate, steps: bool) -> Solution:
-        position = self._view.position
-        table = position.table if move.rack == position.rack else self._table(move, steps)
-        told = None
+        position, told = self._view.position, None
+        table = self._tables.get(move.rack)
+        if table is None:
+            table = move.table(position, least_change=steps and self._effort > 1)
         if steps:
             told, table = explain(position, table)
-        return Solution(position, position.rack_after(table), table, told, True, False)
-
-    def _table(self, move: Candidate, tidy: bool) -> Table:
-        if (table := self._tables.get(move.rack)) is not None:
-            return table
-        position = self._view.position
-        rest = with_rack(position, without(position.rack, move.kept))
-        if tidy and self._effort > 1:
-            play = best_play(rest, move.goal, True, TIDYING_TIME)
-            if position.rack_after(play.table) == move.rack:
-                return play.table
-        play = quick_play(rest, move.goal)
-        if position.rack_after(play.table) == move.rack:
-            return play.table
-        return best_play(rest, move.goal, least_change=False).table
+        return Solution(position, move.rack, table, told, proven=True, gave_up=False)
 
 
 def rack_after(position: Position, move: Move) -> Tiles:
