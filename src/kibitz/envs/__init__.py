@@ -7,7 +7,8 @@ policy_bot      a policy as a bot, by way of `observe` and `move_of`
 dataset         saved games as arrays
 
 All number actions and lay out observations alike, so a policy moves between them.
-`kibitz.envs.openspiel` registers Shed and Ludo with OpenSpiel.
+`kibitz.envs.search` has the parts of a search, and `kibitz.envs.openspiel` registers Shed and
+Ludo with OpenSpiel.
 """
 
 from importlib.util import find_spec
