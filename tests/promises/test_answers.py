@@ -19,7 +19,7 @@ from unittest import mock
 from kibitz.cli.main import run
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 from kibitz.shed.questions import AdviseQuestion
-from kibitz.web.access import Access, Token
+from kibitz.web.access import Access, AccessToken
 from kibitz.web.app import create_app
 from tests.promises.test_surface import command_surface
 from tests.web.contract import checked_client
@@ -238,8 +238,8 @@ def ask_about_a_job(api):
 
 @cache
 def route_keys():
-    with checked_client(Access(token=Token(), sites=["http://mypc.local"])) as client:
-        client.headers["Authorization"] = f"Bearer {Token().read()}"
+    with checked_client(Access(token=AccessToken(), sites=["http://mypc.local"])) as client:
+        client.headers["Authorization"] = f"Bearer {AccessToken().read()}"
         ask_every_route(api := Recorder(client))
     return {line.strip() for line in api.lines}
 

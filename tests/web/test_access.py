@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request
 from fastapi.testclient import TestClient
 
 from kibitz.core.errors import KibitzError
-from kibitz.web.access import Access, Token
+from kibitz.web.access import Access, AccessToken
 from kibitz.web.app import create_app
 from kibitz.web.guard import LARGEST_BODY, Guard, takes_up_to
 from kibitz.web.server import plan_access
@@ -43,7 +43,7 @@ def test_a_foreign_host_or_origin_is_refused(client, headers):
 
 
 def test_with_a_token_nothing_is_served_without_it():
-    client, token = visitor(PHONE_SITE), Token().read()
+    client, token = visitor(PHONE_SITE), AccessToken().read()
     for path in "/", "/api/v1/links", "/openapi.json", "/?token=wrong", "/?token=é", "/?token=":
         assert client.get(path).status_code == 401
     assert "scan the QR code" in client.get("/", headers={"Accept": "text/html"}).text
@@ -54,19 +54,19 @@ def test_with_a_token_nothing_is_served_without_it():
 
 
 def test_a_link_outlives_the_server_until_it_is_revoked(kibitz):
-    link = f"{PHONE_SITE}/?token={Token().read()}"
+    link = f"{PHONE_SITE}/?token={AccessToken().read()}"
     phone = visitor(PHONE_SITE)
     assert "Max-Age" in phone.get(link).history[0].headers["set-cookie"]
     assert visitor(PHONE_SITE).get(link).is_success
     assert kibitz("serve", "--revoke").status == 0
     assert phone.get("/api/v1/games").status_code == phone.get(link).status_code == 401
-    assert os.name == "nt" or Token().path.stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or AccessToken().path.stat().st_mode & 0o077 == 0
 
 
 def test_only_the_servers_own_machine_can_revoke_and_it_stays_in():
     owner, phone, proxied = visitor(), visitor(PHONE_SITE, "192.0.2.7"), visitor(PHONE_SITE)
     for browser in owner, phone, proxied:
-        browser.get(f"/?token={Token().read()}")
+        browser.get(f"/?token={AccessToken().read()}")
     assert [each.delete("/api/v1/links").status_code for each in (phone, proxied)] == [403, 403]
     (link,) = owner.delete("/api/v1/links").json()["links"]
     assert (owner.get("/").status_code, phone.get("/").status_code) == (200, 401)
@@ -106,7 +106,7 @@ def test_serving_to_others_prints_their_link_and_its_qr_code(encoding, dark):
         while (line := server.stdout.readline().decode(encoding)) and "Ctrl-C" not in line:
             printed += line
         server.terminate()
-    assert f"From another device: http://mypc.local:9000/?token={Token().read()}" in printed
+    assert f"From another device: http://mypc.local:9000/?token={AccessToken().read()}" in printed
     assert dark in printed
 
 

@@ -49,9 +49,9 @@ def serve(
 ) -> None:
     """Play, solve and explore in the browser."""
     if revoke:
-        from kibitz.web.access import Token
+        from kibitz.web.access import AccessToken
 
-        Token().renew()
+        AccessToken().renew()
         print("Earlier links no longer work. `kibitz serve` prints the new one when it starts.")
         return
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from kibitz.core.files.storage import home, reporting, write_text
 
 
-class Token:
+class AccessToken:
     """The secret in a link. It is kept in a file, so that the link outlives the server.
 
     The file is read for each request, so revoking a link also reaches servers that are running.
@@ -36,7 +36,7 @@ class Token:
 @dataclass(frozen=True)
 class Access:
     names: Sequence[str] = ()  # host names to answer to, besides loopback and our own addresses
-    token: Token | None = None  # needed once other machines can connect
+    token: AccessToken | None = None  # needed once other machines can connect
     sites: Sequence[str] = ()  # where other devices find the app, the likeliest first
 
     def link(self, site: str) -> str:

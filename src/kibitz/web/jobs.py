@@ -36,12 +36,12 @@ class ProgressJson(TaskJson):
     note: str
 
 
-class Result(Protocol[Content]):
+class HasJson(Protocol[Content]):
     def to_json(self) -> Content: ...
 
 
-class Question(Protocol[Content]):
-    def answer(self) -> Result[Content]: ...
+class HasAnswer(Protocol[Content]):
+    def answer(self) -> HasJson[Content]: ...
 
 
 class CancelledJobError(Exception):
@@ -143,7 +143,7 @@ class Runner:
             job.cancelled |= await self._request.is_disconnected()
         return jobs.respond(job)
 
-    async def answer(self, question: Question[Answer]) -> Reply[Answer]:
+    async def answer(self, question: HasAnswer[Answer]) -> Reply[Answer]:
         """The same answer that the command line gives."""
         return await self(lambda: question.answer().to_json())
 

@@ -62,7 +62,7 @@ class Change(Schema):
     revision: str = Field(description="From the last answer. A stale one gets status 409.")
 
 
-class Play(Change):
+class MoveRequest(Change):
     move: str = Field(description="In the game's notation.")
 
 
@@ -124,7 +124,7 @@ def show_revision(match: str, store: Matches) -> Reply[RevisionJson]:
 
 
 @router.post("/{match}/moves")
-async def play_move(match: str, play: Play, store: Matches, run: Run) -> Reply[MatchJson]:
+async def play_move(match: str, play: MoveRequest, store: Matches, run: Run) -> Reply[MatchJson]:
     """Make a person's move."""
 
     def work() -> MatchJson:

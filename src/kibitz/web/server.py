@@ -10,7 +10,7 @@ import psutil
 import uvicorn
 
 from kibitz.core.errors import KibitzError, check_range, quote
-from kibitz.web.access import Access, Token
+from kibitz.web.access import Access, AccessToken
 from kibitz.web.app import create_app
 
 USUAL_PORTS = range(8642, 8662)
@@ -52,7 +52,7 @@ def plan_access(
     sites = [*(site for _, site in named), *(_site(other, port) for other in others)]
     names = [host.lower(), *(name for name, _ in named)]
     needs_token = token or named or not bound.is_loopback
-    return _site(here, port), Access(names, Token() if needs_token else None, sites)
+    return _site(here, port), Access(names, AccessToken() if needs_token else None, sites)
 
 
 def _site(address: str, port: int) -> str:
