@@ -15,7 +15,7 @@ from kibitz.cli.main import app
 from kibitz.web.app import create_app
 
 PINNED = Path(__file__).with_name("surface.txt")
-MODULES = ["", ".shed", ".rummikub", ".ludo", ".arena", ".envs", ".envs.openspiel"]
+MODULES = ["", ".shed", ".rummikub", ".ludo", ".arena", ".envs", ".envs.openspiel", ".envs.search"]
 
 
 def public_names():
