@@ -28,7 +28,7 @@ from kibitz.rummikub.bots.simulation import Simulator, Strategy
 DOCS = Path(__file__).parents[1] / "docs"
 SEED = 1313  # used for no tuning
 OPPONENTS = {"casual": "casual", "greedy": "greedy", "expert": "club"}  # the bot for each model
-POSITIONS = 600  # for each of them
+POSITIONS = 300  # for each of them
 BANDS = [0.1, 0.3, 0.5, 0.7, 0.9]
 
 

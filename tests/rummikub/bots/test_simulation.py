@@ -10,7 +10,7 @@ import pytest
 from kibitz.core.match import Match
 from kibitz.rummikub import Position, Rummikub, View
 from kibitz.rummikub.bots.ranking import rank_moves
-from kibitz.rummikub.bots.simulation import STYLES, Simulator, Strategy, simplifications
+from kibitz.rummikub.bots.simulation import NO_HOLD, STYLES, Simulator, Strategy, simplifications
 from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.position import with_rack
@@ -89,11 +89,11 @@ def test_a_greedy_opponent_is_seldom_dealt_what_it_would_have_laid():
 
 def test_playouts_win_as_often_as_real_games():
     game, real, compiled = Rummikub(players=3), [], []
-    bots, players = [game.bot("club"), *[game.bot("greedy")] * 2], [Strategy("greedy")] * 2
+    bots, players = [game.bot("hoarder"), *[game.bot("greedy")] * 2], [Strategy("greedy")] * 2
     for seed in range(30):
         match = Match(game, seed)
         view = game.view(match.state, 0)
-        simulator = Simulator(view, [Strategy("expert"), *players], match.state.racks)
+        simulator = Simulator(view, [Strategy("expert", NO_HOLD), *players], match.state.racks)
         rack = game.play(match.state, move := match.ask(bots[0])).racks[0]
         left = view.position.rack if move.table is None else rack
         wins, scores, _ = simulator.play_out([left], seed, range(16))

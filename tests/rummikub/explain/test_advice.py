@@ -69,7 +69,7 @@ def test_for_the_score_it_unloads_when_an_opponent_is_about_to_go_out():
 def test_hold_bars_a_draw_by_choice():
     barred = advise(LARGE, [9], effort=1)
     assert "draw" not in kinds(barred)
-    assert "hold, is 18" in barred.notes[0]
+    assert "fewer than 18" in barred.notes[0]
     assert advise(LARGE, [9], hold=19, effort=1).moves[0].title == "Draw"
     asked = advise(LARGE, [9], hold=0, against="greedy", effort=1, proposed=[DRAW])
     assert "draw" in kinds(asked)
@@ -77,6 +77,11 @@ def test_hold_bars_a_draw_by_choice():
     stuck = advise(Position("k1 b9", "r3-5"), [9], hold=0, effort=1)
     assert kinds(stuck) == ["draw"]
     assert stuck.moves[0].reason.startswith("Nothing can be played")
+
+
+def test_hold_never_bars_a_pass():
+    advice = advise(Position("r2 k1", "r3-5"), [101], passes=1, hold=0, effort=1)
+    assert (advice.moves[0].title, advice.moves[0].chance) == ("Pass", 1)
 
 
 def test_a_proposed_move_is_rated_as_it_was_made():

@@ -11,7 +11,7 @@ from kibitz.rummikub.bots.bitboards import bag_of, tiles_in
 from kibitz.rummikub.bots.cover import fits, prepare
 from kibitz.rummikub.bots.policies import MOST_TILES, ONE_MELD, Board
 from kibitz.rummikub.rules.melds import tiles_on
-from kibitz.rummikub.rules.presets import Rules, needs_single_meld
+from kibitz.rummikub.rules.presets import LABELS, Rules, needs_single_meld
 from kibitz.rummikub.rules.state import State, View
 from kibitz.rummikub.rules.tiles import Tile, tiles_of, without
 
@@ -110,7 +110,8 @@ class Simulator:
 def simplifications(rules: Rules) -> list[str]:
     """A sentence for each house rule that the playouts do not follow to the letter."""
     return [
-        f"The moves keep the rule {rule}, but the playouts simplify it: their later turns {how}."
+        f"The moves obey “{LABELS[rule]}” ({rule}), but the chances simplify it: "
+        f"in the games played out, later turns {how}."
         for rule, how in SIMPLIFIED.items()
         if getattr(rules, rule)
     ]

@@ -89,11 +89,11 @@ class MoveAnalysis:
     ) -> None:
         view = self._view = simulator.view
         position, rng = view.position, Rng(seed)
-        self._reasons, self._effort = Reasons(simulator), effort
         self._own = simulator.players[view.seat]
         self._tables = {rack_after(position, move): move.table for move in proposed}
         found = {move.rack: move for move in candidates(simulator)}
-        self._too_many = position.rack not in found
+        self._too_many, self._effort = position.rack not in found, effort
+        self._reasons = Reasons(simulator, can_play=bool(found.keys() - {position.rack}))
 
         self._endgame = Endgame(view, ceil(effort / 2), rng) if is_open_endgame(view) else None
         if self._endgame and () not in found:
@@ -142,7 +142,7 @@ class MoveAnalysis:
             size = len(view.position.rack)
             notes.append(
                 f"Drawing is not advised with {counted(size, 'tile')}: "
-                f"the limit, hold, is {self._own.hold}."
+                f"the plan is to hold back only with fewer than {self._own.hold}."
             )
         if self._certain:
             notes.append(

@@ -15,9 +15,9 @@ WORTH_A_WARNING = 0.05
 
 
 class Reasons:
-    def __init__(self, simulator: Simulator) -> None:
+    def __init__(self, simulator: Simulator, can_play: bool) -> None:
         self._simulator, self._view = simulator, simulator.view
-        self._position = simulator.view.position
+        self._position, self._can_play = simulator.view.position, can_play
         self._unseen = tiles_of(self._position.unseen())
 
     def title(self, solution: Solution) -> str:
@@ -47,8 +47,7 @@ class Reasons:
 
     def _of_draw(self) -> Iterator[str]:
         view, rack = self._view, self._position.rack
-        playable = self._simulator.fewest(rack)
-        if playable:
+        if self._can_play:
             yield "gives the others nothing new to build on"
         else:
             yield "nothing can be played" if self._position.opened else "you cannot open yet"
@@ -58,7 +57,7 @@ class Reasons:
             yield f"ends the game with {held}" if ends else f"leaves {held}"
         elif self._position.opened:
             yield self._outs_clause()
-        elif not playable:
+        elif not self._can_play:
             openers = sum(bool(self._simulator.fewest((*rack, tile))) for tile in self._unseen)
             yield f"{self._of_unseen(openers)} would let you"
 
