@@ -1,4 +1,4 @@
-"""What every game's `tables` command does: list its shelf, verify tables, and remove them."""
+"""What every game's `tables` command does: list its store, verify tables, and remove them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,9 +10,9 @@ from kibitz.cli.output import print_json, printable, show, table
 from kibitz.core.errors import KibitzError, StorageError, quote
 
 if TYPE_CHECKING:
-    from kibitz.core.files.tables import Shelf
+    from kibitz.core.files.tables import TableStore
 
-Facts = Mapping[str, Any]
+Metadata = Mapping[str, Any]
 
 
 def list_by_default(app: typer.Typer, listing: Callable[[bool], None]) -> None:
@@ -26,15 +26,15 @@ def list_by_default(app: typer.Typer, listing: Callable[[bool], None]) -> None:
             raise KibitzError(f"--json goes after {context.invoked_subcommand}")
 
 
-def list_tables(shelf: "Shelf", describe: Callable[[Facts], str], as_json: bool) -> None:
+def list_tables(store: "TableStore", describe: Callable[[Metadata], str], as_json: bool) -> None:
     """`describe` says in a few words what a finished table's facts hold."""
     from rich.text import Text
 
     from kibitz.core.runtime.machine import size_text
 
-    entries = shelf.entries()
+    entries = store.entries()
     if as_json:
-        print_json({"folder": str(shelf.folder), "tables": [each._asdict() for each in entries]})
+        print_json({"folder": str(store.folder), "tables": [each._asdict() for each in entries]})
         return
     rows = table("table", ">size", "")
     for entry in entries:
@@ -45,12 +45,12 @@ def list_tables(shelf: "Shelf", describe: Callable[[Facts], str], as_json: bool)
         else:
             state = Text("unfinished; solving it again goes on from its checkpoint", "yellow")
         rows.add_row(printable(entry.key), size_text(entry.size), state)
-    where = printable(str(shelf.folder))
+    where = printable(str(store.folder))
     show(*([rows, Text(f"In {where}", "dim")] if entries else [f"There are no tables in {where}."]))
 
 
 def verify_tables(
-    shelf: "Shelf", keys: Sequence[str], verify: Callable[[str], str], as_json: bool
+    store: "TableStore", keys: Sequence[str], verify: Callable[[str], str], as_json: bool
 ) -> None:
     """Check these tables, or with no keys all that are not half built.
 
@@ -58,9 +58,9 @@ def verify_tables(
     """
     from rich.text import Text
 
-    stored = {entry.key: entry for entry in shelf.entries() if entry.finished or entry.problem}
+    stored = {entry.key: entry for entry in store.entries() if entry.finished or entry.problem}
     for key in keys:
-        if key not in stored and shelf.open(key) is None:
+        if key not in stored and store.open(key) is None:
             raise KibitzError(f"there is no finished table for {quote(key)}")
     reports = []
     for key in keys or stored:
@@ -83,13 +83,13 @@ def verify_tables(
 
 
 def remove_tables(
-    shelf: "Shelf", names: Sequence[str], everything: bool, key_of: Callable[[str], str]
+    store: "TableStore", names: Sequence[str], everything: bool, key_of: Callable[[str], str]
 ) -> None:
     """A name is one that the listing shows, or whatever `key_of` can turn into a key."""
     if bool(names) == everything:
         raise KibitzError("name the tables to remove, or give --all")
-    listed = [entry.key for entry in shelf.entries()]
+    listed = [entry.key for entry in store.entries()]
     for key in [name if name in listed else key_of(name) for name in names] or listed:
-        if not shelf.remove(key):
+        if not store.remove(key):
             raise KibitzError(f"there is no table for {quote(key)}")
         show(f"Removed {printable(key)}.")

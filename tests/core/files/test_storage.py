@@ -6,7 +6,7 @@ import pytest
 from kibitz import StorageError
 from kibitz.core.files import storage
 from kibitz.core.files.formats import Format
-from kibitz.core.files.tables import Shelf
+from kibitz.core.files.tables import TableStore
 
 
 def test_saving_keeps_a_link_a_link_and_a_private_file_private(tmp_path):
@@ -33,15 +33,15 @@ def refusing(method, times):
 
 def test_a_solve_outlasts_a_reader_on_windows(monkeypatch):
     monkeypatch.setattr(storage, "RENAME_PATIENCE", 600)
-    shelf = Shelf("test", 1)
-    with shelf.building("key") as draft:
+    store = TableStore("test", 1)
+    with store.building("key") as draft:
         draft.write("part", np.zeros(3))
         draft.checkpoint({})
         draft.write("part", np.ones(3))
         monkeypatch.setattr(Path, "replace", refusing(Path.replace, 3))
         monkeypatch.setattr(Path, "unlink", refusing(Path.unlink, 2))
         draft.finish({})
-    table = shelf.open("key")
+    table = store.open("key")
     assert table.parts["part"].read().tolist() == [1, 1, 1]
     assert len(list(table.folder.iterdir())) == 2
 

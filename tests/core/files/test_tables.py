@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 
 from kibitz.core.errors import StorageError
 from kibitz.core.files.block_file import Part, write_part
-from kibitz.core.files.tables import Shelf
+from kibitz.core.files.tables import TableStore
 
-SHELF = Shelf("game", layout=1)
+TABLES = TableStore("game", layout=1)
 VALUES = np.random.default_rng(1).integers(-99, 99, 100_000).astype(np.int16)
 
 
 def build(key="13", compress=True):
-    with SHELF.building(key) as draft:
+    with TABLES.building(key) as draft:
         draft.write("values", VALUES, compress)
         draft.finish({"cards": 13})
-    return SHELF.open(key)
+    return TABLES.open(key)
 
 
 @settings(max_examples=25)
@@ -35,16 +35,16 @@ def test_a_part_reads_like_the_array_however_it_was_cut(tmp_path_factory, cuts, 
 
 
 def test_a_table_is_listed_opened_and_removed():
-    assert SHELF.open("13") is None
+    assert TABLES.open("13") is None
     assert build().facts == {"cards": 13}
-    assert [(entry.key, entry.finished) for entry in SHELF.entries()] == [("13", True)]
-    assert SHELF.remove("13")
-    assert (SHELF.open("13"), SHELF.entries(), SHELF.remove("13")) == (None, [], False)
+    assert [(entry.key, entry.finished) for entry in TABLES.entries()] == [("13", True)]
+    assert TABLES.remove("13")
+    assert (TABLES.open("13"), TABLES.entries(), TABLES.remove("13")) == (None, [], False)
 
 
 def test_an_interrupted_build_goes_on_from_its_checkpoint():
     def interrupted():
-        with SHELF.building("13") as draft:
+        with TABLES.building("13") as draft:
             draft.write("values", VALUES)
             draft.checkpoint({"done": 1})
             draft.write("values", VALUES + 1)
@@ -52,8 +52,8 @@ def test_an_interrupted_build_goes_on_from_its_checkpoint():
 
     with pytest.raises(KeyboardInterrupt):
         interrupted()
-    assert SHELF.open("13") is None
-    with SHELF.building("13") as draft:
+    assert TABLES.open("13") is None
+    with TABLES.building("13") as draft:
         assert draft.facts == {"done": 1}
         assert np.array_equal(draft.parts["values"].read(), VALUES)
         assert len(list(draft.folder.glob("*.part"))) == 1
@@ -70,9 +70,9 @@ def test_damage_anywhere_is_reported(compress, pattern, share, harm):
     content[place] ^= 1
     path.write_bytes(content[:place] if harm == "cut" else content)
     with pytest.raises(StorageError, match="damaged"):
-        SHELF.open("13").check()
-    (entry,) = SHELF.entries()
-    assert SHELF.remove(entry.key)
+        TABLES.open("13").check()
+    (entry,) = TABLES.entries()
+    assert TABLES.remove(entry.key)
 
 
 def test_a_full_disk_is_reported_and_leaves_nothing(monkeypatch):
@@ -82,17 +82,17 @@ def test_a_full_disk_is_reported_and_leaves_nothing(monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(StorageError, match="No space left"):
         build()
-    assert [path for path in SHELF.folder.iterdir() if path.is_dir()] == []
+    assert [path for path in TABLES.folder.iterdir() if path.is_dir()] == []
 
 
 def test_a_second_builder_waits_and_finds_the_work_done():
     found = []
 
     def second():
-        with SHELF.building("13") as draft:
+        with TABLES.building("13") as draft:
             found.append(draft.finished)
 
-    with SHELF.building("13") as draft:
+    with TABLES.building("13") as draft:
         rival = threading.Thread(target=second)
         rival.start()
         rival.join(0.3)
@@ -102,7 +102,7 @@ def test_a_second_builder_waits_and_finds_the_work_done():
 
 
 def test_a_newer_layout_is_refused():
-    with Shelf("game", layout=2).building("13") as draft:
+    with TableStore("game", layout=2).building("13") as draft:
         draft.finish({})
     with pytest.raises(StorageError, match="newer Kibitz"):
-        SHELF.open("13")
+        TABLES.open("13")

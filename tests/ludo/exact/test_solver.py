@@ -14,7 +14,7 @@ from kibitz.core.files.tables import Draft
 from kibitz.core.runtime import machine
 from kibitz.ludo import Position, Rules
 from kibitz.ludo.exact import solver
-from kibitz.ludo.exact.table import SHELF, key_of, row_numbers
+from kibitz.ludo.exact.table import TABLES, key_of, row_numbers
 from tests.ludo.exact.plain_solver import solve_plainly
 
 
@@ -92,7 +92,7 @@ def test_threads_and_bands_change_nothing(short_boards, monkeypatch):
         monkeypatch.setattr(solver, "BAND", band)
         table = ludo.solve("madn,figures_each=2")
         found = table.stored.parts["chances"].read()
-        SHELF.remove(key_of(table.rules))
+        TABLES.remove(key_of(table.rules))
         return found
 
     assert np.array_equal(chances(1, 10_000), chances(4, 8))
@@ -102,7 +102,7 @@ def test_an_interrupted_solve_goes_on_from_its_checkpoint(short_boards, monkeypa
     spec = "english,figures_each=1,three_sixes"
     whole = ludo.solve(spec)
     facts, chances = whole.stored.facts, whole.stored.parts["chances"].read()
-    SHELF.remove(key_of(whole.rules))
+    TABLES.remove(key_of(whole.rules))
     save, saved = Draft.checkpoint, []
 
     def interrupt_late(draft, state):
@@ -115,7 +115,7 @@ def test_an_interrupted_solve_goes_on_from_its_checkpoint(short_boards, monkeypa
     monkeypatch.setattr(Draft, "checkpoint", interrupt_late)
     with pytest.raises(KeyboardInterrupt):
         ludo.solve(spec)
-    assert [entry.finished for entry in SHELF.entries()] == [False]
+    assert [entry.finished for entry in TABLES.entries()] == [False]
     resumed = ludo.solve(spec)
     assert saved == list(range(1, facts["sweeps"] + 1))
     assert set(resumed.stored.parts) == {"rows", "chances"}
@@ -138,7 +138,7 @@ def test_for_two_players_places_are_a_win(monkeypatch):
 
 def test_a_wrong_table_with_good_checksums_fails_verification():
     table = ludo.solve("madn,figures_each=1")
-    with SHELF.building(key_of(table.rules)) as draft:
+    with TABLES.building(key_of(table.rules)) as draft:
         draft.write("chances", draft.parts["chances"].read() * np.float32(0.999))
         draft.finish(draft.facts)
     with pytest.raises(StorageError, match="from what the rules give"):

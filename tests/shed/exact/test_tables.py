@@ -59,7 +59,7 @@ def test_an_interrupted_solve_goes_on_from_its_checkpoint(deck, outcome_only, mo
             found = build(deck, outcome_only)
             break
         except KeyboardInterrupt:
-            assert not store.SHELF.entries()[0].finished
+            assert not store.TABLES.entries()[0].finished
     assert saved == list(range(1, len(saved) + 1))
     assert len(saved) > 5
     assert np.array_equal(found.to_numpy(), expected.to_numpy())
@@ -72,7 +72,7 @@ def test_two_processes_share_one_table():
     command = [KIBITZ, "shed", "tables", "build", "12"]
     both = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert all("loss in 58" in process.communicate()[0] for process in both)
-    assert [(entry.key, entry.problem) for entry in store.SHELF.entries()] == [("12", None)]
+    assert [(entry.key, entry.problem) for entry in store.TABLES.entries()] == [("12", None)]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_a_full_disk_is_reported_and_the_answer_still_given(monkeypatch, kibitz)
     assert (refused.status, "No space left" in refused.err) == (2, True)
     ran = kibitz("shed", "solve", 10, "--json")
     assert (ran.json["distance"], "will not be kept" in ran.err) == (45, True)
-    assert not store.SHELF.entries()
+    assert not store.TABLES.entries()
 
 
 @pytest.mark.parametrize("outcome_only", [False, True])
@@ -122,7 +122,7 @@ def test_verify_accepts_a_true_table(deck, outcome_only):
 )
 def test_verify_finds_one_wrong_entry_under_good_checksums(outcome_only, change):
     build(7, outcome_only)
-    with store.SHELF.building("7" + store.OUTCOME_ONLY * outcome_only) as draft:
+    with store.TABLES.building("7" + store.OUTCOME_ONLY * outcome_only) as draft:
         scores = draft.parts["scores-0"].read()
         scores[21] = change(scores[21])
         draft.write("scores-0", scores)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from kibitz.cli import options
-from kibitz.cli.tables import Facts, list_by_default, list_tables, remove_tables, verify_tables
+from kibitz.cli.tables import Metadata, list_by_default, list_tables, remove_tables, verify_tables
 
 app = options.group(
     "List, verify and remove the tables that `ludo solve` has stored.",
@@ -18,12 +18,12 @@ Names = Annotated[list[str] | None, typer.Argument(metavar="[RULES]...", help="W
 @app.command("list", epilog=options.examples("ludo tables list --json"))
 def listing(as_json: options.Json = False) -> None:
     """Show each table's rules, size and proven error."""
-    from kibitz.ludo.exact.table import SHELF
+    from kibitz.ludo.exact.table import TABLES
 
-    def describe(facts: Facts) -> str:
+    def describe(facts: Metadata) -> str:
         return f"{facts['positions']:,} positions, each within {facts['tolerance']:.1e}"
 
-    list_tables(SHELF, describe, as_json)
+    list_tables(TABLES, describe, as_json)
 
 
 list_by_default(app, listing)
@@ -40,13 +40,13 @@ def verify(
 ) -> None:
     """Check every checksum, and random entries against the rules. All tables if none is named."""
     from kibitz.ludo import solve
-    from kibitz.ludo.exact.table import SHELF
+    from kibitz.ludo.exact.table import TABLES
 
     def check(key: str) -> str:
         worst = solve(key).verify(samples, seed)
         return f"checksums hold, and {samples:,} entries follow from the rules to {worst:.1e}"
 
-    verify_tables(SHELF, [_key(name) for name in names or ()], check, as_json)
+    verify_tables(TABLES, [_key(name) for name in names or ()], check, as_json)
 
 
 @app.command(
@@ -57,9 +57,9 @@ def remove(
     everything: Annotated[bool, typer.Option("--all", help="Remove every Ludo table.")] = False,
 ) -> None:
     """Delete tables, whether finished, half built or damaged."""
-    from kibitz.ludo.exact.table import SHELF
+    from kibitz.ludo.exact.table import TABLES
 
-    remove_tables(SHELF, names or (), everything, _key)
+    remove_tables(TABLES, names or (), everything, _key)
 
 
 def _key(name: str) -> str:

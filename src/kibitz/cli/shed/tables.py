@@ -8,7 +8,7 @@ import typer
 from kibitz.cli import options
 from kibitz.cli.output import print_json, printable, show
 from kibitz.cli.shed import decks
-from kibitz.cli.tables import Facts, list_by_default, list_tables, remove_tables, verify_tables
+from kibitz.cli.tables import Metadata, list_by_default, list_tables, remove_tables, verify_tables
 from kibitz.core.errors import KibitzError, quote
 
 app = options.group(
@@ -24,12 +24,12 @@ Which = Annotated[bool, typer.Option("--outcome-only", help="The table without d
 def listing(as_json: options.Json = False) -> None:
     """Show each table's deck and size."""
     from kibitz.core.runtime.machine import time_text
-    from kibitz.shed.exact.store import SHELF
+    from kibitz.shed.exact.store import TABLES
 
-    def describe(facts: Facts) -> str:
+    def describe(facts: Metadata) -> str:
         return f"solved in {time_text(facts['seconds'])}"
 
-    list_tables(SHELF, describe, as_json)
+    list_tables(TABLES, describe, as_json)
 
 
 list_by_default(app, listing)
@@ -76,13 +76,13 @@ def verify(
 ) -> None:
     """Check every checksum, and entries against the rules. All tables if none is named."""
     from kibitz.shed.exact import verification
-    from kibitz.shed.exact.store import SHELF, scope_of
+    from kibitz.shed.exact.store import TABLES, scope_of
 
     def check(key: str) -> str:
         scope, wanted = scope_of(key), None if all_entries else samples
         return str(verification.verify(scope.deck, scope.outcome_only, wanted, seed))
 
-    verify_tables(SHELF, [_key(name, outcome_only) for name in names or ()], check, as_json)
+    verify_tables(TABLES, [_key(name, outcome_only) for name in names or ()], check, as_json)
 
 
 @app.command(epilog=options.examples("shed tables export 12 twelve.npz"))
@@ -123,12 +123,12 @@ def remove(
     everything: Annotated[bool, typer.Option("--all", help="Remove every Shed table.")] = False,
 ) -> None:
     """Delete tables, whether finished, half built or damaged."""
-    from kibitz.shed.exact.store import SHELF
+    from kibitz.shed.exact.store import TABLES
 
     if outcome_only and everything:
         raise KibitzError("--all removes every table; with --outcome-only, name the decks")
     keys = [_key(name, True) if outcome_only else name for name in names or ()]
-    remove_tables(SHELF, keys, everything, lambda name: _key(name, False))
+    remove_tables(TABLES, keys, everything, lambda name: _key(name, False))
 
 
 def _key(name: str, outcome_only: bool) -> str:

@@ -1,12 +1,12 @@
 """Stored tables: long solves kept under `KIBITZ_HOME`, safe from crashes and from each other.
 
-shelf     one game's tables, each under a **key** such as a deck or a set of rules
+store     one game's tables, each under a **key** such as a deck or a set of rules
 table     a folder: named parts, and a manifest that lists them with some facts
 draft     a table being built; its last checkpoint is a manifest not yet marked finished
 
 Only the manifest is ever replaced, and atomically, so a table is always in a saved state.
 
-    with shelf.building(key) as draft:          # waits for any other builder
+    with store.building(key) as draft:          # waits for any other builder
         if not draft.finished:
             for stage in range(draft.facts.get("done", 0), stages):
                 draft.write(f"stage-{stage}", solve(stage))
@@ -102,7 +102,7 @@ class Draft(StoredTable):
 
 
 class Entry(NamedTuple):
-    """A line of a shelf's listing. A table that cannot be read has its folder's name as key."""
+    """A line of a store's listing. A table that cannot be read has its folder's name as key."""
 
     key: str
     finished: bool
@@ -112,7 +112,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class TableStore:
     game: str
     layout: int  # the version of what this game puts in its parts
 

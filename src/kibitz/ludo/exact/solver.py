@@ -36,7 +36,7 @@ from kibitz.ludo.exact.plan import (
     streaks,
 )
 from kibitz.ludo.exact.sweep import HIGH, LOW, ONE, sweep
-from kibitz.ludo.exact.table import SHELF, Table, key_of, open_table, two_player_rules
+from kibitz.ludo.exact.table import TABLES, Table, key_of, open_table, two_player_rules
 from kibitz.ludo.rules.engine import Variant
 from kibitz.ludo.rules.presets import Rules
 
@@ -111,8 +111,8 @@ def solve(rules: str | Rules) -> Table:
     except TooLargeError as error:
         raise TooLargeError(f"{error}; try fewer figures, as in figures_each=2") from None
     checkpoints = 2 * needs.memory if needs.seconds > CHECKPOINT_SECONDS / 4 else 0
-    require_disk(needs.disk + checkpoints, SHELF.folder, work)
-    with SHELF.building(key_of(rules)) as draft:
+    require_disk(needs.disk + checkpoints, TABLES.folder, work)
+    with TABLES.building(key_of(rules)) as draft:
         if not draft.finished:
             progress.note(f"Solving {rules} takes {needs}.")
             _build(rules.variant, draft)

@@ -17,7 +17,7 @@ from typing_extensions import TypedDict
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.files.block_file import damaged
-from kibitz.core.files.tables import Shelf, StoredTable
+from kibitz.core.files.tables import StoredTable, TableStore
 from kibitz.core.runtime import progress
 from kibitz.ludo.exact.plan import Row, streaks
 from kibitz.ludo.rules import engine
@@ -27,7 +27,7 @@ from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules, check_turn
 from kibitz.ludo.rules.state import View
 
-SHELF = Shelf("ludo", layout=1)
+TABLES = TableStore("ludo", layout=1)
 MOST_SAMPLES = 10_000_000
 
 
@@ -202,5 +202,5 @@ def key_of(rules: Rules) -> str:
 
 def open_table(rules: Rules) -> Table | None:
     """The stored table of these rules, if there is one."""
-    stored = SHELF.open(key_of(rules)) if rules.players == 2 else None
+    stored = TABLES.open(key_of(rules)) if rules.players == 2 else None
     return Table(rules, stored) if stored else None

@@ -85,8 +85,8 @@ def build(deck: DeckLike, outcome_only: bool = False) -> Table:
     scope = Scope(deck, deck.cards, outcome_only)
     if table := _stored(scope):
         return table
-    with reporting("write", store.SHELF.folder):
-        approve(scope, store.SHELF.folder)
+    with reporting("write", store.TABLES.folder):
+        approve(scope, store.TABLES.folder)
     return _reading(scope, store.build(solver_for(scope)))
 
 
@@ -123,7 +123,7 @@ def _known(scope: Scope) -> Table | None:
 
 
 def _stored(scope: Scope) -> Table | None:
-    stored = store.SHELF.open(store.key_of(scope))
+    stored = store.TABLES.open(store.key_of(scope))
     return _reading(scope, stored) if stored else None
 
 

@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.files.block_file import Part
-from kibitz.core.files.tables import Draft, Shelf, StoredTable
+from kibitz.core.files.tables import Draft, StoredTable, TableStore
 from kibitz.core.runtime import progress
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Solver
 from kibitz.shed.rules.position import Deck
 
-SHELF = Shelf("shed", layout=1)
+TABLES = TableStore("shed", layout=1)
 OUTCOME_ONLY = " outcome-only"
 CHUNK = 2**26  # bytes of scores that wait in memory to be written
 CHECKPOINT_INTERVAL = 10.0  # seconds, at the least
@@ -80,8 +80,8 @@ def in_memory(solver: Solver) -> NDArray[Any]:
 
 
 def build(solver: Solver) -> StoredTable:
-    """Solve onto the shelf, from the last checkpoint if there is one."""
-    with SHELF.building(key_of(solver.scope)) as draft:
+    """Solve into the store, from the last checkpoint if there is one."""
+    with TABLES.building(key_of(solver.scope)) as draft:
         if not draft.finished:
             _fill(draft, solver)
     return draft

@@ -70,7 +70,7 @@ def verify(
 
 
 def _read(scope: Scope) -> FlatTable:
-    deck, stored = scope.deck, store.SHELF.open(store.key_of(scope))
+    deck, stored = scope.deck, store.TABLES.open(store.key_of(scope))
     if stored is None:
         raise KibitzError(f"there is no finished table for {quote(store.key_of(scope))}")
     require_memory(scope.table_bytes, f"checking the table of {scope}")

@@ -23,7 +23,7 @@ from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
 
 LOW = (1 << LOW_CARDS) - 1
 VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
-VECTORS_PER_STAGE = 5e7  # checkpoints count stages, so a change needs a new layout of the shelf
+VECTORS_PER_STAGE = 5e7  # checkpoints count stages, so a change needs a new `layout`
 USUAL_PASSES = 12
 WORTH_SHARING = 10  # free cards; a smaller layer is done before threads have started
 
