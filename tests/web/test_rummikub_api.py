@@ -1,5 +1,7 @@
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -130,6 +132,15 @@ def test_a_match_deals_each_round_once_and_outlives_its_earlier_games(client):
     assert (shown["round"], shown["pad"]["totals"]) == (2, [32, -32])
     client.post(f"/matches/{second['id']}/end")
     assert "last round" in client.post(f"/rummikub/rounds/{second['id']}/next").json()["error"]
+
+
+def test_a_stored_match_still_opens(client, home):
+    second = start(client, players=["greedy", "you"])["id"]
+    sample = Path(__file__).parents[1] / "promises/samples/rummikub-rounds-v1.json"
+    shutil.copy(sample, home / "games/app" / f"{second}.rounds")
+    shown = client.get(f"/rummikub/rounds/{second}").json()
+    assert (shown["round"], shown["rounds"]) == (2, 3)
+    assert (shown["pad"]["players"], shown["pad"]["totals"]) == (["you", "greedy"], [32, -32])
 
 
 def test_a_joker_is_renamed_when_tiles_move_but_never_when_typed(client):
