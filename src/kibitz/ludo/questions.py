@@ -108,9 +108,9 @@ class Solution:
     simulation: Simulation | None
 
     def to_json(self) -> SolutionJson:
-        answer: SolutionJson = {  # type: ignore[typeddict-item]  # mypy wants the optional keys too
+        answer: SolutionJson = {
             **self.table.to_json(),
-            **self.view.to_json(),
+            **self.view.to_json(),  # type: ignore[typeddict-item]  # mypy wants the optional keys
             "chance": self.chance,
         }
         if self.view.roll:

@@ -111,7 +111,7 @@ def _learn(rules: Rules, weights: Floats, games: int, first: int, rng: Rng) -> F
         network.epsilons[:] = epsilons = _any_epsilons(rules.players, rng)
         game.boards[0], game.turns[0] = board_of(start), 0
         rolls = play_out(start.rules.variant, network, rng.bits(), TRACE, search, game)
-        columns = (each[:rolls].copy() for each in (game.boards, game.turns, game.returns))
+        columns = game.boards[:rolls].copy(), game.turns[:rolls].copy(), game.returns[:rolls].copy()
         return start.rules.variant, _Samples(np.tile(epsilons, (rolls, 1)), *columns)
 
     played, latest = 0, Games()
