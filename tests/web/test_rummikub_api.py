@@ -134,6 +134,24 @@ def test_a_match_deals_each_round_once_and_outlives_its_earlier_games(client):
     assert "last round" in client.post(f"/rummikub/rounds/{second['id']}/next").json()["error"]
 
 
+def test_in_a_match_people_keep_their_names_and_experts_play_for_the_score(client):
+    first = ask(client, "rounds", players=["you", "you", "club"], rounds=2)["id"]
+    client.post(f"/matches/{first}/end")
+    second = ask(client, f"rounds/{first}/next")["id"]
+    seats = client.get(f"/matches/{second}").json()["players"]
+    assert seats == ["person:Player 2", "club:aim=score", "person:Player 1"]
+    pad = client.get(f"/rummikub/rounds/{second}").json()["pad"]
+    assert pad["players"] == ["Player 1", "Player 2", "club"]
+
+
+def test_counts_that_have_drifted_still_allow_advice(client):
+    others = [{"tiles": 90, "opened": True}] * 2 + [{"tiles": 0, "opened": True}]
+    log = [logged("seats", "r4 k9", others=others), logged("advice", "r4 k9")]
+    state = ask(client, "follow", players=list("ABCD"), log=log)
+    sizes = [other["tiles"] for other in state["others"]]
+    assert (sum(sizes), min(sizes), state["pool"]) == (104, 1, 0)
+
+
 def test_a_stored_match_still_opens(client, home):
     second = start(client, players=["greedy", "you"])["id"]
     sample = Path(__file__).parents[1] / "promises/samples/rummikub-rounds-v1.json"

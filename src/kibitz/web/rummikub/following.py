@@ -67,7 +67,10 @@ class FollowedGame(Schema):
 
     def state(self) -> FollowedJson:
         assistant, guess = self._replay()
-        sizes = assistant.rack_sizes
+        # Advice is asked for only while the round goes on, whatever has been counted.
+        advising = self.log and self.log[-1].kind == "advice"
+        view = (assistant.now.in_play() if advising else assistant.now).view
+        sizes = view.rack_sizes
         out = [seat for seat, size in enumerate(sizes) if not size and assistant.opened[seat]]
         return {
             "mover": assistant.mover or 0,
@@ -75,8 +78,8 @@ class FollowedGame(Schema):
                 {"tiles": size, "opened": opened}
                 for size, opened in zip(sizes[1:], assistant.opened[1:], strict=True)
             ],
-            "pool": assistant.pool_size,
-            "passes": assistant.passes,
+            "pool": view.pool_size,
+            "passes": view.passes,
             "out": out[0] if out else None,
             "guess": guess,
             "pad": assistant.pad.to_json(),

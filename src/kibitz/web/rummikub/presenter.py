@@ -54,7 +54,7 @@ class RummikubPresenter(Presenter[State, Move, View]):
             {"rack": [NAMES[tile] for tile in rack], "points": rules.points(rack)}
             for rack in match.state.racks
         ]
-        others = [player for at, player in enumerate(match.players) if at != seat]
+        others = [player.partition(":")[0] for at, player in enumerate(match.players) if at != seat]
         styles = [level.against for level in LADDER if level.bot in others]
         return {
             "position": position.to_json(),

@@ -13,7 +13,9 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import Format, load_json, save_json
 from kibitz.core.schema import Integer, Schema
-from kibitz.core.seats import seat_names
+from kibitz.core.seats import PERSON, is_person, seat_names
+from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.rounds import FOR_POINTS
 from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, ScorePad, ScorePadJson
 from kibitz.web.jobs import Run
 from kibitz.web.new_match import NewMatch
@@ -65,7 +67,8 @@ class MatchSoFar(Schema):
         """A round that was ended early is scored as if all had passed."""
         match = session.match
         # Like bots are numbered by their seats, which change from round to round.
-        names, seating = seat_names(match.players), ScorePad(self.players, self.scores).seating
+        names = seat_names([player.removesuffix(FOR_POINTS) for player in match.players])
+        seating = ScorePad(self.players, self.scores).seating
         players = tuple(names[seating.index(player)] for player in range(len(names)))
         pad = ScorePad(players, self.scores)
         return pad.after(match.game.scores(match.state)) if session.ended else pad
@@ -76,9 +79,10 @@ async def start_rounds(new: NewRounds, store: Matches, run: Run) -> Reply[DealtJ
     """Start the first game of a match."""
 
     def work() -> DealtJson:
-        session = store.add(new.start())
+        players = _for_a_match(new.players) if new.rounds > 1 else new.players
+        session = store.add(new.model_copy(update={"players": players}).start())
         if new.rounds > 1:
-            MatchSoFar(rounds=new.rounds, players=tuple(new.players)).save(session)
+            MatchSoFar(rounds=new.rounds, players=tuple(players)).save(session)
         return {"game": new.game, "id": session.id}
 
     return await run(work)
@@ -107,6 +111,17 @@ async def start_next_round(match: str, store: Matches, run: Run) -> Reply[DealtJ
         return {"game": "rummikub", "id": dealt.id}
 
     return await run(work)
+
+
+def _for_a_match(seats: list[str]) -> list[str]:
+    """People keep their names as the seats change, and bots that can play for the score do."""
+    experts = [level.bot for level in LADDER if level.against == "expert"]
+    several = sum(map(is_person, seats)) > 1
+    named = [
+        PERSON + name if several and is_person(seat) else seat
+        for seat, name in zip(seats, seat_names(seats), strict=True)
+    ]
+    return [seat + FOR_POINTS if seat in experts else seat for seat in named]
 
 
 def _next_round(session: Session, store: Store) -> Session:

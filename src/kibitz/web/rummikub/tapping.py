@@ -6,8 +6,8 @@ from kibitz.rummikub.rules.rows import UNNAMED, Row, settled
 from kibitz.rummikub.rules.tiles import RANKS
 
 
-class Cost(NamedTuple):
-    """How unlikely a split is. The fields are compared in order."""
+class Split(NamedTuple):
+    """A way to split the tiles; the least is the likeliest. The fields are compared in order."""
 
     strays: int = 0  # tiles in rows that are no melds
     unfinished: int = 0  # tiles in a last row that more taps can make a meld
@@ -22,7 +22,7 @@ def split(tapped: Row, wrap: bool) -> list[Row]:
     >>> [len(row) for row in split(read_row("r1 r2 r3 r4 k4 b4 o9 o10", False), False)]
     [3, 3, 2]
     """
-    best = {len(tapped): Cost()}  # for the tiles from each place on
+    best = {len(tapped): Split()}  # for the tiles from each place on
     for start in reversed(range(len(tapped))):
         ends = range(start + 1, min(start + RANKS, len(tapped)) + 1)
         best[start] = min(_with_row(tapped[start:end], best[end], wrap) for end in ends)
@@ -38,10 +38,10 @@ def is_doubtful(before: Row, row: Row, wrap: bool) -> bool:
     return all(settled(tiles, wrap) for tiles in (before, row, before + row[:1], row[1:]))
 
 
-def _with_row(row: Row, rest: Cost, wrap: bool) -> Cost:
-    cost = rest._replace(rows=rest.rows + 1, sizes=(len(row), *rest.sizes))
+def _with_row(row: Row, rest: Split, wrap: bool) -> Split:
+    joined = rest._replace(rows=rest.rows + 1, sizes=(len(row), *rest.sizes))
     if settled(row, wrap):
-        return cost
+        return joined
     if not rest.rows and (len(row) == 1 or settled((*row, UNNAMED), wrap)):
-        return cost._replace(unfinished=len(row))
-    return cost._replace(strays=rest.strays + len(row))
+        return joined._replace(unfinished=len(row))
+    return joined._replace(strays=rest.strays + len(row))

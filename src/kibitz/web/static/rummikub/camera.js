@@ -14,6 +14,7 @@ import { TileTask } from "./notes.js";
  * @property {() => unknown} advise
  */
 
+const MOST_MIB = 100; // the server's limit, checked here to spare a long upload
 const LABELS = { table: "Photograph the table", rack: "Photograph my rack" };
 
 /** While a photo is being checked, `element` takes the place of the table. */
@@ -121,6 +122,10 @@ export class Camera {
     this.#photo = photo;
     this.#correction = null;
     this.#draw();
+    if (file.size > MOST_MIB * 2 ** 20) {
+      this.#task.cancel();
+      return this.#task.complain(`a photo may hold ${MOST_MIB} MiB at most`);
+    }
     fill(this.#body, h("p", { class: "quiet", role: "status" }, "Reading the photo…"));
     const { rack, table, rules } = this.#owner.position();
     const query = new URLSearchParams({ as: zone, rules });

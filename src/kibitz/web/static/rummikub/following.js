@@ -76,9 +76,8 @@ export class Following {
     entry.amend({ log: this.#with("advice"), cursor: this.#tableCursor });
     await this.update();
     if (!this.state || !this.#asked) return null;
-    // Advice is asked for only while the round goes on, whatever has been counted.
-    const others = this.state.others.map((other) => ({ ...other, tiles: other.tiles || 1 }));
-    return { others, passes: this.state.passes, guess: this.state.guess };
+    const { others, passes, guess } = this.state;
+    return { others, passes, guess };
   }
 
   /** @param {import("./layout.js").Layout | null} layout as the user's move leaves it; null draws */

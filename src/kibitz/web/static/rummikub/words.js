@@ -40,7 +40,8 @@ export function summary({ position, rack, points }) {
 /** @param {Schema<"AdvisedMoveJson">} move */
 export function odds({ chance, standard_error, score }) {
   const error = standard_error ? ` ± ${Math.max(1, Math.round(100 * standard_error))}` : "";
-  return `Wins ${percent(chance)}${error}, scores ${signed(Math.round(score))}`;
+  const estimate = standard_error ? Math.min(Math.max(chance, 0.001), 0.999) : chance;
+  return `Wins ${percent(estimate)}${error}, scores ${signed(Math.round(score))}`;
 }
 
 /**
