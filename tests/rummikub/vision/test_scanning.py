@@ -133,3 +133,9 @@ def test_the_command_refuses(kibitz, photo, monkeypatch, arguments, complaint):
     ran = kibitz("rummikub", "scan", photo, *arguments)
     assert (ran.status, ran.out) == (2, "")
     assert re.search(complaint, ran.err)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_digits_side_by_side_are_two_tiles_and_a_number_is_one(seed):
+    rows = [["r1", "r2", "r3"], ["k1", "b1", "o1"], ["b11", "b12", "b13"]]
+    assert scan(jpeg(draw_plainly(rows, seed))).rows == rows
