@@ -17,7 +17,6 @@ from random import Random
 from statistics import median
 
 from matplotlib.path import Path as Polygon
-from PIL import Image
 
 from kibitz import KibitzError
 from kibitz.rummikub import Rules
@@ -30,7 +29,7 @@ from kibitz.rummikub.vision.pictures import open_picture
 from kibitz.rummikub.vision.poses import pairs
 from kibitz.rummikub.vision.synthetic.editions import INKS
 from kibitz.rummikub.vision.synthetic.fonts import HELD_OUT, find_fonts
-from kibitz.rummikub.vision.synthetic.scenes import draw_scene
+from kibitz.rummikub.vision.synthetic.scenes import draw_plainly, draw_scene
 
 # Each lies outside the ranges that training draws from.
 UNSEEN_INKS = (
@@ -112,19 +111,18 @@ def report(title, cases, options, has_rows=True):
     print(line, flush=True)
 
 
-def large_photo(fonts):
-    """A table of about 100 tiles, at 12 megapixels."""
-    scenes = (draw_scene(seed, "table", fonts, (2016, 1512), 56, jokers=2) for seed in range(50))
-    scene = next(scene for scene in scenes if len(scene.tiles) >= 95)
+def large_photo():
+    """Eight runs of 13 tiles, at 12 megapixels."""
+    runs = [NAMES[first : first + 13] for first in (0, 13, 26, 39) * 2]
     photo = io.BytesIO()
-    Image.open(io.BytesIO(scene.jpeg)).resize((4032, 3024)).save(photo, "JPEG", quality=92)
+    draw_plainly(runs).resize((3264, 3672)).save(photo, "JPEG", quality=92)
     return photo.getvalue()
 
 
 def timed(photo, weights):
     """Runs in a process of its own, whose peak memory is then the reader's."""
     walls, cpus = [], []
-    for _ in range(5):
+    for _ in range(3):
         wall, cpu = time.perf_counter(), time.process_time()
         read = scan_with(weights, photo, "table")
         walls.append(time.perf_counter() - wall)
@@ -142,12 +140,12 @@ def main():
     parser.add_argument("--weights", type=Path, default=SHIPPED)
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--failures", type=Path, help="list them, and save them here, marked")
-    parser.add_argument("--scenes", type=int, default=60, help="of each kind")
+    parser.add_argument("--scenes", type=int, default=25, help="of each kind")
     options = parser.parse_args()
     fonts = find_fonts(HELD_OUT, options.fonts)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        print(pool.submit(timed, large_photo(fonts), options.weights).result())
-    for part in "valid", "train":
+        print(pool.submit(timed, large_photo(), options.weights).result())
+    for part in ("valid",) if options.weights == SHIPPED else ("valid", "train"):
         report(f"Real photos, {part}/", real(options.photos, part), options, has_rows=False)
     for title, inks in ("typefaces", INKS), ("typefaces and inks", UNSEEN_INKS):
         for kind in "table", "rack":

@@ -69,6 +69,7 @@ def test_a_wrong_meld_is_flagged_and_never_mended():
 def test_too_many_of_a_tile_and_tiles_that_have_gone_are_told(photo):
     assert "Too many copies of 'k5'" in scan(jpeg(draw_plainly([["k5"] * 3])), "rack").warnings[0]
     assert scan(photo, previous="r6-9, b1-4").missing == ("b4",)
+    assert scan(photo, rules="mini-rummy", previous="r6-9, b1-4").missing == ()
 
 
 @pytest.mark.parametrize("seed", range(4))

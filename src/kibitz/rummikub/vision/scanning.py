@@ -30,4 +30,6 @@ def scan(
     before = [token.tile for token in chain(*read_rows(previous, rules.wrap))]
     if before and subject == "rack":
         raise KibitzError("last turn's table helps to read a table, not a rack")
+    if rules.take_back:  # tiles may then leave the table
+        before = []
     return read_picture(open_picture(photo), load_networks(), subject, rules, before)
