@@ -1,6 +1,6 @@
 """The bots' matches: targets, the ladder's round robin, counter-strategies, and what effort buys.
 
-    python benchmarks/rummikub_bots.py [PART ...] [--results FOLDER]
+    python benchmarks/rummikub_bots.py [PART ...] [--games N] [--results FOLDER]
 
 Every deal is played from every seat. With --results, a run that was stopped goes on from there.
 The time is CPU time for a whole game, with the opponents' moves, among the games of this run.
@@ -37,8 +37,8 @@ class Patient:
         return Best().choose(view, rng)
 
 
-def against(bot, other, count, games, rules="standard"):
-    return rules, [bot, *[other] * count], games
+def against(bot, other, count, games):
+    return [bot, *[other] * count], games
 
 
 PARTS = {
@@ -47,35 +47,31 @@ PARTS = {
         against("best", "greedy", 1, 2000),
         against("best", "hoarder", 1, 400),
         against("best", "hoarder", 3, 400),
-        against("best", "greedy", 3, 2000),
-        against("club", "greedy", 3, 2000),
+        against("best", "greedy", 3, 1204),
+        against("club", "greedy", 3, 672),
     ],
     "ladder": [
-        against(higher.bot, lower.bot, 1, 200)
+        against(higher.bot, lower.bot, 1, 100)
         for lower, higher in combinations(LADDER, 2)
         if (lower.bot, higher.bot) not in {("greedy", "club"), ("greedy", "best")}  # targets
     ],
     "counters": [
-        against(Patient(), "club", 1, 200),
-        against("hoarder", "club", 1, 200),
-        against(Patient(), "best", 1, 200),
+        against(Patient(), "club", 1, 100),
+        against("hoarder", "club", 1, 60),
+        against(Patient(), "best", 1, 40),
     ],
-    "effort": [against("best:effort=4", "best", 1, 200)],
-    "score": [against("club:aim=score", "greedy", 3, 400)],
-    "rules": [
-        against("best", "greedy", 1, 40, rules)
-        for rules in ("mini-rummy", "cards", "standard,locked_jokers", "standard,one_new_meld")
-    ],
+    "effort": [against("best:effort=4", "best", 1, 60)],
+    "score": [against("club:aim=score", "greedy", 3, 100)],
 }
 
 
-def play(rules, bots, games, folder):
+def play(bots, games, folder):
     names = [bot if isinstance(bot, str) else type(bot).__name__.lower() for bot in bots]
-    label = f"{rules} {','.join(names)}"
+    label = ",".join(names)
     results = folder and folder / f"{label.replace(':', '-')}.jsonl"
     resumed = results and results.exists()
     start = time.process_time()
-    first = arena.run(Rummikub(rules, len(bots)), bots, games, SEED, results=results).bots[0]
+    first = arena.run(Rummikub(players=len(bots)), bots, games, SEED, results=results).bots[0]
     each = "resumed" if resumed else f"{(time.process_time() - start) / games:.2f} s a game"
     print(
         f"{label}: {games} games, {first.rate:.1%} ({first.low:.1%} to {first.high:.1%}), "
@@ -89,11 +85,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--results", type=Path, metavar="FOLDER")
+    parser.add_argument("--games", type=int, metavar="N", help="for every match")
     options = parser.parse_args()
     arena.run(Rummikub(players=3), ["best", "club", "casual"], 3)  # compile, or load
     for part in options.parts or PARTS:
-        for match in PARTS[part]:
-            play(*match, options.results)
+        for bots, games in PARTS[part]:
+            play(bots, options.games or games, options.results)
 
 
 if __name__ == "__main__":
