@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kibitz import Record
-from kibitz.rummikub import Position, advise, solve, write_tiles
+from kibitz.rummikub import Position, advise, write_tiles
 from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.assist import Assistant
 
@@ -91,16 +91,6 @@ def test_assist_advises_from_what_it_has_followed_and_reviews_it(kibitz, tmp_pat
     assert "could have gone out" in kibitz("review", path, "--round", 1).out
     assert kibitz("review", path, "--json").json["round"] == 2
     assert "these have: 1, 2" in kibitz("review", path, "--round", 3).err
-
-
-def test_play_after_a_hint_that_names_the_advice_makes_that_move(kibitz, tmp_path):
-    path, start = tmp_path / "game.json", ("rummikub", "assist", "--effort", 1)
-    kibitz(*start, "--save", path, stdin="rack k10-13 r1-3 r5 b2 o7 j\nnew r4-7, kob13")
-    advised = advise(Assistant.load(path).view, effort=1).moves[0].solution
-    assert not advised.draws
-    assert advised.rack != solve(advised.position).rack
-    kibitz(*start, "--resume", path, stdin="hint\nhint\nplay")
-    assert Assistant.load(path).position.rack == advised.rack
 
 
 def test_a_hint_in_play_says_what_should_be_played_too(kibitz, tmp_path):

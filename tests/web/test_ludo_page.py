@@ -103,6 +103,7 @@ def test_a_figure_walks_square_by_square(page):
             return animate.call(this, frames, timing);
         };
     }""")
+    expect(page.locator(".ludo-moves button").first).to_be_enabled()  # the die has settled
     figure(page, 20).click()
     expect(page.locator(".ludo-name.active")).to_have_text("Player 2")
     assert sorted(page.evaluate("walks")[:2]) == [2, 7]  # the victim glides; three hops up and down
@@ -213,7 +214,7 @@ def test_advice_and_the_review_say_that_they_share_the_table(solved_page):
     page.locator(".advised", has_text="best").click()
     expect(first_move(page)).to_be_visible()
     press(page, "End game")
-    expect(page.locator(".ludo-review")).to_contain_text("exact, from the solved table")
+    expect(page.locator(".ludo-review")).to_contain_text("Exact, from the solved table")
     expect(page.get_by_text("No move gave anything away.")).to_be_visible()
 
 

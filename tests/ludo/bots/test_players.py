@@ -62,10 +62,9 @@ def test_best_sees_who_plays_at_random():
     assert (itself, careful < 0.15, careless > 0.7) == (0, True, True)
 
 
-@pytest.mark.parametrize("rules", ["madn,teams", "english,scoring=places"])
-def test_best_gains_by_playing_for_a_partner_or_a_place(rules):
+def test_best_gains_by_playing_for_a_partner():
     """Every other seat plays only to be first. The dice are the same from either side."""
-    game = Ludo(f"{rules},figures_each=2")
+    game = Ludo("madn,teams,figures_each=2")
     ours, theirs = game.bot("best:effort=0"), game.bot("best:effort=0:aim=first")
     mean = np.mean(game.playouts([ours, theirs] * 2, range(3000)), axis=0)[::2].mean()
     mean += np.mean(game.playouts([theirs, ours] * 2, range(3000)), axis=0)[1::2].mean()

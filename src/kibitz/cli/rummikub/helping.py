@@ -53,7 +53,6 @@ class TurnHelp:
         show(paint.hint(nudge))  # at once, since the advice takes a moment
         best = self._advised().moves[0]
         if self._grade == 2:
-            self._shown = [best.solution]
             verdict = f"That is the most you can play. Advice: {best.title}. {best.reason}"
         elif best.solution.draws:
             verdict = f"But the advice is to {best.title.lower()}."

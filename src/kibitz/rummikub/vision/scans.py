@@ -33,6 +33,8 @@ class ScanJson(TypedDict):
 
 @dataclass(frozen=True)
 class ScannedTile:
+    """One tile of a photo: its name, how sure that is, and where it lies."""
+
     tile: str
     confidence: float
     doubtful: bool  # worth a look
