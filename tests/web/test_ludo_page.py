@@ -103,9 +103,9 @@ def test_a_figure_walks_square_by_square(page):
             return animate.call(this, frames, timing);
         };
     }""")
-    expect(page.locator(".ludo-moves button").first).to_be_enabled()  # the die has settled
+    expect(page.locator(".movable")).to_have_count(2)  # the die has settled
     figure(page, 20).click()
-    expect(page.locator(".ludo-name.active")).to_have_text("Player 2")
+    expect(page.locator(".move-list li")).to_have_count(2)  # yellow rolls after the walk
     assert sorted(page.evaluate("walks")[:2]) == [2, 7]  # the victim glides; three hops up and down
 
 
