@@ -31,7 +31,7 @@ def adapters(package: str) -> list[str]:
 def adapter(package: str, name: str, where: str) -> ModuleType:
     """A game's module in such a package. A game without one is refused."""
     name = pick("game", name, GAMES)
-    if name not in adapters(package):
+    if not find_spec(f"{package}.{name}"):
         raise KibitzError(f"{GAMES[name]} is not available {where}")
     return import_module(f"{package}.{name}")
 
