@@ -18,11 +18,9 @@ VARIANTS = {
     "as shipped": "",
     "inner kernels optimised alone": "patches.InnerCompiler = patches.Compiler",
     "a callee for each constant": "patches.ignore_constants = id",
-    "collecting garbage": "gc.disable = int",
     "stock numba": "compiler.PATCHED = False",
 }
 PROGRAM = """
-import gc
 from kibitz.cli.main import main
 from kibitz.core.native import compiler, patches
 {}
@@ -35,7 +33,7 @@ def processor_time(change, arguments):
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         subprocess.run(
             [sys.executable, "-c", PROGRAM.format(change), *arguments],
-            env=os.environ | {"KIBITZ_CACHE": empty, "KIBITZ_HOME": empty},
+            env=os.environ | {"KIBITZ_CACHE": empty, "KIBITZ_HOME": empty, "KIBITZ_COMPILE": "1"},
             capture_output=True,
             check=True,
         )

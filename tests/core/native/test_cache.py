@@ -26,7 +26,11 @@ from kibitz.callee import step
 def answer(n):
     return n * step() + bits.extract(6, 6)
 """
-ASK = "from kibitz.caller import answer as a; print(a({}), len(a.compiled.stats.cache_hits))"
+ASK = """
+from kibitz.caller import answer
+from kibitz.core.native.cache import is_cached
+print(answer({}), len(answer.compiled.stats.cache_hits), is_cached(answer.function))
+"""
 
 
 @pytest.fixture
@@ -42,6 +46,7 @@ def ask(tmp_path):
         settings = {"KIBITZ_CACHE": "cache", "NUMBA_CPU_NAME": "generic", **settings}
         command = [sys.executable, "-B", "-c", ASK.format(n)]
         said = subprocess.check_output(command, cwd=tmp_path, env=os.environ | settings, text=True)
+        assert said.split()[2] == str(settings["KIBITZ_CACHE"] == "cache")
         return float(said.split()[0]), said.split()[1] == "1"
 
     return ask

@@ -27,6 +27,12 @@ def folder_for(kernel: Callable[..., Any]) -> Path | None:
     return cache / "kernels" / f"{kernel.__module__}-{_hash(source)}" if source.is_file() else None
 
 
+def is_cached(kernel: Callable[..., Any]) -> bool:
+    """A good guess, made without numba, which names its own files in the same way."""
+    folder = folder_for(kernel)
+    return folder is not None and any(folder.rglob(f"*{kernel.__qualname__}-*.nbc"))
+
+
 def sources(module: Path) -> set[Path]:
     """A module, and every Kibitz module that it imports, however indirectly."""
     seen, waiting = set(), [module]

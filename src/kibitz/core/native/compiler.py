@@ -3,7 +3,6 @@
 It works with stock numba. With a version that `patches` is known to fit, those are added.
 """
 
-import gc
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -73,21 +72,24 @@ class _Notice(event.Listener):  # type: ignore[misc]
     """Tells the user why a first run is slow. Numba holds a lock around these calls."""
 
     def __init__(self) -> None:
-        self._depth = 0
+        self.depth = 0
         self._task = ExitStack()
 
     def on_start(self, _: Any) -> None:
-        self._depth += 1
-        if self._depth == 1:
+        self.depth += 1
+        if self.depth == 1:
             self._task.enter_context(progress.task("Compiling (first run only)"))
-            if gc.isenabled():  # looking for garbage is a tenth of the time of compiling
-                gc.disable()
-                self._task.callback(gc.enable)
 
     def on_end(self, _: Any) -> None:
-        self._depth -= 1
-        if self._depth == 0:
+        self.depth -= 1
+        if self.depth == 0:
             self._task.close()
 
 
-event.register("numba:compile", _Notice())
+_notice = _Notice()
+event.register("numba:compile", _notice)
+
+
+def is_busy() -> bool:
+    """Whether some thread is compiling. Until it is done, no other can even load a kernel."""
+    return _notice.depth > 0

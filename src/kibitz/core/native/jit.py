@@ -1,19 +1,52 @@
-"""The decorators that mark compiled code. None imports numba until a kernel is first called.
+"""The decorators that mark compiled code. None imports numba until a kernel has to be compiled.
 
-kernel     compiled, cached on disk, and run without the GIL
+kernel     compiled, cached on disk, and run without the GIL; interpreted for `small_work`
 portable   plain Python when Python calls it, and compiled when a kernel does
 intrinsic  a machine instruction for kernels, with a plain function as its fallback
 """
 
 import os
+import sys
+import threading
+import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Emit = Callable[..., Any]
 
-DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
+NEVER_COMPILE = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
+ALWAYS_COMPILE = os.environ.get("KIBITZ_COMPILE", "0") != "0"
+# The seconds of interpreting that pay for importing numba, and for compiling as well.
+WORTH_LOADING, WORTH_COMPILING = 0.8, 3.0
+
+compiling_ahead = threading.Event()  # set while another process fills the cache for this one
+_spent = 0.0  # seconds of interpreting so far
+_expected: ContextVar[float | None] = ContextVar("expected", default=None)  # `_spent`, in the end
+
+
+class small_work:  # noqa: N801  (a class is quicker to enter than a generator)
+    """A block whose kernels would take about so many seconds as plain Python.
+
+    They are interpreted, unless that and all earlier interpreting together pay for machine code.
+    The answers must be the same either way: see `interpreter`, and test it.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        self._token = _expected.set(max(_spent + self._seconds, _expected.get() or 0))
+
+    def __exit__(self, *_: object) -> None:
+        _expected.reset(self._token)
+
+
+def bulk_work() -> small_work:
+    """A block that has so many pieces of `small_work` that none is worth interpreting."""
+    return small_work(float("inf"))
 
 
 class _Lazy:
@@ -28,7 +61,7 @@ class _Lazy:
     def compiled(self) -> Any:
         from kibitz.core.native import compiler
 
-        return self.function if DISABLED else self._make(compiler)
+        return self._make(compiler)
 
     @property
     def _numba_type_(self) -> Any:
@@ -42,8 +75,41 @@ class _Lazy:
 
 
 class _Kernel(_Lazy):
+    _is_loaded = False
+
     def __call__(self, *arguments: Any) -> Any:
-        return self.compiled(*arguments)
+        if NEVER_COMPILE or not (self._is_loaded or self._is_worth_machine_code()):
+            return self._interpret(arguments)
+        answer = self.compiled(*arguments)
+        self._is_loaded = True
+        return answer
+
+    def _is_worth_machine_code(self) -> bool:
+        if ALWAYS_COMPILE or (expected := _expected.get()) is None:
+            return True
+        if (seconds := max(expected, _spent)) > WORTH_COMPILING:
+            return True
+        # With numba imported, what is cached loads at once, unless another thread is compiling.
+        is_busy = getattr(sys.modules.get("kibitz.core.native.compiler"), "is_busy", None)
+        if is_busy() if is_busy else seconds < WORTH_LOADING:
+            return False
+        from kibitz.core.native.cache import is_cached
+
+        return is_cached(self.function)
+
+    def _interpret(self, arguments: tuple[Any, ...]) -> Any:
+        global _spent
+        began = time.thread_time()
+        answer = self._interpreted(*arguments)
+        if not compiling_ahead.is_set():
+            _spent += time.thread_time() - began
+        return answer
+
+    @cached_property
+    def _interpreted(self) -> Callable[..., Any]:
+        from kibitz.core.native.interpreter import interpreted
+
+        return interpreted(self)
 
 
 class _Portable(_Lazy):

@@ -10,7 +10,8 @@ regrets   float[2, 4]: those two sums, by player
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.native.jit import kernel
+from kibitz.core.native.jit import kernel, small_work
+from kibitz.ludo.learned.evaluation import SECONDS_A_PLAYER
 from kibitz.ludo.learned.expectimax import Search, evaluate_moves
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import SCORE, Network
@@ -41,18 +42,18 @@ def observe(
     scores = search.values[:, SCORE, turn[0]]
     regrets[GIVEN, turn[0]] += scores[best] - scores[chosen]
     for index in range(count):
-        regrets[AT_RANDOM, turn[0]] += (scores[best] - scores[index]) / count
+        regrets[AT_RANDOM, turn[0]] += np.float64(scores[best] - scores[index]) / count
 
 
 @kernel(inline=True, allocates=False)
 def set_epsilons(variant: Variant, regrets: Floats, observer: int, network: Network) -> None:
     all_given, all_at_random = 0.0, TABLE_PRIOR
     for player in range(variant.players):
-        all_given += regrets[GIVEN, player]
-        all_at_random += regrets[AT_RANDOM, player]
+        all_given += np.float64(regrets[GIVEN, player])
+        all_at_random += np.float64(regrets[AT_RANDOM, player])
     for player in range(variant.players):
         given = regrets[GIVEN, player] + PLAYER_PRIOR * all_given / all_at_random
-        share = given / (regrets[AT_RANDOM, player] + PLAYER_PRIOR)
+        share = given / (np.float64(regrets[AT_RANDOM, player]) + PLAYER_PRIOR)
         epsilon = min(max((share - CAREFUL) / (CARELESS - CAREFUL), 0.0), 1.0)
         network.epsilons[player] = epsilon * (player != observer)
 
@@ -62,7 +63,8 @@ def model_opponents(network: Network, view: View) -> None:
     if view.past:
         past = np.frombuffer(bytearray(view.past), np.int8).reshape(-1, 7, 4)
         regrets = np.zeros((2, 4), np.float32)
-        _replay(view.rules.variant, network, past, view.roller, Search.new(), regrets)
+        with small_work(3 * len(past) * SECONDS_A_PLAYER * view.rules.players):
+            _replay(view.rules.variant, network, past, view.roller, Search.new(), regrets)
 
 
 @kernel(allocates=False)

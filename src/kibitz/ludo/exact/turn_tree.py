@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.native.bits import lowest
-from kibitz.core.native.jit import kernel
+from kibitz.core.native.jit import kernel, small_work
 from kibitz.ludo.rules.engine import (
     MOST_MOVES,
     PASS,
@@ -34,6 +34,7 @@ ENDS = -1
 SLOTS = 16
 ROLL, VICTIMS, CHILD = range(3)  # the columns of an edge; ROLL counts on from node to node
 STREAK_SHIFT, CAPTURED_SHIFT = 28, 30
+SECONDS_A_ROLL, SECONDS_AN_EDGE = 2e-5, 1e-5  # interpreted
 
 
 @kernel(inline=True, allocates=False)
@@ -135,7 +136,8 @@ def capturing_ways(
     root = sum(place + 1 << 7 * figure for figure, place in enumerate(start[attacker]))
     layer, layers = np.array([root], np.int64), []
     for rolls in range(depth, 0, -1):
-        edges = _edges(variant, np.array(start, np.int8), attacker, targets, rolls, layer)
+        with small_work(len(layer) * distinct_rolls(variant) * SECONDS_A_ROLL):
+            edges = _edges(variant, np.array(start, np.int8), attacker, targets, rolls, layer)
         layers.append((len(layer), edges))
         onward = edges[:, CHILD] != ENDS
         layer, edges[onward, CHILD] = np.unique(edges[onward, CHILD], return_inverse=True)
@@ -150,7 +152,8 @@ def capturing_ways(
     ways, best = np.zeros((1, SLOTS), np.int64), np.zeros(SLOTS, np.int64)
     for rolls, (size, edges) in enumerate(reversed(layers)):
         later, ways = ways, np.zeros((size + 1, SLOTS), np.int64)  # the last row is for ENDS
-        _fold(variant, edges, later, 6 ** (variant.dice * rolls), best, ways)
+        with small_work(len(edges) * SECONDS_AN_EDGE):
+            _fold(variant, edges, later, 6 ** (variant.dice * rolls), best, ways)
     return ways[:-1], at_once[:, None] >> np.arange(SLOTS) & 1
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kibitz.core.chance import derive
 from kibitz.core.errors import check_range
-from kibitz.core.native.jit import kernel
+from kibitz.core.native.jit import kernel, small_work
 from kibitz.core.runtime import progress
 from kibitz.ludo.learned.expectimax import DEEPEST, Search, best_move, look_ahead
 from kibitz.ludo.learned.layers import Floats
@@ -19,6 +19,8 @@ from kibitz.ludo.rules.notation import both_dice
 from kibitz.ludo.rules.position import Position, array_of, board_of
 from kibitz.ludo.rules.presets import Rules
 from kibitz.ludo.rules.state import View
+
+SECONDS_A_PLAYER = 4e-4  # of one evaluation, interpreted
 
 
 @dataclass(frozen=True)
@@ -58,21 +60,20 @@ def evaluate_view(view: View, network: Network, depth: int = 1) -> Evaluation:
     check_range("depth", depth, 0, DEEPEST)
     if view.mover is None:
         return Evaluation.final(view.position)
-    search, turn = Search.new(), (view.mover, view.streak, 0, 0)
-    _search(view.rules.variant, network, array_of(view.position), turn, depth, search)
+    search = Search.new()
+    _search_view(view, network, (view.mover, view.streak, 0, 0), depth, search)
     return Evaluation.of(search.root_values[0], view.rules)
 
 
 def choose_move(view: View, network: Network, depth: int) -> int:
     """The index of the best of `view.moves()`."""
-    board = array_of(view.position)
-    return _search(view.rules.variant, network, board, _turn(view), depth, Search.new())
+    return _search_view(view, network, _turn(view), depth, Search.new())
 
 
 def evaluate_each_move(view: View, network: Network, depth: int) -> tuple[list[Evaluation], int]:
     """What each of `view.moves()` leaves, and the index of the best."""
-    search, board = Search.new(), array_of(view.position)
-    best = _search(view.rules.variant, network, board, _turn(view), depth, search)
+    search = Search.new()
+    best = _search_view(view, network, _turn(view), depth, search)
     return [
         Evaluation.final(then.position) if then.mover is None else Evaluation.of(values, view.rules)
         for then, values in zip(map(view.after, view.moves()), search.root_values, strict=False)
@@ -81,6 +82,14 @@ def evaluate_each_move(view: View, network: Network, depth: int) -> tuple[list[E
 
 def _turn(view: View) -> Turn:
     return view.roller, view.streak, *both_dice(view.roll or view.moves()[0].roll)
+
+
+def _search_view(view: View, network: Network, turn: Turn, depth: int, search: Search) -> int:
+    variant = view.rules.variant
+    moves, branching = (3, 15) if variant.dice == 1 else (4, 50)  # in a usual position
+    evaluations = (moves if turn[2] else 1) * branching**depth
+    with small_work(evaluations * SECONDS_A_PLAYER * variant.players):
+        return _search(variant, network, array_of(view.position), turn, depth, search)
 
 
 @kernel(allocates=False)

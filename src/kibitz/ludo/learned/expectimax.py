@@ -69,7 +69,8 @@ def copy(source: Any, target: Any) -> None:
 def blend(values: Floats, kept: float, other: Floats, added: float) -> None:
     for row in range(3):
         for player in range(4):
-            values[row, player] = kept * values[row, player] + added * other[row, player]
+            own, others = np.float64(values[row, player]), np.float64(other[row, player])
+            values[row, player] = kept * own + added * others
 
 
 @kernel(inner=True, allocates=False)
@@ -151,7 +152,7 @@ def look_ahead(
         move = search.moves[best]
         roller, then = play_into(variant, boards[level], turn, move, boards[level + 1])
         # What a move at random costs is judged here, however deep the search goes.
-        at_random = chance * network.epsilons[mover]
+        at_random = chance * np.float64(network.epsilons[mover])
         for index in range(count if at_random else 0):
             blend(values, 1.0, search.values[index], at_random / count)
         stops = level + 1 == depth or roller == OVER
@@ -202,7 +203,8 @@ def best_move(
     best = _first_best(scores, count)
 
     top = variant.figures if variant.scoring == BY_FIGURES else 1
-    least, rivals = scores[best] * (1 - CLOSE_CALL / variant.figures * (1 - scores[best] / top)), 0
+    most = np.float64(scores[best])
+    least, rivals = most * (1 - CLOSE_CALL / variant.figures * (1 - most / top)), 0
     for index in range(count):
         rivals |= (index != best and scores[index] > least) << index
     if not rivals or variant.dice == 2 or not 0 < depth < DEEPEST:

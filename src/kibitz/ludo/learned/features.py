@@ -215,7 +215,7 @@ def _of_figure(
             n = _add(out, slot, n, YARD_BEHIND + SCALE * late + theirs, 1.0 * (row[0] == YARD))
             risk = 3 * hit_chance(variant, row, held, theirs) * capturable
             now, later = now + risk * (not late), later + risk * late
-            careless += risk * epsilons[other]
+            careless += risk * np.float64(epsilons[other])
         pairs = blocks(variant, row)
         while held:
             gap = seen_by(variant, player, other, lowest(held)) - place

@@ -1,6 +1,7 @@
 """A layer of the network: UNITS numbers, which kernels keep in vector registers.
 
-Each function says in NumPy what it computes, and `_Layer` writes the same as instructions.
+Each function says in NumPy what it computes, and `_Layer` writes the same as instructions. The two
+round alike, on any processor that has a fused multiply-add.
 """
 
 from typing import Any, TypeAlias
@@ -47,7 +48,8 @@ vectorised = vectorising(_Layer)
 
 @vectorised
 def load(layers: Floats, index: int) -> Layer:
-    return np.array(layers[index])
+    layer: Layer = layers[index].copy()
+    return layer
 
 
 @vectorised
@@ -57,7 +59,12 @@ def store(layers: Floats, index: int, layer: Layer) -> None:
 
 @vectorised
 def plus(layer: Layer, other: Layer, amount: float) -> Layer:
-    return layer + np.float32(amount) * other
+    if amount == 1:
+        return layer + other
+    exact = other.astype(np.float64)  # so that only the sum is rounded
+    exact *= np.float32(amount)
+    exact += layer
+    return exact.astype(np.float32)
 
 
 @vectorised
@@ -71,7 +78,8 @@ def squareplus(layer: Layer) -> Layer:
 
     Moves differ so little that they are ranked by the network's gradient; kinks make it rough.
     """
-    return scaled(layer + np.hypot(layer, 1), 0.5)
+    root = np.sqrt((np.square(layer, dtype=np.float64) + 1).astype(layer.dtype))
+    return scaled(layer + root, 0.5)
 
 
 @vectorised
@@ -82,4 +90,7 @@ def squareplus_backward(gradient: Layer, layer: Layer) -> Layer:
 
 @vectorised
 def dot(layer: Layer, other: Layer) -> float:
-    return float(layer @ other)
+    terms = layer * other
+    while half := len(terms) // 2:
+        terms = terms[:half] + terms[half:]
+    return float(terms[0])

@@ -132,6 +132,12 @@ def evaluate(
 
 
 @kernel(inline=True, allocates=False)
+def _exp(power: float) -> np.float64:
+    """Rounded to a float32. The C library's own function for those is at times a bit off."""
+    return np.float64(np.float32(exp(np.float64(power))))
+
+
+@kernel(inline=True, allocates=False)
 def _forward(variant: Variant, network: Network, board: Board, values: Floats) -> None:
     """Write the strength and the expected figures of each who still plays."""
     weights, layers = network.weights, network.layers
@@ -160,9 +166,10 @@ def _forward(variant: Variant, network: Network, board: Board, values: Floats) -
         head = squareplus(_dense(shared, network, OWN_TO_HEAD, OWN + player))
         store(layers, HEAD + player, head)
         top = plus(head, load(layers, OWN + player), 1.0)
-        network.strengths[player] = exp(dot(top, load(weights, OUTPUTS)))
-        share = 1 / (1 + exp(-dot(top, load(weights, OUTPUTS + 1))))
-        values[FIGURES, player] += (variant.figures - values[FIGURES, player]) * share
+        network.strengths[player] = _exp(dot(top, load(weights, OUTPUTS)))
+        share = 1 / (1 + _exp(-dot(top, load(weights, OUTPUTS + 1))))
+        arrived = np.float64(values[FIGURES, player])
+        values[FIGURES, player] = arrived + (variant.figures - arrived) * share
 
 
 @kernel(inline=True, allocates=False)
@@ -187,10 +194,10 @@ def _compare(variant: Variant, strengths: Floats, finished: int, values: Floats)
                 FIGURES if variant.scoring == BY_FIGURES else WIN, player
             ]
         elif own:
-            beaten = 0.0
+            beaten = np.float64(0)
             for other in range(variant.players):
                 if other != player and strengths[other]:
-                    beaten += own / (own + strengths[other])
+                    beaten += np.float64(own / (own + strengths[other]))
             values[SCORE, player] = beaten / (variant.players - 1)
 
 
@@ -201,5 +208,5 @@ def _value_first_only(variant: Variant, strengths: Floats, board: Board, values:
         if board[RANKS, player]:
             values[SCORE, player] = CONSOLATION ** (board[RANKS, player] - 1)
         else:
-            chance = strengths[player] / total if total else 0.0
+            chance = np.float64(strengths[player] / total if total else 0.0)
             values[SCORE, player] = chance * CONSOLATION ** count_finished(board)
