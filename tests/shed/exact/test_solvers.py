@@ -17,6 +17,7 @@ from kibitz.core.runtime import progress
 from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
 from kibitz.shed.exact import deals, general, solving, store
 from kibitz.shed.exact.solver import Scope, subsets
+from kibitz.shed.exact.sweep import layers
 from kibitz.shed.exact.sweep import solver as sweep
 from kibitz.shed.exact.sweep.schedule import Schedule
 from tests.shed.retrograde import values
@@ -91,7 +92,8 @@ def test_searching_deals_agrees_with_the_general_solver(deck):
 def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_only):
     expected = solved(general.General, 10, outcome_only=outcome_only).to_numpy()
     monkeypatch.setenv("KIBITZ_THREADS", str(threads))
-    monkeypatch.setattr(sweep, "VECTORS_PER_CALL", 40)
+    monkeypatch.setattr(layers, "VECTORS_PER_CALL", 40)
+    monkeypatch.setattr(layers, "WORTH_SHARING", 5)
     monkeypatch.setattr(sweep, "VECTORS_PER_STAGE", 500)
     monkeypatch.setattr(general, "POSITIONS_PER_CALL", 5000)
     monkeypatch.setattr(deals, "DEALS_PER_CALL", 64)
@@ -213,11 +215,12 @@ def test_a_listener_can_stop_a_solve_and_progress_adds_up():
 @settings(max_examples=20)
 @given(st.integers(1, 2**9 - 1), st.randoms(use_true_random=True))
 def test_layers_may_finish_in_any_order_without_sharing_or_starving(talon, rng):
-    plan, layers = Schedule(2**11 - 1, talon << 2, True), 1 << talon.bit_count()
+    plan = Schedule(layers.Layers(Scope(Deck.parse(15), talon << 6, True)))
+    count = 1 << talon.bit_count()
     running, in_use = {}, set()
-    for _ in range(layers):
+    for _ in range(count):
         while plan._ready and plan._has_room(plan._ready[0]):
-            number, slices = plan.take(layers)
+            number, slices = plan.take(count)
             running[number] = slices
             written = [p for bit, s in enumerate(slices) if not number >> bit & 1 for p in s]
             assert len(written) == plan._made[number]
@@ -228,4 +231,4 @@ def test_layers_may_finish_in_any_order_without_sharing_or_starving(talon, rng):
         in_use.difference_update(p for bit in members(number) for p in slices[bit])
         plan.finish(number)
     assert not in_use
-    assert plan.take(layers) is None
+    assert plan.take(count) is None

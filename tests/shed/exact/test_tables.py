@@ -48,8 +48,8 @@ def test_an_interrupted_solve_goes_on_from_its_checkpoint(deck, outcome_only, mo
     monkeypatch.setattr(store, "checkpoint_interval", lambda memory: 0)
     saved, checkpoint = [], Draft.checkpoint
 
-    def save_and_die(draft, facts):
-        checkpoint(draft, facts)
+    def save_and_die(draft, facts, layout):
+        checkpoint(draft, facts, layout)
         saved.append(facts["stages"])
         raise KeyboardInterrupt
 

@@ -1,7 +1,7 @@
 """`kibitz shed tables`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,7 +9,12 @@ from kibitz.cli import options
 from kibitz.cli.output import print_json, printable, show
 from kibitz.cli.shed import decks
 from kibitz.cli.tables import Metadata, list_by_default, list_tables, remove_tables, verify_tables
-from kibitz.core.errors import KibitzError, quote
+from kibitz.core.errors import KibitzError, check_range, quote
+
+if TYPE_CHECKING:
+    from kibitz.core.runtime.cluster import Workers
+
+USUAL_CORES, USUAL_MEMORY_PER_CORE = 16, 8 * 2**30
 
 app = options.group(
     "List, build, verify, export and remove the stored tables of solved decks.",
@@ -36,25 +41,52 @@ list_by_default(app, listing)
 
 
 @app.command(
-    epilog=options.examples("shed tables build 16", "shed tables build 20 --outcome-only --cost")
+    epilog=options.examples(
+        "shed tables build 16",
+        "shed tables build 20 --outcome-only --cost",
+        "shed tables build 21 --outcome-only --scheduler tcp://192.0.2.10:8786",
+        "shed tables build 24 --outcome-only --cost --machines 32",
+    )
 )
 def build(
     deck: decks.DeckArgument,
     outcome_only: decks.OutcomeOnly = False,
     only_cost: Annotated[bool, typer.Option("--cost", help="Only say what it would cost.")] = False,
+    scheduler: options.Scheduler = None,
+    machines: Annotated[
+        int | None, typer.Option(metavar="N", help="With --cost: on a cluster of so many.")
+    ] = None,
+    cores: Annotated[
+        int | None, typer.Option(metavar="N", help=f"Of each of those; {USUAL_CORES} if not given.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Solve a deck and store its table. An interrupted solve goes on from its last checkpoint."""
+    """Solve a deck and store its table. An interrupted solve goes on from its last checkpoint.
+
+    One suit can be solved on a cluster, whose workers need share no folder.
+    """
     from dataclasses import asdict
 
-    from kibitz.shed.exact import solving
+    from kibitz.shed.exact import on_cluster, solving
 
     chosen = decks.read_deck(deck)
+    if machines is not None and (scheduler is not None or not only_cost):
+        raise KibitzError("--machines imagines a cluster: give it with --cost, and no --scheduler")
+    if cores is not None and machines is None:
+        raise KibitzError("--cores goes with --machines")
     if only_cost:
-        cost = solving.cost(chosen, outcome_only=outcome_only)
-        fields, text = asdict(cost), f"Solving {chosen} would take {cost}."
+        cluster = scheduler if machines is None else _imagined(machines, cores)
+        if cluster is None:
+            cost, where = solving.cost(chosen, outcome_only=outcome_only), ""
+        else:
+            cost, where = on_cluster.cost(chosen, outcome_only, cluster), " on that cluster"
+        fields, text = asdict(cost), f"Solving {chosen}{where} would take {cost}."
     else:
-        value = solving.build(chosen, outcome_only).probe(chosen.start())
+        if scheduler is None:
+            table = solving.build(chosen, outcome_only)
+        else:
+            table = on_cluster.build(chosen, outcome_only, scheduler)
+        value = table.probe(chosen.start())
         fields = dict(value.to_json())
         text = f"The table of {chosen} is stored. First player: {value}."
     if as_json:
@@ -129,6 +161,14 @@ def remove(
         raise KibitzError("--all removes every table; with --outcome-only, name the decks")
     keys = [_key(name, True) if outcome_only else name for name in names or ()]
     remove_tables(TABLES, keys, everything, lambda name: _key(name, False))
+
+
+def _imagined(machines: int, cores: int | None) -> "Workers":
+    from kibitz.core.runtime.cluster import Workers
+
+    check_range("--machines", machines, 1, 10_000)
+    check_range("--cores", cores := USUAL_CORES if cores is None else cores, 1, 1024)
+    return Workers(machines, machines * cores, cores * USUAL_MEMORY_PER_CORE)
 
 
 def _key(name: str, outcome_only: bool) -> str:

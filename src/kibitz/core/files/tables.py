@@ -62,9 +62,9 @@ class StoredTable:
 class Draft(StoredTable):
     """What is written or dropped counts from the next `checkpoint` or `finish`, all at once."""
 
-    def __init__(self, folder: Path, manifest: Mapping[str, Any]) -> None:
+    def __init__(self, folder: Path, manifest: Mapping[str, Any], layout: int) -> None:
         super().__init__(folder, manifest)
-        self._manifest = manifest
+        self._manifest, self._layout = manifest, layout
 
     def write(
         self, name: str, values: NDArray[Any] | Iterable[NDArray[Any]], compress: bool = True
@@ -77,16 +77,17 @@ class Draft(StoredTable):
     def drop(self, name: str) -> None:
         self.parts.pop(name, None)
 
-    def checkpoint(self, facts: Mapping[str, Any]) -> None:
-        self._save(facts, finished=False)
+    def checkpoint(self, facts: Mapping[str, Any], layout: int | None = None) -> None:
+        """A checkpoint may have a newer `layout` than the finished table will."""
+        self._save(facts, layout or self._layout, finished=False)
 
     def finish(self, facts: Mapping[str, Any]) -> None:
-        self._save(facts, finished=True)
+        self._save(facts, self._layout, finished=True)
 
-    def _save(self, facts: Mapping[str, Any], finished: bool) -> None:
+    def _save(self, facts: Mapping[str, Any], layout: int, finished: bool) -> None:
         labels = {name: part.label._asdict() for name, part in self.parts.items()}
         changes = {"finished": finished, "facts": json.loads(json.dumps(facts)), "parts": labels}
-        manifest = self._manifest = {**self._manifest, **changes}
+        manifest = self._manifest = {**self._manifest, **changes, "layout": layout}
         sealed = {**manifest, "checksum": _checksum(manifest)}
         write_text(self.folder / MANIFEST, json.dumps(sealed, indent=1) + "\n")
         self.finished, self.facts = finished, dict(facts)
@@ -115,6 +116,7 @@ class Entry(NamedTuple):
 class TableStore:
     game: str
     layout: int  # the version of what this game puts in its parts
+    newest_layout: int | None = None  # that of its checkpoints, if they have gone further
 
     @property
     def folder(self) -> Path:
@@ -136,7 +138,7 @@ class TableStore:
                 folder.mkdir(exist_ok=True)
             empty = {"key": key, "finished": False, "facts": {}, "parts": {}}
             versions = {"format": FORMAT, "version": VERSION, "layout": self.layout}
-            draft = Draft(folder, self._manifest(folder) or versions | empty)
+            draft = Draft(folder, self._manifest(folder) or versions | empty, self.layout)
             try:
                 yield draft
             finally:
@@ -186,7 +188,8 @@ class TableStore:
                 intact = False
         if not intact:
             raise damaged(path, "its checksum fails")
-        if (manifest["version"], manifest["layout"]) != (VERSION, self.layout):
+        layouts = range(self.layout, (self.newest_layout or self.layout) + 1)
+        if manifest["version"] != VERSION or manifest["layout"] not in layouts:
             raise StorageError(f"{folder} was written by a newer Kibitz; upgrade, or remove it")
         if self._folder_of(manifest["key"]) != folder:
             raise damaged(path, "it belongs to another table")

@@ -39,9 +39,11 @@ def _allowed_cores() -> int:
     return int(cpu_count())
 
 
-def in_threads(work: Callable[[Task], Answer], tasks: Iterable[Task]) -> Iterator[Answer]:
+def in_threads(
+    work: Callable[[Task], Answer], tasks: Iterable[Task], threads: int | None = None
+) -> Iterator[Answer]:
     """`map` on every core, for kernels. Ctrl-C waits for the tasks in hand, so keep them short."""
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(threads or cores())
     try:
         futures = [pool.submit(copy_context().run, work, task) for task in tasks]
         futures.reverse()

@@ -36,6 +36,7 @@ class General(Solver):
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
         total = positions(self.scope.deck, self.scope.talon)
+        done = int((np.cumsum([*map(len, self._talons)]) <= done).sum())  # from layers to stages
         self._last = Stage(
             np.empty(0, np.int64), np.empty((0, 0), np.int64), np.empty(0, np.int16), False
         )

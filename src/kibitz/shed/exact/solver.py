@@ -71,6 +71,7 @@ class Solver(ABC):
     """
 
     name: ClassVar[str]
+    checkpoint_layout: ClassVar[int] = 1  # the version of what `carry` gives
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -87,7 +88,7 @@ class Solver(ABC):
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
         """Each stage's layers end to end, as a table holds them. The work adds up to 1.
 
-        To resume, give the number of stages done and what `carry` gave after the last of them.
+        To resume, give the number of layers done and what `carry` gave after the last of them.
         """
 
     def carry(self) -> Iterator[NDArray[Any]]:

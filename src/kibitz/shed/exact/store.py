@@ -20,7 +20,7 @@ from kibitz.core.runtime import progress
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Solver
 from kibitz.shed.rules.position import Deck
 
-TABLES = TableStore("shed", layout=1)
+TABLES = TableStore("shed", layout=1, newest_layout=2)
 OUTCOME_ONLY = " outcome-only"
 CHUNK = 2**26  # bytes of scores that wait in memory to be written
 CHECKPOINT_INTERVAL = 10.0  # seconds, at the least
@@ -109,7 +109,7 @@ def _fill(draft: Draft, solver: Solver) -> None:
     def with_time() -> dict[str, Any]:
         return facts | {"seconds": round(time.monotonic() - began, 2)}
 
-    with closing(_stages(solver, facts["stages"], draft.parts.get("carried"))) as stages:
+    with closing(_stages(solver, _layers_in(draft, solver), draft.parts.get("carried"))) as stages:
         for stage in stages:
             facts["stages"] += 1
             waiting.append(stage)
@@ -118,13 +118,21 @@ def _fill(draft: Draft, solver: Solver) -> None:
             if (paused := time.monotonic()) >= due:
                 write_chunk()
                 draft.write("carried", solver.carry(), compress=False)
-                draft.checkpoint(with_time())
+                draft.checkpoint(with_time(), solver.checkpoint_layout)
                 now = time.monotonic()
                 due = now + max(interval, WORK_PER_CHECKPOINT * (now - paused))
     write_chunk()
     draft.drop("carried")
     draft.write("starts", solver.starts())
     draft.finish(with_time())
+
+
+def _layers_in(draft: Draft, solver: Solver) -> int:
+    """Told by its length, since a cluster's stages are not one machine's."""
+    length = sum(map(len, score_parts(draft))) if draft.facts else 0
+    return int(
+        np.searchsorted(solver.offsets, length * (PER_BYTE if solver.scope.outcome_only else 1))
+    )
 
 
 def _stages(solver: Solver, done: int, carried: Part | None) -> Generator[NDArray[Any], None, None]:

@@ -1,7 +1,13 @@
 """The solver for one suit, which scores 256 positions at once.
 
-solver     threads that make passes over layers
+solver     on one machine: threads that take layers from a schedule
 schedule   which layer comes next, and where its slices wait
+cluster    on many machines: a Dask task for each block of layers
+plan       how the layers are cut into blocks, and what that will cost
+blocks     one such task
+parcels    slices, compressed for another task or for a checkpoint
+pages      the memory that slices wait in
+layers     the passes over one layer
 kernels    one pass, compiled
 vectors    the operations on 256 positions, in NumPy
 simd       the same operations, as vector instructions

@@ -29,6 +29,10 @@ def new_vectors(length: int, outcome_only: bool) -> Vectors:
     return aligned_empty((length, width), dtype)
 
 
+def vector_bytes(outcome_only: bool) -> int:
+    return int(LANES // 4 if outcome_only else 2 * LANES)
+
+
 @vectorised
 def load(vectors: Vectors, index: int) -> Vector:
     if vectors.dtype == np.int16:

@@ -1,0 +1,122 @@
+"""A worker's task: one block of layers, from parcels to parcels.
+
+A slice from outside is unpacked only for the layer that reads it, and one for outside is packed as
+soon as it is written.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import lru_cache
+from typing import Any
+
+from numpy.typing import NDArray
+
+from kibitz.core.runtime.cluster import this_task
+from kibitz.shed.exact.solver import Masks, Scope
+from kibitz.shed.exact.sweep.kernels import PAGE_BITS
+from kibitz.shed.exact.sweep.layers import NO_PAGES, Layers, Threads
+from kibitz.shed.exact.sweep.pages import Pool, needs
+from kibitz.shed.exact.sweep.parcels import Parcel, Piece, compressed, cuts, parcel_of, pieces_in
+from kibitz.shed.exact.sweep.plan import Block
+from kibitz.shed.exact.sweep.vectors import vector_bytes
+
+_layers_of = lru_cache(maxsize=1)(Layers)
+_one_at_a_time = threading.Lock()
+
+
+def outer_bits(block: Block, bits: int) -> list[int]:
+    """Those whose slices leave a block: it makes a parcel for each."""
+    return [bit for bit in range(block.inner, bits) if not block.start >> bit & 1]
+
+
+def solve_block(scope: Scope, block: Block, room: float, *parcels: Parcel) -> list[NDArray[Any]]:
+    """The block's part of the table, and then its parcels. `room` is in bytes."""
+    threads = Threads(*this_task())
+    solver = _BlockSolver(_layers_of(scope), block, room)
+    # A layer that is a block by itself is a large one, which many others wait for. It takes all
+    # the worker's threads, and if it needs more than one thread's room, then the others' too.
+    with _one_at_a_time if solver.pages > solver.room and not block.inner else nullcontext():
+        return solver.solve(parcels, threads._replace(size=1) if block.inner else threads)
+
+
+class _BlockSolver:
+    def __init__(self, layers: Layers, block: Block, room: float) -> None:
+        self.layers, self.block = layers, block
+        self.room = room / (vector_bytes(layers.scope.outcome_only) << PAGE_BITS)  # pages
+        self._sizes = layers.slice_sizes(block.start, block.stop)
+        self._leaving = outer_bits(block, len(layers.cards))
+        # The first layer has the largest slices, so what suits it suits all.
+        sizes = self._sizes[0]
+        arriving = sizes[block.inner :].sum() - sizes[self._leaving].sum()
+        held = needs(self._sizes[:, : block.inner]).max() + arriving
+        self._batches = list(_batches(self._leaving, sizes, self.room - held))
+        self.pages = int(held + max(sizes[batch].sum() for batch in self._batches))
+
+    def solve(self, parcels: tuple[Parcel, ...], threads: Threads) -> list[NDArray[Any]]:
+        layers, block = self.layers, self.block
+        self._pool = Pool(self.pages, layers.scope.outcome_only)
+        self._buffer = layers.new_buffer(layers.high - block.start.bit_count())
+        self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
+        self._arrived, self._sent = (
+            defaultdict[int, list[Piece]](list),
+            defaultdict[int, list[Piece]](list),
+        )
+        for parcel in parcels:
+            for piece in pieces_in(parcel):
+                self._arrived[piece.reader].append(piece)
+        table, parts = layers.new_table(block.start, block.stop)
+        for number, part in enumerate(parts, block.start):
+            self._layer(number, part, threads.for_layer(layers.high - number.bit_count()))
+        del self._pool  # before the parcels take more memory
+        return [table, *(parcel_of(self._sent.pop(bit)) for bit in self._leaving)]
+
+    def _layer(self, number: int, table: NDArray[Any], threads: Threads) -> None:
+        layers, pool = self.layers, self._pool
+        sizes = self._sizes[number - self.block.start].tolist()
+        read = {
+            bit: self._waiting.pop((number, bit)) if bit < self.block.inner else pool.lend(size)
+            for bit, size in enumerate(sizes)
+            if number >> bit & 1
+        }
+        threads.map(
+            lambda piece: piece.unpack(pool, read[piece.bit]), self._arrived.pop(number, [])
+        )
+
+        staying = [bit for bit in range(self.block.inner) if bit not in read]
+        for batch in self._batches:
+            is_first = batch is self._batches[0]
+            written = {bit: pool.lend(sizes[bit]) for bit in batch + staying * is_first}
+            pages = [(read | written).get(bit, NO_PAGES) for bit in range(len(sizes))]
+            layer = layers.layer(number, self._buffer, pool.vectors, pages)
+            if is_first:
+                layers.settle(layer, threads)
+                layers.write_scores(layer, table)
+            layers.write_slices(layer, threads)
+            for bit, slice_pages in written.items():
+                if bit in batch:
+                    self._send(number | 1 << bit, bit, slice_pages, threads)
+                else:
+                    self._waiting[number | 1 << bit, bit] = slice_pages
+        for slice_pages in read.values():
+            pool.give_back(slice_pages)
+
+    def _send(self, reader: int, bit: int, pages: Masks, threads: Threads) -> None:
+        def pack(cut: range) -> Piece:
+            content = self._pool.pages[pages[cut.start : cut.stop]]
+            return Piece(reader, bit, cut.start, compressed(content))
+
+        self._sent[bit] += threads.map(pack, cuts(len(pages), self.layers.scope.outcome_only))
+        self._pool.give_back(pages)
+
+
+def _batches(bits: list[int], sizes: Masks, room: float) -> Iterator[list[int]]:
+    """The slices to write in each pass over a layer: all in one, if there is room."""
+    batch, room = list[int](), max(room, sizes[bits].max(initial=0))
+    for bit in bits:
+        if sizes[[*batch, bit]].sum() > room:
+            yield batch
+            batch = []
+        batch.append(bit)
+    yield batch

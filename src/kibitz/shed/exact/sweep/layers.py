@@ -1,0 +1,208 @@
+"""The layers of a sweep, and the passes that solve one of them.
+
+Talons are counted through with the highest card as the lowest bit, and a layer's **number** is
+its place in that count. It reads a slice for each bit that is set, and writes one for each other.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.native.bits import members
+from kibitz.core.runtime.machine import Answer, Task, in_threads
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, subsets
+from kibitz.shed.exact.sweep.kernels import (
+    PAGE_BITS,
+    Layer,
+    clear,
+    copy_scores,
+    improve,
+    write_slices,
+)
+from kibitz.shed.exact.sweep.simd import HAND, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.sweep.vectors import PLACE, Vectors, new_vectors, store
+from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
+
+LOW = (1 << LOW_CARDS) - 1
+VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
+WORTH_SHARING = 10  # free cards; a smaller layer is done before threads have started
+NO_PAGES = np.empty(0, np.int64)
+
+
+class Threads(NamedTuple):
+    """The threads that share one layer's work."""
+
+    size: int
+    check: Callable[[], None]  # raises if the work is no longer wanted
+
+    def map(self, work: Callable[[Task], Answer], tasks: Iterable[Task]) -> list[Answer]:
+        def checked(task: Task) -> Answer:
+            self.check()
+            return work(task)
+
+        return list(in_threads(checked, tasks, self.size) if self.size > 1 else map(checked, tasks))
+
+    def for_layer(self, free: int) -> "Threads":
+        return self if free >= WORTH_SHARING else self._replace(size=1)
+
+
+class Layers:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.high = scope.deck.size - LOW_CARDS  # how many cards are not in the lanes
+        self.cards = sorted(members(scope.talon & ~LOW), reverse=True)  # for each bit of a number
+
+    @cached_property
+    def talons(self) -> Masks:
+        return subsets(self.scope.talon & ~LOW, from_the_top=True)
+
+    def free(self, start: int, stop: int) -> Masks:
+        """How many cards each of these layers has outside its talon and the lanes."""
+        return self.high - np.bitwise_count(self.talons[start:stop]).astype(np.int64)
+
+    def slice_sizes(self, start: int, stop: int) -> Masks:
+        """By layer and bit, the pages of the slice that it reads or writes."""
+        free = self.scope.deck.cards & ~LOW & ~self.talons[start:stop]
+        sizes = np.empty((len(free), len(self.cards)), np.int64)
+        for bit, card in enumerate(self.cards):
+            below = np.bitwise_count(free & (1 << card) - 1).astype(np.int64)
+            vectors = 3**below << np.bitwise_count(free >> card + 1)
+            sizes[:, bit] = -(-vectors >> PAGE_BITS)
+        return sizes
+
+    def new_table(self, start: int, stop: int) -> tuple[NDArray[Any], list[NDArray[Any]]]:
+        """Room for some layers' scores: the whole, and each layer's part of it."""
+        low_talons = subsets(self.scope.talon & LOW)
+        free = self.free(start, stop)[:, None] + LOW_CARDS - np.bitwise_count(low_talons)
+        ends = np.cumsum(np.maximum(1 << free, PER_BYTE).sum(1))
+        if self.scope.outcome_only:
+            ends //= PER_BYTE
+        table = np.zeros(ends[-1], np.uint8 if self.scope.outcome_only else np.int16)
+        return table, np.split(table, ends[:-1])
+
+    def new_buffer(self, free: int) -> Vectors:
+        """Room to work on any layer with up to so many free cards."""
+        return new_vectors(4 << free, self.scope.outcome_only)
+
+    def layer(self, number: int, buffer: Vectors, slices: Vectors, pages: list[Masks]) -> Layer:
+        """`pages` has those of each bit's slice, or none for a slice that is not to be written."""
+        starts = accumulate(map(len, pages), initial=0)
+        first_page = {c: at for c, at, p in zip(self.cards, starts, pages, strict=False) if len(p)}
+        talon = int(self.talons[number])
+        free_above, talon_pages, free_pages = [], [], list[int]()
+        for card in reversed(range(LOW_CARDS, self.scope.deck.size)):
+            if talon >> card & 1:
+                free_above.append(len(free_pages))
+                talon_pages.append(first_page[card])
+            else:
+                free_pages.append(first_page.get(card, -1))
+        hands = 1 << len(free_pages)
+        return Layer(
+            free=len(free_pages),
+            is_endgame=not talon,
+            scores=buffer[:hands],
+            searched=buffer[hands : 2 * hands],
+            pick_ups=buffer[2 * hands : 4 * hands],
+            masks=self._masks,
+            slices=slices,
+            pages=np.concatenate([NO_PAGES, *pages]),
+            free_above=np.array(free_above, np.int64),
+            talon_pages=np.array(talon_pages, np.int64),
+            free_pages=np.array(free_pages, np.int64),
+            ternary=self._ternary,
+        )
+
+    def settle(
+        self,
+        layer: Layer,
+        threads: Threads,
+        after_pass: Callable[[int], None] = lambda passes: None,
+    ) -> None:
+        """Make passes until one changes nothing."""
+        clear(layer)
+        passes = 0
+        # A thread that reads a score just before another improves it only finds out a pass later.
+        while self._run(improve, layer, threads, max(1, (1 << layer.free) // 2)):
+            after_pass(passes := passes + 1)
+
+    def write_slices(self, layer: Layer, threads: Threads) -> None:
+        if layer.free_pages.max(initial=-1) >= 0:
+            self._run(write_slices, layer, threads, 1 << layer.free)
+
+    def write_scores(self, layer: Layer, table: NDArray[Any]) -> None:
+        outcome_only = self.scope.outcome_only
+        scores = np.zeros(len(table) * PER_BYTE, np.int16) if outcome_only else table
+        copy_scores(layer, self._lanes[layer.free], scores)
+        if outcome_only:
+            pack_outcomes(scores, table)
+
+    def _run(self, kernel: Callable[..., Any], layer: Layer, threads: Threads, hands: int) -> bool:
+        """A kernel over some hands. True if it says so for any of them."""
+        endings = self._endings if layer.is_endgame else None
+        step = max(1, int(VECTORS_PER_CALL / 1.5**layer.free))
+        if (threads := threads.for_layer(layer.free)).size > 1:
+            step = min(step, max(1, hands // (4 * threads.size)))
+
+        def call(start: int) -> bool:
+            stack = new_vectors(layer.free + 3, self.scope.outcome_only)
+            return bool(kernel(layer, endings, stack, start, min(start + step, hands)))
+
+        return any(threads.map(call, range(0, hands, step)))
+
+    @cached_property
+    def _ternary(self) -> Masks:
+        numbers = np.zeros(1, np.int64)
+        for digit in range(self.high if self.cards else 0):
+            numbers = np.concatenate([numbers, numbers + 3**digit])
+        return numbers
+
+    @cached_property
+    def _masks(self) -> Vectors:
+        selected = [
+            *np.isin(PLACE, (HAND, TALON)),
+            (PLACE == PILE).any(0),
+            (PLACE == OPPONENT).all(0),
+        ]
+        # Lanes outside the scope start as wins, which no search spends time on.
+        outside = _cards_in(TALON) & ~self.scope.talon > 0
+        rows = [*np.where(selected, WIN, -WIN), np.where(outside, WIN, 0)]
+        return self._vectors(rows)
+
+    @cached_property
+    def _endings(self) -> Vectors | None:
+        if not self.scope.deck.normal_play:
+            return None
+        out = np.array([_cards_in(place) | _cards_in(TALON) == 0 for place in (HAND, OPPONENT)])
+        return self._vectors([*np.where(out, WIN, -WIN), *np.where(out[::-1], LOSS, WIN)])
+
+    def _vectors(self, rows: list[NDArray[Any]]) -> Vectors:
+        vectors = new_vectors(len(rows), self.scope.outcome_only)
+        for index, row in enumerate(rows):
+            store(vectors, index, row)
+        return vectors
+
+    @cached_property
+    def _lanes(self) -> list[Masks]:
+        """For each count of free cards, what `copy_scores` needs."""
+        hand, pile, talon = map(_cards_in, (HAND, PILE, TALON))
+        by_talon = [
+            sorted(np.flatnonzero((talon == low) & (pile == 0)), key=hand.__getitem__)
+            for low in subsets(self.scope.talon & LOW)
+        ]
+
+        def rows(free: int) -> Iterator[tuple[int, int, int]]:
+            start = 0
+            for lanes in by_talon:
+                yield from ((int(lane), start + i, len(lanes)) for i, lane in enumerate(lanes))
+                start += max(len(lanes) << free, PER_BYTE)
+
+        return [np.array([*rows(free)], np.int64) for free in range(self.high + 1)]
+
+
+def _cards_in(place: int) -> Masks:
+    """For each lane, the low cards that are in one place."""
+    return 2 ** np.arange(LOW_CARDS) @ (place == PLACE)
