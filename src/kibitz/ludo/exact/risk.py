@@ -169,16 +169,16 @@ def _threats(
         for player, place in threats
         if is_capturable(variant, board[player], place)
     }
-    places = sum(1 << place for place in set(theirs.values()) - {ABSENT})
+    slots = {(player, place): 4 * player + board[player].index(place) for player, place in theirs}
+    places = {slots[figure]: place for figure, place in theirs.items() if place != ABSENT}
     if not places or position.over:
         return threats
     ways, at_once = capturing_ways(variant, board, attacker, places, depth)
     rolls = [nth_roll(variant, index)[: variant.dice] for index in range(distinct_rolls(variant))]
-    for player, place in theirs:
-        slot = 4 * player + board[player].index(place)
+    for figure, slot in slots.items():
         counts, hits = ways[:, slot].tolist(), at_once[:, slot].tolist()
         firsts = sorted(zip(rolls, counts, hits, strict=True))
-        threats[player, place] = Threat(
+        threats[figure] = Threat(
             attacker,
             Fraction(sum(counts), 6 ** (variant.dice * depth)),
             rolls=tuple(roll for roll, _, hit in firsts if hit),

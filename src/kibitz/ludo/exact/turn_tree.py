@@ -21,10 +21,14 @@ from kibitz.ludo.rules.engine import (
     Row,
     Variant,
     advance,
+    all_seen_by,
     distinct_rolls,
     legal_moves,
     next_streak,
     nth_roll,
+    on_track,
+    rest_of,
+    target_of,
     victims,
 )
 
@@ -61,6 +65,15 @@ def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
 
 
 @kernel(inline=True, allocates=False)
+def _distances(variant: Variant, row: Row, targets: int) -> int:
+    """The pips that would take a figure to one of the `targets`, as bits."""
+    pips = (row[0] == YARD and targets & 1) << 6 * variant.dice
+    for figure in range(4):
+        pips |= targets >> (row[figure] & 63)
+    return int(pips) & ~1
+
+
+@kernel(inline=True, allocates=False)
 def _add_edge(edges: Integers, count: int, roll: int, hit: int, child: int) -> int:
     edges[count, ROLL], edges[count, VICTIMS], edges[count, CHILD] = roll, hit, child
     return count + 1
@@ -80,21 +93,33 @@ def _expand(
     edges: Integers,
 ) -> int:
     """Write a layer's edges. Those of one roll that lead nowhere are merged into one."""
-    row, after, count = board[attacker], board[4], 0
+    row, after, count, held = board[attacker], board[4], 0, 0
+    for other in range(variant.players):
+        if other != attacker:
+            held |= all_seen_by(variant, attacker, other, on_track(variant, start[other]))
     for number, node in enumerate(layer):
         streak, gone = node >> STREAK_SHIFT & 3, node >> CAPTURED_SHIFT
         for slot in range(SLOTS):
             board[slot >> 2, slot & 3] = YARD if gone >> slot & 1 else start[slot >> 2, slot & 3]
         for figure in range(4):
             row[figure] = _place(node, figure)
+        hitting = _distances(variant, row, targets)
         for roll in range(distinct_rolls(variant)):
             first, second, _ = nth_roll(variant, roll)
+            # No move earns another roll where a pass would not, were it to count as a capture.
+            again = rolls > 1 and (
+                next_streak(variant, row, streak, first, second, PASS, 1) != TURN_ENDS
+            )
+            if not (again or hitting & (1 << first | 1 << second | 1 << first + second)):
+                continue
             choices = legal_moves(variant, board, attacker, streak, first, second, moves)
             number_of_roll, last_hits = number * distinct_rolls(variant) + roll, 0
             for choice in range(max(choices, 1)):
                 move = moves[choice] if choices else PASS
-                hit, child = victims(variant, board, attacker, move), ENDS
-                if rolls > 1:
+                hit, child = 0, ENDS
+                if (held >> (target_of(move) & 63) | held >> (target_of(rest_of(move)) & 63)) & 1:
+                    hit = victims(variant, board, attacker, move)
+                if again:
                     for figure in range(4):
                         after[figure] = row[figure]
                     advance(after, move)
@@ -112,32 +137,40 @@ def _expand(
 
 @kernel(allocates=False)
 def _fold(
-    variant: Variant, edges: Integers, later: Integers, certain: int, best: Integers, ways: Integers
+    variant: Variant,
+    edges: Integers,
+    slots: Integers,
+    later: Integers,
+    certain: int,
+    best: Integers,
+    ways: Integers,
 ) -> None:
     """Add up a layer's ways: for each roll and slot, those of the move that is worst for it."""
-    for index, edge in enumerate(edges):
-        for slot in range(SLOTS):
-            onward = certain if edge[VICTIMS] >> slot & 1 else later[edge[CHILD], slot]
-            best[slot] = max(best[slot], onward)
-        if index + 1 == len(edges) or edges[index + 1, ROLL] != edge[ROLL]:
-            node, roll = divmod(edge[ROLL], distinct_rolls(variant))
-            for slot in range(SLOTS):
-                ways[node, slot] += nth_roll(variant, roll)[2] * best[slot]
+    for index in range(len(edges)):
+        number, hit, onward = edges[index, ROLL], edges[index, VICTIMS], later[edges[index, CHILD]]
+        for slot in slots:
+            best[slot] = max(best[slot], certain if hit >> slot & 1 else onward[slot])
+        if index + 1 == len(edges) or edges[index + 1, ROLL] != number:
+            node, roll = divmod(number, distinct_rolls(variant))
+            own, falls = ways[node], nth_roll(variant, roll)[2]
+            for slot in slots:
+                own[slot] += falls * best[slot]
                 best[slot] = 0
 
 
 def capturing_ways(
-    variant: Variant, start: list[list[int]], attacker: int, targets: int, depth: int
+    variant: Variant, start: list[list[int]], attacker: int, targets: dict[int, int], depth: int
 ) -> tuple[Integers, Integers]:
     """For each first roll and each slot: its ways over `depth` rolls, and whether it hits at once.
 
-    Only the figures on `targets`, a set of the attacker's places, are sure to be counted in full.
+    Only the slots of `targets` are counted. Each comes with its place, as the attacker sees it.
     """
+    places, slots = sum({1 << place for place in targets.values()}), np.array([*targets], np.int64)
     root = sum(place + 1 << 7 * figure for figure, place in enumerate(start[attacker]))
     layer, layers = np.array([root], np.int64), []
     for rolls in range(depth, 0, -1):
         with small_work(len(layer) * distinct_rolls(variant) * SECONDS_A_ROLL):
-            edges = _edges(variant, np.array(start, np.int8), attacker, targets, rolls, layer)
+            edges = _edges(variant, np.array(start, np.int8), attacker, places, rolls, layer)
         layers.append((len(layer), edges))
         onward = edges[:, CHILD] != ENDS
         layer, edges[onward, CHILD] = np.unique(edges[onward, CHILD], return_inverse=True)
@@ -153,7 +186,7 @@ def capturing_ways(
     for rolls, (size, edges) in enumerate(reversed(layers)):
         later, ways = ways, np.zeros((size + 1, SLOTS), np.int64)  # the last row is for ENDS
         with small_work(len(edges) * SECONDS_AN_EDGE):
-            _fold(variant, edges, later, 6 ** (variant.dice * rolls), best, ways)
+            _fold(variant, edges, slots, later, 6 ** (variant.dice * rolls), best, ways)
     return ways[:-1], at_once[:, None] >> np.arange(SLOTS) & 1
 
 
