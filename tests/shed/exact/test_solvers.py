@@ -1,8 +1,5 @@
 """Each exact solver against the textbook one, and against each other where that is too slow."""
 
-import os
-import subprocess
-import sys
 from contextlib import nullcontext
 from itertools import combinations
 
@@ -16,6 +13,7 @@ from kibitz.core.native.bits import members
 from kibitz.core.runtime import progress
 from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
 from kibitz.shed.exact import deals, general, solving, store
+from kibitz.shed.exact.costs import solver_for
 from kibitz.shed.exact.solver import Scope, subsets
 from kibitz.shed.exact.sweep import layers
 from kibitz.shed.exact.sweep import solver as sweep
@@ -103,17 +101,13 @@ def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_on
     assert np.array_equal(np.sign(solved(deals.Deals, 10, 0, True).to_numpy()), np.sign(endgames))
 
 
-def test_vectors_in_numpy_mean_what_the_simd_code_does():
-    code = (
-        "from kibitz.shed import solve\n"
-        "print([solve(6, outcome_only=only).to_numpy().tolist() for only in (True, False)])"
-    )
-    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    output = subprocess.check_output(
-        [sys.executable, "-c", code], env=environment, text=True, timeout=120
-    )
-    compiled = [solved(sweep.Sweep, 6, None, only).to_numpy().tolist() for only in (True, False)]
-    assert output.strip() == str(compiled)
+@pytest.mark.parametrize("outcome_only", [False, True])
+@pytest.mark.parametrize("talon", [0b111111, 0b100110, 0])
+@pytest.mark.parametrize("spec", ["6", "6/normal", "4-2", "2-2+trump2/relaxed"])
+def test_the_solvers_give_the_same_interpreted(both_ways, spec, talon, outcome_only):
+    kind = type(solver_for(Scope(Deck.parse(spec), talon, outcome_only)))
+    compiled, interpreted = both_ways(solved, kind, spec, talon, outcome_only)
+    assert np.array_equal(compiled.to_numpy(), interpreted.to_numpy())
 
 
 @pytest.mark.parametrize("outcome_only", [False, True])

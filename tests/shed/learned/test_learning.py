@@ -165,3 +165,11 @@ def test_a_damaged_network_is_refused(tmp_path, damage):
     )
     with pytest.raises(KibitzError):
         Network.load(tmp_path / "net.json")
+
+
+@pytest.mark.parametrize("deck", ["7", "4-3+trump2/relaxed", "32", "tarot"])
+def test_a_small_search_scores_the_same_interpreted(both_ways, deck):
+    for seed in range(3):
+        position = random_walk(Deck.parse(deck).start(), 6 + 9 * seed, Rng(seed))
+        compiled, interpreted = both_ways(score_moves, position, 20)
+        assert [*compiled.items()] == [*interpreted.items()]

@@ -9,6 +9,7 @@ from pathlib import Path
 from kibitz.core.errors import StorageError, TooLargeError
 from kibitz.core.files.storage import reporting
 from kibitz.core.files.tables import StoredTable
+from kibitz.core.native.jit import small_work
 from kibitz.core.runtime import progress
 from kibitz.shed.exact import store
 from kibitz.shed.exact.costs import approve, cost_of, require_room, solver_for
@@ -87,7 +88,13 @@ def build(deck: DeckLike, outcome_only: bool = False) -> Table:
         return table
     with reporting("write", store.TABLES.folder):
         approve(scope, store.TABLES.folder)
-    return _reading(scope, store.build(solver_for(scope)))
+    with _sized(scope):
+        return _reading(scope, store.build(solver_for(scope)))
+
+
+def _sized(scope: Scope) -> small_work:
+    seconds = 2e-6 if scope.deck.is_one_suit else 2e-5  # for a position, interpreted
+    return small_work(seconds * cost_of(scope).positions)
 
 
 def _solved(scope: Scope, keep: bool) -> Table:
@@ -99,7 +106,8 @@ def _solved(scope: Scope, keep: bool) -> Table:
             progress.note(f"The table will not be kept: {error}")
     approve(scope, None)
     solver = solver_for(scope)
-    table = Table(scope, solver.starts(), store.in_memory(solver), scope.outcome_only)
+    with _sized(scope):
+        table = Table(scope, solver.starts(), store.in_memory(solver), scope.outcome_only)
     with _lock:
         while _remembered and (
             len(_remembered) >= MOST_REMEMBERED

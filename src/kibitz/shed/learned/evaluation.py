@@ -141,10 +141,9 @@ def _material(board: Words, card_values: Floats) -> float:
     playable = 0
     for card in range(len(card_values)):
         word, bit = card // WORD, card % WORD
-        held += card_values[card] * (
-            (board[HAND, word] >> bit & 1) - (board[OPPONENT, word] >> bit & 1)
-        )
-        pile += card_values[card] * (board[PILE, word] >> bit & 1)
+        value = np.float64(card_values[card])
+        held += value * ((board[HAND, word] >> bit & 1) - (board[OPPONENT, word] >> bit & 1))
+        pile += value * (board[PILE, word] >> bit & 1)
         playable |= (board[HAND, word] | board[TALON, word]) & board[ALLOWED, word]
     # The mover takes a good pile, and a bad one only for want of a card to play.
     return held + pile if pile > 0 or not playable else held

@@ -5,6 +5,7 @@ from math import tanh
 
 import numpy as np
 
+from kibitz.core.native.jit import small_work
 from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, PLY, WIN, Tree, key_of, search, visit
 from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, order_of
 from kibitz.shed.learned.network import ALL_NETWORK, Network, network_from, network_share
@@ -13,6 +14,7 @@ from kibitz.shed.rules.position import Deck, Position
 USUAL_EFFORT, MOST_EFFORT = 10, 100
 SEEN_SLOTS = 2**13
 MOST_ENTRIES = 2**20
+SECONDS_A_CARD = 2e-4  # in one node, interpreted
 
 Scores = dict[int, int]  # by move
 
@@ -37,8 +39,7 @@ def best_move(
     """
     if len(moves := position.moves()) == 1:
         return moves[0]
-    tree = _new_tree(position, nodes, earlier, network or network_from())
-    return next(iter(_deepen(tree, position, only_best=True)))
+    return next(iter(_search(position, nodes, earlier, network, only_best=True)))
 
 
 def score_moves(
@@ -48,8 +49,20 @@ def score_moves(
 
     With no nodes, each is the evaluation of where the move leads.
     """
-    tree = _new_tree(position, nodes, earlier, network or network_from())
-    return _deepen(tree, position, only_best=False)
+    return _search(position, nodes, earlier, network, only_best=False)
+
+
+def _search(
+    position: Position,
+    nodes: int,
+    earlier: Sequence[Position],
+    network: Network | None,
+    only_best: bool,
+) -> Scores:
+    size = position.deck.size
+    with small_work((nodes + size) * size * SECONDS_A_CARD):
+        tree = _new_tree(position, nodes, earlier, network or network_from())
+        return _deepen(tree, position, only_best)
 
 
 def _deepen(tree: Tree, position: Position, only_best: bool) -> Scores:

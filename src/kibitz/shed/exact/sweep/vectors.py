@@ -21,6 +21,9 @@ Vector: TypeAlias = NDArray[np.int16]
 Vectors: TypeAlias = NDArray[Any]
 
 PLACE = np.arange(LANES) >> 2 * np.arange(LOW_CARDS)[:, None] & 3  # by card, and then lane
+_DIGITS = 4 ** np.arange(LOW_CARDS)
+_SWAPPED, _TAKEN = _DIGITS @ np.take(SWAP, PLACE), _DIGITS @ np.take(TAKE, PLACE)
+_ON_PILE = np.arange(LANES) + (PILE - PLACE) * _DIGITS[:, None]
 
 
 def new_vectors(length: int, outcome_only: bool) -> Vectors:
@@ -106,20 +109,16 @@ def is_final(vector: Vector) -> bool:
 @vectorised
 def swapped(vector: Vector) -> Vector:
     """In each lane, the score with the two players' low cards exchanged."""
-    return vector[_lanes(np.take(SWAP, PLACE))]
+    return vector[_SWAPPED]
 
 
 @vectorised
 def pile_taken(vector: Vector) -> Vector:
     """In each lane, the score with the low cards of the pile in the hand instead."""
-    return vector[_lanes(np.take(TAKE, PLACE))]
+    return vector[_TAKEN]
 
 
 @vectorised
 def on_pile(vector: Vector, card: int) -> Vector:
     """In each lane, the score with one low card in the pile instead of where it is."""
-    return vector[_lanes(np.where(np.arange(LOW_CARDS)[:, None] == card, PILE, PLACE))]
-
-
-def _lanes(places: NDArray[np.int64]) -> NDArray[np.int64]:
-    return 4 ** np.arange(LOW_CARDS) @ places
+    return vector[_ON_PILE[card]]
