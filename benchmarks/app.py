@@ -1,4 +1,4 @@
-"""Twenty clients at once against a real `kibitz serve`: python -m benchmarks.app
+"""Twenty clients at once against a real `kibitz serve`.
 
 Each plays games against a bot, and probes the 13-card Shed table between moves. With a pause
 of 0 they never stop to think, which measures the queue more than the server.
@@ -14,11 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import numpy as np
-import psutil
 
 from tests.web.conftest import serving
 
-CLIENTS, SECONDS = 20, 12
+CLIENTS = 20
 GAMES = [("shed", "13", "best"), ("ludo", "madn", "best"), ("rummikub", "standard", "heuristic")]
 
 
@@ -66,29 +65,17 @@ class Client:
         return self.times
 
 
-def main():
+def under_load(quick):
+    seconds = 0.5 if quick else 8
+    yield "Each client pauses", "Requests", "Moves: median", "95%", "Probes: median", "95%"
     with tempfile.TemporaryDirectory() as home, serving(home) as site:
-        warming = Client(site, 0, 0)
-        warming.post("probes", "/shed/solve", deck="13")
+        Client(site, 0, 0).post("probes", "/shed/solve", deck="13")
         for number in 0, 1, 2, 0, 1, 2:  # loads every kernel
-            Client(site, number, 0).play(1.5)
-        (server,) = psutil.Process().children()
-        for pause in 0.2, 0:
-            spent = -sum(server.cpu_times()[:2])
+            Client(site, number, 0).play(seconds / 8)
+        for pause, name in (0.2, "0.2 s on average"), (0, "Not at all"):
             clients = [Client(site, number, pause) for number in range(CLIENTS)]
             with ThreadPoolExecutor(CLIENTS) as pool:
-                results = list(pool.map(lambda client: client.play(SECONDS), clients))
-            spent += sum(server.cpu_times()[:2])
-            count = sum(len(times) for result in results for times in result.values())
-            print(f"pause {pause} s: {1000 * spent / count:.2f} ms of the server's CPU a request")
-            for kind in "moves", "probes":
-                times = 1000 * np.concatenate([result[kind] for result in results])
-                median, high = np.percentile(times, [50, 95])
-                print(
-                    f"pause {pause} s, {len(times):,} {kind}: median {median:.0f} ms, "
-                    f"95th percentile {high:.0f} ms, no errors"
-                )
-
-
-if __name__ == "__main__":
-    main()
+                results = list(pool.map(lambda client: client.play(seconds), clients))
+            times = [np.concatenate([each[kind] for each in results]) for kind in results[0]]
+            cuts = [1000 * np.percentile(each, [50, 95]) for each in times]
+            yield name, f"{sum(map(len, times)):,}", *(f"{cut:.0f} ms" for cut in np.ravel(cuts))

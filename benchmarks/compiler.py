@@ -1,7 +1,4 @@
-"""What each change to numba buys: processor time for first commands, with nothing compiled.
-
-python benchmarks/compiler.py
-"""
+"""What each change to numba buys: processor time for commands that compile."""
 
 import os
 import resource
@@ -12,13 +9,12 @@ import tempfile
 COMMANDS = {
     "shed solve": ["shed", "solve", "13"],
     "rummikub solve": ["rummikub", "solve", "--rack", "r4 b9 j", "--table", "r1-3, k9 o9 r9"],
-    "ludo advise": ["ludo", "advise", "--figures", "3 17 y y / 0 30 57 y", "--roll", "3,4"],
 }
 VARIANTS = {
-    "as shipped": "",
-    "inner kernels optimised alone": "patches.InnerCompiler = patches.Compiler",
-    "a callee for each constant": "patches.ignore_constants = id",
-    "stock numba": "compiler.PATCHED = False",
+    "As shipped": "",
+    "With inner kernels optimised alone": "patches.InnerCompiler = patches.Compiler",
+    "With a callee for each constant": "patches.ignore_constants = id",
+    "Stock numba": "compiler.PATCHED = False",
 }
 PROGRAM = """
 from kibitz.cli.main import main
@@ -40,9 +36,8 @@ def processor_time(change, arguments):
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-if __name__ == "__main__":
-    print("| |", " | ".join(f"`{name}`" for name in COMMANDS), "|")
-    print("|---|" + "--:|" * len(COMMANDS))
+def patches(quick):
+    yield "", *(f"`{name}`" for name in COMMANDS)
+    commands = [["--help"]] * len(COMMANDS) if quick else COMMANDS.values()
     for name, change in VARIANTS.items():
-        times = (f"{processor_time(change, each):.1f} s" for each in COMMANDS.values())
-        print(f"| {name} |", " | ".join(times), "|", flush=True)
+        yield name, *(f"{processor_time(change, each):.1f} s" for each in commands)

@@ -1,4 +1,4 @@
-"""Steps a second of the environments on one core: python benchmarks/envs.py"""
+"""Steps a second of the environments on one core."""
 
 import time
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from kibitz.envs import LudoBatch, ShedBatch, pettingzoo_env
 
-SIZE, SECONDS = 1024, 2.0
+SIZE = 1024
 
 
-def batch_rate(batch):
+def batch_rate(batch, seconds):
     """Random legal actions. The time counted is `step` alone, observations and masks included."""
     rng, step, steps, spent = np.random.default_rng(1), batch.reset(), 0, 0.0
-    while spent < SECONDS:
+    while spent < seconds:
         actions = (rng.random(step.masks.shape) * step.masks).argmax(axis=1)
         started = time.perf_counter()
         step = batch.step(actions)
@@ -21,7 +21,7 @@ def batch_rate(batch):
     return steps / spent
 
 
-def aec_rate(env, seconds=SECONDS):
+def aec_rate(env, seconds):
     rng, steps, started = np.random.default_rng(1), 0, time.perf_counter()
     while (spent := time.perf_counter() - started) < seconds:
         env.reset(seed=steps)
@@ -31,8 +31,9 @@ def aec_rate(env, seconds=SECONDS):
     return steps / spent
 
 
-if __name__ == "__main__":
-    print(f"{'game':<26}{'batch':>12}{'PettingZoo':>12}")
+def steps(quick):
+    seconds = 0.01 if quick else 0.5
+    yield "Game", "Compiled batch", "PettingZoo"
     for game, rules in [
         ("shed", "7"),
         ("shed", "13"),
@@ -42,7 +43,7 @@ if __name__ == "__main__":
         ("rummikub", "standard"),
     ]:
         kind = {"shed": ShedBatch, "ludo": LudoBatch}.get(game)
-        batch = f"{batch_rate(kind(rules, SIZE)):,.0f}" if kind else "–"
+        batch = f"{round(batch_rate(kind(rules, SIZE), seconds), -4):,.0f}" if kind else ""
         env = pettingzoo_env(game, rules)
         aec_rate(env, 0.01)  # loads the kernels
-        print(f"{f'{game} {rules}':<26}{batch:>12}{aec_rate(env):>12,.0f}", flush=True)
+        yield f"{game.title()}, `{rules}`", batch, f"{round(aec_rate(env, seconds), -1):,.0f}"

@@ -1,6 +1,4 @@
-"""Random games of Mensch ärgere Dich nicht, beside OpenSpiel's C++ rollouts, on one core each.
-
-    python benchmarks/ludo_playouts.py
+"""Ludo's games a second on one core, beside OpenSpiel's C++ rollouts.
 
 The two take turns in short rounds, so that any other load falls on both alike.
 """
@@ -42,25 +40,22 @@ def openspiel(players):
     return play
 
 
-def main():
-    print("Games a second, random play, madn,start_out=false")
-    print("players     Kibitz  OpenSpiel  ratio")
+def beside_openspiel(quick):
+    yield "Players", "Kibitz", "OpenSpiel", "Gain"
     for players in 2, 3, 4:
         ours, theirs = kibitz("madn,start_out=false", players), openspiel(players)
-        rounds = [(rate(ours, 4000, seed), rate(theirs, 200, seed)) for seed in range(ROUNDS)]
+        seeds = range(1 if quick else ROUNDS)
+        rounds = [(rate(ours, 4000, seed), rate(theirs, 200, seed)) for seed in seeds]
         fast, slow = map(median, zip(*rounds, strict=True))
-        print(f"{players:7} {fast:10,.0f} {slow:10,.0f} {median(a / b for a, b in rounds):6.1f}")
+        yield players, f"{fast:,.0f}", f"{slow:,.0f}", f"{median(a / b for a, b in rounds):.0f}×"
 
-    print("\nGames a second, four of the same bot")
-    games = {"random": 2000, "simple": 2000, "heuristic": 1000, "best": 40}
-    print(f"{'':9}", *(f"{bot:>10}" for bot in games))
+
+def bots(quick):
+    games = {"random": 2000, "simple": 2000, "heuristic": 1000, "best": 20}
+    yield "Rules", *(f"`{bot}`" for bot in games)
     for rules in "two-dice", "madn", "english":
         rates = (
-            median(rate(kibitz(rules, 4, bot), count, seed) for seed in range(3))
+            median(rate(kibitz(rules, 4, bot), 2 if quick else count, seed) for seed in range(3))
             for bot, count in games.items()
         )
-        print(f"{rules:9}", *(f"{each:10,.0f}" for each in rates))
-
-
-if __name__ == "__main__":
-    main()
+        yield f"`{rules}`", *(f"{each:,.0f}" for each in rates)

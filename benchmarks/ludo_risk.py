@@ -1,11 +1,12 @@
-"""How long an exact risk and a move of `best` take, and the table of risk by distance.
+"""How long an exact risk and a move of `best` take.
 
-python benchmarks/ludo_risk.py
+`python benchmarks/ludo_risk.py` prints the tables of risk by distance instead.
 """
 
 import random
 import time
 from contextlib import suppress
+from itertools import islice
 from statistics import median
 
 from kibitz import KibitzError, Match, Rng
@@ -41,24 +42,19 @@ def crowded(game):
             yield Position(rows, rules)
 
 
-def timings():
-    print("Milliseconds, four players, depth 4. A risk here is to all of one attacker's targets.")
-    print(f"{'':25} risk: median  worst  crowded worst   best: median   advise: median")
+def timings(quick):
+    yield "Rules", "A risk", "Its worst", "Worst if crowded", "A move of `best`", "Advice"
+    count = 4 if quick else 200
     for rules in RULES:
         game = Ludo(rules)
-        states, best = list(from_games(game))[:200], game.bot("best")
+        states, best = Rng(0).shuffled(from_games(game))[:count], game.bot("best")
         advise(states[0].position, states[0].roll, states[0].mover)  # compile, or load
         risks(next(crowded(game)))
         usual = [milliseconds(risks, state.position, state.mover) for state in states]
-        hard = max(
-            milliseconds(risks, p, 0) for p, _ in zip(crowded(game), range(30), strict=False)
-        )
+        hard = max(milliseconds(risks, each, 0) for each in islice(crowded(game), count // 4))
         moves = median(milliseconds(best.choose, state, Rng(0)) for state in states)
-        advice = median(milliseconds(advise, s.position, s.roll, s.mover) for s in states[:50])
-        print(
-            f"{rules:25} {median(usual):12.2f} {max(usual):6.1f} {hard:14.1f} "
-            f"{moves:14.2f} {advice:16.1f}"
-        )
+        advice = median(milliseconds(advise, s.position, s.roll, s.mover) for s in states)
+        yield f"`{rules}`", *(f"{t:.2f}" for t in (median(usual), max(usual), hard, moves, advice))
 
 
 def ahead(rules, attackers, distance, depth=4):
@@ -94,5 +90,4 @@ def tables():
 
 
 if __name__ == "__main__":
-    timings()
     tables()

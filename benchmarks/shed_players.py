@@ -1,7 +1,6 @@
 """Shed's bots and puzzles, as Markdown tables.
 
-python benchmarks/shed_players.py            every part
-python benchmarks/shed_players.py speed      how long `best` takes over a move in a large deck
+python benchmarks/shed_players.py            both parts
 python benchmarks/shed_players.py traps      what setting traps wins back from lost positions
 python benchmarks/shed_players.py puzzles    how often players find the move, by difficulty
 """
@@ -33,8 +32,10 @@ def rate(points: float, trials: int) -> str:
     return f"{value:.0%} ({low:.0%}–{high:.0%})"
 
 
-def speed(positions: int = 10) -> None:
-    head("deck", "median seconds", f"slowest of {positions}")
+def speed(quick):
+    """How long `best` takes over a move in a large deck: a table of `python -m benchmarks`."""
+    positions = 1 if quick else 10
+    yield "Deck", "Median", f"Slowest of {positions}"
     for deck in "24", "32", "52", "13-13-13-13", "tarot":
         game, rng, seconds = shed.Shed(deck), Rng(SEED), []
         game.bot("hard").choose(game.start(), rng)  # loads the compiled code
@@ -44,7 +45,7 @@ def speed(positions: int = 10) -> None:
                 began = time.perf_counter()
                 game.bot("best").choose(shed.State.first(position), rng)
                 seconds.append(time.perf_counter() - began)
-        row(f"`{deck}`", f"{statistics.median(seconds):.2f}", f"{max(seconds):.2f}")
+        yield f"`{deck}`", f"{statistics.median(seconds):.2f} s", f"{max(seconds):.2f} s"
 
 
 def traps(games: int = 600) -> None:
@@ -82,6 +83,6 @@ def puzzles(each: int = 100) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, traps, puzzles)}
+    parts = {part.__name__: part for part in (traps, puzzles)}
     for name in sys.argv[1:] or parts:
         parts[name]()
