@@ -12,7 +12,7 @@ from kibitz.core.errors import KibitzError, TooLargeError
 from kibitz.core.native.bits import members
 from kibitz.core.runtime import progress
 from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
-from kibitz.shed.exact import deals, general, solving, store
+from kibitz.shed.exact import deals, general, monotone, solving, store
 from kibitz.shed.exact.costs import solver_for
 from kibitz.shed.exact.solver import Scope, subsets
 from kibitz.shed.exact.sweep import layers
@@ -83,6 +83,37 @@ def test_the_sweep_agrees_with_the_general_solver(cards, missing, outcome_only, 
 def test_searching_deals_agrees_with_the_general_solver(deck):
     fast, plain = (solved(kind, deck, 0, True) for kind in (deals.Deals, general.General))
     assert np.array_equal(fast.layer(), plain.layer())
+
+
+@pytest.mark.parametrize("play", ["", "/normal"])
+@pytest.mark.parametrize(("low", "threads"), [(16, 1), (9, 5), (4, 2)])
+def test_searching_the_edge_agrees_with_searching_every_deal(monkeypatch, play, low, threads):
+    monkeypatch.setenv("KIBITZ_THREADS", str(threads))
+    monkeypatch.setattr(monotone, "FEWEST_LOW_CARDS", low)
+    monkeypatch.setattr(monotone, "HIGH_CARDS", 4)
+    for cards in range(1, low + 2 if low > 9 else 14):
+        fast, plain = (
+            solved(k, f"{cards}{play}", 0, True) for k in (monotone.Monotone, deals.Deals)
+        )
+        assert np.array_equal(fast.layer(), plain.layer()), cards
+
+
+def test_the_edge_is_searched_alike_in_plain_python(both_ways):
+    compiled, plain = both_ways(lambda: solved(monotone.Monotone, 10, 0, True).layer().tolist())
+    assert compiled == plain
+
+
+@pytest.mark.parametrize("deck", ["6", "6/normal"])
+def test_swapping_a_card_for_the_opponents_next_never_hurts(deck):
+    known, gains = values(Deck.parse(deck)), 0
+    for at, value in known.items():
+        for card in members(at.hand & at.opponent >> 1):
+            raised = Position(
+                at.deck, at.hand ^ 3 << card, at.opponent ^ 3 << card, at.pile, at.talon
+            )
+            assert known[raised] >= value, at
+            gains += known[raised].sign > value.sign
+    assert gains
 
 
 @pytest.mark.parametrize("outcome_only", [False, True])

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from kibitz import TooLargeError
 from kibitz.shed import Deck, census, graph, solve
+from kibitz.shed.exact import solving
 from kibitz.shed.research import cycles
 from kibitz.shed.rules.position import deal_of
 
@@ -58,10 +59,21 @@ def test_drawn_deals_are_grouped_by_the_cycles_that_they_reach(monkeypatch, name
         groups = [group.examples for group in found.groups if place in group.cycles]
         reaching = {deal for deal in drawn if cycle.position in reach[deal]}
         assert (set().union(*groups), cycle.reached_by) == (reaching, len(reaching))
+        assert cycle.closed == (len(reach[cycle.position]) == cycle.size)
         position = cycle.position
         for move in cycle.line:
             assert table.probe(position := position.play(move)).result == "draw"
         assert position == cycle.position
+
+
+def test_draws_are_grouped_alike_from_packed_outcomes(monkeypatch):
+    monkeypatch.setattr(cycles, "FEW_DRAWS", 0)
+    expected = census("4-3+highjoker", cycles=True)
+    monkeypatch.setattr(solving, "_remembered", {})
+    monkeypatch.setattr(solving, "QUICK", 0)
+    found = census("4-3+highjoker", outcome_only=True, cycles=True)
+    assert [scope.talon for scope in solving._remembered] == [0]
+    assert (found.cycles, found.groups) == (expected.cycles, expected.groups)
 
 
 def test_the_census_prints_the_one_cycle_of_ten_cards_once(kibitz):

@@ -13,6 +13,8 @@ from kibitz.shed.research.families import family
 from kibitz.shed.rules.position import deal_of
 from tests.shed.retrograde import values
 
+DATA = Path(__file__).parents[3] / "docs/data"
+
 
 @pytest.mark.parametrize(
     ("cards", "counts", "longest"),
@@ -25,14 +27,18 @@ def test_known_censuses(kibitz, cards, counts, longest):
         assert (found["deals"], found["longest"]) == (2**cards, expected)
 
 
-@pytest.mark.parametrize(("cards", "wins"), [(16, 36_623), (20, 575_320)])
-def test_larger_known_censuses(cards, wins):
-    found = census(cards, outcome_only=True)
-    assert (found.win, found.draw, found.top_cards.enough) == (wins, 0, 4)
+@pytest.mark.parametrize("cards", [16, 21])
+def test_larger_censuses_agree_with_those_that_had_distances(cards):
+    expected = json.loads((DATA / "shed-census.jsonl").read_text().splitlines()[cards - 1])
+    found = census(cards, outcome_only=True).to_json()
+    expected["top_cards"]["exception"]["distance"] = None
+    for key in "win", "draw", "loss", "close", "top_cards":
+        assert found[key] == expected[key]
 
 
 @pytest.mark.parametrize("name", ["1", "2", "3", "5", "7", "3-2", "3-2/relaxed"])
-def test_a_census_counts_what_the_textbook_finds(name):
+def test_a_census_counts_what_the_textbook_finds(monkeypatch, name):
+    monkeypatch.setattr("kibitz.shed.research.censuses.DEALS_AT_A_TIME", 7)
     deck = Deck.parse(name)
     known = [values(deck)[deal_of(deck, hand)] for hand in range(deck.cards + 1)]
     found = census(deck, examples=3)
@@ -136,10 +142,9 @@ def test_bad_input(kibitz, arguments, cause):
 
 
 def test_the_published_data_is_what_the_commands_give(kibitz):
-    data = Path(__file__).parents[3] / "docs/data"
-    censuses = (data / "shed-census.jsonl").read_text().splitlines()
+    censuses = (DATA / "shed-census.jsonl").read_text().splitlines()
     assert kibitz("shed", "census", 12, "--examples", 3, "--json").json == json.loads(censuses[11])
-    normal = (data / "shed-normal-census.jsonl").read_text().splitlines()
+    normal = (DATA / "shed-normal-census.jsonl").read_text().splitlines()
     assert kibitz("shed", "census", "9/normal", "--examples", 3, "--json").json == json.loads(
         normal[7]
     )
@@ -149,4 +154,4 @@ def test_the_published_data_is_what_the_commands_give(kibitz):
         ("4-3-2+highjoker", "shed-decks.csv"),
     ):
         fresh = kibitz("shed", "survey", family_name, "--csv").out.splitlines()
-        assert set(fresh) <= set((data / file).read_text().splitlines())
+        assert set(fresh) <= set((DATA / file).read_text().splitlines())

@@ -102,7 +102,8 @@ def _draw_cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> None:
     for number, cycle in enumerate(cycles[:MOST_LISTED], 1):
         leader, other = _hands(cycle.position)
         size = f"{cycle.size:,} deal{'s' * (cycle.size > 1)}"
-        way = f" passes through {size}. A way round, with {leader} leading against {other}:"
+        leaving = "no draw leaves it" if cycle.closed else "play can leave it"
+        way = f" passes through {size}, and {leaving}. From {leader} against {other}:"
         line = Text(_unbreakable(cycle.to_json()["line"]), "yellow")
         show("", Text.assemble((f"Cycle {number}", "bold"), way), line)
     show_rest(cycles)

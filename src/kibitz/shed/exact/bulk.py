@@ -6,8 +6,10 @@ from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import in_threads, require_memory
 from kibitz.shed.exact.null_window import flat_table, moves_scoring, new_memo
 from kibitz.shed.exact.solver import Masks, Scope, subsets
-from kibitz.shed.exact.table import Table
-from kibitz.shed.exact.value import WIN
+from kibitz.shed.exact.table import Table, packed_deals
+from kibitz.shed.exact.value import WIN, Value
+from kibitz.shed.rules.notation import PICK_UP
+from kibitz.shed.rules.position import Position
 
 POSITIONS_PER_CALL = 2**13
 
@@ -17,6 +19,10 @@ class MoveFinder:
 
     def __init__(self, table: Table, talon: int) -> None:
         self._deck, scope = table.deck, Scope(table.deck, talon, False)
+        self._memo = new_memo(table.deck)
+        if (packed := packed_deals(table)) is not None:
+            self._table = flat_table(table.deck, 0, np.zeros(1, np.int64), packed, WIN, True)
+            return
         require_memory(scope.table_bytes, f"finding the best moves in {scope}")
         talons = subsets(talon)
         sizes = 1 << table.deck.size - np.bitwise_count(talons).astype(np.int64)
@@ -42,3 +48,12 @@ class MoveFinder:
             for count in in_threads(work, range(0, len(hands), POSITIONS_PER_CALL)):
                 advance(count)
         return found
+
+    def drawing(self, position: Position) -> list[tuple[int, Value]]:
+        """The start of `Table.moves` for a drawn position: those that hold it. Far quicker."""
+        rows = np.array([[position.hand, position.pile, position.talon]])
+        moves_scoring(
+            self._table, rows, np.zeros(1, np.int64), self._memo, found := np.zeros(1, np.int64)
+        )
+        bits = {move: self._deck.size if move == PICK_UP else move for move in position.moves()}
+        return [(move, Value("draw")) for move, bit in bits.items() if found[0] >> bit & 1]

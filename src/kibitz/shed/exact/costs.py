@@ -8,6 +8,7 @@ from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import require_disk, require_memory, size_text, time_text
 from kibitz.shed.exact.deals import Deals
 from kibitz.shed.exact.general import General
+from kibitz.shed.exact.monotone import Monotone
 from kibitz.shed.exact.solver import Cost, Scope, Solver, positions
 from kibitz.shed.exact.store import CHUNK, checkpoint_interval
 from kibitz.shed.exact.sweep.simd import LOW_CARDS
@@ -18,12 +19,11 @@ WORTH_A_WARNING = 5.0  # seconds
 
 
 def solver_for(scope: Scope) -> Solver:
-    if (
-        scope.outcome_only
-        and not scope.talon
-        and (scope.deck.is_one_suit or scope.deck.rule == "strict")
-    ):
-        return Deals(scope)
+    if scope.outcome_only and not scope.talon:
+        if scope.deck.is_one_suit:
+            return Monotone(scope)
+        if scope.deck.rule == "strict":
+            return Deals(scope)
     if scope.deck.is_one_suit and scope.deck.size >= LOW_CARDS:
         return Sweep(scope)
     return General(scope)

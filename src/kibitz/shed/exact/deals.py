@@ -1,4 +1,4 @@
-"""The solver for outcomes with no talon. It stops at the first good move, and so beats a sweep.
+"""The solver for the outcomes of any strict deck's deals. It stops at the first good move.
 
 Hands are taken in increasing order, so that a hand comes after every part of it: what is left
 when a lead is picked up. That settles a deal in about six tries, where the reverse takes 24.
@@ -27,7 +27,7 @@ class Deals(Solver):
     name = "deals"
 
     def estimate(self) -> tuple[float, float]:
-        return 3e-8 * 2.24**self.scope.deck.size, self.scope.table_bytes
+        return 3e-8 * 2.24**self.scope.deck.size, 0
 
     def order(self) -> Masks:
         return np.zeros(1, np.int64)

@@ -74,6 +74,8 @@ def in_memory(solver: Solver) -> NDArray[Any]:
     length = solver.offsets[-1] // (PER_BYTE if outcome_only else 1)
     scores = np.empty(length, np.uint8 if outcome_only else np.int16)
     for stage in _stages(solver, 0, None):
+        if len(stage) == length:  # a copy would double the memory of a census
+            return stage
         scores[at : at + len(stage)] = stage
         at += len(stage)
     return scores

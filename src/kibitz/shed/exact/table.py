@@ -90,11 +90,7 @@ class Table:
         """
         if talon & ~self._scope.talon:
             raise KibitzError(f"that talon lies outside this table, which is of {self._scope}")
-        start, hands = self._start_of(talon), 1 << self.deck.size - talon.bit_count()
-        if not self._is_packed:
-            return self._as_asked(self._run(start, start + hands))
-        packed = self._run(start // PER_BYTE, -(-(start + hands) // PER_BYTE))
-        return unpack_outcomes(packed)[:hands]
+        return part_of_layer(self, talon, 0, 1 << self.deck.size - talon.bit_count())
 
     def counts(self) -> dict[Outcome, int]:
         """How many positions with an empty pile are won, drawn and lost for the mover."""
@@ -169,6 +165,22 @@ class Table:
 
 def without_distances(table: Table) -> Table:
     return replace(table, _scope=replace(table._scope, outcome_only=True))
+
+
+def part_of_layer(table: Table, talon: int, start: int, stop: int) -> Scores:
+    """`table.layer(talon)[start:stop]`, without the memory for the rest."""
+    start, stop = table._start_of(talon) + start, table._start_of(talon) + stop
+    if not table._is_packed:
+        return table._as_asked(table._run(start, stop))
+    scores = unpack_outcomes(table._run(start // PER_BYTE, -(-stop // PER_BYTE)))
+    return scores[start % PER_BYTE :][: stop - start]
+
+
+def packed_deals(table: Table) -> NDArray[np.uint8] | None:
+    """The table's own array, if that is in memory and has just the outcomes of the deals."""
+    scores = table._scores
+    is_one = table._is_packed and not table._scope.talon and isinstance(scores, np.ndarray)
+    return np.asarray(scores) if is_one else None
 
 
 def _without(cards: int, gaps: int) -> int:

@@ -1,5 +1,6 @@
 """The census of a deck: how every deal ends. A deal is known by the leader's hand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NotRequired
@@ -8,26 +9,30 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from kibitz.core.errors import check_range
-from kibitz.core.runtime.machine import require_memory
-from kibitz.shed.exact.solver import Scores
+from kibitz.core.runtime import progress
+from kibitz.core.runtime.machine import in_threads, require_memory
+from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.solving import table_for
-from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.table import Table, part_of_layer
 from kibitz.shed.exact.value import WIN, Value, ValueJson
 from kibitz.shed.research.cycles import (
     FEW_DRAWS,
+    MOST_STEPS,
     Cycle,
     CycleJson,
     Group,
     GroupJson,
     HandsJson,
     Ranking,
+    check_steps,
     group_draws,
 )
 from kibitz.shed.rules.notation import notation_of
 from kibitz.shed.rules.position import Deck, DeckLike, Position, deal_of
 
 USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000
-BYTES_PER_DEAL = 8  # the scores, and what counting them needs
+BYTES_PER_DEAL = 8  # with distances: the scores, and what ranking them needs
+DEALS_AT_A_TIME = 2**20
 
 
 class DealJson(HandsJson, ValueJson):
@@ -171,42 +176,68 @@ def census(
     """
     deck = Deck.parse(deck)
     check_range("examples", examples, 0, MOST_EXAMPLES)
-    require_memory(BYTES_PER_DEAL * 2.0**deck.size, f"a census of {deck} is too large: it")
+    if not outcome_only:
+        require_memory(BYTES_PER_DEAL * 2.0**deck.size, f"a census of {deck} is too large: it")
     table = table_for(deal_of(deck, 0), outcome_only=outcome_only)
     first = int(deck.normal_play)  # the two one-sided deals are then no games at all
-    scores = table.layer()[first : deck.cards + 1 - first]
-    results = np.sign(scores).astype(np.int8)
-    win, drawn = int(np.count_nonzero(results > 0)), first + np.flatnonzero(results == 0)
+    hands = range(first, deck.cards + 1 - first)
+    win, draw, close, drawn = _count(table, hands, MOST_STEPS if cycles else MOST_EXAMPLES)
     rank = cache(table.moves)  # the examples' lines share most of their positions
-    grouped = (
-        group_draws(table, rank, drawn, examples) if cycles or len(drawn) <= FEW_DRAWS else None
-    )
-    distances, hardest = ((), []) if outcome_only else _by_distance(scores, examples)
+    grouped = None
+    if cycles or draw <= FEW_DRAWS:
+        check_steps(deck, draw, draw)
+        grouped = group_draws(table, rank, drawn, examples)
+    distances, hardest = ((), []) if outcome_only else _by_distance(table, hands, examples)
     return Census(
         deck,
         win,
-        len(drawn),
-        len(scores) - win - len(drawn),
-        close=int(np.count_nonzero(results + results[::-1])),  # the reverse has the other hand lead
+        draw,
+        len(hands) - win - draw,
+        close,
         distances=distances,
-        hardest=tuple(_example(table, rank, first + hand) for hand in hardest),
+        hardest=tuple(_example(table, rank, hand) for hand in hardest),
         drawn=tuple(_example(table, rank, hand) for hand in drawn[:examples].tolist()),
-        top_cards=_top_cards(table, rank, scores)
-        if deck.is_one_suit and not deck.normal_play
-        else None,
+        top_cards=_top_cards(table, rank) if deck.is_one_suit and not deck.normal_play else None,
         cycles=grouped[0] if grouped else None,
         groups=grouped[1] if grouped else None,
     )
 
 
-def _by_distance(scores: Scores, examples: int) -> tuple[tuple[int, ...], list[int]]:
+def _count(table: Table, hands: range, most: int) -> tuple[int, int, int, Masks]:
+    """How many deals are won, drawn and close, and at least the first `most` of the drawn."""
+
+    def work(part: range) -> tuple[int, int, int, Masks]:
+        scores, deals = part_of_layer(table, 0, part.start, part.stop), table.deck.cards + 1
+        swapped = part_of_layer(table, 0, deals - part.stop, deals - part.start)[::-1]
+        wins, draws = scores > 0, scores == 0
+        close = (wins != (swapped < 0)) | (draws != (swapped == 0))
+        drawn = part.start + np.flatnonzero(draws)
+        return int(np.count_nonzero(wins)), len(drawn), int(np.count_nonzero(close)), drawn
+
+    win = draw = close = 0
+    kept = [np.empty(0, np.int64)]
+    with progress.task("Counting the deals", len(hands)) as advance:
+        for part, counts in zip(_parts(hands), in_threads(work, _parts(hands)), strict=True):
+            if draw < most:
+                kept.append(counts[3])
+            win, draw, close = win + counts[0], draw + counts[1], close + counts[2]
+            advance(len(part))
+    return win, draw, close, np.concatenate(kept)
+
+
+def _parts(hands: range) -> list[range]:
+    return [hands[at : at + DEALS_AT_A_TIME] for at in range(0, len(hands), DEALS_AT_A_TIME)]
+
+
+def _by_distance(table: Table, hands: range, examples: int) -> tuple[tuple[int, ...], list[int]]:
+    scores = part_of_layer(table, 0, hands.start, hands.stop)
     plies = np.where(scores == 0, -1, WIN - np.abs(scores))
     counts = np.bincount(plies[plies >= 0] // 2)
     enough = np.flatnonzero(np.cumsum(counts[::-1]) >= examples)
     shortest = len(counts) - 1 - enough[0] if len(enough) else 0
     longest = np.flatnonzero(plies >= 2 * shortest)
     longest = longest[np.argsort(-plies[longest], kind="stable")]
-    return tuple(counts.tolist()), longest[:examples].tolist()
+    return tuple(counts.tolist()), (hands.start + longest[:examples]).tolist()
 
 
 def _example(table: Table, rank: Ranking, hand: int) -> Deal:
@@ -224,15 +255,24 @@ def _example(table: Table, rank: Ranking, hand: int) -> Deal:
     return Deal(start, value, tuple(moves[:entry]), tuple(moves[entry:]))
 
 
-def _top_cards(table: Table, rank: Ranking, scores: Scores) -> TopCards:
-    """The highest cards are a hand's highest bits, so their holders are at the array's two ends."""
-    count, example = 0, None
-    for held in range(1, table.deck.size + 1):
-        size = len(scores) >> held
-        leading, following = scores[-size:] <= 0, scores[:size] >= 0
-        following[0] = False
-        if not leading.any() and not following.any():
-            break
-        count = int(np.count_nonzero(leading) + np.count_nonzero(following))
-        example = following.argmax() if following.any() else len(scores) - size + leading.argmax()
-    return TopCards(held, count, None if example is None else _example(table, rank, int(example)))
+def _top_cards(table: Table, rank: Ranking) -> TopCards:
+    """The highest cards are a hand's highest bits, so their holders are at the layer's two ends.
+
+    Fewer cards are held by more deals, so this works inward from the ends until some deal fails.
+    """
+
+    def failing(hands: range, sign: int) -> Iterator[tuple[int, int]]:
+        def work(part: range) -> tuple[int, int]:
+            failed = sign * part_of_layer(table, 0, part.start, part.stop) <= 0
+            return int(np.count_nonzero(failed)), part.start + int(failed.argmax())
+
+        return (found for found in in_threads(work, _parts(hands)) if found[0])
+
+    deals = table.deck.cards + 1
+    for held in range(table.deck.size - 1, 0, -1):
+        size = deals >> held
+        following, leading = range(size // 2, size), range(deals - size, deals - size // 2)
+        if found := [*failing(following, -1), *failing(leading, 1)]:
+            exceptions = sum(count for count, _ in found)
+            return TopCards(held + 1, exceptions, _example(table, rank, found[0][1]))
+    return TopCards(1, 0, None)

@@ -8,6 +8,7 @@ among which play can go round for ever, perhaps by several routes.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -38,6 +39,7 @@ class CycleJson(HandsJson):
     line: str
     size: int
     reached_by: int
+    closed: bool
 
 
 class GroupJson(TypedDict):
@@ -54,12 +56,19 @@ class Cycle:
     line: tuple[int, ...]
     size: int  # the deals on it
     reached_by: int  # the deals that can come to it, those on it included
+    closed: bool  # whether every move that leaves it loses
 
     def to_json(self) -> CycleJson:
         """As the command prints it with `--json`."""
         line = notation_of(self.position.deck.names).write(self.line)
         hands = hands_json(self.position)
-        return {**hands, "line": line, "size": self.size, "reached_by": self.reached_by}
+        return {
+            **hands,
+            "line": line,
+            "size": self.size,
+            "reached_by": self.reached_by,
+            "closed": self.closed,
+        }
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,8 @@ def group_draws(
     """The cycles of a deck's deals, and the deals by the cycles they reach; the largest first."""
     deck = table.deck
     if len(drawn) > FEW_DRAWS:
-        successors = successors_in_bulk(table, drawn)
+        finder = MoveFinder(table, 0)
+        successors, rank = successors_in_bulk(deck, finder, drawn), cache(finder.drawing)
     else:
         ends = {hand: tricks(rank, deal_of(deck, hand)) for hand in drawn.tolist()}
         successors = {hand: sorted(end.hand for _, end in ends[hand]) for hand in ends}
@@ -116,8 +126,8 @@ def group_draws(
         for lowest in sorted(reached_by, key=lambda hand: -reached_by[hand]):
             places[lowest] = len(found)
             line = _way_round(deck, rank, successors, lowest, set(members[lowest]))
-            start = deal_of(deck, lowest)
-            found.append(Cycle(start, line, len(members[lowest]), reached_by[lowest]))
+            size, closed = len(members[lowest]), len(reach[lowest]) == 1
+            found.append(Cycle(deal_of(deck, lowest), line, size, reached_by[lowest], closed))
             advance(1)
     return tuple(found), tuple(
         Group(
@@ -153,9 +163,8 @@ def tricks(rank: Ranking, start: Position) -> Iterator[tuple[tuple[int, ...], Po
                 waiting.append(((*line, move), after, -sign))
 
 
-def successors_in_bulk(table: Table, drawn: Masks) -> dict[int, list[int]]:
+def successors_in_bulk(deck: Deck, finder: MoveFinder, drawn: Masks) -> dict[int, list[int]]:
     """For each drawn deal, the deals at the ends of its `tricks`: all of them a ply at a time."""
-    deck, finder = table.deck, MoveFinder(table, 0)
     successors: dict[int, set[int]] = {hand: set() for hand in drawn.tolist()}
     origins, hands, piles, steps = drawn, drawn, np.zeros_like(drawn), len(drawn)
     while len(hands):
@@ -164,15 +173,20 @@ def successors_in_bulk(table: Table, drawn: Masks) -> dict[int, list[int]]:
         ended = moves > deck.cards
         for origin, end in zip(origins[ended].tolist(), opponents[ended].tolist(), strict=True):
             successors[origin].add(end)
-        if (steps := steps + int(np.bitwise_count(moves & deck.cards).sum())) > MOST_STEPS:
-            raise TooLargeError(
-                f"the {len(drawn):,} drawn deals of {deck} are too many to group: their tricks "
-                f"have at least {steps:,} drawn positions, and the limit is {MOST_STEPS:,}"
-            )
+        steps += int(np.bitwise_count(moves & deck.cards).sum())
+        check_steps(deck, len(drawn), steps)
         by_card = [(np.flatnonzero(moves >> card & 1), 1 << card) for card in range(deck.size)]
         played = [np.stack([origins[at], opponents[at], piles[at] | card]) for at, card in by_card]
         origins, hands, piles = np.unique(np.hstack(played), axis=1)
     return {hand: sorted(ends) for hand, ends in successors.items()}
+
+
+def check_steps(deck: Deck, draws: int, steps: int) -> None:
+    if steps > MOST_STEPS:
+        raise TooLargeError(
+            f"the {draws:,} drawn deals of {deck} are too many to group: their tricks "
+            f"have at least {steps:,} drawn positions, and the limit is {MOST_STEPS:,}"
+        )
 
 
 def components(successors: Mapping[Node, Sequence[Node]]) -> Iterator[list[Node]]:
