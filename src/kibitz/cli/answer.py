@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, cast
 
 import typer
@@ -11,10 +11,13 @@ import typer
 from kibitz.cli.output import print_json
 from kibitz.core.errors import KibitzError
 from kibitz.core.files.strict_json import parse_line, salvage
+from kibitz.core.native.jit import bulk_work
 from kibitz.core.text import open_bytes, read_lines
 
 if TYPE_CHECKING:
     from kibitz.core.schema import Question
+
+FEW_LINES = 5  # a batch with more waiting is worth compiling for
 
 
 def answer(
@@ -50,7 +53,7 @@ def given(**options: Any) -> dict[str, Any]:
 def _answer_batch(path: str, ask: Callable[[dict[str, Any]], Mapping[str, Any]]) -> None:
     failed = False
     stdin = nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if path == "-" else None
-    with stdin or open_bytes(path) as stream:
+    with stdin or open_bytes(path) as stream, _as_work(stream):
         for number, line in enumerate(read_lines(stream), 1):
             if not line.strip():
                 continue
@@ -65,6 +68,10 @@ def _answer_batch(path: str, ask: Callable[[dict[str, Any]], Mapping[str, Any]])
             print_json(reply)
     if failed:
         raise typer.Exit(2)
+
+
+def _as_work(stream: io.BufferedReader) -> AbstractContextManager[None]:
+    return bulk_work() if stream.peek().count(b"\n") > FEW_LINES else nullcontext()
 
 
 def _says(key: str, value: object) -> bool:

@@ -23,7 +23,7 @@ BOTS_INDEX = -2  # games draw their own chance from index 0 up
 
 
 @intrinsic(lambda builder, a, b: builder.and_(builder.mul(a, b), a.type(MASK)))
-def _times(a: int, b: int) -> int:
+def wrapping_product(a: int, b: int) -> int:
     """A product that wraps. Numba's own `*` assumes that signed integers never overflow."""
     return int(a) * b & MASK
 
@@ -31,10 +31,10 @@ def _times(a: int, b: int) -> int:
 @portable
 def derive(seed: int, index: int) -> int:
     """The 63 random bits at `index` in the row of `seed`."""
-    x = seed ^ _times(index + 1, 0x1E3779B97F4A7C15)
-    x = _times(x ^ x >> 32, 0x51342543DE82EF95)
-    x = _times(x ^ x >> 30, 0x3F58476D1CE4E5B9)
-    x = _times(x ^ x >> 27, 0x14D049BB133111EB)
+    x = seed ^ wrapping_product(index + 1, 0x1E3779B97F4A7C15)
+    x = wrapping_product(x ^ x >> 32, 0x51342543DE82EF95)
+    x = wrapping_product(x ^ x >> 30, 0x3F58476D1CE4E5B9)
+    x = wrapping_product(x ^ x >> 27, 0x14D049BB133111EB)
     return x ^ x >> 31
 
 

@@ -1,5 +1,6 @@
 """When kernels are interpreted, and what they see then."""
 
+import sys
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -87,3 +88,13 @@ def test_cached_code_is_loaded_unless_another_thread_is_compiling(way, monkeypat
 def test_nothing_adds_up_while_another_process_compiles(way, monkeypatch):
     monkeypatch.setattr(jit.compiling_ahead, "is_set", lambda: True)
     assert {way(0.4) for _ in range(20)} == {"interpreted"}
+
+
+def test_a_search_is_interpreted_for_what_machine_code_would_cost(way, monkeypatch):
+    monkeypatch.delitem(sys.modules, compiler.__name__)
+    search = kernel(lambda: None)
+    assert jit.steps_to_interpret(search, 0.25) == 12
+    jit.interpret(search)
+    assert jit.steps_to_interpret(search, 0.25) == 10
+    monkeypatch.setattr(cache, "is_cached", lambda function: True)
+    assert [jit.steps_to_interpret(search, 0.25) for _ in range(3)] == [1, 1, 0]

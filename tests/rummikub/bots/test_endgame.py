@@ -8,7 +8,7 @@ from kibitz.core.chance import Rng
 from kibitz.core.match import Match
 from kibitz.rummikub import Rules, Rummikub, View
 from kibitz.rummikub.bots.endgame import LOSS, WIN, Endgame
-from kibitz.rummikub.exact.layout import count_array, lay_all
+from kibitz.rummikub.exact.layout import lay_all
 from kibitz.rummikub.rules.melds import make_meld, shapes, tiles_on
 from kibitz.rummikub.rules.position import unchecked
 from kibitz.rummikub.rules.tiles import counts_of, rank, tiles_of, without
@@ -38,7 +38,7 @@ def minimax(rules, tiles, mine, theirs, passes):
     return max(
         1 - minimax(rules, tiles, theirs, rack, passes + 1 if rack == mine else 0)
         for rack in racks
-        if lay_all(count_array(without(tiles, rack + theirs))) is not None
+        if lay_all(counts_of(without(tiles, rack + theirs))) is not None
     )
 
 

@@ -117,11 +117,25 @@ def test_a_sweep_that_forgets_or_gives_up_changes_no_answer(monkeypatch):
         ]
 
     usual = costs()
-    cells, stack, memo = sweep.workspace()
-    monkeypatch.setattr(layout, "workspace", lambda: (cells, stack, memo[:16]))
+    forgetful = sweep.workspace()[: sweep.MEMO + 32]
+    monkeypatch.setattr(layout, "workspace", lambda: forgetful)
     assert costs() == usual
     monkeypatch.setattr(layout, "MOST_NODES", 3)
     assert costs() == usual
+
+
+@pytest.mark.parametrize("steps", [10**6, 20])  # all the way; or giving up, and compiling
+def test_interpreted_searches_make_the_very_same_play(monkeypatch, steps):
+    cases = [(random_position(rng, random_rules(rng), 6, 6), goal) for rng, goal in seeded(16)]
+
+    def plays():
+        return [(best_play(p, goal), best_play(p, goal, least_change=False)) for p, goal in cases]
+
+    compiled = plays()
+    for module in layout, programme:
+        monkeypatch.setattr(module, "steps_to_interpret", lambda *_: steps)
+    assert plays() == compiled
+    assert sum(p.rack != play.rack for (p, _), (play, _) in zip(cases, compiled, strict=True)) > 5
 
 
 def test_threads_do_not_share_scratch_memory():

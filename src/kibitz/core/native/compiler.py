@@ -54,10 +54,11 @@ def intrinsic(function: Callable[..., Any], emit: Callable[..., Any], feature: s
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return emit(builder, *arguments)
 
-    word = types.int64
+    word = types.float64 if function.__annotations__["return"] is float else types.int64
     by_arity: dict[int, Callable[..., Any]] = {
         1: lambda context, a: (word(word), generate),
         2: lambda context, a, b: (word(word, word), generate),
+        3: lambda context, a, b, c: (word(word, word, word), generate),
     }
     instruction = numba_intrinsic(by_arity[function.__code__.co_argcount])
     cpu_target.typing_context.refresh()  # we may be in the middle of compiling its first caller

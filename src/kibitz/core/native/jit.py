@@ -15,12 +15,14 @@ from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 Emit = Callable[..., Any]
 
 NEVER_COMPILE = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 ALWAYS_COMPILE = os.environ.get("KIBITZ_COMPILE", "0") != "0"
 # The seconds of interpreting that pay for importing numba, and for compiling as well.
 WORTH_LOADING, WORTH_COMPILING = 0.8, 3.0
+FEW_TRIES = 4  # one question runs a search no more often; past that, many are on their way
 
 compiling_ahead = threading.Event()  # set while another process fills the cache for this one
 _spent = 0.0  # seconds of interpreting so far
@@ -49,6 +51,28 @@ def bulk_work() -> small_work:
     return small_work(float("inf"))
 
 
+def steps_to_interpret(search: Callable[..., Any], seconds_a_step: float) -> int:
+    """For a kernel whose work cannot be guessed, but can be limited: how much to try as Python.
+
+    `interpret` so many steps, if any. If it gives up, call it as usual.
+    """
+    marked = cast(_Kernel, search)
+    if marked._is_loaded or NEVER_COMPILE:
+        return 0
+    marked._tries += 1
+    with small_work(WORTH_LOADING if marked._tries > FEW_TRIES else 0):
+        if marked._is_worth_machine_code():
+            return 0
+    with small_work(WORTH_LOADING):
+        can_load = marked._is_worth_machine_code() and _spent < WORTH_LOADING
+    return int(((WORTH_LOADING if can_load else WORTH_COMPILING) - _spent) / seconds_a_step)
+
+
+def interpret(marked: Callable[..., Result], *arguments: Any) -> Result:
+    """Run a kernel as Python, whatever is loaded. Lists may then stand for its arrays."""
+    return cast(Result, cast(_Kernel, marked)._interpret(arguments))
+
+
 class _Lazy:
     """Stands for a numba function, which is made when it is first needed."""
 
@@ -75,7 +99,7 @@ class _Lazy:
 
 
 class _Kernel(_Lazy):
-    _is_loaded = False
+    _is_loaded, _tries = False, 0
 
     def __call__(self, *arguments: Any) -> Any:
         if NEVER_COMPILE or not (self._is_loaded or self._is_worth_machine_code()):
@@ -161,7 +185,7 @@ def portable(function: Function) -> Function:
 
 
 def intrinsic(emit: Emit, cpu_feature: str | None = None) -> Callable[[Function], Function]:
-    """A function of 64-bit integers that kernels run as the LLVM code of `emit(builder, *args)`.
+    """A function of 64-bit numbers that kernels run as the LLVM code of `emit(builder, *args)`.
 
     The decorated function says what it computes. It runs in Python, and in kernels on a processor
     without `cpu_feature`.

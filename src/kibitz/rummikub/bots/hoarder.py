@@ -14,13 +14,14 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.hoarder_playouts import PLAYED, most_played, new_scratch, play_out
 from kibitz.rummikub.bots.simple import best_move
-from kibitz.rummikub.exact.layout import count_array, weights, workspace
+from kibitz.rummikub.exact.layout import weights, workspace
 from kibitz.rummikub.exact.play import best_play, can_go_out
+from kibitz.rummikub.exact.sweep import Array
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import melds_in, tiles_on
 from kibitz.rummikub.rules.position import Position, with_rack
 from kibitz.rummikub.rules.state import DRAW, Move, View
-from kibitz.rummikub.rules.tiles import KINDS, Tile, tiles_of, without
+from kibitz.rummikub.rules.tiles import KINDS, Tile, counts_of, tiles_of, without
 
 Tiles = tuple[Tile, ...]  # those that a move plays; none for a draw
 
@@ -81,7 +82,7 @@ class Deal:
     def __init__(self, view: View, rng: Rng) -> None:
         self._view, self._scratch = view, new_scratch()
         self._tools = weights("tiles"), workspace(), self._scratch
-        self._table = count_array(tiles_on(view.position.table))
+        self._table = _count_array(tiles_on(view.position.table))
         self._openings = [0 if opened else max(view.rules.opening, 1) for opened in view.opened]
         self.pool = rng.shuffled(tiles_of(view.position.unseen()))
         self.racks = [
@@ -95,10 +96,10 @@ class Deal:
     def wins(self, moves: Iterable[Sequence[Tile]]) -> list[float]:
         """The viewer's share of the win after each move, given as the tiles that it plays."""
         view, wins = self._view, []
-        racks, pool = np.array(list(map(count_array, self.racks))), np.array(self.pool, np.int64)
+        racks, pool = np.array(list(map(_count_array, self.racks))), np.array(self.pool, np.int64)
         points = np.array([view.rules.points([tile]) for tile in range(KINDS)], np.int64)
         for tiles in moves:
-            self._scratch[PLAYED] = count_array(tiles)
+            self._scratch[PLAYED] = _count_array(tiles)
             game = racks.copy(), self._table.copy(), np.array(self._openings, np.int64), pool
             wins.append(play_out(*game, view.seat, view.passes, points, *self._tools))
         return wins
@@ -106,7 +107,7 @@ class Deal:
     def _swap_what_fits(self, seat: int, rng: Rng) -> None:
         """An opponent would have played such tiles, so is unlikely to hold them."""
         for _ in range(REDEALS):
-            rack = count_array(self.racks[seat])
+            rack = _count_array(self.racks[seat])
             if not most_played(self._table, rack, self._openings[seat], *self._tools):
                 return
             for tile in tiles_of(self._scratch[PLAYED].tolist()):
@@ -138,3 +139,7 @@ def cut_down(position: Position, tiles: Tiles, to_keep: Sequence[Tile]) -> Tiles
             if 0 < len(fewer) < len(tiles):
                 tiles = _played(position, fewer) or tiles
     return tiles
+
+
+def _count_array(tiles: Iterable[Tile]) -> Array:
+    return np.array(counts_of(tiles), np.int64)

@@ -7,7 +7,7 @@ and the others are greedy. A player's `opening` is what they must open with: 0 o
 import numpy as np
 
 from kibitz.core.native.jit import kernel
-from kibitz.rummikub.exact.sweep import CELLS, LEFT, PLAN, Array, Workspace, sweep
+from kibitz.rummikub.exact.sweep import CELLS, LEFT, PLAN, Array, sweep
 
 JOKER = CELLS
 KINDS = CELLS + 1
@@ -23,7 +23,7 @@ def new_scratch() -> Array:
 
 @kernel(allocates=False)
 def most_played(
-    table: Array, rack: Array, opening: int, weight: Array, work: Workspace, scratch: Array
+    table: Array, rack: Array, opening: int, weight: Array, work: Array, scratch: Array
 ) -> int:
     """How many tiles the best move plays, and in `scratch[PLAYED]` which."""
     have, left, budget = scratch[_HAVE], scratch[_PLAN + LEFT], 1
@@ -48,7 +48,7 @@ def play_out(
     passes: int,
     points: Array,
     weight: Array,
-    work: Workspace,
+    work: Array,
     scratch: Array,
 ) -> float:
     """The hoarder's share of the win, if it now plays `scratch[PLAYED]`.
@@ -89,7 +89,7 @@ def play_out(
 
 
 @kernel(inline=True, allocates=False)
-def _fewest(table: Array, opening: int, weight: Array, work: Workspace, scratch: Array) -> int:
+def _fewest(table: Array, opening: int, weight: Array, work: Array, scratch: Array) -> int:
     """Cut the move in `scratch[PLAYED]` down until no tile can be spared, jokers first."""
     played, offer = scratch[PLAYED], scratch[_OFFER]
     for tile in range(KINDS):

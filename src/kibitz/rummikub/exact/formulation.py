@@ -19,31 +19,34 @@ tile                 its copies in melds and on the rack, less the jokers that s
 ("exchanged", tile)  its copies that take the place of a locked joker
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 from kibitz.rummikub.exact.locked import Placement, disjoint_sets, placements_of, releases
-from kibitz.rummikub.exact.programme import Programme, Terms
+from kibitz.rummikub.exact.programme import Column, Programme, Row, column
 from kibitz.rummikub.rules.melds import (
     LONGEST_NEEDED,
     SHORTEST,
     Faces,
     Meld,
     Table,
-    shapes,
+    shapes_sharing,
     shapes_within_reach,
-    tiles_on,
     with_tiles,
 )
-from kibitz.rummikub.rules.position import Position, may_use_table
-from kibitz.rummikub.rules.presets import needs_single_meld, opening_tiles
+from kibitz.rummikub.rules.position import Position, may_use_table, pooled
+from kibitz.rummikub.rules.presets import Rules, needs_single_meld, opening_tiles
 from kibitz.rummikub.rules.tiles import JOKER, KINDS, counts_of, rank
 
 # The rows to minimise. The last two count downwards.
 TILES, POINTS, KEPT, STAYING = "tiles", "points", "kept", "staying"
 
 HIGH_PRIORITY = 16
+
+Terms = dict[Row, int]
 
 
 class Pattern(NamedTuple):
@@ -63,7 +66,7 @@ class Formulation:
         self._position, self._rules = position, position.rules
         self._patterns: list[Pattern | None] = []
         self._rack = counts_of(position.rack)
-        self._have = counts_of((*position.rack, *tiles_on(position.table)))
+        self._have = pooled(position)
         self._shapes = shapes_within_reach(self._have, self._rules.wrap)
         self._locked = [
             number
@@ -88,17 +91,18 @@ class Formulation:
     def add_successors(self) -> None:
         """Let `STAYING` count the real tiles that stay in their meld."""
         for number, meld in enumerate(self._position.table):
-            for pattern in _successors(_real(meld), self._rules.wrap, self._rules.one_new_meld):
-                if pattern.faces in self._shapes:
-                    terms: Terms = {("old", number): 1, ("free", number): 1}
-                    self._add_pattern(pattern, terms | {STAYING: -len(pattern.real)})
+            found = _successors(_real(meld), self._rules.wrap, self._rules.one_new_meld)
+            found = [each for each in found if each[0].faces in self._shapes]
+            own = column({("old", number): 1, ("free", number): 1})
+            self.programme.add([terms + own for _, terms in found], [1] * len(found))
+            self._patterns += [pattern for pattern, _ in found]
 
     def table(self, values: Sequence[int]) -> Table:
         """The melds that a solution stands for."""
         real = [have - left for have, left in zip(self._have, values, strict=False)]
         patterns = [
             pattern
-            for pattern, times in zip(self._patterns, values, strict=False)
+            for pattern, times in compress(zip(self._patterns, values, strict=False), values)
             if pattern
             for _ in range(times)
         ]
@@ -113,39 +117,37 @@ class Formulation:
         return tuple(melds)
 
     def _add(self, most: int, terms: Terms, priority: int = 1) -> None:
-        self.programme.add(most, terms, priority)
-        self._patterns.append(None)
+        self._add_all([column(terms)], [most], priority)
 
-    def _add_pattern(
-        self, pattern: Pattern, terms: Terms, priority: int = 1, most: int = 1
-    ) -> None:
-        self.programme.add(most, {**_needs(pattern), **terms}, priority)
+    def _add_all(self, columns: Sequence[Column], most: Sequence[int], priority: int) -> None:
+        self.programme.add(columns, most, priority)
+        self._patterns += [None] * len(columns)
+
+    def _add_pattern(self, pattern: Pattern, terms: Terms, priority: int = 1) -> None:
+        self.programme.add([_needs(pattern) + column(terms)], [1], priority)
         self._patterns.append(pattern)
 
     def _add_tiles(self) -> None:
         """What is left on the rack, by tile; then the jokers that stand for each face."""
         rules, have = self._rules, self._have
+        self._add_all(_racked(rules), have if rules.take_back else self._rack, HIGH_PRIORITY)
         for tile in range(KINDS):
-            terms: Terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.points([tile])}
-            if not rules.take_back:  # a tile that stays on the rack was not laid along the way
-                terms |= {("exchanged", tile): 1, ("opening", tile): 1}
-            self._add((have if rules.take_back else self._rack)[tile], terms, HIGH_PRIORITY)
             self.programme.limit(tile, have[tile], have[tile])
             if (rules.take_back or self._locked) and have[JOKER] and have[tile] and tile != JOKER:
                 self.programme.limit(("real", tile), high=have[tile])
-        barred = not (may_use_table(self._position) or rules.joker_opening)
-        for face in range(JOKER if have[JOKER] and not barred else 0):
-            self._add(have[JOKER], {face: -1, JOKER: 1}, HIGH_PRIORITY)
+        if have[JOKER] and (may_use_table(self._position) or rules.joker_opening):
+            self._add_all(_STANDING_FOR, [have[JOKER]] * JOKER, HIGH_PRIORITY)
 
     def _add_melds(self) -> None:
         position, rules, have = self._position, self._rules, self._have
         opens = not may_use_table(position)
         whole = rules.one_new_meld or (opens and rules.single_meld_opening)
-        for faces in self._shapes:
-            if whole or len(faces) <= LONGEST_NEEDED:
-                terms = self._towards_opening(faces) if opens else {}
-                most = min(have[face] for face in faces) + have[JOKER]
-                self._add_pattern(Pattern(faces), terms, most=most)
+        plain = [_plain(faces) for faces in self._shapes if whole or len(faces) <= LONGEST_NEEDED]
+        columns = [terms for _, terms, _ in plain]
+        if opens:
+            columns = [terms + column(self._towards_opening(p.faces)) for p, terms, _ in plain]
+        self.programme.add(columns, [min(counts(have)) + have[JOKER] for _, _, counts in plain])
+        self._patterns += [pattern for pattern, _, _ in plain]
         if opens:
             self._require_opening()
         if rules.one_new_meld:
@@ -214,21 +216,47 @@ def _real(meld: Meld) -> Faces:
     return tuple(tile for tile in meld.tiles if tile != JOKER)
 
 
+# The same columns come up in every programme, and making them would take longer than solving it.
+
+_STANDING_FOR = [column({face: -1, JOKER: 1}) for face in range(JOKER)]
+
+
+@lru_cache(maxsize=2**6)
+def _racked(rules: Rules) -> list[Column]:
+    columns = []
+    for tile in range(KINDS):
+        terms: Terms = {tile: 1, ("real", tile): 1, TILES: 1, POINTS: rules.points([tile])}
+        if not rules.take_back:  # a tile that stays on the rack was not laid along the way
+            terms |= {("exchanged", tile): 1, ("opening", tile): 1}
+        columns.append(column(terms))
+    return columns
+
+
 @lru_cache(maxsize=2**14)
-def _needs(pattern: Pattern) -> Terms:
+def _needs(pattern: Pattern) -> Column:
     terms: Terms = {face: 1 for face in pattern.faces if face not in pattern.jokers}
     terms |= {("real", face): 1 for face in pattern.real}
-    return terms | {"melds": 1} | ({JOKER: len(pattern.jokers)} if pattern.jokers else {})
+    return column(terms | {"melds": 1} | ({JOKER: len(pattern.jokers)} if pattern.jokers else {}))
+
+
+@cache
+def _plain(faces: Faces) -> tuple[Pattern, Column, Callable[[list[int]], tuple[int, ...]]]:
+    """A meld with no demands on its jokers, and what picks its faces out of counts."""
+    return Pattern(faces), _needs(Pattern(faces)), itemgetter(*faces)
 
 
 @lru_cache(maxsize=2**11)
-def _successors(real: Faces, wrap: bool, any_length: bool) -> tuple[Pattern, ...]:
+def _successors(real: Faces, wrap: bool, any_length: bool) -> list[tuple[Pattern, Column]]:
     """Unless melds are counted, three tiles beyond those that stay can be a run of their own."""
     successors = []
-    for faces in shapes(wrap):
+    for faces in shapes_sharing(real, 2, wrap):
         places = [place for place, face in enumerate(faces) if face in real]
-        if len(places) > 1 and (
-            any_length or max(places[0], len(faces) - 1 - places[-1]) < SHORTEST
-        ):
-            successors.append(Pattern(faces, tuple(faces[place] for place in places)))
-    return tuple(successors)
+        if any_length or max(places[0], len(faces) - 1 - places[-1]) < SHORTEST:
+            pattern = Pattern(faces, tuple([faces[place] for place in places]))
+            successors.append((pattern, _succeeding(pattern)))
+    return successors
+
+
+@lru_cache(maxsize=2**14)
+def _succeeding(pattern: Pattern) -> Column:
+    return _needs(pattern) + column({STAYING: -len(pattern.real)})

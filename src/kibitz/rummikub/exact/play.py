@@ -4,12 +4,19 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kibitz.rummikub.exact.formulation import KEPT, POINTS, STAYING, TILES, Formulation
-from kibitz.rummikub.exact.layout import UndecidedError, count_array, lay_all, lay_out
+from kibitz.rummikub.exact.layout import UndecidedError, lay_all, lay_out
 from kibitz.rummikub.exact.least_change import in_old_order, undisturbed
 from kibitz.rummikub.exact.programme import Deadline
 from kibitz.rummikub.rules.legality import why_illegal
-from kibitz.rummikub.rules.melds import Table, kept, tiles_on
-from kibitz.rummikub.rules.position import Goal, Position, may_use_table, rack_cost, unchecked
+from kibitz.rummikub.rules.melds import Table, kept
+from kibitz.rummikub.rules.position import (
+    Goal,
+    Position,
+    may_use_table,
+    pooled,
+    rack_cost,
+    unchecked,
+)
 from kibitz.rummikub.rules.presets import opening_tiles
 from kibitz.rummikub.rules.tiles import Tile
 
@@ -47,7 +54,7 @@ def best_play(
         return play
     if least_change and play.proven and kept(position.table, play.table) < len(position.table):
         play = _least_change(position, play, deadline)
-    return play._replace(table=in_old_order(position.table, play.table))
+    return Play(play.rack, in_old_order(position.table, play.table), play.proven)
 
 
 def quick_play(position: Position, goal: Goal = "tiles") -> Play:
@@ -72,7 +79,7 @@ def can_go_out(position: Position) -> bool:
         position = unchecked(position.rack, (), rules, opened=False)
     if not rules.wrap:
         with suppress(UndecidedError):
-            melds = lay_all(count_array((*position.rack, *tiles_on(position.table))))
+            melds = lay_all(pooled(position))
             if melds is None:
                 return False
             if why_illegal(position, tuple(melds)) is None:
@@ -81,32 +88,23 @@ def can_go_out(position: Position) -> bool:
 
 
 def _best_rack(position: Position, goal: Goal, deadline: Deadline) -> Play:
-    rules, draw = position.rules, Play(position.rack, position.table)
     # The sweep knows no wrapping runs. The other options that it ignores only ever forbid moves.
-    bound = (0, 0)
+    rules, bound = position.rules, (0, 0)
     if not rules.wrap:
+        opening = 0 if may_use_table(position) else max(rules.opening, 1)
         try:
-            play = _swept(position, goal)
+            melds = lay_out(pooled(position), position.rack, rules.take_back, goal, opening)
         except UndecidedError:
-            pass
-        else:
-            bound = rack_cost(play.rack, goal, position.rules)
-            if bound >= rack_cost(position.rack, goal, rules):
-                return draw
-            if why_illegal(position, play.table) is None:
-                return play
+            return _programmed(position, goal, bound, deadline)
+        if melds is None:
+            return Play(position.rack, position.table)
+        play = Play(position.rack_after(melds), tuple(melds))
+        bound = rack_cost(play.rack, goal, rules)
+        if bound >= rack_cost(position.rack, goal, rules):
+            return Play(position.rack, position.table)
+        if why_illegal(position, play.table) is None:
+            return play
     return _programmed(position, goal, bound, deadline)
-
-
-def _swept(position: Position, goal: Goal) -> Play:
-    rules = position.rules
-    have = count_array((*position.rack, *tiles_on(position.table)))
-    rack = count_array(position.rack)
-    opening = 0 if may_use_table(position) else max(rules.opening, 1)
-    melds = lay_out(have, have if rules.take_back else rack, rack, goal, opening)
-    if melds is None:
-        return Play(position.rack, position.table)
-    return Play(position.rack_after(melds), tuple(melds))
 
 
 def _programmed(position: Position, goal: Goal, bound: tuple[int, int], deadline: Deadline) -> Play:

@@ -6,20 +6,33 @@ HiGHS, with its cutting planes, gets the few that the search does not settle soo
 
 import math
 import time
-from collections.abc import Hashable
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
-from typing import NamedTuple
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from kibitz.rummikub.exact.simplex import Integers, Matrix, branch_and_bound
+from kibitz.core.native.jit import interpret, steps_to_interpret
+from kibitz.rummikub.exact.simplex import Integers, Matrix, branch_and_bound, workspace
 
 Row = Hashable
-Terms = dict[Row, int]  # what one unit of a variable adds to each row
+Column = bytes  # what one unit of a variable adds to some rows; `+` joins two
 
 MOST_PIVOTS = 25_000
 PIVOTS_A_SECOND = 25_000  # on the largest programmes; only to share out a time limit
+SECONDS_A_PIVOT = 1.5e-6  # interpreted, for each variable
 UNBOUNDED = 2**20
+
+_NUMBERS: dict[Row, int] = defaultdict(count().__next__)  # the same in every programme
+
+
+def column(terms: Mapping[Row, int]) -> Column:
+    """Pairs of a row's number and its term, packed so that NumPy can read thousands at once."""
+    return array("i", [n for row, term in terms.items() for n in (_NUMBERS[row], term)]).tobytes()
 
 
 class Minimum(NamedTuple):
@@ -29,17 +42,23 @@ class Minimum(NamedTuple):
 
 
 class Deadline:
-    """A time limit that starts when first read, once the search has been compiled or loaded."""
+    """A time limit that starts when first read."""
 
     def __init__(self, seconds: float | None = None) -> None:
-        self._seconds = seconds
+        self._seconds = math.inf if seconds is None else seconds
 
     def left(self) -> float:
-        return math.inf if self._seconds is None else self._start + self._seconds - time.monotonic()
+        return self._start + self._seconds - time.monotonic()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Compiling and interpreting do not count, so that neither can change an answer."""
+        left = self.left()
+        yield
+        self._seconds += left - self.left() if left < math.inf else 0
 
     @cached_property
     def _start(self) -> float:
-        _warm_up()
         return time.monotonic()
 
 
@@ -47,32 +66,27 @@ class Programme:
     """Whole numbers from 0 up, and rows that keep sums of them within limits.
 
     >>> change = Programme()
-    >>> for coin in (1, 5, 7):
-    ...     change.add(10, {"coins": 1, "sum": coin})
+    >>> change.add([column({"coins": 1, "sum": coin}) for coin in (1, 5, 7)], most=[10, 2, 1])
     >>> change.limit("sum", 10, 10)
     >>> change.minimise("coins", ceiling=99)
     Minimum(values=[0, 2, 0], total=2, proven=True)
     """
 
     def __init__(self) -> None:
-        self._limits: dict[Row, tuple[int, int]] = {}
-        self._rows: list[Row] = []
-        self._values: list[int] = []
-        self._start = [0]
+        self._limits: dict[int, tuple[int, int]] = {}
+        self._columns: list[Column] = []
         self._most: list[int] = []
         self._priority: list[int] = []
 
-    def add(self, most: int, terms: Terms, priority: int = 1) -> None:
-        """A variable from 0 to `most`. Urgent ones are branched on first."""
-        self._rows += terms
-        self._values += terms.values()
-        self._start.append(len(self._rows))
-        self._most.append(most)
-        self._priority.append(priority)
+    def add(self, columns: Sequence[Column], most: Sequence[int], priority: int = 1) -> None:
+        """Variables, each from 0 to its `most`. Urgent ones are branched on first."""
+        self._columns += columns
+        self._most += most
+        self._priority += [priority] * len(columns)
 
     def limit(self, row: Row, low: int = -UNBOUNDED, high: int = UNBOUNDED) -> None:
         """Keep a row within limits. A row that has none is ignored."""
-        self._limits[row] = low, high
+        self._limits[_NUMBERS[row]] = low, high
 
     def minimise(self, row: Row, ceiling: int, deadline: Deadline | None = None) -> Minimum:
         """The least total of a row below `ceiling`."""
@@ -84,9 +98,18 @@ class Programme:
             return Minimum(None, ceiling, True)
         rows, priority = len(cost) - len(self._most), np.array(self._priority, np.int64)
         pivots, best = int(min(MOST_PIVOTS, seconds * PIVOTS_A_SECOND)), np.zeros_like(cost)
-        total, proven = branch_and_bound(
-            matrix, cost, low.copy(), high.copy(), priority, rows, ceiling, pivots, best
-        )
+        total, proven = ceiling, False
+        with deadline.paused():
+            if few := steps_to_interpret(branch_and_bound, SECONDS_A_PIVOT * len(cost)):
+                lists = _as_lists((matrix, cost, low, high, priority, workspace(low, high, rows)))
+                total, proven = interpret(branch_and_bound, *lists, ceiling, min(few, pivots), best)
+            if needs_machine_code := not proven and few < max(pivots, 1):
+                _warm_up()
+        if needs_machine_code:
+            work = workspace(low, high, rows)
+            total, proven = branch_and_bound(
+                matrix, cost, low.copy(), high.copy(), priority, work, ceiling, pivots, best
+            )
         if not proven and (seconds := deadline.left()) > 0:
             found, proven = _highs(matrix, cost, low, high, rows, total, seconds)
             if found is not None:
@@ -95,31 +118,43 @@ class Programme:
 
     def _arrays(self, objective: Row) -> tuple[Matrix, Integers, Integers, Integers]:
         """The programme as `branch_and_bound` takes it, with a variable for each row's total."""
-        limits = {objective: (-UNBOUNDED, UNBOUNDED), **self._limits}
-        numbers = {row: number for number, row in enumerate(limits)}
+        limits = {_NUMBERS[objective]: (-UNBOUNDED, UNBOUNDED), **self._limits}
         size, rows = len(self._most), len(limits)
-        index = np.array([numbers.get(row, -1) for row in self._rows], np.int64)
-        used = index >= 0
-        owner = np.repeat(np.arange(size), np.diff(self._start))[used]
-        index, value = index[used], np.array(self._values, np.float64)[used]
+        places = np.full(len(_NUMBERS), -1)
+        places[list(limits)] = np.arange(rows)
+        numbers, terms = np.frombuffer(b"".join(self._columns), np.int32).reshape(-1, 2).T
+        lengths = np.fromiter(map(len, self._columns), np.int64, size) // 8
+        index = places[numbers]
+        used = np.flatnonzero(index >= 0)
+        owner = np.arange(size).repeat(lengths)[used]
+        index, value = index[used], terms[used].astype(np.float64)
         cost = np.bincount(owner, value * (index == 0), size + rows).astype(np.int64)
 
         most = np.array(self._most, np.int64)
-        reach, (low, high) = value * most[owner], np.array(list(limits.values())).T
-        low = np.maximum(low, np.bincount(index, reach.clip(max=0), rows).astype(np.int64))
-        high = np.minimum(high, np.bincount(index, reach.clip(min=0), rows).astype(np.int64))
+        low, high = np.fromiter(chain(*limits.values()), np.int64).reshape(-1, 2).T
+        reach = value * most[owner]
+        low = np.maximum(low, np.bincount(index, np.minimum(reach, 0), rows).astype(np.int64))
+        high = np.minimum(high, np.bincount(index, np.maximum(reach, 0), rows).astype(np.int64))
 
-        owner = np.append(owner, size + np.arange(rows))
-        start = np.searchsorted(owner, np.arange(size + rows + 1)).astype(np.int64)
-        matrix = start, np.append(index, np.arange(rows)), np.append(value, -np.ones(rows))
-        return matrix, cost, np.append(np.zeros_like(most), low), np.append(most, high)
+        owner = np.concatenate((owner, np.arange(size, size + rows)))
+        start = owner.searchsorted(np.arange(size + rows + 1)).astype(np.uint32)
+        indices = np.concatenate((index, np.arange(rows))).astype(np.uint32)
+        matrix = start, indices, np.concatenate((value, np.full(rows, -1.0)))
+        low = np.concatenate((np.zeros(size, np.int64), low))
+        return matrix, cost, low, np.concatenate((most, high))
 
 
 @cache
 def _warm_up() -> None:
     programme = Programme()
-    programme.add(1, {"cost": 1})
-    programme.minimise("cost", 1)
+    programme.add([column({"cost": 1})], [1])
+    matrix, cost, low, high = programme._arrays("cost")
+    branch_and_bound(matrix, cost, low, high, cost, workspace(low, high, 1), 1, 1, cost.copy())
+
+
+def _as_lists(arrays: Any) -> Any:
+    """Python reads a float from a list several times as fast as from an array."""
+    return tuple(map(_as_lists, arrays)) if isinstance(arrays, tuple) else arrays.tolist()
 
 
 def _highs(
@@ -140,7 +175,8 @@ def _highs(
     model.num_col_, model.num_row_ = len(cost), rows
     model.col_cost_, model.col_lower_, model.col_upper_ = np.array([cost, low, high], np.float64)
     model.row_lower_ = model.row_upper_ = np.zeros(rows)
-    model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = matrix
+    start, index, value = (part.tolist() for part in matrix)
+    model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = start, index, value
     model.integrality_ = [highspy.HighsVarType.kInteger] * len(cost)
     solver = highspy.Highs()
     for option in {"output_flag": False, "mip_rel_gap": 0.0, "time_limit": seconds}.items():

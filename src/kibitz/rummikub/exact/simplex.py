@@ -12,11 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chance import derive, fraction
+from kibitz.core.native.floats import Reals, dot
 from kibitz.core.native.jit import kernel
 
 Integers = NDArray[np.int64]
-Reals = NDArray[np.float64]
-Matrix = tuple[Integers, Integers, Reals]  # by column: where each starts, the rows, the values
+Indices = NDArray[np.uint32]  # unsigned, so that using one needs no test for counting from the end
+Matrix = tuple[Indices, Indices, Reals]  # by column: where each starts, the rows, the values
+Workspace = tuple[tuple[Reals, ...], tuple[Integers, ...]]
 
 SETTLED, CUT, GAVE_UP = range(3)
 
@@ -26,14 +28,22 @@ _NUDGE = 2e-5  # costs are nudged by up to this, to break the ties that make the
 _SLACK = 0.05  # more than the nudges can add up to in a solution
 
 
-@kernel
+def workspace(low: Integers, high: Integers, rows: int) -> Workspace:
+    """Scratch memory for one search."""
+    size, span = len(low), 1 + int((high - low)[:-rows].sum())
+    reals = (4, size), (3, rows), (rows, rows), (size, 4), (span, 2)
+    integers = (3, size), (1, rows), (1, 1), (span, 4)
+    return tuple(map(np.zeros, reals)), tuple(np.zeros(shape, np.int64) for shape in integers)
+
+
+@kernel(allocates=False)
 def branch_and_bound(
     matrix: Matrix,
     cost: Integers,
     low: Integers,
     high: Integers,
     priority: Integers,
-    rows: int,
+    work: Workspace,
     ceiling: int,
     pivots: int,
     best: Integers,
@@ -42,36 +52,34 @@ def branch_and_bound(
 
     The solution goes into `best`. The search changes `low` and `high`.
     """
-    size = len(cost)
-    nudged, x, reduced, alpha = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
-    inverse, prices, column = np.zeros((rows, rows)), np.zeros(rows), np.zeros(rows)
-    basis, is_basic = np.zeros(rows, np.int64), np.zeros(size, np.int64)
-    movable, budget = np.zeros(size, np.int64), np.zeros(1, np.int64)
-    gains = np.ones((size, 2, 2))  # by variable and direction: bound gained, and distance moved
-    span = 1
+    # `gains` has for each variable the bound gained and the distance moved, down and then up.
+    # `parents` has for each branching the bound, and the variable's value.
+    # `trail` has for each change of bounds the variable, its old bounds, and the side yet to try.
+    (by_variable, by_row, inverse, gains, parents), (marks, bases, budgets, trail) = work
+    nudged, x, reduced, alpha = by_variable[0], by_variable[1], by_variable[2], by_variable[3]
+    prices, column, norms = by_row[0], by_row[1], by_row[2]
+    is_basic, movable, moved, basis, budget = marks[0], marks[1], marks[2], bases[0], budgets[0]
+    size, rows = len(cost), len(basis)
     for j in range(size - rows):
         nudged[j] = cost[j] + _NUDGE * (1 + fraction(derive(1, j))) / 2
-        span += high[j] - low[j]
+        gains[j][0] = gains[j][1] = gains[j][2] = gains[j][3] = 1.0
     for row in range(rows):
-        basis[row], is_basic[size - rows + row], inverse[row, row] = size - rows + row, 1, -1.0
-    # Each change of bounds: the variable, its old bounds, and which side is yet to be tried.
-    trail, length = np.zeros((span, 4), np.int64), 0
-    parents = np.zeros((span, 2))  # at each branching: the bound, and the variable's value
-    budget[0], side = pivots, 0
+        basis[row], is_basic[size - rows + row], inverse[row][row] = size - rows + row, 1, -1.0
+    budget[0], side, length = pivots, 0, 0
 
     while True:
         limit = ceiling - 1 + _SLACK
         status, bound = _relax(
             matrix, nudged, low, high, limit, budget,
-            basis, is_basic, inverse, prices, x, reduced, alpha, column, movable,
+            basis, is_basic, inverse, norms, prices, x, reduced, alpha, column, movable, moved,
         )  # fmt: skip
         if status == GAVE_UP:
             return ceiling, False
         if length:
-            j = trail[length - 1, 0]
-            part = parents[length - 1, 1] % 1
-            gains[j, side, 0] += min(bound, limit + 1) - parents[length - 1, 0]
-            gains[j, side, 1] += 1 - part if side else part
+            j = trail[length - 1][0]
+            part = parents[length - 1][1] % 1
+            gains[j][2 * side] += min(bound, limit + 1) - parents[length - 1][0]
+            gains[j][2 * side + 1] += 1 - part if side else part
 
         chosen = (
             _branching_variable(x, basis, priority, gains, size - rows) if status == SETTLED else -1
@@ -81,7 +89,7 @@ def branch_and_bound(
                 if low[j] < high[j] and not is_basic[j] and bound + abs(reduced[j]) > limit:
                     length = _note(trail, length, j, low, high, -1)
                     low[j] = high[j] = round(x[j])
-            parents[length, 0], parents[length, 1] = bound, x[chosen]
+            parents[length][0], parents[length][1] = bound, x[chosen]
             length = _note(trail, length, chosen, low, high, 0)
             low[chosen], side = int(x[chosen]) + 1, 1
             continue
@@ -98,17 +106,17 @@ def branch_and_bound(
         while True:  # back to the last branching that has a side worth trying
             if not length:
                 return ceiling, True
-            j = trail[length - 1, 0]
-            low[j], high[j] = trail[length - 1, 1], trail[length - 1, 2]
-            if trail[length - 1, 3] == 0 and parents[length - 1, 0] <= ceiling - 1 + _SLACK:
-                high[j], side, trail[length - 1, 3] = int(parents[length - 1, 1]), 0, -1
+            j = trail[length - 1][0]
+            low[j], high[j] = trail[length - 1][1], trail[length - 1][2]
+            if trail[length - 1][3] == 0 and parents[length - 1][0] <= ceiling - 1 + _SLACK:
+                high[j], side, trail[length - 1][3] = int(parents[length - 1][1]), 0, -1
                 break
             length -= 1
 
 
 @kernel(inline=True, allocates=False)
 def _note(trail: Integers, at: int, j: int, low: Integers, high: Integers, untried: int) -> int:
-    trail[at, 0], trail[at, 1], trail[at, 2], trail[at, 3] = j, low[j], high[j], untried
+    trail[at][0], trail[at][1], trail[at][2], trail[at][3] = j, low[j], high[j], untried
     return at + 1
 
 
@@ -121,7 +129,7 @@ def _branching_variable(
     for j in basis:
         part = x[j] % 1
         if j < size and _WHOLE < part < 1 - _WHOLE:
-            down, up = gains[j, 0, 0] / gains[j, 0, 1], gains[j, 1, 0] / gains[j, 1, 1]
+            down, up = gains[j][0] / gains[j][1], gains[j][2] / gains[j][3]
             promise = priority[j] * max(down * part, _WHOLE) * max(up * (1 - part), _WHOLE)
             if promise > highest:
                 chosen, highest = j, promise
@@ -131,12 +139,12 @@ def _branching_variable(
 @kernel(inline=True, allocates=False)
 def _is_solution(matrix: Matrix, x: Reals, low: Integers, high: Integers, totals: Reals) -> bool:
     for row in range(len(totals)):
-        totals[row] = 0
+        totals[row] = 0.0
     for j in range(len(x)):
         if not low[j] <= round(x[j]) <= high[j]:
             return False
         _add_column(matrix, j, float(round(x[j])), totals)
-    return _dot(totals, totals) == 0
+    return dot(totals, totals) == 0
 
 
 @kernel(allocates=False)
@@ -150,18 +158,20 @@ def _relax(
     basis: Integers,
     is_basic: Integers,
     inverse: Reals,
+    norms: Reals,
     prices: Reals,
     x: Reals,
     reduced: Reals,
     alpha: Reals,
     column: Reals,
     movable: Integers,
+    moved: Integers,
 ) -> tuple[int, float]:
     """Solve in fractions, unless the cost must pass `limit`. Returns the status and a bound."""
     rows, count = len(basis), 0
     bound = _lagrangian(matrix, cost, low, high, prices, reduced)
     for row in range(rows):
-        column[row] = 0
+        column[row] = 0.0
     for j in range(len(x)):
         if low[j] < high[j]:
             movable[count], count = j, count + 1
@@ -171,15 +181,17 @@ def _relax(
             if x[j]:
                 _add_column(matrix, j, x[j], column)
     for row in range(rows):
-        x[basis[row]] = -_dot(inverse[row], column)
+        x[basis[row]] = -dot(inverse[row], column)
 
     while bound <= limit:
         leaving, excess, steepest = -1, 0.0, 0.0
         for row in range(rows):
             j = basis[row]
-            outside = x[j] - min(max(x[j], low[j]), high[j])
+            outside = x[j] - (low[j] if x[j] < low[j] else high[j] if x[j] > high[j] else x[j])
             if abs(outside) > _TINY:
-                slope = outside * outside / _dot(inverse[row], inverse[row])
+                if not norms[row]:  # it is kept until the row changes
+                    norms[row] = dot(inverse[row], inverse[row])
+                slope = outside * outside / norms[row]
                 if slope > steepest:
                     leaving, excess, steepest = row, outside, slope
         if leaving < 0:
@@ -190,13 +202,17 @@ def _relax(
 
         # Harris's ratio test: among the variables that come first, or nearly, the largest pivot.
         sign, way = (1.0 if excess > 0 else -1.0), inverse[leaving]
-        reach = np.inf
+        reach, touched = np.inf, 0
         for j in movable[:count]:
-            alpha[j] = 0.0 if is_basic[j] else sign * _times_column(matrix, j, way)
+            if not is_basic[j]:
+                alpha[j] = sign * _times_column(matrix, j, way)
+                moved[touched] = j
+                touched += alpha[j] != 0
+        for j in moved[:touched]:
             if (alpha[j] if x[j] == low[j] else -alpha[j]) > _WHOLE:
                 reach = min(reach, (abs(reduced[j]) + _TINY / 100) / abs(alpha[j]))
         entering, largest = -1, _WHOLE
-        for j in movable[:count]:
+        for j in moved[:touched]:
             pivot = alpha[j] if x[j] == low[j] else -alpha[j]
             if pivot > largest and abs(reduced[j]) <= reach * pivot:
                 entering, largest = j, pivot
@@ -208,7 +224,7 @@ def _relax(
 
         step, out = abs(reduced[entering]) / largest, basis[leaving]
         bound += step * abs(excess)
-        for j in movable[:count]:
+        for j in moved[:touched]:
             reduced[j] -= step * alpha[j]
         reduced[out], reduced[entering] = -sign * step, 0.0
         for row in range(rows):
@@ -224,6 +240,8 @@ def _relax(
             if row != leaving and abs(factor) > 1e-12:
                 x[basis[row]] -= move * factor
                 _subtract(inverse[row], factor, way)
+                norms[row] = 0.0
+        norms[leaving] = 0.0
         x[entering] += move
         x[out], basis[leaving], is_basic[out], is_basic[entering] = target, entering, 0, 1
 
@@ -250,8 +268,8 @@ def _lagrangian(
 def _times_column(matrix: Matrix, j: int, vector: Reals) -> float:
     start, index, value = matrix
     total = 0.0
-    for k in range(np.uint64(start[j]), np.uint64(start[j + 1])):  # unsigned: no wrap-around test
-        total += value[k] * vector[np.uint64(index[k])]
+    for k in range(start[j], start[j + 1]):
+        total += value[k] * vector[index[k]]
     return total
 
 
@@ -260,14 +278,6 @@ def _add_column(matrix: Matrix, j: int, times: float, totals: Reals) -> None:
     start, index, value = matrix
     for k in range(start[j], start[j + 1]):
         totals[index[k]] += times * value[k]
-
-
-@kernel(inline=True, allocates=False, fastmath=True)
-def _dot(a: Reals, b: Reals) -> float:
-    total = 0.0
-    for k in range(len(a)):
-        total += a[k] * b[k]
-    return total
 
 
 @kernel(inline=True, allocates=False)

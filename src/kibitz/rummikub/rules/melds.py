@@ -40,6 +40,12 @@ class Meld:
         return colour(self.faces[0]) == colour(self.faces[-1])
 
     @cached_property
+    def _is_faithful(self) -> bool:
+        """Whether each tile has a face, and each real tile its own."""
+        pairs = zip(self.tiles, self.faces, strict=False)
+        return len(self.tiles) == len(self.faces) and all(t in (f, JOKER) for t, f in pairs)
+
+    @cached_property
     def worth(self) -> int:
         return sum(map(rank, self.faces))
 
@@ -82,13 +88,13 @@ def _shared(faces: tuple[Tile, ...], jokers: tuple[Tile, ...]) -> Meld:
 
 def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
     """A meld with these faces. Those not in `jokers` take tiles out of `real` while they last."""
-    lacking = []
+    lacking: Faces = ()
     for face in faces:
         if real[face] and face not in jokers:
             real[face] -= 1
         else:
-            lacking.append(face)
-    return make_meld(faces, lacking)
+            lacking += (face,)
+    return _shared(faces, lacking)
 
 
 def run_faces(first: Tile, length: int) -> tuple[Tile, ...]:
@@ -128,13 +134,21 @@ def shapes_within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
     return {f: None for f, mask in _masks(wrap).items() if (mask & missing).bit_count() <= jokers}
 
 
+@lru_cache(maxsize=2**15)
+def real_bits(tiles: tuple[Tile, ...]) -> int:
+    """The real ones among some tiles, as a bit set."""
+    return sum(1 << tile for tile in set(tiles) - {JOKER})
+
+
+def shapes_sharing(tiles: Faces, number: int, wrap: bool) -> list[Faces]:
+    """The shapes with at least so many of these tiles among their faces."""
+    held = real_bits(tiles)
+    return [faces for faces, mask in _masks(wrap).items() if (mask & held).bit_count() >= number]
+
+
 def is_meld(meld: Meld, wrap: bool) -> bool:
     """Whether it is a run or group, lying in order, with each real tile as its own face."""
-    if meld.faces not in _masks(wrap) or len(meld.tiles) != len(meld.faces):
-        return False
-    return meld.tiles == meld.faces or all(
-        tile in (face, JOKER) for tile, face in zip(meld.tiles, meld.faces, strict=True)
-    )
+    return meld.faces in _masks(wrap) and meld._is_faithful
 
 
 def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
@@ -186,7 +200,10 @@ def joined(melds: list[Meld]) -> list[Meld]:
 
 
 def tiles_on(table: Iterable[Meld]) -> list[Tile]:
-    return [tile for meld in table for tile in meld.tiles]
+    tiles: list[Tile] = []
+    for meld in table:
+        tiles += meld.tiles
+    return tiles
 
 
 def unmatched(melds: Iterable[Meld], others: Iterable[Meld]) -> list[Meld]:

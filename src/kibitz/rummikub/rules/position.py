@@ -71,7 +71,7 @@ class Position:
 
     def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
         """The rack that is left when a turn ends with this table."""
-        counts = counts_of((*self.rack, *tiles_on(self.table)))
+        counts = pooled(self)
         for tile in tiles_on(table):
             counts[tile] -= 1
             if counts[tile] < 0:
@@ -119,6 +119,11 @@ def unchecked(rack: tuple[Tile, ...], table: Table, rules: Rules, opened: bool =
 
 def with_rack(position: Position, rack: tuple[Tile, ...]) -> Position:
     return unchecked(rack, position.table, position.rules, position.opened)
+
+
+def pooled(position: Position) -> list[int]:
+    """The counts of the rack and the table together."""
+    return counts_of((*position.rack, *tiles_on(position.table)))
 
 
 def may_use_table(position: Position) -> bool:

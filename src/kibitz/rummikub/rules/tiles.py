@@ -7,7 +7,8 @@ counts  a list with how many there are of each tile, jokers last
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from kibitz.core.errors import KibitzError
@@ -67,9 +68,12 @@ def counts_of(tiles: Iterable[Tile]) -> list[int]:
     return counts
 
 
-def tiles_of(counts: Iterable[int]) -> tuple[Tile, ...]:
+def tiles_of(counts: Sequence[int]) -> tuple[Tile, ...]:
     """The inverse of `counts_of`, in order."""
-    return tuple([tile for tile, count in enumerate(counts) if count for _ in range(count)])
+    tiles: tuple[Tile, ...] = ()
+    for tile in compress(range(KINDS), counts):
+        tiles += (tile,) * counts[tile]
+    return tiles
 
 
 def without(tiles: Iterable[Tile], gone: Iterable[Tile]) -> tuple[Tile, ...]:
