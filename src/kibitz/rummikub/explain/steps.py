@@ -4,9 +4,11 @@ The tiles that move are grouped into transfers, which are put in the order that 
 broken melds on the way. Every step is carried out on a `Turn`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
@@ -76,7 +78,12 @@ def explain(position: Position, table: Table) -> tuple[tuple[Step, ...], Table]:
     )
 
 
-_Candidate = tuple[str, list[Operation]]  # a step before it is taken
+class _Option(NamedTuple):
+    """A step that could come next. Only the one that is taken is put into words."""
+
+    transfers: list[Transfer]
+    describe: Callable[[], str]
+    operations: list[Operation]
 
 
 class _Planner:
@@ -100,8 +107,10 @@ class _Planner:
         ]
         self._exchange_jokers(old)
         while self.transfers:
-            done, (text, operations) = min(self._options(), key=lambda o: self._mess(o[1][1]))
-            self._take(text, operations)
+            options = list(self._options())
+            tidiest = min(options, key=self._mess) if len(options) > 1 else options[0]
+            done, describe, operations = tidiest
+            self._take(describe(), operations)
             self.transfers = [transfer for transfer in self.transfers if transfer not in done]
             if (target := done[0].target) is not None:
                 self.homes.setdefault(target, operations[-1].meld)
@@ -182,20 +191,19 @@ class _Planner:
             ],
         )
 
-    def _options(self) -> Iterable[tuple[list[Transfer], _Candidate]]:
-        """Each step that could come next, with the transfers that it deals with."""
+    def _options(self) -> Iterable[_Option]:
         for transfer in self.transfers:
             if transfer.target is None:
-                text = f"Take {self._taking(transfer)} onto your rack"
-                yield [transfer], (text, _picks(transfer))
+                yield _Option([transfer], partial(self._taking_back, transfer), _picks(transfer))
             elif (home := self._home(transfer)) is not None:
-                yield (
-                    [transfer],
-                    (self._adding(transfer, home), _picks(transfer) + _puts(transfer, home)),
-                )
+                operations = _picks(transfer) + _puts(transfer, home)
+                yield _Option([transfer], partial(self._adding, transfer, home), operations)
         for target in {transfer.target: None for transfer in self.transfers}:
             if target is not None and target not in self.homes:
                 yield self._starting(target)
+
+    def _taking_back(self, transfer: Transfer) -> str:
+        return f"Take {self._taking(transfer)} onto your rack"
 
     def _adding(self, transfer: Transfer, home: int) -> str:
         if transfer.source is None:
@@ -206,19 +214,25 @@ class _Planner:
             return f"Join {self._row(transfer.source)} to {self._row(home)}"
         return f"Move {self._taking(transfer)} to {self._row(home)}"
 
-    def _starting(self, target: int) -> tuple[list[Transfer], _Candidate]:
+    def _starting(self, target: int) -> _Option:
         """The first step of a meld that has no home: split a run for it, or make it whole."""
         transfers = [transfer for transfer in self.transfers if transfer.target == target]
         row, meld = len(self.turn.rows), self.new[target]
         for transfer in transfers:
             if text := self._splitting(transfer):
-                return [transfer], (text, _picks(transfer) + _puts(transfer, row))
+                return _Option(
+                    [transfer], partial(str, text), _picks(transfer) + _puts(transfer, row)
+                )
         operations = [operation for transfer in transfers for operation in _picks(transfer)]
+        operations.append(Operation("place", meld.tokens, row))
+        return _Option(transfers, partial(self._making, meld, transfers), operations)
+
+    def _making(self, meld: Meld, transfers: list[Transfer]) -> str:
         taken = [self._taking(transfer) for transfer in transfers if transfer.source is not None]
         text = f"{'Make' if taken else 'Lay'} {_say(meld.tokens, named=True)}"
         if taken:
             text += f", taking {' and '.join(filter(None, (', '.join(taken[:-1]), taken[-1])))}"
-        return transfers, (text, [*operations, Operation("place", meld.tokens, row)])
+        return text
 
     def _splitting(self, transfer: Transfer) -> str | None:
         if transfer.source is None or not 2 <= transfer.steady == len(transfer.pairs):
@@ -234,16 +248,16 @@ class _Planner:
         """A joker that has stayed in its row may have to stand for something else."""
         for target, home in self.homes.items():
             meld, row = self.new[target], in_order(self.turn.rows[home], self.wrap)
-            if set(row) != set(meld.tokens):
+            if row != meld.tokens and set(row) != set(meld.tokens):
                 jokers = [token for token in self.turn.rows[home] if token.tile == JOKER]
                 picks = [Operation("pick", (token,), home) for token in jokers]
                 puts = [Operation("put", (Token(JOKER, face),), home) for face in meld.jokers]
                 self._take(f"Lay {_say(row)} out as {_say(meld.tokens, named=True)}", picks + puts)
 
-    def _mess(self, operations: list[Operation]) -> int:
-        """How many more rows are broken after the operations than before."""
-        before, after = self.turn.rows, self.turn.apply(*operations).rows
-        touched = {operation.meld for operation in operations}
+    def _mess(self, option: _Option) -> int:
+        """How many more rows are broken after a step than before."""
+        before, after = self.turn.rows, self.turn.apply(*option.operations).rows
+        touched = {operation.meld for operation in option.operations}
         return sum(
             sign
             for sign, rows in ((1, after), (-1, before))
@@ -252,11 +266,12 @@ class _Planner:
         )
 
     def _take(self, text: str, operations: list[Operation]) -> None:
-        before, self.turn = self.turn.table, self.turn.apply(*operations)
+        before, self.turn = self.turn.rows, self.turn.apply(*operations)
         last = operations[-1]
         if last.operator == "put" and last.meld < len(before):
             # A tile added to a run can push its joker along, which a person should be told.
-            known = {*before[last.meld], *(token for op in operations for token in op.tokens)}
+            known = {token for operation in operations for token in operation.tokens}
+            known.update(in_order(before[last.meld], self.wrap))
             meld = settled(self.turn.rows[last.meld], self.wrap)
             if meld and meld.is_run and (pushed := [t for t in meld.tokens if t not in known]):
                 text += f", with {_say(pushed, named=True)}"

@@ -6,6 +6,8 @@ home      the row where a new meld is built, because some of its tiles lie there
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
+from operator import eq
 
 from kibitz.rummikub.rules.locks import LockOutcome
 from kibitz.rummikub.rules.melds import Meld
@@ -21,7 +23,7 @@ class Transfer:
     @property
     def steady(self) -> int:
         """How many of its tiles keep their face."""
-        return sum(now == then for now, then in self.pairs)
+        return sum(starmap(eq, self.pairs))
 
 
 def find_transfers(
@@ -47,7 +49,7 @@ def find_transfers(
 
     def merit(choice: tuple[int, int]) -> tuple[bool, int, bool, int]:
         source, target = choice
-        transfer = Transfer(source, target, _common(supply[source], needs[target]))
+        transfer = Transfer(source, target, choices[choice])
         whole = len(transfer.pairs) == len(old[source]) == len(new[target])
         growth = abs(len(new[target]) - len(old[source]))
         return whole, len(transfer.pairs) + transfer.steady, source not in homes.values(), -growth
@@ -61,15 +63,22 @@ def find_transfers(
             same = (i for i, row in enumerate(supply) if row == tokens and old[i] == meld)
             if (found := next(same, None)) is not None:
                 settle(found, target, [(token, token) for token in tokens])
-    while choices := [
-        (source, target)
+    wanting = [(target, lacks) for target, lacks in enumerate(needs) if lacks]
+    choices = {
+        (source, target): pairs
         for source, has in enumerate(supply)
-        if has
-        for target, lacks in enumerate(needs)
-        if lacks and _common(has, lacks)
-    ]:
+        if has and (kinds := set(old[source].tiles))
+        for target, lacks in wanting
+        if not kinds.isdisjoint(new[target].tiles)
+        if (pairs := _common(has, lacks))
+    }
+    while choices:
         source, target = max(choices, key=merit)
-        settle(source, target, _common(supply[source], needs[target]))
+        settle(source, target, choices[source, target])
+        for row, meld_at in [each for each in choices if each[0] == source or each[1] == target]:
+            choices[row, meld_at] = _common(supply[row], needs[meld_at])
+            if not choices[row, meld_at]:
+                del choices[row, meld_at]
     transfers += (Transfer(None, i, [(t, t) for t in row]) for i, row in enumerate(needs) if row)
     transfers += (Transfer(i, None, [(t, t) for t in row]) for i, row in enumerate(supply) if row)
     return transfers, homes

@@ -27,7 +27,7 @@ def readings(row: Row, wrap: bool) -> list[Meld]:
     known = [token.face for token in row if token.face != JOKER]
     if not known:
         return [jokers_alone(len(row))] if SHORTEST <= len(row) <= RANKS else []
-    if len(needed := set(known)) < len(known):
+    if len(row) < SHORTEST or len(needed := set(known)) < len(known):
         return []
     real = {token.tile for token in row}
     melds = [
@@ -39,6 +39,7 @@ def readings(row: Row, wrap: bool) -> list[Meld]:
     return upwards or [meld for meld in melds if _fits(row, meld.faces[::-1])] or melds
 
 
+@lru_cache(maxsize=2**14)
 def as_meld(row: Row, wrap: bool) -> Meld | None:
     """The meld that a row is, if any. Where its jokers leave a choice, the one of most worth."""
     return max(readings(row, wrap), key=lambda meld: meld.worth, default=None)

@@ -69,7 +69,8 @@ class Turn:
     @property
     def table(self) -> tuple[Row, ...]:
         """The rows, each laid out in order."""
-        return tuple(in_order(row, self.position.rules.wrap) for row in self.rows)
+        wrap = self.position.rules.wrap
+        return tuple([in_order(row, wrap) for row in self.rows])
 
     def draw(self) -> Move:
         """End the turn by drawing a tile."""
@@ -103,7 +104,7 @@ class Turn:
         """Set groups of rack tiles aside, in place of those before. The game does not change."""
         rows = read_rows(groups, self.position.rules.wrap)
         aside = tuple(tuple(token.tile for token in row) for row in rows)
-        self._check_held([tile for group in aside for tile in group])
+        _check_held([tile for group in aside for tile in group], self.rack)
         return replace(self, aside=aside, previous=self)
 
     def undo(self) -> "Turn":
@@ -125,30 +126,11 @@ class Turn:
 
     def apply(self, *operations: Operation) -> "Turn":
         """The turn after some operations, which one `undo` takes back together."""
-        turn = self
+        rack, rows, aside = self.rack, list(self.rows), self.aside
         for operation in operations:
-            turn = turn._after(operation)
-        return replace(turn, previous=self)
-
-    def _after(self, operation: Operation) -> "Turn":
-        index, tokens = operation.meld, operation.tokens
-        if not 0 <= index <= len(self.rows) - (operation.operator == "pick"):
-            raise IllegalMoveError(f"the table has no meld at index {quote(index)}")
-        row = self.rows[index] if index < len(self.rows) else ()
-        if operation.operator != "place" and len(tokens) != 1:
-            raise IllegalMoveError(f"{operation.operator} moves one tile, not {len(tokens)}")
-        if operation.operator == "pick":
-            row, rack = _without(row, tokens[0]), tuple(sorted((*self.rack, tokens[0].tile)))
-        else:
-            tiles = [token.tile for token in tokens]
-            self._check_held(tiles)
-            if operation.operator == "place":
-                if row:
-                    raise IllegalMoveError(f"a whole meld cannot be placed on {write_row(row)}")
-                tokens = read_meld(tokens, self.position.rules.wrap).tokens
-            row, rack = row + tokens, without(self.rack, tiles)
-        rows = (*self.rows[:index], row, *self.rows[index + 1 :])
-        return Turn(self.position, rack, rows, _still_held(self.aside, rack))
+            rack = _carry_out(operation, rack, rows, self.position.rules.wrap)
+            aside = aside and _still_held(aside, rack)
+        return Turn(self.position, rack, tuple(rows), aside, self)
 
     def _melds(self) -> Table:
         melds = (settled(row, self.position.rules.wrap) for row in self.rows)
@@ -157,10 +139,6 @@ class Turn:
     def _one(self, tile: str) -> Row:
         return read_row(tile, self.position.rules.wrap)
 
-    def _check_held(self, tiles: Sequence[Tile]) -> None:
-        if lacking := without(tiles, self.rack):
-            raise IllegalMoveError(f"your rack lacks {write_tiles(lacking)}")
-
     def __str__(self) -> str:
         rack = " | ".join(filter(None, map(write_tiles, (*self.aside, self.loose))))
         table = ", ".join(write_row(row) for row in self.table if row)
@@ -168,6 +146,35 @@ class Turn:
 
     def __repr__(self) -> str:
         return f"<Turn {' '.join(str(self).split())}>"
+
+
+def _carry_out(
+    operation: Operation, rack: tuple[Tile, ...], rows: list[Row], wrap: bool
+) -> tuple[Tile, ...]:
+    """Change the rows, and return the new rack."""
+    index, tokens = operation.meld, operation.tokens
+    if not 0 <= index <= len(rows) - (operation.operator == "pick"):
+        raise IllegalMoveError(f"the table has no meld at index {quote(index)}")
+    if operation.operator != "place" and len(tokens) != 1:
+        raise IllegalMoveError(f"{operation.operator} moves one tile, not {len(tokens)}")
+    if operation.operator == "pick":
+        rows[index] = _without(rows[index], tokens[0])
+        return tuple(sorted((*rack, tokens[0].tile)))
+    tiles = [token.tile for token in tokens]
+    _check_held(tiles, rack)
+    if index == len(rows):
+        rows.append(())
+    if operation.operator == "place":
+        if rows[index]:
+            raise IllegalMoveError(f"a whole meld cannot be placed on {write_row(rows[index])}")
+        tokens = read_meld(tuple(tokens), wrap).tokens
+    rows[index] += tokens
+    return without(rack, tiles)
+
+
+def _check_held(tiles: Sequence[Tile], rack: tuple[Tile, ...]) -> None:
+    if lacking := without(tiles, rack):
+        raise IllegalMoveError(f"your rack lacks {write_tiles(lacking)}")
 
 
 def _without(row: Row, token: Token) -> Row:
