@@ -4,8 +4,9 @@ Each game is a subpackage: `from kibitz import shed, rummikub, ludo`. The names 
 the games share. They load on first use, so that `kibitz --help` does not wait for NumPy.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from kibitz.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from kibitz import ludo, rummikub, shed
@@ -34,26 +35,16 @@ __all__ = [
     "shed",
 ]
 
-_SUBPACKAGES = {"arena", "envs", "ludo", "rummikub", "shed"}
-_MODULE_OF = {
-    "Bot": "core.game",
-    "Game": "core.game",
-    "IllegalMoveError": "core.errors",
-    "KibitzError": "core.errors",
-    "Match": "core.match",
-    "Record": "core.record",
-    "Rng": "core.chance",
-    "StorageError": "core.errors",
-    "TooLargeError": "core.errors",
-    "load_game": "catalog",
-    "replay": "catalog",
-}
-
 if not TYPE_CHECKING:  # or type checkers would accept any name
-
-    def __getattr__(name):
-        if name in _SUBPACKAGES:
-            return import_module(f"kibitz.{name}")
-        if name in _MODULE_OF:
-            return getattr(import_module(f"kibitz.{_MODULE_OF[name]}"), name)
-        raise AttributeError(f"module 'kibitz' has no attribute {name!r}")
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        dict.fromkeys(("arena", "envs", "ludo", "rummikub", "shed"), "")
+        | {
+            "catalog": "load_game replay",
+            "core.chance": "Rng",
+            "core.errors": "IllegalMoveError KibitzError StorageError TooLargeError",
+            "core.game": "Bot Game",
+            "core.match": "Match",
+            "core.record": "Record",
+        },
+    )

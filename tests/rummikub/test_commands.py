@@ -1,4 +1,8 @@
 import json
+import os
+import re
+import subprocess
+import sys
 
 import pytest
 
@@ -138,3 +142,17 @@ def test_resuming_refuses_what_the_saved_game_has_settled(kibitz):
         2,
         "kibitz: --resume takes the rules and seed from the saved game\n",
     )
+
+
+@pytest.mark.parametrize("command", ["solve", "hint"])
+def test_one_question_imports_neither_the_compiler_nor_the_bots(command):
+    position = "--rack", "k9 o9", "--table", "b1-4, j b5 b6 b7"
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "kibitz", "rummikub", command, *position],
+        env=os.environ | {"KIBITZ_COMPILE": "0"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "kibitz.rummikub.exact.simplex" in done.stderr
+    assert not re.search(r"numba|highspy|kibitz\.rummikub\.(bots|vision)", done.stderr)

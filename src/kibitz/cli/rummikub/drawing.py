@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
@@ -11,7 +12,6 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.cli.output import printable, table
-from kibitz.rummikub.explain.advice import Advice
 from kibitz.rummikub.explain.checking import HiddenJokers
 from kibitz.rummikub.explain.hints import GRADES, Hint, Wanted
 from kibitz.rummikub.explain.solving import Solution, caveat, headline
@@ -31,6 +31,9 @@ from kibitz.rummikub.rules.tiles import (
     name,
     write_tiles,
 )
+
+if TYPE_CHECKING:
+    from kibitz.rummikub.explain.advice import Advice
 
 # Dark inks on ivory read the same on a light terminal as on a dark one.
 _INKS = dict(
@@ -114,7 +117,7 @@ class Painter:
             parts += ["", labelled(("Table", after), ("Rack", self.rack(solution.rack)))]
         return Group(*parts)
 
-    def advice(self, advice: Advice) -> RenderableType:
+    def advice(self, advice: "Advice") -> RenderableType:
         titles = [self.text(move.title, "bold") for move in advice.moves]
         width = min(max(map(len, titles)), 30)
         parts: list[RenderableType] = []

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, NotRequired, TypeVar, cast, get_args
 
 from kibitz.core.errors import KibitzError, check_range, pick, quote
-from kibitz.rummikub.bots import human_search
-from kibitz.rummikub.exact import exhaustive
 from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.explain.steps import Step, StepJson, explain
@@ -180,9 +178,13 @@ def solve(
         rack, table, gave_up = play.rack, play.table, not play.proven
     else:
         if method == "human":
+            from kibitz.rummikub.bots import human_search  # with it come all the bots
+
             limit = limit or human_search.LIMIT
             search = human_search.human_search(free, aim, hidden_jokers, limit, time_limit)
         else:
+            from kibitz.rummikub.exact import exhaustive
+
             limit = limit or exhaustive.LIMIT
             search = exhaustive.exhaustive_search(free, aim, least_change, limit, time_limit)
         table = position.table if search.table is None else search.table
@@ -204,7 +206,8 @@ def _choice(kind: str, word: str, choices: tuple[Word, ...]) -> Word:
 
 def _with_old_names(position: Position, table: Table) -> Table:
     """A meld that keeps its tiles should not have its jokers renamed for nothing."""
-    spare = [meld for meld in position.table if meld not in table]
+    if not (spare := [meld for meld in position.table if meld not in table]):
+        return table
     melds = []
     for meld in table:
         same = [old for old in spare if old.key == meld.key and meld not in position.table]
