@@ -32,7 +32,7 @@ from kibitz.shed.rules.position import Deck, DeckLike, Position, deal_of
 
 USUAL_EXAMPLES, MOST_EXAMPLES = 5, 1000
 BYTES_PER_DEAL = 8  # with distances: the scores, and what ranking them needs
-DEALS_AT_A_TIME = 2**20
+DEALS_AT_A_TIME = 2**17
 
 
 class DealJson(HandsJson, ValueJson):
@@ -205,14 +205,15 @@ def census(
 
 def _count(table: Table, hands: range, most: int) -> tuple[int, int, int, Masks]:
     """How many deals are won, drawn and close, and at least the first `most` of the drawn."""
+    deals = table.deck.cards + 1
 
     def work(part: range) -> tuple[int, int, int, Masks]:
-        scores, deals = part_of_layer(table, 0, part.start, part.stop), table.deck.cards + 1
-        swapped = part_of_layer(table, 0, deals - part.stop, deals - part.start)[::-1]
-        wins, draws = scores > 0, scores == 0
-        close = (wins != (swapped < 0)) | (draws != (swapped == 0))
-        drawn = part.start + np.flatnonzero(draws)
-        return int(np.count_nonzero(wins)), len(drawn), int(np.count_nonzero(close)), drawn
+        scores, close = part_of_layer(table, 0, part.start, part.stop), 0
+        if (half := min(part.stop, deals // 2) - part.start) > 0:  # the rest are their swaps
+            swapped = part_of_layer(table, 0, deals - part.start - half, deals - part.start)
+            close = 2 * int(np.count_nonzero(np.sign(scores[:half]) + np.sign(swapped)[::-1] != 0))
+        drawn = part.start + np.flatnonzero(scores == 0)
+        return int(np.count_nonzero(scores > 0)), len(drawn), close, drawn
 
     win = draw = close = 0
     kept = [np.empty(0, np.int64)]
