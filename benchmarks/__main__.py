@@ -30,6 +30,10 @@ PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 # What people wait for comes first. The page's other tables, the largest solves, run only by name.
 TABLES = [
     "first_answer.commands",
+    "rummikub_solve.first_answer",
+    "rummikub_solve.beside_the_peer",
+    "rummikub_solve.by_house_rule",
+    "rummikub_solve.beside_highs",
     "ludo_risk.timings",
     "ludo_playouts.beside_openspiel",
     "ludo_playouts.bots",
