@@ -23,6 +23,15 @@ class _Layer(Kind):
     def plus(self, layer: Any, other: Any, amount: Any) -> Any:
         return self.call("fmuladd", other, self.spread(amount), layer)
 
+    def dense(self, total: Any, weights: Any, first: Any, layers: Any, source: Any) -> Any:
+        word, sums = self.ir.IntType(64), [total, self.scaled(total, self.type.element(0))]
+        amounts = self.emit.bitcast(self.row(layers, source), self.type.element.as_pointer())
+        for unit in range(UNITS):
+            amount = self.emit.load(self.emit.gep(amounts, [word(unit)]))
+            row = self.load(weights, self.emit.add(first, word(unit)))
+            sums[unit % 2] = self.plus(sums[unit % 2], row, amount)
+        return self.emit.fadd(*sums)
+
     def scaled(self, layer: Any, amount: Any) -> Any:
         return self.emit.fmul(layer, self.spread(amount))
 
@@ -61,10 +70,23 @@ def store(layers: Floats, index: int, layer: Layer) -> None:
 def plus(layer: Layer, other: Layer, amount: float) -> Layer:
     if amount == 1:
         return layer + other
-    exact = other.astype(np.float64)  # so that only the sum is rounded
-    exact *= np.float32(amount)
-    exact += layer
-    return exact.astype(np.float32)
+    product = other.astype(np.float64) * float(np.float32(amount))  # exact: only the sum is rounded
+    return (product + layer.astype(np.float64)).astype(np.float32)
+
+
+@vectorised
+def dense(total: Layer, weights: Floats, first: int, layers: Floats, source: int) -> Layer:
+    """`plus` each row of weights from the `first`, times a unit of one of the `layers`.
+
+    Odd units have a sum of their own, so that the additions need not wait for each other.
+    """
+    sums = np.array([total, 0 * total])
+    products = weights[first : first + UNITS] * layers[source, :, None].astype(np.float64)
+    for pair in products.reshape(-1, 2, UNITS):
+        pair += sums
+        sums[...] = pair
+    both: Layer = sums[0] + sums[1]
+    return both
 
 
 @vectorised

@@ -33,6 +33,7 @@ from kibitz.ludo.learned.layers import (
     UNITS,
     Floats,
     Layer,
+    dense,
     dot,
     load,
     plus,
@@ -106,11 +107,7 @@ def _sparse(total: Layer, network: Network, rows: int, subject: int) -> Layer:
 
 @kernel(inline=True, allocates=False)
 def _dense(total: Layer, network: Network, rows: int, source: int) -> Layer:
-    odd = scaled(total, 0.0)  # a second sum, so that the additions need not wait for each other
-    for unit in range(0, UNITS, 2):
-        total = plus(total, load(network.weights, rows + unit), network.layers[source, unit])
-        odd = plus(odd, load(network.weights, rows + unit + 1), network.layers[source, unit + 1])
-    return plus(total, odd, 1.0)
+    return dense(total, network.weights, rows, network.layers, source)
 
 
 @kernel(inner=True, allocates=False)
