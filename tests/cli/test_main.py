@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -36,6 +37,20 @@ def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
     code = f"import sys, kibitz.cli.main as m; m.run({arguments}); print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not unwanted & set(ran.stdout.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["shed", "solve", "7"],
+        ["ludo", "risk", "--figures", "3 17 y y / 0 30 57 y", "--depth", "2"],
+        ["ludo", "advise", "--figures", "5 20 y y / 1 3 y y", "--roll", "3", "--rules", "madn"],
+    ],
+)
+def test_a_small_question_is_answered_the_same_without_numba(kibitz, arguments):
+    code = "import sys, kibitz.cli.main as m; m.run(sys.argv[1:]); sys.exit('numba' in sys.modules)"
+    command, usual = [sys.executable, "-c", code, *arguments], os.environ | {"KIBITZ_COMPILE": "0"}
+    assert subprocess.check_output(command, env=usual, text=True) == kibitz(*arguments).out
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kibitz.ludo import questions
+from kibitz.ludo.questions import solving
 
 SMALL = "madn,figures_each=1"
 
@@ -62,7 +62,7 @@ def test_the_cost_alone_solves_nothing(kibitz):
     ],
 )
 def test_bad_input_is_refused_before_solving(kibitz, monkeypatch, options, message):
-    monkeypatch.setattr(questions, "solve", None)
+    monkeypatch.setattr(solving, "solve", None)
     ran = kibitz("ludo", "solve", "--rules", SMALL, *options)
     assert ran.status == 2
     assert message in ran.err

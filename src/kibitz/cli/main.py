@@ -1,6 +1,7 @@
 """The command tree, and how every command ends."""
 
 import codecs
+import gc
 import io
 import os
 import sys
@@ -80,7 +81,7 @@ def run(arguments: list[str]) -> int:
     try:
         _refuse_repeats(arguments)
         with progress.listening(Terminal()):
-            status = app(arguments, prog_name="kibitz", standalone_mode=False)
+            status = _branch(arguments)(arguments, prog_name="kibitz", standalone_mode=False)
         sys.stdout.flush()
     except KibitzError as error:
         complain(str(error))
@@ -115,7 +116,22 @@ def main() -> None:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace" if mode == "r" else "kibitz")
-    sys.exit(run(sys.argv[1:]))
+    # A fifth of a short command's time went on NumPy's idle threads, which spin, and on looking for
+    # garbage among what had just been imported, and again on the way out.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
+
+
+def _branch(arguments: list[str]) -> typer.Typer:
+    """As much of the tree as the arguments can reach, since typer reads all that it is given."""
+    for branch in app.registered_groups:
+        if arguments[:1] == [branch.name]:
+            (root := group()).registered_groups.append(branch)
+            return root
+    return app
 
 
 def _refuse_repeats(arguments: list[str]) -> None:

@@ -18,7 +18,9 @@ from kibitz.ludo.explain.advice import AdviceJson
 from kibitz.ludo.explain.evaluator import Evaluator, Source
 from kibitz.ludo.explain.reasons import finishing
 from kibitz.ludo.explain.review import ReviewJson, review
-from kibitz.ludo.questions import AdviseQuestion, Figures, RiskQuestion, TargetRiskJson
+from kibitz.ludo.questions import Figures
+from kibitz.ludo.questions.advice import AdviseQuestion
+from kibitz.ludo.questions.risk import RiskQuestion, TargetRiskJson
 from kibitz.ludo.rules.engine import YARD
 from kibitz.ludo.rules.geometry import COLOURS, Cell, geometry
 from kibitz.ludo.rules.notation import Move, read_move

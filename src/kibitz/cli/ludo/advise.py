@@ -46,7 +46,7 @@ def advise(
     batch: options.Batch = None,
 ) -> None:
     """Rank the moves of a roll, with the winning chance and the reason of each."""
-    from kibitz.ludo.questions import AdviseQuestion
+    from kibitz.ludo.questions.advice import AdviseQuestion
 
     asked = {"figures": figures, "roll": roll, "mover": mover, "rules": rules, "bot": bot}
     asked |= {"streak": streak, "seed": seed}

@@ -11,7 +11,7 @@ from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
     from kibitz.ludo.exact.risk import Risks, Threat
-    from kibitz.ludo.questions import TargetRisk
+    from kibitz.ludo.questions.risk import TargetRisk
 
 app = options.group()
 
@@ -45,7 +45,7 @@ def risk(
     batch: options.Batch = None,
 ) -> None:
     """The exact chance that each figure is captured, and the rolls that would do it."""
-    from kibitz.ludo.questions import RiskQuestion
+    from kibitz.ludo.questions.risk import RiskQuestion
 
     asked = {"figures": figures, "mover": mover, "target": target, "depth": depth, "rules": rules}
     answer(RiskQuestion, asked, _draw, as_json=as_json, batch=batch)
@@ -55,7 +55,7 @@ def _draw(found: "Risks | TargetRisk") -> None:
     from rich.text import Text
 
     from kibitz.cli.ludo.board import colour_name, draw_position, figure_name
-    from kibitz.ludo.questions import TargetRisk
+    from kibitz.ludo.questions.risk import TargetRisk
 
     risks = found.risks if isinstance(found, TargetRisk) else found
     position = risks.position

@@ -11,7 +11,7 @@ from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
     from kibitz.ludo.exact.solver import Cost
-    from kibitz.ludo.questions import Solution
+    from kibitz.ludo.questions.solving import Solution
     from kibitz.ludo.research.simulation import Simulation
 
 app = options.group()
@@ -55,7 +55,7 @@ def solve(
     Set figures_each in the rules: 1 or 2 take seconds, and 3 take minutes and gigabytes. The
     table is stored, so later questions are answered at once.
     """
-    from kibitz.ludo.questions import SolveQuestion
+    from kibitz.ludo.questions.solving import SolveQuestion
 
     asked = {"rules": rules, "figures": figures, "mover": mover, "roll": roll, "streak": streak}
     asked |= {"simulate": simulate, "against": against, "seed": seed, "cost": cost}

@@ -16,6 +16,7 @@ from kibitz.core.text import whole_number
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
+LITTLE_MEMORY = 2**20  # bytes; finding out what is free takes more
 OUR_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By controller, for cgroups v2 and v1: the limit, what is in use, and the prefix of the statistics.
 MEMORY_FILES = {
@@ -79,7 +80,7 @@ def _room(group: Path, limit_file: str, usage_file: str, prefix: str) -> int:
 
 
 def require_memory(needed: float, work: str) -> None:
-    if needed > (free := free_memory()):
+    if needed > LITTLE_MEMORY and needed > (free := free_memory()):
         raise TooLargeError(
             f"{work} needs about {size_text(needed)} of memory, and {size_text(free)} is free"
         )
