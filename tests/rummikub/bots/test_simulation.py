@@ -104,6 +104,21 @@ def test_playouts_win_as_often_as_real_games():
     assert np.mean(compiled) == pytest.approx(np.mean(real), abs=0.17)  # two standard errors
 
 
+@pytest.mark.parametrize(("rack", "after"), [("j k1 b9", "k1 b9"), ("k1 b9", "j k1 b9")])
+def test_a_joker_that_is_laid_or_taken_back_counts_once(rack, after):
+    """Each pair on the other rack needs one of the table's jokers."""
+    takes, view = "j" in after, duel(rack, "r3 r4 r5 j, o1-9, b1-8", other=97)
+    view = replace(view, rack_sizes=(len(view.position.rack), 4), pool_size=0, passes=0)
+
+    def goes_out(other):
+        racks = [view.position.rack, Position(other).rack]
+        simulator = Simulator(view, [Strategy("greedy")] * 2, racks)
+        return simulator.play_out([Position(after).rack], 0, range(1)).turns.item() == 2
+
+    assert goes_out("k11 k12 k13" if takes else "k12 k13 r12 r13")
+    assert not goes_out("k12 k13" if takes else "k12 k13 r12 r13 k5 k6")
+
+
 def test_the_last_round_ends_the_playouts():
     def turns(rules):
         view = duel("k1 k5 b9 r7", "r3-6", other=97, rules=rules)

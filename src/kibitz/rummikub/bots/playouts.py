@@ -63,9 +63,7 @@ def play_outs(
         for move in range(len(afters)):
             _set_up(start, board, start.dealt)
             rack, after = load(start.racks[mover]), load(afters[move])
-            store(
-                board.table, plus(minus(load(start.table), minus(after, rack)), minus(rack, after))
-            )
+            store(board.table, minus(plus(load(start.table), rack), after))
             store(board.racks[mover], after)
             end = ends[move, number]
             end[board.players] = play_out(board, mover, after != rack)
