@@ -33,6 +33,18 @@ def test_two_terminals_never_erase_each_other(kibitz, tmp_path, monkeypatch, typ
     assert ran.out.endswith(f"--resume {copy}\n")
 
 
+def test_a_save_made_while_the_game_loads_is_kept(kibitz, tmp_path, monkeypatch):
+    path, replay, lines = tmp_path / "game.json", game_loop.replay, iter(["2", "quit"])
+    ours = Record(game="shed", rules="7", players=("you", "you"), seed=0, moves=("1",))
+    theirs = ours.model_copy(update={"moves": ("1", "X")})
+    ours.save(path)
+    monkeypatch.setattr(game_loop, "replay", lambda record: theirs.save(path) or replay(record))
+    monkeypatch.setattr(game_loop, "ask", lambda prompt: next(lines))
+    kibitz("play", "shed", "--resume", path)
+    assert Record.load(path) == theirs
+    assert Record.load(tmp_path / "game-1.json").moves == ("1", "2")
+
+
 def test_an_ended_game_is_not_played_on(kibitz, tmp_path):
     Record(game="shed", rules="3", players=("you", "you"), seed=0, ended=True).save(tmp_path / "g")
     assert "was ended" in kibitz("play", "shed", "--resume", tmp_path / "g").err

@@ -138,8 +138,9 @@ def test_in_a_match_people_keep_their_names_and_experts_play_for_the_score(clien
     first = ask(client, "rounds", players=["you", "you", "club"], rounds=2)["id"]
     client.post(f"/matches/{first}/end")
     second = ask(client, f"rounds/{first}/next")["id"]
-    seats = client.get(f"/matches/{second}").json()["players"]
-    assert seats == ["person:Player 2", "club:aim=score", "person:Player 1"]
+    shown = client.get(f"/matches/{second}").json()
+    assert shown["players"] == ["person:Player 2", "club:aim=score", "person:Player 1"]
+    assert shown["names"] == ["Player 2", "club", "Player 1"]
     pad = client.get(f"/rummikub/rounds/{second}").json()["pad"]
     assert pad["players"] == ["Player 1", "Player 2", "club"]
 

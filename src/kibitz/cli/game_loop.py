@@ -16,7 +16,7 @@ from rich.text import Text
 
 from kibitz.catalog import replay
 from kibitz.cli.output import printable, show, table
-from kibitz.cli.saving import Autosave, new_file
+from kibitz.cli.saving import Autosave
 from kibitz.core.chance import fresh_seed
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.game import AnyGame, Bot, Move, State, View, winners
@@ -73,14 +73,10 @@ class Screen(ABC, Generic[State, Move, View]):
         return False
 
 
-def open_match(
-    game: AnyGame, players: list[str], seed: int | None, setup: str = ""
-) -> tuple[AnyMatch, Path]:
-    """A new match, and a file of its own under `KIBITZ_HOME`."""
+def open_match(game: AnyGame, players: list[str], seed: int | None, setup: str = "") -> AnyMatch:
     if "human" in map(str.lower, players):
         _explain_human(game, players)
-    match = Match(game, fresh_seed() if seed is None else seed, players, setup)
-    return match, new_file(game.name)
+    return Match(game, fresh_seed() if seed is None else seed, players, setup)
 
 
 def _explain_human(game: AnyGame, players: list[str]) -> None:
@@ -118,8 +114,8 @@ def ask(prompt: str) -> str | None:
 
 
 class GameLoop(Generic[State, Move, View]):
-    def __init__(self, screen: Screen[State, Move, View], path: Path) -> None:
-        self.file = Autosave(path)
+    def __init__(self, screen: Screen[State, Move, View], file: Autosave) -> None:
+        self.file = file
         self.take_up(screen)
 
     def take_up(self, screen: Screen[State, Move, View]) -> None:

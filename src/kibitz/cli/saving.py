@@ -22,20 +22,20 @@ class Autosave:
     def __init__(self, path: Path) -> None:
         self._file = WatchedFile(path)
         self._saved: Mapping[str, Any] | None = None
-        self._warned = False
+        self._failing = False
 
     def save(self, stored: Mapping[str, Any]) -> None:
         try:
             self._file.save(stored)
-            self._saved, self._warned = stored, False
+            self._saved, self._failing = stored, False
         except ConflictError as error:
             self._file = WatchedFile(_free_name(self._file.path))
             complain(f"{error}, so this game goes on in {self._file.path}")
             self.save(stored)
         except StorageError as error:
-            if not self._warned:
+            if not self._failing:
                 complain(f"{error}; the game goes on unsaved")
-            self._saved, self._warned = None, True
+            self._saved, self._failing = None, True
 
     def tell(self, purpose: str, command: str) -> None:
         """Say which command takes up the file, if it was saved."""
@@ -45,8 +45,13 @@ class Autosave:
             print(f"Saved. To {purpose}: kibitz {command} {shell_word(self._file.path)}")
 
 
-def new_file(prefix: str) -> Path:
-    return _free_name(home() / "games" / f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}.json")
+def autosave(path: Path | None, prefix: str) -> Autosave:
+    """To a path, or else to a new file under `KIBITZ_HOME`.
+
+    Call it before loading a game, so that what another program saves meanwhile is noticed.
+    """
+    name = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}.json"
+    return Autosave(path or _free_name(home() / "games" / name))
 
 
 def _free_name(path: Path) -> Path:

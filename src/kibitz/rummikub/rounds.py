@@ -9,12 +9,24 @@ from kibitz.core.files.formats import Format
 from kibitz.core.match import Match
 from kibitz.core.schema import Integer, Schema
 from kibitz.core.seats import seat_names
+from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, ScorePad, seating
 from kibitz.rummikub.rules.state import Move, State, View
 
 FORMAT = Format("kibitz-rummikub-match", 1, "a saved match")
-FOR_POINTS = ":aim=score"  # a bot's option for a match, where it is too usual to be in its name
+_FOR_POINTS = ":aim=score"
+
+
+def for_points(seats: Sequence[str]) -> list[str]:
+    """The seats of a match, in which the bots that can play for the score do."""
+    experts = [level.bot for level in LADDER if level.against == "expert"]
+    return [seat + _FOR_POINTS if seat.lower() in experts else seat for seat in seats]
+
+
+def player_names(seats: Sequence[str]) -> list[str]:
+    """Playing for the score is too usual to be part of a bot's name."""
+    return seat_names([seat.removesuffix(_FOR_POINTS) for seat in seats])
 
 
 class _Saved(Schema):
@@ -31,7 +43,7 @@ class Rounds:
     def __init__(self, game: Rummikub, players: Sequence[str], seed: int, length: int) -> None:
         check_range("rounds", length, 1, MOST_ROUNDS)
         self.game, self.players, self.seed, self.length = game, tuple(players), seed, length
-        self._names = tuple(seat_names([player.removesuffix(FOR_POINTS) for player in players]))
+        self._names = tuple(player_names(players))
         self.games: list[Match[State, Move, View]] = [Match(game, seed, players)]
 
     @property

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import check_range
 from kibitz.core.game import winners
 from kibitz.core.match import AnyMatch
-from kibitz.core.seats import seat_names
 from kibitz.web import games
 from kibitz.web.store import Session, revision
 
@@ -55,14 +54,15 @@ class MatchJson(SummaryJson):
 
 def summarise(session: Session) -> SummaryJson:
     match = session.match
+    presenter = games.presenter(match.game.name)
     scores = match.game.scores(match.state) if match.mover is None else None
     return {
         "id": session.id,
         "game": match.game.name,
         "rules": match.game.spec,
-        "rules_in_words": games.presenter(match.game.name).rules_in_words(match.game),
+        "rules_in_words": presenter.rules_in_words(match.game),
         "players": match.players,
-        "names": seat_names(match.players),
+        "names": presenter.names(match.players),
         "ended": session.ended,
         "scores": scores,
         "winners": winners(scores) if scores else None,

@@ -1,11 +1,12 @@
 """What each game tells the page about a match."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic
 
 from kibitz.core.game import AnyBot, Game, Move, State, View
 from kibitz.core.match import Match
+from kibitz.core.seats import seat_names
 
 
 class Presenter(ABC, Generic[State, Move, View]):
@@ -22,6 +23,9 @@ class Presenter(ABC, Generic[State, Move, View]):
     @abstractmethod
     def rules_in_words(self, game: Game[State, Move, View]) -> list[str]:
         """For people: the preset's name, and a phrase for each house rule that differs from it."""
+
+    def names(self, seats: Sequence[str]) -> list[str]:
+        return seat_names(seats)
 
     def review(self, match: Match[State, Move, View]) -> Mapping[str, Any]:
         """What `kibitz review --json` says of the game."""

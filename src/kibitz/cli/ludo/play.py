@@ -36,14 +36,15 @@ def play(
     """Ludo, for 2 to 4 people or bots: random, simple, heuristic, best or perfect."""
     from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.ludo.screen import LudoScreen
-    from kibitz.cli.saving import refuse_with_resume
+    from kibitz.cli.saving import autosave, refuse_with_resume
     from kibitz.core.seats import is_person, split_seats
     from kibitz.ludo import Ludo, Position, Rules, Setup
 
+    file = autosave(save or resume, Ludo.name)
     if resume:
         placed = bool(figures or mover)
         refuse_with_resume(rules=rules, players=players, dice=real_dice, position=placed, seed=seed)
-        match, path = resume_match(Ludo.name, resume), resume
+        match = resume_match(Ludo.name, resume)
     else:
         seats = split_seats(players) if players is not None else []
         spec = _with_preset(rules or "")
@@ -53,9 +54,9 @@ def play(
         throwers = tuple(n for n, seat in enumerate(seats) if real_dice and is_person(seat))
         if real_dice and not throwers:
             raise KibitzError("--real-dice needs a person in some seat; bots roll their own")
-        match, path = open_match(Ludo(start.rules), seats, seed, str(Setup(start, mover, throwers)))
+        match = open_match(Ludo(start.rules), seats, seed, str(Setup(start, mover, throwers)))
     screen = LudoScreen(match)
-    loop = GameLoop(screen, save or path)
+    loop = GameLoop(screen, file)
     show(screen.title())
     loop.run()
 

@@ -38,13 +38,14 @@ def assist(
     """Follow a real game, typing only what changes."""
     from kibitz.cli.rummikub.dialogue import Dialogue
     from kibitz.cli.rummikub.helping import check_settings
-    from kibitz.cli.saving import new_file, refuse_with_resume
+    from kibitz.cli.saving import autosave, refuse_with_resume
     from kibitz.core.errors import pick
     from kibitz.rummikub.explain.assist import Assistant
     from kibitz.rummikub.explain.solving import GOALS
     from kibitz.rummikub.rules.notation import read_notation
     from kibitz.rummikub.rules.presets import PRESETS
 
+    file = autosave(save or resume, "assist")
     if resume:
         refuse_with_resume(rules=rules, players=players)
         assistant = Assistant.load(resume)
@@ -52,8 +53,7 @@ def assist(
         names = [name.strip() for name in (players or "").split(",") if name.strip()]
         others = (f"P{seat + 1}" for seat in range(1, PRESETS.parse(rules).players))
         assistant = Assistant(names or ["Me", *others], rules)
-    path = save or resume or new_file("assist")
     settings = given(against=against, aim=aim, hold=hold, effort=effort)
     check_settings(**settings)
     goal = pick("goal", goal or "tiles", GOALS)
-    Dialogue(assistant, path, read_notation(notation, colours), goal=goal, **settings).run()
+    Dialogue(assistant, file, read_notation(notation, colours), goal=goal, **settings).run()

@@ -1,7 +1,6 @@
 """The conversation of `kibitz rummikub assist`."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from rich.text import Text
@@ -61,10 +60,10 @@ ANSWERS = {"yes": True, "y": True, "no": False, "n": False}
 
 class Dialogue:
     def __init__(
-        self, assistant: Assistant, path: Path, notation: Notation, **settings: Any
+        self, assistant: Assistant, file: Autosave, notation: Notation, **settings: Any
     ) -> None:
         """`settings` are those of `TurnHelp`."""
-        self.assistant, self.file, self.settings = assistant, Autosave(path), settings
+        self.assistant, self.file, self.settings = assistant, file, settings
         self.paint, self.notation = Painter(notation), notation
         self.help = TurnHelp(assistant.view, self.paint, **settings)
         self.unclear: dict[str, int] | None = None  # a score that waits for a yes or a no

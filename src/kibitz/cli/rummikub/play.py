@@ -44,43 +44,43 @@ def play(
     from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.rummikub.rounds import RoundsLoop
     from kibitz.cli.rummikub.screen import RummikubScreen
-    from kibitz.cli.saving import refuse_with_resume
+    from kibitz.cli.saving import autosave, refuse_with_resume
     from kibitz.core.files.formats import load_json
     from kibitz.core.seats import split_seats
     from kibitz.rummikub.game import Rummikub
-    from kibitz.rummikub.rounds import FORMAT, Rounds
+    from kibitz.rummikub.rounds import FORMAT, Rounds, for_points
     from kibitz.rummikub.rules.notation import read_notation
     from kibitz.rummikub.rules.scorepad import MOST_ROUNDS
 
     written = read_notation(notation, colours)
     if rounds is not None:
         check_range("rounds", rounds, 1, MOST_ROUNDS)
+    file = autosave(save or resume, Rummikub.name)
     if resume:
         refuse_with_resume(rules=rules, players=players, level=level, seed=seed, rounds=rounds)
         if (stored := load_json(resume)).get("format") == FORMAT.name:
-            RoundsLoop(Rounds.from_json(stored), written, save or resume).run()
+            RoundsLoop(Rounds.from_json(stored), written, file).run()
             return
-        match, path = resume_match(Rummikub.name, resume), resume
+        match = resume_match(Rummikub.name, resume)
     else:
         if players and level:
             raise KibitzError("give either --players or --level, which seats the opponents itself")
         seats = split_seats(players) if players else ["you"]
         if not players:
-            seats += (Rummikub(rules).players - 1) * [_opponent(level, for_points=bool(rounds))]
+            seats += (Rummikub(rules).players - 1) * [_opponent(level)]
         game = Rummikub(rules, len(seats))
-        match, path = open_match(game, seats, seed)
+        match = open_match(game, seats, seed)
         if rounds is not None:
-            RoundsLoop(Rounds(game, seats, match.seed, rounds), written, save or path).run()
+            RoundsLoop(Rounds(game, for_points(seats), match.seed, rounds), written, file).run()
             return
-    GameLoop(RummikubScreen(match, written), save or path).run()
+    GameLoop(RummikubScreen(match, written), file).run()
 
 
-def _opponent(level: str | None, for_points: bool) -> str:
+def _opponent(level: str | None) -> str:
     """The bot at a level of the ladder, by its number or its name."""
     from rich.text import Text
 
     from kibitz.rummikub.bots import LADDER
-    from kibitz.rummikub.rounds import FOR_POINTS
 
     numbered = {str(number): rung for number, rung in enumerate(LADDER, 1)}
     if level is None:
@@ -90,4 +90,4 @@ def _opponent(level: str | None, for_points: bool) -> str:
     known = numbered | {name.lower(): rung for rung in LADDER for name in (rung.bot, rung.title)}
     rung = known[pick("level", level, known)]
     show(Text(f"Level {LADDER.index(rung) + 1} of {len(LADDER)}, {rung.title}. {rung.blurb}."))
-    return rung.bot + FOR_POINTS if for_points and rung.against == "expert" else rung.bot
+    return rung.bot

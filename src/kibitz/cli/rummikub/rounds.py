@@ -1,7 +1,6 @@
 """Several rounds in the terminal: a match with its score pad, and the review of one round."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from rich.text import Text
@@ -11,6 +10,7 @@ from kibitz.cli.output import print_json, printable, show
 from kibitz.cli.rummikub.drawing import score_pad
 from kibitz.cli.rummikub.review import draw_review
 from kibitz.cli.rummikub.screen import RummikubScreen
+from kibitz.cli.saving import Autosave
 from kibitz.core.errors import check_range
 from kibitz.core.seats import is_person
 from kibitz.rummikub.explain.assist import Assistant
@@ -22,9 +22,9 @@ from kibitz.rummikub.rules.state import Move, State, View
 
 
 class RoundsLoop(GameLoop[State, Move, View]):
-    def __init__(self, rounds: Rounds, notation: Notation, path: Path) -> None:
+    def __init__(self, rounds: Rounds, notation: Notation, file: Autosave) -> None:
         self.rounds, self.notation = rounds, notation
-        super().__init__(self._screen(), path)
+        super().__init__(self._screen(), file)
 
     def play(self) -> None:
         rounds = self.rounds

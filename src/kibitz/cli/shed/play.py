@@ -44,7 +44,7 @@ def play(
     from rich.text import Text
 
     from kibitz.cli.game_loop import GameLoop, open_match, resume_match
-    from kibitz.cli.saving import refuse_with_resume
+    from kibitz.cli.saving import autosave, refuse_with_resume
     from kibitz.cli.shed.reports import title
     from kibitz.cli.shed.screen import ShedScreen
     from kibitz.core.seats import split_seats
@@ -56,18 +56,19 @@ def play(
     starts = {"--deal": deal, "--split": split, "a position": placed}
     if len(given := [name for name in starts if starts[name]]) > 1:
         raise KibitzError(f"give {given[0]} or {given[1]}, not both")
+    file = autosave(save or resume, Shed.name)
     if resume:
         refuse_with_resume(
             deck=deck, players=players, deal=deal, split=split, position=placed, seed=seed
         )
-        match, path = resume_match(Shed.name, resume), resume
+        match = resume_match(Shed.name, resume)
     else:
         seats = split_seats(players or "you,best")
         game = Shed(None if deck is None else decks.read_deck(deck), len(seats))
         first = game.deck.position(hand or "", opponent or "", pile or "").after(moves or "")
         setup = DEAL if deal else SPLIT if split else str(first) if placed else ""
-        match, path = open_match(game, seats, seed, setup)
-    loop = GameLoop(ShedScreen(match), save or path)
+        match = open_match(game, seats, seed, setup)
+    loop = GameLoop(ShedScreen(match), file)
     cards = match.state.position.deck
     goal = (
         "Shed your last card once the talon is empty."

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.core.errors import KibitzError, StorageError, quote
-from kibitz.core.files.storage import replacing, reporting, write_text
+from kibitz.core.files.storage import replacing, write_text
 from kibitz.core.files.strict_json import parse_object
 from kibitz.core.text import decode, read_bytes, whole_number
 
@@ -111,5 +111,4 @@ class WatchedFile:
             raise ConflictError(f"another program has saved in {self.path}")
 
     def _content(self) -> bytes | None:
-        with reporting("read", self.path):
-            return self.path.read_bytes() if os.path.isfile(self.path) else None  # noqa: PTH113
+        return read_bytes(self.path) if os.path.isfile(self.path) else None  # noqa: PTH113

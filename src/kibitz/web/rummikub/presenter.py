@@ -10,6 +10,7 @@ from kibitz.core.match import Match
 from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.review import ReviewJson
 from kibitz.rummikub.explain.transfers import find_transfers
+from kibitz.rummikub.rounds import player_names
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.position import PositionJson
 from kibitz.rummikub.rules.presets import PRESETS, rules_in_words
@@ -79,6 +80,9 @@ class RummikubPresenter(Presenter[State, Move, View]):
         if taken := without(new, old):
             text += f", took {len(taken)}"
         return text if new else f"{text} and went out"
+
+    def names(self, seats: Sequence[str]) -> list[str]:
+        return player_names(seats)
 
     def review(self, match: Match[State, Move, View]) -> ReviewJson:
         return cast(ReviewJson, super().review(match))

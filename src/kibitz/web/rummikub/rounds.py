@@ -14,8 +14,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import Format, load_json, save_json
 from kibitz.core.schema import Integer, Schema
 from kibitz.core.seats import PERSON, is_person, seat_names
-from kibitz.rummikub.bots import LADDER
-from kibitz.rummikub.rounds import FOR_POINTS
+from kibitz.rummikub.rounds import for_points, player_names
 from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, ScorePad, ScorePadJson
 from kibitz.web.jobs import Run
 from kibitz.web.new_match import NewMatch
@@ -67,7 +66,7 @@ class MatchSoFar(Schema):
         """A round that was ended early is scored as if all had passed."""
         match = session.match
         # Like bots are numbered by their seats, which change from round to round.
-        names = seat_names([player.removesuffix(FOR_POINTS) for player in match.players])
+        names = player_names(match.players)
         seating = ScorePad(self.players, self.scores).seating
         players = tuple(names[seating.index(player)] for player in range(len(names)))
         pad = ScorePad(players, self.scores)
@@ -114,14 +113,13 @@ async def start_next_round(match: str, store: Matches, run: Run) -> Reply[DealtJ
 
 
 def _for_a_match(seats: list[str]) -> list[str]:
-    """People keep their names as the seats change, and bots that can play for the score do."""
-    experts = [level.bot for level in LADDER if level.against == "expert"]
+    """People keep their names as the seats change."""
     several = sum(map(is_person, seats)) > 1
     named = [
         PERSON + name if several and is_person(seat) else seat
         for seat, name in zip(seats, seat_names(seats), strict=True)
     ]
-    return [seat + FOR_POINTS if seat in experts else seat for seat in named]
+    return for_points(named)
 
 
 def _next_round(session: Session, store: Store) -> Session:
