@@ -78,6 +78,12 @@ def test_the_sweep_agrees_with_the_general_solver(cards, missing, outcome_only, 
     assert np.array_equal(fast.to_numpy(), plain.to_numpy())
 
 
+def test_the_larger_decks_16_bit_scores_agree_with_bytes(monkeypatch):
+    in_bytes = solved(sweep.Sweep, 10).to_numpy()
+    monkeypatch.setattr(layers, "MOST_CARDS_IN_BYTES", 0)
+    assert np.array_equal(solved(sweep.Sweep, 10).to_numpy(), in_bytes)
+
+
 @settings(max_examples=40)
 @given(orders(most=11).filter(lambda deck: deck.rule == "strict"))
 def test_searching_deals_agrees_with_the_general_solver(deck):

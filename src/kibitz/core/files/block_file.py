@@ -7,6 +7,7 @@ CRC-32. The table's manifest keeps the `Label`, whose checksum covers that index
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,8 +17,10 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import StorageError
 from kibitz.core.files.storage import replacing, reporting
+from kibitz.core.runtime.machine import in_threads
 
 BLOCK = 2**16  # bytes before compression: small enough to unpack in a tenth of a millisecond
+BLOCKS_PER_TASK, TASKS_AT_ONCE = 8, 16
 INDEX = np.dtype([("end", "<u8"), ("crc", "<u4")])
 
 
@@ -32,7 +35,6 @@ class Label(NamedTuple):
 
 def write_part(path: Path, chunks: Iterable[NDArray[Any]], compress: bool) -> Label:
     """Write arrays of one type end to end, as one part."""
-    packer = zstandard.ZstdCompressor(level=1)
     dtype, length, end, index = np.dtype(np.uint8), 0, 0, []
 
     def blocks() -> Iterator[bytes]:
@@ -51,13 +53,23 @@ def write_part(path: Path, chunks: Iterable[NDArray[Any]], compress: bool) -> La
             yield rest
 
     with replacing(path) as file:
-        for block in blocks():
-            stored = packer.compress(block) if compress else block
+        for stored in _compressed(blocks()) if compress else blocks():
             end += file.write(stored)
             index.append((end, zlib.crc32(stored)))
         tail = np.array(index, INDEX).tobytes()
         file.write(tail)
     return Label(path.name, dtype.str, length, end + len(tail), compress, zlib.crc32(tail))
+
+
+def _compressed(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    def compress(batch: list[bytes]) -> list[bytes]:
+        return list(map(zstandard.ZstdCompressor(level=1).compress, batch))
+
+    batches = iter(lambda: list(islice(blocks, BLOCKS_PER_TASK)), [])
+    while some := list(islice(batches, TASKS_AT_ONCE)):
+        yield from chain.from_iterable(
+            in_threads(compress, some) if some[1:] else map(compress, some)
+        )
 
 
 class Part:

@@ -9,6 +9,7 @@ parcels    slices, compressed for another task or for a checkpoint
 pages      the memory that slices wait in
 layers     the passes over one layer
 kernels    one pass, compiled
+slices     the last pass, which leaves the scores that later layers need
 vectors    the operations on 256 positions, in NumPy
 simd       the same operations, as vector instructions
 """

@@ -15,12 +15,10 @@ from numpy.typing import NDArray
 
 from kibitz.core.runtime.cluster import this_task
 from kibitz.shed.exact.solver import Masks, Scope
-from kibitz.shed.exact.sweep.kernels import PAGE_BITS
 from kibitz.shed.exact.sweep.layers import NO_PAGES, Layers, Threads
 from kibitz.shed.exact.sweep.pages import Pool, needs
 from kibitz.shed.exact.sweep.parcels import Parcel, Piece, compressed, cuts, parcel_of, pieces_in
 from kibitz.shed.exact.sweep.plan import Block
-from kibitz.shed.exact.sweep.vectors import vector_bytes
 
 _layers_of = lru_cache(maxsize=1)(Layers)
 _one_at_a_time = threading.Lock()
@@ -44,7 +42,7 @@ def solve_block(scope: Scope, block: Block, room: float, *parcels: Parcel) -> li
 class _BlockSolver:
     def __init__(self, layers: Layers, block: Block, room: float) -> None:
         self.layers, self.block = layers, block
-        self.room = room / (vector_bytes(layers.scope.outcome_only) << PAGE_BITS)  # pages
+        self.room = room / layers.page_bytes  # pages
         self._sizes = layers.slice_sizes(block.start, block.stop)
         self._leaving = outer_bits(block, len(layers.cards))
         # The first layer has the largest slices, so what suits it suits all.
@@ -56,7 +54,7 @@ class _BlockSolver:
 
     def solve(self, parcels: tuple[Parcel, ...], threads: Threads) -> list[NDArray[Any]]:
         layers, block = self.layers, self.block
-        self._pool = Pool(self.pages, layers.scope.outcome_only)
+        self._pool = Pool(self.pages, layers.kind)
         self._buffer = layers.new_buffer(layers.high - block.start.bit_count())
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
         self._arrived, self._sent = (
@@ -81,7 +79,8 @@ class _BlockSolver:
             if number >> bit & 1
         }
         threads.map(
-            lambda piece: piece.unpack(pool, read[piece.bit]), self._arrived.pop(number, [])
+            lambda piece: pool.fill(read[piece.bit][piece.page :], piece.pages(layers)),
+            self._arrived.pop(number, []),
         )
 
         staying = [bit for bit in range(self.block.inner) if bit not in read]
@@ -107,7 +106,7 @@ class _BlockSolver:
             content = self._pool.pages[pages[cut.start : cut.stop]]
             return Piece(reader, bit, cut.start, compressed(content))
 
-        self._sent[bit] += threads.map(pack, cuts(len(pages), self.layers.scope.outcome_only))
+        self._sent[bit] += threads.map(pack, cuts(len(pages), self.layers))
         self._pool.give_back(pages)
 
 

@@ -25,8 +25,6 @@ AHEAD_PER_THREAD = 12  # blocks; more keep idle threads busy, and leave more par
 
 
 class ClusterSweep(Sweep):
-    checkpoint_layout = 2
-
     def __init__(self, plan: Plan, cluster: Cluster) -> None:
         super().__init__(plan.scope)
         self._plan, self._cluster = plan, cluster

@@ -5,7 +5,7 @@ is a talon of those. Cards outside it are **free**, and are numbered from the to
 is the highest free card. The **leader** is to move when no such card is on the pile yet.
 
 A trick's moves form a tree, and no two hands' trees meet. So searching each hand's tree visits
-every position of the layer once. A card from the talon leads out of the layer: the scores of
+no position of the layer twice. A card from the talon leads out of the layer: the scores of
 playing it are a **slice**, left behind by the layer where that card is free.
 """
 
@@ -20,7 +20,6 @@ from kibitz.shed.exact.sweep.simd import LANES, LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
     Vector,
     Vectors,
-    at_least,
     best,
     is_final,
     later,
@@ -29,6 +28,8 @@ from kibitz.shed.exact.sweep.vectors import (
     on_pile,
     pile_taken,
     prefetch,
+    refutes,
+    same,
     store,
     swapped,
     unpack,
@@ -40,8 +41,10 @@ Numbers = NDArray[np.int64]
 
 PAGE_BITS = 6  # slices are kept in pages of 64 vectors
 PREFETCH_DISTANCE = 3  # vectors; the next hands' tricks use the vectors just after this one's
-# The rows of `Layer.masks`. The first four mark the lanes where each low card can be played.
-HAS_PILE, GAME_OVER, UNKNOWN = range(LOW_CARDS, LOW_CARDS + 3)
+# The rows of `Layer.masks`. The first four mark the lanes where the mover can play each low card,
+# and the next four those where the opponent can.
+THEIRS = LOW_CARDS
+HAS_PILE, GAME_OVER, UNKNOWN = range(2 * LOW_CARDS, 2 * LOW_CARDS + 3)
 # Under normal play the endgame layer has `endings`: bounds that settle the lanes where a player has
 # no low card and the talon has none. Each has a row for the leader to move, and one for the other.
 # Other layers pass None, and so are compiled without them.
@@ -55,6 +58,7 @@ class Layer(NamedTuple):
     searched: Vectors  # by the leader's hand: the best move that is not a low card
     pick_ups: Vectors  # by the hand after picking up, twice: for the leader, and for the other
     masks: Vectors  # the highest score in the selected lanes, and the lowest elsewhere
+    stack: Vectors  # for a thread that has the layer to itself
     slices: Vectors
     pages: Numbers  # where in `slices` the pages of this layer's slices are
     free_above: Numbers  # for each card of the talon, from the top
@@ -74,8 +78,17 @@ def clear(layer: Layer) -> None:
 
 
 @kernel(allocates=False)
-def improve(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
-    """Rescore a range of hands, each with its opposite. True if anything changed."""
+def improve(
+    layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int, passes: int
+) -> bool:
+    """Rescore a range of hands, each with its opposite. True if every pass changed something."""
+    while passes and _pass(layer, endings, stack, start, stop):
+        passes -= 1
+    return not passes
+
+
+@kernel(inline=True, allocates=False)
+def _pass(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
     changed = False
     for hand in range(start, stop):
         other = (1 << layer.free) - 1 - hand
@@ -86,15 +99,17 @@ def improve(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, s
             known = load(layer.searched, leader)
             store(stack, 1, wins_only(negated(known)))
             pick_up = worst(load(layer.pick_ups, 2 * leader), load(layer.masks, HAS_PILE))
-            found = _search(layer, endings, stack, leader, best(wins_only(known), pick_up), True)
+            found = _search(layer, endings, stack, leader, best(wins_only(known), pick_up))
             store(layer.searched, leader, found)
 
-        ours, theirs = load(layer.searched, hand), load(layer.searched, other)
+        # Both in our lanes, so that theirs need swapping only there and back.
+        ours, theirs = load(layer.searched, hand), swapped(load(layer.searched, other))
         # Written out, so that each card is a constant and the shuffles for it melt together.
         ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 3)
         ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 2)
         ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 1)
         ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 0)
+        theirs = swapped(theirs)
         if layer.is_endgame and hand == 0:
             ours = best(ours, load(layer.masks, GAME_OVER))
             if other == 0:
@@ -104,70 +119,60 @@ def improve(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, s
     return changed
 
 
-@kernel(allocates=False)
-def write_slices(
-    layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int
-) -> None:
-    """Once the layer has settled, score every card played in a range of hands' tricks."""
-    for hand in range(start, stop):
-        _search(layer, endings, stack, hand, load(layer.searched, hand), False)
-
-
 @kernel
-def copy_scores(layer: Layer, lanes: Numbers, scores: NDArray[np.int16]) -> None:
-    """Put the scores in a table's order. A row of `lanes` is a lane, a start and a stride."""
+def copy_scores(
+    layer: Layer, lanes: NDArray[np.uint8], runs: Numbers, scores: NDArray[np.int16]
+) -> None:
+    """Put the scores in a table's order. Each low talon has a run of `lanes`, and a row of `runs`
+    with their count and where its scores start.
+    """
     unpacked = np.empty(LANES, np.int16)
     for hand in range(1 << layer.free):
         from_the_top = 0
         for card in range(layer.free):
             from_the_top = from_the_top << 1 | hand >> card & 1
         unpack(load(layer.scores, from_the_top), unpacked)
-        for row in range(len(lanes)):
-            scores[np.uint64(lanes[row, 1] + hand * lanes[row, 2])] = unpacked[lanes[row, 0] & 255]
+        lane = 0
+        for run in range(len(runs)):
+            first = runs[run, 1] + hand * runs[run, 0]
+            for at in range(first, first + runs[run, 0]):
+                scores[np.uint64(at)] = unpacked[lanes[np.uint64(lane)]]
+                lane += 1
 
 
 @kernel(inline=True, allocates=False)
 def _search(
-    layer: Layer, endings: Vectors | None, stack: Vectors, leader: int, score: Vector, prune: bool
+    layer: Layer, endings: Vectors | None, stack: Vectors, leader: int, score: Vector
 ) -> Vector:
     """The best of `score` and the leader's cards: alpha-beta in all lanes at once.
 
     `stack[depth + 2]` is the best so far at each depth of the line being searched. Scores count
-    plies from the start of the line, so that passing one up is only a change of sign. Without
-    pruning every score is exact, and goes into its slice.
+    plies from the start of the line, so that passing one up is only a change of sign.
     """
     hand, opponent, pile, depth = leader, (1 << layer.free) - 1 - leader, 0, 0
     score = _with_talon(layer, score, hand, pile, layer.free)
     untried = hand
     while True:
-        if untried and not (prune and _is_refuted(score, stack, depth)):
+        if untried and not refutes(score, load(stack, depth + 1)):
             card = lowest(untried)  # the highest card has the smallest tree, and may be enough
             store(stack, depth + 2, score)
             hand, opponent, pile = opponent, hand ^ 1 << card, pile | 1 << card
             depth += 1
             untried = hand & (1 << card) - 1
             score = later(load(layer.pick_ups, 2 * (hand | pile) + (depth & 1)), depth)
-            if prune:
+            if untried:
                 score = best(score, load(stack, depth))
-            if not (prune and _is_refuted(score, stack, depth)):
-                score = _with_talon(layer, score, opponent if depth & 1 else hand, pile, card)
+            score = _with_talon(layer, score, opponent if depth & 1 else hand, pile, card)
             continue
         if endings is not None:
-            score = _with_endings(endings, score, hand, opponent, depth)
-        if pile:
-            card = lowest(pile)
-            hand, opponent, pile = opponent | 1 << card, hand, pile ^ 1 << card
-            depth -= 1
-            untried = hand & (pile & -pile) - 1 & -1 << card + 1
-            score = negated(score)
-            if not prune and layer.free_pages[card] >= 0:
-                leader = opponent if depth & 1 else hand
-                place = _place(layer, layer.free_pages[card], leader, pile, card, card + 1)
-                store(layer.slices, place, score)
-                prefetch(layer.slices, place + PREFETCH_DISTANCE)
-            score = best(score, load(stack, depth + 2))
-        else:
+            score = with_endings(endings, score, hand, opponent, depth, depth & 1)
+        if not pile:
             return score
+        card = lowest(pile)
+        hand, opponent, pile = opponent | 1 << card, hand, pile ^ 1 << card
+        depth -= 1
+        untried = hand & (pile & -pile) - 1 & -1 << card + 1
+        score = best(negated(score), load(stack, depth + 2))
 
 
 @kernel(inline=True, allocates=False)
@@ -177,26 +182,27 @@ def _with_talon(layer: Layer, score: Vector, leader: int, pile: int, top: int) -
         above = layer.free_above[card]
         if above > top:
             break
-        place = _place(layer, layer.talon_pages[card], leader, pile, above, above)
+        index = slice_index(layer, leader, pile, above, above)
+        place = paged(layer, layer.talon_pages[card], index)
         score = best(score, load(layer.slices, place))
         prefetch(layer.slices, place + PREFETCH_DISTANCE)
     return score
 
 
 @kernel(inline=True, allocates=False)
-def _place(layer: Layer, first_page: int, leader: int, pile: int, above: int, below: int) -> int:
+def slice_index(layer: Layer, leader: int, pile: int, above: int, below: int) -> int:
     """A position's vector in a card's slice: a trit for each card below, a bit for each above."""
     trits = layer.ternary[np.uint64(leader >> below)] + 2 * layer.ternary[np.uint64(pile >> below)]
-    index = trits << above | leader & (1 << above) - 1
-    page = layer.pages[np.uint64(first_page + (index >> PAGE_BITS))]
-    place: int = page << PAGE_BITS | index & (1 << PAGE_BITS) - 1
-    return place
+    index: int = trits << above | leader & (1 << above) - 1
+    return index
 
 
 @kernel(inline=True, allocates=False)
-def _is_refuted(score: Vector, stack: Vectors, depth: int) -> bool:
-    """Whether the last mover already has a choice at least as good as coming here."""
-    return at_least(score, negated(load(stack, depth + 1)))
+def paged(layer: Layer, first_page: int, index: int) -> int:
+    """Where in `slices` a slice has that vector."""
+    page = layer.pages[np.uint64(first_page + (index >> PAGE_BITS))]
+    place: int = page << PAGE_BITS | index & (1 << PAGE_BITS) - 1
+    return place
 
 
 @kernel(inline=True, allocates=False)
@@ -204,31 +210,32 @@ def _with_low_card(
     layer: Layer, endings: Vectors | None, hand: int, ours: Vector, theirs: Vector, card: int
 ) -> tuple[Vector, Vector]:
     """Two opposite hands' scores, once each may also play a low card."""
-    playable = load(layer.masks, card)
     ours, theirs = (
-        best(ours, worst(_for_last_mover(on_pile(theirs, card)), playable)),
-        best(theirs, worst(_for_last_mover(on_pile(ours, card)), playable)),
+        best(ours, worst(_for_last_mover(on_pile(theirs, card)), load(layer.masks, card))),
+        best(theirs, worst(_for_last_mover(on_pile(ours, card)), load(layer.masks, THEIRS + card))),
     )
     if endings is not None:
         other = (1 << layer.free) - 1 - hand
-        ours = _with_endings(endings, ours, hand, other, 0)
-        theirs = _with_endings(endings, theirs, other, hand, 0)
+        ours = with_endings(endings, ours, hand, other, 0, 0)
+        theirs = with_endings(endings, theirs, other, hand, 0, 1)
     return ours, theirs
 
 
 @kernel(inline=True, allocates=False)
-def _with_endings(endings: Vectors, score: Vector, hand: int, opponent: int, depth: int) -> Vector:
+def with_endings(
+    endings: Vectors, score: Vector, hand: int, opponent: int, depth: int, side: int
+) -> Vector:
     """A position's scores, with those of a finished game in the lanes where it is one."""
     if not hand:
-        score = best(score, later(load(endings, MOVER_IS_OUT + (depth & 1)), depth))
+        score = best(score, later(load(endings, MOVER_IS_OUT + side), depth))
     if not opponent:
-        score = worst(score, later(load(endings, OPPONENT_IS_OUT + (depth & 1)), depth))
+        score = worst(score, later(load(endings, OPPONENT_IS_OUT + side), depth))
     return score
 
 
 @kernel(inline=True, allocates=False)
 def _for_last_mover(vector: Vector) -> Vector:
-    return later(negated(swapped(vector)), 1)
+    return negated(later(vector, 1))
 
 
 @kernel(inline=True, allocates=False)
@@ -237,7 +244,7 @@ def _record(layer: Layer, hand: int, scores: Vector) -> bool:
     picker = (1 << layer.free) - 1 - hand
     old = load(layer.pick_ups, 2 * picker)
     store(layer.scores, hand, scores)
-    store(layer.pick_ups, 2 * picker, pile_taken(_for_last_mover(scores)))
+    store(layer.pick_ups, 2 * picker, pile_taken(_for_last_mover(swapped(scores))))
     new = load(layer.pick_ups, 2 * picker)  # as kept, which may be without its distances
     store(layer.pick_ups, 2 * picker + 1, swapped(new))
-    return not (at_least(old, new) and at_least(new, old))
+    return not same(old, new)

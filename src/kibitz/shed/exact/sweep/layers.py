@@ -4,7 +4,7 @@ Talons are counted through with the highest card as the lowest bit, and a layer'
 its place in that count. It reads a slice for each bit that is set, and writes one for each other.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -21,15 +21,27 @@ from kibitz.shed.exact.sweep.kernels import (
     clear,
     copy_scores,
     improve,
-    write_slices,
 )
 from kibitz.shed.exact.sweep.simd import HAND, LOW_CARDS, OPPONENT, PILE, TALON
-from kibitz.shed.exact.sweep.vectors import PLACE, Vectors, new_vectors, store
+from kibitz.shed.exact.sweep.slices import TOP_CARDS, write_slices
+from kibitz.shed.exact.sweep.vectors import (
+    BYTES,
+    OUTCOMES,
+    PLACE,
+    SCORES,
+    Vectors,
+    as_bytes,
+    new_vectors,
+    store,
+    vector_bytes,
+)
 from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
 
 LOW = (1 << LOW_CARDS) - 1
 VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
 WORTH_SHARING = 10  # free cards; a smaller layer is done before threads have started
+# The longest distance is 110 with 15 cards, and 150 with 16; under normal play it is less.
+MOST_CARDS_IN_BYTES = 15
 NO_PAGES = np.empty(0, np.int64)
 
 
@@ -55,6 +67,10 @@ class Layers:
         self.scope = scope
         self.high = scope.deck.size - LOW_CARDS  # how many cards are not in the lanes
         self.cards = sorted(members(scope.talon & ~LOW), reverse=True)  # for each bit of a number
+        small = scope.deck.size <= MOST_CARDS_IN_BYTES
+        self.kind = OUTCOMES if scope.outcome_only else BYTES if small else SCORES
+        self.vector_bytes = vector_bytes(self.kind)
+        self.page_bytes = self.vector_bytes << PAGE_BITS
 
     @cached_property
     def talons(self) -> Masks:
@@ -86,7 +102,7 @@ class Layers:
 
     def new_buffer(self, free: int) -> Vectors:
         """Room to work on any layer with up to so many free cards."""
-        return new_vectors(4 << free, self.scope.outcome_only)
+        return new_vectors((4 << free) + _stack_size(free), self.kind)
 
     def layer(self, number: int, buffer: Vectors, slices: Vectors, pages: list[Masks]) -> Layer:
         """`pages` has those of each bit's slice, or none for a slice that is not to be written."""
@@ -107,6 +123,7 @@ class Layers:
             scores=buffer[:hands],
             searched=buffer[hands : 2 * hands],
             pick_ups=buffer[2 * hands : 4 * hands],
+            stack=buffer[4 * hands :],
             masks=self._masks,
             slices=slices,
             pages=np.concatenate([NO_PAGES, *pages]),
@@ -122,36 +139,41 @@ class Layers:
         threads: Threads,
         after_pass: Callable[[int], None] = lambda passes: None,
     ) -> None:
-        """Make passes until one changes nothing."""
+        """Make passes until one changes nothing. `after_pass` is told how many there have been."""
         clear(layer)
-        passes = 0
+        hands, passes = max(1, (1 << layer.free) // 2), 0
         # A thread that reads a score just before another improves it only finds out a pass later.
-        while self._run(improve, layer, threads, max(1, (1 << layer.free) // 2)):
-            after_pass(passes := passes + 1)
+        at_once = 1 if threads.size > 1 else max(1, int(VECTORS_PER_CALL / 3**layer.free))
+        while self._run(improve, layer, threads, hands, at_once):
+            after_pass(passes := passes + at_once)
 
     def write_slices(self, layer: Layer, threads: Threads) -> None:
-        if layer.free_pages.max(initial=-1) >= 0:
-            self._run(write_slices, layer, threads, 1 << layer.free)
+        if max(layer.free_pages.tolist(), default=-1) >= 0:
+            self._run(write_slices, layer, threads, 1 << max(0, layer.free - TOP_CARDS))
 
     def write_scores(self, layer: Layer, table: NDArray[Any]) -> None:
         outcome_only = self.scope.outcome_only
         scores = np.zeros(len(table) * PER_BYTE, np.int16) if outcome_only else table
-        copy_scores(layer, self._lanes[layer.free], scores)
+        copy_scores(layer, *self._lanes[layer.free], scores)
         if outcome_only:
             pack_outcomes(scores, table)
 
-    def _run(self, kernel: Callable[..., Any], layer: Layer, threads: Threads, hands: int) -> bool:
-        """A kernel over some hands. True if it says so for any of them."""
+    def _run(
+        self, kernel: Callable[..., Any], layer: Layer, threads: Threads, count: int, *rest: int
+    ) -> bool:
+        """A kernel over its hands, or groups of them. True if it says so for any."""
         endings = self._endings if layer.is_endgame else None
-        step = max(1, int(VECTORS_PER_CALL / 1.5**layer.free))
-        if (threads := threads.for_layer(layer.free)).size > 1:
-            step = min(step, max(1, hands // (4 * threads.size)))
+        calls = max(3**layer.free / VECTORS_PER_CALL, 1 if threads.size == 1 else 4 * threads.size)
+        if calls == 1:
+            threads.check()
+            return bool(kernel(layer, endings, layer.stack, 0, count, *rest))
+        step = max(1, int(count / calls))
 
         def call(start: int) -> bool:
-            stack = new_vectors(layer.free + 3, self.scope.outcome_only)
-            return bool(kernel(layer, endings, stack, start, min(start + step, hands)))
+            stack = new_vectors(_stack_size(layer.free), self.kind)
+            return bool(kernel(layer, endings, stack, start, min(start + step, count), *rest))
 
-        return any(threads.map(call, range(0, hands, step)))
+        return any(threads.map(call, range(0, count, step)))
 
     @cached_property
     def _ternary(self) -> Masks:
@@ -164,6 +186,7 @@ class Layers:
     def _masks(self) -> Vectors:
         selected = [
             *np.isin(PLACE, (HAND, TALON)),
+            *np.isin(PLACE, (OPPONENT, TALON)),
             (PLACE == PILE).any(0),
             (PLACE == OPPONENT).all(0),
         ]
@@ -180,13 +203,13 @@ class Layers:
         return self._vectors([*np.where(out, WIN, -WIN), *np.where(out[::-1], LOSS, WIN)])
 
     def _vectors(self, rows: list[NDArray[Any]]) -> Vectors:
-        vectors = new_vectors(len(rows), self.scope.outcome_only)
+        vectors = new_vectors(len(rows), self.kind)
         for index, row in enumerate(rows):
-            store(vectors, index, row)
+            store(vectors, index, as_bytes(row) if self.kind == BYTES else row)
         return vectors
 
     @cached_property
-    def _lanes(self) -> list[Masks]:
+    def _lanes(self) -> list[tuple[NDArray[np.uint8], Masks]]:
         """For each count of free cards, what `copy_scores` needs."""
         hand, pile, talon = map(_cards_in, (HAND, PILE, TALON))
         by_talon = [
@@ -194,13 +217,14 @@ class Layers:
             for low in subsets(self.scope.talon & LOW)
         ]
 
-        def rows(free: int) -> Iterator[tuple[int, int, int]]:
-            start = 0
-            for lanes in by_talon:
-                yield from ((int(lane), start + i, len(lanes)) for i, lane in enumerate(lanes))
-                start += max(len(lanes) << free, PER_BYTE)
+        lanes, counts = np.concatenate(by_talon).astype(np.uint8), np.array([*map(len, by_talon)])
+        sizes = np.maximum(counts << np.arange(self.high + 1)[:, None], PER_BYTE)
+        return [(lanes, np.column_stack([counts, np.cumsum(row) - row])) for row in sizes]
 
-        return [np.array([*rows(free)], np.int64) for free in range(self.high + 1)]
+
+def _stack_size(free: int) -> int:
+    """Enough for either kernel."""
+    return int((free + 3 << TOP_CARDS) + 3**TOP_CARDS)
 
 
 def _cards_in(place: int) -> Masks:

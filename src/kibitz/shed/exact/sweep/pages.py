@@ -2,16 +2,19 @@
 slice would cost as much as the solve.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.sweep.kernels import PAGE_BITS
-from kibitz.shed.exact.sweep.vectors import new_vectors
+from kibitz.shed.exact.sweep.vectors import Kind, new_vectors
 
 
 class Pool:
-    def __init__(self, pages: int, outcome_only: bool) -> None:
-        self.vectors = new_vectors(pages << PAGE_BITS, outcome_only)
+    def __init__(self, pages: int, kind: Kind) -> None:
+        self.vectors = new_vectors(pages << PAGE_BITS, kind)
         self.pages = self.vectors.reshape(pages, self.vectors.shape[1] << PAGE_BITS)
         self.lent = 0
         self._stack = np.arange(pages)  # those past the lent ones are free
@@ -20,6 +23,11 @@ class Pool:
         self.lent += count
         assert self.lent <= len(self.pages)
         return self._stack[self.lent - count : self.lent].copy()
+
+    def fill(self, pages: Masks, content: NDArray[Any]) -> None:
+        """As many of the pages as it is long."""
+        rows = content.reshape(-1, self.pages.shape[1])
+        self.pages[pages[: len(rows)]] = rows
 
     def give_back(self, pages: Masks) -> None:
         self._stack[self.lent - len(pages) : self.lent] = pages

@@ -13,11 +13,8 @@ import zstandard
 from numpy.typing import NDArray
 
 from kibitz.core.files.block_file import Part
-from kibitz.shed.exact.solver import Masks
-from kibitz.shed.exact.sweep.kernels import PAGE_BITS
 from kibitz.shed.exact.sweep.layers import Layers
-from kibitz.shed.exact.sweep.pages import Pool
-from kibitz.shed.exact.sweep.vectors import vector_bytes
+from kibitz.shed.exact.sweep.vectors import as_bytes
 
 Parcel = NDArray[np.uint8]
 
@@ -31,16 +28,13 @@ class Piece(NamedTuple):
     page: int  # its first, counted within the slice
     data: Any  # bytes, or a view of them
 
-    def unpack(self, pool: Pool, pages: Masks) -> None:
-        """Put it in its place among the pages of its slice."""
-        content = np.frombuffer(zstandard.decompress(self.data), pool.pages.dtype)
-        content = content.reshape(-1, pool.pages.shape[1])
-        pool.pages[pages[self.page : self.page + len(content)]] = content
+    def pages(self, layers: Layers) -> NDArray[Any]:
+        return np.frombuffer(zstandard.decompress(self.data), layers.kind)
 
 
-def cuts(pages: int, outcome_only: bool) -> list[range]:
+def cuts(pages: int, layers: Layers) -> list[range]:
     """A slice's pages, piece by piece."""
-    step = max(1, PIECE_BYTES // (vector_bytes(outcome_only) << PAGE_BITS))
+    step = max(1, PIECE_BYTES // layers.page_bytes)
     return [range(start, min(start + step, pages)) for start in range(0, pages, step)]
 
 
@@ -62,21 +56,32 @@ def pieces_in(parcel: Parcel | Part) -> Iterator[Piece]:
         yield Piece(reader, bit, page, read(start, end := start + size).data)
 
 
-def is_parcel(carried: Part) -> bool:
-    """One machine's checkpoint holds plain pages instead, which are quicker for it to write."""
-    return carried.dtype == np.uint8
+def pages_in(
+    carried: Part, layers: Layers, done: int
+) -> Iterator[tuple[int, int, int, NDArray[Any]]]:
+    """A checkpoint made after so many layers, as pieces that are not compressed.
+
+    A cluster's is a parcel. One machine's is plain pages, which are quicker for it to write.
+    """
+    if carried.dtype == np.uint8:
+        yield from ((*piece[:3], piece.pages(layers)) for piece in pieces_in(carried))
+        return
+    per_page, end = layers.page_bytes // layers.kind.itemsize, 0
+    for reader, sizes in enumerate(layers.slice_sizes(done, len(layers.talons)), done):
+        for bit, size in enumerate(sizes.tolist()):
+            for cut in cuts(size, layers) if reader ^ 1 << bit < done else ():
+                pages = carried.read(end, end := end + len(cut) * per_page)
+                # Layout 1 has 16-bit scores for the small decks too.
+                yield (
+                    reader,
+                    bit,
+                    cut.start,
+                    pages if pages.dtype == layers.kind else as_bytes(pages),
+                )
 
 
 def waiting_in(carried: Part, layers: Layers, done: int) -> Iterator[Piece]:
-    """The slices in a checkpoint of either kind, made after so many layers."""
-    if is_parcel(carried):
-        yield from pieces_in(carried)
-        return
-    outcome_only, at = layers.scope.outcome_only, 0
-    per_page = (vector_bytes(outcome_only) << PAGE_BITS) // carried.dtype.itemsize
-    for reader, sizes in enumerate(layers.slice_sizes(done, len(layers.talons)), done):
-        for bit, size in enumerate(sizes.tolist()):
-            if reader ^ 1 << bit < done:
-                for cut in cuts(size, outcome_only):
-                    start, at = at, at + len(cut) * per_page
-                    yield Piece(reader, bit, cut.start, compressed(carried.read(start, at)))
+    """The same, compressed."""
+    if carried.dtype == np.uint8:
+        return pieces_in(carried)
+    return (Piece(*each[:3], compressed(each[3])) for each in pages_in(carried, layers, done))

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from kibitz.core.runtime.cluster import Workers
 from kibitz.core.runtime.machine import size_text, time_text
 from kibitz.shed.exact.solver import Cost, Scope, positions
+from kibitz.shed.exact.sweep.layers import Layers
 from kibitz.shed.exact.sweep.simd import LOW_CARDS
-from kibitz.shed.exact.sweep.vectors import vector_bytes
 
 BLOCKS_PER_THREAD = 16  # at the least
 SHORTEST_TASK = 0.02  # seconds; Dask spends some milliseconds on each
@@ -69,7 +69,7 @@ class Plan:
     def __init__(self, scope: Scope, workers: Workers) -> None:
         self.scope, self.workers = scope, workers
         self.high = max(0, scope.deck.size - LOW_CARDS)
-        self._rates, self._vector = RATES[scope.outcome_only], vector_bytes(scope.outcome_only)
+        self._rates, self._vector = RATES[scope.outcome_only], Layers(scope).vector_bytes
         self.room = ROOM * workers.memory * workers.machines / workers.threads  # each task's bytes
         # Never for one thread only, since workers are often started one after another.
         blocks = BLOCKS_PER_THREAD * max(2, workers.threads)

@@ -16,7 +16,7 @@ from kibitz.core.files.block_file import Part
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.sweep.layers import Layers
 from kibitz.shed.exact.sweep.pages import Pool, is_read, needs
-from kibitz.shed.exact.sweep.parcels import is_parcel, pieces_in
+from kibitz.shed.exact.sweep.parcels import pages_in
 
 HEADROOM = 1.25  # lets some layers run ahead of their turn even at the peak
 PAGES_PER_COPY = 1024
@@ -26,12 +26,12 @@ class Schedule:
     """Hands out layers to threads, each with the pages of its slices."""
 
     def __init__(self, layers: Layers) -> None:
-        self._bits = range(len(layers.cards))
+        self._layers, self._bits = layers, range(len(layers.cards))
         self._sizes = layers.slice_sizes(0, len(layers.talons))
         self._needs = needs(self._sizes)  # grows as later layers go ahead of their turn
         self._sizes *= 1 - is_read(*self._sizes.shape)
         self._made = self._sizes.sum(1)
-        self.pool = Pool(int(HEADROOM * self._needs.max()), layers.scope.outcome_only)
+        self.pool = Pool(int(HEADROOM * self._needs.max()), layers.kind)
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
         self._missing = [number.bit_count() for number in range(len(self._sizes))]
         self._ready = [0]  # a heap of the layers that miss no slice
@@ -76,15 +76,8 @@ class Schedule:
         """Replay the first layers without solving them, and read back what they left."""
         while layer := self.take(done):
             self.finish(layer[0])
-        if is_parcel(saved):
-            for piece in pieces_in(saved):
-                piece.unpack(self.pool, self._waiting[piece.reader, piece.bit])
-            return
-        start = 0
-        for pages in self._waiting_pages():
-            stop = start + len(pages) * self.pool.pages.shape[1]
-            self.pool.pages[pages] = saved.read(start, stop).reshape(len(pages), -1)
-            start = stop
+        for reader, bit, page, content in pages_in(saved, self._layers, done):
+            self.pool.fill(self._waiting[reader, bit][page:], content)
 
     def _has_room(self, number: int) -> bool:
         """Room now, and room left for each earlier layer, which must never starve for this one."""

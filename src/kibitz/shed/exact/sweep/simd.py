@@ -8,6 +8,7 @@ from kibitz.shed.exact.value import WIN
 
 LOW_CARDS = 4
 LANES = 4**LOW_CARDS
+BYTE_WIN = 127
 OPPONENT, HAND, PILE, TALON = range(4)
 SWAP = HAND, OPPONENT, PILE, TALON  # where a card goes, by where it was
 TAKE = OPPONENT, HAND, HAND, TALON
@@ -27,6 +28,12 @@ class _Operations(Kind):
     def unpack(self, vector: Any, scores: Any) -> None:
         unpacked = self.scores(vector)
         self.emit.store(unpacked, self.emit.bitcast(scores, unpacked.type.as_pointer()), align=2)
+
+    def same(self, vector: Any, other: Any) -> Any:
+        differences = self.call(
+            "vector.reduce.or", self.emit.xor(vector, other), answer=self.type.element
+        )
+        return self.emit.icmp_signed("==", differences, differences.type(0))
 
     def swapped(self, vector: Any) -> Any:
         return reduce(partial(self.moved, SWAP), range(LOW_CARDS), vector)
@@ -53,7 +60,7 @@ class _Operations(Kind):
 
 
 class _Scores(_Operations):
-    dtype, length = "int16", LANES
+    dtype, length, win = "int16", LANES, WIN
 
     def best(self, vector: Any, other: Any) -> Any:
         return self.emit.select(self.emit.icmp_signed(">", vector, other), vector, other)
@@ -65,22 +72,47 @@ class _Scores(_Operations):
         return self.emit.sub(self.all_of(0), vector)
 
     def later(self, vector: Any, plies: Any) -> Any:
-        # Only a draw is within `plies` of 0, so clamping to that range gives the sign times it.
-        step = self.spread(self.emit.trunc(plies, self.type.element))
-        return self.emit.sub(vector, self.best(self.worst(vector, step), self.negated(step)))
+        return self.towards_draw(vector, plies, plies)
+
+    def towards_draw(self, vector: Any, wins: Any, losses: Any) -> Any:
+        # Only a draw is within a step of 0, so clamping to that range gives the sign times it.
+        high, low = (
+            self.spread(self.emit.trunc(by, self.type.element))
+            for by in (wins, self.emit.neg(losses))
+        )
+        return self.emit.sub(vector, self.best(self.worst(vector, high), low))
 
     def wins_only(self, vector: Any) -> Any:
         wins = self.emit.icmp_signed(">", vector, self.all_of(0))
-        return self.emit.select(wins, vector, self.all_of(-WIN))
+        return self.emit.select(wins, vector, self.all_of(-self.win))
 
-    def at_least(self, vector: Any, other: Any) -> Any:
+    def refutes(self, vector: Any, other: Any) -> Any:
         # Quicker than comparing, on a processor without mask registers.
-        margins = self.call("ssub.sat", vector, other)
+        margins = self.call("sadd.sat", vector, other)
         signs = self.call("vector.reduce.or", margins, answer=self.type.element)
         return self.emit.icmp_signed(">=", signs, signs.type(0))
 
     def is_final(self, vector: Any) -> Any:
         return self.ir.IntType(1)(0)
+
+
+class _Bytes(_Scores):
+    """They count the winner's moves, not plies."""
+
+    dtype, win = "int8", BYTE_WIN
+
+    def later(self, vector: Any, plies: Any) -> Any:
+        movers = self.emit.lshr(plies, plies.type(1))
+        return self.towards_draw(vector, movers, self.emit.sub(plies, movers))
+
+    def scores(self, vector: Any) -> Any:
+        wide = _Scores(self.emit)
+        doubled = self.emit.shl(self.emit.sext(vector, wide.type), wide.all_of(1))
+        offset, scores = WIN - 2 * BYTE_WIN, doubled
+        for sign, by in (">", offset), ("<", 1 - offset):
+            these = self.emit.icmp_signed(sign, doubled, wide.all_of(0))
+            scores = self.emit.select(these, self.emit.add(doubled, wide.all_of(by)), scores)
+        return scores
 
 
 class _Outcomes(_Operations):
@@ -103,12 +135,11 @@ class _Outcomes(_Operations):
     def wins_only(self, vector: Any) -> Any:
         return self.shuffled(vector, [0, 1, 2, 3, 0, 1, 2, 3])
 
-    def at_least(self, vector: Any, other: Any) -> Any:
-        missing = self.emit.and_(other, self.emit.not_(vector))
-        return self.none(self.emit.icmp_unsigned("!=", missing, self.all_of(0)))
+    def refutes(self, vector: Any, other: Any) -> Any:
+        return self.same(self.best(vector, self.negated(other)), vector)
 
     def is_final(self, vector: Any) -> Any:
-        return self.at_least(self.wins_only(vector), vector)
+        return self.same(self.wins_only(vector), vector)
 
     def moved(self, to: tuple[int, ...], vector: Any, card: int) -> Any:
         weight = 4**card
@@ -129,4 +160,4 @@ class _Outcomes(_Operations):
         return self.emit.select(wins, score(WIN), self.emit.select(holds, score(0), score(-WIN)))
 
 
-vectorised = vectorising(_Scores, _Outcomes)
+vectorised = vectorising(_Scores, _Bytes, _Outcomes)

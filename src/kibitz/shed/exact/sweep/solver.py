@@ -17,7 +17,6 @@ from kibitz.shed.exact.solver import Masks, Scope, Solver, subsets
 from kibitz.shed.exact.sweep.kernels import Layer
 from kibitz.shed.exact.sweep.layers import LOW, Layers, Threads
 from kibitz.shed.exact.sweep.schedule import Schedule
-from kibitz.shed.exact.sweep.vectors import vector_bytes
 
 VECTORS_PER_STAGE = 5e7
 USUAL_PASSES = 12
@@ -25,6 +24,7 @@ USUAL_PASSES = 12
 
 class Sweep(Solver):
     name = "sweep"
+    checkpoint_layout = 2
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
@@ -36,7 +36,7 @@ class Sweep(Solver):
         seconds = 2.5e-8 if self.scope.outcome_only else 2e-7
         work = 3.0**high * ((4 / 3) ** talon.bit_count() + 1)  # the endgames need the most passes
         slices = 1.72 * 3.0**high * sum((2 / 3) ** (top - c) / 3 for c in members(talon))
-        memory = vector_bytes(self.scope.outcome_only) * (slices + 6 * 2.0**high)
+        memory = self._layers.vector_bytes * (slices + 6 * 2.0**high)
         return seconds * work + 2e-4 * 2.0 ** talon.bit_count(), memory
 
     def order(self) -> Masks:
@@ -61,6 +61,7 @@ class Sweep(Solver):
     def _stage(self, start: int, stop: int, advance: Advance) -> NDArray[Any]:
         layers, schedule = self._layers, self._schedule
         table, parts = layers.new_table(start, stop)
+        together, alone = Threads(cores(), self._check), Threads(1, self._check)
 
         def work() -> None:
             buffer = layers.new_buffer(layers.high)
@@ -68,7 +69,7 @@ class Sweep(Solver):
                 number, pages = taken
                 layer = layers.layer(number, buffer, schedule.pool.vectors, pages)
                 # Every other layer waits for the endgames, so all threads share their passes.
-                threads = Threads(cores() if layer.is_endgame else 1, self._check)
+                threads = together.for_layer(layer.free) if layer.is_endgame else alone
                 self._solve(layer, threads, self._shares[number], advance)
                 layers.write_scores(layer, parts[number - start])
                 schedule.finish(number)

@@ -1,8 +1,12 @@
 """Vectors: 256 positions at once, which differ only in where the four lowest cards are.
 
 A position's **lane** in its vector has a base-4 digit for each of those cards: its place.
-An array of vectors has rows of 256 scores or, for outcomes alone, rows of 512 bits: whether each
-lane wins, and then whether it does not lose.
+An array of vectors has rows of one of three kinds, told by its type:
+
+int16    256 scores
+int8     the same in half the room and time, while no distance is over 126: a win is 127 less its
+         distance, and a loss the negative of that
+uint64   outcomes alone, in 512 bits: whether each lane wins, and then whether it does not lose
 
 Each function here says in NumPy what it computes. Kernels run it as the SIMD instructions that
 `simd.py` writes for it.
@@ -14,31 +18,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.native.vectors import aligned_empty
-from kibitz.shed.exact.sweep.simd import LANES, LOW_CARDS, PILE, SWAP, TAKE, vectorised
+from kibitz.shed.exact.sweep.simd import BYTE_WIN, LANES, LOW_CARDS, PILE, SWAP, TAKE, vectorised
 from kibitz.shed.exact.value import WIN
 
-Vector: TypeAlias = NDArray[np.int16]
+Vector: TypeAlias = NDArray[np.signedinteger[Any]]
 Vectors: TypeAlias = NDArray[Any]
+Kind: TypeAlias = np.dtype[Any]
+
+SCORES, BYTES, OUTCOMES = np.dtype(np.int16), np.dtype(np.int8), np.dtype(np.uint64)
 
 PLACE = np.arange(LANES) >> 2 * np.arange(LOW_CARDS)[:, None] & 3  # by card, and then lane
 _DIGITS = 4 ** np.arange(LOW_CARDS)
-_SWAPPED, _TAKEN = _DIGITS @ np.take(SWAP, PLACE), _DIGITS @ np.take(TAKE, PLACE)
-_ON_PILE = np.arange(LANES) + (PILE - PLACE) * _DIGITS[:, None]
+_SWAPPED: NDArray[np.int64] = _DIGITS @ np.take(SWAP, PLACE)
+_TAKEN: NDArray[np.int64] = _DIGITS @ np.take(TAKE, PLACE)
+_ON_PILE: NDArray[np.int64] = np.arange(LANES) + (PILE - PLACE) * _DIGITS[:, None]
 
 
-def new_vectors(length: int, outcome_only: bool) -> Vectors:
+def new_vectors(length: int, kind: Kind) -> Vectors:
     """An array of vectors, not yet filled."""
-    dtype, width = (np.uint64, 2 * LANES // 64) if outcome_only else (np.int16, LANES)
-    return aligned_empty((length, width), dtype)
+    return aligned_empty((length, vector_bytes(kind) // kind.itemsize), kind)
 
 
-def vector_bytes(outcome_only: bool) -> int:
-    return int(LANES // 4 if outcome_only else 2 * LANES)
+def vector_bytes(kind: Kind) -> int:
+    return int(LANES // 4 if kind == OUTCOMES else LANES * kind.itemsize)
+
+
+def as_bytes(scores: NDArray[Any]) -> NDArray[np.int8]:
+    distances = (WIN - np.abs(scores)) // 2
+    return np.asarray(np.sign(scores) * np.maximum(BYTE_WIN - distances, 0), np.int8)
 
 
 @vectorised
 def load(vectors: Vectors, index: int) -> Vector:
-    if vectors.dtype == np.int16:
+    if vectors.dtype != OUTCOMES:
         return np.array(vectors[index])
     wins, holds = np.unpackbits(vectors[index].view(np.uint8), bitorder="little").reshape(2, -1)
     return np.where(wins, WIN, np.where(holds, 0, -WIN)).astype(np.int16)
@@ -46,7 +58,7 @@ def load(vectors: Vectors, index: int) -> Vector:
 
 @vectorised
 def store(vectors: Vectors, index: int, vector: Vector) -> None:
-    if vectors.dtype == np.int16:
+    if vectors.dtype != OUTCOMES:
         vectors[index] = vector
     else:
         vectors[index] = np.packbits([vector > 0, vector >= 0], bitorder="little").view(np.uint64)
@@ -59,8 +71,10 @@ def prefetch(vectors: Vectors, index: int) -> None:
 
 @vectorised
 def unpack(vector: Vector, scores: NDArray[np.int16]) -> None:
-    """Write a vector of either kind as 256 scores."""
+    """Write a vector of any kind as 256 scores."""
     scores[:] = vector
+    if vector.dtype == BYTES:
+        scores[:] = 2 * scores + np.sign(scores) * (WIN - 2 * BYTE_WIN) + (scores < 0)
 
 
 @vectorised
@@ -81,20 +95,26 @@ def negated(vector: Vector) -> Vector:
 
 @vectorised
 def later(vector: Vector, plies: int) -> Vector:
-    """With the end of the game further off."""
-    return np.asarray(vector - plies * np.sign(vector), np.int16)
+    """The mover's scores, counted from so many plies earlier."""
+    wins, losses = (plies // 2, plies - plies // 2) if vector.dtype == BYTES else (plies, plies)
+    return np.asarray(vector - np.maximum(np.minimum(vector, wins), -losses))
 
 
 @vectorised
 def wins_only(vector: Vector) -> Vector:
     """The lanes that win, and the lowest score in the others."""
-    return np.where(vector > 0, vector, -WIN).astype(np.int16)
+    return np.where(vector > 0, vector, -BYTE_WIN if vector.dtype == BYTES else -WIN)
 
 
 @vectorised
-def at_least(vector: Vector, other: Vector) -> bool:
-    """In every lane."""
-    return bool((vector >= other).all())
+def refutes(vector: Vector, other: Vector) -> bool:
+    """Whether in every lane the other player does no better by this than by `other`."""
+    return bool((-vector <= other).all())
+
+
+@vectorised
+def same(vector: Vector, other: Vector) -> bool:
+    return bool((vector == other).all())
 
 
 @vectorised
@@ -121,4 +141,4 @@ def pile_taken(vector: Vector) -> Vector:
 @vectorised
 def on_pile(vector: Vector, card: int) -> Vector:
     """In each lane, the score with one low card in the pile instead of where it is."""
-    return vector[_ON_PILE[card]]
+    return vector[_ON_PILE[card, :]]
