@@ -138,3 +138,14 @@ def test_moves_meet_the_same_deals_and_the_usual_one_wins_a_tie():
     first, second = rank_moves(simulator, [view.position.rack] * 2, 1, seed=5)
     assert (first.move, second.behind, second.tied) == (0, 0, True)
     assert first.chance == second.chance
+
+
+@pytest.mark.parametrize("rules", ["standard", "standard,wrap,single_meld_opening"])
+def test_the_policies_lay_the_same_interpreted(both_ways, rules):
+    def laid(view, style):
+        simulator = Simulator(view, [Strategy(style, hold=16)] * 3)
+        return simulator.usual(), simulator.nodes
+
+    for turn, view in enumerate(views(rules, seed=2, turns=24)):
+        compiled, interpreted = both_ways(laid, view, STYLES[turn % len(STYLES)])
+        assert compiled == interpreted

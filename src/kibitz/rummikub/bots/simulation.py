@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.core.native.jit import small_work
 from kibitz.rummikub.bots import playouts, policies
 from kibitz.rummikub.bots.bitboards import bag_of, tiles_in
 from kibitz.rummikub.bots.cover import fits, prepare
@@ -67,7 +68,11 @@ class Simulator:
 
     def usual(self) -> Tiles:
         """The tiles that the viewer's own policy would lay now."""
-        return tiles_in(policies.choose(self._board, self.view.seat))
+        view, (style, hold, _) = self.view, self.players[self.view.seat]
+        # An expert who must play tries every unseen tile on the table that each play would leave.
+        is_hard = style == "expert" and (len(view.position.rack) >= hold or not view.pool_size)
+        with small_work(0.05 + 0.2 * len(view.position.table) * is_hard):
+            return tiles_in(policies.choose(self._board, view.seat))
 
     def fewest(self, offer: Tiles) -> Tiles:
         """A small play from these tiles of the viewer's, of little use to the others."""
