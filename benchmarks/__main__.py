@@ -30,6 +30,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 # What people wait for comes first. The page's other tables, the largest solves, run only by name.
 TABLES = [
     "first_answer.commands",
+    "app.fresh_install",
     "rummikub_solve.first_answer",
     "rummikub_solve.beside_the_peer",
     "rummikub_solve.by_house_rule",

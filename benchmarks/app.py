@@ -1,11 +1,12 @@
-"""Twenty clients at once against a real `kibitz serve`.
+"""A real `kibitz serve`: after a fresh install, and with twenty clients at once.
 
-Each plays games against a bot, and probes the 13-card Shed table between moves. With a pause
+Those play games against a bot, and probe the 13-card Shed table between moves. With a pause
 of 0 they never stop to think, which measures the queue more than the server.
 """
 
 import http.client
 import json
+import os
 import random
 import tempfile
 import time
@@ -14,18 +15,41 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import numpy as np
+import psutil
 
+from benchmarks.first_answer import compile_bytecode
 from tests.web.conftest import serving
 
-CLIENTS = 20
+CLIENTS, KINDS = 20, ("moves", "probes")
 GAMES = [("shed", "13", "best"), ("ludo", "madn", "best"), ("rummikub", "standard", "heuristic")]
 
 
+# What the page offers first.
+USUAL = [
+    ("shed", "7", "medium"),
+    ("ludo", "two-dice", "best", "best", "best"),
+    ("rummikub", "standard", "casual"),
+]
+TURN = {"rack": "r4 b9 k2 k5 o12 j", "table": "r1 r2 r3, k9 o9 r9, b4 b5 b6 b7, k10 k11 k12 k13"}
+ROLL = {"figures": "3 17 -1 -1 / 0 30 57 -1", "roll": "3,4"}
+ORDINARY = {
+    "Shed, solving 7 cards": ("/shed/solve", {"deck": "7"}),
+    "Ludo, advice": ("/ludo/advise", ROLL),
+    "Rummikub, a solve": ("/rummikub/solve", TURN),
+    "Rummikub, a hint": ("/rummikub/hint", TURN),
+}
+TOO_LARGE_TO_INTERPRET = {
+    "Rummikub, advice by playouts": ("/rummikub/advise", TURN),
+    "Shed, solving 13 cards": ("/shed/solve", {"deck": "13"}),
+}
+
+
 class Client:
-    def __init__(self, site, number, pause):
+    def __init__(self, site, number, pause, games=GAMES):
         self.connection = http.client.HTTPConnection(urlsplit(site).netloc)
-        self.game, self.rules, self.bot = GAMES[number % len(GAMES)]
+        self.game, self.rules, *self.bots = games[number % len(games)]
         self.rng, self.pause, self.times = random.Random(number), pause, defaultdict(list)
+        self.match = {"ended": True}
 
     def post(self, kind, path, **body):
         time.sleep(self.rng.uniform(0, 2 * self.pause))
@@ -54,15 +78,54 @@ class Client:
         cards = self.rng.sample(range(1, 14), self.rng.randrange(2, 13))
         self.post("probes", "/shed/solve", deck="13", hand=cards[::2], opponent=cards[1::2])
 
+    def go_on(self, moves=1):
+        for _ in range(moves):
+            if self.match["ended"]:
+                new = {"game": self.game, "rules": self.rules, "players": ["you", *self.bots]}
+                self.match = self.post("starts", "/matches", **new)
+            self.match = self.move(self.match)
+
     def play(self, seconds):
-        match, until = {"ended": True}, time.monotonic() + seconds
+        until = time.monotonic() + seconds
         while time.monotonic() < until:
-            if match["ended"]:
-                new = {"game": self.game, "rules": self.rules, "players": ["you", self.bot]}
-                match = self.post("moves", "/matches", **new)
-            match = self.move(match)
+            self.go_on()
             self.probe()
         return self.times
+
+
+def fresh_install(quick):
+    """From the moment that the server starts, until it has compiled all that it will."""
+    compile_bytecode()
+    del os.environ["KIBITZ_COMPILE"]
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["KIBITZ_CACHE"] = empty
+        with serving(empty) as site:
+            Client(site, 0, 0).post("start", "/shed/line", deck="7")  # the page is up
+            (server,), began = psutil.Process().children()[-1:], time.monotonic()
+            times, large = defaultdict(list), {} if quick else TOO_LARGE_TO_INTERPRET
+            clients = [Client(site, number, 0.1, USUAL) for number in range(len(USUAL))]
+
+            def ask(name, path, body):
+                (client := Client(site, 0, 0)).post(name, path, **body)
+                times[name] += client.times[name]
+
+            with ThreadPoolExecutor() as pool:
+                waits = [pool.submit(ask, name, *request) for name, request in large.items()]
+                while not times.get("Rummikub, a hint") or (server.children() and not quick):
+                    for client in clients:
+                        client.go_on(moves=4)
+                        client.connection.close()  # or the server might, while the others play
+                    for name, request in ORDINARY.items():
+                        ask(name, *request)
+                ready = time.monotonic() - began
+                [wait.result() for wait in waits]
+
+    yield "Request", "Count", "The first", "Median", "Slowest"
+    moves = {f"{each.game.title()}, a move": each.times["moves"] for each in clients}
+    for name, seconds in (moves | {name: times[name] for name in ORDINARY | large}).items():
+        figures = seconds[0], np.median(seconds), max(seconds)
+        yield name, len(seconds), *(f"{figure:.2f} s" for figure in figures)
+    yield f"All was compiled within {ready:.0f} s."
 
 
 def under_load(quick):
@@ -76,6 +139,6 @@ def under_load(quick):
             clients = [Client(site, number, pause) for number in range(CLIENTS)]
             with ThreadPoolExecutor(CLIENTS) as pool:
                 results = list(pool.map(lambda client: client.play(seconds), clients))
-            times = [np.concatenate([each[kind] for each in results]) for kind in results[0]]
+            times = [np.concatenate([each[kind] for each in results]) for kind in KINDS]
             cuts = [1000 * np.percentile(each, [50, 95]) for each in times]
             yield name, f"{sum(map(len, times)):,}", *(f"{cut:.0f} ms" for cut in np.ravel(cuts))

@@ -42,8 +42,13 @@ def from_play(command, rules, count):
         yield asked + turn * (command == "advise")
 
 
+def compile_bytecode():
+    """As installing does."""
+    compileall.compile_dir(Path(kibitz.__file__).parent, quiet=1)
+
+
 def commands(quick):
-    compileall.compile_dir(Path(kibitz.__file__).parent, quiet=1)  # as installing does
+    compile_bytecode()
     cases = {name: [arguments] * (1 if quick else 3) for name, arguments in EXAMPLES.items()}
     for rules, count in ("two-dice", 12), ("madn", 4):
         for command in "risk", "advise":

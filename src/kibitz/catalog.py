@@ -1,5 +1,6 @@
 """The one list of games. The arena, the environments, the command line and the app read it."""
 
+from contextlib import AbstractContextManager
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -34,6 +35,13 @@ def adapter(package: str, name: str, where: str) -> ModuleType:
     if not find_spec(f"{package}.{name}"):
         raise KibitzError(f"{GAMES[name]} is not available {where}")
     return import_module(f"{package}.{name}")
+
+
+def compiling_ahead(*names: str) -> AbstractContextManager[None]:
+    """A block during which these games' kernels are compiled in the background."""
+    from kibitz.core.runtime import ahead
+
+    return ahead.compiling_ahead({f"kibitz.{name}": GAMES[name] for name in names})
 
 
 def load_game(name: str, rules: str | None = None, players: int | None = None) -> AnyGame:

@@ -6,7 +6,7 @@ supplies a `Screen`.
 
 import sys
 from abc import ABC, abstractmethod
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar, Generic
@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Generic
 from rich.console import RenderableType
 from rich.text import Text
 
-from kibitz.catalog import replay
+from kibitz.catalog import compiling_ahead, replay
 from kibitz.cli.output import printable, show, table
 from kibitz.cli.saving import Autosave
 from kibitz.core.chance import fresh_seed
@@ -125,7 +125,10 @@ class GameLoop(Generic[State, Move, View]):
     def run(self) -> None:
         show(Text("Type `help` for what you can do.", "dim"))
         try:
-            self.play()
+            # A person's thinking leaves time to compile. Bots and scripts would only wait.
+            is_at_leisure = sys.stdin.isatty() and not all(self.bots)
+            with compiling_ahead(self.match.game.name) if is_at_leisure else nullcontext():
+                self.play()
         finally:
             if self.over():
                 self.file.tell("go through it", "review")

@@ -1,19 +1,24 @@
 """Listening, and the addresses that reach the app."""
 
 import ipaddress
+import os
 import re
 import socket
+import threading
 from collections.abc import Sequence
 from types import FrameType
 
 import psutil
 import uvicorn
 
+from kibitz.catalog import compiling_ahead
 from kibitz.core.errors import KibitzError, check_range, quote
+from kibitz.web import games
 from kibitz.web.access import Access, AccessToken
 from kibitz.web.app import create_app
 
 USUAL_PORTS = range(8642, 8662)
+GRACE = 3.0  # seconds for jobs to stop
 HOST = re.compile(r"(?:(https?)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 
 
@@ -30,11 +35,16 @@ class Server(uvicorn.Server):
         super().__init__(uvicorn.Config(self._app, log_level="warning", proxy_headers=False))
 
     def serve_until_stopped(self) -> None:
-        self.run([self._socket])
+        with compiling_ahead(*games.names()):
+            self.run([self._socket])
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._app.state.jobs.cancel_all()
         super().handle_exit(sig, frame)
+        # A job that is compiling cannot be cancelled. Files are replaced whole, so none is lost.
+        last_resort = threading.Timer(GRACE, os._exit, [128 + sig])
+        last_resort.daemon = True
+        last_resort.start()
 
 
 def plan_access(

@@ -86,7 +86,7 @@ def test_cached_code_is_loaded_unless_another_thread_is_compiling(way, monkeypat
 
 
 def test_nothing_adds_up_while_another_process_compiles(way, monkeypatch):
-    monkeypatch.setattr(jit.compiling_ahead, "is_set", lambda: True)
+    monkeypatch.setattr(jit, "compiling_ahead", lambda kernel: None)
     assert {way(0.4) for _ in range(20)} == {"interpreted"}
 
 

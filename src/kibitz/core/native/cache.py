@@ -20,17 +20,20 @@ COMPILER = [Path(__file__).with_name(name) for name in ("compiler.py", "patches.
 _IMPORT = re.compile(r"^from kibitz\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 
+def folder() -> Path:
+    return Path(os.environ.get("KIBITZ_CACHE") or platformdirs.user_cache_dir("kibitz"), "kernels")
+
+
 def folder_for(kernel: Callable[..., Any]) -> Path | None:
     """None for a kernel with no source file to hash."""
     source = Path(kernel.__code__.co_filename)
-    cache = Path(os.environ.get("KIBITZ_CACHE") or platformdirs.user_cache_dir("kibitz"))
-    return cache / "kernels" / f"{kernel.__module__}-{_hash(source)}" if source.is_file() else None
+    return folder() / f"{kernel.__module__}-{_hash(source)}" if source.is_file() else None
 
 
 def is_cached(kernel: Callable[..., Any]) -> bool:
     """A good guess, made without numba, which names its own files in the same way."""
-    folder = folder_for(kernel)
-    return folder is not None and any(folder.rglob(f"*{kernel.__qualname__}-*.nbc"))
+    own = folder_for(kernel)
+    return own is not None and any(own.rglob(f"*{kernel.__qualname__}-*.nbc"))
 
 
 def sources(module: Path) -> set[Path]:

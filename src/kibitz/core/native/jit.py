@@ -7,7 +7,6 @@ intrinsic  a machine instruction for kernels, with a plain function as its fallb
 
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -24,7 +23,8 @@ ALWAYS_COMPILE = os.environ.get("KIBITZ_COMPILE", "0") != "0"
 WORTH_LOADING, WORTH_COMPILING = 0.8, 3.0
 FEW_TRIES = 4  # one question runs a search no more often; past that, many are on their way
 
-compiling_ahead = threading.Event()  # set while another process fills the cache for this one
+# Set while another process fills the cache for this one. It waits until a kernel is there.
+compiling_ahead: Callable[[Callable[..., Any]], None] | None = None
 _spent = 0.0  # seconds of interpreting so far
 _expected: ContextVar[float | None] = ContextVar("expected", default=None)  # `_spent`, in the end
 
@@ -102,8 +102,12 @@ class _Kernel(_Lazy):
     _is_loaded, _tries = False, 0
 
     def __call__(self, *arguments: Any) -> Any:
-        if NEVER_COMPILE or not (self._is_loaded or self._is_worth_machine_code()):
+        if self._is_loaded and not NEVER_COMPILE:
+            return self.compiled(*arguments)
+        if NEVER_COMPILE or not self._is_worth_machine_code():
             return self._interpret(arguments)
+        if wait_for := compiling_ahead:
+            wait_for(self.function)
         answer = self.compiled(*arguments)
         self._is_loaded = True
         return answer
@@ -125,7 +129,7 @@ class _Kernel(_Lazy):
         global _spent
         began = time.thread_time()
         answer = self._interpreted(*arguments)
-        if not compiling_ahead.is_set():
+        if not compiling_ahead:
             _spent += time.thread_time() - began
         return answer
 

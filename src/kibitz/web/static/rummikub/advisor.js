@@ -24,6 +24,8 @@ import { advised, odds, percent, signed, summary } from "./words.js";
  * @property {string[][]} [move] the table as the player's own move leaves it, to be judged
  */
 
+const PATIENCE = 1200; // milliseconds
+
 export class Advisor {
   /** @type {Question | null} */
   #question = null;
@@ -85,10 +87,17 @@ export class Advisor {
     const { goal, ...options } = assumptions;
     const propose = move ? [move] : [];
     const asked = { ...position, others, passes, ...options, against: this.#against, propose };
+    // While the advice takes long, as on the first run, the most that can be played stands in.
+    let standsIn = false;
+    const timer = setTimeout(() => {
+      standsIn = this.#question === question && !this.chosen && !move;
+      if (standsIn) this.#showMost();
+    }, PATIENCE);
     const advice = await this.#advising.ask("POST", "/rummikub/advise", asked);
+    clearTimeout(timer);
     if (!advice) return;
     this.#advice = advice;
-    if (this.chosen) this.#changed();
+    if (this.chosen && (!standsIn || this.#walk.underWay)) this.#changed();
     else this.#choose(advice.moves.find((move) => move.proposed) ?? advice.moves[0]);
   }
 
