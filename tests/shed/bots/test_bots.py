@@ -7,6 +7,7 @@ from kibitz import KibitzError, Match, Rng
 from kibitz.shed import Deck, Shed, State, advise, solve
 from kibitz.shed.bots.traps import _expected_error
 from kibitz.shed.exact.analysis import is_quick_to_solve
+from kibitz.shed.exact.cells import Cells
 from kibitz.shed.exact.general import General
 from kibitz.shed.exact.sweep.solver import Sweep
 from kibitz.shed.learned.network import FILE, STORE
@@ -81,7 +82,7 @@ def test_a_search_beats_random_play_in_a_large_deck(deck):
     ],
 )
 def test_bots_solve_by_a_count_and_never_by_a_forecast(monkeypatch, spec, setup, quick):
-    for solver in Sweep, General:
+    for solver in Sweep, General, Cells:
         monkeypatch.delattr(solver, "estimate")
     assert is_quick_to_solve(Shed(spec).start(1, setup).position) == quick
 

@@ -12,12 +12,13 @@ from kibitz.core.errors import KibitzError, TooLargeError
 from kibitz.core.native.bits import members
 from kibitz.core.runtime import progress
 from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
-from kibitz.shed.exact import deals, general, monotone, solving, store
+from kibitz.shed.exact import cells, deals, general, monotone, solving, store
 from kibitz.shed.exact.costs import solver_for
 from kibitz.shed.exact.solver import Scope, subsets
 from kibitz.shed.exact.sweep import layers
 from kibitz.shed.exact.sweep import solver as sweep
 from kibitz.shed.exact.sweep.schedule import Schedule
+from kibitz.shed.exact.symmetry import symmetry_of
 from tests.shed.retrograde import values
 
 
@@ -78,6 +79,45 @@ def test_the_sweep_agrees_with_the_general_solver(cards, missing, outcome_only, 
     assert np.array_equal(fast.to_numpy(), plain.to_numpy())
 
 
+@settings(max_examples=60)
+@given(orders(most=9).filter(lambda deck: deck.size > 3), st.integers(0, 2**9), st.booleans())
+def test_cells_agree_with_the_general_solver(deck, missing, outcome_only):
+    talon = deck.cards & ~missing
+    fast, plain = (solved(k, deck, talon, outcome_only) for k in (cells.Cells, general.General))
+    assert np.array_equal(fast.to_numpy(), plain.to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("deck", "missing", "ways"),
+    [
+        ("2-2-2-2-2", 0, 6),
+        ("3-2-2-2+trump1/relaxed/normal", 0, 2),
+        ("4-3-3", 0b010_010_0001, 2),
+        ("4-3-3", 0b010_001_0000, 1),
+        ("2-2-2+trump2+low2", 0, 2),
+    ],
+)
+def test_equal_suits_are_solved_once(deck, missing, ways):
+    talon = Deck.parse(deck).cards ^ missing
+    assert len(symmetry_of(Deck.parse(deck), talon, 4).images) == ways
+    fast, plain = (solved(kind, deck, talon) for kind in (cells.Cells, general.General))
+    assert np.array_equal(fast.to_numpy(), plain.to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("deck", "talon", "kind"),
+    [
+        ("4-3-3-2", -1, "cells"),
+        ("8-8/relaxed", -1, "cells"),
+        ("5-5-5-5", 0, "general"),
+        ("2-1", -1, "general"),
+    ],
+)
+def test_vectors_are_used_where_their_lanes_are_well_filled(deck, talon, kind):
+    deck = Deck.parse(deck)
+    assert solver_for(Scope(deck, deck.cards & talon, False)).name == kind
+
+
 def test_the_larger_decks_16_bit_scores_agree_with_bytes(monkeypatch):
     in_bytes = solved(sweep.Sweep, 10).to_numpy()
     monkeypatch.setattr(layers, "MOST_CARDS_IN_BYTES", 0)
@@ -132,7 +172,7 @@ def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_on
     monkeypatch.setattr(sweep, "VECTORS_PER_STAGE", 500)
     monkeypatch.setattr(general, "POSITIONS_PER_CALL", 5000)
     monkeypatch.setattr(deals, "DEALS_PER_CALL", 64)
-    for kind in sweep.Sweep, general.General:
+    for kind in sweep.Sweep, general.General, cells.Cells:
         assert np.array_equal(solved(kind, 10, outcome_only=outcome_only).to_numpy(), expected)
     endgames = expected[(slice(2),) * 10]
     assert np.array_equal(np.sign(solved(deals.Deals, 10, 0, True).to_numpy()), np.sign(endgames))
@@ -234,7 +274,7 @@ def test_a_listener_can_stop_a_solve_and_progress_adds_up():
             if sum(self.done) > self.limit:
                 raise KeyboardInterrupt
 
-    for kind in sweep.Sweep, general.General:
+    for kind in sweep.Sweep, general.General, cells.Cells:
         with progress.listening(whole := Stopping(2)):
             solved(kind, 9)
         assert sum(whole.done) == pytest.approx(1)

@@ -11,6 +11,8 @@ from kibitz.core.errors import StorageError
 from kibitz.core.files.tables import Draft
 from kibitz.shed import Deck, solve
 from kibitz.shed.exact import solving, store
+from kibitz.shed.exact.general import General
+from kibitz.shed.exact.solver import Scope
 from kibitz.shed.exact.solving import build
 from kibitz.shed.exact.sweep import solver as sweep
 from kibitz.shed.exact.verification import verify
@@ -66,6 +68,24 @@ def test_an_interrupted_solve_goes_on_from_its_checkpoint(deck, outcome_only, mo
     assert found.counts() == expected.counts()
     hands = np.arange(1 << found.deck.size)
     assert np.array_equal(found.probe_many(hands, 0 * hands), expected.probe_many(hands, 0 * hands))
+
+
+def test_a_checkpoint_from_before_the_vectors_goes_on(monkeypatch):
+    deck, checkpoint = Deck.parse("4-3+trump1"), Draft.checkpoint
+
+    def save_and_die(draft, facts, layout):
+        checkpoint(draft, facts, layout)
+        if facts["stages"] == 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "checkpoint_interval", lambda memory: 0)
+        patch.setattr(store, "WORK_PER_CHECKPOINT", 0)
+        patch.setattr(Draft, "checkpoint", save_and_die)
+        with pytest.raises(KeyboardInterrupt):
+            store.build(General(Scope(deck, deck.cards, False)))
+    expected = solve(deck, keep=False).to_numpy()
+    assert np.array_equal(build(deck).to_numpy(), expected)
 
 
 def test_two_processes_share_one_table():

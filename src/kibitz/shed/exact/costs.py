@@ -6,6 +6,7 @@ from pathlib import Path
 from kibitz.core.errors import TooLargeError
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import require_disk, require_memory, size_text, time_text
+from kibitz.shed.exact.cells import Cells
 from kibitz.shed.exact.deals import Deals
 from kibitz.shed.exact.general import General
 from kibitz.shed.exact.monotone import Monotone
@@ -16,6 +17,8 @@ from kibitz.shed.exact.sweep.solver import Sweep
 
 LONGEST = 7 * 86_400.0  # seconds
 WORTH_A_WARNING = 5.0  # seconds
+MOST_LANES = 4  # for each position; beyond it, vectors cost more memory than they save time
+MODEST = 4e9  # bytes; beyond it, reach counts for more than speed
 
 
 def solver_for(scope: Scope) -> Solver:
@@ -26,7 +29,10 @@ def solver_for(scope: Scope) -> Solver:
             return Deals(scope)
     if scope.deck.is_one_suit and scope.deck.size >= LOW_CARDS:
         return Sweep(scope)
-    return General(scope)
+    general, cells = General(scope), Cells(scope)
+    if scope.deck.size < LOW_CARDS or cells.lanes > MOST_LANES * positions(scope.deck, scope.talon):
+        return general
+    return cells if cells.estimate()[1] < max(MODEST, 1.25 * general.estimate()[1]) else general
 
 
 @lru_cache(maxsize=1024)

@@ -1,9 +1,10 @@
 """The solver for any deck. A stage is all the talons of one size, and needs only the last stage.
 
-Only piles that the rule can build take any room, and under the strict rule those are few.
+Only piles that the rule can build take any room, and under the strict rule those are few. `cells`
+is quicker, so this is used where most of that solver's lanes would be empty.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -16,8 +17,9 @@ from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.general_kernels import Stage, lay_out, settle
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver, positions, subsets
 from kibitz.shed.exact.value import pack_outcomes
+from kibitz.shed.rules.position import Deck
 
-POSITIONS_PER_TASK = 2e5
+POSITIONS_PER_TASK = 3e4
 POSITIONS_PER_CALL = 5e7  # keeps a kernel's call short enough for Ctrl-C
 
 
@@ -61,21 +63,10 @@ class General(Solver):
         return Stage(talons, starts, np.zeros(length, np.int16), deck.normal_play)
 
     def _solve(self, stage: Stage, advance: Advance) -> None:
-        size = len(stage.runs) / len(stage.talons)
-        passes = max(1, int(POSITIONS_PER_CALL / size))
-        cards = self.scope.deck.cards
+        def work(layers: Masks, passes: int, fresh: bool) -> int:
+            return settle(stage, self._last, self.scope.deck.cards, self._allowed, layers, passes)
 
-        def work(layers: Masks) -> Masks:
-            return layers[: settle(stage, self._last, cards, self._allowed, layers, passes)]
-
-        unsettled, step = np.arange(len(stage.talons)), max(1, int(POSITIONS_PER_TASK / size))
-        while len(unsettled):
-            tasks = [unsettled[start : start + step] for start in range(0, len(unsettled), step)]
-            left = []
-            for task, rest in zip(tasks, in_threads(work, tasks), strict=True):
-                advance(size * (len(task) - len(rest)))
-                left.append(rest)
-            unsettled = np.concatenate(left)
+        settle_in_threads(work, len(stage.talons), len(stage.runs), advance)
 
     def _empty_piles(self, stage: Stage) -> NDArray[Any]:
         """A stage's part of the table: its runs for the empty pile, turned back round."""
@@ -91,17 +82,49 @@ class General(Solver):
 
     @cached_property
     def _talons(self) -> list[Masks]:
-        talons = subsets(self.scope.talon)
-        sizes = np.bitwise_count(talons)
-        return [talons[sizes == size] for size in range(self.scope.talon.bit_count() + 1)]
+        return by_size(self.scope.talon)
 
     @cached_property
     def _allowed(self) -> Masks:
-        """For every set of cards, what may be played on it as a pile; -1 if it cannot be one."""
-        deck = self.scope.deck
-        allowed = np.array([deck.cards], np.int64)
-        for card in range(deck.size):
-            on_top = allowed & deck.allowed(1 << card)
-            fits = (allowed >= 0) & (allowed >> card & 1 == 1)
-            allowed = np.concatenate([allowed, np.where(fits, on_top, -1)])
-        return allowed
+        return allowed_on_piles(self.scope.deck, range(self.scope.deck.size))
+
+
+def settle_in_threads(
+    work: Callable[[Masks, int, bool], int], layers: int, total: float, advance: Advance
+) -> None:
+    """Settle the layers of a stage of `total` positions.
+
+    `work` is given some layers, the most passes to make, and whether these are their first. It
+    moves those that are still changing to the front, and returns how many they are.
+    """
+    size, unsettled, fresh = total / layers, np.arange(layers), True
+    passes = max(1, int(POSITIONS_PER_CALL / size))
+    step = max(1, int(POSITIONS_PER_TASK / size))
+
+    def left_of(task: Masks) -> Masks:
+        return task[: work(task, passes, fresh)]
+
+    while len(unsettled):
+        tasks = [unsettled[start : start + step] for start in range(0, len(unsettled), step)]
+        left = []
+        for task, rest in zip(tasks, in_threads(left_of, tasks), strict=True):
+            advance(size * (len(task) - len(rest)))
+            left.append(rest)
+        unsettled, fresh = np.concatenate(left), False
+
+
+def by_size(cards: int) -> list[Masks]:
+    """The subsets of some cards with none of them, with one, and so on."""
+    sets = subsets(cards)
+    sizes = np.bitwise_count(sets)
+    return [sets[sizes == size] for size in range(cards.bit_count() + 1)]
+
+
+def allowed_on_piles(deck: Deck, cards: range) -> Masks:
+    """For every set of some cards, what may be played on it as a pile; -1 if it cannot be one."""
+    allowed = np.array([deck.cards], np.int64)
+    for card in cards:
+        on_top = allowed & deck.allowed(1 << card)
+        fits = (allowed >= 0) & (allowed >> card & 1 == 1)
+        allowed = np.concatenate([allowed, np.where(fits, on_top, -1)])
+    return allowed

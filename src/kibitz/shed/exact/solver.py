@@ -107,14 +107,15 @@ class Solver(ABC):
 
 
 @lru_cache(maxsize=256)
-def positions(deck: Deck, talon: int) -> float:
-    """How many positions have their talon within `talon`."""
+def positions(deck: Deck, talon: int, lowest: int = 0) -> float:
+    """How many positions have their talon within `talon`, leaving out so many `lowest` cards."""
     # Putting a card in the pile takes away its 3 other places, or 2 if it is never in the talon.
-    piles_up_to: list[float] = []
-    for card in range(deck.size):
+    piles_up_to = [0.0] * lowest
+    for card in range(lowest, deck.size):
         under = members(deck.below[card]) if deck.rule == "strict" else range(card)
         piles_up_to.append((1 + sum(piles_up_to[c] for c in under)) / (2 + (talon >> card & 1)))
-    return float(2.0**deck.size * 1.5 ** talon.bit_count() * (1 + sum(piles_up_to)))
+    empty_piles = 2.0 ** (deck.size - lowest) * 1.5 ** (talon >> lowest).bit_count()
+    return float(empty_piles * (1 + sum(piles_up_to)))
 
 
 def subsets(cards: int, from_the_top: bool = False) -> Masks:

@@ -1,0 +1,197 @@
+"""The kernels for any deck, on vectors: passes over a layer, a pile at a time.
+
+The four lowest cards live in the lanes of the sweep's vectors, so here a card is one of the others,
+and a layer is a talon of those. Cards outside it are **free**. A **cell** is the vector for one
+pile and one hand, and a pile's **run** of cells is in order of the hand, packed over the free cards
+not in that pile. A cell is kept as the last mover sees it, by that player's hand and with the score
+of their move, which is what earlier positions look up.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.core.native.bits import count, deposit, extract, lowest
+from kibitz.core.native.jit import kernel
+from kibitz.shed.exact.sweep.simd import LOW_CARDS
+from kibitz.shed.exact.sweep.vectors import (
+    Vector,
+    Vectors,
+    best,
+    later,
+    load,
+    negated,
+    on_pile,
+    pile_taken,
+    same,
+    store,
+    swapped,
+    unpack,
+    worst,
+)
+from kibitz.shed.exact.symmetry import Symmetry
+
+Numbers = NDArray[np.int64]
+Scores = NDArray[np.int16]
+
+LOW = (1 << LOW_CARDS) - 1
+UNKNOWN, HAS_PILE, HAS_WON, HAS_NOT_LOST = range(4)  # the rows of `Rules.masks`
+
+
+class Rules(NamedTuple):
+    """A mask has the highest score in the lanes that it selects, and the lowest elsewhere."""
+
+    cards: int
+    normal_play: bool
+    allowed: Numbers  # by pile, the cards that it allows, low ones too; -1 if it cannot be built
+    masks: Vectors
+    playable: Vectors  # by card, a mask of the lanes whose low pile allows it
+    low_rounds: Numbers  # the low cards to try in each round
+    low_playable: Vectors  # by round and low card, a mask of the lanes in which to try it
+    symmetry: Symmetry
+    layers: Numbers  # by talon, the place in its stage of the one that is solved
+
+
+class Stage(NamedTuple):
+    """The layers with talons of one size."""
+
+    talons: Numbers
+    starts: Numbers  # by layer and packed pile, where its run starts; -1 if it cannot be built
+    cells: Vectors
+
+
+@kernel(allocates=False)
+def settle(
+    rules: Rules,
+    stage: Stage,
+    earlier: Stage,
+    pick_ups: Vectors,
+    layers: Numbers,
+    passes: int,
+    fresh: bool,
+) -> int:
+    """Make passes over some layers. Those still changing move to the front; returns how many.
+
+    `pick_ups` is scratch room: the score of picking up, by the hand after that.
+    """
+    unsettled = 0
+    for layer in layers:
+        starts = stage.starts[layer]
+        for hand in range(len(starts)):
+            move = load(rules.masks, UNKNOWN) if fresh else load(stage.cells, starts[0] + hand)
+            store(pick_ups, hand, pile_taken(move))
+        for _ in range(passes):
+            for packed in range(len(starts) - 1, -1, -1):  # from the largest piles down
+                if starts[packed] >= 0:
+                    _score_run(rules, stage, earlier, pick_ups, layer, packed)
+            changed = False
+            for hand in range(len(starts)):
+                move = pile_taken(load(stage.cells, starts[0] + hand))
+                changed = changed or not same(move, load(pick_ups, hand))
+                store(pick_ups, hand, move)
+            if not changed:
+                break
+        else:
+            layers[unsettled] = layer
+            unsettled += 1
+    return unsettled
+
+
+@kernel(inline=True, allocates=False)
+def _score_run(
+    rules: Rules, stage: Stage, earlier: Stage, pick_ups: Vectors, layer: int, packed: int
+) -> None:
+    talon, start = stage.talons[layer], stage.starts[layer, packed]
+    free = rules.cards ^ talon
+    pile = deposit(packed, free)
+    held, allowed = free ^ pile, rules.allowed[pile]
+    last = (1 << count(held)) - 1
+    for index in range(last + 1):
+        hand = deposit(last - index, held)
+        score = load(pick_ups, extract(hand | pile, free))
+        if not pile:
+            score = worst(score, load(rules.masks, HAS_PILE))
+        playable = allowed >> LOW_CARDS & (hand | talon)
+        while playable:
+            card = playable & -playable
+            playable ^= card
+            if card & talon:
+                cells, place = (
+                    earlier.cells,
+                    _place(rules, earlier, talon ^ card, pile | card, hand),
+                )
+            else:
+                cells, place = stage.cells, stage.starts[layer, packed | extract(card, free)]
+                place += extract(hand, held ^ card)
+            move = load(cells, place)
+            if not pile:  # a card that a pile allows is allowed by any low cards under that pile
+                move = worst(move, load(rules.playable, lowest(card)))
+            score = best(score, move)
+        if not talon | hand and (rules.normal_play or not pile):
+            score = best(score, load(rules.masks, HAS_WON))
+        if not talon | index:
+            score = worst(score, load(rules.masks, HAS_NOT_LOST))
+        store(stage.cells, start + index, _as_move(score))
+    for at in range(len(rules.low_rounds) if allowed & LOW else 0):
+        low = allowed & rules.low_rounds[at]
+        # Written out, so that each card is a constant and the shuffles for it melt together.
+        _try_low_card(rules, stage.cells, start, last, talon, at, low, 3)
+        _try_low_card(rules, stage.cells, start, last, talon, at, low, 2)
+        _try_low_card(rules, stage.cells, start, last, talon, at, low, 1)
+        _try_low_card(rules, stage.cells, start, last, talon, at, low, 0)
+
+
+@kernel(inline=True, allocates=False)
+def _place(rules: Rules, stage: Stage, talon: int, pile: int, hand: int) -> int:
+    """Where a cell is, or its like with equal suits exchanged."""
+    image = rules.symmetry.images[np.uint64(rules.symmetry.ways[np.uint64(talon)])]
+    free, pile = rules.cards ^ image[np.uint64(talon)], image[np.uint64(pile)]
+    start: int = stage.starts[rules.layers[talon], extract(pile, free)]
+    return start + extract(image[np.uint64(hand)], free ^ pile)
+
+
+@kernel(inline=True, allocates=False)
+def _try_low_card(
+    rules: Rules, cells: Vectors, start: int, last: int, talon: int, at: int, low: int, card: int
+) -> None:
+    """A low card leads to another lane of the same run, in the cell of the opposite hand."""
+    for index in range(last + 1 if low >> card & 1 else 0):
+        move = on_pile(load(cells, start + last - index), card)
+        move = worst(move, load(rules.low_playable, LOW_CARDS * at + card))
+        if not talon | index:
+            move = worst(move, load(rules.masks, HAS_NOT_LOST))
+        store(cells, start + index, worst(load(cells, start + index), _as_move(move)))
+
+
+@kernel(inline=True, allocates=False)
+def _as_move(score: Vector) -> Vector:
+    return negated(later(swapped(score), 1))
+
+
+@kernel(allocates=False)
+def copy_scores(
+    rules: Rules,
+    stage: Stage,
+    talons: Numbers,
+    starts: Numbers,
+    lanes: Numbers,
+    unpacked: Scores,
+    scores: Scores,
+) -> None:
+    """Put some talons' positions with an empty pile in a table's order, as their movers see them.
+
+    A row of `lanes` is a lane, its low talon's column in `starts`, its low hand, and a stride.
+    """
+    hands = stage.starts.shape[1]
+    for layer in range(len(talons)):
+        for hand in range(hands):
+            last_mover = deposit(hands - 1 - hand, rules.cards ^ talons[layer])
+            cell = load(stage.cells, _place(rules, stage, talons[layer], 0, last_mover))
+            unpack(swapped(cell), unpacked)
+            for row in range(len(lanes)):
+                move = unpacked[np.uint64(lanes[row, 0])]
+                place = (
+                    starts[layer, np.uint64(lanes[row, 1])] + lanes[row, 2] + hand * lanes[row, 3]
+                )
+                scores[np.uint64(place)] = -move - max(-1, min(move, 1))
