@@ -17,6 +17,7 @@ from kibitz.arena.report import Forfeit
 from kibitz.arena.schedule import Schedule
 from kibitz.catalog import load_game
 from kibitz.core.match import AnyMatch, Match
+from kibitz.core.native.jit import bulk_work
 from kibitz.core.record import Record
 
 IDLE_SECONDS = 10.0
@@ -82,7 +83,7 @@ def play_batch(config: Config, games: range) -> Outcomes:
         if config.save_games:
             matches[number] = match
 
-    with _loaded(config) as entrants:
+    with _loaded(config) as entrants, bulk_work():
         started = time.monotonic()
         for place, seating in enumerate(schedule.seatings[: len(games)]):
             numbers = games[place :: schedule.per_deal]

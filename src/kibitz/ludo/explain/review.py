@@ -15,6 +15,7 @@ from math import fsum
 
 from typing_extensions import TypedDict
 
+from kibitz.core.native.jit import small_work
 from kibitz.core.runtime import progress
 from kibitz.ludo.explain.evaluator import Evaluator
 from kibitz.ludo.rules.notation import Move
@@ -185,8 +186,8 @@ class Review:
 def review(states: Sequence[View], moves: Sequence[Move]) -> Review:
     """Judge a game; `states` has the first state and the one after each move."""
     evaluator, rolls = Evaluator(rules := states[0].rules), []
-    start = before = evaluator.position(states[0]).scores
-    with progress.task("Reviewing", len(moves)) as advance:
+    with progress.task("Reviewing", len(moves)) as advance, small_work(0.05 * len(moves)):
+        start = before = evaluator.position(states[0]).scores
         for number, (state, move) in enumerate(zip(states, moves, strict=False), 1):
             options, mover = evaluator.moves(replace(state, roll=move.roll)), state.roller
             played = next(o for o in options if o.after.position == states[number].position)

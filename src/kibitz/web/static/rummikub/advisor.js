@@ -24,7 +24,7 @@ import { advised, odds, percent, signed, summary } from "./words.js";
  * @property {string[][]} [move] the table as the player's own move leaves it, to be judged
  */
 
-const PATIENCE = 1200; // milliseconds
+const PATIENCE = 1000; // milliseconds
 
 export class Advisor {
   /** @type {Question | null} */
