@@ -118,6 +118,12 @@ def test_vectors_are_used_where_their_lanes_are_well_filled(deck, talon, kind):
     assert solver_for(Scope(deck, deck.cards & talon, False)).name == kind
 
 
+def test_distances_too_long_for_bytes_are_solved_again_in_16_bits():
+    found = solved(cells.Cells, "5-4-4").to_numpy()
+    assert Value.of(int(np.abs(found[found != 0]).min())).distance > 127
+    assert np.array_equal(found, solved(general.General, "5-4-4").to_numpy())
+
+
 def test_the_larger_decks_16_bit_scores_agree_with_bytes(monkeypatch):
     in_bytes = solved(sweep.Sweep, 10).to_numpy()
     monkeypatch.setattr(layers, "MOST_CARDS_IN_BYTES", 0)

@@ -43,11 +43,12 @@ def test_a_stored_table_is_reused_without_loading_a_compiler():
 
 
 @pytest.mark.parametrize("outcome_only", [False, True])
-@pytest.mark.parametrize("deck", ["11", "4-3+trump2/relaxed"])
+@pytest.mark.parametrize("deck", ["11", "4-3+trump2/relaxed", "4-2-2+trump2"])
 def test_an_interrupted_solve_goes_on_from_its_checkpoint(deck, outcome_only, monkeypatch):
     expected = solve(deck, outcome_only=outcome_only, keep=False)
     monkeypatch.setattr(sweep, "VECTORS_PER_STAGE", 2000)
     monkeypatch.setattr(store, "checkpoint_interval", lambda memory: 0)
+    monkeypatch.setattr("kibitz.shed.exact.cells.MOST_CARDS_IN_BYTES", 9)
     saved, checkpoint = [], Draft.checkpoint
 
     def save_and_die(draft, facts, layout):

@@ -18,13 +18,15 @@ from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.cell_kernels import LOW, Rules, Stage, copy_scores, settle
 from kibitz.shed.exact.general import allowed_on_piles, by_size, settle_in_threads
 from kibitz.shed.exact.general_kernels import lay_out
-from kibitz.shed.exact.solver import PER_BYTE, Masks, Scores, Solver, positions
-from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Scores, Solver, positions
+from kibitz.shed.exact.sweep.simd import BYTE_WIN, HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
 from kibitz.shed.exact.sweep.vectors import (
+    BYTES,
     OUTCOMES,
     PLACE,
     SCORES,
     Vectors,
+    as_bytes,
     new_vectors,
     on_pile,
     store,
@@ -37,6 +39,7 @@ from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
 Lanes = NDArray[np.bool_]
 
 CELL_WORK = 30  # a pass over a cell takes as long as one over so many of `general`'s positions
+MOST_CARDS_IN_BYTES = 14  # larger decks would too often outgrow them, and have to start again
 # By lane, the low cards in each place.
 _HAND, _OPPONENT, _PILE, _TALON = (
     (1 << np.arange(LOW_CARDS)) @ (place == PLACE) for place in (HAND, OPPONENT, PILE, TALON)
@@ -46,6 +49,11 @@ _HAND, _OPPONENT, _PILE, _TALON = (
 class Cells(Solver):
     name = "cells"
     checkpoint_layout = 2
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        small = scope.deck.size <= MOST_CARDS_IN_BYTES
+        self._kind = OUTCOMES if scope.outcome_only else BYTES if small else SCORES
 
     @property
     def lanes(self) -> float:
@@ -58,33 +66,46 @@ class Cells(Solver):
         higher = (talon >> LOW_CARDS).bit_count()
         kept = cells * min(1.0, 2.1 / (higher + 1) ** 0.5)  # the two largest stages
         scores = 2.0**deck.size * 1.5 ** talon.bit_count()
-        seconds = (5e-7 * cells + 3e-6 * endgames) / (3 if self.scope.outcome_only else 1)
-        return seconds + 5e-9 * scores, vector_bytes(self._kind) * kept + 2 * scores
+        seconds = (1.5e-9 * cells + 5e-9 * endgames) * vector_bytes(self._kind) + 1e-8 * scores
+        widest = OUTCOMES if self.scope.outcome_only else SCORES
+        return seconds, vector_bytes(widest) * kept + 2 * scores
 
     def order(self) -> Masks:
         return np.concatenate(by_size(self.scope.talon))
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
+        # Checkpoints of bytes, or of `general`, are of other types. Their stages are solved again.
+        if carried is not None and carried.dtype != np.uint8:
+            carried = None
+        if carried is not None:
+            self._widen()
         sizes = self.scope.talon.bit_count()
         layers = np.cumsum([0, *(comb(sizes, size) for size in range(sizes + 1))])
-        ends, done = self.offsets[layers], int(np.searchsorted(layers, done))
+        ends, first = self.offsets[layers], int(np.searchsorted(layers, done))
         stages, scores = self._lay_out(), np.zeros(ends[-1], np.int16)
-        total = sum(len(stage.cells) for stage in stages)
-        # A checkpoint of `general` has other types and no use here: its stages are solved again.
-        solved = done if carried is not None and carried.dtype == np.uint8 else 0
+        cells = [len(stage.cells) for stage in stages]
         for size in range(sizes + 1):
             stage = stages[min(size, len(stages) - 1)]
-            if solved <= size < len(stages):
-                self._solve(stage, stages[size - 1], lambda cells: advance(cells / total))
-                self._copy(stage, self._talons[size], scores)
+            end = ends[min(size + LOW_CARDS, sizes) + 1]
+            waiting = scores[ends[size + 1] : end]
+            kept = [each.view(np.uint8).ravel() for each in (stage.cells, waiting)]
+            if carried is not None and size < first:
+                advance(sum(cells[size : size + 1]) / sum(cells))
+                if size == first - 1:
+                    kept[0][:], kept[1][:] = (
+                        carried.read(0, len(kept[0])),
+                        carried.read(len(kept[0])),
+                    )
             elif size < len(stages):
-                advance(len(stage.cells) / total)
-            waiting = scores[ends[size + 1] : ends[min(size + LOW_CARDS, sizes) + 1]]
-            self._carried = [each.view(np.uint8).ravel() for each in (stage.cells, waiting)]
-            if carried is not None and size == solved - 1:
-                cells, rest = self._carried
-                cells[:], rest[:] = carried.read(0, len(cells)), carried.read(len(cells))
-            if size >= done:
+                self._solve(stage, stages[size - 1], _scaled(advance, 1 / sum(cells)))
+                self._copy(stage, self._talons[size], scores)
+                if self._kind == BYTES and self._outgrow_bytes(scores[ends[size] : end]):
+                    self._widen()
+                    rest = _scaled(advance, sum(cells[size + 1 :]) / sum(cells))
+                    yield from self.stages(layers[max(size, first)], None, rest)
+                    return
+            self._carried = [np.zeros(1, BYTES)] if self._kind == BYTES else kept
+            if size >= first:
                 yield self._as_stored(scores[ends[size] : ends[size + 1]])
 
     def carry(self) -> Iterator[NDArray[Any]]:
@@ -112,7 +133,7 @@ class Cells(Solver):
             work,
             len(stage.talons),
             CELL_WORK * len(stage.cells),
-            lambda amount: advance(amount / CELL_WORK),
+            _scaled(advance, 1 / CELL_WORK),
         )
 
     def _copy(self, stage: Stage, talons: Masks, scores: Scores) -> None:
@@ -130,9 +151,15 @@ class Cells(Solver):
         pack_outcomes(scores, packed := np.empty(len(scores) // PER_BYTE, np.uint8))
         return packed
 
-    @property
-    def _kind(self) -> np.dtype[Any]:
-        return OUTCOMES if self.scope.outcome_only else SCORES
+    def _outgrow_bytes(self, scores: Scores) -> bool:
+        """On its way to the end, too long a win comes within a trick of the longest that fits."""
+        limit = WIN - 2 * (BYTE_WIN - 1) + self.scope.deck.size + 4
+        return bool(((scores != 0) & (np.abs(scores) < limit)).any())
+
+    def _widen(self) -> None:
+        if self._kind == BYTES:
+            self._kind = SCORES
+            vars(self).pop("_rules", None)
 
     @cached_property
     def _talons(self) -> list[Masks]:
@@ -193,8 +220,12 @@ class Cells(Solver):
     def _vectors(self, rows: NDArray[Any]) -> Vectors:
         vectors = new_vectors(len(rows), self._kind)
         for index, row in enumerate(rows):
-            store(vectors, index, row)
+            store(vectors, index, as_bytes(row) if self._kind == BYTES else row)
         return vectors
+
+
+def _scaled(advance: Advance, by: float) -> Advance:
+    return lambda amount: advance(by * amount)
 
 
 def _mask(selected: Lanes) -> NDArray[Any]:
