@@ -65,7 +65,7 @@ def in_small_parts():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(plan, "SHORTEST_TASK", 0)
         patch.setattr(plan, "BLOCKS_PER_THREAD", 4)
-        patch.setattr(parcels, "PIECE_BYTES", 1)
+        patch.setattr(parcels, "PAGES_PER_PIECE", 2)
         patch.setattr(layers, "WORTH_SHARING", 6)
         patch.setattr(blocks, "this_task", lambda: (2, lambda: None))
         yield

@@ -8,7 +8,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from kibitz.core.runtime.cluster import this_task
 from kibitz.shed.exact.solver import Masks, Scope
 from kibitz.shed.exact.sweep.layers import NO_PAGES, Layers, Threads
 from kibitz.shed.exact.sweep.pages import Pool, needs
-from kibitz.shed.exact.sweep.parcels import Parcel, Piece, compressed, cuts, parcel_of, pieces_in
+from kibitz.shed.exact.sweep.parcels import Bytes, Packer, Piece, pieces_in, places
 from kibitz.shed.exact.sweep.plan import Block
 
 _layers_of = lru_cache(maxsize=1)(Layers)
@@ -29,46 +29,45 @@ def outer_bits(block: Block, bits: int) -> list[int]:
     return [bit for bit in range(block.inner, bits) if not block.start >> bit & 1]
 
 
-def solve_block(scope: Scope, block: Block, room: float, *parcels: Parcel) -> list[NDArray[Any]]:
+def solve_block(scope: Scope, block: Block, room: float, *parcels: Bytes) -> list[NDArray[Any]]:
     """The block's part of the table, and then its parcels. `room` is in bytes."""
     threads = Threads(*this_task())
     solver = _BlockSolver(_layers_of(scope), block, room)
     # A layer that is a block by itself is a large one, which many others wait for. It takes all
     # the worker's threads, and if it needs more than one thread's room, then the others' too.
-    with _one_at_a_time if solver.pages > solver.room and not block.inner else nullcontext():
+    with _one_at_a_time if solver.is_cramped else nullcontext():
         return solver.solve(parcels, threads._replace(size=1) if block.inner else threads)
 
 
 class _BlockSolver:
     def __init__(self, layers: Layers, block: Block, room: float) -> None:
         self.layers, self.block = layers, block
-        self.room = room / layers.page_bytes  # pages
+        room /= layers.page_bytes
         self._sizes = layers.slice_sizes(block.start, block.stop)
         self._leaving = outer_bits(block, len(layers.cards))
         # The first layer has the largest slices, so what suits it suits all.
         sizes = self._sizes[0]
         arriving = sizes[block.inner :].sum() - sizes[self._leaving].sum()
         held = needs(self._sizes[:, : block.inner]).max() + arriving
-        self._batches = list(_batches(self._leaving, sizes, self.room - held))
+        self._batches = list(_batches(self._leaving, sizes, room - held))
         self.pages = int(held + max(sizes[batch].sum() for batch in self._batches))
+        self.is_cramped = not block.inner and int(sizes.sum()) > room
 
-    def solve(self, parcels: tuple[Parcel, ...], threads: Threads) -> list[NDArray[Any]]:
+    def solve(self, parcels: tuple[Bytes, ...], threads: Threads) -> list[NDArray[Any]]:
         layers, block = self.layers, self.block
         self._pool = Pool(self.pages, layers.kind)
         self._buffer = layers.new_buffer(layers.high - block.start.bit_count())
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
-        self._arrived, self._sent = (
-            defaultdict[int, list[Piece]](list),
-            defaultdict[int, list[Piece]](list),
-        )
+        self._arrived = defaultdict[int, list[Piece]](list)  # by reader
+        pages = self._sizes.sum(0).tolist()
+        self._packers = {b: Packer(self._pool, pages[b], self.is_cramped) for b in self._leaving}
         for parcel in parcels:
             for piece in pieces_in(parcel):
-                self._arrived[piece.reader].append(piece)
+                self._arrived[piece.place.reader].append(piece)
         table, parts = layers.new_table(block.start, block.stop)
         for number, part in enumerate(parts, block.start):
             self._layer(number, part, threads.for_layer(layers.high - number.bit_count()))
-        del self._pool  # before the parcels take more memory
-        return [table, *(parcel_of(self._sent.pop(bit)) for bit in self._leaving)]
+        return [table, *(packer.parcel() for packer in self._packers.values())]
 
     def _layer(self, number: int, table: NDArray[Any], threads: Threads) -> None:
         layers, pool = self.layers, self._pool
@@ -78,10 +77,8 @@ class _BlockSolver:
             for bit, size in enumerate(sizes)
             if number >> bit & 1
         }
-        threads.map(
-            lambda piece: pool.fill(read[piece.bit][piece.page :], piece.pages(layers)),
-            self._arrived.pop(number, []),
-        )
+        arrived = self._arrived.pop(number, [])
+        threads.map(lambda piece: piece.unpack(pool, read[piece.place.bit]), arrived)
 
         staying = [bit for bit in range(self.block.inner) if bit not in read]
         for batch in self._batches:
@@ -102,11 +99,8 @@ class _BlockSolver:
             pool.give_back(slice_pages)
 
     def _send(self, reader: int, bit: int, pages: Masks, threads: Threads) -> None:
-        def pack(cut: range) -> Piece:
-            content = self._pool.pages[pages[cut.start : cut.stop]]
-            return Piece(reader, bit, cut.start, compressed(content))
-
-        self._sent[bit] += threads.map(pack, cuts(len(pages), self.layers))
+        add = partial(self._packers[bit].add, pages=pages)
+        threads.map(add, places(reader, bit, len(pages)))
         self._pool.give_back(pages)
 
 

@@ -17,11 +17,11 @@ from kibitz.core.files.block_file import Part
 from kibitz.core.runtime.cluster import Cluster
 from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.sweep.blocks import outer_bits, solve_block
-from kibitz.shed.exact.sweep.parcels import parcel_of, waiting_in
+from kibitz.shed.exact.sweep.parcels import parcel_of, saved_pieces
 from kibitz.shed.exact.sweep.plan import Block, Plan
 from kibitz.shed.exact.sweep.solver import Sweep
 
-AHEAD_PER_THREAD = 12  # blocks; more keep idle threads busy, and leave more parcels waiting
+AHEAD_PER_THREAD = 24  # blocks; more keep idle threads busy, and leave more parcels waiting
 
 
 class ClusterSweep(Sweep):
@@ -40,8 +40,8 @@ class ClusterSweep(Sweep):
         # are held until the reader's scores are in, since a checkpoint may need them until then.
         self._parcels = defaultdict[int, list[tuple[int, Any]]](list)
         if carried is not None:
-            pieces = waiting_in(carried, self._layers, done)
-            for reader, group in groupby(pieces, lambda piece: self._block_of(piece.reader)):
+            pieces = saved_pieces(carried, self._layers, done)
+            for reader, group in groupby(pieces, lambda piece: self._block_of(piece.place.reader)):
                 self._parcels[reader].append((-1, self._cluster.scatter(parcel_of(group))))
         advance(1 - sum(map(self._plan.share, blocks)))
 

@@ -183,7 +183,7 @@ def _with_talon(layer: Layer, score: Vector, leader: int, pile: int, top: int) -
         if above > top:
             break
         index = slice_index(layer, leader, pile, above, above)
-        place = paged(layer, layer.talon_pages[card], index)
+        place = paged(layer.pages, layer.talon_pages[card], index)
         score = best(score, load(layer.slices, place))
         prefetch(layer.slices, place + PREFETCH_DISTANCE)
     return score
@@ -198,9 +198,9 @@ def slice_index(layer: Layer, leader: int, pile: int, above: int, below: int) ->
 
 
 @kernel(inline=True, allocates=False)
-def paged(layer: Layer, first_page: int, index: int) -> int:
+def paged(pages: Numbers, first_page: int, index: int) -> int:
     """Where in `slices` a slice has that vector."""
-    page = layer.pages[np.uint64(first_page + (index >> PAGE_BITS))]
+    page = pages[np.uint64(first_page + (index >> PAGE_BITS))]
     place: int = page << PAGE_BITS | index & (1 << PAGE_BITS) - 1
     return place
 

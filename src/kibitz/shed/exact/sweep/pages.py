@@ -2,10 +2,7 @@
 slice would cost as much as the solve.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.sweep.kernels import PAGE_BITS
@@ -23,11 +20,6 @@ class Pool:
         self.lent += count
         assert self.lent <= len(self.pages)
         return self._stack[self.lent - count : self.lent].copy()
-
-    def fill(self, pages: Masks, content: NDArray[Any]) -> None:
-        """As many of the pages as it is long."""
-        rows = content.reshape(-1, self.pages.shape[1])
-        self.pages[pages[: len(rows)]] = rows
 
     def give_back(self, pages: Masks) -> None:
         self._stack[self.lent - len(pages) : self.lent] = pages

@@ -1,87 +1,158 @@
 """Slices on their way to another task, or into a cluster's checkpoint.
 
-A slice is cut into **pieces** of whole pages, each compressed. A **parcel** is some pieces end to
-end, each after a header, so parcels end to end are a parcel too.
+A slice is cut into **pieces** of whole pages. The larger a slice, the more its vectors repeat, so
+a piece holds each only once, after an index. That takes a fifth of the time that Zstandard does,
+which is kept for where memory is short. A **parcel** is some pieces end to end, each after a
+header, so parcels end to end are a parcel too.
 """
 
 import struct
+import threading
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
 from kibitz.core.files.block_file import Part
+from kibitz.core.native.bits import highest
+from kibitz.core.native.jit import kernel
+from kibitz.shed.exact.solver import Masks
+from kibitz.shed.exact.sweep.kernels import PAGE_BITS, paged
 from kibitz.shed.exact.sweep.layers import Layers
-from kibitz.shed.exact.sweep.vectors import as_bytes
+from kibitz.shed.exact.sweep.pages import Pool
+from kibitz.shed.exact.sweep.vectors import Vectors, as_bytes, load, same, store
 
-Parcel = NDArray[np.uint8]
+Bytes = NDArray[np.uint8]
 
-HEADER = struct.Struct("<4Q")  # a piece's first three fields, and its size
-PIECE_BYTES = 2**20  # before compression
+HEADER = struct.Struct("<6Q")  # a piece's place, whether it is compressed, and its size
+PAGES_PER_PIECE = 1024  # as many vectors as an index of 16 bits can tell apart
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Place(NamedTuple):
+    reader: int  # the layer's number
+    bit: int
+    start: int  # pages, counted within the slice
+    stop: int
 
 
 class Piece(NamedTuple):
-    reader: int  # the layer's number
-    bit: int
-    page: int  # its first, counted within the slice
-    data: Any  # bytes, or a view of them
+    place: Place
+    is_compressed: bool
+    data: Bytes
 
-    def pages(self, layers: Layers) -> NDArray[Any]:
-        return np.frombuffer(zstandard.decompress(self.data), layers.kind)
-
-
-def cuts(pages: int, layers: Layers) -> list[range]:
-    """A slice's pages, piece by piece."""
-    step = max(1, PIECE_BYTES // layers.page_bytes)
-    return [range(start, min(start + step, pages)) for start in range(0, pages, step)]
+    def unpack(self, pool: Pool, pages: Masks) -> None:
+        """Into its place among the pages of its slice."""
+        pages, data = pages[self.place.start : self.place.stop], self.data.data.toreadonly()
+        content = zstandard.decompress(data) if self.is_compressed else data
+        index = np.frombuffer(content, np.uint16, len(pages) << PAGE_BITS)
+        distinct = np.frombuffer(content, pool.vectors.dtype, offset=index.nbytes)
+        _spread(distinct.reshape(-1, pool.vectors.shape[1]), index, pool.vectors, pages)
 
 
-def compressed(pages: NDArray[Any]) -> bytes:
-    return zstandard.compress(pages.data, 1)
+class Packer:
+    """Fills a parcel, from any number of threads. The room that it leaves is never touched."""
+
+    def __init__(self, pool: Pool, pages: int, compress: bool) -> None:
+        self._pool, self._compress = pool, compress
+        self._room = np.empty(pages * (pool.pages[0].nbytes + (4 << PAGE_BITS)), np.uint8)
+        self._used, self._lock = 0, threading.Lock()
+
+    def add(self, place: Place, pages: Masks) -> None:
+        """A piece of the slice in these pages, which it spoils."""
+        pool, pages = self._pool, pages[place.start : place.stop]
+        index = np.empty(len(pages) << PAGE_BITS, np.uint16)
+        count = _gather(pool.vectors, pool.vectors.view(np.uint64), pages, index)
+        pages = pages[: -(-count >> PAGE_BITS)]
+        size = index.nbytes + len(pages) * pool.pages[0].nbytes
+        data = np.empty(size, np.uint8) if self._compress else self._reserve(place, size)
+        data[: index.nbytes] = index.view(np.uint8)
+        distinct = data[index.nbytes :].reshape(len(pages), -1)
+        pool.pages.view(np.uint8).take(pages, 0, distinct, "clip")  # other modes copy twice
+        if self._compress:
+            data = np.frombuffer(zstandard.compress(data.data, 1), np.uint8)
+            self._reserve(place, len(data))[:] = data
+
+    def parcel(self) -> Bytes:
+        return self._room[: self._used]
+
+    def _reserve(self, place: Place, size: int) -> Bytes:
+        with self._lock:
+            HEADER.pack_into(self._room.data, self._used, *place, self._compress, size)
+            self._used += HEADER.size + size
+            return self._room[self._used - size : self._used]
 
 
-def parcel_of(pieces: Iterable[Piece]) -> Parcel:
-    parts = (part for p in pieces for part in (HEADER.pack(*p[:3], len(p.data)), p.data))
-    return np.frombuffer(b"".join(parts), np.uint8)
+def places(reader: int, bit: int, pages: int) -> list[Place]:
+    """Those of a slice's pieces."""
+    starts = range(0, pages, PAGES_PER_PIECE)
+    return [Place(reader, bit, start, min(start + PAGES_PER_PIECE, pages)) for start in starts]
 
 
-def pieces_in(parcel: Parcel | Part) -> Iterator[Piece]:
+def parcel_of(pieces: Iterable[Piece]) -> Bytes:
+    parts = []
+    for place, is_compressed, data in pieces:
+        parts += [np.frombuffer(HEADER.pack(*place, is_compressed, len(data)), np.uint8), data]
+    return np.concatenate(parts)
+
+
+def pieces_in(parcel: Bytes | Part) -> Iterator[Piece]:
     read = parcel.read if isinstance(parcel, Part) else lambda start, stop: parcel[start:stop]
     end = 0
     while end < len(parcel):
         start = end + HEADER.size
-        reader, bit, page, size = HEADER.unpack(read(end, start).data)
-        yield Piece(reader, bit, page, read(start, end := start + size).data)
+        *place, is_compressed, size = HEADER.unpack(read(end, start).data)
+        yield Piece(Place(*place), bool(is_compressed), read(start, end := start + size))
 
 
-def pages_in(
-    carried: Part, layers: Layers, done: int
-) -> Iterator[tuple[int, int, int, NDArray[Any]]]:
-    """A checkpoint made after so many layers, as pieces that are not compressed.
+def saved_pieces(carried: Part, layers: Layers, done: int) -> Iterator[Piece]:
+    """The slices in a checkpoint that was made after so many layers.
 
     A cluster's is a parcel. One machine's is plain pages, which are quicker for it to write.
     """
     if carried.dtype == np.uint8:
-        yield from ((*piece[:3], piece.pages(layers)) for piece in pieces_in(carried))
+        yield from pieces_in(carried)
         return
     per_page, end = layers.page_bytes // layers.kind.itemsize, 0
     for reader, sizes in enumerate(layers.slice_sizes(done, len(layers.talons)), done):
         for bit, size in enumerate(sizes.tolist()):
-            for cut in cuts(size, layers) if reader ^ 1 << bit < done else ():
-                pages = carried.read(end, end := end + len(cut) * per_page)
-                # Layout 1 has 16-bit scores for the small decks too.
-                yield (
-                    reader,
-                    bit,
-                    cut.start,
-                    pages if pages.dtype == layers.kind else as_bytes(pages),
+            for place in places(reader, bit, size) if reader ^ 1 << bit < done else ():
+                index = np.arange(place.stop - place.start << PAGE_BITS, dtype=np.uint16)
+                pages = carried.read(end, end := end + (place.stop - place.start) * per_page)
+                if pages.dtype != layers.kind:  # layout 1 has 16-bit scores for small decks too
+                    pages = as_bytes(pages)
+                yield Piece(
+                    place, False, np.concatenate([index.view(np.uint8), pages.view(np.uint8)])
                 )
 
 
-def waiting_in(carried: Part, layers: Layers, done: int) -> Iterator[Piece]:
-    """The same, compressed."""
-    if carried.dtype == np.uint8:
-        return pieces_in(carried)
-    return (Piece(*each[:3], compressed(each[3])) for each in pages_in(carried, layers, done))
+@kernel
+def _gather(
+    vectors: Vectors, words: NDArray[np.uint64], pages: Masks, index: NDArray[np.uint16]
+) -> int:
+    """Move the distinct vectors of some pages to the first of them, and count them.
+
+    One whose hash another has taken since is kept twice.
+    """
+    bits = highest(len(index))
+    by_hash, count = np.zeros(1 << bits, np.uint16), 0
+    for at in range(len(index)):
+        row, mixed = paged(pages, 0, at), np.uint64(0)
+        for word in range(0, words.shape[1], 1 + words.shape[1] // 16):  # a sample of a long one
+            mixed = (mixed >> np.uint64(29) ^ mixed ^ words[row, word]) * GOLDEN_RATIO
+        key = (mixed >> np.uint64(32) ^ mixed) * GOLDEN_RATIO >> np.uint64(64 - bits)
+        vector = load(vectors, row)
+        if not count or not same(vector, load(vectors, paged(pages, 0, int(by_hash[key])))):
+            store(vectors, paged(pages, 0, count), vector)
+            by_hash[key] = count
+            count += 1
+        index[at] = by_hash[key]
+    return count
+
+
+@kernel(allocates=False)
+def _spread(distinct: Vectors, index: NDArray[np.uint16], vectors: Vectors, pages: Masks) -> None:
+    for at in range(len(index)):
+        store(vectors, paged(pages, 0, at), load(distinct, index[at]))

@@ -34,7 +34,7 @@ class Rates(NamedTuple):
     layer: float  # Python's part of each
 
 
-RATES = {False: Rates(6e-7, 2e-6, 2.5e-6, 0.25, 5e-4), True: Rates(5e-8, 1e-7, 2e-7, 0.09, 5e-4)}
+RATES = {False: Rates(6e-7, 1e-6, 7e-7, 0.8, 2e-4), True: Rates(4.5e-8, 1e-7, 4e-8, 0.15, 2e-4)}
 
 
 class Block(NamedTuple):

@@ -16,7 +16,7 @@ from kibitz.core.files.block_file import Part
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.sweep.layers import Layers
 from kibitz.shed.exact.sweep.pages import Pool, is_read, needs
-from kibitz.shed.exact.sweep.parcels import pages_in
+from kibitz.shed.exact.sweep.parcels import saved_pieces
 
 HEADROOM = 1.25  # lets some layers run ahead of their turn even at the peak
 PAGES_PER_COPY = 1024
@@ -76,8 +76,8 @@ class Schedule:
         """Replay the first layers without solving them, and read back what they left."""
         while layer := self.take(done):
             self.finish(layer[0])
-        for reader, bit, page, content in pages_in(saved, self._layers, done):
-            self.pool.fill(self._waiting[reader, bit][page:], content)
+        for piece in saved_pieces(saved, self._layers, done):
+            piece.unpack(self.pool, self._waiting[piece.place.reader, piece.place.bit])
 
     def _has_room(self, number: int) -> bool:
         """Room now, and room left for each earlier layer, which must never starve for this one."""

@@ -72,7 +72,7 @@ def _tabulate(
             above, first_page = layer.free_above[talon], layer.talon_pages[talon]
             first = slice_index(layer, leader, pile, above, above)
             for at in range(POWERS[top - card] << card):
-                played = load(layer.slices, paged(layer, first_page, first + at))
+                played = load(layer.slices, paged(layer.pages, first_page, first + at))
                 store(stack, table + at, best(played, load(stack, table + at)))
             talon += 1
         if card == top:
@@ -113,5 +113,5 @@ def _played(
     score = negated(score)
     first_page = layer.free_pages[np.uint64(card)]
     if first_page >= 0:
-        store(layer.slices, paged(layer, first_page, index), score)
+        store(layer.slices, paged(layer.pages, first_page, index), score)
     return score
