@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import count, deposit, extract, lowest
 from kibitz.core.native.jit import kernel
-from kibitz.shed.exact.sweep.simd import LOW_CARDS
+from kibitz.shed.exact.sweep.simd import LANES, LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
     Vector,
     Vectors,
@@ -169,28 +169,22 @@ def _as_move(score: Vector) -> Vector:
     return negated(later(swapped(score), 1))
 
 
-@kernel(allocates=False)
+@kernel
 def copy_scores(
-    rules: Rules,
-    stage: Stage,
-    talons: Numbers,
-    starts: Numbers,
-    lanes: Numbers,
-    unpacked: Scores,
-    scores: Scores,
+    rules: Rules, stage: Stage, talons: Numbers, starts: Numbers, lanes: Numbers, scores: Scores
 ) -> None:
     """Put some talons' positions with an empty pile in a table's order, as their movers see them.
 
     A row of `lanes` is a lane, its low talon's column in `starts`, its low hand, and a stride.
     """
-    hands = stage.starts.shape[1]
+    hands, unpacked = stage.starts.shape[1], np.empty(LANES, np.int16)
     for layer in range(len(talons)):
         for hand in range(hands):
             last_mover = deposit(hands - 1 - hand, rules.cards ^ talons[layer])
             cell = load(stage.cells, _place(rules, stage, talons[layer], 0, last_mover))
             unpack(swapped(cell), unpacked)
             for row in range(len(lanes)):
-                move = unpacked[np.uint64(lanes[row, 0])]
+                move = int(unpacked[np.uint64(lanes[row, 0])])
                 place = (
                     starts[layer, np.uint64(lanes[row, 1])] + lanes[row, 2] + hand * lanes[row, 3]
                 )
