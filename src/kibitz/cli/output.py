@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 PIPED_WIDTH = 200  # a pipe has no edge to wrap at
+_JSON = json.JSONEncoder(allow_nan=False, check_circular=False)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _IN_ASCII = str.maketrans(
     dict(zip("♣♠♦♥☺🃏–—−·•→←↑↓×○◆▫█▇▆▅▄▃▂▁", "CSDHJJ---**><^vxo*.###==___", strict=True))
@@ -78,7 +79,7 @@ def complain(message: str) -> None:
 
 
 def print_json(value: Mapping[str, Any]) -> None:
-    sys.stdout.write(json.dumps(value, allow_nan=False) + "\n")
+    sys.stdout.write(_JSON.encode(value) + "\n")
     sys.stdout.flush()
 
 

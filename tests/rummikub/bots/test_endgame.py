@@ -11,7 +11,7 @@ from kibitz.rummikub.bots.endgame import LOSS, WIN, Endgame
 from kibitz.rummikub.exact.layout import lay_all
 from kibitz.rummikub.rules.melds import make_meld, shapes, tiles_on
 from kibitz.rummikub.rules.position import unchecked
-from kibitz.rummikub.rules.tiles import counts_of, rank, tiles_of, without
+from kibitz.rummikub.rules.tiles import counts_of, rank, tally_of, tiles_of, without
 
 SHAPES = [faces for faces in shapes(False) if len(faces) == 3 and max(map(rank, faces)) <= 5]
 
@@ -38,7 +38,7 @@ def minimax(rules, tiles, mine, theirs, passes):
     return max(
         1 - minimax(rules, tiles, theirs, rack, passes + 1 if rack == mine else 0)
         for rack in racks
-        if lay_all(counts_of(without(tiles, rack + theirs))) is not None
+        if lay_all(tally_of(without(tiles, rack + theirs))) is not None
     )
 
 

@@ -165,6 +165,21 @@ def test_corners(rack, table, left, sizes):
     assert (len(play.rack), [len(meld) for meld in play.table]) == (left, sizes)
 
 
+@pytest.mark.parametrize(
+    ("rack", "table"),
+    [
+        ("k1-13 j", "k1-7, j=k7 k8-13"),
+        ("k5 k5 b5 b5 o5 j", "kbo5, kb5 j=o5"),
+        ("r11-13 j j", "j=r9 j=r10 r11-13"),
+        ("kbo2 j r5-7 j", "r5-7 j=r8 j=r9, kbo2"),
+    ],
+)
+def test_jokers_go_where_saved_games_expect_them(both_ways, rack, table):
+    compiled, interpreted = both_ways(best_play, Position(rack), "tiles", False)
+    assert compiled == interpreted
+    assert (compiled.rack, compiled.table) == ((), Position("", table).table)
+
+
 def test_more_tiles_than_any_set_holds_never_reach_the_sweep():
     assert not best_play(unchecked((0, 1, 2) * 9 + (JOKER,) * 9, (), Rules())).rack
 

@@ -21,7 +21,7 @@ from kibitz.rummikub.bots.simulation import Tiles
 from kibitz.rummikub.exact.layout import UndecidedError, lay_all
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.state import View
-from kibitz.rummikub.rules.tiles import JOKER, counts_of, rank, tiles_of
+from kibitz.rummikub.rules.tiles import JOKER, rank, tally_of, tiles_of
 
 WIN, TIE, LOSS = 1.0, 0.5, 0.0
 TESTS_PER_EFFORT = 1000  # of whether tiles can be melded; after them, each side tries one play
@@ -151,7 +151,7 @@ class Endgame:
         if found or search.nodes >= 0 or wrap:
             return found
         try:
-            return lay_all(counts_of(tiles_in(tiles))) is not None
+            return lay_all(tally_of(tiles_in(tiles))) is not None
         except UndecidedError:
             return True
 

@@ -1,8 +1,8 @@
 """The exact best move under any rules.
 
-sweep, layout           the dynamic programme, which finds the best rack under the common rules
+sweep, shaping, layout  the dynamic programme, which finds the best rack under the common rules
 formulation, locked     a turn as an integer programme: least change, and the rarer rules
-programme, simplex      solving that
+programme, columns      solving that, by `simplex` or HiGHS
 least_change            making the new table look like the old one
 play                    which of them answers what
 exhaustive, partitions  the search that tries every meld, within a `budget`

@@ -25,8 +25,9 @@ from itertools import compress
 from operator import itemgetter
 from typing import NamedTuple
 
+from kibitz.rummikub.exact.columns import Column, Row, column
 from kibitz.rummikub.exact.locked import Placement, disjoint_sets, placements_of, releases
-from kibitz.rummikub.exact.programme import Column, Programme, Row, column
+from kibitz.rummikub.exact.programme import Programme
 from kibitz.rummikub.rules.melds import (
     LONGEST_NEEDED,
     SHORTEST,
@@ -35,9 +36,10 @@ from kibitz.rummikub.rules.melds import (
     Table,
     shapes_sharing,
     shapes_within_reach,
+    tiles_on,
     with_tiles,
 )
-from kibitz.rummikub.rules.position import Position, may_use_table, pooled
+from kibitz.rummikub.rules.position import Position, may_use_table
 from kibitz.rummikub.rules.presets import Rules, needs_single_meld, opening_tiles
 from kibitz.rummikub.rules.tiles import JOKER, KINDS, counts_of, rank
 
@@ -66,7 +68,7 @@ class Formulation:
         self._position, self._rules = position, position.rules
         self._patterns: list[Pattern | None] = []
         self._rack = counts_of(position.rack)
-        self._have = pooled(position)
+        self._have = counts_of((*position.rack, *tiles_on(position.table)))
         self._shapes = shapes_within_reach(self._have, self._rules.wrap)
         self._locked = [
             number
@@ -213,7 +215,7 @@ class Formulation:
 
 
 def _real(meld: Meld) -> Faces:
-    return tuple(tile for tile in meld.tiles if tile != JOKER)
+    return tuple([tile for tile in meld.tiles if tile != JOKER]) if meld.jokers else meld.tiles
 
 
 # The same columns come up in every programme, and making them would take longer than solving it.

@@ -2,46 +2,52 @@
 
 from contextlib import suppress
 
+from kibitz.core.errors import IllegalMoveError
 from kibitz.rummikub.exact.layout import UndecidedError, lay_all
-from kibitz.rummikub.rules.melds import Meld, Table, joined, real_bits, tiles_on, unmatched
-from kibitz.rummikub.rules.tiles import Tile, counts_of
+from kibitz.rummikub.rules.melds import (
+    Meld,
+    Table,
+    joined,
+    left_over,
+    tallies,
+    unmatched,
+)
+from kibitz.rummikub.rules.tiles import JOKER, tally_of
+
+_REAL = tally_of(range(JOKER))  # a meld has each real tile at most once
 
 
 def undisturbed(before: Table, after: Table) -> Table:
     """The tiles of `after`, with each old meld in turn put back if the rest can still be melded."""
     gone, rest = unmatched(before, after), unmatched(after, before)
     restored = unmatched(before, gone)
-    have = counts_of(tiles_on(rest))
+    have = sum(tallies(rest))
     for meld in gone:
-        fewer = have.copy()
-        for tile in meld.tiles:
-            fewer[tile] -= 1
-        with suppress(UndecidedError):
-            if min(fewer) >= 0 and (melds := lay_all(fewer)) is not None:
-                have, rest = fewer, melds
+        with suppress(IllegalMoveError, UndecidedError):
+            if (melds := lay_all(fewer := left_over(have, [meld]))) is not None:
+                have, rest = fewer, list(melds)
                 restored.append(meld)
     return (*restored, *rest)
 
 
 def in_old_order(before: Table, after: Table) -> Table:
     """The new table with each meld where most of its tiles were, and the really new ones last."""
-    waiting: list[tuple[Tile, ...] | None] = [old.key for old in before]
+    waiting = tallies(before)  # 0 once a place is taken
     placed: list[Meld | None] = [None] * len(before)
     changed = []
-    for meld in after:
-        if meld.key in waiting:
-            place = waiting.index(meld.key)
-            placed[place], waiting[place] = meld, None
+    for meld, tiles in zip(after, tallies(after), strict=True):
+        if tiles in waiting:
+            place = waiting.index(tiles)
+            placed[place], waiting[place] = meld, 0
         else:
             changed.append(meld)
 
-    vacant = [(place, real_bits(key)) for place, key in enumerate(waiting) if key]
+    vacant = [(place, tiles & _REAL) for place, tiles in enumerate(waiting) if tiles]
     shares = [
         (-shared.bit_count(), place, number)
-        for number, meld in enumerate(changed)
-        for tiles in [real_bits(meld.key)]
+        for number, tiles in enumerate(tallies(changed))
         for place, old in vacant
-        if (shared := old & tiles) & shared - 1  # two tiles or more
+        if (shared := old & tiles) and shared.bit_count() > 1
     ]
     new = dict(enumerate(changed))
     for _, place, number in sorted(shares):

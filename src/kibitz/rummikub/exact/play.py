@@ -18,7 +18,7 @@ from kibitz.rummikub.rules.position import (
     unchecked,
 )
 from kibitz.rummikub.rules.presets import opening_tiles
-from kibitz.rummikub.rules.tiles import Tile
+from kibitz.rummikub.rules.tiles import Tile, tally_of
 
 
 class Play(NamedTuple):
@@ -82,28 +82,29 @@ def can_go_out(position: Position) -> bool:
             melds = lay_all(pooled(position))
             if melds is None:
                 return False
-            if why_illegal(position, tuple(melds)) is None:
+            if why_illegal(position, melds) is None:
                 return True
     return Formulation(position).programme.minimise(TILES, ceiling=1).values is not None
 
 
 def _best_rack(position: Position, goal: Goal, deadline: Deadline) -> Play:
     # The sweep knows no wrapping runs. The other options that it ignores only ever forbid moves.
-    rules, bound = position.rules, (0, 0)
-    if not rules.wrap:
-        opening = 0 if may_use_table(position) else max(rules.opening, 1)
-        try:
-            melds = lay_out(pooled(position), position.rack, rules.take_back, goal, opening)
-        except UndecidedError:
-            return _programmed(position, goal, bound, deadline)
-        if melds is None:
-            return Play(position.rack, position.table)
-        play = Play(position.rack_after(melds), tuple(melds))
-        bound = rack_cost(play.rack, goal, rules)
-        if bound >= rack_cost(position.rack, goal, rules):
-            return Play(position.rack, position.table)
-        if why_illegal(position, play.table) is None:
-            return play
+    rules, rack = position.rules, position.rack
+    if rules.wrap:
+        return _programmed(position, goal, (0, 0), deadline)
+    opening = 0 if may_use_table(position) else max(rules.opening, 1)
+    try:
+        melds = lay_out(pooled(position), tally_of(rack), rules.take_back, goal, opening)
+    except UndecidedError:
+        return _programmed(position, goal, (0, 0), deadline)
+    if melds is None:
+        return Play(rack, position.table)
+    left = position.rack_after(melds)
+    bound = rack_cost(left, goal, rules)
+    if bound >= rack_cost(rack, goal, rules):
+        return Play(rack, position.table)
+    if why_illegal(position, melds) is None:
+        return Play(left, melds)
     return _programmed(position, goal, bound, deadline)
 
 

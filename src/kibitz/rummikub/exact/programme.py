@@ -6,33 +6,21 @@ HiGHS, with its cutting planes, gets the few that the search does not settle soo
 
 import math
 import time
-from array import array
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kibitz.core.native.jit import interpret, steps_to_interpret
+from kibitz.core.native.jit import bulk_work, interpret, steps_to_interpret
+from kibitz.rummikub.exact.columns import Column, Row, as_arrays, column
 from kibitz.rummikub.exact.simplex import Integers, Matrix, branch_and_bound, workspace
-
-Row = Hashable
-Column = bytes  # what one unit of a variable adds to some rows; `+` joins two
 
 MOST_PIVOTS = 25_000
 PIVOTS_A_SECOND = 25_000  # on the largest programmes; only to share out a time limit
 SECONDS_A_PIVOT = 1.5e-6  # interpreted, for each variable
 UNBOUNDED = 2**20
-
-_NUMBERS: dict[Row, int] = defaultdict(count().__next__)  # the same in every programme
-
-
-def column(terms: Mapping[Row, int]) -> Column:
-    """Pairs of a row's number and its term, packed so that NumPy can read thousands at once."""
-    return array("i", [n for row, term in terms.items() for n in (_NUMBERS[row], term)]).tobytes()
 
 
 class Minimum(NamedTuple):
@@ -73,33 +61,33 @@ class Programme:
     """
 
     def __init__(self) -> None:
-        self._limits: dict[int, tuple[int, int]] = {}
+        self._limits: dict[Row, tuple[int, int]] = {}
         self._columns: list[Column] = []
-        self._most: list[int] = []
-        self._priority: list[int] = []
+        self._most, self._priority = bytearray(), b""
 
     def add(self, columns: Sequence[Column], most: Sequence[int], priority: int = 1) -> None:
-        """Variables, each from 0 to its `most`. Urgent ones are branched on first."""
+        """Variables, each from 0 to its `most`, at most 255. Urgent ones are branched on first."""
         self._columns += columns
-        self._most += most
-        self._priority += [priority] * len(columns)
+        self._most.extend(most)
+        self._priority += bytes([priority]) * len(columns)
 
     def limit(self, row: Row, low: int = -UNBOUNDED, high: int = UNBOUNDED) -> None:
         """Keep a row within limits. A row that has none is ignored."""
-        self._limits[_NUMBERS[row]] = low, high
+        self._limits[row] = low, high
 
     def minimise(self, row: Row, ceiling: int, deadline: Deadline | None = None) -> Minimum:
         """The least total of a row below `ceiling`."""
         deadline = deadline or Deadline()
         if (seconds := deadline.left()) <= 0:
             return Minimum(None, ceiling, False)
-        matrix, cost, low, high = self._arrays(row)
-        if (low > high).any():
-            return Minimum(None, ceiling, True)
-        rows, priority = len(cost) - len(self._most), np.array(self._priority, np.int64)
-        pivots, best = int(min(MOST_PIVOTS, seconds * PIVOTS_A_SECOND)), np.zeros_like(cost)
-        total, proven = ceiling, False
+        limits = {row: (-UNBOUNDED, UNBOUNDED), **self._limits}
+        rows, priority = len(limits), self._priority
+        pivots, total, proven = int(min(MOST_PIVOTS, seconds * PIVOTS_A_SECOND)), ceiling, False
         with deadline.paused():
+            matrix, cost, low, high = as_arrays(self._columns, self._most, limits)
+            if (low > high).any():
+                return Minimum(None, ceiling, True)
+            best = np.zeros(len(cost), np.int64)
             if few := steps_to_interpret(branch_and_bound, SECONDS_A_PIVOT * len(cost)):
                 lists = _as_lists((matrix, cost, low, high, priority, workspace(low, high, rows)))
                 total, proven = interpret(branch_and_bound, *lists, ceiling, min(few, pivots), best)
@@ -116,45 +104,19 @@ class Programme:
                 best, total = found, int(cost @ found)
         return Minimum(best[:-rows].tolist() if total < ceiling else None, total, proven)
 
-    def _arrays(self, objective: Row) -> tuple[Matrix, Integers, Integers, Integers]:
-        """The programme as `branch_and_bound` takes it, with a variable for each row's total."""
-        limits = {_NUMBERS[objective]: (-UNBOUNDED, UNBOUNDED), **self._limits}
-        size, rows = len(self._most), len(limits)
-        places = np.full(len(_NUMBERS), -1)
-        places[list(limits)] = np.arange(rows)
-        numbers, terms = np.frombuffer(b"".join(self._columns), np.int32).reshape(-1, 2).T
-        lengths = np.fromiter(map(len, self._columns), np.int64, size) // 8
-        index = places[numbers]
-        used = np.flatnonzero(index >= 0)
-        owner = np.arange(size).repeat(lengths)[used]
-        index, value = index[used], terms[used].astype(np.float64)
-        cost = np.bincount(owner, value * (index == 0), size + rows).astype(np.int64)
-
-        most = np.array(self._most, np.int64)
-        low, high = np.fromiter(chain(*limits.values()), np.int64).reshape(-1, 2).T
-        reach = value * most[owner]
-        low = np.maximum(low, np.bincount(index, np.minimum(reach, 0), rows).astype(np.int64))
-        high = np.minimum(high, np.bincount(index, np.maximum(reach, 0), rows).astype(np.int64))
-
-        owner = np.concatenate((owner, np.arange(size, size + rows)))
-        start = owner.searchsorted(np.arange(size + rows + 1)).astype(np.uint32)
-        indices = np.concatenate((index, np.arange(rows))).astype(np.uint32)
-        matrix = start, indices, np.concatenate((value, np.full(rows, -1.0)))
-        low = np.concatenate((np.zeros(size, np.int64), low))
-        return matrix, cost, low, np.concatenate((most, high))
-
 
 @cache
 def _warm_up() -> None:
-    programme = Programme()
-    programme.add([column({"cost": 1})], [1])
-    matrix, cost, low, high = programme._arrays("cost")
-    branch_and_bound(matrix, cost, low, high, cost, workspace(low, high, 1), 1, 1, cost.copy())
+    with bulk_work():
+        matrix, cost, low, high = as_arrays([column({"cost": 1})], [1], {"cost": (0, 1)})
+    branch_and_bound(matrix, cost, low, high, b"1", workspace(low, high, 1), 1, 1, cost.copy())
 
 
 def _as_lists(arrays: Any) -> Any:
     """Python reads a float from a list several times as fast as from an array."""
-    return tuple(map(_as_lists, arrays)) if isinstance(arrays, tuple) else arrays.tolist()
+    if isinstance(arrays, tuple):
+        return tuple(map(_as_lists, arrays))
+    return arrays.tolist() if isinstance(arrays, np.ndarray) else arrays
 
 
 def _highs(
@@ -175,7 +137,8 @@ def _highs(
     model.num_col_, model.num_row_ = len(cost), rows
     model.col_cost_, model.col_lower_, model.col_upper_ = np.array([cost, low, high], np.float64)
     model.row_lower_ = model.row_upper_ = np.zeros(rows)
-    start, index, value = (part.tolist() for part in matrix)
+    start, index, value = _as_lists(matrix)
+    del index[start[-1] :], value[start[-1] :]  # the spare room
     model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = start, index, value
     model.integrality_ = [highspy.HighsVarType.kInteger] * len(cost)
     solver = highspy.Highs()

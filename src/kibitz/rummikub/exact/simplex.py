@@ -18,7 +18,7 @@ from kibitz.core.native.jit import kernel
 Integers = NDArray[np.int64]
 Indices = NDArray[np.uint32]  # unsigned, so that using one needs no test for counting from the end
 Matrix = tuple[Indices, Indices, Reals]  # by column: where each starts, the rows, the values
-Workspace = tuple[tuple[Reals, ...], tuple[Integers, ...]]
+Workspace = tuple[tuple[Reals, ...], tuple[Integers, ...], Indices, Indices]
 
 SETTLED, CUT, GAVE_UP = range(3)
 
@@ -32,8 +32,13 @@ def workspace(low: Integers, high: Integers, rows: int) -> Workspace:
     """Scratch memory for one search."""
     size, span = len(low), 1 + int((high - low)[:-rows].sum())
     reals = (4, size), (3, rows), (rows, rows), (size, 4), (span, 2)
-    integers = (3, size), (1, rows), (1, 1), (span, 4)
-    return tuple(map(np.zeros, reals)), tuple(np.zeros(shape, np.int64) for shape in integers)
+    integers = (2, size), (1, 1), (span, 4)
+    return (
+        tuple(map(np.zeros, reals)),
+        tuple([np.zeros(shape, np.int64) for shape in integers]),
+        np.zeros(rows, np.uint32),
+        np.zeros((3, size), np.uint32),
+    )
 
 
 @kernel(allocates=False)
@@ -42,7 +47,7 @@ def branch_and_bound(
     cost: Integers,
     low: Integers,
     high: Integers,
-    priority: Integers,
+    priority: bytes,
     work: Workspace,
     ceiling: int,
     pivots: int,
@@ -55,14 +60,18 @@ def branch_and_bound(
     # `gains` has for each variable the bound gained and the distance moved, down and then up.
     # `parents` has for each branching the bound, and the variable's value.
     # `trail` has for each change of bounds the variable, its old bounds, and the side yet to try.
-    (by_variable, by_row, inverse, gains, parents), (marks, bases, budgets, trail) = work
+    # `rows_of` has the rows of its column as a bit set, in which some rows share a bit.
+    (by_variable, by_row, inverse, gains, parents), (marks, budgets, trail), basis, lists = work
     nudged, x, reduced, alpha = by_variable[0], by_variable[1], by_variable[2], by_variable[3]
     prices, column, norms = by_row[0], by_row[1], by_row[2]
-    is_basic, movable, moved, basis, budget = marks[0], marks[1], marks[2], bases[0], budgets[0]
+    is_basic, rows_of, budget = marks[0], marks[1], budgets[0]
     size, rows = len(cost), len(basis)
     for j in range(size - rows):
         nudged[j] = cost[j] + _NUDGE * (1 + fraction(derive(1, j))) / 2
         gains[j][0] = gains[j][1] = gains[j][2] = gains[j][3] = 1.0
+    for j in range(size):
+        for k in range(matrix[0][j], matrix[0][j + 1]):
+            rows_of[j] |= 1 << matrix[1][k] % 63
     for row in range(rows):
         basis[row], is_basic[size - rows + row], inverse[row][row] = size - rows + row, 1, -1.0
     budget[0], side, length = pivots, 0, 0
@@ -71,7 +80,7 @@ def branch_and_bound(
         limit = ceiling - 1 + _SLACK
         status, bound = _relax(
             matrix, nudged, low, high, limit, budget,
-            basis, is_basic, inverse, norms, prices, x, reduced, alpha, column, movable, moved,
+            basis, lists, marks, inverse, norms, prices, x, reduced, alpha, column,
         )  # fmt: skip
         if status == GAVE_UP:
             return ceiling, False
@@ -121,9 +130,7 @@ def _note(trail: Integers, at: int, j: int, low: Integers, high: Integers, untri
 
 
 @kernel(inline=True, allocates=False)
-def _branching_variable(
-    x: Reals, basis: Integers, priority: Integers, gains: Reals, size: int
-) -> int:
+def _branching_variable(x: Reals, basis: Indices, priority: bytes, gains: Reals, size: int) -> int:
     """The fractional variable that promises to raise the bound most on both sides, or -1."""
     chosen, highest = -1, 0.0
     for j in basis:
@@ -155,8 +162,9 @@ def _relax(
     high: Integers,
     limit: float,
     budget: Integers,
-    basis: Integers,
-    is_basic: Integers,
+    basis: Indices,
+    lists: Indices,
+    marks: Integers,
     inverse: Reals,
     norms: Reals,
     prices: Reals,
@@ -164,11 +172,11 @@ def _relax(
     reduced: Reals,
     alpha: Reals,
     column: Reals,
-    movable: Integers,
-    moved: Integers,
 ) -> tuple[int, float]:
     """Solve in fractions, unless the cost must pass `limit`. Returns the status and a bound."""
-    rows, count = len(basis), 0
+    (start, index, value), rows, count = matrix, len(basis), 0
+    is_basic, rows_of = marks[0], marks[1]
+    movable, moved, candidates = lists[0], lists[1], lists[2]
     bound = _lagrangian(matrix, cost, low, high, prices, reduced)
     for row in range(rows):
         column[row] = 0.0
@@ -202,20 +210,17 @@ def _relax(
 
         # Harris's ratio test: among the variables that come first, or nearly, the largest pivot.
         sign, way = (1.0 if excess > 0 else -1.0), inverse[leaving]
-        reach, touched = np.inf, 0
-        for j in movable[:count]:
-            if not is_basic[j]:
-                alpha[j] = sign * _times_column(matrix, j, way)
-                moved[touched] = j
-                touched += alpha[j] != 0
+        touched = _alphas(matrix, sign, way, movable[:count], is_basic, rows_of, alpha, moved)
+        reach, eligible = np.inf, 0
         for j in moved[:touched]:
-            if (alpha[j] if x[j] == low[j] else -alpha[j]) > _WHOLE:
-                reach = min(reach, (abs(reduced[j]) + _TINY / 100) / abs(alpha[j]))
+            candidates[eligible] = j
+            eligible += (alpha[j] if x[j] == low[j] else -alpha[j]) > _WHOLE
+        for j in candidates[:eligible]:
+            reach = min(reach, (abs(reduced[j]) + _TINY / 100) / abs(alpha[j]))
         entering, largest = -1, _WHOLE
-        for j in moved[:touched]:
-            pivot = alpha[j] if x[j] == low[j] else -alpha[j]
-            if pivot > largest and abs(reduced[j]) <= reach * pivot:
-                entering, largest = j, pivot
+        for j in candidates[:eligible]:
+            if abs(reduced[j]) <= reach * abs(alpha[j]) and abs(alpha[j]) > largest:
+                entering, largest = j, abs(alpha[j])
         if entering < 0:  # no solution: the bound grows without end along this way
             for row in range(rows):
                 column[row] = prices[row] + 1e7 * sign * way[row]
@@ -229,7 +234,11 @@ def _relax(
         reduced[out], reduced[entering] = -sign * step, 0.0
         for row in range(rows):
             prices[row] += sign * step * way[row]
-            column[row] = _times_column(matrix, entering, inverse[row])
+            column[row] = 0.0
+        for k in range(start[entering], start[entering + 1]):
+            at, times = index[k], value[k]
+            for row in range(rows):
+                column[row] += times * inverse[row][at]
 
         move, target = excess / column[leaving], float(round(x[out] - excess))
         scale = 1 / column[leaving]
@@ -249,6 +258,29 @@ def _relax(
     if proven > limit:
         return CUT, proven
     return (GAVE_UP if bound > limit + _WHOLE else SETTLED), proven
+
+
+@kernel(inline=True, allocates=False)
+def _alphas(
+    matrix: Matrix,
+    sign: float,
+    way: Reals,
+    movable: Integers,
+    is_basic: Integers,
+    rows_of: Integers,
+    alpha: Reals,
+    moved: Integers,
+) -> int:
+    """The pivot row. Lists in `moved` the variables where it may not be 0, and counts them."""
+    nonzero = count = 0
+    for row in range(len(way)):
+        nonzero |= int(way[row] != 0) << row % 63
+    for j in movable:
+        moved[count] = j
+        count += (rows_of[j] & nonzero != 0) > is_basic[j]
+    for j in moved[:count]:
+        alpha[j] = sign * _times_column(matrix, j, way)
+    return count
 
 
 @kernel(allocates=False)

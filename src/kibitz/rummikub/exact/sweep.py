@@ -21,7 +21,7 @@ from kibitz.core.chance import wrapping_product
 from kibitz.core.native.jit import kernel
 
 Array = NDArray[np.int64]
-Counts = Array | bytes  # kernels give arrays, and Python makes bytes much sooner
+Counts = Array | bytes  # Python makes bytes much sooner than an array
 
 CELLS = 52
 NEVER = 2**24 - 1  # more than any loss
@@ -57,7 +57,7 @@ def workspace() -> Array:
     return np.zeros(MEMO + 2 * 2**18, np.int64)
 
 
-@kernel(allocates=False)
+@kernel(inner=True, allocates=False)
 def sweep(
     have: Counts,
     free: Counts,
@@ -66,7 +66,7 @@ def sweep(
     budget: int,
     nodes: int,
     work: Array,
-    plan: NDArray[np.integer],
+    plan: Array,
 ) -> int:
     """The least loss if it is below `budget`, else `budget`; `GAVE_UP` after so many `nodes`.
 

@@ -206,11 +206,13 @@ def _choice(kind: str, word: str, choices: tuple[Word, ...]) -> Word:
 
 def _with_old_names(position: Position, table: Table) -> Table:
     """A meld that keeps its tiles should not have its jokers renamed for nothing."""
-    if not (spare := [meld for meld in position.table if meld not in table]):
+    lying = {meld.tokens for meld in table}
+    if not (spare := [meld for meld in position.table if meld.tokens not in lying]):
         return table
-    melds = []
-    for meld in table:
-        same = [old for old in spare if old.key == meld.key and meld not in position.table]
-        melds.append(spare.pop(spare.index(same[0])) if same else meld)
+    melds, keys = list(table), {old.key for old in spare}
+    for place, meld in enumerate(table):
+        if meld.key in keys and meld not in position.table:
+            same = [old for old in spare if old.key == meld.key]
+            melds[place] = spare.pop(spare.index(same[0])) if same else meld
     renamed = tuple(melds)
     return renamed if renamed != table and why_illegal(position, renamed) is None else table

@@ -49,20 +49,21 @@ def find_transfers(
 
     def merit(choice: tuple[int, int]) -> tuple[bool, int, bool, int]:
         source, target = choice
-        transfer = Transfer(source, target, choices[choice])
-        whole = len(transfer.pairs) == len(old[source]) == len(new[target])
-        growth = abs(len(new[target]) - len(old[source]))
-        return whole, len(transfer.pairs) + transfer.steady, source not in homes.values(), -growth
+        pairs, before, after = choices[choice], len(old[source].tiles), len(new[target].tiles)
+        weight = len(pairs) + sum(starmap(eq, pairs))  # a tile that keeps its face counts twice
+        whole = len(pairs) == before == after
+        return whole, weight, source not in homes.values(), -abs(after - before)
 
     for source, outcome in outcomes.items():
         if outcome.host is not None:
             places = [token for token in needs[outcome.host] if token.face in outcome.places]
             settle(source, outcome.host, _common(supply[source], places))
-    for target, meld in enumerate(new):  # most melds are untouched, and need no weighing
+    for target, meld in enumerate(new):  # most melds are untouched, and need no transfer
         if (tokens := list(meld.tokens)) == needs[target] and tokens in supply:
-            same = (i for i, row in enumerate(supply) if row == tokens and old[i] == meld)
-            if (found := next(same, None)) is not None:
-                settle(found, target, [(token, token) for token in tokens])
+            for source in range(supply.index(tokens), len(old)):
+                if supply[source] == tokens and len(old[source].tiles) == len(tokens):
+                    supply[source], needs[target], homes[target] = [], [], source
+                    break
     wanting = [(target, lacks) for target, lacks in enumerate(needs) if lacks]
     choices = {
         (source, target): pairs
@@ -87,6 +88,7 @@ def find_transfers(
 def _common(has: Sequence[Token], lacks: Sequence[Token]) -> list[tuple[Token, Token]]:
     """The tiles in both. Jokers that mean the same are paired first."""
     pairs = [(token, token) for token in has if token in lacks]
-    spare = [token for token in has if token.tile == JOKER and token not in lacks]
+    if not (spare := [token for token in has if token.tile == JOKER and token not in lacks]):
+        return pairs
     wanted = [token for token in lacks if token.tile == JOKER and token not in has]
     return pairs + list(zip(spare, wanted, strict=False))

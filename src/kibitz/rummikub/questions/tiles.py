@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Protocol, Self, TypeVar, cast
 from pydantic import Field
 
 from kibitz.core.schema import Question
-from kibitz.rummikub.rules.notation import Notation, read_notation
+from kibitz.rummikub.rules.notation import USUAL, Notation, read_notation
 from kibitz.rummikub.rules.position import Position
 
 Json = TypeVar("Json")
@@ -48,6 +48,8 @@ class TileQuestion(Question):
     def _translated(self, ask: Callable[[Self], _Result[Json_co]]) -> Translated[Json_co]:
         """Ask this question with its tiles in the usual colours."""
         notation, usual = self.spelling(), self
+        if notation is USUAL:
+            return Translated(ask(self), notation)
         with notation.refusals():
             if notation.colours:
                 typed = {key: tiles for key, tiles in self if key in _TYPED_TILES}

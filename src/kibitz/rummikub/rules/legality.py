@@ -27,12 +27,13 @@ def why_illegal(position: Position, table: Table) -> str | None:
         return f"the table may grow by one meld a turn, not by {grown}"
     if not may_use_table(position):
         return _why_no_plain_opening(position, table)
-    own = usable_tiles(position, rack)
-    if not position.opened and find_opening(own, rules) is None:
+    if not position.opened and find_opening(usable_tiles(position, rack), rules) is None:
         melds = "a meld" if needs_single_meld(rules) else "melds"
         plain = "" if rules.joker_opening else ", without jokers"
         return f"to open, first lay {melds} worth {rules.opening} from your own rack{plain}"
-    return _why_lock_broken(position, table, own) if rules.locked_jokers else None
+    if rules.locked_jokers:
+        return _why_lock_broken(position, table, usable_tiles(position, rack))
+    return None
 
 
 def usable_tiles(position: Position, rack: tuple[Tile, ...]) -> tuple[Tile, ...]:

@@ -10,12 +10,30 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, permutations, product
 
-from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, Token, colour, rank, tile_of
+from kibitz.core.errors import IllegalMoveError
+from kibitz.rummikub.rules.tiles import (
+    JOKER,
+    KINDS,
+    RANKS,
+    Tally,
+    Tile,
+    Token,
+    colour,
+    name,
+    rank,
+    tallied,
+    tally_of,
+    tile_of,
+    without,
+)
 
 Faces = tuple[Tile, ...]  # a meld's shape
 
 SHORTEST = 3
 LONGEST_NEEDED = 5  # any longer run splits into two
+
+# Added to a tally, these bits stay set unless a count falls below zero.
+_SIGNS = 128 * tally_of(range(KINDS))
 
 
 @dataclass(frozen=True)
@@ -40,10 +58,11 @@ class Meld:
         return colour(self.faces[0]) == colour(self.faces[-1])
 
     @cached_property
-    def _is_faithful(self) -> bool:
-        """Whether each tile has a face, and each real tile its own."""
+    def _is_meld(self) -> tuple[bool, bool]:
+        """Without and with runs that wrap."""
         pairs = zip(self.tiles, self.faces, strict=False)
-        return len(self.tiles) == len(self.faces) and all(t in (f, JOKER) for t, f in pairs)
+        true = len(self.tiles) == len(self.faces) and all(t in (f, JOKER) for t, f in pairs)
+        return true and self.faces in _masks(False), true and self.faces in _masks(True)
 
     @cached_property
     def worth(self) -> int:
@@ -57,6 +76,10 @@ class Meld:
     def names(self) -> tuple[str, ...]:
         """Each tile's name, with every joker named."""
         return tuple(map(str, self.tokens))
+
+    @cached_property
+    def _tally(self) -> Tally:
+        return tally_of(self.tiles)
 
     def __len__(self) -> int:
         return len(self.tiles)
@@ -134,21 +157,15 @@ def shapes_within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
     return {f: None for f, mask in _masks(wrap).items() if (mask & missing).bit_count() <= jokers}
 
 
-@lru_cache(maxsize=2**15)
-def real_bits(tiles: tuple[Tile, ...]) -> int:
-    """The real ones among some tiles, as a bit set."""
-    return sum(1 << tile for tile in set(tiles) - {JOKER})
-
-
 def shapes_sharing(tiles: Faces, number: int, wrap: bool) -> list[Faces]:
     """The shapes with at least so many of these tiles among their faces."""
-    held = real_bits(tiles)
+    held = sum(1 << tile for tile in set(tiles))
     return [faces for faces, mask in _masks(wrap).items() if (mask & held).bit_count() >= number]
 
 
 def is_meld(meld: Meld, wrap: bool) -> bool:
     """Whether it is a run or group, lying in order, with each real tile as its own face."""
-    return meld.faces in _masks(wrap) and meld._is_faithful
+    return meld._is_meld[wrap]
 
 
 def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
@@ -206,6 +223,24 @@ def tiles_on(table: Iterable[Meld]) -> list[Tile]:
     return tiles
 
 
+def tallies(table: Iterable[Meld]) -> list[Tally]:
+    """Each meld's tiles. Like its `key`, this ignores what the jokers stand for."""
+    return [meld._tally for meld in table]
+
+
+def left_over(have: Tally, table: Iterable[Meld]) -> Tally:
+    """The tiles that are left when these melds have been made."""
+    have += _SIGNS
+    for meld in table:
+        have -= meld._tally
+        if have & _SIGNS != _SIGNS:
+            tile = without(meld.tiles, tallied(have + meld._tally - _SIGNS))[0]
+            raise IllegalMoveError(
+                f"that needs one more {name(tile)} than the rack and the table hold"
+            )
+    return have - _SIGNS
+
+
 def unmatched(melds: Iterable[Meld], others: Iterable[Meld]) -> list[Meld]:
     """Those of `melds` left when each of `others` takes out one with exactly its tiles."""
     spare: dict[tuple[Tile, ...], int] = {}
@@ -222,7 +257,11 @@ def unmatched(melds: Iterable[Meld], others: Iterable[Meld]) -> list[Meld]:
 
 def kept(before: Sequence[Meld], after: Iterable[Meld]) -> int:
     """How many melds are left with exactly the tiles they had."""
-    return len(before) - len(unmatched(before, after))
+    unclaimed = tallies(before)
+    for meld in after:
+        if meld._tally in unclaimed:
+            unclaimed.remove(meld._tally)
+    return len(before) - len(unclaimed)
 
 
 def write_table(table: Iterable[Meld]) -> str:

@@ -6,13 +6,13 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from kibitz.core.errors import IllegalMoveError, KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.rummikub.rules import notebook, pasted
-from kibitz.rummikub.rules.melds import Meld, Table, tiles_on, write_table
+from kibitz.rummikub.rules.melds import Meld, Table, left_over, tallies, tiles_on, write_table
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
 from kibitz.rummikub.rules.reader import Melds, Tiles, read_heap, read_table, read_tiles
 from kibitz.rummikub.rules.spelling import clean
-from kibitz.rummikub.rules.tiles import Tile, counts_of, name, tiles_of, write_tiles
+from kibitz.rummikub.rules.tiles import Tally, Tile, name, tallied, tally_of, write_tiles
 
 Goal = Literal["tiles", "points"]
 
@@ -71,14 +71,7 @@ class Position:
 
     def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
         """The rack that is left when a turn ends with this table."""
-        counts = pooled(self)
-        for tile in tiles_on(table):
-            counts[tile] -= 1
-            if counts[tile] < 0:
-                raise IllegalMoveError(
-                    f"that needs one more {name(tile)} than the rack and the table hold"
-                )
-        return tiles_of(counts)
+        return tallied(left_over(pooled(self), table))
 
     def unseen(self) -> list[int]:
         """How many of each tile are in the pool or on other racks."""
@@ -121,9 +114,9 @@ def with_rack(position: Position, rack: tuple[Tile, ...]) -> Position:
     return unchecked(rack, position.table, position.rules, position.opened)
 
 
-def pooled(position: Position) -> list[int]:
-    """The counts of the rack and the table together."""
-    return counts_of((*position.rack, *tiles_on(position.table)))
+def pooled(position: Position) -> Tally:
+    """The rack and the table together."""
+    return sum(tallies(position.table), tally_of(position.rack))
 
 
 def may_use_table(position: Position) -> bool:

@@ -41,8 +41,7 @@ def read_row(tiles: Tiles | Sequence[Tile], wrap: bool) -> Row:
     for text in texts:
         if not isinstance(text, str):
             raise KibitzError(f"a tile is written as text, such as 'r7', not {quote(text)}")
-        for part in _BETWEEN_MELDS.split(pasted.section(clean(text), "rack")):
-            row += chain(*read_words(part, wrap))
+        row += _tokens(text, wrap)
         _check_size(row)
     return tuple(row)
 
@@ -104,6 +103,13 @@ def read_meld(row: Row, wrap: bool, locked: bool = False) -> Meld:
                 f"with locked_jokers, {quote(write_row(row))} must name its jokers, as in {meld}"
             )
     return meld
+
+
+@lru_cache(maxsize=2**8)
+def _tokens(text: str, wrap: bool) -> Row:
+    """Cached, since lists of tiles are made of the same few words."""
+    parts = _BETWEEN_MELDS.split(pasted.section(clean(text), "rack"))
+    return tuple(token for part in parts for row in read_words(part, wrap) for token in row)
 
 
 @lru_cache(maxsize=2**14)
