@@ -25,7 +25,8 @@ def plain_rows(deck, outcome_only=False):
 
 @pytest.mark.parametrize("outcome_only", [False, True])
 @pytest.mark.parametrize("name", ["6", "5/normal", "3-2", "2-2+trump1/relaxed/normal"])
-def test_every_row_is_the_textbooks(name, outcome_only):
+def test_every_row_is_the_textbooks(monkeypatch, name, outcome_only):
+    monkeypatch.setattr(queries, "CARDS_AT_A_TIME", 3)
     found = query(name, empty_pile=True, outcome_only=outcome_only)
     rows = found.to_json()["positions"]
     assert {

@@ -97,12 +97,16 @@ def _draw_cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> None:
         rows.add_row(
             f"{group.deals:,}", reached + " …" * (len(group.cycles) > MOST_LISTED), *columns
         )
-    show("", Text("Drawn deals", "bold"), rows)
+    heading = Text.assemble(("Drawn deals", "bold"))
+    if len(cycles) > 1:
+        closed = sum(cycle.closed for cycle in cycles)
+        heading.append(f": {len(cycles):,} cycles, of which play can leave all but {closed:,}")
+    show("", heading, rows)
     show_rest(groups)
     for number, cycle in enumerate(cycles[:MOST_LISTED], 1):
         leader, other = _hands(cycle.position)
         size = f"{cycle.size:,} deal{'s' * (cycle.size > 1)}"
-        leaving = "no draw leaves it" if cycle.closed else "play can leave it"
+        leaving = "leaving it loses" if cycle.closed else "can be left"
         way = f" passes through {size}, and {leaving}. From {leader} against {other}:"
         line = Text(_unbreakable(cycle.to_json()["line"]), "yellow")
         show("", Text.assemble((f"Cycle {number}", "bold"), way), line)

@@ -12,19 +12,19 @@ from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError, TooLargeError, pick, quote
+from kibitz.core.native.bits import deposit
 from kibitz.core.runtime import progress
-from kibitz.core.runtime.machine import require_memory
 from kibitz.core.text import tidy
 from kibitz.shed.exact.bulk import MoveFinder
 from kibitz.shed.exact.solver import Masks, Scores, subsets
 from kibitz.shed.exact.solving import table_for
-from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.table import Table, part_of_layer
 from kibitz.shed.exact.value import WIN, Outcome, Value, ValueJson
 from kibitz.shed.rules.notation import RANK, read_rank
 from kibitz.shed.rules.position import Cards, Deck, DeckLike, Position, deal_of
 
 MOST_ROWS = 5_000_000
-BYTES_PER_DEAL = 24  # what filtering a layer takes
+CARDS_AT_A_TIME = 16  # a layer is read in parts that differ in so many
 SIGNS: dict[Outcome, int] = {"win": 1, "draw": 0, "loss": -1}
 
 Span = int | str | range  # as text: `5`, `3..5`, `40..`, `..N/2`
@@ -168,13 +168,11 @@ def query(
     talon = held.talon if empty_pile else 0
     if result is None and distance is None:
         _check_rows(_count_hands(held, sizes, empty_pile))
-    require_memory(BYTES_PER_DEAL * 2.0**deck.size, f"a query of {deck} is too large: it")
     table = table_for(held if talon else deal_of(deck, 0), outcome_only=outcome_only)
 
-    found, count = [], 0
-    with progress.task("Searching the table", 1 << talon.bit_count()) as advance:
-        for layer in subsets(talon).tolist():
-            hands, scores = subsets(deck.cards ^ layer), table.layer(layer)
+    found, count, total = [], 0, 2.0**deck.size * 1.5 ** talon.bit_count()
+    with progress.task("Searching the table", total) as advance:
+        for layer, hands, scores in _parts(table, talon):
             kept = hands & (held.hand | held.opponent) == held.hand
             if hand_size is not None:
                 kept &= _within(np.bitwise_count(hands).astype(np.int16), sizes)
@@ -183,14 +181,25 @@ def query(
             if distance is not None:
                 kept &= (scores != 0) & _within(_distances(scores), distances)
             if deck.normal_play and not layer:
-                kept[[0, -1]] = False  # one-sided, and so no deals
+                kept &= (hands != 0) & (hands != deck.cards)  # one-sided, and so no deals
+            advance(len(hands))
             if (count := count + int(np.count_nonzero(kept))) <= MOST_ROWS:
                 hands = hands[kept]
                 found.append((hands, np.full_like(hands, layer), scores[kept]))
-            advance(1)
     _check_rows(count)
     selection = Selection(table, *map(np.concatenate, zip(*found, strict=True)))
     return selection if unique is None else rows_of(selection, selection._unique == unique)
+
+
+def _parts(table: Table, talon: int) -> Iterator[tuple[int, Masks, Scores]]:
+    """Each talon within one, with some of its hands and their scores."""
+    for layer in subsets(talon).tolist():
+        free = table.deck.cards ^ layer
+        low = deposit((1 << CARDS_AT_A_TIME) - 1, free)
+        hands = subsets(low)
+        for number, high in enumerate(subsets(free ^ low).tolist()):
+            start = number * len(hands)
+            yield layer, high | hands, part_of_layer(table, layer, start, start + len(hands))
 
 
 def rows_of(selection: Selection, rows: slice | NDArray[np.bool_]) -> Selection:
