@@ -19,7 +19,7 @@ from kibitz.shed.exact.sweep.simd import LOW_CARDS
 
 BLOCKS_PER_THREAD = 16  # at the least
 SHORTEST_TASK = 0.02  # seconds; Dask spends some milliseconds on each
-ROOM = 0.2  # of a worker's memory, for its tasks: Dask lets results fill 0.7, and kills at 0.95
+ROOM = 0.25  # of a worker's memory, for its tasks: Dask lets results fill 0.7, and kills at 0.95
 IDLE_WORKER = 2.2e8  # bytes
 NETWORK = 1e9  # bytes a second, in and out of each machine
 
@@ -134,7 +134,7 @@ class Plan:
         return self.high - block.inner - block.start.bit_count()
 
     def _fits(self, free: int, inner: int) -> bool:
-        memory = 2 * 3.0 ** (free + inner) * self._vector
+        memory = (1.55 + self._rates.compression) * 3.0 ** (free + inner) * self._vector
         return not inner or (memory <= self.room and self._seconds(free, inner) <= self._longest)
 
     def _seconds(self, free: int, inner: int) -> float:
