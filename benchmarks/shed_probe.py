@@ -1,18 +1,17 @@
-"""How long a probe of a stored Shed table takes, from a process that has only just opened it.
+"""How long a probe of a stored Shed table takes, from a process that has only just opened it."""
 
-python benchmarks/shed_probe.py [DECK [outcome]]     16 if not given; solved first if not stored
-"""
-
+import os
 import random
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 
 import psutil
 
 from kibitz import shed
 from kibitz.core.runtime.machine import size_text
-from kibitz.shed.exact.solving import build
 
 PROBES = 2000
 
@@ -35,17 +34,21 @@ def played(deck: shed.Deck, rng: random.Random) -> shed.Position:
     return position
 
 
-if __name__ == "__main__":
-    table = build(sys.argv[1] if sys.argv[1:] else 16, outcome_only="outcome" in sys.argv[2:])
-    before, rng = psutil.Process().memory_info().rss, random.Random(0)
-    print("| positions | median | 9 in 10 | 99 in 100 | memory added |\n" + "|---" * 5 + "|")
-    for draw in uniform, played:
-        times = []
-        for position in [draw(table.deck, rng) for _ in range(PROBES)]:
-            began = time.perf_counter()
-            table.probe(position)
-            times.append(1000 * (time.perf_counter() - began))
-        cuts = statistics.quantiles(times, n=100)
-        cells = " | ".join(f"{cuts[percent - 1]:.2f} ms" for percent in (50, 90, 99))
-        added = size_text(max(0, psutil.Process().memory_info().rss - before))
-        print(f"| {draw.__name__} | {cells} | {added} |")
+def probes(quick):
+    cards = 10 if quick else 16
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["KIBITZ_HOME"] = home
+        build = sys.executable, "-m", "kibitz", "shed", "tables", "build", str(cards)
+        subprocess.run(build, check=True, capture_output=True)
+        table = shed.solve(cards)
+        before, rng = psutil.Process().memory_info().rss, random.Random(0)
+        yield "Positions", "Median", "9 in 10", "99 in 100", "Memory added"
+        for name, draw in ("Uniformly drawn", uniform), ("From random play", played):
+            times = []
+            for position in [draw(table.deck, rng) for _ in range(PROBES)]:
+                began = time.perf_counter()
+                table.probe(position)
+                times.append(1000 * (time.perf_counter() - began))
+            cuts = statistics.quantiles(times, n=100)
+            cells = (f"{cuts[percent - 1]:.2f} ms" for percent in (50, 90, 99))
+            yield name, *cells, size_text(max(0, psutil.Process().memory_info().rss - before))

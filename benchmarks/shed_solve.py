@@ -1,4 +1,4 @@
-"""Time and peak memory of Shed's solver for one suit, beside the textbook method (needs g++).
+"""Time and peak memory of Shed's solvers, beside the textbook method (needs g++).
 
 A case is a deck, perhaps with `:outcome` or `:census` after it. Each runs in a process of its own,
 with nothing stored. Times leave out starting Python and loading the kernels, and include writing
@@ -21,30 +21,44 @@ from kibitz.core.runtime.machine import size_text
 from kibitz.shed.exact import solving
 from kibitz.shed.exact.sweep.layers import MOST_CARDS_IN_BYTES
 
-BASELINE_REACH = 15
+OTHER_DECKS = "11-1", "4-4-4", "8-2+trump2/relaxed", "6-4+trump3", "7-4+trump3/relaxed"
 
 
 def one_suit(quick):
+    yield from beside_the_textbook(("9",) if quick else ("13", "14", "15"), quick)
+
+
+def other_decks(quick):
+    yield from beside_the_textbook(("4-3",) if quick else OTHER_DECKS, quick)
+
+
+def beside_the_textbook(decks, quick):
     heading = "Deck", "Start", "Time", "Peak memory", "One thread"
     yield *heading, "Textbook", "Its memory", "Gain", "On one thread"
-    for cards in (9,) if quick else (13, 14, 15):
-        answer, seconds, memory = timed(cards, runs=1 if quick else 5)
-        alone = timed(cards, runs=1 if quick else 3, threads=1)[1]
-        expected, slow, large = baseline(shed.Deck.parse(cards))
-        assert answer == expected, (cards, answer, expected)
-        cells = f"`{cards}`", answer, f"{seconds:.2f} s", size_text(memory), f"{alone:.2f} s"
-        gains = f"{slow / seconds:.0f}×", f"{slow / alone:.0f}×"
-        yield *cells, f"{slow:.1f} s", size_text(large), *gains
-    for case in ("9:outcome",) if quick else ("16", "16:outcome", "18:outcome"):
-        answer, seconds, memory = timed(case)
-        yield f"`{case}`", answer, f"{seconds:.2f} s", size_text(memory), *[""] * 5
+    for deck in decks:
+        answer, seconds, memory = timed(deck, runs=1 if quick else 5)
+        single = timed(deck, runs=1 if quick else 3, threads=1)[1]
+        expected, slow, large = baseline(shed.Deck.parse(deck))
+        assert answer == expected, (deck, answer, expected)
+        cells = f"`{deck}`", answer, f"{seconds:.3g} s", size_text(memory), f"{single:.3g} s"
+        gains = f"{slow / seconds:.0f}×", f"{slow / single:.0f}×"
+        yield *cells, f"{slow:.3g} s", size_text(large), *gains
+
+
+def beyond(quick):
+    censuses = "17:census", "20:census", "22:census:outcome", "28:census:outcome"
+    yield from alone(["9:outcome"] if quick else ["16", "17", "18:outcome", "15-1", *censuses])
 
 
 def largest(quick):
-    yield "Deck", "Start", "Time", "Peak memory"
-    for case in ("10",) if quick else ("18", "20:outcome"):
+    yield from alone(["10"] if quick else ["18", "20:outcome"])
+
+
+def alone(cases):
+    yield "Work", "Start, or deals won / drawn / lost", "Time", "Peak memory"
+    for case in cases:
         answer, seconds, memory = timed(case)
-        yield f"`{case}`", answer, f"{seconds:.0f} s", size_text(memory)
+        yield f"`{case}`", answer, f"{seconds:.3g} s", size_text(memory)
 
 
 def timed(case, runs=1, threads=None):
