@@ -24,7 +24,7 @@ AIMS: tuple[Aim, ...] = get_args(Aim)
 
 DEFAULT_HOLD = 18
 NO_HOLD = MOST_TILES + 1
-NODES = 4000  # for one question to the exact cover
+NODES = 40_000  # for one question to the exact cover
 SIMPLIFIED = {
     "locked_jokers": "treat melds that hold a joker as free to be split",
     "take_back": "take no tiles back from the table",
