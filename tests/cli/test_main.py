@@ -16,9 +16,12 @@ def commands(command=None, path=()):
 
 
 @pytest.mark.parametrize("path", list(commands()), ids=" ".join)
-def test_every_help_page_shows_examples(kibitz, path):
+def test_every_help_page_is_whole_and_shows_examples(kibitz, path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
     ran = kibitz(*path, "--help")
     assert ran.status == 0
+    assert "...\n" not in ran.out.partition("Commands:")[2]
+    assert "[[" not in ran.out
     assert f"kibitz {' '.join(path)}" in ran.out.partition("Examples:")[2]
 
 

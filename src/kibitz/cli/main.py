@@ -26,11 +26,11 @@ PIPE_CLOSED = 1  # as typer has it, when the pipe closes in the middle of a comm
 app = group(
     "Solve, explain and play Shed, Rummikub and Ludo.",
     examples(
-        "shed solve 13",
-        'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',
-        'ludo advise --figures "3 17 -1 -1 / 0 30 57 -1" --roll 3,4',
-        "play ludo",
         "serve",
+        'rummikub advise --rack "r2 j k5 k9 b13 o1" --table r3-5 --others 9,12',
+        'ludo advise --figures "3 17 -1 -1 / 0 30 57 -1" --roll 3,4',
+        "shed solve 13",
+        "play ludo",
     ),
     completion=True,
 )

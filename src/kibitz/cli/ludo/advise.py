@@ -45,7 +45,7 @@ def advise(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """Rank the moves of a roll, with the winning chance and the reason of each."""
+    """Rank the moves of a roll, each with its winning chance and reason."""
     from kibitz.ludo.questions.advice import AdviseQuestion
 
     asked = {"figures": figures, "roll": roll, "mover": mover, "rules": rules, "bot": bot}

@@ -33,7 +33,11 @@ def play(
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
-    """Ludo, for 2 to 4 people or bots: random, simple, heuristic, best or perfect."""
+    """Ludo, for 2 to 4 people or bots.
+
+    The bots are random, simple, heuristic, best and perfect. Unless --rules names a preset, it
+    first asks which rules you know.
+    """
     from kibitz.cli.game_loop import GameLoop, open_match, resume_match
     from kibitz.cli.ludo.screen import LudoScreen
     from kibitz.cli.saving import autosave, refuse_with_resume

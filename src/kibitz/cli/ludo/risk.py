@@ -44,7 +44,7 @@ def risk(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """The exact chance that each figure is captured, and the rolls that would do it."""
+    """The exact chance that each figure is captured, and by which rolls."""
     from kibitz.ludo.questions.risk import RiskQuestion
 
     asked = {"figures": figures, "mover": mover, "target": target, "depth": depth, "rules": rules}

@@ -50,7 +50,7 @@ def solve(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """Solve a two-player game: every position's winning chance under perfect play.
+    """Solve a two-player game: every position's exact winning chance.
 
     Set figures_each in the rules: 1 or 2 take seconds, and 3 take minutes and gigabytes. The
     table is stored, so later questions are answered at once.

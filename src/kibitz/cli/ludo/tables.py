@@ -12,7 +12,7 @@ app = options.group(
     options.examples("ludo tables", "ludo tables verify", "ludo tables remove madn,figures_each=3"),
 )
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[RULES]...", help="Which tables.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="RULES", help="Which tables.")]
 
 
 @app.command("list", epilog=options.examples("ludo tables list --json"))

@@ -32,7 +32,9 @@ def train(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Teach `best` by self-play, for one preset and number of players, or teams, or places."""
+    """Teach `best` by self-play. Each run is for one preset and number of players, or for teams,
+    or for places.
+    """
     from kibitz.ludo.learned import training
 
     games = training.DEFAULT_GAMES if games is None else games

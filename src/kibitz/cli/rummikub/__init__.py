@@ -6,7 +6,7 @@ from kibitz.cli import options
 from kibitz.cli.rummikub import advise, assist, count, hints, play, scan, solve, study
 
 app = options.group(
-    "Rummikub: what you can and should play under any house rules, and help at the table.",
+    "Rummikub: what to play, from tiles typed or photographed.",
     options.examples(
         'rummikub advise --rack "r2 j k5 k9 b13 o1" --table r3-5 --others 9,12',
         'rummikub solve --rack "r4 b9 j" --table "r1 r2 r3, k9 o9 r9"',

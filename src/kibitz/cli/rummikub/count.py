@@ -23,7 +23,7 @@ app = options.group()
 )
 def count(
     size: Annotated[
-        int | None, typer.Argument(metavar="[SIZE]", help="The largest rack; 14 if not given.")
+        int | None, typer.Argument(metavar="SIZE", help="The largest rack; 14 if not given.")
     ] = None,
     rules: options.Rules = None,
     holds: Annotated[

@@ -27,7 +27,12 @@ app = options.group()
 def scan(
     photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="JPEG, PNG, WebP or HEIC.")],
     subject: Annotated[
-        str, typer.Option("--as", metavar="table|rack", help="A table's rows are probably melds.")
+        str,
+        typer.Option(
+            "--as",
+            metavar="table|rack",
+            help="What the photo shows. A table's rows are probably melds.",
+        ),
     ] = "table",
     rules: options.Rules = None,
     previous: Annotated[
@@ -96,7 +101,7 @@ def train_scan(
     epochs: Annotated[int, typer.Option(metavar="N", help="How long to train.")] = 16,
     seed: options.Seed = 0,
 ) -> None:
-    """Train the networks of `scan` anew, or go on with a run that was stopped."""
+    """Train the networks of `scan` anew, or go on with a run."""
     if not (find_spec("torch") and find_spec("onnx")):
         raise KibitzError(
             "training needs PyTorch and onnx; in a checkout of Kibitz, "

@@ -44,7 +44,7 @@ def census(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """How every deal ends: the leader's odds, the hardest deals and the drawn ones."""
+    """How every deal ends: the leader's odds, the hardest and the drawn."""
     from kibitz.shed.questions import CensusQuestion
 
     given = {"deck": deck, "outcome_only": outcome_only, "examples": examples, "cycles": cycles}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 HELP = "13, 5-3-2, 4-3+trump2/relaxed, 9/normal, tarot, or a JSON file with a partial order."
 
 DeckArgument = Annotated[str, typer.Argument(metavar="DECK", help=HELP)]
-OptionalDeck = Annotated[str | None, typer.Argument(metavar="[DECK]", help=HELP)]
+OptionalDeck = Annotated[str | None, typer.Argument(metavar="DECK", help=HELP)]
 Hand = Annotated[
     str | None, typer.Option(metavar="CARDS", help="The mover's cards, such as 1,3 or 1..5,N-1.")
 ]
@@ -33,7 +33,7 @@ Moves = Annotated[
 ]
 Decks = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[DECK]...", help="Decks to solve and use; a usual set if none."),
+    typer.Argument(metavar="DECK", help="Decks to solve and use; a usual set if none."),
 ]
 Positions = Annotated[int | None, typer.Option(metavar="N", help="How many from each deck.")]
 OutcomeOnly = Annotated[

@@ -40,7 +40,7 @@ def play(
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
-    """Shed, against a person or a bot: random, easy, medium, hard or best."""
+    """Shed, against a person or a bot. The bots are random, easy, medium, hard and best."""
     from rich.text import Text
 
     from kibitz.cli.game_loop import GameLoop, open_match, resume_match

@@ -36,7 +36,7 @@ def survey(
     families: Annotated[
         list[str],
         typer.Argument(
-            metavar="DECK...",
+            metavar="DECK",
             help="Decks or families: A..B stands for each number in turn, and suits:N for each "
             "way to split N cards into suits.",
         ),
@@ -52,7 +52,7 @@ def survey(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Who wins each of many decks, by which first cards, and how drawish it is.
+    """Many decks: who wins, by which first cards, and how drawish it is.
 
     A position, in which N is the highest card, takes the place of each deck's start.
     """

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 USUAL_CORES, USUAL_MEMORY_PER_CORE = 16, 8 * 2**30
 
 app = options.group(
-    "List, build, verify, export and remove the stored tables of solved decks.",
+    "List, build, verify, export and remove the tables of solved decks.",
     options.examples("shed tables", "shed tables build 16", "shed tables verify 16 --all-entries"),
 )
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[DECK]...", help="Which tables.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="DECK", help="Which tables.")]
 Which = Annotated[bool, typer.Option("--outcome-only", help="The table without distances.")]
 
 
@@ -123,10 +123,11 @@ def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The .npz file to write.")],
     outcome_only: decks.OutcomeOnly = False,
 ) -> None:
-    """Write the positions with an empty pile as NumPy arrays, solving the deck if need be.
+    """Write the positions with an empty pile as NumPy arrays.
 
-    `result` is 1, 0 or -1 for the mover, and `distance` is -1 for a draw. Each has an axis for
-    each of `cards`: the card is the opponent's (0), the mover's (1) or in the talon (2).
+    The deck is solved if need be. `result` is 1, 0 or -1 for the mover, and `distance` is -1 for
+    a draw. Each has an axis for each of `cards`: the card is the opponent's (0), the mover's (1)
+    or in the talon (2).
     """
     import numpy as np
 
