@@ -25,7 +25,7 @@ def plot_deals() -> None:
         shown = {cards: census for cards, census in censuses.items() if cards >= 5}
         for key, label in ("win", "the leader wins"), ("loss", "loses"), ("close", "close"):
             shares = [100 * census[key] / census["deals"] for census in shown.values()]
-            odds.plot(list(shown), shares, "o", markersize=4, label=label)
+            odds.plot(list(shown), shares, "o-", markersize=4, label=label)
         odds.set(title="Share of deals", xlabel="cards", ylabel="%", ylim=(0, 65))
         odds.legend(loc=(0.55, 0.3))
         timed = {cards: census for cards, census in censuses.items() if census["longest"]}
