@@ -47,8 +47,8 @@ PARTS = {
         against("best", "greedy", 1, 2000),
         against("best", "hoarder", 1, 400),
         against("best", "hoarder", 3, 400),
-        against("best", "greedy", 3, 1204),
-        against("club", "greedy", 3, 672),
+        against("best", "greedy", 3, 2000),
+        against("club", "greedy", 3, 2000),
     ],
     "ladder": [
         against(higher.bot, lower.bot, 1, 100)
@@ -60,7 +60,7 @@ PARTS = {
         against("hoarder", "club", 1, 60),
         against(Patient(), "best", 1, 40),
     ],
-    "effort": [against("best:effort=4", "best", 1, 60)],
+    "effort": [against("best:effort=10", "best", 1, 300)],
     "score": [against("club:aim=score", "greedy", 3, 100)],
 }
 
