@@ -119,7 +119,7 @@ def test_best_tells_a_hoarder_from_a_greedy_player():
     assert [player.style for player in players] == ["expert", "expert", "greedy"]
 
 
-@pytest.mark.parametrize(("lower", "higher"), pairwise(level.bot for level in LADDER))
+@pytest.mark.parametrize(("lower", "higher"), [*pairwise(level.bot for level in LADDER)])
 def test_each_level_of_the_ladder_beats_the_one_below(lower, higher):
     bots = [GAME.bot(higher), GAME.bot(lower)]
     assert sum(Match(GAME, seed).finish(bots)[0] > 0 for seed in range(9)) >= 5

@@ -27,7 +27,7 @@ def test_holding_back_is_no_mistake_and_unloading_is(match):
     worst = review.costliest()[0]
     assert worst.cost == max(turn.cost for turn in review.turns) > 0.05
     assert worst.advised.solution.tiles < len(worst.played)
-    assert worst.advised.chance == pytest.approx(worst.chance + worst.cost, abs=0.02)
+    assert worst.advised.chance == pytest.approx(worst.chance + worst.cost)
 
     assert [turn for turn, _ in review.chances] == list(range(len(match.states)))
     assert all(sum(chances) == pytest.approx(1) for _, chances in review.chances)

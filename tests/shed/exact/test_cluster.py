@@ -187,7 +187,8 @@ def test_a_cluster_is_costed_and_refused_what_it_cannot_hold(dask, kibitz):
         cost("--machines", 32),
     )
     assert ours["seconds"] > few["seconds"] > many["seconds"]
-    assert many["memory"] < cost()["memory"] / 2
+    assert many["memory"] < cost()["memory"]
+    assert cost("--outcome-only", "--machines", 32)["memory"] < cost("--outcome-only")["memory"] / 2
     with pytest.raises(TooLargeError, match=r"each worker needs about .* of memory, and one has"):
         on_cluster.build(Deck.parse(30), True, dask.address)
     assert not store.TABLES.entries()

@@ -129,10 +129,12 @@ class _Race:
         shortfall = self.results[:, best, :met].mean(axis=1) - own
         if move != self._barred and self._racks[best]:
             shortfall[self._aim] = max(shortfall[self._aim], 0)
-        chance, score, _ = self.results[:, best, : self._met[best]].mean(axis=1) - shortfall
+        figures = self.results[:, best, : self._met[best]].mean(axis=1)
+        shortfall[WINS] = min(shortfall[WINS], figures[WINS])  # no move gives away more than all
+        chance, score, _ = figures - shortfall
         return MoveValue(
             move=move,
-            chance=min(max(float(chance), 0.0), 1.0),
+            chance=min(float(chance), 1.0),
             standard_error=self.error(move) if self._racks[move] else 0.0,
             score=float(score),
             playouts=int(met),
