@@ -1,10 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 from kibitz.core.match import Match
 from kibitz.rummikub import Rummikub
-from kibitz.rummikub.explain.review import review_game
+from kibitz.rummikub.explain.review import review_game, steady_shares
 
 
 def played(bots, seed, turns=1000):
@@ -57,6 +58,15 @@ def test_a_missed_chance_to_go_out_is_always_a_mistake(kibitz, tmp_path):
     assert {turn.advised.title for turn in review.costliest()} == {"Go out"}
     match.record().save(path := tmp_path / "game.json")
     assert "Turn 1: you played r10 r11 r12, but could have gone out" in kibitz("review", path).out
+
+
+def test_a_point_of_the_graph_with_few_playouts_borrows_those_of_its_neighbours():
+    def won(wins, deals):
+        return np.array([[1.0, 0.0]] * wins + [[0.0, 1.0]] * (deals - wins))
+
+    wins = [won(16, 16), won(16, 16), won(10, 16), won(16, 16), won(14, 16), won(0, 64)]
+    assert steady_shares(wins, 2) == (0.9, 0.1)
+    assert steady_shares(wins, 5) == (0, 1)
 
 
 def test_a_game_with_no_turns_has_an_empty_review():

@@ -12,6 +12,7 @@ from math import fsum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
 from kibitz.core.chance import derive
@@ -39,12 +40,16 @@ COSTLIEST = 5
 NOTICEABLE = 0.02
 SUSPECT, CLEAR = 0.5, 2.5  # standard errors, by which a turn must trail each time
 EFFORTS = 0.7, 2.0  # for every turn, and for one that seems a mistake
-GRAPH_DEALS, GRAPH_NODES = 256, 400_000
+GRAPH_DEALS, GRAPH_NODES = 256, 400_000  # at most, for one turn
+STEADY = 64  # deals behind each point of the graph, at least
 OFTEN = 1 / 3  # of the turns with a play
 NOTE = (
-    "The graph expects everyone to go on as they played. A decision is judged on what its player "
-    "could know, with good play from then on."
+    "The graph expects everyone to go on as they played in this game, and is rough. The advice "
+    "expects you to go on following it, so its chances are often far higher. A decision is judged "
+    "as the advice would, on what its player could know."
 )
+
+Wins = NDArray[np.float64]  # of some playouts, by deal and seat
 
 
 class TurnJson(TypedDict):
@@ -210,18 +215,20 @@ def review_game(
     seats = len(last.rack_sizes)
     players = [_player([d for d in decisions if d.view.seat == s], last, s) for s in range(seats)]
 
-    def judge(index: int) -> tuple[TurnReview, Chances]:
+    def judge(index: int) -> tuple[TurnReview, Wins]:
         with progress.listening(progress.Listener()):  # one bar is enough
             racks = states[index].racks if states else ()
-            return decisions[index].judged(players), decisions[index].chances(players, racks)
+            return decisions[index].judged(players), decisions[index].wins(players, racks)
 
-    turns, chances = [], []
+    turns, wins = [], []
     with progress.task("Reviewing the game", total=len(moves)) as advance:
         for turn, after in in_threads(judge, range(len(moves))):
             turns.append(turn)
-            chances.append(after)
+            wins.append(after)
             advance(1)
-    chances.insert(0, _opening_chances(views[0], players, states[0].racks if states else ()))
+    wins.insert(0, _opening_wins(views[0], players, states[0].racks if states else ()))
+    numbers = [views[0].turns, *(turn.number for turn in turns)]
+    chances = [Chances(number, steady_shares(wins, at)) for at, number in enumerate(numbers)]
     if states and _is_over(states[-1]):
         winners = highest(round_scores([last.rules.points(rack) for rack in states[-1].racks]))
     if winners:
@@ -282,26 +289,37 @@ class _Decision:
             advised=analysis.advised(analysis.ratings[0], steps=True) if mistake else None,
         )
 
-    def chances(self, players: Sequence[Strategy], racks: Sequence[tuple[Tile, ...]]) -> Chances:
-        return Chances(
-            self.view.turns + 1, _shares(Simulator(self.view, players, racks), self.rack)
-        )
+    def wins(self, players: Sequence[Strategy], racks: Sequence[tuple[Tile, ...]]) -> Wins:
+        return _wins(Simulator(self.view, players, racks), self.rack, seed=self.view.turns + 1)
 
 
-def _opening_chances(
+def _opening_wins(
     view: View, players: Sequence[Strategy], racks: Sequence[tuple[Tile, ...]]
-) -> Chances:
+) -> Wins:
     simulator = Simulator(view, players, racks)
-    return Chances(view.turns, _shares(simulator, without(view.position.rack, simulator.usual())))
+    return _wins(simulator, without(view.position.rack, simulator.usual()), seed=view.turns)
 
 
-def _shares(simulator: Simulator, rack: tuple[Tile, ...]) -> tuple[float, ...]:
+def _wins(simulator: Simulator, rack: tuple[Tile, ...], seed: int) -> Wins:
     wins = []
     for first in range(0, GRAPH_DEALS, BATCH):
-        wins += list(simulator.play_out([rack], 0, range(first, first + BATCH)).wins[0])
+        wins.append(simulator.play_out([rack], seed, range(first, first + BATCH)).wins[0])
         if simulator.nodes > GRAPH_NODES:
             break
-    return tuple(np.mean(wins, axis=0).tolist())
+    return np.concatenate(wins)
+
+
+def steady_shares(wins: Sequence[Wins], at: int) -> tuple[float, ...]:
+    """Each seat's share of the wins at one point of the graph.
+
+    Far from the end the playouts are long, and too few fit in the budget to tell much. But there
+    a turn changes little, so a point borrows those of its neighbours.
+    """
+    for reach in range(len(wins)):
+        near = np.concatenate(wins[max(at - reach, 0) : at + reach + 1])
+        if len(near) >= STEADY:
+            break
+    return tuple(near.mean(axis=0).tolist())
 
 
 def _player(decisions: Sequence[_Decision], last: View, seat: int) -> Strategy:
