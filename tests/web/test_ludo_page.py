@@ -179,11 +179,11 @@ def test_a_mistyped_roll_is_taken_back(phone):
     open_game(phone, "madn", "5 -1 -1 -1 / 3 -1 -1 -1", ("you", "simple"), "real_dice=0")
     for die, move, undo in (3, "5 → 8", "Take back"), (2, "5 → 7", "Undo"):
         expect(phone.get_by_text("What did you throw?")).to_be_visible()
-        phone.get_by_role("button", name=f"The die shows {die}").tap()
-        phone.get_by_role("button", name=move).tap()
+        phone.get_by_role("button", name=f"The die shows {die}").click()
+        phone.get_by_role("button", name=move).click()
         expect(first_move(phone)).to_contain_text(move.replace(" ", ""))
         expect(phone.get_by_text("What did you throw?")).to_be_visible()  # the bot has answered
-        phone.get_by_role("button", name=undo).tap()
+        phone.get_by_role("button", name=undo).click()
         expect(phone.locator(".move-list li")).to_have_count(0)
 
 

@@ -218,7 +218,7 @@ def test_the_explorer_marks_where_a_drawn_line_repeats(phone):
     expect(phone.get_by_text(told)).to_be_visible()
     button(phone, "Follow the best line").tap()
     expect(phone.locator("button.shed-repeats")).to_have_count(23)
-    phone.locator("button.shed-repeats").nth(4).tap()
+    phone.locator("button.shed-repeats").nth(4).click()
     expect(phone).to_have_url(re.compile("ply=5$"))
 
 
@@ -231,7 +231,13 @@ def test_split_and_choose_under_normal_play_on_a_phone(phone):
     expect(button(phone, "Offer this split")).to_be_disabled()
     card(phone, 1).tap()
     phone.reload()
-    button(phone, "Offer this split").tap()
+    button(phone, "Offer this split").click()
+    expect(button(phone, "Take the lead")).to_be_visible()
+    phone.mouse.down(click_count=2)  # the rest of a double click, on what has come in its place
+    phone.mouse.up(click_count=2)
+    button(phone, "Hint").click()
+    expect(phone.get_by_text("Best is")).to_be_visible()
+    expect(phone.locator(".move-list li")).to_have_count(1)
     button(phone, "Take the lead").tap()
     expect(phone.get_by_text("Play any card.")).to_be_visible()
     card(phone, 1).tap()

@@ -5,6 +5,7 @@ import { GAMES } from "./lib/api.js";
 import { button, fill, h } from "./lib/dom.js";
 import { showMatch } from "./lib/match.js";
 import { recall, remember } from "./lib/page.js";
+import { guardDoubleTaps } from "./lib/taps.js";
 import { Task } from "./lib/task.js";
 
 /** @type {import("./lib/page.js").Section[]} */
@@ -87,19 +88,6 @@ async function loadSection(name) {
   return module.default;
 }
 
-/** The second half of a double click must not land on the page that the first half opened. */
-function guardDoubleClicks() {
-  let clickedOn = visiting;
-  const check = (/** @type {MouseEvent} */ click) => {
-    if (click.detail <= 1) clickedOn = visiting;
-    else if (clickedOn !== visiting && main.contains(/** @type {Node} */ (click.target))) {
-      click.preventDefault();
-      click.stopPropagation();
-    }
-  };
-  addEventListener("click", check, { capture: true });
-}
-
 async function start() {
   const task = new Task(visiting.signal);
   fill(main, task.element);
@@ -107,7 +95,7 @@ async function start() {
   if (!answer) return;
   GAMES.push(...answer.games);
   sections = await Promise.all(GAMES.map(({ game }) => loadSection(game)));
-  guardDoubleClicks();
+  guardDoubleTaps();
   addEventListener("hashchange", route);
   route();
 }

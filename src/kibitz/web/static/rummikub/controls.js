@@ -1,11 +1,10 @@
 // Buttons that are safe under a thumb: rows that ignore a double tap, and sheets over the page.
 
 import { button, h, select } from "../lib/dom.js";
+import { isSecond } from "../lib/taps.js";
 import { counted } from "./tiles.js";
 
 /** @import {Child} from "../lib/dom.js" */
-
-const DOUBLE_TAP = { milliseconds: 300, pixels: 24 };
 
 /**
  * A row of buttons. A tap often replaces them, so the second half of a double tap is dropped,
@@ -25,18 +24,6 @@ export function actionRow(...buttons) {
   };
   row.addEventListener("click", screen, { capture: true });
   return row;
-}
-
-/**
- * Safari does not count taps in `detail`.
- * @param {MouseEvent} first
- * @param {MouseEvent} click
- */
-function isSecond(first, click) {
-  const touch = click instanceof PointerEvent && click.pointerType === "touch";
-  const soon = click.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
-  const near = Math.hypot(click.x - first.x, click.y - first.y) < DOUBLE_TAP.pixels;
-  return click.detail > 1 || (touch && soon && near);
 }
 
 /**

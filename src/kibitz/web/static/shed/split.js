@@ -38,7 +38,7 @@ export function drawSplit(felt, { id, board }, myTurn, play, redraw) {
   if (!myTurn) return { told: "", buttons: [] };
   /** @type {(label: string, cards: string[]) => HTMLElement} */
   const offer = (label, cards) =>
-    button(label, (event) => event.detail < 2 && play(String(cards)), {
+    button(label, () => play(String(cards)), {
       class: "primary",
       disabled: hands.some((hand) => !hand.length),
     });

@@ -1,0 +1,48 @@
+// Double taps and double clicks, whose second half is seldom meant.
+
+const DOUBLE_TAP = { milliseconds: 300, pixels: 24 };
+
+/**
+ * Safari does not count taps in `detail`.
+ * @param {MouseEvent} first
+ * @param {MouseEvent} click
+ */
+export function isSecond(first, click) {
+  const touch = click instanceof PointerEvent && click.pointerType === "touch";
+  const soon = click.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
+  const near = Math.hypot(click.x - first.x, click.y - first.y) < DOUBLE_TAP.pixels;
+  return click.detail > 1 || (touch && soon && near);
+}
+
+/** The second half must not land on whatever has taken the place of the first's button or link. */
+export function guardDoubleTaps() {
+  /** @type {{click: MouseEvent, control: Element, place: DOMRect} | null} */
+  let last = null;
+  const screen = (/** @type {MouseEvent} */ click) => {
+    const first = last;
+    const control = click.target instanceof Element ? click.target.closest("button, a") : null;
+    const again = first && isSecond(first.click, click) && isWithin(first.place, click);
+    if (again && nameOf(control) !== nameOf(first.control)) {
+      last = null;
+      click.preventDefault();
+      click.stopPropagation();
+    } else last = control && { click, control, place: control.getBoundingClientRect() };
+  };
+  addEventListener("click", screen, { capture: true });
+}
+
+/**
+ * A control is drawn anew at most changes, so it is known by what it says.
+ * @param {Element | null} control
+ */
+function nameOf(control) {
+  return control?.getAttribute("aria-label") ?? control?.textContent;
+}
+
+/**
+ * @param {DOMRect} place
+ * @param {MouseEvent} click
+ */
+function isWithin({ left, right, top, bottom }, { x, y }) {
+  return left <= x && x <= right && top <= y && y <= bottom;
+}
