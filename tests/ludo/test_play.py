@@ -40,6 +40,10 @@ def test_it_asks_which_rules(play, given, lines, rules):
     assert match.game.spec == rules
 
 
+def test_a_number_that_is_not_on_the_menu_is_refused_as_such(play):
+    assert "type a number from 1 to 5, not '9'" in play(lines=["9"])[0]
+
+
 def test_leaving_at_the_first_question_saves_nothing(play):
     assert play()[1] is None
 

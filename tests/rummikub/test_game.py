@@ -64,10 +64,15 @@ def test_a_game_stops_after_a_thousand_turns():
     assert game.mover(game.play(replace(game.start(), turns=999), DRAW)) is None
 
 
-@pytest.mark.parametrize("spec", ["standard,jokers=7", "standard,players=5", "cards,deal=11"])
+@pytest.mark.parametrize("spec", ["standard,jokers=7", "standard,players=7", "cards,deal=11"])
 def test_rules_out_of_range(spec):
     with pytest.raises(KibitzError, match="must be from"):
         Rummikub(spec)
+
+
+def test_five_players_are_told_what_they_need():
+    with pytest.raises(KibitzError, match="5 players need 3 copies"):
+        Rummikub(players=5)
 
 
 def test_the_review_finds_what_was_missed():

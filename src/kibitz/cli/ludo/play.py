@@ -7,7 +7,7 @@ import typer
 from kibitz.cli import options
 from kibitz.cli.ludo.arguments import Figures
 from kibitz.cli.output import printable, show, table
-from kibitz.core.errors import KibitzError
+from kibitz.core.errors import KibitzError, quote
 
 app = options.group()
 
@@ -90,6 +90,8 @@ def _with_preset(spec: str) -> str:
         # What is typed replaces what the rule set has, so that a rule of its can be turned off.
         by_key = {each.partition("=")[0].strip().lower(): each for each in (*chosen, *settings)}
         try:
+            if not known and name.strip().isdecimal():
+                raise KibitzError(f"type a number from 1 to {len(numbered)}, not {quote(name)}")
             Rules.read(answer := ",".join(by_key.values()))
         except KibitzError as error:
             show(Text(printable(str(error)), "red"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TypeVar
 
-from kibitz.core.errors import check_range
+from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.options import Presets, RuleSet
 from kibitz.rummikub.rules.tiles import JOKER, NAMES, ImpossibleTilesError, Tile, counts_of, rank
 
@@ -52,8 +52,12 @@ class Rules(RuleSet):
         check_range("deal", self.deal, 12, 14)
         check_range("opening", self.opening, 0, HIGHEST_OPENING)
         check_range("joker_points", self.joker_points, 1, DEAREST_JOKER)
-        roomy = self.copies == 3 or self.preset == "six-player"
-        check_range(f"players with {self.copies} copies", self.players, 2, 6 if roomy else 4)
+        check_range("players", self.players, 2, 6)
+        if self.players > 4 and self.copies == 2 and self.preset != "six-player":
+            raise KibitzError(
+                f"{self.players} players need 3 copies of each tile: "
+                "set copies to 3 in the house rules, or choose the preset six-player"
+            )
 
     @cached_property
     def supply(self) -> tuple[int, ...]:
