@@ -72,11 +72,21 @@ def test_advice_on_a_phone_weighs_ones_own_move_and_is_one_tap_from_the_most(pho
     press(phone, "New meld", "Advice")
     expect(caption).to_contain_text("Your move")
     expect(phone.get_by_role("group", name="Moves")).to_contain_text("Go out100%")
-    expect(button(phone, "Against greedy players, for the win…")).to_be_in_viewport(ratio=1)
+    assumed = button(phone, "Good play for the win, against greedy players…")
+    expect(assumed).to_be_in_viewport(ratio=1)
     press(phone, "Most tiles")
     expect(caption).to_contain_text("Open with 6 tiles")
     press(phone, "Lay it out for me", "End turn")
     expect(phone.get_by_role("table", name="Scores")).to_contain_text("+6")
+    press(phone, "Review ↓")
+    expect(phone.get_by_role("heading", name="Review")).to_be_in_viewport()
+
+
+def test_an_estimate_is_never_shown_as_certain(page):
+    page.goto("/#/rummikub/rules")
+    moves = [{"chance": 1, "standard_error": error} for error in (0.01, 0)]
+    winning = "async (moves) => moves.map((await import('/rummikub/words.js')).winning)"
+    assert page.evaluate(winning, moves) == [">99%", "100%"]
 
 
 def test_a_match_keeps_a_score_pad_and_passes_the_start_on(page):

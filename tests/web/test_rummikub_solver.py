@@ -166,6 +166,19 @@ def test_a_real_game_is_followed_scored_and_reviewed(phone):
     expect(phone.get_by_role("table", name="Score pad")).to_contain_text("Total+130−90−40")
     press(phone, "Review")
     expect(phone.locator(".review")).to_contain_text("drew, but could have gone out")
+    expect(phone.locator(".review .rk-key")).to_have_text(["Me", "<i>Bo</i>", "Player 3"])
+
+
+def test_four_players_fit_the_strip_of_a_phone(phone):
+    visit(phone, "solver")
+    others = phone.get_by_role("group", name="Players").get_by_role("button")
+    others.tap()
+    phone.get_by_label("You first").select_option("4")
+    phone.get_by_label("Player 2: name").fill("Great-grandmother")
+    press(phone, "Save")
+    expect(others).to_have_count(3)
+    for other in others.all():
+        expect(other).to_be_in_viewport(ratio=0.99)
 
 
 def test_what_the_first_release_left_in_the_browser_still_opens(page):

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -158,3 +159,10 @@ def test_with_nothing_hidden_it_does_not_let_the_opponent_out():
 def test_bad_input_is_refused(options, message):
     with pytest.raises(KibitzError, match=message):
         advise(POSITION, **options)
+
+
+def test_an_estimate_is_never_written_as_certain():
+    out = advise(Position("r6", "r3-5"), [9], effort=1).moves[0]
+    assert "wins 100%," in str(out)
+    assert "wins >99% ± 1," in str(replace(out, standard_error=0.004))
+    assert "wins <1% ± 3," in str(replace(out, chance=0.0, standard_error=0.03))

@@ -81,7 +81,7 @@ class Advice:
     @property
     def summary(self) -> str:
         """Whom it assumed, and which moves it cannot tell apart."""
-        text = f"Playing for the {self.aim} against {_OPPONENTS[self.against]}."
+        text = f"Playing well from here on, for the {self.aim}, against {_OPPONENTS[self.against]}."
         tied = [str(number) for number, move in enumerate(self.moves, 1) if move.tied]
         if tied:
             numbers = ", ".join(["1", *tied[:-1]])

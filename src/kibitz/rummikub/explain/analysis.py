@@ -73,8 +73,16 @@ class AdvisedMove:
         }
 
     def __str__(self) -> str:
-        odds = f"{self.chance:.0%} ± {100 * self.standard_error:.0f}"
-        return f"{self.title}: wins {odds}, scores {self.score:+z.0f}. {self.reason}"
+        return f"{self.title}: wins {odds(self)}, scores {self.score:+z.0f}. {self.reason}"
+
+
+def odds(move: AdvisedMove) -> str:
+    """Its chance with the standard error. Playouts that all end alike do not make it certain."""
+    chance = f"{move.chance:.0%}"
+    if not move.standard_error:
+        return chance
+    estimate = {"100%": ">99%", "0%": "<1%"}.get(chance, chance)
+    return f"{estimate} ± {max(round(100 * move.standard_error), 1)}"
 
 
 class MoveAnalysis:

@@ -71,8 +71,8 @@ class Reasons:
         elif "keep_pairs" in kinds:
             yield f"keeps the tiles that are close to a meld, leaving {left}"
         elif "fewest" in kinds:
-            verb = "avoids a draw" if self._view.pool_size else "plays"
-            yield f"{verb if position.opened else 'opens'} with few tiles"
+            lays = "lays few tiles" + ", and so need not draw" * bool(self._view.pool_size)
+            yield lays if position.opened else "opens with few tiles"
         else:
             yield f"leaves {left}"
         if jokers := rack.count(JOKER):

@@ -122,6 +122,11 @@ export class Table {
     return this.goTo(ply);
   }
 
+  /** On a phone it lies far below the board. */
+  lookAtReview() {
+    this.#review.scrollIntoView();
+  }
+
   /** Draw again, and take up the board's pace anew. */
   refresh() {
     return this.#show(this.match);

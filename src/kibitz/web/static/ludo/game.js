@@ -213,7 +213,7 @@ export class Game {
       const title = "Jump to the next real choice (S)";
       action = button("Skip ahead", () => this.#skip(), { key: "action", title });
     } else if (!live && match.ended && this.#review) {
-      action = button("Review ↓", () => this.#review?.element.scrollIntoView());
+      action = button("Review ↓", () => this.table.lookAtReview());
     }
     this.#prompt.textContent = prompt;
     const thrower = layout.seats[mover ?? this.#now.last?.player ?? 0];

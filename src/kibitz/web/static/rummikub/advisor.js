@@ -7,7 +7,7 @@ import { EMPTY } from "./layout.js";
 import { TileTask } from "./notes.js";
 import { counted, drawTiles, prose, written } from "./tiles.js";
 import { Walk } from "./walk.js";
-import { advised, odds, percent, signed, summary } from "./words.js";
+import { advised, odds, percent, signed, summary, winning } from "./words.js";
 
 /** @import {Solution} from "./frames.js" */
 /** @import {Layout, Position} from "./layout.js" */
@@ -227,7 +227,7 @@ export class Advisor {
       return this.#choice(move, index, [h("span", {}, brief(move)), worth]);
     });
     const change = () => editAssumptions(() => this.#askAgain());
-    const assumed = `Against ${this.#against} players, for the ${assumptions.aim}…`;
+    const assumed = `Good play for the ${assumptions.aim}, against ${this.#against} players…`;
     // While steps are followed, the table needs the room.
     this.#choices.hidden = this.#assumed.hidden = this.#walk.underWay;
     fill(this.#choices, chips);
@@ -252,7 +252,7 @@ export class Advisor {
 
   /** @param {Advised} move by what the advice aims at */
   #worth(move) {
-    return this.#advice?.aim === "score" ? signed(Math.round(move.score)) : percent(move.chance);
+    return this.#advice?.aim === "score" ? signed(Math.round(move.score)) : winning(move);
   }
 }
 

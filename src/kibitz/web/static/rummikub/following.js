@@ -158,12 +158,15 @@ export class Following {
     );
     const others = players.slice(1).map((name, index) => {
       const other = state?.others[index];
-      const holds = other && [counted(other.tiles, "tile"), !other.opened && ", not open"];
+      const size = other && counted(other.tiles, "tile");
+      const holds = other && (other.opened ? [size] : [`${size}, `, "not open"]);
       const props = { key: index, "aria-current": current(index + 1) };
-      const face = [h("strong", {}, name), h("span", {}, holds)];
+      const face = [h("strong", {}, name), holds?.map((text) => h("span", {}, text))];
       return h("button", { ...props, onclick: () => this.#editPlayers() }, face);
     });
     fill(this.strip, h("div", { "aria-current": current(0) }, mine), others);
+    const mover = this.strip.querySelector("[aria-current]");
+    if (mover instanceof HTMLElement) this.strip.scrollLeft = mover.offsetLeft;
     const forget = () =>
       confirm("Clear the score pad?") && this.#change(() => this.#entry.change({ rounds: [] }));
     const turns = [log, lastLog].find((each) => each.some(({ kind }) => kind === "turn"));

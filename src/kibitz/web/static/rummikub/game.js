@@ -197,7 +197,9 @@ export class Game {
     this.#scores.hidden = !scores;
     this.#players.hidden = Boolean(scores);
     this.element.classList.toggle("rk-finished", match.ended);
-    fill(this.#scores, scores && h("h2", {}, outcome(match)), scores);
+    const toReview = button("Review ↓", () => this.#table.lookAtReview());
+    const head = h("div", { class: "row spread" }, h("h2", {}, outcome(match)), toReview);
+    fill(this.#scores, scores && [head, scores]);
     fill(this.#players, drawPlayers(match));
     this.#note.hidden = advisor.isOpen || !this.#table.live;
     fill(this.#note, this.#drawNote());

@@ -7,7 +7,7 @@ import { showSolver } from "./solver.js";
 export default {
   name: "rummikub",
   title: "Rummikub",
-  pitch: "Find the best move at a real table, step by step, or play against the bots.",
+  pitch: "Photograph a real table and see which move wins, or play against the bots.",
   picture,
   pages: [
     { path: "play", label: "Play", show: showPlay },

@@ -22,7 +22,6 @@ const MOST_LISTED = 5;
  */
 export function drawReview(review, names, people, goTo) {
   const element = h("div", { class: "stack rk-review" });
-  const judged = [...names.keys()].filter((seat) => review.seats[seat]?.turns);
 
   /** @param {number} chosen whose decisions to list */
   function draw(chosen) {
@@ -49,7 +48,7 @@ export function drawReview(review, names, people, goTo) {
         "table",
         {},
         drawHeads(),
-        judged.map((seat) => drawSeat(seat, chosen)),
+        review.chances.length > 0 && names.map((_, seat) => drawSeat(seat, chosen)),
       ),
       h("p", { class: "quiet small" }, written([verdict, ...review.notes].join(" "))),
       h("div", {}, listed),
@@ -61,12 +60,13 @@ export function drawReview(review, names, people, goTo) {
    * @param {number} chosen
    */
   function drawSeat(seat, chosen) {
-    const { mistakes, cost, missed_wins } = review.seats[seat];
+    const { turns, mistakes, cost, missed_wins } = review.seats[seat];
     const pick = button(capital(names[seat]), () => draw(seat), {
       class: `rk-key rk-seat-${seat}`,
       "aria-pressed": seat === chosen,
+      disabled: !turns, // it is then only the graph's key
     });
-    const cells = [mistakes, percent(cost), missed_wins];
+    const cells = turns ? [mistakes, percent(cost), missed_wins] : ["–", "–", "–"];
     return h(
       "tr",
       {},

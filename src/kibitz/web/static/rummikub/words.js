@@ -37,11 +37,19 @@ export function summary({ position, rack, points }) {
   ].join("");
 }
 
+/**
+ * Playouts that all end alike do not make a result certain.
+ * @param {Schema<"AdvisedMoveJson">} move
+ */
+export function winning({ chance, standard_error }) {
+  return percent(standard_error ? Math.min(Math.max(chance, 0.001), 0.999) : chance);
+}
+
 /** @param {Schema<"AdvisedMoveJson">} move */
-export function odds({ chance, standard_error, score }) {
+export function odds(move) {
+  const { standard_error, score } = move;
   const error = standard_error ? ` ± ${Math.max(1, Math.round(100 * standard_error))}` : "";
-  const estimate = standard_error ? Math.min(Math.max(chance, 0.001), 0.999) : chance;
-  return `Wins ${percent(estimate)}${error}, scores ${signed(Math.round(score))}`;
+  return `Wins ${winning(move)}${error}, scores ${signed(Math.round(score))}`;
 }
 
 /**

@@ -20,10 +20,13 @@ export function showPlay({ root, leaving }) {
     if (!line) return fill(preview);
     const size = `${line.layout.cards.length} cards`;
     const how = line.quick ? "Hints and the best bot are exact." : "Hints and bots estimate.";
+    const goal = line.layout.normal_play
+      ? "Shed your last card once the talon is empty, and you win."
+      : "Whoever picks up the whole deck loses.";
     fill(
       preview,
       h("div", { class: "shed-cards" }, line.layout.cards.map(face)),
-      h("p", { class: "quiet small" }, `${size}. ${how}`),
+      h("p", { class: "quiet small" }, `${size}. ${how} ${goal}`),
     );
   }
 
