@@ -34,6 +34,25 @@ def test_tables(home, kibitz):
     assert ludo.solve("madn,figures_each=1").first_player == pytest.approx(0.551657, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("layout", "deck", "outcome_only"),
+    [
+        (1, "8", False),
+        (1, "9", True),
+        (1, "4-3", False),
+        (2, "8", False),
+        (2, "9", True),
+        (2, "4-3", False),
+        (2, "8/normal", False),  # from a cluster
+    ],
+)
+def test_a_half_built_shed_table(home, kibitz, layout, deck, outcome_only):
+    shutil.copytree(SAMPLES / f"checkpoints-v{layout}", home, dirs_exist_ok=True)
+    options = ["--outcome-only"] * outcome_only
+    assert "Going on from the last" in kibitz("shed", "tables", "build", deck, *options).err
+    assert kibitz("shed", "tables", "verify", deck, "--all-entries", *options).status == 0
+
+
 def test_arena_results(tmp_path):
     copy = Path(shutil.copy(SAMPLES / "arena-v1.jsonl", tmp_path))
     report = arena.run(load_game("shed", "5"), ["random", "random"], 6, seed=1, results=copy)
