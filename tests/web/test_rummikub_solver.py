@@ -167,16 +167,22 @@ def test_a_real_game_is_followed_scored_and_reviewed(phone):
     press(phone, "Review")
     expect(phone.locator(".review")).to_contain_text("drew, but could have gone out")
     expect(phone.locator(".review .rk-key")).to_have_text(["Me", "<i>Bo</i>", "Player 3"])
+    phone.locator(".rk-slip").first.click()
+    expect(button(phone.locator(".review"), "Step through")).to_be_in_viewport()
 
 
-def test_four_players_fit_the_strip_of_a_phone(phone):
+def test_four_players_join_a_game_under_way_and_fit_the_strip_of_a_phone(phone):
     visit(phone, "solver")
+    key(phone, "k9")
+    press(phone, "Table")
+    key(phone, "r1 r2 r3")
+    expect_text(phone, "table", "r1 r2 r3")
     others = phone.get_by_role("group", name="Players").get_by_role("button")
     others.tap()
     phone.get_by_label("You first").select_option("4")
     phone.get_by_label("Player 2: name").fill("Great-grandmother")
     press(phone, "Save")
-    expect(others).to_have_count(3)
+    expect(others.locator("span")).to_have_text(["14 tiles"] * 3)  # and all have opened
     for other in others.all():
         expect(other).to_be_in_viewport(ratio=0.99)
 

@@ -222,9 +222,11 @@ export class Following {
   #editPlayers() {
     const [entry, state] = [this.#entry, this.state];
     const task = new TileTask(this.#leaving);
+    // Whoever joins a game under way is likely to find the others open, as the advice assumes.
+    const joined = !entry.now.log.length && entry.position.table.length > 0;
     const seating = {
       players: entry.now.players,
-      others: state?.others ?? [],
+      others: (state?.others ?? []).map((each) => ({ ...each, opened: each.opened || joined })),
       mover: state?.mover,
     };
     const form = seatingForm(seating, task.element, async ({ players, others, mover }) => {

@@ -32,8 +32,12 @@ export function drawReview(review, names, people, goTo) {
     const listed = worst.map(drawMistake);
     const marks = worst.map(({ turn }, index) => {
       const open = () => {
-        listed[index].open = true;
-        listed[index].scrollIntoView({ block: "start" });
+        const details = listed[index];
+        const show = () => details.scrollIntoView();
+        // Until it has opened and been filled, the page is too short to scroll that far.
+        if (details.open) show();
+        else details.addEventListener("toggle", show, { once: true });
+        details.open = true;
       };
       const props = { class: "rk-slip", "aria-label": `Go to move ${turn}` };
       return { turn, element: button("", open, props) };
@@ -50,8 +54,9 @@ export function drawReview(review, names, people, goTo) {
         drawHeads(),
         review.chances.length > 0 && names.map((_, seat) => drawSeat(seat, chosen)),
       ),
-      h("p", { class: "quiet small" }, written([verdict, ...review.notes].join(" "))),
+      h("p", { class: "quiet small" }, verdict),
       h("div", {}, listed),
+      h("p", { class: "quiet small" }, written(review.notes.join(" "))),
     );
   }
 
