@@ -27,7 +27,7 @@ Node = TypeVar("Node", bound=Hashable)
 Ranking = Callable[[Position], list[tuple[int, Value]]]  # `Table.moves`, perhaps with a cache
 
 FEW_DRAWS = 64  # deals; so few are grouped sooner than a kernel is loaded
-MOST_STEPS = 5_000_000  # drawn positions, with any pile
+MOST_STEPS = 10_000_000  # drawn positions, with any pile; one suit of 32 has 6.2 million
 
 
 class HandsJson(TypedDict):
