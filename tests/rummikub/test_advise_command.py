@@ -28,7 +28,8 @@ def test_each_move_is_shown_with_its_chance_reason_and_steps(kibitz):
     )
     assert "Other racks: 9, 12 · pool: 75" in out
     for number, move in enumerate(reply["moves"], 1):
-        texts = f"{number}. {move['title']}", f"{move['chance']:.0%}", move["reason"][:60]
+        chance = f"{move['chance']:.0%}".replace("100%", ">99%")  # all of these are estimates
+        texts = f"{number}. {move['title']}", chance, move["reason"][:60]
         assert all(text in out for text in (*texts, *(step["text"] for step in move["steps"])))
     assert reply["summary"] in out
 

@@ -146,7 +146,7 @@ def test_with_nothing_hidden_it_does_not_let_the_opponent_out():
         ({"others": [60, 60]}, "only 97 are not on your rack"),
         ({"others": [0]}, "an opponent's tiles must be from 1"),
         ({"others": []}, "number of opponents must be from 1"),
-        ({"others": [9] * 4}, "must be from 2 to 4, not 5"),
+        ({"others": [9] * 4}, "5 players need 3 copies"),
         ({"passes": 1}, "nobody passes while the pool"),
         ({"others": [97], "passes": 2}, "passes must be from 0 to 1"),
         ({"against": "expret"}, "did you mean 'expert'"),
