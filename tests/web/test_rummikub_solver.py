@@ -84,6 +84,21 @@ def test_nobody_has_opened_at_first_or_after_clear_which_asks_and_can_be_undone(
     expect(opened).to_be_checked()
 
 
+def test_a_tap_on_the_most_holds_when_the_advice_overtakes_it(page):
+    visit(page, "solver")
+    type_in(page, "r2 k5 k9", "r3-5")
+    held = {}
+    for name in "advise", "solve":
+        page.route(f"**/rummikub/{name}", lambda route, _, name=name: held.update({name: route}))
+    press(page, "Advice", "Most tiles")
+    while len(held) < 2:
+        page.wait_for_timeout(20)
+    held["advise"].continue_()
+    expect(page.locator(".rk-choices button").first).to_be_visible()
+    held["solve"].continue_()
+    expect(page.locator(".rk-caption")).to_contain_text("The most you can play")
+
+
 def test_controls_stay_under_the_finger(phone):
     visit(phone, "solver")
     touch, caption = phone.touchscreen, phone.locator(".rk-caption")

@@ -33,6 +33,7 @@ export class Advisor {
   #advice = null;
   /** @type {Solution | null} */
   chosen = null;
+  #askedForMost = false; // advice that comes later must not take its place
   #like = EMPTY;
   #advising;
   #solving;
@@ -42,7 +43,7 @@ export class Advisor {
   #choices = h("div", { class: "rk-choices", role: "group", "aria-label": "Moves" });
   #assumed = h("div", { class: "rk-assumed small quiet" });
   #hope = h("div", { class: "rk-hope" });
-  #most = button("", () => this.#showMost(), { key: "Most" });
+  #most = button("", () => this.#askForMost(), { key: "Most" });
 
   /**
    * @param {AbortSignal} leaving
@@ -88,16 +89,14 @@ export class Advisor {
     const propose = move ? [move] : [];
     const asked = { ...position, others, passes, ...options, against: this.#against, propose };
     // While the advice takes long, as on the first run, the most that can be played stands in.
-    let standsIn = false;
     const timer = setTimeout(() => {
-      standsIn = this.#question === question && !this.chosen && !move;
-      if (standsIn) this.#showMost();
+      if (this.#question === question && !this.#askedForMost && !move) this.#showMost();
     }, PATIENCE);
     const advice = await this.#advising.ask("POST", "/rummikub/advise", asked);
     clearTimeout(timer);
     if (!advice) return;
     this.#advice = advice;
-    if (this.chosen && (!standsIn || this.#walk.underWay)) this.#changed();
+    if (this.#askedForMost || this.#walk.underWay) this.#changed();
     else this.#choose(advice.moves.find((move) => move.proposed) ?? advice.moves[0]);
   }
 
@@ -113,6 +112,7 @@ export class Advisor {
 
   close() {
     this.#question = this.#advice = this.chosen = null;
+    this.#askedForMost = false;
     this.#advising.cancel();
     this.#solving.cancel();
     this.#walk.end();
@@ -158,6 +158,11 @@ export class Advisor {
 
   #askAgain() {
     if (this.#question) this.advise(this.#question, this.#like);
+  }
+
+  #askForMost() {
+    this.#askedForMost = true;
+    return this.#showMost();
   }
 
   async #showMost() {
