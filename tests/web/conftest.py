@@ -44,7 +44,9 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
+    # The headless shell opens no window of its own for each test, so it is much the quickest.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = first, "chromium", "chromium-browser", "google-chrome"
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("the browser tests need Chromium on PATH, or named by $CHROMIUM")
     from playwright.sync_api import expect, sync_playwright
