@@ -60,7 +60,7 @@ PARTS = {
         against("hoarder", "club", 1, 60),
         against(Patient(), "best", 1, 40),
     ],
-    "effort": [against("best:effort=10", "best", 1, 300)],
+    "effort": [against("best:effort=10", "best", 1, 200)],
     "score": [against("club:aim=score", "greedy", 3, 100)],
 }
 
