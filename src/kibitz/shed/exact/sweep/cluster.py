@@ -43,7 +43,7 @@ class ClusterSweep(Sweep):
             pieces = saved_pieces(carried, self._layers, done)
             for reader, group in groupby(pieces, lambda piece: self._block_of(piece.place.reader)):
                 self._parcels[reader].append((-1, self._cluster.scatter(parcel_of(group))))
-        advance(1 - sum(map(self._plan.share, blocks)))
+        advance(max(0.0, 1 - sum(map(self._plan.share, blocks))))
 
         unsent, tables = iter(blocks), deque[Any]()
         for block in blocks:
