@@ -87,6 +87,14 @@ def test_a_greedy_opponent_is_seldom_dealt_what_it_would_have_laid():
     assert holds_it("greedy") < 15 < 40 < holds_it("expert")
 
 
+@pytest.mark.parametrize("style", ["casual", "greedy"])
+def test_a_last_tile_was_not_just_drawn_so_it_never_fits(style):
+    simulator = Simulator(duel("k1 b9", "r3-6", other=1), [Strategy("expert"), Strategy(style)])
+    dealt = {simulator.sample(seed).racks[1][0] for seed in range(300)}
+    assert len(dealt) > 30
+    assert dealt.isdisjoint(Position("r2 r7 j").rack)
+
+
 def test_playouts_win_as_often_as_real_games():
     game, real, compiled = Rummikub(players=3), [], []
     bots, players = [game.bot("hoarder"), *[game.bot("greedy")] * 2], [Strategy("greedy")] * 2

@@ -29,7 +29,9 @@ from kibitz.rummikub.bots.policies import (
     lay_what_shows,
 )
 
-JUST_DREW = 0.7  # the chance that an opponent's last turn was a draw
+# The chance that a large rack's last turn was a draw. In games of `casual` or `greedy` bots it
+# falls in step with 1 - 1 / tiles, to none for a single tile.
+JUST_DREW = 0.65
 
 
 class Start(Struct):
@@ -126,7 +128,8 @@ def deal(start: Start, board: Board, seed: int) -> None:
             continue
         seed = derive(seed, 0)
         _shuffle(pool, left, seed)
-        free = int(start.pool_size > 0 and fraction(derive(seed, -2)) < JUST_DREW)
+        just_drew = JUST_DREW * (1 - 1 / wanted) if start.pool_size else 0.0
+        free = int(fraction(derive(seed, -2)) < just_drew)
         for held in range(wanted):
             rack, last = load(board.racks[seat]), held == wanted - free - 1
             chosen = held < wanted - free
@@ -149,6 +152,8 @@ def _is_stuck(board: Board, seat: int, rack: Bag, added: int, last: bool) -> boo
         return board.policies[seat] == EXPERT or any_opening(board, more) == EMPTY
     if board.policies[seat] == EXPERT:
         return not (last and fits(search, plus(table, more), plus(table, more)))
+    if last and not more[0]:  # jokers alone would have gone out
+        return False
     if board.policies[seat] == CASUAL:
         return lay_what_shows(board, table, more, tile[0] or more[0], 1) == EMPTY
     return not tile[3] and not fits(search, plus(table, tile), plus(table, more))
