@@ -24,6 +24,7 @@ def dask(tmp_path):
     started.keep(0)
 
 
+@pytest.mark.slow
 def test_losing_the_last_worker_is_told_and_costs_only_time(dask):
     counted, notes = [], []
 
@@ -69,6 +70,7 @@ def test_a_worker_with_other_code_is_refused(dask, tmp_path):
 
 
 @pytest.mark.parametrize("answers_first", [0, 1])
+@pytest.mark.slow
 def test_a_scheduler_that_dies_is_one_plain_message(dask, answers_first, monkeypatch, capfd):
     class Saboteur(progress.Listener):
         def note(self, text):

@@ -92,6 +92,7 @@ def test_a_mistake_in_the_review_leads_to_the_better_move(page):
     expect(page.locator(".advised")).to_contain_text(["best", "played"])
 
 
+@pytest.mark.slow
 def test_a_figure_walks_square_by_square(page):
     page.emulate_media(reduced_motion="no-preference")
     open_game(page, "madn", CAPTURE)
@@ -120,6 +121,7 @@ def test_two_dice_are_split_by_tapping_on_a_phone(phone):
     expect(first_move(phone)).to_contain_text("3→7, 17→20")
 
 
+@pytest.mark.slow
 def test_the_editor_moves_figures_keeps_errors_and_plays_on(page):
     page.goto(f"/#/ludo/analyse?rules=madn&figures={CAPTURE}&roll=3")
     box = page.get_by_label("Figures: ")
@@ -175,6 +177,7 @@ def test_a_double_click_plays_one_roll(page):
     assert not [url for url in asked if url.endswith("/moves")]
 
 
+@pytest.mark.slow
 def test_a_mistyped_roll_is_taken_back(phone):
     open_game(phone, "madn", "5 -1 -1 -1 / 3 -1 -1 -1", ("you", "simple"), "real_dice=0")
     for die, move, undo in (3, "5 → 8", "Take back"), (2, "5 → 7", "Undo"):
@@ -187,6 +190,7 @@ def test_a_mistyped_roll_is_taken_back(phone):
         expect(phone.locator(".move-list li")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_real_dice_are_in_sight_and_stay_ticked(page):
     open_game(page, "madn", CAPTURE, setup="real_dice")
     press(page, "End game")
@@ -206,6 +210,7 @@ def solved_page(browser, home):
         yield page
 
 
+@pytest.mark.slow
 def test_advice_and_the_review_say_that_they_share_the_table(solved_page):
     open_game(page := solved_page, "madn,figures_each=2", "10 36 / 11 43", setup="real_dice")
     press(page, "Advice")
@@ -246,6 +251,7 @@ def test_two_figures_are_tapped_into_a_block(phone):
     expect(phone.get_by_label("Figures: ")).to_have_value("-1 -1 20 20 / -1 -1 -1 3")
 
 
+@pytest.mark.slow
 def test_a_review_fits_a_small_phone_and_weighs_everyones_rolls(phone):
     phone.set_viewport_size({"width": 320, "height": 640})
     players = "person:Wolfeschlegelsteinhausen", "you", "you", "you"
@@ -285,6 +291,7 @@ def test_the_others_play_on_for_places(page):
     expect(ends).to_have_text(["0.000", "1.000", "0.500"])
 
 
+@pytest.mark.slow
 def test_perfect_says_how_to_build_its_table(page):
     page.goto("/#/ludo/play?rules=english,players=2,figures_each=2")
     page.get_by_label("Yellow", exact=True).select_option("perfect")

@@ -35,6 +35,7 @@ def game_count(page):
 
 
 @pytest.mark.parametrize(("game", "move"), [("shed", "2"), ("rummikub", "draw"), ("ludo", None)])
+@pytest.mark.slow
 def test_a_page_follows_moves_made_elsewhere(page, game, move):
     page.add_init_script("""localStorage["kibitz.ludo.game"] = '{"pace": "manual"}'""")
     match = open_match(page, game)
@@ -62,6 +63,7 @@ def test_a_second_browser_keeps_its_place_in_the_past_and_follows_an_undo(page, 
     expect(phone.locator(".status")).to_have_text("Player 2 to play")
 
 
+@pytest.mark.slow
 def test_a_move_that_came_too_late_is_told_and_the_notice_goes_with_the_next(page, phone):
     match = open_match(phone)
     unchanged = {"revision": match["revision"], "plies": 0, "ended": False}
@@ -80,6 +82,7 @@ def test_a_move_that_came_too_late_is_told_and_the_notice_goes_with_the_next(pag
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_a_double_click_on_start_makes_one_game(page, game):
     before = game_count(page)
     page.goto(f"/#/{game}/play")
@@ -129,6 +132,7 @@ def test_the_refusal_of_a_file_goes_with_the_next_action(page):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_on_a_phone_a_bots_failure_is_in_view_and_the_game_goes_on(phone, game):
     phone.route("**/advance", lambda route: route.fulfill(status=400, json={"error": "no room"}))
     open_match(phone, game, ["random", "you"])
@@ -143,6 +147,7 @@ def test_on_a_phone_a_bots_failure_is_in_view_and_the_game_goes_on(phone, game):
 
 
 @pytest.mark.parametrize("bot_was_quicker", [False, True])
+@pytest.mark.slow
 def test_undo_shows_at_once_and_does_not_wait_for_the_bot(page, bot_was_quicker):
     held = {}
 
@@ -167,6 +172,7 @@ def test_undo_shows_at_once_and_does_not_wait_for_the_bot(page, bot_was_quicker)
     held["advance"].abort()
 
 
+@pytest.mark.slow
 def test_pages_say_when_the_server_is_down_and_recover_with_it(browser, tmp_path):
     with ExitStack() as server:
         site = server.enter_context(serving(tmp_path))
@@ -185,6 +191,7 @@ def test_pages_say_when_the_server_is_down_and_recover_with_it(browser, tmp_path
             expect(page.get_by_role("alert")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_less_motion_leaves_the_time_to_read_each_move(browser, site):
     with tab(browser, site, pauses=True) as page:
         started = time.monotonic()
@@ -193,6 +200,7 @@ def test_less_motion_leaves_the_time_to_read_each_move(browser, site):
         assert time.monotonic() - started > 6 * 0.5
 
 
+@pytest.mark.slow
 def test_the_front_page_shows_the_link_for_a_phone_and_revokes_it(browser, tmp_path):
     with serving(tmp_path, "--allow-host", "mypc.local") as link:
         site = link.partition("?")[0]

@@ -1,5 +1,7 @@
 """Playing Rummikub in the app."""
 
+import pytest
+
 from kibitz.rummikub import solve
 from tests.rummikub.samples import any_position
 from tests.web.rummikub_page import button, choose, deal, expect, expect_rows, press, visit
@@ -102,6 +104,7 @@ def test_a_match_keeps_a_score_pad_and_passes_the_start_on(page):
     expect(page.get_by_role("heading", name="the match")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_what_is_chosen_in_play_reaches_the_solver(phone):
     visit(phone, "play")
     expect(phone.get_by_label("Player 2", exact=True).locator("option").nth(5)).to_contain_text(
@@ -120,6 +123,7 @@ def test_what_is_chosen_in_play_reaches_the_solver(phone):
     expect(phone.get_by_role("article")).to_contain_text("When all pass")
 
 
+@pytest.mark.slow
 def test_the_rack_stays_as_organised(page):
     deal(page, "k9 b2 o5 r1 / k1 k5")
     press(page, "By number")
@@ -134,6 +138,7 @@ def test_the_rack_stays_as_organised(page):
     expect_rows(page, "rack", r"91\d+", "25")
 
 
+@pytest.mark.slow
 def test_people_at_one_screen_do_not_see_each_others_racks(page):
     page.goto("/#/rummikub/play")
     page.get_by_label("Player 2", exact=True).select_option("you")
@@ -170,6 +175,7 @@ FRAMES = """async (solutions) => {
 }"""
 
 
+@pytest.mark.slow
 def test_each_picture_of_a_move_is_what_the_library_says(page):
     solutions = [solve(any_position(seed)).to_json() for seed in range(80)]
     page.goto("/#/rummikub/rules")
@@ -189,6 +195,7 @@ def test_each_picture_of_a_move_is_what_the_library_says(page):
             assert ids(layout) == ids(frames[0]["layout"])
 
 
+@pytest.mark.slow
 def test_cards_are_called_cards(page):
     deal(page, "r10-12 k1-3 / k1 k5")
     press(page, "Draw")

@@ -3,6 +3,8 @@
 import base64
 import io
 
+import pytest
+
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 from tests.web.rummikub_page import button, expect, key, middle, press, visit
 
@@ -68,6 +70,7 @@ def test_eight_taps_lead_to_the_advice_and_one_photo_to_the_next(phone):
     expect(phone.get_by_role("group", name="Players")).to_contain_text("12 tiles")
 
 
+@pytest.mark.slow
 def test_tiles_are_corrected_removed_and_added_and_a_second_photo_adds_the_rest(phone):
     visit(phone, "solver")
     photograph(phone, "Photograph the table", b"no picture")
@@ -91,6 +94,7 @@ def test_tiles_are_corrected_removed_and_added_and_a_second_photo_adds_the_rest(
     assert tiles(phone, "Type the table") == {"b4 j=b5 b6 b7", "k9 b9 r9", "r11 r12 r13"}
 
 
+@pytest.mark.slow
 def test_a_desktop_drops_and_pastes(page):
     visit(page, "solver")
     for target, kind, rows in (".rk-rack", "drop", "k1 r8 b3"), ("body", "paste", "o4 o5 o6 o7"):

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.web.rummikub_page import (
     button,
     choose,
@@ -50,6 +52,7 @@ def test_typing_advice_steps_and_the_next_turn(page):
     expect(page.get_by_role("alert")).to_contain_text("would be left over")
 
 
+@pytest.mark.slow
 def test_the_table_can_be_rearranged_and_ones_own_move_judged(page):
     visit(page, "solver")
     type_in(page, "r1 k13", "r2-6 j")
@@ -66,6 +69,7 @@ def test_the_table_can_be_rearranged_and_ones_own_move_judged(page):
     expect_text(page, "rack", "r1 k13")
 
 
+@pytest.mark.slow
 def test_nobody_has_opened_at_first_or_after_clear_which_asks_and_can_be_undone(phone):
     visit(phone, "solver")
     opened, caption = phone.get_by_label("I have opened"), phone.locator(".rk-caption")
@@ -99,6 +103,7 @@ def test_a_tap_on_the_most_holds_when_the_advice_overtakes_it(page):
     expect(page.locator(".rk-caption")).to_contain_text("The most you can play")
 
 
+@pytest.mark.slow
 def test_controls_stay_under_the_finger(phone):
     visit(phone, "solver")
     touch, caption = phone.touchscreen, phone.locator(".rk-caption")
@@ -126,6 +131,7 @@ def test_controls_stay_under_the_finger(phone):
     assert middle(button(phone.locator(".rk-keypad"), "black 1")) == keys[0]
 
 
+@pytest.mark.slow
 def test_the_keypad_splits_what_was_tapped_afresh_and_shows_doubt(phone):
     visit(phone, "solver")
     button(phone, "Table").tap()
@@ -138,6 +144,7 @@ def test_the_keypad_splits_what_was_tapped_afresh_and_shows_doubt(phone):
     expect(phone.locator(".rk-broken, .rk-doubtful")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_what_the_others_lay_never_lands_on_my_rack(phone):
     visit(phone, "solver")
     key(phone, "k1 k2 k3 k9")

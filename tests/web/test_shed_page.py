@@ -36,6 +36,7 @@ def test_a_game_to_its_end_with_hints_a_reload_and_a_review(page):
     expect(status).to_have_text("<b>Ada</b> wins")
 
 
+@pytest.mark.slow
 def test_the_explorer_keeps_its_position_in_the_address(page):
     page.goto("/#/shed/explore?deck=6")
     moves = page.get_by_label("Moves: type or paste a line")
@@ -99,6 +100,7 @@ def start(page, rules, players, setup="", moves=()):
         ("Play from here", r"shed/game\?id=", "Your turn"),
     ],
 )
+@pytest.mark.slow
 def test_an_action_takes_the_deck_that_has_just_been_typed(phone, page, action, address, status):
     for each in phone, page:
         each.goto("/#/shed/explore")
@@ -130,6 +132,7 @@ def test_the_first_click_on_start_counts_after_typing_a_long_deck(page):
     expect(page.locator(".shed-talon .shed-card")).to_have_count(61)
 
 
+@pytest.mark.slow
 def test_editing_a_position_keeps_the_turn(page):
     page.goto("/#/shed/explore?deck=5&hand=1,3,4&opponent=2,5&moves=3")
     expect(page.locator(".status")).to_have_text("Win in 11")
@@ -143,6 +146,7 @@ def test_editing_a_position_keeps_the_turn(page):
     expect(page).to_have_url(re.compile(r"hand=1%2C4&opponent=2%2C5&pile=3$"))
 
 
+@pytest.mark.slow
 def test_the_builder_starts_from_the_current_deck(page):
     page.goto("/#/shed/explore?deck=3-2%2Btrump1/relaxed")
     page.get_by_text("Build a deck").click()

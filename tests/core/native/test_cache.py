@@ -53,11 +53,13 @@ def ask(tmp_path):
 
 
 @pytest.mark.parametrize("stock", ["", "1"])
+@pytest.mark.slow
 def test_the_cache_is_used_until_a_callee_changes(ask, stock):
     answers = [ask(step, KIBITZ_STOCK_NUMBA=stock) for step in (1, 1, 2)]
     assert answers == [(5, False), (5, True), (7, False)]
 
 
+@pytest.mark.slow
 def test_the_cache_heals_itself(ask, tmp_path):
     ask(n=2), ask(n=2.5)
     one, other = tmp_path.glob("cache/**/*.nbc")
@@ -68,6 +70,7 @@ def test_the_cache_heals_itself(ask, tmp_path):
 
 
 @pytest.mark.parametrize("stock", ["", "1"])
+@pytest.mark.slow
 def test_kernels_run_without_a_cache(ask, stock):
     assert ask(KIBITZ_CACHE="kibitz/caller.py/x", KIBITZ_STOCK_NUMBA=stock) == (5, False)
 

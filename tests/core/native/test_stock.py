@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 # Between them: vectors, intrinsics, threads and a recursive kernel.
 COMMANDS = [
     ["shed", "tables", "build", "8"],
@@ -19,6 +21,7 @@ assert "numba" in sys.modules and "kibitz.core.native.patches" not in sys.module
 """
 
 
+@pytest.mark.slow
 def test_stock_numba_compiles_caches_and_agrees(kibitz, tmp_path):
     for home in "compiling", "cached":
         settings = {"KIBITZ_CACHE": str(tmp_path), "KIBITZ_HOME": str(tmp_path / home)}

@@ -49,7 +49,9 @@ def test_chances_depend_on_the_opponents():
 
     assert chance([9], "casual") > chance([9], "expert") + 0.15
     assert chance([9], "greedy") > chance([1, 1, 1], "greedy") + 0.15
-    assert chance([Opponent(2, opened=False)], "greedy") > chance([Opponent(1)], "greedy")
+    # One who has opened holds only tiles that do not fit.
+    unopened = [Opponent(4, opened=False)] * 3
+    assert chance([Opponent(4)] * 3, "greedy") > chance(unopened, "greedy") + 0.05
 
 
 def test_going_out_comes_first_whatever_the_aim():
