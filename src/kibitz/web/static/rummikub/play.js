@@ -1,7 +1,7 @@
 // Setting up a game.
 
 import { facts } from "../lib/api.js";
-import { button, field, fill, h } from "../lib/dom.js";
+import { button, capital, field, fill, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/page.js";
 import { enterMatch, seatPicker } from "../lib/seats.js";
 import { Task } from "../lib/task.js";
@@ -22,7 +22,7 @@ export async function showPlay({ root, leaving }) {
   const { levels } = ladder;
   const bots = { ...Object.fromEntries(levels.map(({ bot }) => [bot, ""])), ...game.bots };
   const titles = Object.fromEntries(
-    levels.map(({ bot, title }, index) => [bot, `Level ${index + 1}: ${title}`]),
+    levels.map(({ bot }, index) => [bot, `Level ${index + 1}: ${capital(bot)}`]),
   );
   for (const { bot, blurb } of levels) bots[bot] = blurb;
   const opponent = levels[1].bot;
