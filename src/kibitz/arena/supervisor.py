@@ -17,25 +17,32 @@ from contextlib import suppress
 import psutil
 
 PR_SET_CHILD_SUBREAPER = 36
-MOST_ROUNDS = 100  # a process may start another just before it is killed
+LONGEST_WAIT = 5.0  # seconds; a process may be stuck in the kernel, or not ours to kill
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def descendants(pid: int) -> list[psutil.Process]:
-    alive = []
     with suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                alive += [process] if process.status() != psutil.STATUS_ZOMBIE else []
-    return alive
+        return list(filter(_is_alive, psutil.Process(pid).children(recursive=True)))
+    return []
 
 
 def kill_descendants(pid: int) -> None:
-    for _ in range(MOST_ROUNDS):
-        if not (alive := descendants(pid)):
-            return
+    """Return once they have ended: a killed process holds its memory and files for a while."""
+    deadline = time.monotonic() + LONGEST_WAIT
+    # In rounds, as a process may start another just before it is killed.
+    while (alive := descendants(pid)) and time.monotonic() < deadline:
         for process in alive:
             with suppress(psutil.Error):
                 process.kill()
+        # The next walk of the tree could miss one whose parent ends during the walk.
+        while any(map(_is_alive, alive)) and time.monotonic() < deadline:
+            time.sleep(0.001)
 
 
 def kill_group(pid: int) -> None:
@@ -48,7 +55,7 @@ def kill_group(pid: int) -> None:
 def _outlive(arena: int) -> None:
     with suppress(psutil.Error):
         process = psutil.Process(arena)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+        while _is_alive(process):
             time.sleep(0.1)
     kill_descendants(os.getpid())
     kill_group(os.getpid())
