@@ -41,6 +41,7 @@ def kill_descendants(pid: int) -> None:
             with suppress(psutil.Error):
                 process.kill()
         # The next walk of the tree could miss one whose parent ends during the walk.
+        # psutil.wait_procs will not do: it takes another parent's zombie to be alive.
         while any(map(_is_alive, alive)) and time.monotonic() < deadline:
             time.sleep(0.001)
 
