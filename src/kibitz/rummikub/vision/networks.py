@@ -8,6 +8,7 @@ and colour, and exactly where it lies, so that a second crop can be better than 
 
 import cmath
 import math
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -70,8 +71,11 @@ def crops_at(pyramid: Pyramid, poses: Sequence[Pose]) -> NDArray[np.uint8]:
 
 class Networks:
     def __init__(self, folder: Path) -> None:
+        # By default, onnxruntime makes a lasting device id and sends events to its maker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()  # Windows has a second channel
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(cores(), 4)
         options.enable_cpu_mem_arena = False  # a server should not keep a photo's worth of memory
