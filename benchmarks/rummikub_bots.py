@@ -32,7 +32,7 @@ class Patient:
         position = view.position
         if position.opened or not view.pool_size:
             return Best().choose(view, rng)
-        if not can_go_out(Position(position.rack, position.table, view.rules)):
+        if not can_go_out(Position(position.rack, position.table, view.rules, opened=True)):
             return DRAW
         return Best().choose(view, rng)
 

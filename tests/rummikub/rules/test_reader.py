@@ -25,6 +25,16 @@ RACKS = {
     "r1 r2 j": ["red 1 2 joker", "red 1 2 and a joker", "- r1\n- r2\n- j", "r1 r2 j (red 3)"],
     "r2 r3 r4 j": ["red 4 3 2 j", "Rack: r2-4 j"],
     "b7 r5 r6": ["♥ 5 6 ♠ 7", "5 6 ♥ 7 ♠", "5 6 of hearts, 7 of spades"],
+    "b9 r4 j": [
+        "RED:4 BLUE:9 JOKER:0",
+        "4:red, 9:b, j",
+        "red: 4, blue: 9, joker",
+        "[(4, 'red'), (9, 'blue'), (0, 'joker')]",
+        '[["red", 4], ["blue", 9], "j"]',
+        [(4, "red"), ["b", 9], "j"],
+        "R4-B9-J",
+        "4h-9s-joker",
+    ],
     "r10 r12 j": ["hearts 10 joker Q"],
     "": ["none", "Empty"],
     "r4": [
@@ -106,6 +116,8 @@ def test_tables_as_people_type_them(typed):
         ("r5 r6 j", "", "r5 r6 j=r7"),
         ("r6 r5 j", "", "j=r4 r5 r6"),
         ("j r7 r5", "", "r5 j=r6 r7"),
+        ("R4-R5-J-J-R8", "", "r4 r5 j=r6 j=r7 r8"),
+        ("[[(4, 'red'), (5, 'red'), (0, 'joker')]]", "", "r4 r5 j=r6"),
         ("r12 r13 j", "", "j=r11 r12 r13"),
         ("r12 r13 j", "cards", "r12 r13 j=r1"),
         ("r12-2", "cards", "r12 r13 r1 r2"),
@@ -242,3 +254,12 @@ def test_only_our_own_error_escapes(text, rules):
     for rack, table in (text, ""), ("", text), ([text], ""), ("", [[text, "j", "r2"]]):
         with suppress(KibitzError):
             Position(rack, table, rules=rules)
+
+
+def test_at_an_empty_table_nobody_has_opened_unless_it_is_said():
+    assumed, told = Position("k1-3"), Position("k1-3", opened=True)
+    assert (assumed.opened, told.opened, Position("k1-3", "r1-3").opened) == (False, True, True)
+    assert "assumed that you have not opened" in assumed.note
+    assert told.note == Position("k1-3", opened=False).note == ""
+    assert Position(f"{assumed.note}\nTable empty\nRack k1-3") == assumed
+    assert repr(told) == "Position('k1 k2 k3', '', 'standard', opened=True)"

@@ -95,7 +95,7 @@ class Painter:
         return self.rows([m.tokens for m in melds], [i for i, m in enumerate(melds) if m in new])
 
     def position(self, position: Position) -> Group:
-        rack = self.rack(position.rack).append("" if position.opened else "  (not opened)", "dim")
+        rack = self.rack(position.rack).append(position.opening_mark, "dim")
         lying = labelled(("Table", self.melds(position.table)), ("Rack", rack))
         return Group(*self.notes(position.note), lying)
 

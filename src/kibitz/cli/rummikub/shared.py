@@ -28,7 +28,10 @@ Rack = Annotated[str | None, typer.Option(metavar="TILES|PHOTO", help="Your tile
 Table = Annotated[str | None, typer.Option(metavar="MELDS|PHOTO", help="The melds on the table.")]
 Opened = Annotated[
     bool | None,
-    typer.Option("--opened/--no-opened", help="Whether you have opened; yes if not given."),
+    typer.Option(
+        "--opened/--no-opened",
+        help="Whether you have opened; yes if there are melds.",
+    ),
 ]
 Goal = Annotated[
     str | None,

@@ -273,7 +273,7 @@ class Assistant:
     def _lay(self, before: Snapshot, table: Table) -> None:
         if fault := why_illegal(before.position, table):
             raise IllegalMoveError(fault)
-        position = Position(before.position.rack_after(table), table, self.rules)
+        position = Position(before.position.rack_after(table), table, self.rules, opened=True)
         after = replace(before.after_turn(0, Move(table)), position=position)
         self._record(after, OwnTurn(before, Move(table)))
 

@@ -41,7 +41,7 @@ def hidden_jokers(position: Position) -> HiddenJokers:
     """The jokers that the table does not need. The rack plays no part.
 
     >>> print(*hidden_jokers(Position("", "r1 r2 j, r3-6")).steps, sep="; ")
-    Move r1 r2 from r1 r2 j to r3–r6; Take the leftover joker onto your rack
+    Move r1 r2 from r1 r2 j to r3–r6; Take the leftover joker, to lay again this turn
     """
     table, rules = position.table, position.rules
     count = count_hidden_jokers(table, rules)

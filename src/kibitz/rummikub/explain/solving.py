@@ -114,7 +114,7 @@ class Solution:
 
     def __str__(self) -> str:
         steps = (f"{number}. {step}" for number, step in enumerate(self.steps or (), 1))
-        return "\n".join(filter(None, [headline(self), *steps, caveat(self)]))
+        return "\n".join(filter(None, [self.position.note, headline(self), *steps, caveat(self)]))
 
     def _repr_html_(self) -> str:
         return notebook.text(str(self)) + notebook.layout(self.rack, self.table)

@@ -203,7 +203,8 @@ class _Planner:
                 yield self._starting(target)
 
     def _taking_back(self, transfer: Transfer) -> str:
-        return f"Take {self._taking(transfer)} onto your rack"
+        where = " onto your rack" if self.position.rules.take_back else ", to lay again this turn"
+        return f"Take {self._taking(transfer)}{where}"
 
     def _adding(self, transfer: Transfer, home: int) -> str:
         if transfer.source is None:

@@ -14,7 +14,9 @@ Json = TypeVar("Json")
 Json_co = TypeVar("Json_co", bound=Mapping[str, Any], covariant=True)
 
 # Trying the branches in order is several times quicker than weighing them all.
-Tiles = Annotated[tuple[str, ...] | str, Field(union_mode="left_to_right")]
+Tiles = Annotated[
+    tuple[str, ...] | str | tuple[str | tuple[str, str], ...], Field(union_mode="left_to_right")
+]
 Melds = Annotated[tuple[Tiles, ...] | str, Field(union_mode="left_to_right")]
 
 _TYPED_TILES = ("rack", "table", "keep", "propose")
@@ -60,7 +62,7 @@ class TileQuestion(Question):
 class PositionQuestion(TileQuestion):
     rack: Tiles
     table: Melds = ()
-    opened: bool = True
+    opened: bool | None = None  # by default, whether there are melds on the table
 
     def position(self) -> Position:
         return Position(self.rack, self.table, self.rules, opened=self.opened)

@@ -10,7 +10,8 @@ import re
 from kibitz.core.errors import KibitzError
 
 _LABEL = re.compile(r"^[ \t]*(rack|table)\b:?", re.MULTILINE)
-_NOT_OPENED = re.compile(r"\((?:not opened|open with [0-9]+)\)")
+_OPENING = re.compile(r"\((?:(?:not )?opened|open with [0-9]+)\)")
+_NOTE = re.compile(r"\Athe table (?:is|had) .*?\.\s*\n(?=[ \t]*table\b)", re.DOTALL)
 # An unmarked number is a meld's only before a whole tile: in `1 2 3 red` it is a rank.
 _WHOLE_TILE = r"[kbor]+[0-9]|j(?:oker)?=|(?:[0-9]+|[ajqk])(?:[♣♠♦♥]|[csdh]\b)"
 _NUMBER = re.compile(
@@ -20,7 +21,7 @@ _NUMBER = re.compile(
 
 def sections(text: str, unlabelled: str) -> dict[str, str]:
     """Clean text by its labels, `rack` and `table`. What has none is taken as `unlabelled`."""
-    first, *rest = _LABEL.split(text)
+    first, *rest = _LABEL.split(_NOTE.sub("", text))
     pairs = [(unlabelled, first)] if first.strip() or not rest else []
     pairs += zip(rest[::2], rest[1::2], strict=True)
     if len(found := dict(pairs)) < len(pairs):
@@ -33,15 +34,15 @@ def section(text: str, label: str) -> str:
     found = sections(text, label)
     if others := found.keys() - {label}:
         raise KibitzError(f"the {label} has a line {others.pop().title()!r}: give that by itself")
-    if note := _NOT_OPENED.search(text):
+    if note := _OPENING.search(text):
         raise KibitzError(f"leave out {note[0]!r} here, and say apart whether you have opened")
     return found[label].strip()
 
 
-def without_opening_note(rack: str) -> tuple[str, bool]:
-    """A rack's tiles, and whether a note beside them says that its player has yet to open."""
-    tiles, notes = _NOT_OPENED.subn("", rack)
-    return tiles, notes > 0
+def without_opening_note(rack: str) -> tuple[str, bool | None]:
+    """A rack's tiles, and whether its player has opened, if a note beside them says."""
+    note = _OPENING.search(rack)
+    return _OPENING.sub("", rack), note[0] == "(opened)" if note else None
 
 
 def unnumbered(table: str) -> str:

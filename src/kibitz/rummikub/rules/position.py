@@ -16,9 +16,11 @@ from kibitz.rummikub.rules.tiles import Tally, Tile, name, tallied, tally_of, wr
 
 Goal = Literal["tiles", "points"]
 
+NOT_OPENED = "The table is empty, so it is assumed that you have not opened."
+
 
 class NoteJson(TypedDict):
-    note: NotRequired[str]  # how the table was read, if it had no melds marked
+    note: NotRequired[str]  # what was assumed in reading the position
 
 
 class PositionJson(TypedDict):
@@ -33,11 +35,12 @@ class Position:
     """A rack, the table, and whether the player has opened.
 
     The rack and the table may be text as a person types it, lists of it, or tiles and melds.
+    Unless `opened` is given, the player has opened if there are melds on the table.
 
     >>> print(Position("red 4, 9b, Joker", "r1-3 | 9♣ 9♦ 9♥"))
     Rack:  b9 r4 j
     Table: r1 r2 r3, k9 o9 r9
-    >>> Position("r12 r13 r1", rules="cards", opened=False)
+    >>> Position("r12 r13 r1", rules="cards")
     Position('r1 r12 r13', '', 'cards', opened=False)
     """
 
@@ -45,7 +48,7 @@ class Position:
     table: Table
     rules: Rules
     opened: bool
-    note = ""  # how the table was read, if it had no melds marked
+    note = ""  # what was assumed: how a heap makes melds, or that nobody has opened
 
     def __init__(
         self,
@@ -53,21 +56,26 @@ class Position:
         table: Melds | Sequence[Meld] = (),
         rules: str | Rules | None = None,
         *,
-        opened: bool = True,
+        opened: bool | None = None,
     ) -> None:
         rules = rules if isinstance(rules, Rules) else PRESETS.parse(rules)
         if isinstance(rack, str):  # it may be a whole position, as Kibitz prints one
             parts = pasted.sections(clean(rack), "rack")
             if table and "table" in parts:
                 raise KibitzError("the table is given twice: the rack has a line 'Table' too")
-            rack, unopened = pasted.without_opening_note(parts.get("rack", ""))
-            table, opened = table or parts.get("table", ()), opened and not unopened
+            rack, marked = pasted.without_opening_note(parts.get("rack", ""))
+            table, opened = table or parts.get("table", ()), opened if marked is None else marked
         rack, heap = read_tiles(rack, rules), read_heap(table, rules)
         table = heap.melds if heap else read_table(table, rules)
         check_supply((*rack, *tiles_on(table)), rules)
-        vars(self).update(rack=rack, table=table, rules=rules, opened=opened)
-        if heap:
-            vars(self)["note"] = heap.note
+        note = heap.note if heap else NOT_OPENED if opened is None and not table else ""
+        opened = bool(table) if opened is None else opened
+        vars(self).update(rack=rack, table=table, rules=rules, opened=opened, note=note)
+
+    @property
+    def opening_mark(self) -> str:
+        """What is printed after the rack, so that the position reads back the same."""
+        return " (not opened)" if not self.opened else "" if self.table else " (opened)"
 
     def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
         """The rack that is left when a turn ends with this table."""
@@ -94,13 +102,14 @@ class Position:
 
     def __str__(self) -> str:
         return (
-            f"Rack:  {write_tiles(self.rack) or 'empty'}{'' if self.opened else ' (not opened)'}\n"
+            f"Rack:  {write_tiles(self.rack) or 'empty'}{self.opening_mark}\n"
             f"Table: {write_table(self.table) or 'empty'}"
         )
 
     def __repr__(self) -> str:
         texts = write_tiles(self.rack), write_table(self.table), str(self.rules)
-        return f"Position({', '.join(map(repr, texts))}{'' if self.opened else ', opened=False'})"
+        opened = "" if self.opened and self.table else f", opened={self.opened}"
+        return f"Position({', '.join(map(repr, texts))}{opened})"
 
 
 def unchecked(rack: tuple[Tile, ...], table: Table, rules: Rules, opened: bool = True) -> Position:

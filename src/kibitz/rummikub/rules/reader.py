@@ -15,7 +15,7 @@ from kibitz.rummikub.rules.rows import UNNAMED, Row, as_meld, readings, why_no_m
 from kibitz.rummikub.rules.spelling import clean, read_words
 from kibitz.rummikub.rules.tiles import KINDS, NAMES, ImpossibleTilesError, Tile, Token
 
-Tiles = str | Sequence[str]
+Tiles = str | Sequence[str | tuple[int | str, int | str]]
 Melds = str | Sequence[Tiles]
 
 MOST_TILES = 500  # the largest set has 162
@@ -39,6 +39,8 @@ def read_row(tiles: Tiles | Sequence[Tile], wrap: bool) -> Row:
     _check_size(texts)
     row: list[Token] = []
     for text in texts:
+        if isinstance(text, tuple | list) and len(text) == 2:  # as in (4, "red")
+            text = f"({text[0]}, {text[1]})"
         if not isinstance(text, str):
             raise KibitzError(f"a tile is written as text, such as 'r7', not {quote(text)}")
         row += _tokens(text, wrap)
@@ -113,7 +115,7 @@ def _tokens(text: str, wrap: bool) -> Row:
 
 
 @lru_cache(maxsize=2**14)
-def _melds(item: str | tuple[str, ...], wrap: bool, locked: bool) -> Table:
+def _melds(item: Tiles, wrap: bool, locked: bool) -> Table:
     """Cached, since a batch names the same melds line after line."""
     return tuple(read_meld(row, wrap, locked) for row in _rows(item, wrap))
 

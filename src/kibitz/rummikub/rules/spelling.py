@@ -1,7 +1,8 @@
 """Tiles as people type them. This is the spelling; `reader` makes melds and positions of it.
 
-r4  4r  red 4  red_4    one tile; b is blue, k is black, and y or yellow is orange
+r4  4r  red 4  red:4    one tile; b is blue, k is black, and y or yellow is orange
 r1-3  kor12  red 1 2 3  several
+R4-R5-J  (4, 'red')     as programs write them
 Q♠  10h  AS             cards
 j  joker  j=r4  j(r4)   a joker, perhaps named; `2 jokers` is two
 
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 from kibitz.core.errors import KibitzError, TooLargeError, quote
 from kibitz.core.text import tidy
+from kibitz.rummikub.rules.melds import SHORTEST
 from kibitz.rummikub.rules.presets import MOST_JOKERS
 from kibitz.rummikub.rules.rows import UNNAMED, Row
 from kibitz.rummikub.rules.tiles import COLOUR_NAMES, JOKER, RANKS, Token, tile_of
@@ -47,10 +49,14 @@ _SPACED_CARDS = re.compile(
 )
 _SPACED_END = re.compile(r"([-=][a-z]{3,6}) (?=[0-9])|(=[0-9]+) (?=[a-z]{3,6}\b)")
 _TILE = re.compile(r"([a-z]*)([0-9]{1,3})|([0-9]{1,3})([a-z]+)")
+_WHOLE_TILE = re.compile(r"(?:j=)?[a-z]+[0-9]+|[0-9]+[a-z]+")
 _GLUED = re.compile(r"(?:[kbory]+[0-9]{1,2}){2,}")
 _COLOUR = "|".join(_COLOUR_WORDS)
 _ONE_TILE = rf"(?:[kbory]|(?:{_COLOUR}) ?)[0-9]{{1,2}}"
+_PAIRED = rf"{_COLOUR}|[kbory]|joker|j"
 _BRACKETED_FACE = re.compile(rf"\b(j|joker) ?\(({_ONE_TILE}|(?:{_CARD_RANK})[csdh{_SIGNS}])\)")
+_PAIR = re.compile(rf"[(\[] *(?:([0-9]+) *, *({_PAIRED})|({_PAIRED}) *, *([0-9]+)) *[)\]]")
+_COLON = re.compile(rf"\b(j|joker):[0-9]\b|\b({_PAIRED}):|(?<=[0-9]):(?=(?:{_PAIRED})\b)")
 _SEVERAL_JOKERS = re.compile(r"(?<![^ ,])([2-6]) jokers\b")
 _FILLER = re.compile(r"""["'‘’“”_]|^[ \t]*[-•] |\band(?: a(?= joker))?\b""", re.MULTILINE)
 _DOUBTS = {
@@ -72,7 +78,14 @@ def clean(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise TooLargeError(f"the tiles {quote(text)} take over {LONGEST_TEXT:,} characters")
     text = _FILLER.sub(" ", "\n".join(tidy(text).lower().splitlines()))
+    text = _COLON.sub(r"\1\2 ", _PAIR.sub(_paired_tile, text))
     return _BRACKETED_FACE.sub(r"\1=\2", text).strip().removesuffix(".")
+
+
+def _paired_tile(pair: re.Match[str]) -> str:
+    """The tile of `(4, red)` or `(red, 4)`. A joker's number means nothing."""
+    number, colour = sorted(filter(None, pair.groups()))
+    return " joker " if colour in JOKER_WORDS else f" {colour}{number} "
 
 
 def uses_cards(text: str) -> bool:
@@ -176,6 +189,8 @@ def _words(text: str, wrap: bool, suited: bool) -> list[_Word]:
         return [_Word(text, (), (_COURT[text],))]
     if _GLUED.fullmatch(text):
         return [_word(tile, tile) for tile in re.findall("[a-z]+[0-9]+", text)]
+    if _is_chain(pieces := text.split("-")):
+        return [word for piece in pieces for word in _words(piece, wrap, suited)]
     if "=" in text:
         joker, _, face = text.partition("=")
         word = _word(face, text)
@@ -183,6 +198,12 @@ def _words(text: str, wrap: bool, suited: bool) -> list[_Word]:
             raise KibitzError(f"a joker is named as in j=r7, not {quote(text)}")
         return [word]
     return [_range(text, wrap) if "-" in text else _word(text, text)]
+
+
+def _is_chain(pieces: list[str]) -> bool:
+    """Whether dashes part whole tiles, as in `r4-r5-j`. Two tiles with a dash are a range."""
+    whole = (p in JOKER_WORDS or _CARD.fullmatch(p) or _WHOLE_TILE.fullmatch(p) for p in pieces)
+    return len(pieces) >= SHORTEST and all(whole)
 
 
 def _range(text: str, wrap: bool) -> _Word:

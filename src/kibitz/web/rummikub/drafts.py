@@ -93,7 +93,7 @@ class TurnDraft(Schema):
     rack: Tiles
     table: Melds = ()
     rules: str = ""
-    opened: bool = True
+    opened: bool | None = None
     rows: Melds = Field(description="The table now. Its jokers are renamed if they must be.")
 
     def verdict(self) -> VerdictJson:
@@ -125,7 +125,8 @@ class TableDraft(Schema):
         loose = [token.tile for row, meld in rows if not meld for token in row]
         # No one turn need have laid them all, so the limits on a turn do not hold.
         free = replace(rules, one_new_meld=False, locked_jokers=False, take_back=False)
-        solution = solve(Position(loose, [meld for _, meld in rows if meld], free), steps=False)
+        melds = [meld for _, meld in rows if meld]
+        solution = solve(Position(loose, melds, free, opened=True), steps=False)
         if solution.rack:
             raise KibitzError(
                 f"these tiles do not all make melds: at best, {write_tiles(solution.rack)} "
