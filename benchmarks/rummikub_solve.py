@@ -28,7 +28,6 @@ from kibitz.rummikub import Position, Rummikub, solve, why_illegal, write_tiles
 from kibitz.rummikub.exact import programme
 from kibitz.rummikub.exact.play import quick_play
 from kibitz.rummikub.rules.melds import tiles_on, write_table
-from kibitz.rummikub.rules.tiles import tiles_of
 
 PEER = "rummikub-solver[cbc,glpk-mi,highs,scip]"
 # One position, as a plain install answers it: importing the optional back ends would slow it down.
@@ -78,7 +77,7 @@ def full_tables(rules):
     rules = Rummikub(rules).rules
     for seed in count():
         rng, position = random.Random(seed), Position((), rules=rules)
-        pool = list(tiles_of(rules.supply))
+        pool = list(rules.tiles)
         rng.shuffle(pool)
         while pool:
             drawn = [pool.pop() for _ in range(min(len(pool), rng.randint(1, 10)))]

@@ -1,9 +1,11 @@
 """Seeded random rules and positions, crowded into few ranks so that much can be played."""
 
+from collections import Counter
+
 from kibitz.core.chance import Rng
 from kibitz.rummikub import JOKER, Position, Rules
 from kibitz.rummikub.rules.melds import make_meld, shapes
-from kibitz.rummikub.rules.tiles import rank, tiles_of
+from kibitz.rummikub.rules.tiles import rank
 
 SWITCHES = (
     "single_meld_opening",
@@ -29,7 +31,7 @@ def any_position(seed, melds=4, rack=6, rules=None):
     rules = rules or any_rules(rng)
     lowest = rng.below(13)
     near = {tile for tile in range(JOKER) if (rank(tile) - lowest) % 13 < melds + 3} | {JOKER}
-    counts = [count * (tile in near) for tile, count in enumerate(rules.supply)]
+    counts = Counter(tile for tile in rules.tiles if tile in near)
     fitting = [faces for faces in shapes(rules.wrap) if near.issuperset(faces) and len(faces) < 8]
     table = []
     for _ in range(melds):
@@ -39,5 +41,5 @@ def any_position(seed, melds=4, rack=6, rules=None):
             table.append(meld)
             for tile in meld.tiles:
                 counts[tile] -= 1
-    tiles = sorted(rng.shuffled(tiles_of(counts))[: 1 + rng.below(rack)])
+    tiles = sorted(rng.shuffled(sorted(counts.elements()))[: 1 + rng.below(rack)])
     return Position(tuple(tiles), tuple(table), rules, opened=rng.below(4) > 0)

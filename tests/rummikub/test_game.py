@@ -5,7 +5,6 @@ import pytest
 from kibitz import IllegalMoveError, KibitzError, Match, Rng
 from kibitz.rummikub import DRAW, Rummikub
 from kibitz.rummikub.rules.melds import tiles_on
-from kibitz.rummikub.rules.tiles import tiles_of
 from tests.rummikub.samples import any_rules
 
 
@@ -17,7 +16,7 @@ def test_games_under_any_rules_keep_every_tile_and_replay(seed):
     assert sum(scores) == 0
     for state in match.states:
         tiles = [*state.pool, *tiles_on(state.table), *state.racks[0], *state.racks[1]]
-        assert tuple(sorted(tiles)) == tiles_of(game.rules.supply)
+        assert tuple(sorted(tiles)) == game.rules.tiles
     assert Match.replay(game, match.record()).states == match.states
 
 

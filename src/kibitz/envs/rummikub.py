@@ -18,10 +18,11 @@ import numpy as np
 
 from kibitz.envs.encoder import Encoder, Features
 from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.rules.bags import bag_of, by_tile
 from kibitz.rummikub.rules.melds import Table, tiles_on
 from kibitz.rummikub.rules.position import with_rack
 from kibitz.rummikub.rules.state import DRAW, Move, View
-from kibitz.rummikub.rules.tiles import KINDS, Tile, counts_of, tiles_of, without, write_tiles
+from kibitz.rummikub.rules.tiles import KINDS, Tile, without, write_tiles
 
 PLAY, TAKE = KINDS, KINDS + 1
 
@@ -31,7 +32,7 @@ class RummikubEncoder(Encoder[View, Move]):
 
     def __init__(self, view: View, seat: int, mover: int | None) -> None:
         super().__init__(view, seat, mover)
-        self.worst_score = -float(view.rules.points(tiles_of(view.rules.supply)))
+        self.worst_score = -float(view.rules.points(view.rules.tiles))
         self._held: list[Tile] = []
 
     @staticmethod
@@ -39,9 +40,11 @@ class RummikubEncoder(Encoder[View, Move]):
         return view.seat
 
     def observation(self) -> Features:
-        view, supply = self.view, self.view.rules.supply
+        view, supply = self.view, by_tile(bag_of(self.view.rules.tiles))
         rack, table = view.position.rack, tiles_on(view.position.table)
-        planes = [counts_of(tiles) for tiles in (rack, table, self._held, self._left(self._offer))]
+        planes = [
+            by_tile(bag_of(tiles)) for tiles in (rack, table, self._held, self._left(self._offer))
+        ]
         players, tiles = len(view.opened), sum(supply)
         seats = [(self.seat + offset) % players for offset in range(players)]
         return np.concatenate(

@@ -25,7 +25,7 @@ from kibitz.rummikub.rules.state import (
     passes_after,
     round_scores,
 )
-from kibitz.rummikub.rules.tiles import tiles_of, without
+from kibitz.rummikub.rules.tiles import without
 
 
 class Rummikub(Game[State, Move, View]):
@@ -82,7 +82,7 @@ class Rummikub(Game[State, Move, View]):
         if len(chosen) > self.players:
             raise KibitzError(f"the setup has {len(chosen)} racks, but {self.players} play")
         check_supply(placed := [*chain(*chosen), *tiles_on(table)], self.rules)
-        pool = tuple(Rng(seed).shuffled(without(tiles_of(self.rules.supply), placed)))
+        pool = tuple(Rng(seed).shuffled(without(self.rules.tiles, placed)))
         racks = []
         for rack in chosen + [()] * (self.players - len(chosen)):
             if not rack:

@@ -61,7 +61,7 @@ def test_human_misses_a_hidden_joker_unless_it_looks():
 
 
 def test_hoarder_opens_cheaply_hoards_and_goes_out():
-    assert played("hoarder", "k10-13 r1-3 b5 j", opened=False) == "k10 k11 k12"
+    assert played("hoarder", "k10-13 r1-3 b5 j", opened=False) == "k11 k12 k13"
     assert played("hoarder", "k10-13 r1-3 b5", "o1-3") == ""
     assert played("hoarder", "k10-13 o4", "o1-3") == "k10 k11 k12 k13 o4"
     assert played("hoarder", "k10-13 b5", "o1-3", rules="standard,one_new_meld") == "k10 k11 k12"

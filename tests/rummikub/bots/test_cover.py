@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from kibitz.core.chance import Rng
 from kibitz.rummikub import JOKER, Position, Rules
-from kibitz.rummikub.bots.bitboards import bag_of, minus, plus, points, size, tiles_in
 from kibitz.rummikub.bots.cover import CoverSearch, fits, prepare
 from kibitz.rummikub.exact.play import can_go_out
+from kibitz.rummikub.rules.bags import bag_of, minus, plus, points, size, tiles_in
 from kibitz.rummikub.rules.melds import tiles_on
-from kibitz.rummikub.rules.tiles import tiles_of
 from tests.rummikub.samples import any_position
 
 
 def test_bags_add_and_subtract_like_counts():
     rules = Rules(copies=3, jokers=6)
     for seed in range(50):
-        tiles = Rng(seed).shuffled(tiles_of(rules.supply))
+        tiles = Rng(seed).shuffled(rules.tiles)
         some, more = tiles[: seed + 30], tiles[seed + 30 : 3 * seed + 30]
         both = plus(bag_of(some), bag_of(more))
         assert tiles_in(both) == tuple(sorted(some + more))
@@ -45,7 +44,7 @@ def test_a_cover_holds_what_it_must_and_reports_the_rest():
     prepare(search, False, 1000)
     must, have = (Position(tiles).rack for tiles in ("r3 r5", "r3 r4 r5 k9 j"))
     assert fits(search, bag_of(must), bag_of(have))
-    assert tiles_in(search.left) == (*Position("k9").rack, JOKER)
+    assert tiles_in(tuple(search.left)) == (*Position("k9").rack, JOKER)
 
 
 def test_a_run_wraps_only_if_the_rules_say_so():

@@ -9,9 +9,10 @@ from kibitz.core.match import Match
 from kibitz.rummikub import Rules, Rummikub, View
 from kibitz.rummikub.bots.endgame import LOSS, WIN, Endgame
 from kibitz.rummikub.exact.layout import lay_all
+from kibitz.rummikub.rules.bags import bag_of
 from kibitz.rummikub.rules.melds import make_meld, shapes, tiles_on
 from kibitz.rummikub.rules.position import unchecked
-from kibitz.rummikub.rules.tiles import counts_of, rank, tally_of, tiles_of, without
+from kibitz.rummikub.rules.tiles import rank, without
 
 SHAPES = [faces for faces in shapes(False) if len(faces) == 3 and max(map(rank, faces)) <= 5]
 
@@ -20,7 +21,7 @@ def small_endgame(seed):
     """A set of just six melds, three of which are shared out between the racks."""
     rng, rules = Rng(seed), Rules(jokers=0, copies=3)
     melds = [make_meld(faces) for faces in rng.shuffled(SHAPES)[:6]]
-    vars(rules)["supply"] = counts_of(tiles_on(melds))
+    vars(rules)["tiles"] = tuple(sorted(tiles_on(melds)))
     held = rng.shuffled(tiles_on(melds[:3]))
     position = unchecked(tuple(sorted(held[:5])), tuple(melds[3:]), rules)
     return View(0, position, (5, 4), (True, True), 0, 100, seed % 2)
@@ -38,17 +39,17 @@ def minimax(rules, tiles, mine, theirs, passes):
     return max(
         1 - minimax(rules, tiles, theirs, rack, passes + 1 if rack == mine else 0)
         for rack in racks
-        if lay_all(tally_of(without(tiles, rack + theirs))) is not None
+        if lay_all(bag_of(without(tiles, rack + theirs))) is not None
     )
 
 
 def test_with_small_racks_the_search_is_exact():
     values = Counter()
     for view in map(small_endgame, range(150)):
-        if max(view.rules.supply) > view.rules.copies:
+        if max(Counter(view.rules.tiles).values()) > view.rules.copies:
             continue
-        game = view.rules, tiles_of(view.rules.supply)
-        mine, theirs = view.position.rack, tiles_of(view.position.unseen())
+        game = view.rules, view.rules.tiles
+        mine, theirs = view.position.rack, view.position.unseen_tiles()
         value, rack = Endgame(view, 1, Rng(0)).best()
         assert value == minimax(*game, mine, theirs, view.passes)
         if value != LOSS:

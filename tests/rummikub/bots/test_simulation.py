@@ -74,7 +74,7 @@ def test_a_sampled_state_agrees_with_the_view(style):
     for state in states:
         assert game.view(state, view.seat) == view
         tiles = Counter(chain(state.pool, tiles_on(state.table), *state.racks))
-        assert [tiles[tile] for tile in range(53)] == list(game.rules.supply)
+        assert tiles == Counter(game.rules.tiles)
 
 
 def test_a_greedy_opponent_is_seldom_dealt_what_it_would_have_laid():

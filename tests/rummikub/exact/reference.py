@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import replace
 from itertools import permutations
 
+from kibitz.rummikub.rules.bags import bag_of
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import kept, make_meld, melds_with, shapes, tiles_on
 from kibitz.rummikub.rules.position import Position, rack_cost
 from kibitz.rummikub.rules.presets import Rules
-from kibitz.rummikub.rules.tiles import JOKER, counts_of, rank, tiles_of
+from kibitz.rummikub.rules.tiles import JOKER, rank
 from tests.rummikub.samples import SWITCHES
 
 
@@ -26,9 +27,7 @@ def random_rules(rng, most_jokers=6, switches=SWITCHES):
 def random_position(rng, rules, melds, tiles, ranks=13):
     """Up to so many melds, and a rack, from a window of ranks: narrow, so that tiles interact."""
     first = rng.choice((1, 14 - ranks, rng.randint(1, 13)))
-    supply = [
-        n * (t == JOKER or (rank(t) - first) % 13 < ranks) for t, n in enumerate(rules.supply)
-    ]
+    supply = Counter(t for t in rules.tiles if t == JOKER or (rank(t) - first) % 13 < ranks)
     short = [faces for faces in shapes(rules.wrap) if len(faces) <= 5]
     table = []
     for faces in rng.choices(short, k=2000):
@@ -37,25 +36,25 @@ def random_position(rng, rules, melds, tiles, ranks=13):
             table.append(make_meld(faces, jokers))
             for tile in table[-1].tiles:
                 supply[tile] -= 1
-    left = tiles_of(supply)
+    left = sorted(supply.elements())
     rack = tuple(sorted(rng.sample(left, min(tiles, len(left)))))
     return Position(rack, tuple(table), rules, opened=rng.random() < 0.7)
 
 
 def tables(counts, optional, wrap):
     """Every set of melds from `counts` that leaves no more over than `optional`."""
-    tile = next((tile for tile, count in enumerate(counts) if count), None)
+    tile = min(counts, default=None)
     if tile is None:
         yield ()
         return
     if optional[tile]:
-        yield from tables(_less(counts, [tile]), _less(optional, [tile]), wrap)
+        yield from tables(counts - Counter([tile]), optional - Counter([tile]), wrap)
     if tile == JOKER:
         melds = [make_meld(faces, faces) for faces in shapes(wrap) if len(faces) <= counts[JOKER]]
     else:
-        melds = melds_with(tile, counts, wrap)
+        melds = melds_with(tile, bag_of(counts.elements()), wrap)
     for meld in melds:
-        for others in tables(_less(counts, meld.tiles), optional, wrap):
+        for others in tables(counts - Counter(meld.tiles), optional, wrap):
             yield (meld, *others)
 
 
@@ -75,8 +74,8 @@ def staying(before, after):
 
 def best_by_trial(position, goal):
     """The least cost of a rack, and every legal table that leaves it: none if a draw is as good."""
-    have = counts_of((*position.rack, *tiles_on(position.table)))
-    optional = have if position.rules.take_back else counts_of(position.rack)
+    have = Counter((*position.rack, *tiles_on(position.table)))
+    optional = have if position.rules.take_back else Counter(position.rack)
     by_cost = {}
     for table in tables(have, optional, position.rules.wrap):
         by_cost.setdefault(rack_cost(position.rack_after(table), goal, position.rules), []).append(
@@ -88,10 +87,3 @@ def best_by_trial(position, goal):
             most = max(kept(position.table, table) for table in legal)
             return cost, [table for table in legal if kept(position.table, table) == most]
     return draw, []
-
-
-def _less(counts, tiles):
-    counts = list(counts)
-    for tile in tiles:
-        counts[tile] -= 1
-    return counts

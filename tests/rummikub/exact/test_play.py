@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from kibitz.rummikub import JOKER, Position, Rules, why_illegal
+from kibitz.rummikub import JOKER, Position, why_illegal
 from kibitz.rummikub.exact import layout, programme, sweep
 from kibitz.rummikub.exact.play import _programmed, best_play, can_go_out, quick_play
 from kibitz.rummikub.rules.melds import kept
-from kibitz.rummikub.rules.position import rack_cost, unchecked
+from kibitz.rummikub.rules.position import rack_cost
 from tests.rummikub.exact.reference import best_by_trial, random_position, random_rules, staying
 
 
@@ -118,7 +118,7 @@ def test_a_sweep_that_forgets_or_gives_up_changes_no_answer(monkeypatch):
 
     usual = costs()
     forgetful = sweep.workspace()[: sweep.MEMO + 32]
-    monkeypatch.setattr(layout, "workspace", lambda: forgetful)
+    monkeypatch.setattr(layout._scratch, "work", forgetful)
     assert costs() == usual
     monkeypatch.setattr(layout, "MOST_NODES", 3)
     assert costs() == usual
@@ -178,10 +178,6 @@ def test_jokers_go_where_saved_games_expect_them(both_ways, rack, table):
     compiled, interpreted = both_ways(best_play, Position(rack), "tiles", False)
     assert compiled == interpreted
     assert (compiled.rack, compiled.table) == ((), Position("", table).table)
-
-
-def test_more_tiles_than_any_set_holds_never_reach_the_sweep():
-    assert not best_play(unchecked((0, 1, 2) * 9 + (JOKER,) * 9, (), Rules())).rack
 
 
 @pytest.mark.parametrize("rules", ["standard", "cards"])

@@ -8,7 +8,6 @@ from kibitz.core.errors import IllegalMoveError, KibitzError
 from kibitz.core.match import Match
 from kibitz.rummikub import DRAW, JOKER, Move, Position, Rummikub, Turn, solve, why_illegal
 from kibitz.rummikub.explain.advice import Opponent, advise
-from kibitz.rummikub.rules.tiles import tiles_of
 from tests.rummikub.samples import any_position
 
 POSITION = Position("r2 j k5 k9 b13 o1", "r3-5")
@@ -139,7 +138,7 @@ def test_with_nothing_hidden_it_does_not_let_the_opponent_out():
     assert most.chance == 0
     assert "in every playout" in most.reason
     after = game.play(match.state, advice.moves[0].move)
-    assert solve(Position(tiles_of(view.position.unseen()), after.table), least_change=False).rack
+    assert solve(Position(view.position.unseen_tiles(), after.table), least_change=False).rack
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import combinations, combinations_with_replacement
 from kibitz.rummikub import Position, Rules, count_melded_racks, count_opponent_racks
 from kibitz.rummikub.research.counting import bound_opponent_racks
 from kibitz.rummikub.rules.melds import shapes
-from kibitz.rummikub.rules.tiles import tiles_of, without
+from kibitz.rummikub.rules.tiles import without
 
 # Van Rijn, Takes and Vis (2015), for racks of 3 to 14 tiles.
 KNOWN = [96, 53, 36, 4656, 4980, 4731, 151728, 233412, 279108, 3753318, 7244080, 10232524]
@@ -25,7 +25,7 @@ def test_three_copies_against_a_plain_count():
 
 def test_opponent_racks_against_a_plain_count():
     unseen = (0, 0, 1, 5, 5, 9, 30, 52, 52)
-    position = Position(without(tiles_of(Rules().supply), unseen))
+    position = Position(without(Rules().tiles, unseen))
     found = count_opponent_racks(position, 4)
     assert found.most == len(set(combinations(unseen, 4)))
     bounds = bound_opponent_racks(Rules(), len(unseen), 4)

@@ -2,12 +2,11 @@
 
 simple, heuristic     the bots that look no further than the move itself
 human_search          how `human` finds its move, with `partners`
-hoarder               the yardstick, with its own playouts
-strong                `club` and `best`
+strong                `club`, `hoarder` and `best`
 
-What those two and the advice are made of, each on top of the last:
+What those and the advice are made of, each on top of the last:
 
-bitboards, cover      tiles as bits, and whether they can be melded
+cover                 whether tiles can be melded
 policies, playouts    the opponent models, and whole games of them, compiled
 simulation            those from Python: a random state for a view, and how its games end
 candidates, ranking   the moves worth weighing, and which does best
@@ -19,10 +18,9 @@ from typing import NamedTuple
 
 from kibitz.core.game import Bot
 from kibitz.rummikub.bots.heuristic import Heuristic
-from kibitz.rummikub.bots.hoarder import Hoarder
 from kibitz.rummikub.bots.simple import Beginner, Casual, Greedy, Human, Random
 from kibitz.rummikub.bots.simulation import Style
-from kibitz.rummikub.bots.strong import Best, Club
+from kibitz.rummikub.bots.strong import Best, Club, Hoarder
 from kibitz.rummikub.rules.state import Move, View
 
 BOTS: Mapping[str, Callable[..., Bot[View, Move]]] = {

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kibitz.rummikub.bots.heuristic import are_close
-from kibitz.rummikub.bots.hoarder import cut_down
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
 from kibitz.rummikub.exact.play import best_play, quick_play
 from kibitz.rummikub.rules.melds import Table
@@ -77,9 +76,7 @@ def _plays(simulator: Simulator) -> Iterator[Candidate]:
     small = simulator.fewest(rack)
     fewest = keeping(position, without(rack, small), "fewest")
     if fewest.rack == rack and played:  # a house rule forbids it
-        fewest = keeping(
-            position, without(rack, cut_down(position, played, played[::-1])), "fewest"
-        )
+        fewest = keeping(position, without(rack, _cut_down(position, played)), "fewest")
     yield fewest
     yield most if most.rack else most._replace(kinds=("out", "most"))
     if not most.rack:
@@ -94,3 +91,11 @@ def _plays(simulator: Simulator) -> Iterator[Candidate]:
         yield keeping(position, pairs + jokers, "keep_pairs")
     if 0 < len(other := simulator.fewest(without(rack, small + jokers))) <= len(small):
         yield keeping(position, without(rack, other), "fewest")
+
+
+def _cut_down(position: Position, tiles: Tiles) -> Tiles:
+    """Keep back one tile of a move after another, as long as the rest still make a move."""
+    for tile in reversed(tiles):
+        offer = with_rack(position, without(tiles, [tile]))
+        tiles = without(offer.rack, best_play(offer, least_change=False).rack) or tiles
+    return tiles

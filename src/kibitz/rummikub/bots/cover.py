@@ -17,10 +17,9 @@ from kibitz.core.chance import derive
 from kibitz.core.native.bits import count, highest, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
-from kibitz.rummikub.bots.bitboards import (
+from kibitz.rummikub.rules.bags import (
     EMPTY,
     EVERY_TILE,
-    JOKER,
     ONES,
     Bag,
     completions,
@@ -36,6 +35,7 @@ from kibitz.rummikub.bots.bitboards import (
     up,
     worth,
 )
+from kibitz.rummikub.rules.tiles import JOKER
 
 Ints = NDArray[np.int64]
 

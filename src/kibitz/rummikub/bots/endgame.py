@@ -14,14 +14,14 @@ from itertools import product
 from math import prod
 
 from kibitz.core.chance import Rng
-from kibitz.rummikub.bots.bitboards import EMPTY, Bag, bag_of, minus, plus, points, size, tiles_in
 from kibitz.rummikub.bots.cover import CoverSearch, fits, prepare
 from kibitz.rummikub.bots.policies import MOST_TILES, lay_most
 from kibitz.rummikub.bots.simulation import Tiles
 from kibitz.rummikub.exact.layout import UndecidedError, lay_all
+from kibitz.rummikub.rules.bags import EMPTY, Bag, bag_of, minus, plus, points, size, tiles_in
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.state import View
-from kibitz.rummikub.rules.tiles import JOKER, rank, tally_of, tiles_of
+from kibitz.rummikub.rules.tiles import JOKER, rank
 
 WIN, TIE, LOSS = 1.0, 0.5, 0.0
 TESTS_PER_EFFORT = 1000  # of whether tiles can be melded; after them, each side tries one play
@@ -41,7 +41,7 @@ class Endgame:
     def __init__(self, view: View, effort: int, rng: Rng) -> None:
         position = view.position
         self._rules, self._rng, self._passes = view.rules, rng, view.passes
-        self._mine, self._theirs = bag_of(position.rack), bag_of(tiles_of(position.unseen()))
+        self._mine, self._theirs = bag_of(position.rack), bag_of(position.unseen_tiles())
         self._all = plus(plus(self._mine, self._theirs), bag_of(tiles_on(position.table)))
         self._width, self._tests = 1 + effort, TESTS_PER_EFFORT * effort
         self._search = CoverSearch.new()
@@ -151,7 +151,7 @@ class Endgame:
         if found or search.nodes >= 0 or wrap:
             return found
         try:
-            return lay_all(tally_of(tiles_in(tiles))) is not None
+            return lay_all(tiles) is not None
         except UndecidedError:
             return True
 

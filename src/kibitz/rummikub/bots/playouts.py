@@ -7,16 +7,6 @@ import numpy as np
 from kibitz.core.chance import below, derive, fraction
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
-from kibitz.rummikub.bots.bitboards import (
-    EMPTY,
-    Bag,
-    load,
-    minus,
-    one,
-    plus,
-    points,
-    store,
-)
 from kibitz.rummikub.bots.cover import Ints, fits
 from kibitz.rummikub.bots.policies import (
     CASUAL,
@@ -27,6 +17,16 @@ from kibitz.rummikub.bots.policies import (
     any_opening,
     choose,
     lay_what_shows,
+)
+from kibitz.rummikub.rules.bags import (
+    EMPTY,
+    Bag,
+    load,
+    minus,
+    one,
+    plus,
+    points,
+    store,
 )
 
 # The chance that a large rack's last turn was a draw. In games of `casual` or `greedy` bots it

@@ -10,9 +10,9 @@ import numpy as np
 from kibitz.core.native.bits import count, highest, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
-from kibitz.rummikub.bots.bitboards import (
+from kibitz.rummikub.bots.cover import MOST_MELDS, CoverSearch, Ints, fits, melds_worth
+from kibitz.rummikub.rules.bags import (
     EMPTY,
-    JOKER,
     ONES,
     Bag,
     completions,
@@ -31,7 +31,7 @@ from kibitz.rummikub.bots.bitboards import (
     with_jokers,
     worth,
 )
-from kibitz.rummikub.bots.cover import MOST_MELDS, CoverSearch, Ints, fits, melds_worth
+from kibitz.rummikub.rules.tiles import JOKER
 
 CASUAL, GREEDY, EXPERT = range(3)
 MOST_PLAYERS = 6

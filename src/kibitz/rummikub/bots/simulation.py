@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.jit import small_work
 from kibitz.rummikub.bots import playouts, policies
-from kibitz.rummikub.bots.bitboards import bag_of, tiles_in
 from kibitz.rummikub.bots.cover import fits, prepare
 from kibitz.rummikub.bots.policies import MOST_TILES, ONE_MELD, Board
+from kibitz.rummikub.rules.bags import bag_of, load, tiles_in
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.presets import LABELS, Rules, needs_single_meld
 from kibitz.rummikub.rules.state import State, View
-from kibitz.rummikub.rules.tiles import Tile, tiles_of, without
+from kibitz.rummikub.rules.tiles import Tile, without
 
 Tiles = tuple[Tile, ...]
 Style = Literal["casual", "greedy", "expert"]  # in the order of the policies' numbers
@@ -87,7 +87,7 @@ class Simulator:
         view, board = self.view, self._board
         playouts.deal(self._start, board, seed)
         pool = tuple(board.pool[: view.pool_size].tolist())
-        racks = tuple(map(tiles_in, board.racks[: len(self.players)]))
+        racks = tuple(tiles_in(load(rack)) for rack in board.racks[: len(self.players)])
         self._reset()
         return State(pool, racks, view.position.table, view.opened, view.turns, view.passes)
 
@@ -129,7 +129,7 @@ def _board(view: View, players: Sequence[Strategy]) -> Board:
     board.joker_points, board.joker_opening = rules.joker_points, rules.joker_opening
     board.single_meld_opening, board.one_new_meld = needs_single_meld(rules), rules.one_new_meld
     board.play_after_opening, board.last_round = rules.play_after_opening, rules.last_round
-    board.supply[:] = bag_of(tiles_of(rules.supply))
+    board.supply[:] = bag_of(rules.tiles)
     for seat, (style, hold, aim) in enumerate(players):
         board.policies[seat], board.holds[seat] = STYLES.index(style), min(hold, NO_HOLD)
         board.for_score[seat] = aim == "score"
@@ -137,7 +137,7 @@ def _board(view: View, players: Sequence[Strategy]) -> Board:
 
 
 def _start(view: View, racks: Sequence[Tiles]) -> playouts.Start:
-    start, unseen = playouts.Start.new(), tiles_of(view.position.unseen())
+    start, unseen = playouts.Start.new(), view.position.unseen_tiles()
     start.table[:] = bag_of(tiles_on(view.position.table))
     start.racks[view.seat] = bag_of(view.position.rack)
     for seat, size in enumerate(view.rack_sizes):

@@ -12,19 +12,13 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.candidates import candidates
 from kibitz.rummikub.bots.endgame import LOSS, Endgame, is_open_endgame
-from kibitz.rummikub.bots.hoarder import one_meld
 from kibitz.rummikub.bots.ranking import MOST_EFFORT, rank_moves
 from kibitz.rummikub.bots.simple import best_move, move_laying
-from kibitz.rummikub.bots.simulation import (
-    DEFAULT_HOLD,
-    NO_HOLD,
-    Aim,
-    Simulator,
-    Strategy,
-    Tiles,
-)
+from kibitz.rummikub.bots.simulation import DEFAULT_HOLD, NO_HOLD, Aim, Simulator, Strategy, Tiles
 from kibitz.rummikub.exact.play import can_go_out
-from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import melds_in, tiles_on
+from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.state import DRAW, Move, View
 from kibitz.rummikub.rules.tiles import without
 
@@ -48,6 +42,29 @@ class Club:
         if move == DRAW and len(position.rack) >= DEFAULT_HOLD:  # the policy may overlook a play
             return move_laying(position, without(position.rack, candidates(simulator)[0].rack))
         return move
+
+
+@dataclass(frozen=True)
+class Hoarder:
+    """Opens cheaply, then draws until it can lay its whole rack in one turn.
+
+    Once the pool is empty it checks its moves in playouts; with `effort` above 1, on every turn.
+    """
+
+    version: ClassVar[int] = 2
+
+    effort: int = 1
+
+    def __post_init__(self) -> None:
+        check_range("effort", self.effort, 1, MOST_EFFORT)
+
+    def choose(self, view: View, rng: Rng) -> Move:
+        if can_go_out(position := view.position):
+            return best_move(position, "tiles")
+        simulator = Simulator(view, size_up(view, Strategy("expert", NO_HOLD)))
+        if not position.opened:
+            return move_laying(position, simulator.fewest(position.rack))
+        return _hold_back(simulator, (self.effort - bool(view.pool_size)) / 2, rng)
 
 
 @dataclass(frozen=True)
@@ -104,7 +121,7 @@ def _hold_back(simulator: Simulator, effort: float, rng: Rng) -> Move:
     view = simulator.view
     position = view.position
     if view.rules.one_new_meld and view.pool_size:
-        return one_meld(position)
+        return _one_meld(position)
     if not effort:
         return move_laying(position, simulator.usual())
     usual, *others = candidates(simulator)
@@ -113,6 +130,16 @@ def _hold_back(simulator: Simulator, effort: float, rng: Rng) -> Move:
     racks = [move.rack for move in (usual, *others)]
     best = rank_moves(simulator, racks, effort, rng.bits())[0].move if others else 0
     return move_laying(position, without(position.rack, racks[best]))
+
+
+def _one_meld(position: Position) -> Move:
+    """If the table grows by one meld a turn, a hoard's melds must go down beforehand."""
+    melds = melds_in(position.rack, position.rules.wrap)
+    for meld in sorted(melds, key=lambda meld: (len(meld.jokers), len(meld))):
+        table = (*position.table, meld)
+        if not (position.opened and meld.jokers) and why_illegal(position, table) is None:
+            return Move(table)
+    return DRAW
 
 
 def size_up(view: View, own: Strategy) -> list[Strategy]:

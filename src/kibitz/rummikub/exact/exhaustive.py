@@ -1,6 +1,6 @@
 """The exhaustive search: pool the table and the rack, and try all ways to form melds.
 
-A kernel finds the least cost of every heap of tiles that can be left, knowing only what a meld
+A kernel finds the least cost of every bag of tiles that can be left, knowing only what a meld
 is. That is a lower bound under any rules. The tables that could reach it are then built one by one
 and shown to the judge, which has the last word on the house rules.
 """
@@ -12,9 +12,18 @@ from itertools import combinations
 
 import numpy as np
 
-from kibitz.core.native import bits
 from kibitz.rummikub.exact import partitions
 from kibitz.rummikub.exact.budget import Budget, OutOfBudgetError, SearchResult
+from kibitz.rummikub.rules.bags import (
+    EMPTY,
+    Bag,
+    bag_of,
+    by_tile,
+    held,
+    lowest_ranked,
+    minus,
+    without_any,
+)
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.locks import can_hold, lock_outcomes
 from kibitz.rummikub.rules.melds import (
@@ -32,17 +41,13 @@ from kibitz.rummikub.rules.melds import (
 from kibitz.rummikub.rules.opening import find_opening
 from kibitz.rummikub.rules.position import Goal, Position, may_use_table
 from kibitz.rummikub.rules.presets import opening_tiles
-from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile, colour, counts_of, rank
+from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile
 
 LIMIT = 10_000_000
 
-# Rank by rank, so that the heaps that are left differ only in their few lowest ranks.
-_ORDER = (*sorted(range(JOKER), key=lambda tile: (rank(tile), colour(tile))), JOKER)
-_PLACE = tuple(map(_ORDER.index, range(KINDS)))
 # A cost is the goal's first aim, then its second, then the melds changed.
 _SECOND, _FIRST = 1 << 8, 1 << 28
-_Candidate = tuple[int, int]  # a meld's real tiles as a bit set, and its number of jokers
-_Branch = tuple[list[int], Table, int]  # the counts left, the melds laid, and the cost
+_Branch = tuple[Bag, Table, int]  # the tiles left, the melds laid, and the cost
 
 
 def exhaustive_search(
@@ -78,8 +83,8 @@ class _Exhaustive:
         self.liked = pooled if least_change else ()
         self.locked = [meld for meld in pooled if meld.jokers and rules.locked_jokers]
         rack = position.rack if may_use_table(position) else opening_tiles(position.rack, rules)
-        self.counts = counts_of((*rack, *tiles_on(pooled)))
-        self.may_stay = self.counts if rules.take_back else counts_of(position.rack)
+        self.have = bag_of((*rack, *tiles_on(pooled)))
+        self.may_stay = self.have if rules.take_back else bag_of(position.rack)
         self.price = [
             _FIRST + _SECOND * points if goal == "tiles" else _FIRST * points + _SECOND
             for points in (rules.points([tile]) for tile in range(KINDS))
@@ -90,18 +95,18 @@ class _Exhaustive:
         self.best_cost = sum(self.price[tile] for tile in rack) - _SECOND + 1
 
     def run(self) -> None:
-        if self.bounds.of(self.counts) < self.best_cost:
-            self._build(self.counts, self.fixed, 0, 0)
+        if self.bounds.of(self.have) < self.best_cost:
+            self._build(self.have, self.fixed, 0, 0)
 
-    def _build(self, counts: list[int], table: Table, cost: int, depth: int) -> None:
+    def _build(self, have: Bag, table: Table, cost: int, depth: int) -> None:
         """Locked melds are dealt with first: once they are, the bound is tight again."""
         self.budget.spend()
-        if not any(counts):
+        if have == EMPTY:
             if why_illegal(self.position, table) is None:
                 self.best, self.best_cost = table, cost
             return
         locking = depth < len(self.locked)
-        found = self._hosts(counts, table, depth) if locking else self._branches(counts, table)
+        found = self._hosts(have, table, depth) if locking else self._branches(have, table)
         branches = [
             (cost + price + self.bounds.of(left), left, table + melds, cost + price)
             for left, melds, price in found
@@ -111,71 +116,63 @@ class _Exhaustive:
             if bound < self.best_cost:
                 self._build(left, grown, spent, depth + 1)
 
-    def _branches(self, counts: list[int], table: Table) -> Iterator[_Branch]:
+    def _branches(self, have: Bag, table: Table) -> Iterator[_Branch]:
         """For the lowest tile: the rack, or each meld that it can make."""
-        tile = next(tile for tile in _ORDER if counts[tile])
-        if counts[tile] <= self.may_stay[tile]:
-            yield [*counts[:tile], 0, *counts[tile + 1 :]], (), counts[tile] * self.price[tile]
-        yield from self._laying(self._melds(tile, counts), counts, table)
+        tile = lowest_ranked(have[0])
+        if held(have, tile) <= held(self.may_stay, tile):
+            yield without_any(have, tile), (), held(have, tile) * self.price[tile]
+        yield from self._laying(self._melds(tile, have), have, table)
 
-    def _hosts(self, counts: list[int], table: Table, index: int) -> Iterator[_Branch]:
+    def _hosts(self, have: Bag, table: Table, index: int) -> Iterator[_Branch]:
         """For a locked meld: no new meld, if it is freed or joined; or each that could hold it."""
         locked, rack = self.locked[: index + 1], self.position.rack
         if lock_outcomes(locked, table, rack) is not None:
-            yield counts, (), 0
+            yield have, (), 0
         real = set(locked[-1].tiles) - {JOKER}
         hosts = (
             meld
             for faces in shapes(self.position.rules.wrap)
             if real.issubset(faces)
-            for meld in melds_shaped(faces, counts, real)
+            for meld in melds_shaped(faces, have, real)
             if can_hold(meld, locked[-1])
             and lock_outcomes(locked, (*table, meld), rack) is not None
         )
-        yield from self._laying(hosts, counts, table)
+        yield from self._laying(hosts, have, table)
 
-    def _laying(self, melds: Iterable[Meld], counts: list[int], table: Table) -> Iterator[_Branch]:
+    def _laying(self, melds: Iterable[Meld], have: Bag, table: Table) -> Iterator[_Branch]:
         if self.position.rules.one_new_meld and len(table) > len(self.position.table):
             return
         keepable = {meld.key for meld in unmatched(self.liked, table)}
         for meld in melds:
-            left = counts.copy()
-            for used in meld.tiles:
-                left[used] -= 1
-            yield left, (meld,), -(meld.key in keepable)
+            yield minus(have, meld.bag), (meld,), -(meld.key in keepable)
 
-    def _melds(self, tile: Tile, counts: list[int]) -> Iterable[Meld]:
+    def _melds(self, tile: Tile, have: Bag) -> Iterable[Meld]:
         if tile != JOKER:
-            return melds_with(tile, counts, self.position.rules.wrap)
+            return melds_with(tile, have, self.position.rules.wrap)
         lying = [meld for meld in self.position.table if meld.key[0] == JOKER]
-        fresh = map(jokers_alone, range(SHORTEST, counts[JOKER] + 1))
-        return [meld for meld in (*lying, *fresh) if len(meld) <= counts[JOKER]]
+        fresh = map(jokers_alone, range(SHORTEST, have[3] + 1))
+        return [meld for meld in (*lying, *fresh) if len(meld) <= have[3]]
 
 
 class _LowerBounds:
     """The kernel, its tables, and its memo, which grows as it fills."""
 
     def __init__(
-        self, wrap: bool, liked: Table, may_stay: list[int], price: list[int], budget: Budget
+        self, wrap: bool, liked: Table, may_stay: Bag, price: list[int], budget: Budget
     ) -> None:
-        self.melds, self.starts = _candidates(wrap, frozenset(_candidate(m.tiles) for m in liked))
-        self.racked = np.array([(may_stay[tile], price[tile]) for tile in _ORDER], np.int64)
+        self.melds, self.starts = _candidates(wrap, frozenset(m.bag for m in liked))
+        self.racked = np.array(list(zip(by_tile(may_stay), price, strict=True)), np.int64)
         self.memo = np.zeros((2**12, 3), np.int64)
         self.stack = np.zeros((partitions.DEEPEST, partitions.FRAME), np.int64)
         self.budget, self.solved = budget, 0
 
-    def of(self, counts: list[int]) -> int:
-        planes = [0, 0, 0, counts[JOKER]]
-        for tile in range(JOKER):
-            for copy in range(counts[tile]):
-                planes[copy] |= 1 << _PLACE[tile]
-        heap = np.array(planes, np.int64)
+    def of(self, have: Bag) -> int:
         while True:
             room = len(self.memo) * 3 // 4 - self.solved
             allowed = min(room, 2**19, self.budget.limit - self.budget.nodes + 1)
             work = np.array([allowed, 0, 0, 0], np.int64)
             cost = partitions.least_cost(
-                heap, self.melds, self.starts, self.racked, self.memo, self.stack, work
+                have, self.melds, self.starts, self.racked, self.memo, self.stack, work
             )
             self.solved += int(work[1])
             self.budget.forks += int(work[2])
@@ -191,21 +188,16 @@ class _LowerBounds:
 def _load_kernels(wrap: bool) -> float:
     """The seconds spent on loading or compiling, which a time limit should not count."""
     started = time.monotonic()
-    bounds = _LowerBounds(wrap, (), [0] * KINDS, [0] * KINDS, Budget(1, None))
-    bounds.of([0] * KINDS)
+    bounds = _LowerBounds(wrap, (), EMPTY, [0] * KINDS, Budget(1, None))
+    bounds.of(EMPTY)
     partitions.move_memo(bounds.memo[:0], bounds.memo)
     return time.monotonic() - started
 
 
-def _candidate(tiles: Iterable[Tile]) -> _Candidate:
-    places = [_PLACE[tile] for tile in tiles]
-    return sum(1 << place for place in places if place != JOKER), places.count(JOKER)
-
-
 @cache
-def _short(wrap: bool) -> frozenset[_Candidate]:
+def _short(wrap: bool) -> frozenset[Bag]:
     return frozenset(
-        _candidate((*real, *[JOKER] * jokers))
+        bag_of((*real, *[JOKER] * jokers))
         for faces in shapes(wrap)
         if len(faces) <= LONGEST_NEEDED
         for jokers in range(len(faces) + 1)
@@ -214,11 +206,11 @@ def _short(wrap: bool) -> frozenset[_Candidate]:
 
 
 @lru_cache(maxsize=4)
-def _candidates(wrap: bool, liked: frozenset[_Candidate]) -> tuple[partitions.Array, ...]:
+def _candidates(wrap: bool, liked: frozenset[Bag]) -> tuple[partitions.Array, ...]:
     """The short melds and those worth keeping, by lowest tile; and where each tile's begin."""
     rows = sorted(
-        (bits.lowest(real | 1 << JOKER), real, jokers, -((real, jokers) in liked))
-        for real, jokers in _short(wrap) | liked
+        (lowest_ranked(meld[0]), meld[0], meld[3], -(meld in liked))
+        for meld in _short(wrap) | liked
     )
     table = np.array(rows, np.int64)
     return table[:, 1:].copy(), np.searchsorted(table[:, 0], np.arange(KINDS + 1))

@@ -28,6 +28,7 @@ from typing import NamedTuple
 from kibitz.rummikub.exact.columns import Column, Row, column
 from kibitz.rummikub.exact.locked import Placement, disjoint_sets, placements_of, releases
 from kibitz.rummikub.exact.programme import Programme
+from kibitz.rummikub.rules.bags import bag_of, by_tile
 from kibitz.rummikub.rules.melds import (
     LONGEST_NEEDED,
     SHORTEST,
@@ -41,7 +42,7 @@ from kibitz.rummikub.rules.melds import (
 )
 from kibitz.rummikub.rules.position import Position, may_use_table
 from kibitz.rummikub.rules.presets import Rules, needs_single_meld, opening_tiles
-from kibitz.rummikub.rules.tiles import JOKER, KINDS, counts_of, rank
+from kibitz.rummikub.rules.tiles import JOKER, KINDS, rank
 
 # The rows to minimise. The last two count downwards.
 TILES, POINTS, KEPT, STAYING = "tiles", "points", "kept", "staying"
@@ -67,9 +68,10 @@ class Formulation:
         self.programme = Programme()
         self._position, self._rules = position, position.rules
         self._patterns: list[Pattern | None] = []
-        self._rack = counts_of(position.rack)
-        self._have = counts_of((*position.rack, *tiles_on(position.table)))
-        self._shapes = shapes_within_reach(self._have, self._rules.wrap)
+        self._rack = by_tile(bag_of(position.rack))
+        self._tiles = (*position.rack, *tiles_on(position.table))
+        self._have = by_tile(bag_of(self._tiles))
+        self._shapes = shapes_within_reach(self._tiles, self._rules.wrap)
         self._locked = [
             number
             for number, meld in enumerate(position.table)
@@ -101,7 +103,7 @@ class Formulation:
 
     def table(self, values: Sequence[int]) -> Table:
         """The melds that a solution stands for."""
-        real = [have - left for have, left in zip(self._have, values, strict=False)]
+        real = [tile for tile in range(JOKER) for _ in range(self._have[tile] - values[tile])]
         patterns = [
             pattern
             for pattern, times in compress(zip(self._patterns, values, strict=False), values)
@@ -110,11 +112,10 @@ class Formulation:
         ]
         for pattern in patterns:
             for face in pattern.real:
-                real[face] -= 1
+                real.remove(face)
         melds = []
         for pattern in patterns:
-            for face in pattern.real:
-                real[face] += 1
+            real += pattern.real
             melds.append(with_tiles(pattern.faces, real, pattern.jokers))
         return tuple(melds)
 
@@ -148,7 +149,7 @@ class Formulation:
         columns = [terms for _, terms, _ in plain]
         if opens:
             columns = [terms + column(self._towards_opening(p.faces)) for p, terms, _ in plain]
-        self.programme.add(columns, [min(counts(have)) + have[JOKER] for _, _, counts in plain])
+        self.programme.add(columns, [min(pick(have)) + have[JOKER] for _, _, pick in plain])
         self._patterns += [pattern for pattern, _, _ in plain]
         if opens:
             self._require_opening()
@@ -166,8 +167,9 @@ class Formulation:
 
     def _add_opening_on_the_way(self) -> None:
         """Melds that the tiles played could have opened with, before they were rearranged."""
-        rack = counts_of(opening_tiles(self._position.rack, self._rules))
-        for faces in shapes_within_reach(rack, self._rules.wrap):
+        tiles = opening_tiles(self._position.rack, self._rules)
+        rack = by_tile(bag_of(tiles))
+        for faces in shapes_within_reach(tiles, self._rules.wrap):
             if terms := self._towards_opening(faces):
                 terms |= {("opening", face): 1 for face in faces}
                 self._add(self._rules.copies + rack[JOKER], terms)
@@ -243,7 +245,7 @@ def _needs(pattern: Pattern) -> Column:
 
 @cache
 def _plain(faces: Faces) -> tuple[Pattern, Column, Callable[[list[int]], tuple[int, ...]]]:
-    """A meld with no demands on its jokers, and what picks its faces out of counts."""
+    """A meld with no demands on its jokers, and what picks its faces out of a list by tile."""
     return Pattern(faces), _needs(Pattern(faces)), itemgetter(*faces)
 
 

@@ -10,14 +10,15 @@ from kibitz.core.native.jit import interpret, steps_to_interpret
 from kibitz.rummikub.exact import shaping, sweep
 from kibitz.rummikub.exact.shaping import best_melds
 from kibitz.rummikub.exact.sweep import Array
+from kibitz.rummikub.rules.bags import EMPTY, Bag, one
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, jokers_alone, make_meld
 from kibitz.rummikub.rules.position import Goal
-from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tally, rank, tally_of
+from kibitz.rummikub.rules.tiles import JOKER, rank
 
 MOST_NODES = 2_000_000  # a tenth of a second or so
 SECONDS_A_NODE = 1e-5  # interpreted
 
-_ANY_GAIN = tally_of([JOKER])  # a rack that melding everything else improves on
+_ANY_GAIN = one(JOKER)  # a rack that melding everything else improves on
 
 
 class UndecidedError(Exception):
@@ -32,10 +33,6 @@ class _Scratch(threading.local):
 _scratch = _Scratch()
 
 
-def workspace() -> Array:
-    return _scratch.work
-
-
 @cache
 def weights(goal: Goal) -> Array:
     """Each real tile's weight, such that the lightest rack is the best by the goal."""
@@ -43,18 +40,17 @@ def weights(goal: Goal) -> Array:
     return 2048 + ranks if goal == "tiles" else 256 * ranks + 1
 
 
-def lay_out(have: Tally, rack: Tally, take_back: bool, goal: Goal, opening: int) -> Table | None:
+def lay_out(have: Bag, rack: Bag, take_back: bool, goal: Goal, opening: int) -> Table | None:
     """Melds from `have` that leave the best rack; None if none improves on `rack`.
 
     They hold every joker, unless there is no meld at all.
     """
-    counts = have.to_bytes(KINDS, "little"), rack.to_bytes(KINDS, "little")
-    problem, layout = (*counts, take_back, weights(goal), opening), _scratch.layout
+    problem, layout = (have, rack, take_back, weights(goal), opening), _scratch.layout
     count = sweep.GAVE_UP
     if few := steps_to_interpret(best_melds, SECONDS_A_NODE):
-        count = interpret(best_melds, *problem, min(few, MOST_NODES), workspace(), layout)
+        count = interpret(best_melds, *problem, min(few, MOST_NODES), _scratch.work, layout)
     if count == sweep.GAVE_UP:
-        count = best_melds(*problem, MOST_NODES, workspace(), layout)
+        count = best_melds(*problem, MOST_NODES, _scratch.work, layout)
     if count == shaping.NO_BETTER:
         return None
     if count < 0:
@@ -64,10 +60,10 @@ def lay_out(have: Tally, rack: Tally, take_back: bool, goal: Goal, opening: int)
     return (*melds, jokers_alone(spare)) if spare >= SHORTEST else melds
 
 
-def lay_all(have: Tally) -> Table | None:
+def lay_all(have: Bag) -> Table | None:
     """Melds of all these tiles, if there are any."""
     melds = lay_out(have, _ANY_GAIN, False, "tiles", 0)
-    return melds if melds or not have else None
+    return melds if melds or have == EMPTY else None
 
 
 @lru_cache(maxsize=2**15)

@@ -4,24 +4,15 @@ from contextlib import suppress
 
 from kibitz.core.errors import IllegalMoveError
 from kibitz.rummikub.exact.layout import UndecidedError, lay_all
-from kibitz.rummikub.rules.melds import (
-    Meld,
-    Table,
-    joined,
-    left_over,
-    tallies,
-    unmatched,
-)
-from kibitz.rummikub.rules.tiles import JOKER, tally_of
-
-_REAL = tally_of(range(JOKER))  # a meld has each real tile at most once
+from kibitz.rummikub.rules.bags import EMPTY, bag_of
+from kibitz.rummikub.rules.melds import Meld, Table, joined, left_over, tiles_on, unmatched
 
 
 def undisturbed(before: Table, after: Table) -> Table:
     """The tiles of `after`, with each old meld in turn put back if the rest can still be melded."""
     gone, rest = unmatched(before, after), unmatched(after, before)
     restored = unmatched(before, gone)
-    have = sum(tallies(rest))
+    have = bag_of(tiles_on(rest))
     for meld in gone:
         with suppress(IllegalMoveError, UndecidedError):
             if (melds := lay_all(fewer := left_over(have, [meld]))) is not None:
@@ -32,22 +23,22 @@ def undisturbed(before: Table, after: Table) -> Table:
 
 def in_old_order(before: Table, after: Table) -> Table:
     """The new table with each meld where most of its tiles were, and the really new ones last."""
-    waiting = tallies(before)  # 0 once a place is taken
+    waiting = [meld.bag for meld in before]  # empty once a place is taken
     placed: list[Meld | None] = [None] * len(before)
     changed = []
-    for meld, tiles in zip(after, tallies(after), strict=True):
-        if tiles in waiting:
-            place = waiting.index(tiles)
-            placed[place], waiting[place] = meld, 0
+    for meld in after:
+        if meld.bag in waiting:
+            place = waiting.index(meld.bag)
+            placed[place], waiting[place] = meld, EMPTY
         else:
             changed.append(meld)
 
-    vacant = [(place, tiles & _REAL) for place, tiles in enumerate(waiting) if tiles]
+    vacant = [(place, bag[0]) for place, bag in enumerate(waiting) if bag[0]]
     shares = [
         (-shared.bit_count(), place, number)
-        for number, tiles in enumerate(tallies(changed))
+        for number, meld in enumerate(changed)
         for place, old in vacant
-        if (shared := old & tiles) and shared.bit_count() > 1
+        if (shared := old & meld.bag[0]) and shared.bit_count() > 1
     ]
     new = dict(enumerate(changed))
     for _, place, number in sorted(shares):

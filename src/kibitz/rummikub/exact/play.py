@@ -7,18 +7,12 @@ from kibitz.rummikub.exact.formulation import KEPT, POINTS, STAYING, TILES, Form
 from kibitz.rummikub.exact.layout import UndecidedError, lay_all, lay_out
 from kibitz.rummikub.exact.least_change import in_old_order, undisturbed
 from kibitz.rummikub.exact.programme import Deadline
+from kibitz.rummikub.rules.bags import bag_of
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table, kept
-from kibitz.rummikub.rules.position import (
-    Goal,
-    Position,
-    may_use_table,
-    pooled,
-    rack_cost,
-    unchecked,
-)
+from kibitz.rummikub.rules.position import Goal, Position, may_use_table, rack_cost, unchecked
 from kibitz.rummikub.rules.presets import opening_tiles
-from kibitz.rummikub.rules.tiles import Tile, tally_of
+from kibitz.rummikub.rules.tiles import Tile
 
 
 class Play(NamedTuple):
@@ -79,7 +73,7 @@ def can_go_out(position: Position) -> bool:
         position = unchecked(position.rack, (), rules, opened=False)
     if not rules.wrap:
         with suppress(UndecidedError):
-            melds = lay_all(pooled(position))
+            melds = lay_all(position.pooled)
             if melds is None:
                 return False
             if why_illegal(position, melds) is None:
@@ -94,7 +88,7 @@ def _best_rack(position: Position, goal: Goal, deadline: Deadline) -> Play:
         return _programmed(position, goal, (0, 0), deadline)
     opening = 0 if may_use_table(position) else max(rules.opening, 1)
     try:
-        melds = lay_out(pooled(position), tally_of(rack), rules.take_back, goal, opening)
+        melds = lay_out(position.pooled, bag_of(rack), rules.take_back, goal, opening)
     except UndecidedError:
         return _programmed(position, goal, (0, 0), deadline)
     if melds is None:

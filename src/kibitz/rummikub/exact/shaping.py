@@ -3,7 +3,6 @@
 from kibitz.core.native import bits
 from kibitz.core.native.jit import kernel
 from kibitz.rummikub.exact.sweep import (
-    CELLS,
     GAVE_UP,
     GROUP_JOKERS,
     IN_GROUPS,
@@ -13,21 +12,20 @@ from kibitz.rummikub.exact.sweep import (
     Array,
     sweep,
 )
+from kibitz.rummikub.rules.bags import ONES, Bag, held
+from kibitz.rummikub.rules.tiles import JOKER
 
-JOKER = CELLS
 NO_BETTER, UNDECIDED = GAVE_UP - 1, GAVE_UP - 2
 
 # The rows of a layout: the plan's; then for each meld its shape, and the faces that jokers fill.
 SHAPES, JOKERS = PLAN[0], PLAN[0] + 1
 LAYOUT = JOKERS + 1, 64
 
-_ONES = 1 | 1 << 13 | 1 << 26 | 1 << 39  # the tiles of rank 1
-
 
 @kernel(allocates=False)
 def best_melds(
-    have: bytes,
-    rack: bytes,
+    have: Bag,
+    rack: Bag,
     take_back: bool,
     weight: Array,
     opening: int,
@@ -39,11 +37,9 @@ def best_melds(
 
     `layout` lists them. The jokers that they have no room for stay in its row `LEFT`.
     """
-    budget = 1 if rack[JOKER] else 0  # with a joker to lay, doing as well with the rest is enough
-    for tile in range(JOKER + 1):
-        if have[tile] > (6 if tile == JOKER else 3):  # no set has so many, nor could a state count
-            return UNDECIDED
-        budget += weight[tile] * rack[tile] if tile < JOKER else 0
+    budget = 1 if rack[3] else 0  # with a joker to lay, doing as well with the rest is enough
+    for tile in range(JOKER):
+        budget += weight[tile] * held(rack, tile)
     loss = sweep(have, have if take_back else rack, weight, opening, budget, nodes, work, layout)
     if loss in (GAVE_UP, budget):
         return GAVE_UP if loss == GAVE_UP else NO_BETTER
@@ -63,7 +59,7 @@ def best_melds(
         while faces:
             tile = bits.lowest(faces)
             left[tile] += 1
-            jokers |= 1 << tile if left[tile] > have[tile] else 0
+            jokers |= 1 << tile if left[tile] > held(have, tile) else 0
             faces &= faces - 1
         layout[JOKERS][at] = jokers
     return count
@@ -96,7 +92,7 @@ def _add_groups(rank: int, joining: Array, jokers: int, shapes: Array, first: in
         for at in range(first + 1, end):  # an insertion sort by size
             while at > first and bits.count(shapes[at]) < bits.count(shapes[at - 1]):
                 shapes[at - 1], shapes[at], at = shapes[at], shapes[at - 1], at - 1
-        shapes[first] |= 1 << bits.lowest(_ONES << rank & ~shapes[first])
+        shapes[first] |= 1 << bits.lowest(ONES << rank & ~shapes[first])
     return end
 
 
@@ -109,10 +105,10 @@ def _lengthen(shapes: Array, count: int) -> int:
         if not shape & shape >> 1:  # a group
             if bits.count(shape) == 4:
                 continue
-            shapes[at] |= 1 << bits.lowest(_ONES << lowest % 13 & ~shape)
-        elif not shape & _ONES << 12:
+            shapes[at] |= 1 << bits.lowest(ONES << lowest % 13 & ~shape)
+        elif not shape & ONES << 12:
             shapes[at] |= shape << 1
-        elif not shape & _ONES:
+        elif not shape & ONES:
             shapes[at] |= shape >> 1
         else:  # a whole colour: split it, and let the halves overlap
             for later in range(count, at + 1, -1):

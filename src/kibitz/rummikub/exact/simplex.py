@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chance import derive, fraction
-from kibitz.core.native.floats import Reals, dot
 from kibitz.core.native.jit import kernel
 
+Reals = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Indices = NDArray[np.uint32]  # unsigned, so that using one needs no test for counting from the end
 Matrix = tuple[Indices, Indices, Reals]  # by column: where each starts, the rows, the values
@@ -151,7 +151,7 @@ def _is_solution(matrix: Matrix, x: Reals, low: Integers, high: Integers, totals
         if not low[j] <= round(x[j]) <= high[j]:
             return False
         _add_column(matrix, j, float(round(x[j])), totals)
-    return dot(totals, totals) == 0
+    return _dot(totals, totals) == 0
 
 
 @kernel(allocates=False)
@@ -189,7 +189,7 @@ def _relax(
             if x[j]:
                 _add_column(matrix, j, x[j], column)
     for row in range(rows):
-        x[basis[row]] = -dot(inverse[row], column)
+        x[basis[row]] = -_dot(inverse[row], column)
 
     while bound <= limit:
         leaving, excess, steepest = -1, 0.0, 0.0
@@ -198,7 +198,7 @@ def _relax(
             outside = x[j] - (low[j] if x[j] < low[j] else high[j] if x[j] > high[j] else x[j])
             if abs(outside) > _TINY:
                 if not norms[row]:  # it is kept until the row changes
-                    norms[row] = dot(inverse[row], inverse[row])
+                    norms[row] = _dot(inverse[row], inverse[row])
                 slope = outside * outside / norms[row]
                 if slope > steepest:
                     leaving, excess, steepest = row, outside, slope
@@ -310,6 +310,19 @@ def _add_column(matrix: Matrix, j: int, times: float, totals: Reals) -> None:
     start, index, value = matrix
     for k in range(start[j], start[j + 1]):
         totals[index[k]] += times * value[k]
+
+
+@kernel(inline=True, allocates=False)
+def _dot(a: Reals, b: Reals) -> float:
+    """Four running sums, since with one each addition would wait for the last."""
+    first = second = third = fourth = 0.0
+    for quarter in range(len(a) >> 2):
+        k = 4 * quarter
+        first, second = first + a[k] * b[k], second + a[k + 1] * b[k + 1]
+        third, fourth = third + a[k + 2] * b[k + 2], fourth + a[k + 3] * b[k + 3]
+    for k in range(len(a) & -4, len(a)):
+        first += a[k] * b[k]
+    return first + second + third + fourth
 
 
 @kernel(inline=True, allocates=False)

@@ -19,11 +19,12 @@ from numpy.typing import NDArray
 
 from kibitz.core.chance import wrapping_product
 from kibitz.core.native.jit import kernel
+from kibitz.rummikub.rules.bags import Bag, held
+from kibitz.rummikub.rules.tiles import JOKER
 
 Array = NDArray[np.int64]
-Counts = Array | bytes  # Python makes bytes much sooner than an array
 
-CELLS = 52
+CELLS = JOKER  # one for each real tile
 NEVER = 2**24 - 1  # more than any loss
 GAVE_UP = -1
 
@@ -59,8 +60,8 @@ def workspace() -> Array:
 
 @kernel(inner=True, allocates=False)
 def sweep(
-    have: Counts,
-    free: Counts,
+    have: Bag,
+    free: Bag,
     weight: Array,
     opening: int,
     budget: int,
@@ -70,10 +71,10 @@ def sweep(
 ) -> int:
     """The least loss if it is below `budget`, else `budget`; `GAVE_UP` after so many `nodes`.
 
-    `have` counts the tiles, jokers last; up to `free` of each may be left over, at `weight` apiece.
+    Of the tiles in `have`, those in `free` may be left over, each at its `weight`.
     The melds must be worth `opening`. On success `plan` says where they all go.
     """
-    jokers = have[CELLS]
+    jokers = have[3]
     _load(have, free, weight, work)
     work[_NODES] = nodes
     work[_MASK] = min((len(work) - MEMO) // 2, 2048 << 2 * jokers) - 1  # small stays in the cache
@@ -112,7 +113,7 @@ def sweep(
             if work[child] & 255 == choice:
                 state, lost = work[child + 1], work[child] >> 8 & NEVER
                 plan[LEFT][tile], loss = lost // work[_WEIGHT + cell], loss - lost
-    plan[LEFT][CELLS] = state >> _JOKERS & 7
+    plan[LEFT][JOKER] = state >> _JOKERS & 7
     return least
 
 
@@ -122,15 +123,15 @@ def _tile_at(cell: int) -> int:
 
 
 @kernel(inline=True, allocates=False)
-def _load(have: Counts, free: Counts, weight: Array, work: Array) -> None:
+def _load(have: Bag, free: Bag, weight: Array, work: Array) -> None:
     worth = later = 0
     for cell in range(CELLS - 1, -1, -1):
         tile = _tile_at(cell)
-        worth += have[tile] * (cell // 4 + 1)
+        worth += held(have, tile) * (cell // 4 + 1)
         later = later if cell & 3 < 3 else 0
-        work[_HAVE + cell], work[_FREE + cell] = have[tile], free[tile]
+        work[_HAVE + cell], work[_FREE + cell] = held(have, tile), held(free, tile)
         work[_WEIGHT + cell], work[_WORTH + cell], work[_LATER + cell] = weight[tile], worth, later
-        later += have[tile]
+        later += held(have, tile)
 
 
 @kernel(inner=True, allocates=False)

@@ -178,7 +178,7 @@ def _view(position: Position, others: Sequence[Opponent | int] | None, passes: i
     rules = replace(rules, players=len(seen) + 1)
     sizes, opened = zip(*seen, strict=True)
     for size in sizes:
-        check_range("an opponent's tiles", size, 1, sum(rules.supply))
+        check_range("an opponent's tiles", size, 1, len(rules.tiles))
     if sum(sizes) > unseen:
         raise KibitzError(
             f"the others hold {quote(sum(sizes))} tiles, but only {unseen} are not on your rack "

@@ -79,7 +79,7 @@ class _SavedSnapshot(Schema):
             )
         sizes, opened = zip(*self.opponents, strict=True)
         for size in sizes:
-            check_range("a rack's size", size, 0, sum(rules.supply))
+            check_range("a rack's size", size, 0, len(rules.tiles))
         for seat in self.mover, self.laid_last:
             check_range("a seat", seat or 0, 0, rules.players - 1)
         course = self.mover, self.laid_last, self.turns, self.passes

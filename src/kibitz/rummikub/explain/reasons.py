@@ -8,7 +8,7 @@ from kibitz.rummikub.bots.ranking import MoveValue
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
 from kibitz.rummikub.explain.solving import Solution
 from kibitz.rummikub.rules.melds import tiles_on
-from kibitz.rummikub.rules.tiles import JOKER, counted, tiles_of, without, write_tiles
+from kibitz.rummikub.rules.tiles import JOKER, counted, without, write_tiles
 
 MOST_NAMED = 6  # tiles in a title
 WORTH_A_WARNING = 0.05
@@ -18,7 +18,7 @@ class Reasons:
     def __init__(self, simulator: Simulator, can_play: bool) -> None:
         self._simulator, self._view = simulator, simulator.view
         self._position, self._can_play = simulator.view.position, can_play
-        self._unseen = tiles_of(self._position.unseen())
+        self._unseen = self._position.unseen_tiles()
 
     def title(self, solution: Solution) -> str:
         if solution.draws:

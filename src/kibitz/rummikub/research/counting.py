@@ -143,9 +143,9 @@ def count_opponent_racks(position: Position, size: int = 5) -> OpponentRacks:
 
 def bound_opponent_racks(rules: Rules, unseen: int = 74, size: int = 5) -> OpponentRacks:
     """The same when only the number of unseen tiles is known: they may be alike, or spread."""
-    check_range("unseen", unseen, 0, sum(rules.supply))
+    check_range("unseen", unseen, 0, len(rules.tiles))
     check_range("the opponent's rack size", size, 0, unseen)
-    supply = sorted(rules.supply, reverse=True)
+    supply = sorted(Counter(rules.tiles).values(), reverse=True)
     tiles = [(kind, copy) for kind, copies in enumerate(supply) for copy in range(copies)]
     fewest, most = (
         _multisets(Counter(kind for kind, _ in order[:unseen]).values(), size)[size]

@@ -7,14 +7,7 @@ from typing import NamedTuple
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, make_meld, tiles_on
 from kibitz.rummikub.rules.packing import most_melded
 from kibitz.rummikub.rules.rows import Row, as_meld, row_of
-from kibitz.rummikub.rules.tiles import (
-    JOKER,
-    RANKS,
-    ImpossibleTilesError,
-    counts_of,
-    without,
-    write_tiles,
-)
+from kibitz.rummikub.rules.tiles import JOKER, RANKS, ImpossibleTilesError, without, write_tiles
 
 
 class Heap(NamedTuple):
@@ -33,7 +26,7 @@ def arrange(row: Row, wrap: bool) -> Heap:
         return Heap(melds, "The table had no melds marked, so it was split in the order typed.")
     faces = [token.face for token in row]  # a named joker is packed as the tile it stands for
     stretches = [meld for _, _, meld in _stretches(row_of(faces), wrap)]
-    found = list(most_melded(counts_of(faces), wrap, stretches))
+    found = list(most_melded(faces, wrap, stretches))
     if left := without(faces, tiles_on(found)):
         raise ImpossibleTilesError(
             "the table has no melds marked, and its tiles cannot all be arranged into melds: "

@@ -11,18 +11,15 @@ from functools import cache, cached_property, lru_cache
 from itertools import combinations, permutations, product
 
 from kibitz.core.errors import IllegalMoveError
+from kibitz.rummikub.rules.bags import Bag, bag_of, tiles_in
 from kibitz.rummikub.rules.tiles import (
     JOKER,
-    KINDS,
     RANKS,
-    Tally,
     Tile,
     Token,
     colour,
     name,
     rank,
-    tallied,
-    tally_of,
     tile_of,
     without,
 )
@@ -31,9 +28,6 @@ Faces = tuple[Tile, ...]  # a meld's shape
 
 SHORTEST = 3
 LONGEST_NEEDED = 5  # any longer run splits into two
-
-# Added to a tally, these bits stay set unless a count falls below zero.
-_SIGNS = 128 * tally_of(range(KINDS))
 
 
 @dataclass(frozen=True)
@@ -78,8 +72,8 @@ class Meld:
         return tuple(map(str, self.tokens))
 
     @cached_property
-    def _tally(self) -> Tally:
-        return tally_of(self.tiles)
+    def bag(self) -> Bag:
+        return bag_of(self.tiles)
 
     def __len__(self) -> int:
         return len(self.tiles)
@@ -109,12 +103,12 @@ def _shared(faces: tuple[Tile, ...], jokers: tuple[Tile, ...]) -> Meld:
     return Meld(tuple(JOKER if face in jokers else face for face in faces), faces)
 
 
-def with_tiles(faces: Faces, real: list[int], jokers: Faces = ()) -> Meld:
+def with_tiles(faces: Faces, real: list[Tile], jokers: Faces = ()) -> Meld:
     """A meld with these faces. Those not in `jokers` take tiles out of `real` while they last."""
     lacking: Faces = ()
     for face in faces:
-        if real[face] and face not in jokers:
-            real[face] -= 1
+        if face in real and face not in jokers:
+            real.remove(face)
         else:
             lacking += (face,)
     return _shared(faces, lacking)
@@ -151,9 +145,9 @@ def _masks(wrap: bool) -> dict[Faces, int]:
     return {faces: sum(1 << face for face in faces) for faces in shapes(wrap)}
 
 
-def shapes_within_reach(counts: list[int], wrap: bool) -> dict[Faces, None]:
+def shapes_within_reach(tiles: Sequence[Tile], wrap: bool) -> dict[Faces, None]:
     """The shapes that these tiles can make, as an ordered set."""
-    missing, jokers = sum(1 << face for face in range(JOKER) if not counts[face]), counts[JOKER]
+    missing, jokers = ~bag_of(tiles)[0], tiles.count(JOKER)
     return {f: None for f, mask in _masks(wrap).items() if (mask & missing).bit_count() <= jokers}
 
 
@@ -170,27 +164,21 @@ def is_meld(meld: Meld, wrap: bool) -> bool:
 
 def melds_in(tiles: tuple[Tile, ...], wrap: bool) -> Iterator[Meld]:
     """Every meld that these tiles can make, with jokers only where a real tile is missing."""
-    held, jokers = set(tiles), tiles.count(JOKER)
-    for faces in shapes(wrap):
-        if len(faces) - len(held.intersection(faces)) <= jokers:
-            yield make_meld(faces, [face for face in faces if face not in held])
+    for faces in shapes_within_reach(tiles, wrap):
+        yield make_meld(faces, [face for face in faces if face not in tiles])
 
 
-def melds_with(
-    tile: Tile, counts: Sequence[int], wrap: bool, longest: int = RANKS
-) -> Iterator[Meld]:
-    """Every meld that holds a real `tile` and can be made from `counts`, which includes it."""
+def melds_with(tile: Tile, have: Bag, wrap: bool, longest: int = RANKS) -> Iterator[Meld]:
+    """Every meld that holds a real `tile` and can be made from `have`, which includes it."""
     for faces in shapes_through(tile, wrap, longest):
-        yield from melds_shaped(faces, counts, real=(tile,))
+        yield from melds_shaped(faces, have, real=(tile,))
 
 
-def melds_shaped(
-    faces: tuple[Tile, ...], counts: Sequence[int], real: Container[Tile] = ()
-) -> Iterator[Meld]:
-    """Every meld with these faces that `counts` can make. No joker displaces a tile of `real`."""
-    missing = [face for face in faces if not counts[face]]
-    if (spare := counts[JOKER] - len(missing)) >= 0:
-        present = [face for face in faces if counts[face] and face not in real]
+def melds_shaped(faces: Faces, have: Bag, real: Container[Tile] = ()) -> Iterator[Meld]:
+    """Every meld with these faces that `have` can make. No joker displaces a tile of `real`."""
+    missing = [face for face in faces if not have[0] >> face & 1]
+    if (spare := have[3] - len(missing)) >= 0:
+        present = [face for face in faces if face not in missing and face not in real]
         for number in range(spare + 1):
             for replaced in combinations(present, number):
                 yield make_meld(faces, (*missing, *replaced))
@@ -223,22 +211,20 @@ def tiles_on(table: Iterable[Meld]) -> list[Tile]:
     return tiles
 
 
-def tallies(table: Iterable[Meld]) -> list[Tally]:
-    """Each meld's tiles. Like its `key`, this ignores what the jokers stand for."""
-    return [meld._tally for meld in table]
-
-
-def left_over(have: Tally, table: Iterable[Meld]) -> Tally:
+def left_over(have: Bag, table: Iterable[Meld]) -> Bag:
     """The tiles that are left when these melds have been made."""
-    have += _SIGNS
+    once, twice, thrice, jokers = have
     for meld in table:
-        have -= meld._tally
-        if have & _SIGNS != _SIGNS:
-            tile = without(meld.tiles, tallied(have + meld._tally - _SIGNS))[0]
+        real, _, _, wild = meld.bag
+        if real & ~once or wild > jokers:
+            tile = without(meld.tiles, tiles_in((once, twice, thrice, jokers)))[0]
             raise IllegalMoveError(
                 f"that needs one more {name(tile)} than the rack and the table hold"
             )
-    return have - _SIGNS
+        # This is `take`, written out because every solve comes here for every meld.
+        once, twice, thrice = once & ~real | twice, twice & ~real | thrice, thrice & ~real
+        jokers -= wild
+    return once, twice, thrice, jokers
 
 
 def unmatched(melds: Iterable[Meld], others: Iterable[Meld]) -> list[Meld]:
@@ -257,11 +243,7 @@ def unmatched(melds: Iterable[Meld], others: Iterable[Meld]) -> list[Meld]:
 
 def kept(before: Sequence[Meld], after: Iterable[Meld]) -> int:
     """How many melds are left with exactly the tiles they had."""
-    unclaimed = tallies(before)
-    for meld in after:
-        if meld._tally in unclaimed:
-            unclaimed.remove(meld._tally)
-    return len(before) - len(unclaimed)
+    return len(before) - len(unmatched(before, after))
 
 
 def write_table(table: Iterable[Meld]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
+from kibitz.rummikub.rules.bags import Bag, bag_of, minus, points, tiles_in, without_any
 from kibitz.rummikub.rules.melds import (
     LONGEST_NEEDED,
     SHORTEST,
@@ -14,7 +15,7 @@ from kibitz.rummikub.rules.melds import (
 )
 from kibitz.rummikub.rules.packing import melds_worth
 from kibitz.rummikub.rules.presets import Rules, needs_single_meld, opening_tiles
-from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, counts_of, rank
+from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, rank
 
 MOST_NODES = 500  # past these, HiGHS is the quicker
 
@@ -41,33 +42,28 @@ def find_opening(tiles: tuple[Tile, ...], rules: Rules) -> Table | None:
     if needs_single_meld(rules):
         return None
     try:
-        return _search(needed, counts_of(tiles), rules.wrap, {}, count(1))
+        return _search(needed, bag_of(tiles), rules.wrap, {}, count(1))
     except _OutOfNodesError:
-        return melds_worth(needed, counts_of(tiles), rules.wrap)
+        return melds_worth(needed, tiles, rules.wrap)
 
 
 def _search(
-    needed: int, counts: list[int], wrap: bool, failed: dict[bytes, int], nodes: Iterator[int]
+    needed: int, have: Bag, wrap: bool, failed: dict[Bag, int], nodes: Iterator[int]
 ) -> Table | None:
-    """Each real tile in turn is melded or left out. `failed` has what counts could not reach."""
+    """Each real tile in turn is melded or left out. `failed` has what each bag fell short of."""
     if needed <= 0:
         return ()
     if next(nodes) > MOST_NODES:
         raise _OutOfNodesError
-    most = sum(rank(tile) * counts[tile] for tile in range(JOKER)) + RANKS * counts[JOKER]
-    if needed >= failed.get(bytes(counts), most + 1):
+    if needed >= failed.get(have, points(have, RANKS) + 1):
         return None
-    tile = max((tile for tile in range(JOKER) if counts[tile]), key=rank, default=None)
-    melds: Iterable[Meld] = map(jokers_alone, range(SHORTEST, counts[JOKER] + 1))
+    tile = max((tile for tile in tiles_in(have) if tile != JOKER), key=rank, default=None)
+    melds: Iterable[Meld] = map(jokers_alone, range(SHORTEST, have[3] + 1))
     if tile is not None:
-        melds = melds_with(tile, counts, wrap, LONGEST_NEEDED)
+        melds = melds_with(tile, have, wrap, LONGEST_NEEDED)
     for meld in melds:
-        left = counts.copy()
-        for used in meld.tiles:
-            left[used] -= 1
-        if (others := _search(needed - meld.worth, left, wrap, failed, nodes)) is not None:
+        others = _search(needed - meld.worth, minus(have, meld.bag), wrap, failed, nodes)
+        if others is not None:
             return (meld, *others)
-    failed[bytes(counts)] = needed
-    if tile is None:
-        return None
-    return _search(needed, [*counts[:tile], 0, *counts[tile + 1 :]], wrap, failed, nodes)
+    failed[have] = needed
+    return None if tile is None else _search(needed, without_any(have, tile), wrap, failed, nodes)

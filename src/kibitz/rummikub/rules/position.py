@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError
 from kibitz.rummikub.rules import notebook, pasted
-from kibitz.rummikub.rules.melds import Meld, Table, left_over, tallies, tiles_on, write_table
+from kibitz.rummikub.rules.bags import Bag, bag_of, by_tile, minus, tiles_in
+from kibitz.rummikub.rules.melds import Meld, Table, left_over, tiles_on, write_table
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
 from kibitz.rummikub.rules.reader import Melds, Tiles, read_heap, read_table, read_tiles
 from kibitz.rummikub.rules.spelling import clean
-from kibitz.rummikub.rules.tiles import Tally, Tile, name, tallied, tally_of, write_tiles
+from kibitz.rummikub.rules.tiles import Tile, name, write_tiles
 
 Goal = Literal["tiles", "points"]
 
@@ -79,14 +81,20 @@ class Position:
 
     def rack_after(self, table: Iterable[Meld]) -> tuple[Tile, ...]:
         """The rack that is left when a turn ends with this table."""
-        return tallied(left_over(pooled(self), table))
+        return tiles_in(left_over(self.pooled, table))
 
     def unseen(self) -> list[int]:
         """How many of each tile are in the pool or on other racks."""
-        counts = list(self.rules.supply)
-        for tile in (*self.rack, *tiles_on(self.table)):
-            counts[tile] -= 1
-        return counts
+        return by_tile(bag_of(self.unseen_tiles()))
+
+    def unseen_tiles(self) -> tuple[Tile, ...]:
+        """The tiles that are in the pool or on other racks, in order."""
+        return tiles_in(minus(bag_of(self.rules.tiles), self.pooled))
+
+    @cached_property
+    def pooled(self) -> Bag:
+        """The rack and the table together."""
+        return bag_of((*self.rack, *tiles_on(self.table)))
 
     def to_json(self) -> PositionJson:
         """The position as a batch line gives it."""
@@ -121,11 +129,6 @@ def unchecked(rack: tuple[Tile, ...], table: Table, rules: Rules, opened: bool =
 
 def with_rack(position: Position, rack: tuple[Tile, ...]) -> Position:
     return unchecked(rack, position.table, position.rules, position.opened)
-
-
-def pooled(position: Position) -> Tally:
-    """The rack and the table together."""
-    return sum(tallies(position.table), tally_of(position.rack))
 
 
 def may_use_table(position: Position) -> bool:

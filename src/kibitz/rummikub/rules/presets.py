@@ -1,5 +1,6 @@
 """The house rules and their presets."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import TypeVar
 
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.options import Presets, RuleSet
-from kibitz.rummikub.rules.tiles import JOKER, NAMES, ImpossibleTilesError, Tile, counts_of, rank
+from kibitz.rummikub.rules.tiles import JOKER, NAMES, ImpossibleTilesError, Tile, rank
 
 Value = TypeVar("Value")
 
@@ -60,9 +61,9 @@ class Rules(RuleSet):
             )
 
     @cached_property
-    def supply(self) -> tuple[int, ...]:
-        """How many of each tile the set holds."""
-        return (self.copies,) * JOKER + (self.jokers,)
+    def tiles(self) -> tuple[Tile, ...]:
+        """The whole set, in order."""
+        return tuple(sorted([*range(JOKER)] * self.copies + [JOKER] * self.jokers))
 
     @cached_property
     def _tile_points(self) -> tuple[int, ...]:
@@ -115,15 +116,12 @@ def opening_tiles(rack: tuple[Tile, ...], rules: Rules) -> tuple[Tile, ...]:
 
 def surplus(tiles: Iterable[Tile], rules: Rules) -> list[str]:
     """A complaint for each tile that there are too many of."""
-    counts = counts_of(tiles)
-    if counts[JOKER] <= rules.jokers and max(counts[:JOKER]) <= rules.copies:
-        return []  # every line of a batch comes this way
     return [
         f"too many jokers ('j'): {count}, but these rules have jokers={rules.jokers}"
         if tile == JOKER
         else f"too many copies of {NAMES[tile]!r}: {count}, but the set has {rules.copies}"
-        for tile, count in enumerate(counts)
-        if count > rules.supply[tile]
+        for tile, count in sorted(Counter(tiles).items())
+        if count > (rules.jokers if tile == JOKER else rules.copies)
     ]
 
 

@@ -3,19 +3,15 @@
 tile    colour * 13 + rank - 1, with the colours in the order k b o r; or JOKER
 face    the real tile that a tile stands for; only a joker's differs from itself
 token   a tile as it is written or laid: a joker may be named, as in j=r7
-counts  a list with how many there are of each tile, jokers last
-tally   counts as one number, with a byte for each tile, so that they add up quickly
 """
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from kibitz.core.errors import KibitzError
 
 Tile = int
-Tally = int
 
 COLOURS = "kbor"
 COLOUR_NAMES = ("black", "blue", "orange", "red")
@@ -25,8 +21,6 @@ KINDS = 53
 
 NAMES = (*(f"{letter}{n}" for letter in COLOURS for n in range(1, RANKS + 1)), "j")
 NAME_PATTERN = re.compile(r"\b(?:[kbor](?:1[0-3]|[1-9])|j)\b")
-
-_ONE = tuple(1 << 8 * tile for tile in range(KINDS))
 
 
 class ImpossibleTilesError(KibitzError):
@@ -63,33 +57,6 @@ def name(tile: Tile) -> str:
 def write_tiles(tiles: Iterable[Tile]) -> str:
     """Tiles by name, as `Position` reads them."""
     return " ".join(map(name, tiles))
-
-
-def counts_of(tiles: Iterable[Tile]) -> list[int]:
-    counts = [0] * KINDS
-    for tile in tiles:
-        counts[tile] += 1
-    return counts
-
-
-def tiles_of(counts: Iterable[int]) -> tuple[Tile, ...]:
-    """The inverse of `counts_of`, in order."""
-    return tuple([tile for tile, count in enumerate(counts) if count for _ in range(count)])
-
-
-def tally_of(tiles: Iterable[Tile]) -> Tally:
-    return sum(map(_ONE.__getitem__, tiles))
-
-
-@lru_cache(maxsize=2**8)  # the solver and the judge both ask what a turn leaves
-def tallied(tally: Tally) -> tuple[Tile, ...]:
-    """The inverse of `tally_of`, in order."""
-    tiles = []
-    while tally:
-        tiles.append(tile := tally.bit_length() - 1 >> 3)
-        tally -= _ONE[tile]
-    tiles.reverse()
-    return tuple(tiles)
 
 
 def without(tiles: Iterable[Tile], gone: Iterable[Tile]) -> tuple[Tile, ...]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kibitz.rummikub.rules.melds import shapes
 from kibitz.rummikub.rules.presets import Rules
-from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, counts_of
+from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile, colour
 
 Chances = NDArray[np.float64]
 
@@ -32,7 +32,7 @@ def decode(
     for row in map(list, melds):
         odds[row] *= 1 + MAKES_A_MELD * _fits(seen[row], rules.wrap)
     chances = normalised(odds)
-    supply, before = np.array(rules.supply), np.array(counts_of(previous))
+    supply, before = (np.bincount(tiles, minlength=KINDS) for tiles in (rules.tiles, previous))
     for index in np.argsort(-chances.max(axis=1)):  # the surest claim their tiles first
         others = chances.sum(axis=0) - chances[index]
         used_up = np.clip(others + 1 - supply, 0, 1)

@@ -1,18 +1,21 @@
-"""Collections of tiles as bitboards, for Python and for kernels.
+"""The one multiset of tiles, for Python and for kernels.
 
-mask   a set of real tiles: bit 13 * colour + rank - 1, which is the tile's own number
-bag    a multiset: the masks of the tiles held at least once, twice and three times; then the jokers
+mask  a set of real tiles, in which each tile's bit is its own number
+bag   the masks of the tiles held at least once, twice and three times, and then how many jokers
+
+No set has more than three copies of a tile, so check the supply before putting tiles in a bag.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from kibitz.core.native.bits import count, lowest, members
 from kibitz.core.native.jit import portable
+from kibitz.rummikub.rules.tiles import JOKER
 
 Bag = tuple[int, int, int, int]
 
-JOKER = 52
 EVERY_TILE = (1 << JOKER) - 1
 ONES = 1 | 1 << 13 | 1 << 26 | 1 << 39
 EMPTY: Bag = (0, 0, 0, 0)
@@ -34,9 +37,25 @@ def bag_of(tiles: Iterable[int]) -> Bag:
     return once, twice, thrice, jokers
 
 
-def tiles_in(bag: Iterable[int]) -> tuple[int, ...]:
+@lru_cache(maxsize=2**8)  # the solver and the judge both ask what a turn leaves
+def tiles_in(bag: Bag) -> tuple[int, ...]:
+    """The tiles of a bag, in order."""
     *masks, jokers = map(int, bag)
-    return (*sorted(tile for mask in masks for tile in members(mask)), *[JOKER] * jokers)
+    return (*sorted([tile for mask in masks for tile in members(mask)]), *[JOKER] * jokers)
+
+
+def by_tile(bag: Bag) -> list[int]:
+    """How many there are of each tile, jokers last, for arithmetic on whole vectors."""
+    once, twice, thrice, jokers = bag
+    return [*((once >> t & 1) + (twice >> t & 1) + (thrice >> t & 1) for t in range(JOKER)), jokers]
+
+
+@portable
+def held(bag: Bag, tile: int) -> int:
+    """How many copies of one tile it holds."""
+    if tile == JOKER:
+        return bag[3]
+    return (bag[0] >> tile & 1) + (bag[1] >> tile & 1) + (bag[2] >> tile & 1)
 
 
 @portable
@@ -59,6 +78,13 @@ def take(bag: Bag, mask: int, jokers: int) -> Bag:
 @portable
 def minus(a: Bag, b: Bag) -> Bag:
     return take(take(take(a, b[0], b[3]), b[1], 0), b[2], 0)
+
+
+@portable
+def without_any(bag: Bag, tile: int) -> Bag:
+    """Less every copy of one tile."""
+    others = ~(1 << tile)
+    return bag[0] & others, bag[1] & others, bag[2] & others, 0 if tile == JOKER else bag[3]
 
 
 @portable
@@ -115,6 +141,12 @@ def other_colours(mask: int) -> int:
     second = recolour(mask)
     third = recolour(second)
     return second | third | recolour(third)
+
+
+@portable
+def lowest_ranked(mask: int) -> int:
+    """The first tile by rank, and then by colour; the joker if the mask is empty."""
+    return lowest(mask & ONES << lowest(mask | other_colours(mask))) if mask else JOKER
 
 
 @portable
