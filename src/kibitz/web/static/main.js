@@ -1,104 +1,139 @@
 // The header, the theme, and which page an address shows.
 
-import { showHome } from "./home.js";
+import { SECTIONS } from "./games.js";
 import { GAMES } from "./lib/api.js";
-import { button, fill, h } from "./lib/dom.js";
-import { showMatch } from "./lib/match.js";
-import { recall, remember } from "./lib/page.js";
+import { button, capital, h } from "./lib/html.js";
+import { flushAddress, recall, remember } from "./lib/page.js";
+import { render } from "./lib/render.js";
+import { run } from "./lib/run.js";
 import { guardDoubleTaps } from "./lib/taps.js";
-import { Task } from "./lib/task.js";
 
-/** @type {import("./lib/page.js").Section[]} */
-let sections = [];
+/** The pages that are not yet folders of their own. */
+const OLD = [
+  "home",
+  "ludo/analyse",
+  "ludo/game",
+  "ludo/play",
+  "ludo/rules",
+  "shed/explore",
+  "shed/game",
+  "shed/play",
+  "shed/puzzles",
+  "shed/rules",
+
+  "rummikub/game",
+  "rummikub/play",
+  "rummikub/rules",
+  "rummikub/solver",
+];
+
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const system = matchMedia("(prefers-color-scheme: dark)");
 let visiting = new AbortController();
 
-function route() {
+/** Stop the page that is shown, and clear the screen for the next. */
+function nextVisit() {
   visiting.abort();
   visiting = new AbortController();
-  const url = new URL(location.hash.replace(/^#\/*/, "/"), location.origin);
-  const [, name, path] = url.pathname.split("/");
-  const section = sections.find((each) => each.name === name);
-  const page = section?.pages.find((each) => each.path === path) ?? section?.pages[0];
-  const visit = { root: h("div"), query: url.searchParams, leaving: visiting.signal };
-
-  drawHeader(section, page?.path);
-  document.title = section ? `${section.title}: ${page?.label} · Kibitz` : "Kibitz";
-  fill(main, visit.root);
-  main.focus({ preventScroll: true });
-  scrollTo(0, 0);
-  if (!section) showHome(visit, sections);
-  else if (path === "game") showMatch(visit, section);
-  else page?.show(visit);
+  main.replaceChildren();
+  main.setAttribute("aria-busy", "true");
+  const query = new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
+  return { root: main, query, leaving: visiting.signal };
 }
 
-/**
- * @param {import("./lib/page.js").Section | undefined} section
- * @param {string | undefined} current
- */
-function drawHeader(section, current) {
-  /** @type {(to: string, label: string, here: boolean) => HTMLElement} */
-  const link = (to, label, here) =>
-    h("a", { href: `#/${to}`, "aria-current": here ? "page" : null }, label);
-  const logo = h("img", { src: "icon.svg", width: 26, height: 26, alt: "" });
-  const theme = { class: "plain theme", title: "Light or dark", "aria-label": "Light or dark" };
-  fill(
-    header,
-    h(
-      "nav",
-      { "aria-label": "Games" },
-      h("a", { class: "brand", href: "#/", "aria-label": "Kibitz" }, logo, h("span", {}, "Kibitz")),
-      sections.map((each) => link(each.name, each.title, each === section)),
-      button("◐", switchTheme, theme),
-    ),
-    section &&
-      h(
-        "div",
-        { class: "tabs" },
-        h(
-          "nav",
-          { "aria-label": section.title },
-          section.pages.map(({ path, label }) =>
-            link(`${section.name}/${path}`, label, path === current),
-          ),
-        ),
-      ),
+async function route() {
+  const visit = nextVisit();
+  const [name, path] = location.hash.replace(/^#\/*|\?.*/g, "").split("/");
+  const section = SECTIONS.find((each) => each.name === name);
+  const page = path === "game" || section?.pages.includes(path) ? path : "play";
+  const folder = section ? `${name}/${page}` : "home";
+
+  render(header, navigation(section, page));
+  document.title = section ? `${section.title}: ${capital(page)} · Kibitz` : "Kibitz";
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  try {
+    if (OLD.includes(folder)) return await showOld(visit, name, page, folder);
+    const [module] = await Promise.all([import(`./${folder}/index.js`), section && style(name)]);
+    if (!visit.leaving.aborted) module.default(visit);
+  } catch (error) {
+    if (visit.leaving.aborted) return;
+    // A browser remembers a script that it could not fetch, so only a reload tries again.
+    const again = button("Reload", () => location.reload(), { class: "primary" });
+    const text = h("p", { role: "alert" }, "Kibitz does not answer, so this page did not load.");
+    render(main, h("div", { class: "panel stack narrow" }, text, again));
+    main.setAttribute("aria-busy", "false");
+    console.warn(error);
+  }
+}
+
+/** @type {(visit: import("./lib/page.js").Visit, name: string, page: string, folder: string) => Promise<void>} */
+async function showOld(visit, name, page, folder) {
+  const load = async (/** @type {string} */ game) =>
+    (await Promise.all([import(`./${game}/index.js`), style(game)]))[0].default;
+  visit = { ...visit, root: main.appendChild(document.createElement("div")) };
+  if (folder === "home") {
+    const sections = await Promise.all(SECTIONS.map(({ name }) => load(name)));
+    (await import("./home.js")).showHome(visit, sections);
+  } else if (page === "game") (await import("./lib/match.js")).showMatch(visit, await load(name));
+  else (await load(name)).pages.find((/** @type {any} */ each) => each.path === page).show(visit);
+  main.setAttribute("aria-busy", "false");
+}
+
+/** @type {Record<string, Promise<unknown>>} */
+const styles = {};
+
+/** @param {string} game */
+function style(game) {
+  styles[game] ??= new Promise((onload, onerror) => {
+    const link = { rel: "stylesheet", href: `/${game}/style.css`, onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  });
+  return styles[game];
+}
+
+/** @type {(section: typeof SECTIONS[number] | undefined, page: string) => import("./lib/html.js").Child} */
+function navigation(section, page) {
+  /** @type {(to: string, label: string, here: string | false) => import("./lib/html.js").View} */
+  const link = (to, label, here) => h("a", { href: `/#/${to}`, "aria-current": here }, label);
+  const logo = h("img", { src: "/icon.svg", width: 26, height: 26, alt: "" });
+  const games = SECTIONS.map((each) => link(each.name, each.title, each === section && "true"));
+  const pages = section?.pages.map((path) =>
+    link(`${section.name}/${path}`, capital(path), path === page && "page"),
   );
+  return [
+    h("a", { class: "brand", href: "/#/", "aria-label": "Kibitz" }, logo, h("span", {}, "Kibitz")),
+    h("nav", { class: "games", "aria-label": "Games" }, games),
+    section && h("nav", { class: "pages", "aria-label": section.title }, pages),
+    button("◐", switchTheme, { class: "plain theme", "aria-label": "Light or dark" }),
+  ];
+}
+
+function applyTheme() {
+  document.documentElement.dataset.theme =
+    recall("theme", "") || (system.matches ? "dark" : "light");
 }
 
 function switchTheme() {
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const { dataset } = document.documentElement;
-  dataset.theme = (dataset.theme || system) === "dark" ? "light" : "dark";
-  remember("theme", dataset.theme);
+  const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  document.documentElement.dataset.theme = theme;
+  remember("theme", theme);
 }
 
-/**
- * A game's folder has its pages in `index.js`, and its `style.css`.
- * @param {string} name
- * @returns {Promise<import("./lib/page.js").Section>}
- */
-async function loadSection(name) {
-  const styled = new Promise((resolve) => {
-    const href = `${name}/style.css`;
-    document.head.append(h("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
-  });
-  const [module] = await Promise.all([import(`./${name}/index.js`), styled]);
-  return module.default;
-}
-
-async function start() {
-  const task = new Task(visiting.signal);
-  fill(main, task.element);
-  const answer = await task.ask("GET", "/games?in_app=true");
-  if (!answer) return;
-  GAMES.push(...answer.games);
-  sections = await Promise.all(GAMES.map(({ game }) => loadSection(game)));
-  guardDoubleTaps();
-  addEventListener("hashchange", route);
-  route();
-}
-
-document.documentElement.dataset.theme = recall("theme", "");
-start();
+applyTheme();
+system.addEventListener("change", applyTheme);
+guardDoubleTaps();
+addEventListener("beforeunload", flushAddress);
+run(nextVisit(), {
+  state: null,
+  load: (_, ask) =>
+    ask("games", "GET", "/games?in_app=true", undefined, {
+      onanswer({ games }) {
+        GAMES.push(...games);
+        addEventListener("hashchange", route);
+        route();
+      },
+    }),
+  view: () => null,
+});

@@ -17,13 +17,24 @@
  * @typedef {import("./routes.js").Body<M, Path>} Body
  */
 /** @typedef {Schema<"ProgressJson">} Progress */
-/** @typedef {{signal?: AbortSignal, onProgress?: (progress: Progress) => void}} Watch */
+/**
+ * @typedef {object} Watch
+ * @property {AbortSignal} [signal] cancels the request, and its job
+ * @property {(progress: Progress) => void} [onProgress]
+ * @property {boolean} [patient] whether to ask again when the request is dropped
+ */
 
 /** The status of an error that no server sent. */
 export const UNREACHABLE = 0;
+export const CONFLICT = 409;
+export const RECONNECTING = { job: "", title: "Reconnecting to Kibitz", note: "", done: null };
 const RETRY_INTERVAL = 1000;
+const PROXY_FAILURES = [502, 503, 504];
 
 export class ApiError extends Error {
+  /** Whether an earlier try was dropped, which the server may have carried out all the same. */
+  repeated = false;
+
   /**
    * @param {string} message
    * @param {number} status
@@ -35,7 +46,7 @@ export class ApiError extends Error {
 }
 
 /**
- * Ask, and follow the job if the answer is slow. Aborting the signal cancels that job.
+ * Ask, and follow the job if the answer is slow.
  * @template {Method} M
  * @template {PathOf<M>} Path
  * @param {M} method
@@ -44,8 +55,25 @@ export class ApiError extends Error {
  * @param {Watch} [watch]
  * @returns {Promise<Answer<M, Path>>}
  */
-export async function api(method, path, body, { signal, onProgress } = {}) {
-  let reply = await send(method, path, body);
+export async function api(method, path, body, watch = {}) {
+  for (let drops = 0; ; drops++) {
+    try {
+      return await follow(await send(method, path, body), watch);
+    } catch (error) {
+      watch.signal?.throwIfAborted();
+      if (!(error instanceof ApiError)) throw error;
+      error.repeated = drops > 0;
+      if (error.status !== UNREACHABLE || !watch.patient) throw error;
+      if (drops === 0) continue; // one dropped request is not worth a word
+      watch.onProgress?.(RECONNECTING);
+      await sleep(RETRY_INTERVAL);
+      watch.signal?.throwIfAborted();
+    }
+  }
+}
+
+/** @type {(reply: {status: number, json: any}, watch: Watch) => Promise<any>} */
+async function follow(reply, { signal, onProgress }) {
   while (reply.status === 202) {
     const job = `/jobs/${reply.json.job}`;
     if (signal?.aborted) await send("DELETE", job);
@@ -56,6 +84,11 @@ export async function api(method, path, body, { signal, onProgress } = {}) {
   signal?.throwIfAborted();
   if (reply.status >= 400) throw new ApiError(reply.json.error, reply.status);
   return reply.json;
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** @typedef {Schema<"GameJson">} Facts */
@@ -90,13 +123,20 @@ export function reconnected() {
  * @param {unknown} [body]
  */
 async function send(method, path, body) {
-  const response = await fetch(`/api/v1${path}`, {
-    method,
-    headers: { "Content-Type": "application/json", Prefer: "respond-async" },
-    body: body instanceof Blob ? body : JSON.stringify(body),
-  }).catch(() => {
-    throw new ApiError("Kibitz does not answer. Is `kibitz serve` still running?", UNREACHABLE);
-  });
-  const failure = { error: "the server failed; its terminal says why" };
-  return { status: response.status, json: await response.json().catch(() => failure) };
+  try {
+    const response = await fetch(`/api/v1${path}`, {
+      method,
+      headers: { "Content-Type": "application/json", Prefer: "respond-async" },
+      body: body instanceof Blob ? body : JSON.stringify(body),
+    });
+    const { status, headers } = response;
+    const isJson = headers.get("Content-Type")?.includes("json");
+    if (isJson) return { status, json: await response.json() };
+    if (!PROXY_FAILURES.includes(status)) {
+      return { status, json: { error: `the server failed, with status ${status}` } };
+    }
+  } catch {
+    // No answer came, or only a part of one.
+  }
+  throw new ApiError("Kibitz does not answer. Check the connection, and try again.", UNREACHABLE);
 }

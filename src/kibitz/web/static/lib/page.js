@@ -26,12 +26,28 @@ export function address(path, query = {}) {
   return `#/${path}${text && `?${text}`}`;
 }
 
+const ADDRESS_INTERVAL = 400; // milliseconds; Safari throws at over 100 changes in 30 seconds
+/** @type {{from: string, to: string} | null} */
+let nextAddress = null;
+let resting = false;
+
 /**
  * Put the page's state in the address, without showing the page anew.
  * @param {Record<string, string>} query
  */
 export function keepInAddress(query) {
-  history.replaceState(null, "", address(location.hash.slice(2).split("?")[0], query));
+  nextAddress = { from: location.hash, to: address(location.hash.slice(2).split("?")[0], query) };
+  if (!resting) flushAddress();
+}
+
+/** Write the address that is waiting, unless the user has gone elsewhere since. */
+export function flushAddress() {
+  const next = nextAddress;
+  nextAddress = null;
+  resting = next?.from === location.hash && next.to !== location.hash;
+  if (!resting) return;
+  history.replaceState(history.state, "", next?.to);
+  setTimeout(flushAddress, ADDRESS_INTERVAL);
 }
 
 /**
@@ -64,10 +80,11 @@ export function remember(key, value) {
 /**
  * Keys that work anywhere on a page, except while typing.
  * @param {AbortSignal} leaving
- * @param {Record<string, () => unknown>} actions by `KeyboardEvent.key`
+ * @param {Record<string, () => unknown> | (() => Record<string, () => unknown>)} keys by `KeyboardEvent.key`
  */
-export function shortcuts(leaving, actions) {
+export function shortcuts(leaving, keys) {
   const press = (/** @type {KeyboardEvent} */ event) => {
+    const actions = typeof keys === "function" ? keys() : keys;
     const typing =
       event.target instanceof Element && event.target.matches("input, select, textarea");
     const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;

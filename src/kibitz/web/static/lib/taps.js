@@ -2,16 +2,19 @@
 
 const DOUBLE_TAP = { milliseconds: 300, pixels: 24 };
 
+// Older iPhones do not say on a click what made it, so this is noted at each press.
+let isTouch = false;
+
 /**
- * Safari does not count taps in `detail`.
+ * Safari does not count taps in `detail`, so they are told by time and place. A key's click has a
+ * `detail` of 0.
  * @param {MouseEvent} first
  * @param {MouseEvent} click
  */
 export function isSecond(first, click) {
-  const touch = click instanceof PointerEvent && click.pointerType === "touch";
   const soon = click.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
   const near = Math.hypot(click.x - first.x, click.y - first.y) < DOUBLE_TAP.pixels;
-  return click.detail > 1 || (touch && soon && near);
+  return click.detail > 1 || (isTouch && click.detail > 0 && soon && near);
 }
 
 /** The second half must not land on whatever has taken the place of the first's button or link. */
@@ -28,6 +31,10 @@ export function guardDoubleTaps() {
       click.stopPropagation();
     } else last = control && { click, control, place: control.getBoundingClientRect() };
   };
+  const press = (/** @type {PointerEvent} */ { pointerType }) => {
+    isTouch = pointerType !== "mouse";
+  };
+  addEventListener("pointerdown", press, { capture: true });
   addEventListener("click", screen, { capture: true });
 }
 
