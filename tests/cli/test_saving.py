@@ -45,6 +45,38 @@ def test_a_save_made_while_the_game_loads_is_kept(kibitz, tmp_path, monkeypatch)
     assert Record.load(tmp_path / "game-1.json").moves == ("1", "2")
 
 
+@pytest.mark.parametrize("command", ["play shed", "play ludo", "play rummikub", "rummikub assist"])
+def test_other_users_can_read_no_game_old_or_new(kibitz, home, command):
+    (old := home / "games" / "app" / "old.json").parent.mkdir(parents=True)
+    old.write_text("{}")
+    for path in old, old.parent, old.parent.parent:
+        path.chmod(0o755)
+    kibitz(*command.split(), stdin="1\ndraw\nrack r1\nquit")
+    games = [home / "games", *home.glob("games/**/*.json")]
+    assert [path for path in games if path.stat().st_mode & 0o077] == []
+
+
+@pytest.mark.parametrize("freed", ["its folder", "the home", "nothing"])
+def test_quitting_after_a_failed_save_loses_nothing(kibitz, home, tmp_path, monkeypatch, freed):
+    path, lines = tmp_path / "folder" / "game.json", iter(["1", "quit"])
+    blockers = {"its folder": path.parent, "the home": home / "games"}
+    home.mkdir(exist_ok=True)
+    for blocker in blockers.values():
+        blocker.touch()
+
+    def ask(prompt):
+        if (line := next(lines)) == "quit" and freed in blockers:
+            blockers[freed].unlink()
+        return line
+
+    monkeypatch.setattr(game_loop, "ask", ask)
+    ran = kibitz("play", "shed", "--players", "you,you", "--save", path)
+    last = ran.out.splitlines()[-1]
+    kept = Path(last.split()[-1]).read_text() if freed in blockers else last
+    assert json.loads(kept)["moves"] == ["1"]
+    assert ("is not saved" in ran.err, path.exists()) == (freed == "nothing", freed == "its folder")
+
+
 def test_an_ended_game_is_not_played_on(kibitz, tmp_path):
     Record(game="shed", rules="3", players=("you", "you"), seed=0, ended=True).save(tmp_path / "g")
     assert "was ended" in kibitz("play", "shed", "--resume", tmp_path / "g").err

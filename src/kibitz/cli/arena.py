@@ -193,10 +193,10 @@ def _draw_forfeits(report: "Report") -> None:
     from rich.text import Text
 
     from kibitz.arena.results import save_game
-    from kibitz.core.files.storage import home
+    from kibitz.core.files.storage import private_folder
 
     show("", Text(f"Forfeits: {sum(bot.forfeits for bot in report.bots):,}", "bold red"))
     for forfeit in report.forfeits[:FORFEITS_SHOWN]:
         show(printable(f"Game {forfeit.game}, {forfeit.bot}: {forfeit.reason}"))
-        path = save_game(home() / "forfeits", report.seed, forfeit.game, forfeit.record)
+        path = save_game(private_folder("forfeits"), report.seed, forfeit.game, forfeit.record)
         show(Text(f"  saved as {path}", "dim"))

@@ -1,5 +1,6 @@
 """The files that commands write: a game as it is played, or the result of long work."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -12,7 +13,7 @@ from typing import Any
 from kibitz.cli.output import complain
 from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.files.formats import ConflictError, WatchedFile
-from kibitz.core.files.storage import check_writable, home
+from kibitz.core.files.storage import check_writable, private_folder
 from kibitz.core.plots import plot_format
 
 
@@ -21,28 +22,41 @@ class Autosave:
 
     def __init__(self, path: Path) -> None:
         self._file = WatchedFile(path)
-        self._saved: Mapping[str, Any] | None = None
-        self._failing = False
+        self._game: Mapping[str, Any] | None = None
+        self._failure: StorageError | None = None
 
     def save(self, stored: Mapping[str, Any]) -> None:
+        was_failing = self._failure
+        self._write(stored)
+        if self._failure and not was_failing:
+            complain(f"{self._failure}; the game goes on unsaved")
+
+    def tell(self, purpose: str, command: str) -> None:
+        """At the end: see that the game is kept somewhere, and say which command takes it up."""
+        if self._game is None:
+            return
+        if self._failure or self._file.changed():
+            self._write(self._game)
+        if failure := self._failure:
+            self._file = WatchedFile(_free_name(private_folder("games", self._file.path.name)))
+            self._write(self._game)
+            complain(f"{failure}; the game is {'not saved' if self._failure else 'kept elsewhere'}")
+        if self._failure:
+            print(f"To {purpose}, put this line in a FILE, and run: kibitz {command} FILE")
+            print(json.dumps(self._game))
+        else:
+            print(f"Saved. To {purpose}: kibitz {command} {shell_word(self._file.path)}")
+
+    def _write(self, stored: Mapping[str, Any]) -> None:
+        self._game, self._failure = stored, None
         try:
             self._file.save(stored)
-            self._saved, self._failing = stored, False
         except ConflictError as error:
             self._file = WatchedFile(_free_name(self._file.path))
             complain(f"{error}, so this game goes on in {self._file.path}")
-            self.save(stored)
+            self._write(stored)
         except StorageError as error:
-            if not self._failing:
-                complain(f"{error}; the game goes on unsaved")
-            self._saved, self._failing = None, True
-
-    def tell(self, purpose: str, command: str) -> None:
-        """Say which command takes up the file, if it was saved."""
-        if self._saved and self._file.changed():  # another program has gone on from our last move
-            self.save(self._saved)
-        if self._saved:
-            print(f"Saved. To {purpose}: kibitz {command} {shell_word(self._file.path)}")
+            self._failure = error
 
 
 def autosave(path: Path | None, prefix: str) -> Autosave:
@@ -50,8 +64,8 @@ def autosave(path: Path | None, prefix: str) -> Autosave:
 
     Call it before loading a game, so that what another program saves meanwhile is noticed.
     """
-    name = f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}.json"
-    return Autosave(path or _free_name(home() / "games" / name))
+    usual = private_folder("games", f"{prefix}-{time.strftime('%Y%m%d-%H%M%S')}.json")
+    return Autosave(path or _free_name(usual))
 
 
 def _free_name(path: Path) -> Path:

@@ -1,11 +1,14 @@
 """A saved game: enough to replay it exactly."""
 
+import json
 from collections.abc import Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 from kibitz.core.errors import KibitzError
-from kibitz.core.files.formats import Format, load_json, save_json
+from kibitz.core.files.formats import Format, load_json
+from kibitz.core.files.storage import write_text
 from kibitz.core.schema import Integer, Schema
 
 FORMAT = Format("kibitz-game", 1, "a saved game")
@@ -34,8 +37,8 @@ class Record(Schema):
             raise KibitzError(f"in the saved game, {error}") from None
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the file whole, or leave it as it was."""
-        save_json(path, self.to_json(), readable=True)
+        """Write the file whole, or leave it as it was. Other users cannot read it."""
+        write_text(Path(path), json.dumps(self.to_json(), indent=1) + "\n", private=True)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

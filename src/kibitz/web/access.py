@@ -26,10 +26,7 @@ class AccessToken:
 
     def renew(self) -> str:
         """A new secret, which ends the access of all who had the last one."""
-        with reporting("write", self.path):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.path.touch(0o600)  # only for its owner; writing keeps the mode
-        write_text(self.path, token := secrets.token_urlsafe(16))
+        write_text(self.path, token := secrets.token_urlsafe(16), private=True)
         return token
 
 

@@ -14,6 +14,7 @@ from typing_extensions import TypedDict
 from kibitz import __version__
 from kibitz.catalog import GAMES, game_type
 from kibitz.core.errors import KibitzError, StorageError
+from kibitz.core.files.formats import ConflictError
 from kibitz.core.game import GameJson
 from kibitz.core.schema import explain
 from kibitz.web import games, jobs, links, matches
@@ -90,4 +91,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
             return refusal(400, "the request is not valid JSON")
         problems: list[Any] = [{**p, "loc": p["loc"][1:] or p["loc"]} for p in error.errors()]
         error = explain(problems, [])
+    if isinstance(error, ConflictError):
+        return refusal(409, "the game has moved on elsewhere")
     return refusal(507 if isinstance(error, StorageError) else 400, str(error))

@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
+from cachetools import LRUCache
 from fastapi import Depends, HTTPException, Request
-from filelock import FileLock
 
 from kibitz.catalog import replay
 from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import ConflictError, WatchedFile
-from kibitz.core.files.storage import home, reporting
+from kibitz.core.files.storage import private_folder, reporting
 from kibitz.core.game import AnyBot
 from kibitz.core.match import AnyMatch
 from kibitz.core.record import Record
@@ -38,7 +38,6 @@ class Session:
         self.captions: dict[int, tuple[object, Any]] = {}  # by ply
         self.thinking = threading.Lock()  # two browsers need not both work out a bot's move
         self._file = file
-        self._file_lock = FileLock(self.path.with_suffix(".lock"))  # against other servers
         self._ended = ended
         self._lock = threading.Lock()
 
@@ -90,8 +89,7 @@ class Session:
         if not self.path.exists():  # deleted while a bot was thinking
             raise HTTPException(404, NO_SUCH_GAME)
         try:
-            with reporting("write", self.path), self._file_lock:
-                self._file.save(_record(match, ended).to_json())
+            self._file.save(_record(match, ended).to_json())
         except ConflictError:
             raise HTTPException(409, MOVED_ON) from None
         self.match, self._ended = match, ended
@@ -119,12 +117,12 @@ def _replay(record: Record) -> AnyMatch:
 
 class Store:
     def __init__(self) -> None:
-        self._sessions: dict[str, Session] = {}  # the most recently used last
+        self._sessions: LRUCache[str, Session] = LRUCache(MOST_IN_MEMORY)
         self._lock = threading.Lock()
 
     @property
     def folder(self) -> Path:
-        return home() / "games" / "app"
+        return private_folder("games", "app")
 
     def add(self, match: AnyMatch, ended: bool = False) -> Session:
         file = WatchedFile(self.folder / f"{secrets.token_hex(6)}.json")
@@ -138,7 +136,9 @@ class Store:
 
     def get(self, key: str, game: str | None = None) -> Session:
         """A match by its id; with `game`, only a match of that game."""
-        if not (session := self._sessions.get(key)) or not session.is_current:
+        with self._lock:
+            session = self._sessions.get(key)
+        if not session or not session.is_current:
             with self._lock:
                 if self._sessions.get(key) is session:
                     self._sessions.pop(key, None)
@@ -176,10 +176,7 @@ class Store:
     def _keep(self, session: Session) -> Session:
         """If two requests loaded a match at once, both get the first copy."""
         with self._lock:
-            session = self._sessions[session.id] = self._sessions.pop(session.id, session)
-            if len(self._sessions) > MOST_IN_MEMORY:
-                del self._sessions[next(iter(self._sessions))]
-            return session
+            return self._sessions.setdefault(session.id, session)
 
 
 async def _store(request: Request) -> Store:

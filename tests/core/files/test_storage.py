@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +34,7 @@ def refusing(method, times):
 
 
 def test_a_solve_outlasts_a_reader_on_windows(monkeypatch):
-    monkeypatch.setattr(storage, "RENAME_PATIENCE", 600)
+    monkeypatch.setattr(storage, "RENAME_PAUSES", [0] * 4)
     store = TableStore("test", 1)
     with store.building("key") as draft:
         draft.write("part", np.zeros(3))
@@ -48,11 +50,30 @@ def test_a_solve_outlasts_a_reader_on_windows(monkeypatch):
 
 def test_a_rename_that_never_works_loses_nothing(tmp_path, monkeypatch):
     storage.write_text(tmp_path / "file", "old")
-    monkeypatch.setattr(storage, "RENAME_PATIENCE", 0.1)
+    monkeypatch.setattr(storage, "RENAME_PAUSES", [0] * 4)
     monkeypatch.setattr(Path, "replace", refusing(Path.replace, 10**6))
     with pytest.raises(StorageError, match="Access is denied"):
         storage.write_text(tmp_path / "file", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_killed_writers_file_is_removed_but_not_a_living_ones(tmp_path):
+    script = """if True:
+        import sys, pathlib
+        from kibitz.core.files.storage import replacing
+        with replacing(pathlib.Path(sys.argv[1])) as file:
+            file.write(b"half"), file.flush(), print(flush=True), input()
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "game"], **pipes) as writer:
+        writer.stdout.readline()
+        (tmp_path / ".notes.tmp").write_text("not ours")
+        storage.write_text(tmp_path / "other", "")
+        assert len(list(tmp_path.glob(".game.*.tmp"))) == 1
+        writer.kill()
+    storage.remove_leftovers.cache_clear()  # as in the next run
+    storage.write_text(tmp_path / "other", "")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".notes.tmp", "other"]
 
 
 def test_each_version_gets_the_migrations_after_it():

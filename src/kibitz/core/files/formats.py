@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,8 @@ from kibitz.core.files.strict_json import parse_object
 from kibitz.core.text import decode, read_bytes, whole_number
 
 Fields = dict[str, Any]
+
+LOCK_PATIENCE = 10  # seconds; the lock is held only for a rename
 
 # What to say of one of our own files when it is given to the wrong command.
 OTHER_FILES = {
@@ -64,9 +67,9 @@ class Format:
         return fields
 
 
-def save_json(path: str | PathLike[str], stored: Mapping[str, Any], readable: bool = False) -> None:
+def save_json(path: str | PathLike[str], stored: Mapping[str, Any]) -> None:
     """Write the file whole, or leave it as it was."""
-    write_text(Path(path), _json_text(stored, readable))
+    write_text(Path(path), json.dumps(stored, separators=(",", ":")) + "\n")
 
 
 def load_json(path: str | PathLike[str]) -> Fields:
@@ -80,17 +83,16 @@ def load_json(path: str | PathLike[str]) -> Fields:
     return parse_object(decode(content, name), name)
 
 
-def _json_text(stored: Mapping[str, Any], readable: bool) -> str:
-    text = json.dumps(stored, indent=1) if readable else json.dumps(stored, separators=(",", ":"))
-    return text + "\n"
-
-
 class ConflictError(StorageError):
     """Another program has saved in the same file."""
 
 
 class WatchedFile:
-    """A JSON file that is saved again and again, but never over what another program wrote."""
+    """A game's file. It is saved again and again, but never over what another program wrote.
+
+    It holds the seed or a rack, so other users cannot read it. Make this object before reading
+    the file, so that a save by another program in between is noticed.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -101,14 +103,21 @@ class WatchedFile:
         return self._content() not in (None, self._known)
 
     def save(self, stored: Mapping[str, Any]) -> None:
-        content = _json_text(stored, readable=True).encode()
-        with replacing(self.path, self._refuse_if_changed) as file:
+        content = (json.dumps(stored, indent=1) + "\n").encode()
+        with replacing(self.path, private=True, guard=self._unchanged(content)) as file:
             file.write(content)
         self._known = content
 
-    def _refuse_if_changed(self) -> None:
-        if self.changed():
-            raise ConflictError(f"another program has saved in {self.path}")
+    @contextmanager
+    def _unchanged(self, new: bytes) -> Iterator[None]:
+        """All who save in a folder take its lock, so none comes between our look and our rename."""
+        from filelock import FileLock
+
+        with FileLock(self.path.resolve().with_name(".kibitz.lock"), LOCK_PATIENCE):
+            # A terminal and a server may both play a bot's move, which is the same move.
+            if self._content() not in (None, self._known, new):
+                raise ConflictError(f"another program has saved in {self.path}")
+            yield
 
     def _content(self) -> bytes | None:
         return read_bytes(self.path) if os.path.isfile(self.path) else None  # noqa: PTH113
