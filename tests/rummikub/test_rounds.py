@@ -3,7 +3,9 @@ import json
 import pytest
 
 from kibitz import KibitzError
+from kibitz.rummikub import Rummikub
 from kibitz.rummikub.rounds import Rounds
+from kibitz.rummikub.rules.scorepad import ScorePad
 
 PLAY = "play", "rummikub"
 
@@ -40,11 +42,42 @@ def test_a_match_resumes_within_a_round_and_between_two(kibitz, tmp_path):
     assert kibitz(*PLAY, "--resume", path, "--rounds", 3).status == 2
 
 
+def test_bots_of_one_level_keep_their_names_as_the_seats_move_round():
+    rounds, names = Rounds(Rummikub(players=3), ("you", "club", "club"), 3), []
+    for seed in range(3):
+        rounds = rounds.deal(seed)
+        rounds.games[-1].ended = True
+        names.append(rounds.names)
+    assert rounds.pad.players == ("you", "club 2", "club 3")
+    assert names[1:] == [["club 2", "club 3", "you"], ["club 3", "you", "club 2"]]
+    assert Rounds.from_json(rounds.to_json()).pad == rounds.pad
+
+
+@pytest.mark.parametrize(
+    ("winner", "scores", "leaders"),
+    [
+        ("total", [(2, -1, -1), (2, -1, -1), (-20, 30, -10)], [1]),
+        ("rounds", [(2, -1, -1), (2, -1, -1), (-20, 30, -10)], [0]),
+        ("rounds", [(2, -1, -1), (-9, 10, -1), (-1, -20, 21)], [2]),
+        ("rounds", [(2, -1, -1), (-1, 2, -1)], [0, 1]),
+    ],
+)
+def test_a_match_goes_to_the_total_or_to_the_rounds_won(winner, scores, leaders):
+    assert ScorePad(tuple("ABC"), tuple(scores), winner).leaders == leaders
+
+
+@pytest.mark.parametrize(("winner", "bot"), [("total", "club:aim=score"), ("rounds", "club")])
+def test_bots_play_for_what_wins_the_match(kibitz, tmp_path, winner, bot):
+    new = "--players", "you,you,club", "--rounds", 2, "--winner", winner, "--save", tmp_path / "m"
+    assert "Rounds won" in kibitz(*PLAY, *new, stdin="draw\npad").out
+    assert load(tmp_path / "m").games[0].players[2] == bot
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"rounds": 0}, "rounds must be from 1 to 100"),
-        ({"moves": [["draw"], []]}, "round 2 of 2 cannot begin"),
+        ({"moves": [["draw"], []]}, "round 1 is not over yet"),
         ({"moves": [["r1 r2 r4"]]}, "in round 1, move 1"),
     ],
 )

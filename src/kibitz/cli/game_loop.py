@@ -137,7 +137,7 @@ class GameLoop(Generic[State, Move, View]):
 
     def play(self) -> None:
         """Until the game ends, or a person leaves."""
-        while (seat := self.match.mover) is not None:
+        while not self.match.ended and (seat := self.match.mover) is not None:
             if bot := self.bots[seat]:
                 self._play(seat, self.match.ask(bot))
             elif (move := self.screen.forced(self.match.state)) is not None:

@@ -104,6 +104,10 @@ class Game(ABC, Generic[State, Move, View]):
     def read_move(self, state: State, text: str) -> Move:
         """The inverse of `write_move`."""
 
+    def read_saved_move(self, state: State, text: str) -> Move:
+        """A saved game may also hold a move that nobody can choose, such as a penalty."""
+        return self.read_move(state, text)
+
     @abstractmethod
     def review(self, states: Sequence[State], moves: Sequence[Move]) -> Result:
         """Judge a game's moves; `states` has the first state and the one after each move."""

@@ -37,6 +37,7 @@ class Match(Generic[State, Move, View]):
             raise KibitzError(f"{game.players} play this game, not {len(self.players)}")
         self.states = [game.start(seed, setup)]
         self.moves: list[Move] = []
+        self.ended = False  # given up before its end, and not to be played on
         self._written: list[str] = []  # as many of the moves as have been asked for
 
     @classmethod
@@ -45,9 +46,10 @@ class Match(Generic[State, Move, View]):
         match = cls(game, record.seed, record.players, record.setup)
         for number, text in enumerate(record.moves, 1):
             try:
-                match.play(game.read_move(match.state, text))
+                match.play(game.read_saved_move(match.state, text))
             except KibitzError as error:
                 raise IllegalMoveError(f"move {number}, {quote(text)}: {error}") from None
+        match.ended = record.ended and match.mover is not None
         return match
 
     @property
@@ -58,6 +60,11 @@ class Match(Generic[State, Move, View]):
     def mover(self) -> int | None:
         """The seat to move, or None if the game is over."""
         return self.game.mover(self.state)
+
+    @property
+    def over(self) -> bool:
+        """Whether the game is finished, or was given up."""
+        return self.ended or self.mover is None
 
     @property
     def written(self) -> tuple[str, ...]:
@@ -84,6 +91,13 @@ class Match(Generic[State, Move, View]):
         match = copy(self)
         match.states, match.moves = self.states[: ply + 1], self.moves[:ply]
         match._written = self._written[:ply]
+        match.ended = self.ended and ply >= len(self.moves)
+        return match
+
+    def with_players(self, players: Sequence[str]) -> Self:
+        """A copy of the match in which others, or the same under other names, have the seats."""
+        match = self.until(len(self.moves))
+        match.players = tuple(players)
         return match
 
     def ask(self, bot: Bot[View, Move]) -> Move:
@@ -111,6 +125,7 @@ class Match(Generic[State, Move, View]):
             seed=self.seed,
             setup=self.setup,
             moves=self.written,
+            ended=self.ended,
         )
 
 

@@ -19,6 +19,7 @@ from kibitz.rummikub.rules.spelling import clean
 from kibitz.rummikub.rules.state import (
     DRAW,
     MOST_TURNS,
+    PENALTY,
     Move,
     State,
     View,
@@ -103,7 +104,8 @@ class Rummikub(Game[State, Move, View]):
             raise IllegalMoveError(f"{quote(move)} is not a Rummikub move")
         racks, opened, pool, table = list(state.racks), list(state.opened), state.pool, state.table
         if move.table is None:
-            racks[seat], pool = tuple(sorted(racks[seat] + pool[:1])), pool[1:]
+            drawn, pool = pool[: move.draws], pool[move.draws :]
+            racks[seat] = tuple(sorted(racks[seat] + drawn))
         else:
             position, table = self._position(state, seat), move.table
             if fault := why_illegal(position, table):
@@ -133,6 +135,9 @@ class Rummikub(Game[State, Move, View]):
         if word in ("draw", "pass"):
             return DRAW
         return Move(() if word == "clear" else read_table(text, self.rules))
+
+    def read_saved_move(self, state: State, text: str) -> Move:
+        return PENALTY if text == str(PENALTY) else self.read_move(state, text)
 
     def review(self, states: Sequence[State], moves: Sequence[Move]) -> Review:
         seats = [turn % self.players for turn in range(len(moves))]

@@ -191,4 +191,5 @@ def score_pad(pad: ScorePad) -> Table:
     for number, scores in enumerate(pad.scores, 1):
         lines.add_row(str(number), *(f"{score:+g}" for score in scores))
     lines.add_row("Total", *(f"{total:+g}" for total in pad.totals), style="bold")
+    lines.add_row("Rounds won", *map(str, pad.won), style="bold" * (pad.winner == "rounds"))
     return lines

@@ -1,6 +1,6 @@
 """`kibitz play rummikub`."""
 
-from typing import Annotated
+from typing import Annotated, cast, get_args
 
 import typer
 
@@ -32,7 +32,14 @@ def play(
         ),
     ] = None,
     rounds: Annotated[
-        int | None, typer.Option(metavar="N", help="Play a match of so many rounds, for points.")
+        int | None, typer.Option(metavar="N", help="Play a match of so many rounds.")
+    ] = None,
+    winner: Annotated[
+        str | None,
+        typer.Option(
+            metavar="total|rounds",
+            help="Who wins a match: the highest total (the default), or the most rounds won.",
+        ),
     ] = None,
     notation: shared.Notation = None,
     colours: shared.Colours = None,
@@ -48,16 +55,21 @@ def play(
     from kibitz.core.files.formats import load_json
     from kibitz.core.seats import split_seats
     from kibitz.rummikub.game import Rummikub
-    from kibitz.rummikub.rounds import FORMAT, Rounds, for_points
+    from kibitz.rummikub.rounds import FORMAT, Rounds
     from kibitz.rummikub.rules.notation import read_notation
-    from kibitz.rummikub.rules.scorepad import MOST_ROUNDS
+    from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, Winner
 
     written = read_notation(notation, colours)
     if rounds is not None:
         check_range("rounds", rounds, 1, MOST_ROUNDS)
+    elif winner and not resume:
+        raise KibitzError("--winner is for a match; say how many --rounds it has")
+    wins = cast(Winner, pick("winner", winner or "total", get_args(Winner)))
     file = autosave(save or resume, Rummikub.name)
     if resume:
-        refuse_with_resume(rules=rules, players=players, level=level, seed=seed, rounds=rounds)
+        refuse_with_resume(
+            rules=rules, players=players, level=level, seed=seed, rounds=rounds, winner=winner
+        )
         if (stored := load_json(resume)).get("format") == FORMAT.name:
             RoundsLoop(Rounds.from_json(stored), written, file).run()
             return
@@ -71,7 +83,8 @@ def play(
         game = Rummikub(rules, len(seats))
         match = open_match(game, seats, seed)
         if rounds is not None:
-            RoundsLoop(Rounds(game, for_points(seats), match.seed, rounds), written, file).run()
+            first = Rounds(game, tuple(seats), rounds, wins).deal(match.seed)
+            RoundsLoop(first, written, file).run()
             return
     GameLoop(RummikubScreen(match, written), file).run()
 

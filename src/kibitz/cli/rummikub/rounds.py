@@ -27,11 +27,11 @@ class RoundsLoop(GameLoop[State, Move, View]):
         super().__init__(self._screen(), file)
 
     def play(self) -> None:
-        rounds = self.rounds
         while True:
-            show("", Text(f"Round {len(rounds.games)} of {rounds.length}", "bold"))
+            rounds = self.rounds
+            show("", Text(f"Round {rounds.number} of {rounds.length}", "bold"))
             super().play()
-            if self.match.mover is not None:
+            if not self.match.over:
                 return
             show("", score_pad(rounds.pad))
             if rounds.over:
@@ -43,7 +43,7 @@ class RoundsLoop(GameLoop[State, Move, View]):
                 line = ask("Press Enter for the next round, or type `quit`: ")
                 if line is None or line.lower() in ("quit", "exit"):
                     return
-            rounds.deal()
+            self.rounds = rounds.deal()
             self.take_up(self._screen())
             self.save()
 
@@ -54,20 +54,19 @@ class RoundsLoop(GameLoop[State, Move, View]):
         self.file.save(self.rounds.to_json())
 
     def _screen(self) -> RummikubScreen:
-        screen = RummikubScreen(self.rounds.games[-1], self.notation, self.rounds.pad)
-        screen.names = list(map(printable, self.rounds.names(len(self.rounds.games) - 1)))
-        return screen
+        return RummikubScreen(self.rounds.games[-1], self.notation, self.rounds)
 
 
 def review_played(stored: Mapping[str, Any], number: int | None, as_json: bool) -> None:
     rounds = Rounds.from_json(stored)
-    begun = [n for n, played in enumerate(rounds.games, 1) if played.moves] or [1]
+    first = len(rounds.carried) + 1
+    begun = [n for n, played in enumerate(rounds.games, first) if played.moves] or [first]
     number = begun[-1] if number is None else number
-    check_range("the round", number, 1, begun[-1])
-    played = rounds.games[number - 1]
+    check_range("the round", number, first, begun[-1])
+    played = rounds.games[number - first]
     people = [seat for seat, player in enumerate(played.players) if is_person(player)]
     review = rounds.game.review(played.states, played.moves)
-    _show(review, rounds.names(number - 1), people, number, begun, as_json)
+    _show(review, rounds.until(number).names, people, number, begun, as_json)
 
 
 def review_followed(stored: Mapping[str, Any], number: int | None, as_json: bool) -> None:

@@ -9,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kibitz.cli.game_loop import COMMANDS, Screen
-from kibitz.cli.output import show, table
+from kibitz.cli.output import printable, show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
 from kibitz.cli.rummikub.drawing import Painter, labelled, opponents, score_pad
 from kibitz.cli.rummikub.helping import TurnHelp
@@ -20,10 +20,10 @@ from kibitz.core.seats import is_person
 from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.hints import wanted_tiles
 from kibitz.rummikub.explain.solving import Solution, headline
+from kibitz.rummikub.rounds import Rounds
 from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.reader import read_heap, read_row, read_rows
 from kibitz.rummikub.rules.rows import Row, row_of, settled
-from kibitz.rummikub.rules.scorepad import ScorePad
 from kibitz.rummikub.rules.state import Move, State, View
 from kibitz.rummikub.rules.tiles import without, write_tiles
 from kibitz.rummikub.rules.turn import Operation, Operator, Turn
@@ -49,10 +49,12 @@ class RummikubScreen(Screen[State, Move, View]):
     }
 
     def __init__(
-        self, match: Match[State, Move, View], notation: Notation, pad: ScorePad | None = None
+        self, match: Match[State, Move, View], notation: Notation, rounds: Rounds | None = None
     ) -> None:
         super().__init__(match)
-        self.paint, self.notation, self.pad = Painter(notation), notation, pad
+        self.paint, self.notation, self.rounds = Painter(notation), notation, rounds
+        if rounds:
+            self.names = list(map(printable, rounds.names))
         self._aside: dict[int, tuple[tuple[int, ...], ...]] = {}
         self._began: State | None = None
         self._turn: Turn
@@ -69,11 +71,11 @@ class RummikubScreen(Screen[State, Move, View]):
         if self._began is not state:
             self._began, view = state, self.match.game.view(state, seat)
             self._turn = Turn.begin(view.position, self._aside.get(seat, ()))
-            aim = "score" if self.pad else "win"
+            aim = self.rounds.aim if self.rounds else "win"
             self._help = TurnHelp(view, self.paint, against=_against(self.match.players), aim=aim)
 
     def draw(self, seat: int) -> RenderableType:
-        if self.match.mover is None:
+        if self.match.over:
             return self._final()
         view, turn = self.match.game.view(self.match.state, seat), self.turn
         broken = [i for i, row in enumerate(turn.rows) if not settled(row, view.rules.wrap)]
@@ -130,9 +132,9 @@ class RummikubScreen(Screen[State, Move, View]):
                 self._lay_out(most := self._help.most())
                 show(self.paint.advise_pointer("advise", most))
             case "pad":
-                if self.pad is None:
+                if self.rounds is None:
                     raise KibitzError("only a match has a score pad; start one with --rounds")
-                show(score_pad(self.pad))
+                show(score_pad(self.rounds.pad))
             case "show":
                 pass  # every line is followed by the table
             case _:

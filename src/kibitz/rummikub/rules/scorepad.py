@@ -1,7 +1,8 @@
 """The score pad of a match: several rounds between the same players."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from typing_extensions import TypedDict
 
@@ -9,17 +10,21 @@ from kibitz.core.game import winners
 
 MOST_ROUNDS = 100
 
+# Leaflets differ on who wins a match: the highest total, or whoever has won the most rounds.
+Winner = Literal["total", "rounds"]
+
 
 class ScorePadJson(TypedDict):
     players: list[str]
     scores: list[list[float]]
     totals: list[float]
+    won: list[int]
     leaders: list[int]
 
 
 @dataclass(frozen=True)
 class ScorePad:
-    """The highest total leads, and each round is started by the next player.
+    """The scores so far. Each round is started by the next player.
 
     >>> pad = ScorePad(("Ada", "Bo")).after([12, -12])
     >>> pad.seating, pad.after([20, -20]).totals
@@ -28,14 +33,26 @@ class ScorePad:
 
     players: tuple[str, ...]
     scores: tuple[tuple[float, ...], ...] = ()  # for each finished round, by player
+    winner: Winner = "total"
 
     @property
     def totals(self) -> list[float]:
         return [sum(row[player] for row in self.scores) for player in range(len(self.players))]
 
     @property
+    def won(self) -> list[int]:
+        """How many rounds each player has won. A shared win counts for all who share it."""
+        wins = [player for row in self.scores for player in winners(row)]
+        return [wins.count(player) for player in range(len(self.players))]
+
+    @property
     def leaders(self) -> list[int]:
-        return winners(self.totals)
+        """Where the rounds won decide, the totals break a tie."""
+        totals = self.totals
+        if self.winner == "total":
+            return winners(totals)
+        most = winners(self.won)
+        return [most[best] for best in winners([totals[player] for player in most])]
 
     @property
     def seating(self) -> tuple[int, ...]:
@@ -45,13 +62,14 @@ class ScorePad:
     def after(self, scores: Sequence[float]) -> "ScorePad":
         """The pad with one more round, whose scores are by seat."""
         row = tuple(score for _, score in sorted(zip(self.seating, scores, strict=True)))
-        return ScorePad(self.players, (*self.scores, row))
+        return replace(self, scores=(*self.scores, row))
 
     def to_json(self) -> ScorePadJson:
         return {
             "players": list(self.players),
             "scores": list(map(list, self.scores)),
             "totals": self.totals,
+            "won": self.won,
             "leaders": self.leaders,
         }
 

@@ -1,7 +1,7 @@
 """A game's state, a player's view of it, a move, the end and the score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kibitz.rummikub.rules.melds import Table, write_table
 from kibitz.rummikub.rules.position import Position
@@ -16,12 +16,16 @@ class Move:
     """A whole turn: the table as it leaves it, from which the rack follows."""
 
     table: Table | None  # None draws a tile, or passes if the pool is empty
+    draws: int = field(default=1, compare=False, repr=False)
 
     def __str__(self) -> str:
+        if self.draws > 1:
+            return f"draw {self.draws}"
         return "draw" if self.table is None else write_table(self.table) or "clear"
 
 
 DRAW = Move(None)
+PENALTY = Move(None, draws=3)  # for running out of time with the table in disorder
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import Format, load_json, save_json
 from kibitz.core.schema import Integer, Schema
 from kibitz.core.seats import PERSON, is_person, seat_names
-from kibitz.rummikub.rounds import for_points, player_names
+from kibitz.rummikub.game import Rummikub
+from kibitz.rummikub.rounds import Rounds, player_names
 from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, ScorePad, ScorePadJson
 from kibitz.web.jobs import Run
 from kibitz.web.new_match import NewMatch
@@ -119,7 +120,9 @@ def _for_a_match(seats: list[str]) -> list[str]:
         PERSON + name if several and is_person(seat) else seat
         for seat, name in zip(seats, seat_names(seats), strict=True)
     ]
-    return for_points(named)
+    return list(
+        Rounds(Rummikub("six-player", len(named)), tuple(named), 2).deal(0).games[0].players
+    )
 
 
 def _next_round(session: Session, store: Store) -> Session:
