@@ -64,8 +64,8 @@ test("a job that is no longer asked for is cancelled on the server", async () =>
 
 test("an error can be tried again, and a quiet one is left to the page", async () => {
   askFor("x");
-  await answer(0, { error: "no such deck" }, 400);
-  assert.equal(askFor("x", { quiet: true }).error, "no such deck");
+  await answer(0, { error: "busy" }, 429);
+  assert.equal(askFor("x", { quiet: true }).error, "busy");
   assert.deepEqual(questions.notices(), [null]);
   askFor("x");
   questions.notices()[0].actions["Try again"]();

@@ -19,7 +19,9 @@ import { ApiError, api } from "./api.js";
  * @template T
  * @typedef {object} Options
  * @property {(answer: T) => unknown} [onanswer]
+ * @property {(message: string, status: number) => unknown} [onerror]
  * @property {() => unknown} [oncancel] called when the user stops the work
+ * @property {number} [delay] milliseconds for which the question must stand before it is sent
  * @property {boolean} [quiet] whether the page shows the error itself
  */
 
@@ -36,7 +38,11 @@ import { ApiError, api } from "./api.js";
  * @property {Reply<any>} reply
  * @property {Progress | null} progress
  * @property {AbortController} work
+ * @property {boolean} [refused] whether asking again would only bring the same error
+ * @property {boolean} [dismissed]
  */
+
+const BAD_INPUT = 400;
 
 export class Questions {
   /** @type {Map<string, Question>} */
@@ -93,9 +99,14 @@ export class Questions {
       question.text = ""; // which makes it a new question
       this.onchange();
     };
+    const dismiss = () => {
+      question.dismissed = true;
+      this.onchange();
+    };
     if (reply.waiting) return progress && { progress, actions: { Cancel: cancel } };
-    if (!reply.error || (options.quiet && !work.signal.aborted)) return null;
-    return { text: reply.error, isError: true, actions: { "Try again": retry } };
+    if (!reply.error || question.dismissed || (options.quiet && !work.signal.aborted)) return null;
+    const [label, action] = question.refused ? ["OK", dismiss] : ["Try again", retry];
+    return { text: reply.error, isError: true, actions: { [label]: action } };
   }
 
   /** @type {(question: Question, request: (watch: Watch) => Promise<any>) => void} */
@@ -106,13 +117,20 @@ export class Questions {
       this.onchange();
     };
     try {
-      const answer = await request({ signal, onProgress, patient: true });
+      const answer = await request({
+        signal,
+        onProgress,
+        patient: true,
+        delay: question.options.delay,
+      });
       question.reply = { answer, latest: answer, waiting: false, error: null };
       question.options.onanswer?.(answer);
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof ApiError)) throw error;
       question.reply = { ...question.reply, waiting: false, error: error.message };
+      question.refused = error.status === BAD_INPUT;
+      question.options.onerror?.(error.message, error.status);
     }
     this.onchange();
   }

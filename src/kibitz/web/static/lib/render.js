@@ -121,9 +121,11 @@ function patch(node, view, hooks) {
   }
   patchChildren(element, view.children, hooks);
   const { value, checked, drawn } = now;
-  // Setting an equal value would move the caret.
+  // Setting an equal value would move the caret. A field with no `oninput` reports when it is left.
   const differs = element.value !== String(value) || view.tag === "option";
-  if (value !== undefined && differs) element.value = value;
+  const isBeingTyped = element === document.activeElement && view.tag !== "select";
+  const isKept = isBeingTyped && was.value === value && !now.oninput;
+  if (value !== undefined && differs && !isKept) element.value = value;
   if (checked !== undefined) element.checked = checked;
   if (drawn) hooks.push(() => drawn(element));
 }

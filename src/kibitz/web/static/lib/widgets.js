@@ -2,9 +2,35 @@
 
 import { button, h } from "./html.js";
 
-/** @import {View} from "./html.js" */
+/** @import {Child, View} from "./html.js" */
 
 const QUIET_ZONE = 4; // light modules around a QR code
+
+/**
+ * A board beside its controls. On a phone, the stage and the turn fill exactly one screen.
+ * @param {import("./html.js").Props} props
+ * @param {{above?: Child, stage: Child, turn: Child, more?: Child, below?: Child}} parts
+ */
+export function oneScreen(props, { above, stage, turn, more, below }) {
+  return h(
+    "div",
+    { ...props, class: `one-screen ${props.class ?? ""}` },
+    h("div", { class: "above" }, above),
+    h(
+      "div",
+      { class: "screen" },
+      h("div", { class: "stage" }, stage),
+      h("div", { class: "turn panel stack" }, turn),
+    ),
+    h("div", { class: "more stack" }, more),
+    h("div", { class: "below" }, below),
+  );
+}
+
+/** @type {(key: string, ...children: Child[]) => View} */
+export function panel(key, ...children) {
+  return h("div", { class: "panel stack", key }, children);
+}
 
 /**
  * First, back, forward, last: for replays, lines of moves, and the steps of a turn.
