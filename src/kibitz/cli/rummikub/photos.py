@@ -3,23 +3,46 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kibitz.cli.rummikub.scan import read_photo
+from kibitz.cli import output
 from kibitz.core.errors import quote
 from kibitz.rummikub.rules.notation import Notation, read_notation
 from kibitz.rummikub.rules.presets import PRESETS
 from kibitz.rummikub.rules.reader import read_table
 from kibitz.rummikub.rules.tiles import ImpossibleTilesError
 
-_PHOTO = re.compile(r"""\s*(["']?)(.*\.(?:jpe?g|png|webp|hei[cf]))\1\s*""", re.IGNORECASE)
+if TYPE_CHECKING:
+    from kibitz.rummikub.vision.scans import Scan
+
+# Some of these cannot be read, but their refusal should speak of pictures and not of tiles.
+_PICTURE = re.compile(
+    r"\.(jpe?g|jfif|png|webp|hei[cf]|hif|avif|gif|bmp|tiff?|jxl|dng|svg|pdf|mov|mp4)$",
+    re.IGNORECASE,
+)
 
 
 def photo_named(text: object) -> Path | None:
-    """The file, if the text names a picture. Dragging one into a terminal may quote it."""
-    if isinstance(text, str) and "." in text[-8:] and (found := _PHOTO.fullmatch(text)):
-        return Path(os.path.expanduser(found[2]))  # noqa: PTH111 (Path's raises for `~nobody`)
-    return None
+    """The file, if the text names one. Dragging a file into a terminal may quote its name."""
+    if not isinstance(text, str) or "." not in text:
+        return None
+    name = os.path.expanduser(text.strip().strip("'\""))  # noqa: PTH111 (Path's raises for `~nobody`)
+    return Path(name) if _PICTURE.search(name) or os.path.isfile(name) else None  # noqa: PTH113
+
+
+def warn(read: "Scan", notation: Notation) -> None:
+    """Say on standard error what a person should check."""
+    from kibitz.cli.rummikub.drawing import Painter  # a batch of typed tiles never loads rich
+
+    rows = read.rows
+    doubts = [
+        f"Check {tile.tile} in {' '.join(rows[tile.row])}: "
+        f"{tile.confidence:.0%} sure, or else {tile.alternatives[0]}."
+        for tile in read.tiles
+        if tile.doubtful
+    ]
+    for line in (*doubts, *read.warnings):
+        output.console(stderr=True).print(Painter(notation).text(line, "yellow"))
 
 
 def tiles_in(
@@ -31,9 +54,11 @@ def tiles_in(
     strict: bool = True,
 ) -> str:
     """What a photo of a `rack` or a `table` shows, in the usual colours."""
-    from kibitz.cli.rummikub.drawing import Painter  # a batch of typed tiles never loads rich
+    from kibitz.rummikub.vision.scanning import scan
 
-    text = read_photo(photo, subject, rules, Painter(notation), previous)
+    read = scan(photo, subject, rules, previous)
+    warn(read, notation)
+    text = str(read)
     if subject == "table" and strict:
         try:  # as a list, so that one row that is no meld is not taken for a heap
             read_table(text.split(","), PRESETS.parse(rules))

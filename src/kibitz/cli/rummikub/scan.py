@@ -2,17 +2,13 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kibitz.cli import options, output
 from kibitz.cli.rummikub import shared
 from kibitz.core.errors import KibitzError
-
-if TYPE_CHECKING:
-    from kibitz.cli.rummikub.drawing import Painter
-    from kibitz.rummikub.vision.scans import Scan
 
 app = options.group()
 
@@ -25,7 +21,7 @@ app = options.group()
     )
 )
 def scan(
-    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="JPEG, PNG, WebP or HEIC.")],
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="JPEG, PNG, WebP, HEIC or AVIF.")],
     subject: Annotated[
         str,
         typer.Option(
@@ -46,6 +42,7 @@ def scan(
     as_json: options.Json = False,
 ) -> None:
     """Read the tiles in a photo of a table or a rack."""
+    from kibitz.cli.rummikub import photos
     from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.rules.notation import read_notation
     from kibitz.rummikub.vision import marking, scanning
@@ -60,31 +57,7 @@ def scan(
         output.print_json(read.to_json())
         return
     output.show(*(paint.text(" ".join(row)) for row in read.rows))
-    _warn(read, paint)
-
-
-def read_photo(
-    photo: Path, subject: str, rules: str | None, paint: "Painter | None" = None, previous: str = ""
-) -> str:
-    """A photo's tiles as text, for a command that takes tiles. Doubts go to standard error."""
-    from kibitz.cli.rummikub.drawing import Painter
-    from kibitz.rummikub.vision import scanning
-
-    read = scanning.scan(photo, subject, rules, previous)
-    _warn(read, paint or Painter())
-    return str(read)
-
-
-def _warn(read: "Scan", paint: "Painter") -> None:
-    rows = read.rows
-    doubts = [
-        f"Check {tile.tile} in {' '.join(rows[tile.row])}: "
-        f"{tile.confidence:.0%} sure, or else {tile.alternatives[0]}."
-        for tile in read.tiles
-        if tile.doubtful
-    ]
-    for line in (*doubts, *read.warnings):
-        output.console(stderr=True).print(paint.text(line, "yellow"))
+    photos.warn(read, paint.notation)
 
 
 @app.command("train-scan", epilog=options.examples("rummikub train-scan photos --out training"))

@@ -20,7 +20,7 @@ Melds are parted by commas, semicolons, bars, brackets or lines;
 a table with none of these is arranged into melds.
 A joker is j, or j=r7; a run written in order fixes what it stands for.
 A rack or table that Kibitz has printed can be pasted back.
-The name of a .jpg, .png, .webp or .heic file gives the tiles in that photo.
+The name of a .jpg, .png, .webp, .heic or .avif file gives the tiles in that photo.
 
 """
 
