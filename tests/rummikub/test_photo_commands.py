@@ -1,6 +1,10 @@
 """Photos where the commands take tiles."""
 
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +47,46 @@ def test_a_photo_that_will_not_do_is_refused_with_what_to_do(kibitz):
     assert 'give it as the table: "r6 r7 r9, k1 k2 k3"' in ran.err
     assert "No such file" in kibitz("rummikub", "solve", "--rack", "lost.jpg").err
     assert "the run lacks r8" in kibitz("rummikub", "check", "--table", "wrong.jpg").out
+
+
+@pytest.mark.usefixtures("photos")
+def test_any_file_is_taken_for_a_photo_and_never_for_tiles(kibitz):
+    draw_plainly([["r9", "k2", "b5"]]).save("x.avif")
+    Path("x.download").write_bytes(Path("x.avif").read_bytes())
+    draw_plainly([["r9"]]).save("x.gif")
+    for name in "x.avif", "x.download":
+        assert "r9" in kibitz("rummikub", "solve", "--rack", name, "--table", "r6-8").out
+    assert "is not a JPEG" in kibitz("rummikub", "solve", "--rack", "x.gif").err
+    assert "No such file" in kibitz("rummikub", "solve", "--rack", "lost.tiff").err
+
+
+def run_python(program, **variables):
+    """In a process that has nothing of this one's settings, as on a user's first day."""
+    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, env=kept | variables, capture_output=True, text=True)
+
+
+@pytest.mark.usefixtures("photos")
+def test_reading_a_photo_leaves_no_device_id_and_no_queue_of_events(tmp_path):
+    (home := tmp_path / "fresh").mkdir()
+    program = "from kibitz import rummikub; print(rummikub.scan('5h.png', 'rack'))"
+    assert run_python(program, HOME=str(home), TMPDIR=str(home)).stdout == "r9 k2 b5\n"
+    assert list(home.rglob("*")) == []
+
+
+@pytest.mark.usefixtures("photos")
+def test_without_onnxruntime_only_photos_are_refused(tmp_path):
+    def solve(rack):
+        program = (
+            "import sys; sys.modules['onnxruntime'] = None; import kibitz.web.rummikub.scan; "
+            f"sys.argv = 'kibitz rummikub solve --table r6-8 --rack {rack}'.split(); "
+            "from kibitz.__main__ import start; start()"
+        )
+        return run_python(program, HOME=str(tmp_path))
+
+    assert "Add r9" in solve("r9").stdout
+    refused = solve("5h.png")
+    assert refused.returncode == 2
+    assert "needs onnxruntime" in refused.stderr
+    assert "Traceback" not in refused.stderr

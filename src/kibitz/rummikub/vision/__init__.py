@@ -17,3 +17,4 @@ training/   makes the networks' weights; the only part that needs PyTorch
 
 MOST_BYTES = 100 * 2**20
 MOST_PIXELS = 65_000_000
+MOST_PIXELS_A_SIDE = 20_000  # each line of pixels takes memory of its own, however short it is

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.core.errors import KibitzError
 from kibitz.core.runtime.machine import cores
 from kibitz.rummikub.rules.tiles import RANKS
 from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
@@ -71,11 +72,7 @@ def crops_at(pyramid: Pyramid, poses: Sequence[Pose]) -> NDArray[np.uint8]:
 
 class Networks:
     def __init__(self, folder: Path) -> None:
-        # By default, onnxruntime makes a lasting device id and sends events to its maker.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()  # Windows has a second channel
+        onnxruntime = _runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(cores(), 4)
         options.enable_cpu_mem_arena = False  # a server should not keep a photo's worth of memory
@@ -114,6 +111,20 @@ class Networks:
 @cache
 def load_networks(folder: Path = SHIPPED) -> Networks:
     return Networks(folder)
+
+
+def _runtime() -> Any:
+    # By default, onnxruntime makes a lasting device id and sends events to its maker.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise KibitzError(
+            f"reading a photo needs onnxruntime, which does not load here ({error}). Install "
+            "Kibitz with Python 3.11 to 3.14 (3.13 at most on macOS 13), or type the tiles"
+        ) from None
+    onnxruntime.disable_telemetry_events()  # Windows has a second channel
+    return onnxruntime
 
 
 def _softmax(scores: Floats) -> Floats:
