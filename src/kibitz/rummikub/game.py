@@ -10,6 +10,7 @@ from kibitz.core.game import Facts, Game
 from kibitz.core.text import whole_number
 from kibitz.rummikub.bots import BOTS
 from kibitz.rummikub.explain.review import Review, review_game
+from kibitz.rummikub.rules.history import deed_of
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.position import Position, unchecked
@@ -112,14 +113,16 @@ class Rummikub(Game[State, Move, View]):
                 raise IllegalMoveError(fault)
             racks[seat], opened[seat] = position.rack_after(table), True
         passes = passes_after(move, state.passes, len(state.pool), self.rules)
-        return State(pool, tuple(racks), table, tuple(opened), state.turns + 1, passes)
+        history = list(state.history) or [()] * self.players
+        history[seat] += (deed_of(state.table, move.table),)
+        course = state.turns + 1, passes, tuple(history)
+        return State(pool, tuple(racks), table, tuple(opened), *course)
 
     def view(self, state: State, player: int) -> View:
         check_range("the player", player, 0, self.players - 1)
         position, sizes = self._position(state, player), tuple(map(len, state.racks))
-        return View(
-            player, position, sizes, state.opened, len(state.pool), state.turns, state.passes
-        )
+        course = state.turns, state.passes, state.history
+        return View(player, position, sizes, state.opened, len(state.pool), *course)
 
     def scores(self, state: State) -> tuple[float, ...]:
         return round_scores([self.rules.points(rack) for rack in state.racks])

@@ -89,7 +89,8 @@ class Simulator:
         pool = tuple(board.pool[: view.pool_size].tolist())
         racks = tuple(tiles_in(load(rack)) for rack in board.racks[: len(self.players)])
         self._reset()
-        return State(pool, racks, view.position.table, view.opened, view.turns, view.passes)
+        course = view.turns, view.passes, view.history
+        return State(pool, racks, view.position.table, view.opened, *course)
 
     def play_out(self, racks: Sequence[Tiles], seed: int, deals: range) -> Endings:
         """By move and deal. A move is the rack that it leaves; the rack as it is, a draw."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from kibitz.rummikub.rules.history import History, Opponent
 from kibitz.rummikub.rules.melds import Table, write_table
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.presets import Rules
@@ -38,6 +39,7 @@ class State:
     opened: tuple[bool, ...]
     turns: int = 0  # played so far; seat 0 starts
     passes: int = 0  # in a row, with the pool empty; under `last_round`, every such turn counts
+    history: tuple[History, ...] = field(default=(), repr=False)  # by seat, if any is known
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,18 @@ class View:
     pool_size: int
     turns: int
     passes: int
+    history: tuple[History, ...] = field(default=(), repr=False)  # by seat, if any is known
 
     @property
     def rules(self) -> Rules:
         return self.position.rules
+
+    @property
+    def others(self) -> tuple[Opponent, ...]:
+        """The opponents, in turn order."""
+        history = self.history or [()] * len(self.opened)
+        seats = list(map(Opponent, self.rack_sizes, self.opened, history))
+        return (*seats[self.seat + 1 :], *seats[: self.seat])
 
 
 def passes_after(move: Move, passes: int, pool_size: int, rules: Rules) -> int:
