@@ -9,7 +9,9 @@ from kibitz.shed.explain.advice import Advice, advise
 from kibitz.shed.explain.puzzles import USUAL_DECK, USUAL_DIFFICULTY, Puzzle, puzzle
 from kibitz.shed.learned.search import USUAL_EFFORT
 from kibitz.shed.research.censuses import USUAL_EXAMPLES, Census, census
+from kibitz.shed.rules.notation import notation_of
 from kibitz.shed.rules.position import Deck, Position
+from kibitz.shed.rules.state import State
 
 
 class PositionQuestion(Question):
@@ -42,12 +44,21 @@ class SolveQuestion(PositionQuestion):
 
 
 class AdviseQuestion(PositionQuestion):
-    """The moves of a position in any deck, with exact values or estimates."""
+    """The moves of a position in any deck, with exact values or estimates.
+
+    `moves` are the game so far, so a position that they repeat counts toward a draw.
+    """
 
     effort: Integer = USUAL_EFFORT
 
     def answer(self) -> Advice:
-        return advise(self.position(), self.effort)
+        self.position()  # refuses an illegal move, with its number
+        state = State.first(self.start())
+        for move in notation_of(state.position.deck.names).moves(self.written()):
+            state = state.play(move)
+            if state.draw:  # the players have gone on, so the count starts again
+                state = State.first(state.position)
+        return advise(state, self.effort)
 
 
 class PuzzleQuestion(Question):

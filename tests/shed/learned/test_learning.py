@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 from kibitz import KibitzError, Rng
 from kibitz.core.native.bits import members
-from kibitz.shed import PICK_UP, Deck, Position, solve
+from kibitz.shed import PICK_UP, Deck, Position, State, solve
 from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search, visit
 from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, evaluate, order_of
 from kibitz.shed.learned.gradients import DISTANCE_WEIGHT
@@ -104,7 +105,7 @@ def test_what_the_search_takes_as_decided_is_so(spec):
 @pytest.mark.parametrize("spec", ["tarot", "120"])
 def test_the_search_plays_by_the_rules_past_the_first_word_of_cards(spec):
     for position in positions(spec, 10, 80):
-        tree = _new_tree(position, 2**21, (), network_from())
+        tree = _new_tree(State.first(position), 2**21, network_from())
         tree.boards[0], tree.seen[:] = board_of(position), 0
         search(tree, 0, 1, -WIN, WIN)
         moves = [(entry & 255) - 1 for entry in tree.moves[0, : len(position.moves())].tolist()]
@@ -132,8 +133,17 @@ def test_a_hand_that_nothing_can_follow_is_seen_to_win():
 
 def test_a_return_to_an_earlier_position_scores_as_a_draw():
     position = Deck.parse(9).position([1, 8, 9], [2, 3, 4, 5], [6, 7])
-    assert score_moves(position, 100, [position.play(PICK_UP)])[PICK_UP] == 0
-    assert score_moves(position, 100)[PICK_UP] != 0
+    state, picked_up, beaten = State.first(position), position.play(PICK_UP), position.play(7)
+    assert score_moves(replace(state, earlier=(picked_up,)), 100)[PICK_UP] == 0
+    assert score_moves(replace(state, earlier=(beaten, picked_up, beaten)), 100)[7] == 0
+    assert 0 not in score_moves(position, 100).values()
+
+
+@pytest.mark.parametrize(("spec", "plies"), [("30", 4), ("30/normal", 3)])
+def test_the_search_sees_no_win_past_the_move_limit(spec, plies):
+    state = State.first(Deck.parse(spec).position("29, 30", "rest"))
+    assert max(score_moves(replace(state, ply=2000 - plies), 100).values()) > DECIDED
+    assert max(score_moves(replace(state, ply=2001 - plies), 100).values()) == 0
 
 
 def test_the_shipped_network_keeps_the_result_in_a_deck_that_it_never_saw():

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from math import log
+from typing import ClassVar
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.core.learning.weights import Source
 from kibitz.shed.bots.splits import exact_hands, random_hand, score_hands
 from kibitz.shed.bots.traps import trap
-from kibitz.shed.exact.analysis import exact_moves, has_exact_moves
+from kibitz.shed.exact.analysis import has_exact_moves
+from kibitz.shed.exact.history import exact_moves, table_moves
 from kibitz.shed.learned.evaluation import UNIT
 from kibitz.shed.learned.network import network_from
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, best_move, nodes_for, score_moves
@@ -29,6 +31,8 @@ class Random:
 class NoisySearch:
     """The learned evaluation and a search of `nodes`, with each move's score blurred by `noise`."""
 
+    version: ClassVar[int] = 2
+
     nodes: int
     noise: float
     weights: Source = "shipped"
@@ -43,9 +47,9 @@ class NoisySearch:
         if view.phase:
             scores = score_hands(view, self.nodes, rng, network)
         elif self.noise:
-            scores = score_moves(view.position, self.nodes, view.earlier, network)
+            scores = score_moves(view, self.nodes, network)
         else:
-            return best_move(view.position, self.nodes, view.earlier, network)
+            return best_move(view, self.nodes, network)
         return max(scores, key=lambda move: scores[move] + self.noise * UNIT * _gumbel(rng))
 
 
@@ -77,6 +81,8 @@ class Hard(NoisySearch):
 class Best:
     """Perfect where solving is quick, setting traps when it cannot win; else a deep search."""
 
+    version: ClassVar[int] = 2
+
     effort: int = USUAL_EFFORT
     traps: bool = True
     weights: Source = "shipped"
@@ -86,18 +92,18 @@ class Best:
         check_range("effort", self.effort, 1, MOST_EFFORT)
 
     def choose(self, view: State, rng: Rng) -> int:
-        position = view.position
         if not has_exact_moves(view):
-            nodes, network = nodes_for(position.deck, self.effort), network_from(self.weights)
+            nodes, network = nodes_for(view.position.deck, self.effort), network_from(self.weights)
             if view.phase:
                 return next(iter(score_hands(view, nodes, rng, network)))
-            return best_move(position, nodes, view.earlier, network)
+            return best_move(view, nodes, network)
         if view.phase:  # any of the best few, or a player would soon know the split by heart
             hands = exact_hands(view)
             return rng.choice([hand for hand, value in hands if value.result == hands[0][1].result])
         moves = exact_moves(view)
         best, value = moves[0]
-        if value.result == "win" or not self.traps:
+        # If only repetition can stop a win, the best trap is to leave the opponent to find that.
+        if dict(table_moves(view.position))[best].result == "win" or not self.traps:
             return best
         return trap(view, [move for move, other in moves if other.result == value.result])
 

@@ -7,8 +7,8 @@ the likelier it is. So a good trap is one whose only good answer looks bad.
 from functools import lru_cache
 from math import exp
 
-from kibitz.shed.exact.solving import table_for
-from kibitz.shed.exact.value import Value, points
+from kibitz.shed.exact.history import table_moves
+from kibitz.shed.exact.value import points
 from kibitz.shed.learned.evaluation import UNIT
 from kibitz.shed.learned.search import score_moves
 from kibitz.shed.rules.position import Position
@@ -29,6 +29,8 @@ def trap(state: State, moves: list[int]) -> int:
 
     def expected_error(move: int) -> float:
         after = state.play(move)
+        if after.draw:
+            return 0.0
         # A trap that was seen through once is worth less, and repeating it would end the game.
         return _expected_error(after.position, replies) / 4.0 ** (after.occurrence - 1)
 
@@ -40,7 +42,7 @@ def _expected_error(position: Position, replies: int) -> float:
     """The points that the player to move can be expected to throw away."""
     if position.is_over:
         return 0.0
-    moves, chances = _moves(position), _opponent_model(position)
+    moves, chances = table_moves(position), _opponent_model(position)
     due, total = points(moves[0][1]), 0.0
     for move, value in moves:
         if points(value) < due:
@@ -54,14 +56,9 @@ def _expected_error(position: Position, replies: int) -> float:
 
 
 def _best_trap(position: Position, replies: int) -> float:
-    moves = _moves(position)
+    moves = table_moves(position)
     sound = [move for move, value in moves[:DEFENCES] if value.result == moves[0][1].result]
     return max((_expected_error(position.play(move), replies) for move in sound), default=0.0)
-
-
-@lru_cache(maxsize=2**14)
-def _moves(position: Position) -> list[tuple[int, Value]]:
-    return table_for(position).moves(position)
 
 
 @lru_cache(maxsize=2**14)

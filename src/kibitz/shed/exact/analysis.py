@@ -113,15 +113,6 @@ def has_exact_moves(state: State) -> bool:
     return is_quick_to_solve(deal_of(state.position.deck, 0) if state.phase else state.position)
 
 
-def exact_moves(state: State) -> list[tuple[int, Value]]:
-    """The table's values, best first, except that a move that draws the game at once is a draw."""
-    moves = [
-        (move, Value("draw") if state.play(move).draw else value)
-        for move, value in table_for(state.position).moves(state.position)
-    ]
-    return sorted(moves, key=lambda pair: pair[1], reverse=True)
-
-
 def is_unique(moves: Sequence[tuple[int, Value]]) -> bool:
     return bool(moves) and all(value.result != moves[0][1].result for _, value in moves[1:])
 

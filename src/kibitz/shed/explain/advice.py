@@ -10,11 +10,12 @@ from typing_extensions import TypedDict
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.shed.bots.splits import exact_hands, score_hands
-from kibitz.shed.exact.analysis import exact_moves, has_exact_moves
+from kibitz.shed.exact.analysis import has_exact_moves
+from kibitz.shed.exact.history import exact_moves
 from kibitz.shed.exact.value import Outcome, Value
 from kibitz.shed.learned.search import MOST_EFFORT, USUAL_EFFORT, advantage, nodes_for, score_moves
 from kibitz.shed.rules.position import Position, PositionJson
-from kibitz.shed.rules.state import Phase, State, write_move
+from kibitz.shed.rules.state import Phase, State, as_state, write_move
 
 
 class EstimateJson(TypedDict):
@@ -71,7 +72,7 @@ def rated(move: str, value: Value | Estimate) -> RatedMoveJson:
 
 
 def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:
-    """Rank the moves. Given a game's state, it also minds the rules for a draw.
+    """Rank the moves. Given a game's state, it also heeds repetition and the move limit.
 
     An estimate takes time in proportion to `effort`, from 1 to 100.
 
@@ -82,7 +83,7 @@ def advise(where: Position | State, effort: int = USUAL_EFFORT) -> Advice:
     False
     """
     check_range("effort", effort, 1, MOST_EFFORT)
-    state = where if isinstance(where, State) else State.first(where)
+    state = as_state(where)
     if state.is_over:
         return Advice(state.position, True, ())
     moves = rank_moves(state, nodes_for(state.position.deck, effort))
@@ -98,6 +99,6 @@ def rank_moves(
     if state.phase:
         scores = score_hands(state, nodes, Rng(0), including=including)
     else:
-        scores = score_moves(state.position, nodes, earlier=state.earlier)
+        scores = score_moves(state, nodes)
     deck = state.position.deck
     return [(move, Estimate(advantage(score, deck))) for move, score in scores.items()]

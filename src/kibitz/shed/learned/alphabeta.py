@@ -44,6 +44,7 @@ class Tree(NamedTuple):
     seen: Words  # the `visit` of the game's past and of the line in hand, by their low bits
     budget: Words  # [nodes left]
     normal_play: bool
+    plies_left: int  # until the move limit
 
 
 @kernel(allocates=False)
@@ -160,6 +161,10 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     key, draft, known = entry[KEY], entry[DRAFT], _delayed(entry[SCORE], ply)
     static, mark = entry[STATIC], visit(key, ply) & len(tree.seen) - 1
     if tree.seen[mark] == visit(key, ply):
+        return 0
+    # No result counts past the move limit. Under normal play, a score may count a ply too many.
+    plies_to_end = WIN - abs(entry[SCORE]) if abs(known) > DECIDED else 1
+    if ply + plies_to_end - (tree.normal_play and abs(known) > DECIDED) > tree.plies_left:
         return 0
     settled = (draft & LOWER and known >= beta) or (draft & UPPER and known <= alpha)
     if (draft >> 2 >= depth or abs(known) > DECIDED) and (settled or draft & 3 == LOWER | UPPER):

@@ -1,6 +1,5 @@
 """Estimates for positions too large to solve: a search over the learned evaluation."""
 
-from collections.abc import Sequence
 from math import tanh
 
 import numpy as np
@@ -10,6 +9,7 @@ from kibitz.shed.learned.alphabeta import DECIDED, DEEPEST, PLY, WIN, Tree, key_
 from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, order_of
 from kibitz.shed.learned.network import ALL_NETWORK, Network, network_from, network_share
 from kibitz.shed.rules.position import Deck, Position
+from kibitz.shed.rules.state import State, as_state
 
 USUAL_EFFORT, MOST_EFFORT = 10, 100
 SEEN_SLOTS = 2**13
@@ -30,39 +30,30 @@ def advantage(score: int, deck: Deck) -> float:
     return tanh(ODDS / 2 * score / UNIT * min(1, ALL_NETWORK / deck.size))
 
 
-def best_move(
-    position: Position, nodes: int, earlier: Sequence[Position] = (), network: Network | None = None
-) -> int:
+def best_move(where: Position | State, nodes: int, network: Network | None = None) -> int:
     """The move that a search of so many nodes likes best.
 
-    To return to one of the game's `earlier` positions counts as a draw.
+    In a game, a return to an earlier position counts as a draw, and so does the move limit.
     """
-    if len(moves := position.moves()) == 1:
+    state = as_state(where)
+    if len(moves := state.position.moves()) == 1:
         return moves[0]
-    return next(iter(_search(position, nodes, earlier, network, only_best=True)))
+    return next(iter(_search(state, nodes, network, only_best=True)))
 
 
-def score_moves(
-    position: Position, nodes: int, earlier: Sequence[Position] = (), network: Network | None = None
-) -> Scores:
+def score_moves(where: Position | State, nodes: int, network: Network | None = None) -> Scores:
     """Every move's score for the mover, best first. That leaves less depth than `best_move` has.
 
     With no nodes, each is the evaluation of where the move leads.
     """
-    return _search(position, nodes, earlier, network, only_best=False)
+    return _search(as_state(where), nodes, network, only_best=False)
 
 
-def _search(
-    position: Position,
-    nodes: int,
-    earlier: Sequence[Position],
-    network: Network | None,
-    only_best: bool,
-) -> Scores:
-    size = position.deck.size
+def _search(state: State, nodes: int, network: Network | None, only_best: bool) -> Scores:
+    size = state.position.deck.size
     with small_work((nodes + size) * size * SECONDS_A_CARD):
-        tree = _new_tree(position, nodes, earlier, network or network_from())
-        return _deepen(tree, position, only_best)
+        tree = _new_tree(state, nodes, network or network_from())
+        return _deepen(tree, state.position, only_best)
 
 
 def _deepen(tree: Tree, position: Position, only_best: bool) -> Scores:
@@ -95,15 +86,14 @@ def _best_first(scores: Scores) -> Scores:
     return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
 
-def _new_tree(
-    position: Position, nodes: int, earlier: Sequence[Position], network: Network
-) -> Tree:
-    deck = position.deck
-    seen = np.zeros(SEEN_SLOTS, np.int64)
-    for plies_ago, past in enumerate([position, *reversed(earlier)]):
-        if not past.pile:  # every cycle passes through an empty pile
-            key = visit(key_of(board_of(past)), plies_ago)
-            seen[key % SEEN_SLOTS] = key
+def _new_tree(state: State, nodes: int, network: Network) -> Tree:
+    deck, seen = state.position.deck, np.zeros(SEEN_SLOTS, np.int64)
+    # Every cycle passes through an empty pile, so a first return is looked for only there.
+    line = enumerate([state.position, *reversed(state.earlier)])
+    returns = [(past, plies_ago % 2 == 0) for plies_ago, past in line if not past.pile]
+    for past, same_mover in [*returns, *state.dead_ends()]:
+        key = visit(key_of(board_of(past)), 0 if same_mover else 1)
+        seen[key % SEEN_SLOTS] = key
     return Tree(
         order=order_of(deck),
         evaluator=network.evaluator(deck),
@@ -113,4 +103,5 @@ def _new_tree(
         seen=seen,
         budget=np.array([nodes], np.int64),
         normal_play=deck.normal_play,
+        plies_left=state.plies_left,
     )

@@ -4,6 +4,7 @@ Under **split and choose**, two phases come before the first card. In both a mov
 mask: seat 0 names the hand that will lead, and seat 1 then names the hand that it takes.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,12 +54,23 @@ class State:
             return None
         if self.occurrence >= REPETITIONS:
             return "the position has come up for the third time"
-        return f"each player has made {MOST_MOVES:,} moves" if self.ply >= 2 * MOST_MOVES else None
+        return f"each player has made {MOST_MOVES:,} moves" if self.plies_left <= 0 else None
 
     @property
     def is_over(self) -> bool:
         """Whether the game is won or drawn."""
         return self.position.is_over or self.draw is not None
+
+    @property
+    def plies_left(self) -> int:
+        """Until the move limit draws the game."""
+        return 2 * MOST_MOVES - self.ply
+
+    def dead_ends(self) -> list[tuple[Position, bool]]:
+        """The positions that draw if they come up once more, each with whether this seat had it."""
+        line = [self.position, *reversed(self.earlier)]
+        seen = Counter((position, ago % 2 == 0) for ago, position in enumerate(line))
+        return [visit for visit, times in seen.items() if times >= REPETITIONS - 1]
 
     def play(self, move: int) -> "State":
         """The state after a move."""
@@ -89,6 +101,11 @@ class State:
 
     def _repr_html_(self) -> str:
         return self.position._repr_html_()
+
+
+def as_state(where: Position | State) -> State:
+    """A position alone stands for a game that starts there."""
+    return where if isinstance(where, State) else State.first(where)
 
 
 def write_move(deck: Deck, phase: Phase | None, move: int) -> str:
