@@ -8,7 +8,7 @@ import pytest
 from kibitz import Record, arena, load_game, ludo, replay, shed
 from kibitz.core.files.formats import load_json
 from kibitz.ludo.learned.weights import trained_path
-from kibitz.rummikub.explain.assist import Assistant
+from kibitz.rummikub.following.game import FollowedGame
 from kibitz.rummikub.rounds import Rounds
 from kibitz.shed.exact.solving import known_table
 from kibitz.shed.learned.network import Network
@@ -61,14 +61,18 @@ def test_arena_results(tmp_path):
 
 
 def test_an_assisted_game():
-    assistant = Assistant.load(SAMPLES / "assist-v1.json")
-    assert str(assistant.position) == "Rack:  k2 r10 r11 r12 j (not opened)\nTable: k3 j=k4 k5"
-    assert assistant.totals == [-1, 1]
+    now = FollowedGame.load(SAMPLES / "assist-v1.json").now
+    assert str(now.position) == "Rack:  k2 r10 r11 r12 j (not opened)\nTable: k3 j=k4 k5"
+    assert now.pad.totals == [-1, 1]
 
 
 def test_an_assisted_game_with_opponents():
-    game = Assistant.load(SAMPLES / "assist-v2.json")
-    assert (game.totals, game.rack_sizes, game.mover) == ([-14, 35, -21], (4, 14, 14), 1)
+    game = FollowedGame.load(SAMPLES / "assist-v2.json")
+    assert (game.now.pad.totals, game.now.view.rack_sizes, game.now.mover) == (
+        [-14, 35, -21],
+        (4, 14, 14),
+        1,
+    )
     assert game.followed_rounds == [1, 2]
 
 

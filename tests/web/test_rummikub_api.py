@@ -71,7 +71,7 @@ def test_a_draft_is_read_as_far_as_it_goes(client):
         ("k5 b5 o5 r5 r6 r7", "k5 b5 o5, r5 r6 r7", []),
         ("k5 b5 o5 r5 r6 r7 r8", "k5 b5 o5, r5 r6 r7 r8", [1]),
         ("r1 r2 r3 r4 k4 b4 o9 o10 o11", "r1 r2 r3, k4 b4 r4, o9 o10 o11", []),
-        ("r1 r2 r3 r4 r5 r6 k9", "r1 r2 r3 r4 r5 r6, k9", []),
+        ("r1 r2 r3 r4 r5 r6 k9", "r1 r2 r3 r4 r5 r6, k9", [0]),
         ("r1 r2 r3 j k5 k6", "r1 r2 r3, j=k4 k5 k6", []),
         ("r1 r2 k9 b9 o9", "r1 r2, k9 b9 o9", []),
         ("r1 r2 r4", "r1 r2 r4", []),
@@ -99,10 +99,10 @@ def logged(kind, rack, table="", opened=True, **details):
 @pytest.mark.parametrize(
     ("rack", "table", "sizes", "guess"),
     [
-        ("r4 k9 k1", "r1 r2 r3, b5 b6 b7", [11, 15], "Assumed: Bo laid 3, Cy drew."),
-        ("k9", "r1 r2 r3 r4", [15, 15], "Assumed: Bo drew, Cy drew."),
-        ("k9", "r1 r2 r3 r4 r5", [13, 15], "Assumed: Bo laid 1, Cy drew."),
-        ("r4 b9", "r1 r2 r3", [14, 14], "a guess"),  # a correction
+        ("r4 k9 k1", "r1 r2 r3, b5 b6 b7", [11, 15], "Assumed: You drew k1. Bo laid b5 b6 b7."),
+        ("k9", "r1 r2 r3 r4", [15, 15], "Assumed: You laid r4. Bo drew. Cy drew."),
+        ("k9", "r1 r2 r3 r4 r5", [13, 15], "Assumed: You laid r4. Bo laid r5. Cy drew."),
+        ("r4 b9", "r1 r2 r3", [14, 14], "k9 is now b9"),
     ],
 )
 def test_the_turns_between_two_positions_are_inferred(client, rack, table, sizes, guess):

@@ -13,7 +13,7 @@ from tests.rummikub.samples import any_position
         ("r1 r2 r3 k9 o9 r9", "r1 r2 r3, k9 o9 r9", "order typed"),
         ("r1, r2, r3, k9, o9, r9", "r1 r2 r3, k9 o9 r9", "order typed"),
         ("r1\nr2\nr3\nk9\no9\nr9", "r1 r2 r3, k9 o9 r9", "order typed"),
-        ("k5 b5 o5 r5 r6 r7 r8 r9 k9 b9", "k5 b5 o5 r5, r6 r7 r8, k9 b9 r9", "order typed"),
+        ("k5 b5 o5 r5 r6 r7 r8 r9 k9 b9", "k5 b5 o5, r5 r6 r7 r8, k9 b9 r9", "could also be"),
         ("r1 r2 r3 r4 k4 b4 o9 o10 o11", "r1 r2 r3, k4 b4 r4, o9 o10 o11", "order typed"),
         ("r1-3 j=r4 k5-7", "r1 r2 r3 j=r4, k5 k6 k7", "order typed"),
         ("k9 r1 o9 r2 r3 b9", "k9 b9 o9, r1 r2 r3", "arranged"),

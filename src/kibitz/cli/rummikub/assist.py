@@ -25,6 +25,10 @@ def assist(
         str | None,
         typer.Option(metavar="NAMES", help="In turn order, parted by commas; you come first."),
     ] = None,
+    winner: Annotated[
+        str | None,
+        typer.Option(metavar="total|rounds", help="Who wins the match; the total if not given."),
+    ] = None,
     goal: shared.Goal = None,
     against: shared.Against = None,
     aim: shared.Aim = None,
@@ -38,22 +42,24 @@ def assist(
     """Follow a real game, typing only what changes."""
     from kibitz.cli.rummikub.dialogue import Dialogue
     from kibitz.cli.rummikub.helping import check_settings
+    from kibitz.cli.rummikub.telling import read_names
     from kibitz.cli.saving import autosave, refuse_with_resume
     from kibitz.core.errors import pick
-    from kibitz.rummikub.explain.assist import Assistant
     from kibitz.rummikub.explain.solving import GOALS
+    from kibitz.rummikub.following.corrections import set_winner
+    from kibitz.rummikub.following.game import FollowedGame
     from kibitz.rummikub.rules.notation import read_notation
-    from kibitz.rummikub.rules.presets import PRESETS
 
     file = autosave(save or resume, "assist")
     if resume:
         refuse_with_resume(rules=rules, players=players)
-        assistant = Assistant.load(resume)
+        game = FollowedGame.load(resume)
     else:
-        names = [name.strip() for name in (players or "").split(",") if name.strip()]
-        others = (f"P{seat + 1}" for seat in range(1, PRESETS.parse(rules).players))
-        assistant = Assistant(names or ["Me", *others], rules)
+        game = FollowedGame.new(read_names(players or ""), rules or "")
+    if winner:
+        by_rounds = pick("winner", winner, ("total", "rounds")) == "rounds"
+        game = game.after(set_winner, "rounds" if by_rounds else "total")
     settings = given(against=against, aim=aim, hold=hold, effort=effort)
     check_settings(**settings)
     goal = pick("goal", goal or "tiles", GOALS)
-    Dialogue(assistant, file, read_notation(notation, colours), goal=goal, **settings).run()
+    Dialogue(game, file, read_notation(notation, colours), goal=goal, **settings).run()

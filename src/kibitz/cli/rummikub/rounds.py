@@ -13,8 +13,8 @@ from kibitz.cli.rummikub.screen import RummikubScreen
 from kibitz.cli.saving import Autosave
 from kibitz.core.errors import check_range
 from kibitz.core.seats import is_person
-from kibitz.rummikub.explain.assist import Assistant
 from kibitz.rummikub.explain.review import Review
+from kibitz.rummikub.following.game import FollowedGame
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.rounds import Rounds
 from kibitz.rummikub.rules.notation import Notation
@@ -70,9 +70,9 @@ def review_played(stored: Mapping[str, Any], number: int | None, as_json: bool) 
 
 
 def review_followed(stored: Mapping[str, Any], number: int | None, as_json: bool) -> None:
-    assistant = Assistant.from_json(stored)
-    review, followed = assistant.review(number), assistant.followed_rounds
-    _show(review, assistant.players, [0], number or followed[-1], followed, as_json)
+    game = FollowedGame.from_json(stored)
+    review, followed = game.review(number), game.followed_rounds
+    _show(review, game.reviewed_players(number), [0], number or followed[-1], followed, as_json)
 
 
 def _show(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Protocol, Self, TypeVar, cast
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from kibitz.core.schema import Question
 from kibitz.rummikub.rules.notation import USUAL, Notation, read_notation
@@ -13,10 +13,17 @@ from kibitz.rummikub.rules.position import Position
 Json = TypeVar("Json")
 Json_co = TypeVar("Json_co", bound=Mapping[str, Any], covariant=True)
 
+
+def _pairs_as_text(tiles: object) -> object:
+    """A program may write a tile as `[4, "red"]`."""
+    if not isinstance(tiles, list):
+        return tiles
+    return [str(tile) if isinstance(tile, list) and len(tile) == 2 else tile for tile in tiles]
+
+
+_Pairs = Annotated[tuple[str, ...], BeforeValidator(_pairs_as_text)]
 # Trying the branches in order is several times quicker than weighing them all.
-Tiles = Annotated[
-    tuple[str, ...] | str | tuple[str | tuple[str, str], ...], Field(union_mode="left_to_right")
-]
+Tiles = Annotated[tuple[str, ...] | str | _Pairs, Field(union_mode="left_to_right")]
 Melds = Annotated[tuple[Tiles, ...] | str, Field(union_mode="left_to_right")]
 
 _TYPED_TILES = ("rack", "table", "keep", "propose")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, make_meld, tiles_on
 from kibitz.rummikub.rules.packing import most_melded
 from kibitz.rummikub.rules.rows import Row, as_meld, row_of
+from kibitz.rummikub.rules.splitting import split
 from kibitz.rummikub.rules.tiles import JOKER, RANKS, ImpossibleTilesError, without, write_tiles
 
 
@@ -22,11 +23,12 @@ def arrange(row: Row, wrap: bool) -> Heap:
     >>> arrange(row_of([39, 40, 41, 8, 34, 47]), wrap=False).melds
     (<Meld r1 r2 r3>, <Meld k9 o9 r9>)
     """
-    if (melds := _split(row, wrap)) is not None:
-        return Heap(melds, "The table had no melds marked, so it was split in the order typed.")
+    rows, doubts = split(row, wrap)
+    if len(melds := tuple(filter(None, (as_meld(each, wrap) for each in rows)))) == len(rows):
+        note = "The table had no melds marked, so it was split in the order typed."
+        return Heap(melds, " ".join([note, *map(str, doubts)]))
     faces = [token.face for token in row]  # a named joker is packed as the tile it stands for
-    stretches = [meld for _, _, meld in _stretches(row_of(faces), wrap)]
-    found = list(most_melded(faces, wrap, stretches))
+    found = list(most_melded(faces, wrap, list(_side_by_side(row_of(faces), wrap))))
     if left := without(faces, tiles_on(found)):
         raise ImpossibleTilesError(
             "the table has no melds marked, and its tiles cannot all be arranged into melds: "
@@ -39,22 +41,9 @@ def arrange(row: Row, wrap: bool) -> Heap:
     return Heap(tuple(found), note)
 
 
-def _split(row: Row, wrap: bool) -> Table | None:
-    """The row cut into melds: the fewest runs out of order, and then the fewest melds."""
-    best: dict[int, tuple[int, int, Table]] = {0: (0, 0, ())}
-    for start, end, meld in _stretches(row, wrap):
-        if start in best:
-            shuffled, number, melds = best[start]
-            tiles = tuple(token.tile for token in row[start:end])
-            shuffled += meld.is_run and meld.tiles not in (tiles, tiles[::-1])
-            if end not in best or (shuffled, number + 1) <= best[end][:2]:
-                best[end] = shuffled, number + 1, (*melds, meld)
-    return best[len(row)][2] if len(row) in best else None
-
-
-def _stretches(row: Row, wrap: bool) -> Iterator[tuple[int, int, Meld]]:
-    """Each stretch of the row that is a meld, by where it starts."""
+def _side_by_side(row: Row, wrap: bool) -> Iterator[Meld]:
+    """Each stretch of the row that is a meld."""
     for start in range(len(row)):
         for end in range(start + SHORTEST, min(start + RANKS, len(row)) + 1):
             if meld := as_meld(row[start:end], wrap):
-                yield start, end, meld
+                yield meld

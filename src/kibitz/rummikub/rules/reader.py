@@ -20,7 +20,7 @@ Melds = str | Sequence[Tiles]
 
 MOST_TILES = 500  # the largest set has 162
 
-_KNOWN: dict[str | Tile, Tile] = {key: n for n in range(KINDS) for key in (n, NAMES[n])}
+_KNOWN: dict[object, Tile] = {key: n for n in range(KINDS) for key in (n, NAMES[n])}
 _BETWEEN_MELDS = re.compile(r"[;|/\[\](){}<>\n]")
 _GAP = re.compile(r"\t|[ ,] +")
 

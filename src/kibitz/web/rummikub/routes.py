@@ -1,4 +1,4 @@
-"""What the page asks about a position. The browser keeps the position; nothing is stored here."""
+"""What the page asks about a position. Nothing is stored here."""
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -8,8 +8,8 @@ from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.advice import AdviceJson
 from kibitz.rummikub.explain.checking import TableCheckJson
 from kibitz.rummikub.explain.hints import HintJson, WantedJson
-from kibitz.rummikub.explain.review import ReviewJson
 from kibitz.rummikub.explain.solving import TIME_LIMIT, SolutionJson
+from kibitz.rummikub.following.entry import ReadingJson
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.questions import (
     AdviseQuestion,
@@ -24,12 +24,10 @@ from kibitz.web.reply import Reply
 from kibitz.web.rummikub.drafts import (
     ArrangementJson,
     PositionDraft,
-    ReadingJson,
     TableDraft,
     TurnDraft,
     VerdictJson,
 )
-from kibitz.web.rummikub.following import FollowedGame, FollowedJson
 
 router = APIRouter()
 
@@ -125,15 +123,3 @@ async def arrange_table(draft: TableDraft, run: Run) -> Reply[ArrangementJson]:
 async def judge_turn(draft: TurnDraft, run: Run) -> Reply[VerdictJson]:
     """Which rows of a turn in progress are not yet melds, and whether it may end."""
     return await run(draft.verdict)
-
-
-@router.post("/follow")
-async def follow_game(game: FollowedGame, run: Run) -> Reply[FollowedJson]:
-    """Whose turn it is at a real table, what the others hold, and the score."""
-    return await run(game.state)
-
-
-@router.post("/follow/review")
-async def review_followed_game(game: FollowedGame, run: Run) -> Reply[ReviewJson]:
-    """What the first player's decisions in a followed round cost."""
-    return await run(game.review)

@@ -2,25 +2,17 @@ import json
 
 import pytest
 
-from kibitz import KibitzError, Match, Rng
-from kibitz.rummikub import Rummikub, write_tiles
-from kibitz.rummikub.explain.assist import Assistant
-from kibitz.rummikub.rules.tiles import without
-
-SAVED = {
-    "format": "kibitz-rummikub-assist",
-    "version": 1,
-    "rules": "standard",
-    "players": ["Me", "P2"],
-    "history": [{"rack": "k2 j", "table": ["r1 r2 j=r3"], "opened": True, "rounds": [[0, 12]]}],
-}
+from kibitz import Rng
+from kibitz.rummikub import Position, write_tiles
+from kibitz.rummikub.following import turns
+from kibitz.rummikub.following.game import FollowedGame
 
 
 def talk(kibitz, path, *lines, resume=False, options=()):
     arguments = ("--resume" if resume else "--save", path, *options)
     ran = kibitz("rummikub", "assist", *arguments, stdin="\n".join(lines))
     assert ran.status == 0, ran.err
-    return ran.out, Assistant.load(path)
+    return ran.out, FollowedGame.load(path).now
 
 
 def test_only_changes_are_typed_and_all_is_saved(kibitz, tmp_path):
@@ -39,8 +31,8 @@ def test_the_score_pad_runs_across_rounds(kibitz, tmp_path):
     out, saved = talk(
         kibitz, tmp_path / "game.json", *lines, options=["--players", "Me,North,East"]
     )
-    assert saved.scores == [(-5, 37, -32), (7, -3, -4)]
-    assert saved.totals == [2, 34, -36]
+    assert list(saved.pad.scores) == [(-5, 37, -32), (7, -3, -4)]
+    assert saved.pad.totals == [2, 34, -36]
     assert "only one player can go out" in out
 
 
@@ -60,13 +52,13 @@ def test_a_score_that_may_mean_two_things_is_asked_about(kibitz, tmp_path, reply
     lines = "rack r11-13", "opened", "score North 20, East 34", reply
     out, saved = talk(kibitz, tmp_path / "game.json", *lines, options=THREE)
     assert "Did you go out?" in out
-    assert saved.scores == scores
+    assert list(saved.pad.scores) == scores
 
 
 @pytest.mark.parametrize(
     ("lines", "news", "sizes", "mover"),
     [
-        (["draw b9", "draw b8"], "North drew.\nEast drew.\nMe drew b8.", (7, 15, 15), 1),
+        (["draw b9", "draw b8"], "North drew.\nEast drew.\nYou drew b8.", (7, 15, 15), 1),
         (["draw b9", "drew", "new k9-12"], "East laid k9 k10 k11 k12.", (6, 15, 10), 0),
         (["east new k9-12", "add k13 to 1"], "East also laid k13.", (5, 14, 9), 0),
         (["east new k9-12", "draw b9", "add k8 to 1"], "North drew.\nEast laid k8.", (6, 15, 9), 0),
@@ -75,53 +67,43 @@ def test_a_score_that_may_mean_two_things_is_asked_about(kibitz, tmp_path, reply
         (["draw b9", "table k9-12"], "North laid k9 k10 k11 k12.", (6, 10, 14), 2),
         (
             ["play", "undo", "me new r10-12", "also add r13 to 1"],
-            "Me also laid r13.",
+            "You also laid r13.",
             (1, 14, 14),
             1,
         ),
-        (["east drew", "north drew"], "Me moves before North does again", (5, 14, 15), 0),
+        (["east drew", "north drew"], "you move before North does again", (5, 14, 15), 0),
         (
             ["table k1-3", "north has 3", "turn north", "add k4 to 1"],
             "North laid k4.",
             (5, 2, 14),
             2,
         ),
+        (["draw b9", "North drew 3"], "North drew 3.", (6, 17, 14), 2),
+        (["draw b9", "drew 3 tiles"], "North drew 3.", (6, 17, 14), 2),
+        (["draw b9 b8 b7"], "You drew b7 b8 b9.", (8, 14, 14), 1),
+        (["me table r10-13"], "You laid r10 r11 r12 r13.", (1, 14, 14), 1),
+        (["draw b9", "new k1-3"], "must be worth 30, not 6", (6, 11, 14), 2),
+        (["north has 3", "north new k9-12"], "laid 4 tiles from a rack of 3", (5, 1, 14), 2),
+        (["draw b9", "forgot b2"], "b2 was added", (7, 14, 14), 1),
+        (["draw b9", "fix b9 to b8"], "b9 is now b8", (6, 14, 14), 1),
+        (["draw b9", "new kbo12", "fix o12 to r12"], "o12 is now r12", (6, 11, 14), 2),
+        (["draw b9", "new k9-12", "fix add k8 to 1"], "k8 was added", (6, 10, 14), 2),
+        (["east new k9-12", "players Me, Bo, North, East"], "Me, Bo, North", (5, 14, 14, 10), 0),
+        (["draw b9", "undo"], "Took back: You drew b9.", (5, 14, 14), None),
         (["north has 4", "new k9-12"], "North is out", (5, 0, 14), 2),
     ],
 )
 def test_turns_are_inferred(kibitz, tmp_path, lines, news, sizes, mover):
     out, saved = talk(kibitz, tmp_path / "game.json", "rack r10-13 o1", *lines, options=THREE)
     assert news in out
-    assert (saved.rack_sizes, saved.mover) == (sizes, mover)
-
-
-@pytest.mark.parametrize(
-    "rules", ["standard", "mini-rummy,players=3", "standard,players=4,last_round"]
-)
-def test_a_followed_game_is_seen_as_its_player_saw_it(rules):
-    """Opponents' draws are never told, and with one opponent not even who laid tiles."""
-    game = Rummikub(rules)
-    match = Match(game, seed=3)
-    match.finish([game.bot("random")] * game.players)
-    assistant = Assistant([f"P{seat}" for seat in range(game.players)], rules)
-    assistant.set_rack(write_tiles(match.states[0].racks[0]))
-    for state, move, after in zip(match.states, match.moves, match.states[1:], strict=False):
-        if seat := game.mover(state):
-            if move.table is not None:
-                assistant.opponent_played(move.table, seat if game.players > 2 else None)
-            continue
-        assert assistant.view == game.view(state, 0)
-        if move.table is None:
-            assistant.draw(write_tiles(without(after.racks[0], state.racks[0])))
-        else:
-            assistant.play(move.table)
+    assert (saved.view.rack_sizes, saved.mover) == (sizes, mover)
 
 
 def test_advice_is_still_given_when_the_counts_have_drifted(kibitz, tmp_path):
     lines = "rack k10-12 o1", "North has 0", "hint", "North has 90", "East has 90", "hint"
     out, saved = talk(kibitz, tmp_path / "game.json", *lines, options=[*THREE, "--effort", 1])
     assert out.count("You can open.") == 2
-    assert (saved.view.rack_sizes, saved.view.pool_size) == ((4, 51, 51), 0)
+    assert (turns.own_view(saved).rack_sizes, saved.pool_size) == ((4, 51, 51), 0)
 
 
 def test_any_order_of_commands_leaves_a_file_that_opens(kibitz, tmp_path):
@@ -131,12 +113,15 @@ def test_any_order_of_commands_leaves_a_file_that_opens(kibitz, tmp_path):
         *("new o9-12", "add o8 to 1", "East new kbr7", "North add o13 to 2", "change 1: o8-10"),
         *("drew", "East drew", "turn me", "turn East", "East has 1", "North has 80", "yes"),
         *("table b1-3 o1-3", "table none", "score North 3, East 4", "score North 1", "no"),
+        *("fix k9 to k8", "forgot j", "fix new b7-9", "drew 3", "clear", "me table k11-13"),
+        *("rules cards", "rules standard", "rules jokers=0", "players Me,East", "players I,Bo"),
+        *("players Me,North,East,A,B", "players Me,North,East"),
     ]
     for seed in range(6):
         rng = Rng(seed)
         lines = ["rack k9-13 r1-3", *(rng.choice(commands) for _ in range(40))]
         _, saved = talk(kibitz, tmp_path / f"{seed}.json", *lines, options=THREE)
-        view = saved.view
+        view = turns.own_view(saved)
         assert all(view.rack_sizes[1:])
         if view.position.rack:
             assert view.pool_size + sum(view.rack_sizes[1:]) == sum(view.position.unseen())
@@ -147,15 +132,14 @@ def test_two_terminals_on_one_file_lose_nothing(kibitz, tmp_path, monkeypatch):
     talk(kibitz, path, "rack k1")
 
     def lines():
-        other = Assistant.load(path)
-        other.draw("b2")
+        other = FollowedGame.load(path).after(turns.draw, Position("b2").rack)
         path.write_text(json.dumps(other.to_json()))
         yield from ("draw o3", None)
 
     typed = lines()
     monkeypatch.setattr("kibitz.cli.rummikub.dialogue.ask", lambda prompt: next(typed))
     assert "game-1.json" in kibitz("rummikub", "assist", "--resume", path).out
-    racks = [Assistant.load(file).position.rack for file in (path, tmp_path / "game-1.json")]
+    racks = [FollowedGame.load(file).now.position.rack for file in (path, tmp_path / "game-1.json")]
     assert list(map(write_tiles, racks)) == ["k1 b2", "k1 o3"]
 
 
@@ -189,20 +173,8 @@ def test_a_mistake_changes_nothing(kibitz, tmp_path, line, message):
     assert str(saved.position) == "Rack:  empty (not opened)\nTable: r1 r2 r3"
 
 
-def test_the_stored_format(tmp_path):
-    path = tmp_path / "game.json"
-    path.write_text(json.dumps(SAVED), encoding="utf-16")
-    assistant = Assistant.load(path)
-    assert str(assistant.position) == "Rack:  k2 j\nTable: r1 r2 j=r3"
-    assert (assistant.totals, assistant.rack_sizes, assistant.opened) == (
-        [12, -12],
-        (2, 14),
-        (True,) * 2,
-    )
-    assistant.draw("b5")
-    stored = json.loads(json.dumps(assistant.to_json()))
-    assert Assistant.from_json(stored).to_json() == stored
-    with pytest.raises(KibitzError, match="version 3"):
-        Assistant.from_json(SAVED | {"version": 3})
-    with pytest.raises(KibitzError, match="3 play"):
-        Assistant.from_json(SAVED | {"players": ["a", "b", "c"]})
+@pytest.mark.parametrize("name", ["Drew", "Pad", "Table", "Mary Ann"])
+def test_a_player_may_be_called_like_a_command(kibitz, tmp_path, name):
+    lines = "rack k1", f"{name} drew 3", "draw k2", "drew", f"{name} new r10-12", f"{name} has 9"
+    _, saved = talk(kibitz, tmp_path / "game.json", *lines, options=["--players", f"Me,B,{name}"])
+    assert (saved.view.rack_sizes, saved.turns) == ((2, 15, 9), 4)
