@@ -24,7 +24,7 @@ from kibitz.ludo.questions.risk import RiskQuestion, TargetRiskJson
 from kibitz.ludo.rules.engine import YARD
 from kibitz.ludo.rules.geometry import COLOURS, Cell, geometry
 from kibitz.ludo.rules.notation import Move, read_move
-from kibitz.ludo.rules.position import Position, first_roller
+from kibitz.ludo.rules.position import Position, first_roller, why_stuck
 from kibitz.ludo.rules.presets import (
     FAMILIAR,
     PRESETS,
@@ -111,6 +111,7 @@ class LegalMoveJson(TypedDict):
     move: str
     roll: Sequence[int]
     steps: list[list[int]]
+    why_no_move: str | None
 
 
 class LastMoveJson(LegalMoveJson):
@@ -219,8 +220,9 @@ class LudoPresenter(Presenter[State, Move, View]):
         view = match.game.view(match.state, seat)
         last: LastMoveJson | None = None
         if match.moves:
-            last = {"player": match.states[-2].roller, **_describe(match.moves[-1])}
-        moves = [_describe(move) for move in _moves(view)]
+            before = match.states[-2]
+            last = {"player": before.roller, **_describe(before, match.moves[-1])}
+        moves = [_describe(view, move) for move in _moves(view)]
         return {**_scene(view), "moves": moves, "last": last, "real_dice": match.state.real_dice}
 
     def caption(self, before: State, move: Move, after: State) -> str:
@@ -293,8 +295,10 @@ def _moves(view: View) -> Iterator[Move]:
         yield from replace(view, roll=roll).moves()
 
 
-def _describe(move: Move) -> LegalMoveJson:
-    return {"move": move.action, "roll": move.roll, "steps": [list(step) for step in move.steps]}
+def _describe(view: View, move: Move) -> LegalMoveJson:
+    why = None if move.steps else why_stuck(view.position, view.roller, move.roll, view.streak)
+    steps = [list(step) for step in move.steps]
+    return {"move": move.action, "roll": move.roll, "steps": steps, "why_no_move": why}
 
 
 def _label(move: Move) -> str:

@@ -58,24 +58,30 @@ def advice_table(advice: "Advice", letters: "Mapping[Move, str] | None" = None) 
     from rich.console import Group
     from rich.text import Text
 
-    from kibitz.cli.ludo.board import equity
-    from kibitz.ludo.explain.evaluator import SOURCE_WORDS, UNITS
+    from kibitz.ludo.explain.evaluator import SOURCE_WORDS
+    from kibitz.ludo.explain.units import amount, equity, units
 
-    scoring = advice.position.rules.scoring
-    scored = {"win": [">wins"], "figures": [">figures"], "places": [">score", ">wins"]}[scoring]
+    position, rules = advice.position, advice.position.rules
+    scored = {"win": [">wins"], "figures": [">figures"], "places": [">place", ">wins"]}[
+        rules.scoring
+    ]
+    what = units(rules)
+    if rules.teams:
+        team = " and ".join(map(position.colour, (advice.mover, advice.mover ^ 2)))
+        scored, what = [">team wins"], f"Winning chances of {team} together"
     rows = table(*[""] * bool(letters), "move", *scored, "why")
     for rank, choice in enumerate(advice.moves):
-        score, style = equity(choice.expected_score, scoring), "" if rank else "bold"
+        score, style = equity(choice.expected_score, rules), "" if rank else "bold"
         if (error := choice.standard_error) is not None:
-            score += f" ± {error:.2%}" if scoring == "win" else f" ± {error:.3f}"
+            score += f" ± {amount(error, rules, digits=1)}"
         rows.add_row(
             *([Text(letters[choice.move], "bold cyan")] if letters else []),
             Text(choice.move.action, style),
-            *[Text(score, style), Text(equity(choice.chance, "win"))][: len(scored)],
+            *[Text(score, style), Text(f"{choice.chance:.1%}")][: len(scored)],
             choice.reason,
         )
     errors = " ± is one standard error." if advice.source == "rollouts" else ""
-    return Group(rows, Text(f"{UNITS[scoring]}, {SOURCE_WORDS[advice.source]}.{errors}", "dim"))
+    return Group(rows, Text(f"{what}, {SOURCE_WORDS[advice.source]}.{errors}", "dim"))
 
 
 def _draw(advice: "Advice") -> None:
@@ -93,10 +99,7 @@ def _draw(advice: "Advice") -> None:
         show(Text.assemble(colour_name(position, advice.mover), " has finished, and is skipped."))
         return
     rolled = Text.assemble(colour_name(position, advice.mover), f" rolls {write_roll(advice.roll)}")
-    show(
-        Text.assemble(
-            rolled, "" if advice.moves else " and cannot move", (f"  {position.rules}", "dim")
-        )
-    )
+    stuck = "" if advice.moves else f" and cannot move: {advice.why_no_move}"
+    show(Text.assemble(rolled, stuck, (f"  {position.rules}", "dim")))
     if advice.moves:
         show(advice_table(advice))

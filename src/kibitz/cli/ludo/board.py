@@ -56,12 +56,6 @@ def game_over(position: Position) -> Text:
     return Text.assemble("The game is over: ", Text(" and ").join(won), " won.")
 
 
-def equity(value: float, scoring: str, sign: str = "") -> str:
-    """An expected score."""
-    form = {"win": ".1%", "figures": ".2f", "places": ".3f"}[scoring]
-    return f"{value:{sign}z{form}}"
-
-
 def _standing(position: Position, player: int) -> str:
     if position.rules.teams:
         return f"with {position.colour(player ^ 2)}"

@@ -3,14 +3,16 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from kibitz.cli.ludo.board import colour_name, equity
+from kibitz.cli.ludo.board import colour_name
 from kibitz.cli.output import printable, show, table
 from kibitz.core.match import Match
 from kibitz.core.seats import seat_names
 from kibitz.ludo import Move, Review, State, View
-from kibitz.ludo.explain.evaluator import SOURCE_WORDS, UNITS
+from kibitz.ludo.explain.evaluator import SOURCE_WORDS
 from kibitz.ludo.explain.review import ReviewedRoll
+from kibitz.ludo.explain.units import amount, equity, units
 from kibitz.ludo.rules.notation import write_roll
+from kibitz.ludo.rules.presets import Rules
 
 LudoMatch = Match[State, Move, View]
 
@@ -19,19 +21,22 @@ GRAPH_WIDTH = 60
 
 
 def draw(match: LudoMatch, review: Review) -> None:
-    labels, scoring = seat_labels(match), review.scoring
-    what, source = UNITS[scoring], SOURCE_WORDS["table" if review.exact else "search"]
+    labels, rules = seat_labels(match), match.state.rules
+    sides = [
+        Text(" + ").join(labels[player] for player in side) for side in review.winning_together
+    ]
+    what, source = units(rules), SOURCE_WORDS["table" if review.exact else "search"]
     state = "" if review.finished else ", not finished"
     show(
         Text(f"Ludo: {match.game.spec}, {len(review.moves):,} rolls{state}", "bold"),
         Text(f"{what}, {source}", "dim"),
         "",
-        _graph(match, review, labels),
+        _graph(match, review, sides),
         "",
-        _accounts(review, labels),
+        _accounts(review, rules, sides),
         "",
         _costliest(match, review, labels),
-        *_swings(review, labels),
+        *_swings(review, rules, labels),
     )
 
 
@@ -49,22 +54,24 @@ def _graph(match: LudoMatch, review: Review, labels: list[Text]) -> RenderableTy
     shown = [history[column * (len(history) - 1) // max(width - 1, 1)] for column in range(width)]
     top = match.state.rules.figures_each if review.scoring == "figures" else 1
     rows = table("", "")
-    for player, label in enumerate(labels):
+    for (player, *_), label in zip(review.winning_together, labels, strict=True):
         heights = (round(equities[player] / top * (len(BARS) - 1)) for equities in shown)
-        rows.add_row(label, Text("".join(BARS[height] for height in heights), label.style))
+        ink = colour_name(match.state.position, player).style
+        rows.add_row(label, Text("".join(BARS[height] for height in heights), ink))
     return rows
 
 
-def _accounts(review: Review, labels: list[Text]) -> RenderableType:
+def _accounts(review: Review, rules: Rules, labels: list[Text]) -> RenderableType:
     ending = ">result" if review.finished else ">now"
-    rows = table("player", ">start", ">luck", ">mistakes", ">others' mistakes", ending, ">choices")
-    for label, account in zip(labels, review.accounts, strict=True):
+    who = "team" if rules.teams else "player"
+    rows = table(who, ">start", ">luck", ">mistakes", ">others' mistakes", ending, ">choices")
+    for label, account in zip(labels, review.sides, strict=True):
         changes = account.luck, -account.mistakes, account.gifts
         rows.add_row(
             label,
-            equity(account.start, review.scoring),
-            *(equity(change, review.scoring, "+") for change in changes),
-            Text(equity(account.result, review.scoring), "bold"),
+            equity(account.start, rules),
+            *(amount(change, rules, "+") for change in changes),
+            Text(equity(account.result, rules), "bold"),
             str(account.choices),
         )
     return rows
@@ -78,16 +85,16 @@ def _costliest(match: LudoMatch, review: Review, labels: list[Text]) -> Renderab
         rows.add_row(
             *_turn(fault, labels),
             Text(fault.best.action, "green"),
-            equity(fault.loss, review.scoring),
+            amount(fault.loss, match.state.rules),
             Text(str(match.states[fault.number - 1].position), "dim"),
         )
     return rows
 
 
-def _swings(review: Review, labels: list[Text]) -> list[RenderableType]:
+def _swings(review: Review, rules: Rules, labels: list[Text]) -> list[RenderableType]:
     rows = table(">roll", "weightiest rolls", "dice", "played", ">luck")
     for swing in review.weightiest():
-        rows.add_row(*_turn(swing, labels), equity(swing.luck, review.scoring, "+"))
+        rows.add_row(*_turn(swing, labels), amount(swing.luck, rules, "+"))
     return ["", rows] if review.moves else []
 
 

@@ -17,6 +17,7 @@ from kibitz.core.match import Match
 from kibitz.ludo import Move, State, View, advise
 from kibitz.ludo.explain.reasons import finishing
 from kibitz.ludo.rules.notation import Roll, read_move, read_roll, write_roll
+from kibitz.ludo.rules.position import why_stuck
 from kibitz.ludo.rules.presets import in_words
 
 
@@ -90,7 +91,8 @@ class LudoScreen(Screen[State, Move, View]):
         if now.mover == seat and now.roll and not now.moves()[0].steps:
             return None
         rolls, self._missed = " then ".join(map(write_roll, self._missed)), []
-        return Text.assemble(self._labels[seat], (f" rolled {rolls}: no move", "dim"))
+        why = why_stuck(before.position, seat, move.roll, before.streak)
+        return Text.assemble(self._labels[seat], (f" rolled {rolls}: no move ({why})", "dim"))
 
     def forced(self, state: State) -> Move | None:
         moves = state.moves() if state.roll else []

@@ -10,7 +10,7 @@ from kibitz.ludo.bots.players import Best, read_bot
 from kibitz.ludo.explain.evaluator import EvaluatedMove, Evaluator, Source
 from kibitz.ludo.explain.reasons import exposure, reason
 from kibitz.ludo.rules.notation import Move, Roll, read_roll
-from kibitz.ludo.rules.position import Position, PositionJson
+from kibitz.ludo.rules.position import Position, PositionJson, why_stuck
 from kibitz.ludo.rules.state import View
 
 
@@ -33,6 +33,7 @@ class AdviceJson(PositionJson):
     source: Source
     exact: bool
     moves: list[ChoiceJson]
+    why_no_move: str | None
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,12 @@ class Advice:
     roll: Roll
     moves: tuple[Choice, ...]
     source: Source = "search"  # of the chances
+    why_no_move: str | None = None
 
     def __str__(self) -> str:
-        lines = (f"{each.move.action}: {each.chance:.1%}, {each.reason}" for each in self.moves)
-        return "\n".join(lines) or "no move"
+        team = " for the team" if self.position.rules.teams else ""
+        lines = [f"{one.move.action}: {one.chance:.1%}{team}, {one.reason}" for one in self.moves]
+        return "\n".join(lines) or ": ".join(filter(None, ["no move", self.why_no_move]))
 
     def to_json(self) -> AdviceJson:
         """What `kibitz ludo advise --json` prints."""
@@ -87,6 +90,7 @@ class Advice:
             "source": self.source,
             "exact": self.source == "table",
             "moves": [choice.to_json() for choice in self.moves],
+            "why_no_move": self.why_no_move,
         }
 
 
@@ -111,7 +115,8 @@ def advise(
     check_seed(seed)
     evaluator = Evaluator(position.rules, ranker if isinstance(ranker, Best) else None, seed)
     if not (moves := position.moves(mover, roll, streak)):
-        return Advice(position, mover, roll, (), evaluator.source)
+        why = why_stuck(position, mover, roll, streak)
+        return Advice(position, mover, roll, (), evaluator.source, why)
     view = View(position, mover, roll, streak)
     found = evaluator.moves(view)
     if not isinstance(ranker, Best):

@@ -24,11 +24,6 @@ SOURCE_WORDS: dict[Source, str] = {
     "search": "estimated",
     "rollouts": "estimated by rollouts",
 }
-UNITS = {
-    "win": "Winning chances",
-    "places": "Expected scores (1 for first, 0 for last)",
-    "figures": "Expected figures in the goal",
-}
 
 
 class EvaluatedMove(NamedTuple):

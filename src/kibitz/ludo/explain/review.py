@@ -18,6 +18,7 @@ from typing_extensions import TypedDict
 from kibitz.core.native.jit import small_work
 from kibitz.core.runtime import progress
 from kibitz.ludo.explain.evaluator import Evaluator
+from kibitz.ludo.explain.units import sides
 from kibitz.ludo.rules.notation import Move
 from kibitz.ludo.rules.state import View
 
@@ -41,6 +42,7 @@ class ReviewedRollJson(TypedDict):
 
 
 class AccountJson(TypedDict):
+    players: list[int]
     start: float
     luck: float
     mistakes: float
@@ -57,6 +59,7 @@ class ReviewJson(TypedDict):
     finished: bool
     start: list[float]
     accounts: list[AccountJson]
+    sides: list[AccountJson]
     costliest: list[int]
     moves: list[ReviewedRollJson]
 
@@ -99,7 +102,7 @@ class ReviewedRoll:
 
 @dataclass(frozen=True)
 class Account:
-    """One player's game: result = start + luck - mistakes + gifts."""
+    """One player's game, or one team's: result = start + luck - mistakes + gifts."""
 
     start: float
     luck: float  # of everyone's dice
@@ -107,6 +110,7 @@ class Account:
     gifts: float  # what the others' mistakes did for this player
     result: float  # the score; in an unfinished game, the equity
     choices: int  # rolls with more than one move
+    players: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -127,11 +131,17 @@ class Review:
     finished: bool
     start: Equities
     moves: tuple[ReviewedRoll, ...]
+    winning_together: tuple[tuple[int, ...], ...]  # the teams, or each player alone
 
     @property
     def accounts(self) -> tuple[Account, ...]:
         """Each player's result, split into luck and mistakes."""
-        return tuple(map(self._account, range(len(self.start))))
+        return tuple(self._account((player,)) for player in range(len(self.start)))
+
+    @property
+    def sides(self) -> tuple[Account, ...]:
+        """Each team's account, where a partner's mistakes are its own. Else `accounts`."""
+        return tuple(map(self._account, self.winning_together))
 
     def costliest(self, player: int | None = None, count: int = COSTLIEST) -> list[ReviewedRoll]:
         """The worst mistakes, of one player or of all."""
@@ -153,26 +163,31 @@ class Review:
             "exact": self.exact,
             "finished": self.finished,
             "start": list(self.start),
-            "accounts": [
-                {
-                    "start": account.start,
-                    "luck": account.luck,
-                    "mistakes": account.mistakes,
-                    "gifts": account.gifts,
-                    "result": account.result,
-                    "choices": account.choices,
-                    "costliest": [roll.number for roll in self.costliest(player)],
-                    "weightiest": [roll.number for roll in self.weightiest(player)],
-                }
-                for player, account in enumerate(self.accounts)
-            ],
+            "accounts": list(map(self._account_json, self.accounts)),
+            "sides": list(map(self._account_json, self.sides)),
             "costliest": [roll.number for roll in self.costliest()],
             "moves": [roll.to_json() for roll in self.moves],
         }
 
-    def _account(self, player: int) -> Account:
-        own = [roll for roll in self.moves if roll.player == player]
-        others = [roll for roll in self.moves if roll.player != player]
+    def _account_json(self, account: Account) -> AccountJson:
+        faults = [roll for player in account.players for roll in self.costliest(player)]
+        faults.sort(key=lambda roll: -roll.loss)
+        return {
+            "players": list(account.players),
+            "start": account.start,
+            "luck": account.luck,
+            "mistakes": account.mistakes,
+            "gifts": account.gifts,
+            "result": account.result,
+            "choices": account.choices,
+            "costliest": [roll.number for roll in faults[:COSTLIEST]],
+            "weightiest": [roll.number for roll in self.weightiest(account.players[0])],
+        }
+
+    def _account(self, players: tuple[int, ...]) -> Account:
+        player = players[0]  # partners have one equity
+        own = [roll for roll in self.moves if roll.player in players]
+        others = [roll for roll in self.moves if roll.player not in players]
         return Account(
             start=self.start[player],
             luck=fsum(v.after_roll[player] - v.before[player] for v in self.moves),
@@ -180,6 +195,7 @@ class Review:
             gifts=fsum(v.after_move[player] - v.after_roll[player] for v in others),
             result=(self.moves[-1].after_move if self.moves else self.start)[player],
             choices=sum(roll.choices > 1 for roll in own),
+            players=players,
         )
 
 
@@ -200,4 +216,4 @@ def review(states: Sequence[View], moves: Sequence[Move]) -> Review:
             before = after
             advance(1)
     exact, finished = evaluator.source == "table", states[-1].mover is None
-    return Review(rules.scoring, exact, finished, start, tuple(rolls))
+    return Review(rules.scoring, exact, finished, start, tuple(rolls), tuple(sides(rules)))

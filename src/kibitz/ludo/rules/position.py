@@ -23,7 +23,7 @@ from kibitz.ludo.rules.notation import (
     unpack,
 )
 from kibitz.ludo.rules.presets import Rules, check_player, check_turn
-from kibitz.ludo.rules.refusal import refusal
+from kibitz.ludo.rules.refusal import refusal, why_no_move
 from kibitz.ludo.rules.svg import draw_svg
 
 
@@ -233,6 +233,17 @@ def first_roller(position: Position, mover: int) -> int | None:
     if mover in position.finished:
         return engine.next_player(position.rules.variant, board_of(position), mover)
     return mover
+
+
+def why_stuck(position: Position, mover: int, roll: Roll, streak: int = 0) -> str | None:
+    """Why a roll cannot be played; None if it can, or if the mover has no more turns.
+
+    >>> why_stuck(Position("-1 -1 39 43 / -1 -1 -1 0", "madn"), 0, (5,))
+    'entering takes a six; the figure on 39 would overshoot the goal'
+    """
+    if position.over or mover in position.finished or _legal(position, mover, roll, streak):
+        return None
+    return why_no_move(position.rules.variant, board_of(position), mover, streak, roll)
 
 
 def packed(position: Position, mover: int, move: Move, streak: int = 0) -> int:

@@ -1,10 +1,10 @@
-"""Why a move is illegal. The engine has already judged it; this only finds the words."""
+"""Why a move is illegal, or a roll unplayable. The engine judges; this only finds the words."""
 
 from itertools import combinations
 
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import RANKS, YARD, Board, Variant
-from kibitz.ludo.rules.notation import Move, Step, both_dice, legal_moves, unpack, write_roll
+from kibitz.ludo.rules.notation import Move, Roll, Step, both_dice, legal_moves, unpack, write_roll
 from kibitz.ludo.rules.presets import WORDING
 
 
@@ -34,6 +34,41 @@ def refusal(variant: Variant, board: Board, mover: int, streak: int, move: Move)
     return f"{move.action} is not among the legal moves: {choices}"
 
 
+def why_no_move(variant: Variant, board: Board, mover: int, streak: int, roll: Roll) -> str:
+    """What stops each figure that is not yet in the goal."""
+    if legal_moves(variant._replace(three_sixes=0), board, mover, streak, roll):
+        return "the third six in a row is void"
+    places = [place for place in board[mover][: variant.figures] if place < variant.goal]
+    reasons = [_stopped(variant, board, mover, place, roll) for place in sorted(set(places))]
+    if variant.dice == 2 and sum(place != YARD for place in board[mover][: variant.figures]) > 1:
+        reasons.append("no two figures can take a die each")
+    return "; ".join(reasons)
+
+
+def _stopped(variant: Variant, board: Board, mover: int, origin: int, roll: Roll) -> str:
+    if origin == YARD:
+        if not engine.is_entering_roll(variant, *both_dice(roll)):
+            return _entering(variant)
+        return f"{_holder(variant, board, mover, 0)} is on the start square"
+    target = engine.landing(variant, origin, sum(roll))
+    if target > variant.last:
+        return f"the figure on {origin} would overshoot the goal"
+    if wall := _wall(variant, board, mover, Step(origin, target)):
+        return f"{wall} is in the way of the figure on {origin}"
+    return f"the figure on {origin} would land on {_holder(variant, board, mover, target)}"
+
+
+def _entering(variant: Variant) -> str:
+    return f"entering takes a {'six' if variant.dice == 1 else 'double six'}"
+
+
+def _wall(variant: Variant, board: Board, mover: int, step: Step) -> str | None:
+    _, walls = engine.obstacles(variant, board, mover)
+    if any(walls >> place & 1 for place in range(step.origin + 1, step.target + 1)):
+        return "a block" if variant.stacking else "a figure"
+    return None
+
+
 def _misused_dice(variant: Variant, row: list[int], move: Move) -> str | None:
     origins = [step.origin for step in move.steps]
     for origin in origins:
@@ -41,7 +76,7 @@ def _misused_dice(variant: Variant, row: list[int], move: Move) -> str | None:
             return f"the player has no figure {'in the yard' if origin == YARD else f'on {origin}'}"
     if YARD in origins:
         if not engine.is_entering_roll(variant, *both_dice(move.roll)):
-            return f"entering takes a {'six' if variant.dice == 1 else 'double six'}"
+            return _entering(variant)
         if move.steps != (Step(YARD, 0),):
             return "entering uses the whole roll, and ends on the start square"
         return None
@@ -59,11 +94,11 @@ def _misused_dice(variant: Variant, row: list[int], move: Move) -> str | None:
 def _obstacle(variant: Variant, board: Board, mover: int, move: Move) -> str | None:
     board = [list(row) for row in board]
     for step in sorted(move.steps, reverse=True):  # the figure in front may make room
-        closed, walls = engine.obstacles(variant, board, mover)
+        closed, _ = engine.obstacles(variant, board, mover)
         if step.target > variant.last:
             return f"{step} goes past the last square, {variant.last}"
-        if any(walls >> place & 1 for place in range(step.origin + 1, step.target + 1)):
-            return f"{'a block' if variant.stacking else 'a figure'} is in the way of {step}"
+        if wall := _wall(variant, board, mover, step):
+            return f"{wall} is in the way of {step}"
         if closed >> step.target & 1:
             return f"{_holder(variant, board, mover, step.target)} is on {step.target}"
         engine.advance(board[mover], engine.pack(*step))
