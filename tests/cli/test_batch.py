@@ -34,7 +34,7 @@ def test_any_encoding_and_line_end_gives_the_same_answers(kibitz, encoding, line
         (b"// exported today", "JSON has no comments"),
         (b"```json", "Markdown fence"),
         (b'{"deck": "4"},', "no comma after it"),
-        (b'{"deck": 4, "line": "maybe"}', "line: input should be true or false, not 'maybe'"),
+        (b'{"deck": 4, "line": "maybe"}', "line must be true or false, not 'maybe'"),
         (b"[1]", "must be a JSON object"),
         (b"[" * 100_000, "nests more than"),
         (b'{"id": "\xe9"}', "not UTF-8"),

@@ -46,7 +46,7 @@ def test_a_spec_is_read_however_it_is_typed(spec, canonical):
         ("plain,players", "players needs a value"),
         ("plain,wrap_round=maybe", "wrap_round must be true or false, not 'maybe'"),
         ("plain,players=4,players=3", "players is given twice"),
-        ("plain,players=3", "the rules say players=3, but 4 play"),
+        ("plain,players=3", "the rules are for 3 players, but 4 play"),
         ("plain,preset=big-table", "unknown plain option 'preset'"),
     ],
 )

@@ -45,7 +45,7 @@ def test_a_saved_game_is_read_however_it_was_saved_again(tmp_path, encoding):
         ({"format": None}, "this is not a saved game"),
         ({"version": 2}, "format version 2, and this Kibitz reads version 1"),
         ({"moves": ["2", "1"]}, "move 2, '1': 1 does not beat 2"),
-        ({"seed": True}, "seed: input should be a number, not True"),
+        ({"seed": True}, "seed must be a whole number, not True"),
         ({"players": ["you"]}, "Shed is for 2 players, not 1"),
     ],
 )

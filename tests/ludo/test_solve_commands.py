@@ -50,8 +50,8 @@ def test_the_cost_alone_solves_nothing(kibitz):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--figures", "3 4 / 5 6"], "figures_each=1"),
-        (["--figures", "3 / 4 / 5"], "players=2"),
+        (["--figures", "3 4 / 5 6"], "give each player 1"),
+        (["--figures", "3 / 4 / 5"], "for 2 players"),
         (["--mover", 2], "mover"),
         (["--roll", 7], "a die"),
         (["--streak", 3], "streak"),

@@ -61,7 +61,7 @@ class Presets(Mapping[str, Rules], Generic[Rules]):
         preset = self[pick("preset", name or next(iter(self)), self)]
         values = read_options(type(preset), settings, preset.options(), preset.preset)
         if players is not None and values.setdefault("players", players) != players:
-            raise KibitzError(f"the rules say players={values['players']}, but {players} play")
+            raise KibitzError(f"the rules are for {values['players']} players, but {players} play")
         return dataclasses.replace(preset, **values)
 
 

@@ -1,5 +1,6 @@
 """JSON that users write (a batch line, a request, a saved game), checked against its fields."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -10,19 +11,34 @@ from pydantic_core import ErrorDetails
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.game import Result
 
-_PLAIN_WORDS = {
-    "a valid tuple": "a list",
-    "a valid list": "a list",
-    "a valid string": "text",
-    "a valid boolean": "true or false",
-    "a valid integer, got a number with a fractional part": "a whole number",
-    "a valid integer": "a whole number",
+# What was wanted, by pydantic's name for a problem or by that name's first word.
+_WANTED = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a finite number",
+    "bool": "true or false",
+    "string": "text",
+    "tuple": "a list",
+    "list": "a list",
+    "dict": "an object",
+    "model": "an object",
+    "literal": "{expected}",
+    "greater_than": "over {gt:,g}",
+    "greater_than_equal": "at least {ge:,g}",
+    "less_than": "under {lt:,g}",
+    "less_than_equal": "at most {le:,g}",
+    "too_short": "a list of {min_length:,} or more",
+    "too_long": "a list of at most {max_length:,}",
+    "string_too_short": "text of {min_length:,} or more characters",
+    "string_too_long": "text of at most {max_length:,} characters",
+    "value": "{error}",
 }
+_BRANCHES = ("str", "int", "float", "bool")  # in a problem's place, these name a union's branch
 
 
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError("input should be a number")
+        raise ValueError("a whole number")  # which is what was wanted
     return value
 
 
@@ -51,19 +67,49 @@ class Question(Schema):
 
 
 def explain(problems: list[ErrorDetails], keys: list[str]) -> KibitzError:
-    """Pydantic's complaints as one sentence."""
+    """Pydantic's complaints as one plain sentence."""
     # A misspelt key also shows up as a missing one, and is the real cause. Among the branches
     # of a union, the one that got furthest is the one that was meant.
-    problem = max(problems, key=lambda p: (p["type"] == "extra_forbidden", len(p["loc"])))
-    key = str(problem["loc"][0]) if problem["loc"] else "the input"
-    cause = problem.get("ctx", {}).get("error")
-    if isinstance(cause, KibitzError):
+    problem = max(problems, key=lambda p: (p["type"] == "extra_forbidden", len(_place(p))))
+    place, context = _place(problem), problem.get("ctx", {})
+    if isinstance(cause := context.get("error"), KibitzError):
         return cause
     if problem["type"] == "extra_forbidden":
         return unknown("key", str(problem["loc"][-1]), keys if len(problem["loc"]) == 1 else [])
     if problem["type"] == "missing":
-        return KibitzError(f"{problem['loc'][-1]} is missing")
-    reason = str(cause or problem["msg"]).partition(", unable to")[0]
-    for jargon, plain in _PLAIN_WORDS.items():
-        reason = reason.replace(jargon, plain)
-    return KibitzError(f"{key}: {reason[0].lower()}{reason[1:]}, not {quote(problem['input'])}")
+        return KibitzError(f"{_in_words(place)} is missing")
+    if problem["type"] == "union_tag_not_found":
+        return KibitzError(f"{context['discriminator']} is missing from {_in_words(place)}")
+    if problem["type"] == "union_tag_invalid":
+        return unknown(
+            _in_words(place), context["tag"], re.findall(r"\w+", context["expected_tags"])
+        )
+    wanted = dict.fromkeys(_wanted(p) for p in problems if _place(p) == place)
+    return KibitzError(
+        f"{_in_words(place)} must be {' or '.join(wanted)}, not {quote(problem['input'])}"
+    )
+
+
+def _place(problem: ErrorDetails) -> list[int | str]:
+    """The keys and indexes that lead to the offending value."""
+    return [
+        part
+        for part in problem["loc"]
+        if isinstance(part, int) or (re.fullmatch(r"[a-z]\w*", part) and part not in _BRANCHES)
+    ]
+
+
+def _in_words(place: list[int | str]) -> str:
+    """A value by its key, as in `item 2 of rack` or `tiles in item 1 of others`."""
+    if not place:
+        return "the input"
+    *outer, last = place
+    if isinstance(last, int):
+        return f"item {last + 1} of {_in_words(outer)}"
+    return f"{last} in {_in_words(outer)}" if outer and isinstance(outer[-1], int) else last
+
+
+def _wanted(problem: ErrorDetails) -> str:
+    kind = problem["type"]
+    words = _WANTED.get(kind) or _WANTED.get(kind.partition("_")[0], "something else")
+    return words.format_map(problem.get("ctx", {}))

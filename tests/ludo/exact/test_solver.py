@@ -149,7 +149,7 @@ def test_a_wrong_table_with_good_checksums_fails_verification():
     ("rules", "message"),
     [
         ("madn,players=3,figures_each=1", "two-player"),
-        (Rules.read("madn"), "players=4"),
+        (Rules.read("madn"), "games of 4"),
         ("madn,scoring=figures,figures_each=1", "not zero-sum"),
     ],
 )

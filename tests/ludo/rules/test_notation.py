@@ -62,7 +62,7 @@ def test_moves_as_people_type_them(text):
     ("figures", "rules", "why"),
     [
         ("3 17 -1 -1", None, "2 to 4 players"),
-        ("3 17 / 0 30", None, "figures_each=4"),
+        ("3 17 / 0 30", None, "give each player 4"),
         ("3 17 y y / / 0 30 y y", None, "blue has 0 figures"),
         ("3 3 y y / y y y y", None, "red has two figures on one square, 3"),
         ("57 57 y y / y y y y", None, "two figures on one square, 57"),
@@ -73,7 +73,7 @@ def test_moves_as_people_type_them(text):
         ([[True, -1, -1, -1], [-1] * 4], None, "not True"),
         ([[1.5, -1, -1, -1], [-1] * 4], None, "not 1.5"),
         ([1, 2], None, "a list"),
-        ("y y y y / y y y y", "madn,players=3", "players=3, but 2 play"),
+        ("y y y y / y y y y", "madn,players=3", "for 3 players, but 2 play"),
         ("y y y y / y y y y", "madn,three_sixes", "unknown madn option 'three_sixes'"),
         ("y y y y / y y y y", "englsh", "did you mean 'english'"),
         ("40 / 41", "madn,figures_each=1", "only one player can have finished"),

@@ -178,7 +178,7 @@ def test_what_jokers_stand_for(typed, rules, read):
         ("j j j", "", "", "too many jokers"),
         ("", "r1 r2", "", "at least 3 tiles"),
         ("", "r1 r2 r4", "", "lacks r3"),
-        ("", "r12 r13 r1", "", "wrap=true"),
+        ("", "r12 r13 r1", "", "do not let a run wrap"),
         ("", "k9 r9 j=r9", "", "holds r9 twice"),
         ("", "kbor9 j", "", "at most 4"),
         ("", "r1 b2 r3", "", "neither one colour nor one rank"),

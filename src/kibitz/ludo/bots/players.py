@@ -152,10 +152,9 @@ class Perfect(Policy):
 def _refuse_to_play(rules: Rules) -> NoReturn:
     if rules.players != 2 or rules.scoring == "figures":
         raise KibitzError(
-            f"the bot perfect plays only solved games, which two play for a win, not {rules}; "
-            "try madn,players=2,figures_each=2"
+            "the bot perfect plays only solved games: two players, and the first home wins"
         )
-    fewer = "" if rules.figures_each < 3 else "; with figures_each=2 it takes seconds"
+    fewer = "" if rules.figures_each < 3 else "; with two figures each it takes seconds"
     raise KibitzError(
         f"the bot perfect needs a table that is not stored; build it with "
         f"`kibitz ludo solve --rules {rules}`, which takes {cost(rules)}{fewer}"

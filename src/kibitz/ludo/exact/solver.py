@@ -109,7 +109,7 @@ def solve(rules: str | Rules) -> Table:
     try:
         require_memory(needs.memory, work)
     except TooLargeError as error:
-        raise TooLargeError(f"{error}; try fewer figures, as in figures_each=2") from None
+        raise TooLargeError(f"{error}; try fewer figures, such as two each") from None
     checkpoints = 2 * needs.memory if needs.seconds > CHECKPOINT_SECONDS / 4 else 0
     require_disk(needs.disk + checkpoints, TABLES.folder, work)
     with TABLES.building(key_of(rules)) as draft:

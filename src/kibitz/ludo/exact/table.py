@@ -184,11 +184,11 @@ def two_player_rules(spec: str | Rules | None) -> Rules:
     else:
         rules = Rules.read(spec, players=2)
     if rules.players != 2:
-        raise KibitzError(f"only two-player games can be solved, not players={rules.players}")
+        raise KibitzError(f"only two-player games can be solved, not games of {rules.players}")
     if rules.scoring == "figures":
         raise KibitzError(
-            "scoring=figures is not zero-sum, so a position has no one value to solve for; "
-            "use scoring=win"
+            "counting the figures in the goal is not zero-sum, so a position has no one value to "
+            "solve for; play for the win instead"
         )
     return rules
 

@@ -166,8 +166,8 @@ class Position:
         for player, row in enumerate(self.figures):
             if len(row) != rules.figures_each:
                 raise KibitzError(
-                    f"{self.colour(player)} has {len(row)} figures, {quote(list(row))}, but the "
-                    f"rules say figures_each={rules.figures_each}; a figure in the yard is -1"
+                    f"{self.colour(player)} has {len(row)} figures, {quote(list(row))}, but these "
+                    f"rules give each player {rules.figures_each}; a figure in the yard is -1"
                 )
             for place in row:
                 check_range(f"a figure's place in {rules.preset}", place, YARD, rules.last)

@@ -68,13 +68,15 @@ class Rules(RuleSet):
 
     def __post_init__(self) -> None:
         check_range("players", self.players, 2, 4)
-        check_range("figures_each", self.figures_each, 1, 4)
+        check_range("each player's figures", self.figures_each, 1, 4)
         if self.teams and self.players != 4:
             raise KibitzError(f"teams need four players, not {self.players}")
         if self.teams and self.scoring != "win":
-            raise KibitzError(f"teams win together, so they cannot have scoring={self.scoring}")
+            raise KibitzError(
+                f"teams win together, so they cannot {SCORING_WORDS[self.scoring].lower()}"
+            )
         if self.passable_blocks and self.no_blocks:
-            raise KibitzError("choose passable_blocks or no_blocks, not both")
+            raise KibitzError("choose blocks that may be passed, or no blocks, but not both")
 
     def __str__(self) -> str:
         return PRESETS.spec(self)

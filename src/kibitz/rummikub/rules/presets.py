@@ -48,11 +48,11 @@ class Rules(RuleSet):
     last_round: bool = _rule(False, "One more turn each after the last tile is drawn")
 
     def __post_init__(self) -> None:
-        check_range("jokers", self.jokers, 0, MOST_JOKERS)
-        check_range("copies", self.copies, 2, 3)
-        check_range("deal", self.deal, 12, 14)
-        check_range("opening", self.opening, 0, HIGHEST_OPENING)
-        check_range("joker_points", self.joker_points, 1, DEAREST_JOKER)
+        check_range("the number of jokers", self.jokers, 0, MOST_JOKERS)
+        check_range("the copies of each tile", self.copies, 2, 3)
+        check_range("the tiles in a deal", self.deal, 12, 14)
+        check_range("the points for an opening", self.opening, 0, HIGHEST_OPENING)
+        check_range("a joker's points", self.joker_points, 1, DEAREST_JOKER)
         check_range("players", self.players, 2, 6)
         if self.players > 4 and self.copies == 2 and self.preset != "six-player":
             raise KibitzError(
@@ -117,7 +117,7 @@ def opening_tiles(rack: tuple[Tile, ...], rules: Rules) -> tuple[Tile, ...]:
 def surplus(tiles: Iterable[Tile], rules: Rules) -> list[str]:
     """A complaint for each tile that there are too many of."""
     return [
-        f"too many jokers ('j'): {count}, but these rules have jokers={rules.jokers}"
+        f"too many jokers ('j'): {count}, but the set has {rules.jokers}"
         if tile == JOKER
         else f"too many copies of {NAMES[tile]!r}: {count}, but the set has {rules.copies}"
         for tile, count in sorted(Counter(tiles).items())

@@ -102,7 +102,7 @@ def read_meld(row: Row, wrap: bool, locked: bool = False) -> Meld:
         few = len(meld) - len(meld.jokers) < 2
         if few or (meld.is_run and len({frozenset(m.faces) for m in readings(row, wrap)}) > 1):
             raise ImpossibleTilesError(
-                f"with locked_jokers, {quote(write_row(row))} must name its jokers, as in {meld}"
+                f"jokers are locked, so {quote(write_row(row))} must name its jokers, as in {meld}"
             )
     return meld
 

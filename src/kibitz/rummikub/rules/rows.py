@@ -87,7 +87,7 @@ def why_no_meld(row: Row, wrap: bool) -> str:
             return "its tiles share neither one colour nor one rank"
         return "a group holds at most 4 tiles"
     if not wrap and as_meld(row, wrap=True):
-        return "a run may not pass from 13 to 1, unless the rules say wrap=true"
+        return "these rules do not let a run wrap from 13 to 1"
     shortest = min((run for run in shapes(wrap) if set(faces).issubset(run)), key=len)
     gaps = write_tiles(face for face in shortest if face not in faces)
     return f"the run lacks {gaps}" + (", more than its jokers can fill" if UNNAMED in row else "")
