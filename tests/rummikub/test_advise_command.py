@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from kibitz.rummikub.explain.assist import Assistant
 
 from kibitz import Record
 from kibitz.rummikub import Position, advise, write_tiles
 from kibitz.rummikub.bots import LADDER
-from kibitz.rummikub.explain.assist import Assistant
 
 RACK, TABLE = "r2 r6 j k5 k9 b13 o1", "r3-5"
 ADVISE = "rummikub", "advise", "--rack", RACK, "--table", TABLE, "--effort", 1

@@ -1,0 +1,9 @@
+from .advice import AdviseQuestion as AdviseQuestion
+from .counting import CountQuestion as CountQuestion
+from .counting import Counts as Counts
+from .solving import CheckQuestion as CheckQuestion
+from .solving import HintQuestion as HintQuestion
+from .solving import SolveQuestion as SolveQuestion
+from .solving import WantedQuestion as WantedQuestion
+from .tiles import Melds as Melds
+from .tiles import Tiles as Tiles
