@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -47,10 +47,12 @@ def console(stderr: bool = False) -> "Console":
 def show(*parts: "RenderableType") -> None:
     """Print each part on its own line or lines. An empty string is a blank line."""
     screen = console()
-    with screen.capture() as capture:
+    # Only rich can draw on Windows' classic console. A file should not get the tables' padding.
+    with nullcontext() if screen.is_terminal else screen.capture() as capture:
         for part in parts:
             screen.print(part)
-    sys.stdout.write(re.sub(r" +\n", "\n", capture.get()))  # rich pads tables to their width
+    if capture:
+        sys.stdout.write(re.sub(r" +\n", "\n", capture.get()))
     sys.stdout.flush()
 
 
