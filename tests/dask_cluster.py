@@ -17,8 +17,8 @@ class Dask:
             time.sleep(0.1)
         self.address = json.loads(contact.read_text())["address"]
 
-    def worker(self, **environment):
-        options = "--no-nanny", "--nthreads", 1, "--local-directory", self.folder
+    def worker(self, *options, **environment):
+        options = "--no-nanny", "--nthreads", 1, "--local-directory", self.folder, *options
         return self._start("worker", self.address, *options, **environment)
 
     def keep(self, count):

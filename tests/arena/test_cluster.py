@@ -4,6 +4,8 @@ import os
 import shutil
 import socket
 import sys
+import tempfile
+import time
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -85,6 +87,28 @@ def test_a_scheduler_that_dies_is_one_plain_message(dask, answers_first, monkeyp
     with progress.listening(Saboteur()), pytest.raises(KibitzError, match="lost the Dask sched"):
         list(answers)
     assert "Traceback" not in capfd.readouterr().err
+
+
+@pytest.mark.slow
+def test_a_worker_that_stays_paused_is_told_and_ends_the_wait(dask, monkeypatch):
+    notes = []
+    monkeypatch.setattr(cluster, "LONGEST_PAUSE", 1)
+    monkeypatch.setattr(progress, "note", notes.append)
+    dask.worker("--memory-limit", "10MB")
+    with pytest.raises(KibitzError, match=r"worker at tcp://127\S+ stays paused"):
+        list(distribute(time.sleep, [0.1] * 1000, scheduler=dask.address))
+    assert sum("is paused" in note for note in notes) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/shm")
+def test_a_solve_that_would_spill_into_memory_is_refused(dask, kibitz):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        dask.worker("--memory-limit", "1GB", "--local-directory", folder)
+        ran = kibitz("shed", "tables", "build", 19, "--outcome-only", "--scheduler", dask.address)
+        dask.keep(1)
+    assert ran.status == 2
+    assert f"would spill to {folder}" in ran.err
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):

@@ -21,6 +21,7 @@ from kibitz.core.runtime.machine import cores
 CONNECT_TIMEOUT = 5.0
 REPLY_TIMEOUT = 60.0  # a scheduler that is silent for so long is taken for lost
 POLL_SECONDS = 1.0
+LONGEST_PAUSE = 120.0  # seconds for a worker to spill, while no other has anything to do
 CODE_AND_WEIGHTS = ".py", ".json", ".npy", ".npz"
 UNFIT = "this worker has another version of Kibitz, or none"
 
@@ -79,6 +80,17 @@ def _task_runner() -> Callable[..., Any]:
     return run_task
 
 
+def _folder_in_memory(dask_worker: Any) -> str | None:
+    import psutil
+
+    folder = Path(dask_worker.local_directory).resolve()
+    mounts = [
+        each for each in psutil.disk_partitions(True) if folder.is_relative_to(each.mountpoint)
+    ]
+    mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
+    return str(folder.parent) if mount and mount.fstype in ("tmpfs", "ramfs") else None
+
+
 def _pickled(work: Callable[[Any], Any], task: Any) -> bytes:
     """Dask would take an answer apart, and might not put it together as the same types."""
     return pickle.dumps(work(task))
@@ -92,6 +104,7 @@ class Cluster:
             raise missing_extra("a scheduler", "dask") from None
 
         self._address, self._waiting = address, False
+        self._paused: set[str] = set()  # the workers whose pause has been told
         try:
             self._client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
         except (OSError, ValueError):
@@ -114,12 +127,17 @@ class Cluster:
     def workers(self) -> Workers:
         """What the cluster has, as soon as it has anything."""
         while True:
-            with self._connected():
-                found = self._client.scheduler_info(n_workers=-1)["workers"].values()
+            found = self._workers().values()
             if self.threads() and found:
                 memory = min(worker["memory_limit"] or math.inf for worker in found)
                 return Workers(len(found), sum(worker["nthreads"] for worker in found), memory)
             time.sleep(POLL_SECONDS)
+
+    def folder_in_memory(self) -> str | None:
+        """A worker's folder for spilling, if that is itself in memory and so frees none."""
+        with self._connected():  # a worker with other code is refused later, by name
+            folders = self._client.run(_folder_in_memory, on_error="ignore")
+        return next(filter(None, folders.values()), None)
 
     def submit(self, work: Callable[[Any], Any], task: Any) -> Any:
         """An independent task, for `result`."""
@@ -149,6 +167,7 @@ class Cluster:
         """A future's value. `waiting` is called every so often until it comes."""
         from distributed import KilledWorker
 
+        moving = time.monotonic()
         while True:
             with self._connected(), suppress(TimeoutError, CancelledError):
                 if error := future.exception(timeout=POLL_SECONDS):
@@ -158,6 +177,13 @@ class Cluster:
                 raise self._data_lost()
             self.threads()
             waiting()
+            if not (stuck := self._stuck_worker()):
+                moving = time.monotonic()
+            elif time.monotonic() > moving + LONGEST_PAUSE:
+                raise KibitzError(
+                    f"the Dask worker at {stuck} stays paused for want of memory; restart it with "
+                    "a higher --memory-limit, and a --local-directory on a disk"
+                )
         if isinstance(error, KilledWorker):
             raise KibitzError(
                 "one task killed several workers in turn, perhaps for want of memory; "
@@ -174,6 +200,20 @@ class Cluster:
         with suppress(Exception):
             self._client.close(timeout=CONNECT_TIMEOUT)
         logging.getLogger("distributed.client").removeFilter(self._mute)
+
+    def _workers(self) -> dict[str, Any]:
+        with self._connected():
+            return dict(self._client.scheduler_info(n_workers=-1)["workers"])
+
+    def _stuck_worker(self) -> str | None:
+        """One that Dask has paused, as it does near the memory limit, while no task is running."""
+        workers = self._workers()
+        paused = {address for address, each in workers.items() if each["status"] == "paused"}
+        for address in paused - self._paused:
+            progress.note(f"The Dask worker at {address} is paused: it is short of memory.")
+        self._paused |= paused
+        counts = (each["metrics"].get("task_counts", {}) for each in workers.values())
+        return None if any(each.get("executing") for each in counts) else min(paused, default=None)
 
     def _submit(self, work: Callable[..., Any], inputs: list[Any], priority: int) -> Any:
         from cloudpickle import dumps  # type: ignore[import-untyped]

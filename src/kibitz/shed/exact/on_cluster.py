@@ -23,7 +23,7 @@ def build(deck: Deck, outcome_only: bool, scheduler: str) -> Table:
     while deck.size >= LOW_CARDS and not store.TABLES.open(store.key_of(scope)):
         with closing(Cluster(scheduler)) as cluster:
             plan = Plan(scope, cluster.workers())
-            _approve(plan)
+            _approve(plan, cluster)
             try:
                 store.build(ClusterSweep(plan, cluster))
             except DataLostError:
@@ -49,12 +49,17 @@ def _scope(deck: Deck, outcome_only: bool) -> Scope:
     return Scope(deck, deck.cards, outcome_only)
 
 
-def _approve(plan: Plan) -> None:
+def _approve(plan: Plan, cluster: Cluster) -> None:
     cost, work = plan.cost(), f"{plan.scope} is too large for this cluster:"
     if plan.least_memory() > plan.workers.memory:
         raise TooLargeError(
             f"{work} each worker needs about {size_text(cost.memory)} of memory, and one has "
             f"{size_text(plan.workers.memory)}; run fewer workers with more threads and memory each"
+        )
+    if cost.memory + cost.spill > plan.workers.memory and (folder := cluster.folder_in_memory()):
+        raise TooLargeError(
+            f"{work} each worker may have to spill {size_text(cost.spill)}, and one would spill to "
+            f"{folder}, which is in memory; restart it with a --local-directory on a disk"
         )
     if cost.seconds > LONGEST:
         raise TooLargeError(
