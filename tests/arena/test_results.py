@@ -1,8 +1,11 @@
 import json
+import os
+import sys
+from pathlib import Path
 
 import pytest
 
-from kibitz import KibitzError, Match, StorageError, arena, load_game
+from kibitz import KibitzError, Match, StorageError, __version__, arena, load_game
 from kibitz.core.runtime import progress
 
 SHED = ("shed", "6")
@@ -106,3 +109,56 @@ def test_games_of_an_earlier_bot_are_reported_and_never_added_to(
     assert refused.status == 2
     assert "best (version 1, now 2); --games 5 reports them" in refused.err
     assert path.read_text() == content
+
+
+ENGINE = """
+import json, sys
+for line in sys.stdin:
+    print(json.dumps({"move": json.loads(line).get("moves", [""])[0]}), flush=True)
+"""
+HELPED = """
+from helper import PLACE
+class Bot:
+    def choose(self, view, rng):
+        return view.position.moves()[PLACE]
+"""
+
+
+@pytest.fixture
+def extend(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, source in ("engine", ENGINE), ("bot", HELPED), ("helper", "PLACE = 0"):
+        (tmp_path / f"{name}.py").write_text(source)
+    return lambda bot, games: arena.run(load_game(*SHED), [bot, "random"], games, results="run")
+
+
+@pytest.mark.parametrize(
+    ("bot", "edited"), [(f"exec:{sys.executable} engine.py", "engine"), ("bot.py:Bot", "helper")]
+)
+def test_an_edited_bot_is_not_mixed_with_its_past(extend, tmp_path, bot, edited):
+    extend(bot, 2)
+    assert extend(bot, 4).games == 4
+    with (tmp_path / f"{edited}.py").open("a") as file:
+        file.write("\n# improved")
+    with pytest.raises(KibitzError, match="another tournament: its bot_source"):
+        extend(bot, 6)
+
+
+def test_an_engine_that_shows_no_change_is_reported_and_never_added_to(extend, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    report = extend(bot := "exec:python -m engine", 2)
+    assert extend(bot, 2) == report
+    with pytest.raises(KibitzError, match=r"may have changed since.*--games 2 reports them"):
+        extend(bot, 4)
+
+
+@pytest.mark.parametrize(("game", "rules"), [SHED, ("ludo", "madn,players=2")])
+def test_retrained_weights_are_not_mixed_with_the_old(tmp_path, monkeypatch, game, rules):
+    path, game = tmp_path / "run.jsonl", load_game(game, rules)
+    arena.run(game, ["best", "random"], 2, results=path)
+    header = json.loads(path.read_text().partition("\n")[0])
+    assert [len(digest) for digest in header["bot_weights"]] == [16, 0]
+    assert header["kibitz"].startswith(f"{__version__}+")
+    monkeypatch.setattr(type(game), "weights_of", lambda self, bot: b"other")
+    with pytest.raises(KibitzError, match=r"another best \(weights"):
+        arena.run(game, ["best", "random"], 4, results=path)

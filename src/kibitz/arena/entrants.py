@@ -6,6 +6,7 @@ cause anything to be run.
 
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 
 from kibitz.arena.engine import PREFIX, Engine
 from kibitz.arena.process import LONGEST_REASON, BotFailedError, BotProcess, describe
@@ -23,6 +24,7 @@ class Entrant:
     name: str
     bot: AnyBot
     built_in: bool = False  # its faults are ours, and must not pass as forfeits
+    weights: str = ""  # the hash of a built-in bot's trained weights, if it has any
 
     @classmethod
     def read(cls, game: AnyGame, bot: str | AnyBot, move_time: float) -> "Entrant":
@@ -39,7 +41,9 @@ class Entrant:
                 raise KibitzError(f"name the bot's class after its file, as in {spec}:MyBot")
             if parts := SPEC.fullmatch(spec):
                 return cls(spec, PythonBot(parts, move_time))
-        return cls(spec, game.bot(spec), built_in=True)
+        weights = game.weights_of(ours := game.bot(spec))
+        digest = sha256(weights).hexdigest()[:16] if weights else ""
+        return cls(spec, ours, built_in=True, weights=digest)
 
     @property
     def version(self) -> int:

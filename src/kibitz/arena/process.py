@@ -4,11 +4,13 @@ This guards against accidents, not attacks: the bot runs with the user's rights.
 a line to the process, and reads a line back.
 """
 
+import hashlib
 import os
 import subprocess
 import sys
 import traceback
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +28,11 @@ class BotFailedError(Exception):
     """A bot raised, died, ran out of time or moved illegally. The message says which."""
 
 
+def digest_of(files: Iterable[Path]) -> str:
+    """Their hashes, in order. It is empty if there are none."""
+    return " ".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
+
+
 class BotProcess(ABC):
     def __init__(self, name: str, move_time: float) -> None:
         self.name, self.move_time = name, move_time
@@ -35,7 +42,7 @@ class BotProcess(ABC):
 
     @abstractmethod
     def _load(self) -> str:
-        """Start the process and wait until it is ready. Returns the digest."""
+        """Start the process and wait until it is ready. Returns the digest, which may be empty."""
 
     @abstractmethod
     def _choose(self, view: Any, rng: Rng, new_game: bool) -> Any: ...

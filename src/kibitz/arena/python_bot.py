@@ -1,6 +1,5 @@
 """`file.py:Name` and `module:Name`: a user's Python bot. Its lines are pickles, in Base64."""
 
-import hashlib
 import os
 import pickle
 import re
@@ -13,7 +12,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from kibitz.arena.process import BotFailedError, BotProcess, describe
+from kibitz.arena.process import BotFailedError, BotProcess, describe, digest_of
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.files.storage import from_home
@@ -63,13 +62,25 @@ class _Host:
         kind = found if isinstance(found, type) else lambda: found
         self._new_bot: Callable[[], AnyBot] = partial(make_bot, kind, settings, name)
         self._bot = self._new_bot()
-        file = names.get("__file__")
-        return hashlib.sha256(Path(file).read_bytes() if file else b"").hexdigest()
+        return digest_of(_own_files(names.get("__file__"), Path(sys.path[0])))
 
     def choose(self, view: Any, rng: Rng, new_game: bool) -> Any:
         if new_game:
             self._bot = self._new_bot()
         return self._bot.choose(view, rng)
+
+
+def _own_files(main: str | None, folder: Path) -> list[Path]:
+    """The bot's file, and the modules that it has imported from its folder."""
+    files = {
+        Path(file)
+        for name, module in list(sys.modules.items())
+        if (file := getattr(module, "__file__", None))
+        and Path(file).is_relative_to(folder)
+        # What is installed below the folder, as in a venv, has its top name further down.
+        and Path(file).relative_to(folder).parts[0].removesuffix(".py") == name.partition(".")[0]
+    }
+    return [Path(main), *sorted(files - {Path(main)})] if main else []
 
 
 def serve() -> None:

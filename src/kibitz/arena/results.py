@@ -15,6 +15,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from filelock import FileLock, Timeout
 
+from kibitz import __version__
 from kibitz.arena.process import BotProcess
 from kibitz.arena.report import Forfeit
 from kibitz.arena.worker import Config, Outcomes
@@ -23,10 +24,13 @@ from kibitz.core.files.formats import OTHER_FILES
 from kibitz.core.files.storage import reporting
 from kibitz.core.record import Record
 from kibitz.core.runtime import progress
+from kibitz.core.runtime.cluster import fingerprint
 from kibitz.core.text import LONGEST_LINE
 
 FORMAT = "kibitz-arena"
 VERSION = 1
+SOURCE = "bot_source"
+MAY_CHANGE = "bot_versions", "bot_weights", SOURCE
 GAMES_AT_ONCE = 10_000
 LARGEST_SCORE = 1e9
 
@@ -36,7 +40,8 @@ class ResultsFile:
         self._path, self._file, self._schedule = path, file, config.schedule
         self._written = 0  # games in the file
         self._header = _header(config)
-        self._versions = self._read_header()
+        self._users = [each.name for each in config.entrants if isinstance(each.bot, BotProcess)]
+        self._theirs = self._read_header()
 
     def earlier(self) -> Iterator[Outcomes]:
         """The games already in the file, in whole deals. Read them all before writing."""
@@ -50,15 +55,26 @@ class ResultsFile:
 
     def check_versions(self, going_on: bool) -> None:
         """Games of an earlier version of a bot can be reported, but never added to."""
-        ours = self._header["bots"], self._versions, self._header["bot_versions"]
-        for name, then, now in zip(*ours, strict=True):
-            if then != now:
-                fact = f"{self._path} holds games of another {name} (version {then}, now {now})"
-                if going_on:
-                    report = f"--games {self._written} reports them, and " if self._written else ""
-                    raise KibitzError(f"{fact}; {report}to play more, name another file")
-                progress.note(f"{fact}.")
-                return
+        if not self._written:
+            self._theirs = self._begin()
+        elif fact := next(self._changes(), None):
+            if going_on:
+                raise KibitzError(
+                    f"{self._path} holds games of {fact}; --games {self._written} reports them, "
+                    "and to play more, name another file"
+                )
+            progress.note(f"{self._path} holds games of {fact}.")
+
+    def _changes(self) -> Iterator[str]:
+        """Each way in which a bot is not, or may not be, the one that played the file's games."""
+        ours, theirs = self._header, self._theirs
+        for key, what in ("bot_versions", "version"), ("bot_weights", "weights"):
+            for name, then, now in zip(ours["bots"], theirs[key], ours[key], strict=True):
+                if then != now:
+                    yield f"another {name} ({what} {then}, now {now})"
+        for name, then, now in zip(self._users, theirs[SOURCE], ours[SOURCE], strict=True):
+            if then != now or not now:
+                yield f"{name}, which may have changed since (an engine can send a version)"
 
     def write(self, outcomes: Outcomes) -> None:
         forfeits = {forfeit.game: forfeit for forfeit in outcomes.forfeits}
@@ -78,16 +94,18 @@ class ResultsFile:
             self._file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
             self._file.flush()
 
-    def _read_header(self) -> list[int]:
-        """Check that the file is of this tournament. Returns the versions of its bots."""
+    def _read_header(self) -> dict[str, Any]:
+        """The file's own header, once it is known to be of this tournament."""
         header = self._header
         self._file.seek(0)
         line = self._file.readline(LONGEST_LINE)
         if json.dumps(header).encode().startswith(line.removesuffix(b"}")):  # empty, or cut short
-            self._file.truncate(0)
-            self._append([header])
-            return list(header["bot_versions"])
-        theirs = {"bot_versions": [1] * len(header["bots"]), "bots_a_game": header["players"]}
+            return self._begin()
+        theirs = {  # what a header means if it lacks these keys
+            "bot_versions": [1] * len(header["bots"]),
+            "bot_weights": header["bot_weights"],
+            "bots_a_game": header["players"],
+        }
         with suppress(ValueError, TypeError, RecursionError):
             theirs |= json.loads(line)
         if theirs.get("format") != FORMAT or not line.endswith(b"\n"):
@@ -100,17 +118,18 @@ class ResultsFile:
             raise StorageError(
                 f"{self._path} exists and is not a results file{next(kinds, '')}; name another"
             )
-        versions = theirs["bot_versions"]
         for key, ours in header.items():
-            may_differ = (
-                key == "bot_versions" and isinstance(versions, list) and len(versions) == len(ours)
-            )
-            if theirs.get(key) != ours and not may_differ:
+            if key != "kibitz" and not _agrees(key, theirs.get(key), ours):
                 raise KibitzError(
                     f"{self._path} holds another tournament: its {key} is "
                     f"{quote(theirs.get(key))}, not {quote(ours)}"
                 )
-        return list(versions)
+        return theirs
+
+    def _begin(self) -> dict[str, Any]:
+        self._file.truncate(0)
+        self._append([self._header])
+        return self._header
 
     def _read_games(self) -> Iterator[tuple[list[float], Forfeit | None]]:
         for line in self._file:
@@ -163,6 +182,14 @@ def save_game(folder: Path, seed: int, number: int, record: Record) -> Path:
     return path
 
 
+def _agrees(key: str, theirs: Any, ours: Any) -> bool:
+    """Whether a file's games can be reported as this tournament's."""
+    if key not in MAY_CHANGE or not isinstance(theirs, list) or len(theirs) != len(ours):
+        return bool(theirs == ours)
+    # Older headers hash fewer of a user's files, or none. A change in those is another bot.
+    return key != SOURCE or all(map(str.startswith, ours, map(str, theirs)))
+
+
 def _are_scores(values: Any) -> bool:
     return all(type(value) in (int, float) and abs(value) <= LARGEST_SCORE for value in values)
 
@@ -177,7 +204,9 @@ def _header(config: Config) -> dict[str, Any]:
         "players": config.schedule.seats,
         "seed": config.schedule.seed,
         "bots": [entrant.name for entrant in config.entrants],
-        "bot_source": [bot.digest for bot in bots if isinstance(bot, BotProcess)],
+        SOURCE: [bot.digest for bot in bots if isinstance(bot, BotProcess)],
         "bot_versions": [entrant.version for entrant in config.entrants],
         "bots_a_game": len(config.schedule.rated),
+        "bot_weights": [entrant.weights for entrant in config.entrants],
+        "kibitz": f"{__version__}+{fingerprint()[:12]}",
     }

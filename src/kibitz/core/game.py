@@ -149,6 +149,10 @@ class Game(ABC, Generic[State, Move, View]):
         """
         return None
 
+    def weights_of(self, bot: Bot[View, Move]) -> bytes:
+        """The trained weights that a built-in bot plays by, if any. The arena records a hash."""
+        return b""
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.spec!r})"
 

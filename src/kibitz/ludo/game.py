@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.game import Bot, Facts, Game
-from kibitz.ludo.bots.players import BOTS, play_games, read_bot
+from kibitz.ludo.bots.players import BOTS, Best, play_games, read_bot
 from kibitz.ludo.explain.review import Review, review
+from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.engine import roll_at, score
 from kibitz.ludo.rules.notation import Move, read_move
 from kibitz.ludo.rules.position import board_of, first_roller
@@ -86,6 +87,11 @@ class Ludo(Game[State, Move, View]):
     ) -> Sequence[Sequence[float]] | None:
         scores = play_games(self.rules, bots, seeds)
         return None if scores is None else scores.tolist()
+
+    def weights_of(self, bot: Bot[View, Move]) -> bytes:
+        if not isinstance(bot, Best):
+            return b""
+        return load_weights(self.rules, bot.weights, bot.aim == "first").tobytes()
 
     def _rolled(self, view: View, seed: int, ply: int, real_dice: tuple[int, ...]) -> State:
         """The state in which the mover's dice have fallen, unless they are real."""

@@ -1,14 +1,16 @@
 """Shed as a `Game`."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError
-from kibitz.core.game import Facts, Game
-from kibitz.shed.bots.players import BOTS
+from kibitz.core.game import Bot, Facts, Game
+from kibitz.shed.bots.players import BOTS, Best, NoisySearch
 from kibitz.shed.exact.analysis import is_quick_to_solve
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.explain.review import Review, review
+from kibitz.shed.learned.network import network_from
 from kibitz.shed.learned.search import score_moves
 from kibitz.shed.rules.position import Deck, DeckLike, Position
 from kibitz.shed.rules.setups import first_state, random_walk
@@ -80,6 +82,11 @@ class Shed(Game[State, int, State]):
 
     def review(self, states: Sequence[State], moves: Sequence[int]) -> Review:
         return review(states, moves)
+
+    def weights_of(self, bot: Bot[State, int]) -> bytes:
+        if not isinstance(bot, NoisySearch | Best):
+            return b""
+        return b"".join(array.tobytes() for array in astuple(network_from(bot.weights)))
 
     def arena_setup(self, seed: int) -> str:
         """The best balanced of a few random openings."""

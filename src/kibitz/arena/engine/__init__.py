@@ -7,9 +7,10 @@ import json
 import os
 import shlex
 import shutil
+from pathlib import Path
 from typing import Any
 
-from kibitz.arena.process import BotFailedError, BotProcess
+from kibitz.arena.process import BotFailedError, BotProcess, digest_of
 from kibitz.catalog import adapter
 from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, quote
@@ -54,7 +55,12 @@ class Engine(BotProcess):
         except BotFailedError as error:
             advice = "an engine answers each line with one JSON object, and flushes it"
             raise BotFailedError(f"{error}; {advice}") from None
-        return str(ready.get("version", ""))
+        if version := str(ready.get("version", "")):
+            return version
+        # Without its word for it, only its files can show a change. `python -m engine` names none.
+        files = [Path(word) for word in arguments if os.path.isfile(word)]  # noqa: PTH113
+        is_own_program = not arguments or not shutil.which(Path(program).name)
+        return digest_of([Path(path), *files] if files or is_own_program else [])
 
     def _choose(self, view: Any, rng: Rng, new_game: bool) -> str:
         turn = {"new_game": new_game, "seed": rng.below(2**31), **self._describe(view)}
