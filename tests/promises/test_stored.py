@@ -9,6 +9,7 @@ from kibitz import Record, arena, load_game, ludo, replay, shed
 from kibitz.core.files.formats import load_json
 from kibitz.ludo.learned.weights import trained_path
 from kibitz.rummikub.following.game import FollowedGame
+from kibitz.rummikub.following.logs import BrowserGame
 from kibitz.rummikub.rounds import Rounds
 from kibitz.shed.exact.solving import known_table
 from kibitz.shed.learned.network import Network
@@ -74,6 +75,24 @@ def test_an_assisted_game_with_opponents():
         1,
     )
     assert game.followed_rounds == [1, 2]
+
+
+def test_a_followed_game_whose_players_and_rules_changed():
+    game = FollowedGame.load(SAMPLES / "assist-v3.json")
+    now = game.now
+    assert (now.pad.players, now.pad.totals) == (("Me", "East", "North"), [-2, 14, -12])
+    assert (str(now.rules), now.sizes, now.mover) == ("mini-rummy,opening=40", (8,), 0)
+    assert (len(now.entry.tapped), game.followed_rounds) == (2, [1, 2])
+
+
+def test_the_game_that_the_solver_kept_in_the_browser():
+    kept = load_json(SAMPLES / "solver-browser-v1.json")["kibitz.rummikub.solver"]
+    game = BrowserGame.read(kept).game("standard,jokers=4")
+    now = game.now
+    assert (now.players, now.pad.totals) == (("Me", "Bo", "Cy"), [130, -90, -40])
+    assert (now.view.rack_sizes, now.opened, now.mover) == ((16, 10, 15), (True, False), 1)
+    assert now.entry.to_json(now.rules)["table"] == kept["table"]
+    assert (now.rules.jokers, game.followed_rounds) == (4, [1, 2])
 
 
 def test_a_match_of_rounds():

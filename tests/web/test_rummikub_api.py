@@ -69,7 +69,7 @@ def test_a_draft_is_read_as_far_as_it_goes(client):
     [
         ("k5 b5 o5 r5", "k5 b5 o5 r5", []),
         ("k5 b5 o5 r5 r6 r7", "k5 b5 o5, r5 r6 r7", []),
-        ("k5 b5 o5 r5 r6 r7 r8", "k5 b5 o5, r5 r6 r7 r8", [1]),
+        ("k5 b5 o5 r5 r6 r7 r8", "k5 b5 o5, r5 r6 r7 r8", [0]),
         ("r1 r2 r3 r4 k4 b4 o9 o10 o11", "r1 r2 r3, k4 b4 r4, o9 o10 o11", []),
         ("r1 r2 r3 r4 r5 r6 k9", "r1 r2 r3 r4 r5 r6, k9", [0]),
         ("r1 r2 r3 j k5 k6", "r1 r2 r3, j=k4 k5 k6", []),

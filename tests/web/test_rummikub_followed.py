@@ -47,7 +47,7 @@ def test_a_doubt_is_asked_about_until_it_is_answered(client, game):
     (question,) = game["entry"]["questions"]
     text, *places = question["answers"][1].items()
     game = change(client, game, "enter", tapped=game["entry"]["tapped"], **dict(places))
-    assert ", ".join(" ".join(row["tiles"]) for row in game["entry"]["rows"]) == text[1]
+    assert " ".join(game["entry"]["rows"][0]["tiles"]) == text[1] == "k5 b5 o5 r5"
     assert game["entry"]["questions"] == []
 
 
@@ -91,3 +91,13 @@ def test_games_are_listed_uploaded_and_deleted(client, game, home):
 def test_a_refused_change_changes_nothing(client, game, do, fields, cause):
     assert cause in send(client, game, do, **fields).json()["error"]
     assert client.get(f"{ROOT}/{game['id']}").json() == game
+
+
+def test_what_a_browser_kept_is_taken_over_once_even_with_rules_half_typed(client):
+    kept = {"rack": [["r12", "r13"], ["r1"]], "table": [["k1", "k2", "k3"]], "opened": True}
+    asked = {"browser": kept, "rules": "standard,jokers="}
+    taken = client.post(ROOT, json=asked).json()
+    assert (taken["entry"]["table"], taken["position"]["opened"]) == (kept["table"], True)
+    assert "rules could not be taken over" in taken["remarks"][0]
+    corrected = change(client, taken, "correct")
+    assert client.post(ROOT, json=asked).json() == corrected

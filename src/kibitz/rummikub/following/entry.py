@@ -43,7 +43,7 @@ class QuestionJson(TypedDict):
 class ReadingJson(TypedDict):
     """`rows` are those of `table`, and then those that `tapped` was split into.
 
-    `doubts` are the rows that could be split in another way, and `questions` asks about each.
+    `doubts` are the melds that could end elsewhere, and `questions` asks about each.
     `note` says how a table typed with no melds marked was arranged.
     """
 
@@ -135,7 +135,8 @@ class Entry:
             AnswerJson(text=text, cuts=sorted(self.cuts | cuts), joins=sorted(self.joins | joins))
             for text, cuts, joins in doubt.answers
         ]
-        return {"row": len(self.table) + doubt.row, "text": doubt.text, "answers": answers}
+        row = len(self.table) + doubt.row
+        return {"row": row, "text": "Which of these is the meld?", "answers": answers}
 
 
 def settled_rows(table: Melds, rules: Rules) -> list[Row]:

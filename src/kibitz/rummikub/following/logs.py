@@ -98,7 +98,15 @@ class BrowserGame(Schema):
     last_log: tuple[LogEntry, ...] = Field((), alias="lastLog", max_length=LONGEST_LOG)
 
     def game(self, rules: str) -> FollowedGame:
-        game = _scored(FollowedGame.new(self.players, rules), self.rounds[:-1])
+        try:
+            game = FollowedGame.new(self.players, rules)
+        except KibitzError as error:  # the browser kept even a house rule that was half typed
+            if not rules:
+                raise
+            taken = self.game("")
+            noted = taken.now.remarking(f"The rules could not be taken over: {error}.")
+            return FollowedGame((*taken.history[:-1], noted))
+        game = _scored(game, self.rounds[:-1])
         if self.rounds:
             played = [entry for entry in self.last_log if entry.kind != "score"]
             game = _scored(_replay(game, played), self.rounds[-1:])
