@@ -1,6 +1,7 @@
 """Who gets in, and with how much. Every server here listens on loopback."""
 
 import os
+import re
 import socket
 import subprocess
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ from fastapi import FastAPI, Request
 from fastapi.testclient import TestClient
 
 from kibitz.core.errors import KibitzError
-from kibitz.web.access import Access, AccessToken
+from kibitz.web.access import Access, AccessToken, remember_sites
 from kibitz.web.app import create_app
 from kibitz.web.guard import LARGEST_BODY, Guard, takes_up_to
 from kibitz.web.server import plan_access
@@ -22,7 +23,7 @@ PHONE_SITE = "http://mypc.local:8642"
 
 def visitor(site="http://127.0.0.1:8642", address="127.0.0.1"):
     """A browser with no cookies yet, on a server that has just started."""
-    _, access = plan_access("127.0.0.1", "127.0.0.1", 8642, ["MyPC.local"])
+    access = plan_access("127.0.0.1", "127.0.0.1", 8642, ["MyPC.local"])
     return TestClient(create_app(access), base_url=site, client=(address, 50000))
 
 
@@ -58,8 +59,11 @@ def test_a_link_outlives_the_server_until_it_is_revoked(kibitz):
     phone = visitor(PHONE_SITE)
     assert "Max-Age" in phone.get(link).history[0].headers["set-cookie"]
     assert visitor(PHONE_SITE).get(link).is_success
-    assert kibitz("serve", "--revoke").status == 0
+    remember_sites(plan_access("127.0.0.1", "127.0.0.1", 8642, ["mypc.local"]))
+    printed = kibitz("serve", "--revoke").out
     assert phone.get("/api/v1/games").status_code == phone.get(link).status_code == 401
+    assert phone.get(re.search(r"another device: (.*)", printed)[1]).is_success
+    assert visitor().get(re.search(r"Kibitz is at (.*)", printed)[1]).is_success
     assert os.name == "nt" or AccessToken().path.stat().st_mode & 0o077 == 0
 
 
@@ -87,8 +91,12 @@ def test_a_server_that_others_can_reach_needs_a_token(monkeypatch, address, allo
     own = "127.0.0.1", "172.17.0.1", "169.254.0.9", "192.168.1.5"
     cards = {each: [SimpleNamespace(family=socket.AF_INET, address=each)] for each in own}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: cards)
-    site, access = plan_access(address, address, 80, allowed)  # which opens no socket
-    assert (site, access.sites, bool(access.token)) == (f"http://{here}:80", others, bool(others))
+    access = plan_access(address, address, 80, allowed)  # which opens no socket
+    assert (access.here, access.sites, bool(access.token)) == (
+        f"http://{here}:80",
+        others,
+        bool(others),
+    )
 
 
 @pytest.mark.parametrize("name", ["", "*", "my pc", "pc:x", "pc/path"])
@@ -128,7 +136,7 @@ def test_a_route_can_take_a_larger_body_than_the_others():
     async def small(request: Request):
         return len(await request.body())
 
-    client, body = TestClient(Guard(app, Access()), "http://localhost"), b"xx" * LARGEST_BODY
+    client, body = TestClient(Guard(app, Access(), bool), "http://localhost"), b"xx" * LARGEST_BODY
     assert client.post("/large", content=body).json() == len(body)
     assert client.post("/large", content=body + b"x").status_code == 413
     assert client.post("/small", content=body).status_code == 413

@@ -11,12 +11,24 @@ from kibitz import Match, Record, catalog, replay
 from kibitz.core.runtime import progress
 from kibitz.shed.questions import AdviseQuestion
 from kibitz.web.app import create_app
+from kibitz.web.matches.dealer import Dealer
 
 HURRY = {"Prefer": "respond-async"}
 
 
+@pytest.fixture(autouse=True)
+def bots_wait_to_be_asked(monkeypatch):
+    monkeypatch.setattr(Dealer, "_start", lambda *arguments: None)
+
+
+def position(match):
+    """A match without what tells one way of reaching it from another."""
+    return {key: match[key] for key in match.keys() - {"id", "updated", "news"}}
+
+
 def start(client, game="shed", rules="5", players=("you", "random"), **more):
-    reply = client.post("/matches", json={"game": game, "rules": rules, "players": players, **more})
+    new = {"game": game, "rules": rules, "players": players, **more}
+    reply = client.post("/matches", json=new)
     assert reply.status_code == 200, reply.text
     return reply.json()
 
@@ -87,7 +99,7 @@ def test_a_person_cannot_move_for_a_bot_and_undo_goes_back_to_the_person(client)
     match = change(client, first, "moves", move="1").json()
     assert change(client, match, "moves", move="X").json() == {"error": "it is a bot's turn"}
     match = change(client, match, "advance").json()
-    assert change(client, match, "undo").json() == first
+    assert position(change(client, match, "undo").json()) == position(first)
 
 
 def test_a_match_survives_a_restart_and_loads_from_its_download(client, kibitz, tmp_path):
@@ -100,7 +112,7 @@ def test_a_match_survives_a_restart_and_loads_from_its_download(client, kibitz, 
     )
     assert kibitz("review", file, "--json").json["moves"][0]["move"] == "2"
     loaded = client.post("/matches/load", content=file.read_text().encode("utf-16")).json()
-    assert loaded == {**match, "id": loaded["id"]}
+    assert position(loaded) == position(match)
     client.delete(f"/matches/{match['id']}")
     assert [each["id"] for each in client.get("/matches").json()["matches"]] == [loaded["id"]]
 
@@ -165,13 +177,14 @@ def test_an_ended_game_stays_ended_when_it_is_downloaded_and_loaded(client):
     assert change(client, loaded, "advance").json() == {"error": "this game was ended"}
 
 
-def test_a_game_that_the_first_release_ended_is_still_ended(client, home):
+def test_a_game_that_the_first_release_ended_is_still_ended(home):
+    client = TestClient(create_app(), base_url="http://127.0.0.1/api/v1")
     (folder := home / "games" / "app").mkdir(parents=True)
     Record(game="shed", rules="3", players=("you", "you"), seed=0).save(folder / f"{'a' * 12}.json")
     (folder / f"{'a' * 12}.ended").touch()
     assert client.get(f"/matches/{'a' * 12}/record").json()["ended"]
     client.delete(f"/matches/{'a' * 12}")
-    assert not list(folder.iterdir())
+    assert not list(folder.glob("a*"))
 
 
 def test_of_two_servers_that_move_at_the_same_moment_one_is_refused(client):
@@ -244,7 +257,7 @@ def test_undo_does_not_wait_for_a_bot_that_is_thinking(client, monkeypatch):
     with ThreadPoolExecutor(1) as pool:
         late = pool.submit(change, client, match, "advance")
         assert thinking.wait(30)
-        assert change(client, match, "undo").json() == first
+        assert position(change(client, match, "undo").json()) == position(first)
         undone.set()
     assert late.result().status_code == 409
-    assert client.get(f"/matches/{match['id']}").json() == first
+    assert position(client.get(f"/matches/{match['id']}").json()) == position(first)

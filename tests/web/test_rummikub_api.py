@@ -1,7 +1,5 @@
 import json
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -119,47 +117,12 @@ def test_a_turn_that_cannot_be_is_refused_only_while_it_is_new(client):
     assert ask(client, "follow", **game)["others"][0]["tiles"] == 14
 
 
-def test_a_match_deals_each_round_once_and_outlives_its_earlier_games(client):
-    first = ask(client, "rounds", players=["you", "greedy"], setup="r10-12 / j k2", rounds=2)
-    path = f"rounds/{first['id']}/next"
-    assert "not over" in client.post(f"/rummikub/{path}").json()["error"]
-    act(client, client.get(f"/matches/{first['id']}").json(), "moves", move="r10-12")
-    second = ask(client, path)
-    assert ask(client, path) == second
-    assert client.get(f"/matches/{second['id']}").json()["players"] == ["greedy", "you"]
-    client.delete(f"/matches/{first['id']}")
-    shown = client.get(f"/rummikub/rounds/{second['id']}").json()
-    assert (shown["round"], shown["pad"]["totals"]) == (2, [32, -32])
-    client.post(f"/matches/{second['id']}/end")
-    assert "last round" in client.post(f"/rummikub/rounds/{second['id']}/next").json()["error"]
-
-
-def test_in_a_match_people_keep_their_names_and_experts_play_for_the_score(client):
-    first = ask(client, "rounds", players=["you", "you", "club"], rounds=2)["id"]
-    client.post(f"/matches/{first}/end")
-    second = ask(client, f"rounds/{first}/next")["id"]
-    shown = client.get(f"/matches/{second}").json()
-    assert shown["players"] == ["person:Player 2", "club:aim=score", "person:Player 1"]
-    assert shown["names"] == ["Player 2", "club", "Player 1"]
-    pad = client.get(f"/rummikub/rounds/{second}").json()["pad"]
-    assert pad["players"] == ["Player 1", "Player 2", "club"]
-
-
 def test_counts_that_have_drifted_still_allow_advice(client):
     others = [{"tiles": 90, "opened": True}] * 2 + [{"tiles": 0, "opened": True}]
     log = [logged("seats", "r4 k9", others=others), logged("advice", "r4 k9")]
     state = ask(client, "follow", players=list("ABCD"), log=log)
     sizes = [other["tiles"] for other in state["others"]]
     assert (sum(sizes), min(sizes), state["pool"]) == (104, 1, 0)
-
-
-def test_a_stored_match_still_opens(client, home):
-    second = start(client, players=["greedy", "you"])["id"]
-    sample = Path(__file__).parents[1] / "promises/samples/rummikub-rounds-v1.json"
-    shutil.copy(sample, home / "games/app" / f"{second}.rounds")
-    shown = client.get(f"/rummikub/rounds/{second}").json()
-    assert (shown["round"], shown["rounds"]) == (2, 3)
-    assert (shown["pad"]["players"], shown["pad"]["totals"]) == (["you", "greedy"], [32, -32])
 
 
 def test_a_joker_is_renamed_when_tiles_move_but_never_when_typed(client):

@@ -1,4 +1,7 @@
-"""Who sits where. A seat is a bot's spec, `you`, or `person:NAME`."""
+"""Who sits where. A seat is a bot's spec, `you`, `person:NAME`, or `guest:NAME`.
+
+A guest is a person who plays in the app on a device of their own.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from collections.abc import Sequence
 from kibitz.core.errors import KibitzError
 from kibitz.core.game import AnyBot, AnyGame
 
-PERSON = "person:"
+PERSON, GUEST = "person:", "guest:"
 UNNAMED = "you", "me", "person", PERSON
 
 
@@ -28,7 +31,11 @@ def split_seats(text: str) -> list[str]:
 
 
 def is_person(seat: str) -> bool:
-    return seat.lower() in UNNAMED or seat.lower().startswith(PERSON)
+    return seat.lower() in UNNAMED or seat.lower().startswith((PERSON, GUEST))
+
+
+def is_guest(seat: str) -> bool:
+    return seat.lower().startswith(GUEST)
 
 
 def seat_bots(game: AnyGame, seats: Sequence[str]) -> list[AnyBot | None]:
@@ -42,7 +49,7 @@ def seat_names(seats: Sequence[str]) -> list[str]:
     >>> seat_names(["person:Ada", "best", "best"]), seat_names(["you", "best", "me"])
     (['Ada', 'best 2', 'best 3'], ['Player 1', 'best', 'Player 3'])
     """
-    names = [seat[len(PERSON) :] if seat.lower().startswith(PERSON) else seat for seat in seats]
+    names = [(seat.partition(":")[2] or "Guest") if is_person(seat) else seat for seat in seats]
     unnamed = [n for n, seat in enumerate(seats) if seat.lower() in UNNAMED]
     for n in unnamed:
         names[n] = f"Player {n + 1}" if len(unnamed) > 1 else "you"

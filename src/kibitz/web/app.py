@@ -1,12 +1,14 @@
 """The routes and the page, put together, and how errors leave."""
 
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import Response
+from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
@@ -17,15 +19,19 @@ from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.files.formats import ConflictError
 from kibitz.core.game import GameJson
 from kibitz.core.schema import explain
-from kibitz.web import games, jobs, links, matches
+from kibitz.web import games, jobs, links
 from kibitz.web.access import Access
+from kibitz.web.admission import admit
 from kibitz.web.guard import Guard
 from kibitz.web.jobs import CancelledJobError, Jobs, ProgressJson
-from kibitz.web.reply import ErrorJson, Reply, refusal
-from kibitz.web.store import Store
+from kibitz.web.limits import Allowances
+from kibitz.web.matches import events, play, reading, rounds, seats, starting
+from kibitz.web.matches.store import Store
+from kibitz.web.reply import MOVED_ON, ErrorJson, Reply, refusal, told
+from kibitz.web.visitors import Visitor
 
 STATIC = Path(__file__).with_name("static")
-JOB = "/api/v1/jobs/{job}"
+JOB, EVENTS = "/api/v1/jobs/{job}", "/api/v1/matches/{match}/events"
 DESCRIPTION = """\
 Solve, explain and play Shed, Rummikub and Ludo. An error is `{"error": "…"}`. With the header
 `Prefer: respond-async`, a slow answer is status 202 and a job to follow under `/api/v1/jobs`.
@@ -46,7 +52,9 @@ class App(FastAPI):
         description = super().openapi()
         paths = description["paths"]
         job = _answer(paths[JOB]["get"])
-        routes = [route for path in paths if path != JOB for route in paths[path].values()]
+        routes = [
+            route for path in paths if path not in (JOB, EVENTS) for route in paths[path].values()
+        ]
         different = {str(_answer(route)): _answer(route)["schema"] for route in routes}
         job["schema"] = {"anyOf": list(different.values())}
         return description
@@ -56,23 +64,47 @@ def _answer(route: dict[str, Any]) -> Any:
     return route["responses"]["200"]["content"]["application/json"]
 
 
-def create_app(access: Access | None = None) -> FastAPI:
+def create_app(access: Access | None = None, colours: str | None = None) -> FastAPI:
+    access, store, allowances = access or Access(), Store(), Allowances()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with store.running():
+            yield
+
+    def is_invited(visitor: Visitor) -> bool:
+        return bool(store.index.passed_by(visitor.id))
+
     # FastAPI's own documentation pages load their scripts from the network.
     app = App(
-        title="Kibitz", description=DESCRIPTION, version=__version__, docs_url=None, redoc_url=None
+        title="Kibitz",
+        description=DESCRIPTION,
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
     )
-    app.state.jobs, app.state.store, app.state.access = Jobs(), Store(), access or Access()
-    api = APIRouter(prefix="/api/v1", responses=OTHER_ANSWERS)
+    app.state.access, app.state.colours, app.state.store = access, colours, store
+    app.state.allowances, app.state.jobs = allowances, Jobs(allowances)
+    api = APIRouter(prefix="/api/v1", responses=OTHER_ANSWERS, dependencies=[Depends(admit)])
     api.get("/games")(list_games)
-    for module in matches, jobs, links, *map(games.module, games.names()):
+    for module in play, starting, reading, events, seats, rounds, jobs, links:
         api.include_router(module.router)
+    for game in games.names():
+        api.include_router(games.module(game).router)
     app.include_router(api)
+    app.get("/join", include_in_schema=False)(show_page)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     for kind in KibitzError, RequestValidationError, HTTPException, CancelledJobError:
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, access=app.state.access)
+    app.add_middleware(Guard, access=access, is_invited=is_invited)
     return app
+
+
+def show_page() -> Response:
+    """The page, for somebody who has an invitation but no token."""
+    return FileResponse(STATIC / "index.html")
 
 
 def list_games(in_app: bool = False) -> Reply[GamesJson]:
@@ -83,7 +115,9 @@ def list_games(in_app: bool = False) -> Reply[GamesJson]:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
+        reply = refusal(error.status_code, error.detail)
+        reply.headers.update(error.headers or {})
+        return reply
     if isinstance(error, CancelledJobError):
         return refusal(410, "that work was stopped")
     if isinstance(error, RequestValidationError):
@@ -92,5 +126,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
         problems: list[Any] = [{**p, "loc": p["loc"][1:] or p["loc"]} for p in error.errors()]
         error = explain(problems, [])
     if isinstance(error, ConflictError):
-        return refusal(409, "the game has moved on elsewhere")
-    return refusal(507 if isinstance(error, StorageError) else 400, str(error))
+        return refusal(409, MOVED_ON)
+    return refusal(
+        507 if isinstance(error, StorageError) else 400, told(error, request.state.visitor)
+    )

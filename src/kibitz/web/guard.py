@@ -1,6 +1,7 @@
 """What stands before every request: who may ask, and how much they may send."""
 
 import html
+import re
 import secrets
 from collections.abc import Callable
 from typing import TypeVar
@@ -13,20 +14,24 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kibitz.core.errors import quote
-from kibitz.web.access import Access
+from kibitz.web.access import LOOPBACK, Access
 from kibitz.web.reply import refusal
+from kibitz.web.visitors import Role, Visitor, digest
 
 LARGEST_BODY = 2 * 2**20
 COOKIE_AGE = 400 * 24 * 3600  # seconds, the longest that browsers allow
-LOOPBACK = "127.0.0.1", "localhost", "::1"
+VISITOR_COOKIE = "kibitz-visitor"
+COOKIE = re.compile(r"[\w-]{22}", re.ASCII)  # as we make them
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
 NO_TOKEN = (
-    "this needs the current link, which holds the access token; scan the QR code that "
+    "this needs an invitation, or the owner's current link; for that, scan the QR code that "
     "`kibitz serve` printed, or the one on the front page where it runs"
 )
 
@@ -45,22 +50,43 @@ def takes_up_to(size: int) -> Callable[[Endpoint], Endpoint]:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self.app, self.access = app, access
+    def __init__(self, app: ASGIApp, access: Access, is_invited: Callable[[Visitor], bool]) -> None:
+        self.app, self.access, self.is_invited = app, access, is_invited
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
+        request = Request(scope)
+        given = request.cookies.get(VISITOR_COOKIE, "")
+        cookie = given if COOKIE.fullmatch(given) else secrets.token_urlsafe(16)
+        visitor = request.state.visitor = self._identify(request, cookie)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                (headers := MutableHeaders(scope=message)).update(HEADERS)
+                if cookie != given and not visitor.by_key:
+                    _set_cookie(carrier := Response(), request, VISITOR_COOKIE, cookie)
+                    headers.append("set-cookie", carrier.headers["set-cookie"])
             await send(message)
 
-        request = Request(scope)
-        app = self._check_names(request) or self._check_token(request) or self.app
+        app = self._check_names(request) or self._check_page(request, visitor) or self.app
         await app(scope, _limited(scope, receive), send_with_headers)
+
+    def _identify(self, request: Request, cookie: str) -> Visitor:
+        address = request.client.host if request.client else ""
+        scheme, _, key = request.headers.get("authorization", "").partition(" ")
+        key = key.strip() if scheme.lower() == "bearer" else ""
+        if key and not self._is_token(key):
+            return Visitor("guest", digest(key), address, by_key=True)
+        role: Role = "visitor" if self.access.public else "owner"
+        if self.access.token and not self._is_token(key or _token_cookie(request)):
+            role = "guest"
+        return Visitor(role, digest(cookie), address)
+
+    def _is_token(self, given: str) -> bool:
+        token = self.access.token
+        return bool(token and given and secrets.compare_digest(digest(given), digest(token.read())))
 
     def _check_names(self, request: Request) -> Response | None:
         """Another site must not use this one, even by pointing its own name at this address."""
@@ -77,31 +103,37 @@ class Guard:
             return refusal(403, "requests from other sites are refused")
         return None
 
-    def _check_token(self, request: Request) -> Response | None:
-        if not self.access.token:
-            return None
-        token = self.access.token.read()
-
-        def is_right(given: str) -> bool:
-            return secrets.compare_digest(given.encode(), token.encode())
-
-        if is_right(request.query_params.get("token", "")):
+    def _check_page(self, request: Request, visitor: Visitor) -> Response | None:
+        """The page's scripts and `/join` are open to all. The API admits people by itself."""
+        if self._is_token(token := request.query_params.get("token", "")):
             response = RedirectResponse("/", 303)  # so that it leaves the address bar
             set_token_cookie(response, request, token)
             return response
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if is_right(request.cookies.get(_cookie_name(request), "")) or is_right(bearer):
+        path = request.scope["path"]
+        if visitor.role != "guest" or path not in ("/", "/index.html", "/openapi.json"):
+            return None
+        if path == "/" and not visitor.by_key and self.is_invited(visitor):
             return None
         return _refuse(request, 401, NO_TOKEN)
 
 
 def set_token_cookie(response: Response, request: Request, token: str) -> None:
-    response.set_cookie(_cookie_name(request), token, COOKIE_AGE, httponly=True, samesite="lax")
+    _set_cookie(response, request, _token_cookie_name(request), token)
 
 
-def _cookie_name(request: Request) -> str:
+def _token_cookie(request: Request) -> str:
+    return request.cookies.get(_token_cookie_name(request), "")
+
+
+def _token_cookie_name(request: Request) -> str:
     """Browsers share cookies between a host's ports."""
-    return f"kibitz-{request.url.port}"
+    port = request.headers.get("host", "").rpartition(":")[2]
+    return f"kibitz-{port if port.isdecimal() else None}"
+
+
+def _set_cookie(response: Response, request: Request, name: str, value: str) -> None:
+    secure = request.scope["scheme"] == "https"
+    response.set_cookie(name, value, COOKIE_AGE, secure=secure, httponly=True, samesite="lax")
 
 
 def _refuse(request: Request, status: int, message: str) -> Response:
@@ -110,7 +142,8 @@ def _refuse(request: Request, status: int, message: str) -> Response:
         return refusal(status, message)
     head = '<!doctype html><meta name="viewport" content="width=device-width"><title>Kibitz</title>'
     text = html.escape(f"{message[0].upper()}{message[1:]}.".replace("`", ""))
-    return HTMLResponse(f"{head}<h1>Kibitz</h1><p>{text}</p>", status)
+    join = '<p><a href="/join">Join a game with a code</a></p>' if status == 401 else ""
+    return HTMLResponse(f"{head}<h1>Kibitz</h1><p>{text}</p>{join}", status)
 
 
 def _limited(scope: Scope, receive: Receive) -> Receive:

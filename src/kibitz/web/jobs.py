@@ -1,5 +1,7 @@
 """Every answer is worked out in a thread, so that a long one never holds up another.
 
+Heavy work, such as advice, waits its turn in a lane of its own. A move never waits behind it.
+
 A client that sends `Prefer: respond-async` gets a slow answer as a **job**: status 202, with its
 progress, to ask for again or to cancel. Any other client simply waits.
 """
@@ -9,16 +11,23 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any, Protocol, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from typing_extensions import TypedDict
 
+from kibitz.core.errors import TooLargeError
 from kibitz.core.runtime import progress
+from kibitz.web import limits
+from kibitz.web.lanes import Lane
 from kibitz.web.reply import Content, EmptyJson, Reply
+from kibitz.web.visitors import Visitor, Who
 
-MOST_JOBS = 64
+# The last words of the routes whose work is heavy.
+HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "risk", "scan", "load"}
+MOST_HEAVY = 256  # jobs, waiting or at work
+QUICK_THREADS = 64
 POLL_INTERVAL = 0.4  # seconds before an answer becomes a job, and between reports of its progress
 IDLE_TIMEOUT = 60.0  # seconds without anyone asking, after which a job stops
 
@@ -49,14 +58,15 @@ class CancelledJobError(Exception):
 
 
 class Job(progress.Listener):
-    def __init__(self, work: Callable[[], object], pool: ThreadPoolExecutor) -> None:
-        self.id = secrets.token_hex(8)
+    answer: asyncio.Future[object]
+
+    def __init__(self, visitor: Visitor, is_heavy: bool) -> None:
+        self.id, self.visitor, self.is_heavy = secrets.token_hex(8), visitor, is_heavy
         self.cancelled = False
         self.last_polled = time.monotonic()
+        self._started: float | None = None
         self._note = ""
         self._tasks: dict[object, TaskJson] = {}
-        self.answer = asyncio.get_running_loop().run_in_executor(pool, self._run, work)
-        self.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     @property
     def abandoned(self) -> bool:
@@ -67,8 +77,7 @@ class Job(progress.Listener):
         key, status = object(), TaskJson(title=title, done=0.0 if total else None)
 
         def advance(amount: float) -> None:
-            if self.abandoned:
-                raise CancelledJobError
+            self._check(title)
             if total:
                 status["done"] = min(1.0, (status["done"] or 0) + amount / total)
 
@@ -82,7 +91,8 @@ class Job(progress.Listener):
         self._note = text
 
     def status(self) -> ProgressJson:
-        tasks = [TaskJson(title="Thinking", done=None), *self._tasks.copy().values()]
+        title = "Thinking" if self._started else "Waiting for other work to finish"
+        tasks = [TaskJson(title=title, done=None), *self._tasks.copy().values()]
         return {"job": self.id, **tasks[-1], "note": self._note}
 
     async def wait(self) -> bool:
@@ -91,32 +101,66 @@ class Job(progress.Listener):
         await asyncio.wait([self.answer], timeout=POLL_INTERVAL)
         return self.answer.done()
 
-    def _run(self, work: Callable[[], object]) -> object:
+    def run(self, work: Callable[[], object]) -> object:
+        self._started = time.monotonic()
+        self._check("")
         with progress.listening(self):
             return work()
+
+    def _check(self, task: str) -> None:
+        if self.abandoned:
+            raise CancelledJobError
+        if task.startswith("Compiling"):  # which is no fault of the question
+            self._started = time.monotonic()
+        spent = time.monotonic() - (self._started or 0)
+        if self.visitor.role != "owner" and spent > limits.LONGEST_WORK:
+            raise TooLargeError(f"this server spends at most {limits.LONGEST_WORK} s on an answer")
 
 
 class Jobs:
     """Only the event loop's thread touches this."""
 
-    def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(MOST_JOBS)
+    def __init__(self, allowances: limits.Allowances) -> None:
+        self._allowances = allowances
+        self._lane = Lane(width=4, head_start=1.0)
+        self._heavy = ThreadPoolExecutor(self._lane.width)
+        self._quick = ThreadPoolExecutor(QUICK_THREADS)
         self._jobs: dict[str, Job] = {}
 
-    def start(self, work: Callable[[], object]) -> Job:
+    def start(self, work: Callable[[], object], visitor: Visitor, is_heavy: bool) -> Job:
         self._jobs = {
             key: job for key, job in self._jobs.items() if not (job.abandoned and job.answer.done())
         }
-        if sum(not job.answer.done() for job in self._jobs.values()) >= MOST_JOBS:
-            raise HTTPException(503, "the server is busy; try again in a moment")
-        job = Job(work, self._pool)
+        if is_heavy:
+            if (
+                sum(job.is_heavy and not job.answer.done() for job in self._jobs.values())
+                >= MOST_HEAVY
+            ):
+                raise HTTPException(503, "the server is busy; try again in a moment")
+            self._allowances.spend(limits.HEAVY_WORK, visitor)
+        held, limit = ExitStack(), limits.HEAVY_AT_ONCE if is_heavy else limits.AT_ONCE
+        held.enter_context(self._allowances.holding(limit, visitor))
+        job, loop = Job(visitor, is_heavy), asyncio.get_running_loop()
+        if is_heavy:
+            job.answer = loop.run_in_executor(self._heavy, self._in_turn, job, work)
+        else:
+            job.answer = loop.run_in_executor(self._quick, job.run, work)
+        job.answer.add_done_callback(lambda done: held.close())
+        job.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         self._jobs[job.id] = job
         return job
 
-    def find(self, key: str) -> Job:
-        if key not in self._jobs or self._jobs[key].cancelled:
+    def _in_turn(self, job: Job, work: Callable[[], object]) -> object:
+        if job.abandoned:
+            raise CancelledJobError
+        with self._lane.turn():
+            return job.run(work)
+
+    def find(self, key: str, visitor: Visitor) -> Job:
+        job = self._jobs.get(key)
+        if not job or job.cancelled or job.visitor.account != visitor.account:
             raise HTTPException(404, "that work was stopped; ask again")
-        return self._jobs[key]
+        return job
 
     def respond(self, job: Job) -> Reply[Any]:
         if not job.answer.done():
@@ -137,7 +181,7 @@ class Runner:
 
     async def __call__(self, work: Callable[[], Answer]) -> Reply[Answer]:
         jobs: Jobs = self._request.app.state.jobs
-        job = jobs.start(work)
+        job = jobs.start(work, self._request.state.visitor, last_word(self._request) in HEAVY)
         respond_async = "respond-async" in self._request.headers.get("prefer", "")
         while not await job.wait() and not respond_async:
             job.cancelled |= await self._request.is_disconnected()
@@ -148,6 +192,14 @@ class Runner:
         return await self(lambda: question.answer().to_json())
 
 
+def last_word(request: Request) -> str:
+    """Of the route, as it is declared: `advise`, or `{match}`."""
+    word = request.scope["path"].rstrip("/").rpartition("/")[2]
+    declared = str(request.scope["route"].path).rpartition("/")[2]
+    given = [name for name, value in request.path_params.items() if str(value) == word]
+    return declared or (f"{{{given[0]}}}" if given else word)
+
+
 async def _runner(request: Request) -> Runner:
     return Runner(request)
 
@@ -156,16 +208,16 @@ Run = Annotated[Runner, Depends(_runner)]
 
 
 @router.get("/{job}")
-async def follow_job(job: str, request: Request) -> Reply[Any]:
+async def follow_job(job: str, request: Request, who: Who) -> Reply[Any]:
     """The answer of the route that started the job, or status 202 and the progress so far."""
     jobs: Jobs = request.app.state.jobs
-    found = jobs.find(job)
+    found = jobs.find(job, who)
     await found.wait()
     return jobs.respond(found)
 
 
 @router.delete("/{job}")
-async def cancel_job(job: str, request: Request) -> Reply[EmptyJson]:
+async def cancel_job(job: str, request: Request, who: Who) -> Reply[EmptyJson]:
     """Stop the work."""
-    request.app.state.jobs.find(job).cancelled = True
+    request.app.state.jobs.find(job, who).cancelled = True
     return Reply({})

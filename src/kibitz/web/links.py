@@ -1,14 +1,18 @@
-"""The routes behind the front page's "On your phone"."""
+"""What the front page is told of the server: who is asking, and the owner's links."""
+
+from functools import lru_cache
 
 import segno
 from fastapi import APIRouter, HTTPException, Request
 from typing_extensions import TypedDict
 
+from kibitz.web import limits
 from kibitz.web.access import Access
 from kibitz.web.guard import set_token_cookie
 from kibitz.web.reply import Reply
+from kibitz.web.visitors import MOST_GAMES, Role, Who
 
-router = APIRouter(prefix="/links", tags=["links"])
+router = APIRouter(tags=["links"])
 
 
 class LinkJson(TypedDict):
@@ -19,21 +23,74 @@ class LinkJson(TypedDict):
 
 
 class LinksJson(TypedDict):
-    """`local`: the request came from the server's own machine, which may revoke the links."""
+    """`local`: the request came from the server's own machine, which may revoke the `token`.
+
+    `reachable`: other devices can connect.
+    """
 
     links: list[LinkJson]
     local: bool
+    token: bool
+    reachable: bool
 
 
-@router.get("")
+class LimitsJson(TypedDict):
+    """All but the first two are for every `minutes`."""
+
+    games: int
+    idle_days: int
+    minutes: int
+    new_games: int
+    uploads: int
+    heavy_work: int
+    guesses: int
+
+
+class MeJson(TypedDict):
+    """`colours` has the names of `kibitz serve --colours`, with commas between."""
+
+    role: Role
+    public: bool
+    colours: str | None
+    limits: LimitsJson | None
+
+
+LIMITS = LimitsJson(
+    games=MOST_GAMES,
+    idle_days=limits.IDLE_DAYS,
+    minutes=limits.WINDOW // 60,
+    new_games=limits.NEW_GAMES.browser,
+    uploads=limits.UPLOADS.browser,
+    heavy_work=limits.HEAVY_WORK.browser,
+    guesses=limits.GUESSES.browser,
+)
+
+
+@router.get("/me")
+async def show_visitor(request: Request, who: Who) -> Reply[MeJson]:
+    """What the asker is to this server, and the limits of a public one."""
+    state = request.app.state
+    public, colours = state.access.public, state.colours
+    stated = LIMITS if public else None
+    return Reply({"role": who.role, "public": public, "colours": colours, "limits": stated})
+
+
+@router.get("/links")
 def list_links(request: Request) -> Reply[LinksJson]:
-    """The links for other devices. There are none while only this machine can connect."""
+    """The links for the owner's other devices; with `--token` alone, for other browsers here."""
     access: Access = request.app.state.access
-    links = [LinkJson(url=url, qr=_qr_rows(url)) for url in map(access.link, access.sites)]
-    return Reply({"links": links, "local": _is_local(request)})
+    sites = access.sites or ([access.here] if access.token else [])
+    return Reply(
+        {
+            "links": [LinkJson(url=url, qr=qr_rows(url)) for url in map(access.link, sites)],
+            "local": _is_local(request),
+            "token": bool(access.token),
+            "reachable": bool(access.sites),
+        }
+    )
 
 
-@router.delete("")
+@router.delete("/links")
 def revoke_links(request: Request) -> Reply[LinksJson]:
     """Shut out every other browser, and answer with new links."""
     access: Access = request.app.state.access
@@ -54,5 +111,6 @@ def _is_local(request: Request) -> bool:
     return bool(by_address and client and server and client[0] == server[0])
 
 
-def _qr_rows(url: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def qr_rows(url: str) -> list[str]:
     return ["".join(map(str, row)) for row in segno.make_qr(url).matrix]

@@ -6,12 +6,18 @@ validated while the server runs.
 """
 
 import json
+import logging
 from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema
 from starlette.responses import Response
 from typing_extensions import TypedDict
+
+from kibitz.core.errors import StorageError
+from kibitz.web.visitors import Visitor
+
+MOVED_ON = "the game has moved on elsewhere"
 
 Content = TypeVar("Content", covariant=True)
 
@@ -39,3 +45,11 @@ class Reply(Response, Generic[Content]):
 
 def refusal(status: int, message: str) -> Reply[ErrorJson]:
     return Reply({"error": message}, status)
+
+
+def told(error: Exception, visitor: Visitor) -> str:
+    """Trouble with a file names its path and may quote it, which is for the owner alone."""
+    if isinstance(error, StorageError) and visitor.role != "owner":
+        logging.warning(error)
+        return "the server could not read or save that; its terminal says why"
+    return str(error)

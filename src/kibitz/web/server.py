@@ -14,7 +14,7 @@ import uvicorn
 from kibitz.catalog import compiling_ahead
 from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.web import games
-from kibitz.web.access import Access, AccessToken
+from kibitz.web.access import Access, AccessToken, remember_sites
 from kibitz.web.app import create_app
 
 USUAL_PORTS = range(8642, 8662)
@@ -26,13 +26,23 @@ class Server(uvicorn.Server):
     """Listens from the moment it is made, so that its links can be opened at once."""
 
     def __init__(
-        self, host: str, port: int | None, allowed: Sequence[str] = (), token: bool = False
+        self,
+        host: str,
+        port: int | None,
+        allowed: Sequence[str] = (),
+        token: bool = False,
+        public: bool = False,
+        colours: str | None = None,
     ) -> None:
         self._socket = _listen(host, port)
         address, port = self._socket.getsockname()[:2]
-        self.site, self.access = plan_access(host, address, port, allowed, token)
-        self._app = create_app(self.access)
-        super().__init__(uvicorn.Config(self._app, log_level="warning", proxy_headers=False))
+        self.access = plan_access(host, address, port, allowed, token, public)
+        if self.access.token:
+            remember_sites(self.access)
+        self._app = create_app(self.access, colours)
+        # Uvicorn believes what a proxy says of the client only if the proxy is on this machine.
+        behind_proxy = public or bool(allowed)
+        super().__init__(uvicorn.Config(self._app, log_level="warning", proxy_headers=behind_proxy))
 
     def serve_until_stopped(self) -> None:
         with compiling_ahead(*games.names()):
@@ -40,6 +50,7 @@ class Server(uvicorn.Server):
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._app.state.jobs.cancel_all()
+        self._app.state.store.stop()
         super().handle_exit(sig, frame)
         # A job that is compiling cannot be cancelled. Files are replaced whole, so none is lost.
         last_resort = threading.Timer(GRACE, os._exit, [128 + sig])
@@ -48,9 +59,14 @@ class Server(uvicorn.Server):
 
 
 def plan_access(
-    host: str, address: str, port: int, allowed: Sequence[str] = (), token: bool = False
-) -> tuple[str, Access]:
-    """Where this machine finds a server that listens on `address`, and how others get in.
+    host: str,
+    address: str,
+    port: int,
+    allowed: Sequence[str] = (),
+    token: bool = False,
+    public: bool = False,
+) -> Access:
+    """Where a server that listens on `address` is found, and who gets in.
 
     An allowed name needs the token even on loopback, since a proxy or a tunnel may lead there.
     """
@@ -61,8 +77,8 @@ def plan_access(
     named = [_read_host(text, port) for text in allowed]
     sites = [*(site for _, site in named), *(_site(other, port) for other in others)]
     names = [host.lower(), *(name for name, _ in named)]
-    needs_token = token or named or not bound.is_loopback
-    return _site(here, port), Access(names, AccessToken() if needs_token else None, sites)
+    needs_token = not public and (token or named or not bound.is_loopback)
+    return Access(names, AccessToken() if needs_token else None, sites, _site(here, port), public)
 
 
 def _site(address: str, port: int) -> str:

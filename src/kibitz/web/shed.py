@@ -23,9 +23,9 @@ from kibitz.shed.rules.position import Deck, Position, PositionJson
 from kibitz.shed.rules.state import Phase, State
 from kibitz.shed.rules.suits import read_name
 from kibitz.web.jobs import Run
+from kibitz.web.matches.visit import Matches
 from kibitz.web.presenter import Presenter
 from kibitz.web.reply import Reply
-from kibitz.web.store import Matches
 
 LONGEST_SOLVE = 180  # seconds, by the solver's forecast
 LARGEST_SOLVE = 4e9  # bytes

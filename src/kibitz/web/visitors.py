@@ -1,6 +1,7 @@
 """Who is asking. A browser is known by a cookie, and a program by a seat's key."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -21,6 +22,13 @@ class Visitor:
 
     role: Role
     id: str = ""  # the digest of the cookie or key
+    address: str = ""
+    by_key: bool = False  # a program with a seat's key, and not a browser
+
+    @property
+    def account(self) -> str:
+        """Whose games and jobs are theirs. All the owner's devices share one account."""
+        return "" if self.role == "owner" else self.id
 
     def folder(self, name: str) -> Path:
         """Where their own files of some kind are kept."""
@@ -39,8 +47,19 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:32]
 
 
+def remove_idle_files(since: float) -> None:
+    """Delete what visitors have not changed since then, and the folders that this empties."""
+    for path in sorted(private_folder("games", "visitors").rglob("*"), reverse=True):
+        with suppress(OSError):
+            if path.is_dir():
+                path.rmdir()
+            elif path.stat().st_mtime < since:
+                path.unlink()
+
+
 async def _visitor(request: Request) -> Visitor:
-    return Visitor("owner")
+    visitor: Visitor = request.state.visitor  # as the guard has found
+    return visitor
 
 
 Who = Annotated[Visitor, Depends(_visitor)]

@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter
 
-from kibitz.web.rummikub import followed, rounds, routes, scan
+from kibitz.web.rummikub import followed, routes, scan
 from kibitz.web.rummikub.presenter import PRESENTER
 
 __all__ = ["PRESENTER", "router"]
 
 router = APIRouter(prefix="/rummikub", tags=["rummikub"])
-for module in routes, followed, rounds, scan:
+for module in routes, followed, scan:
     router.include_router(module.router)

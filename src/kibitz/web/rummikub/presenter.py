@@ -14,7 +14,7 @@ from kibitz.rummikub.rounds import player_names
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.position import PositionJson
 from kibitz.rummikub.rules.presets import PRESETS, rules_in_words
-from kibitz.rummikub.rules.state import Move, State, View
+from kibitz.rummikub.rules.state import DRAW, PENALTY, Move, State, View
 from kibitz.rummikub.rules.tiles import NAMES, without
 from kibitz.web.presenter import Presenter
 
@@ -27,7 +27,7 @@ class RackJson(TypedDict):
 class RummikubBoardJson(TypedDict):
     """`drawn` and `laid` (a meld and a place in it) are new since the seat's last turn.
 
-    `left` is every rack, once the game is over. `against` is the kind of opponent that the
+    `left` is every rack, once the game is over or ended. `against` is the kind of opponent that the
     highest level among the others is most like.
     """
 
@@ -66,13 +66,21 @@ class RummikubPresenter(Presenter[State, Move, View]):
             "opened": view.opened,
             "drawn": [NAMES[tile] for tile in without(position.rack, before.rack)],
             "laid": _laid(match.states[since].table, position.table),
-            "left": left if match.mover is None else None,
+            "left": left if match.over else None,
             "against": styles[-1] if styles else None,
         }
 
+    def watched(self, match: Match[State, Move, View]) -> RummikubBoardJson:
+        board = self.board(match, 0)
+        return {**board, "position": {**board["position"], "rack": []}, "drawn": []}
+
+    def out_of_time(self, match: Match[State, Move, View], touched: bool) -> Move:
+        return PENALTY if touched else DRAW
+
     def caption(self, before: State, move: Move, after: State) -> str:
         if move.table is None:
-            return "drew" if before.pool else "passed"
+            drawn = len(before.pool) - len(after.pool)
+            return f"drew {drawn} as a penalty" if drawn > 1 else "drew" if drawn else "passed"
         seat = before.turns % len(before.racks)
         old, new = before.racks[seat], after.racks[seat]
         # Without a noun, since only the page knows whether these are tiles or cards.

@@ -1,0 +1,173 @@
+"""All the app's matches: each a saved game under `KIBITZ_HOME`, and an entry in the index."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+from fastapi import HTTPException
+
+from kibitz.core.errors import KibitzError
+from kibitz.core.files.formats import load_json
+from kibitz.core.files.storage import private_folder, reporting
+from kibitz.web.limits import IDLE_DAYS
+from kibitz.web.matches import files
+from kibitz.web.matches.hosted import Hosted, SummaryJson
+from kibitz.web.matches.index import Entry, Index
+from kibitz.web.matches.session import NO_SUCH_GAME, Session
+from kibitz.web.visitors import remove_idle_files
+
+MOST_IN_MEMORY = 100  # matches, besides those that are open in a browser or awaiting a bot
+MOST_REVIEWS = 100
+LOOK_INTERVAL = 0.5  # seconds between looks for what terminals and other servers have done
+QUICK_STOCKTAKING = 2000  # files; a larger folder is gone through in the background
+STOCKTAKING_INTERVAL, EXPIRY_INTERVAL = 30, 3600  # seconds
+
+
+class Store:
+    def __init__(self) -> None:
+        self._reviews: LRUCache[object, Mapping[str, Any]] = LRUCache(MOST_REVIEWS)
+        self._sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
+        self._recent: LRUCache[str, Session] = LRUCache(MOST_IN_MEMORY)
+        self._lock, self._stocktaking = threading.Lock(), threading.Lock()
+        self._stopped = threading.Event()
+        self._size: int | None = None  # of the folder, at the last stocktaking
+        self._stock_taken = self._expired = float("-inf")
+
+    @cached_property
+    def folder(self) -> Path:
+        return private_folder("games", "app")
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.folder.with_suffix(".sqlite"))
+
+    def add(self, new: Hosted) -> Session:
+        (session := self._keep(Session(self._path(new.id), self.index, new))).announce()
+        return session
+
+    def get(self, key: str) -> Session:
+        with self._lock:
+            session = self._sessions.get(key)
+        if not session:
+            if not files.ID.fullmatch(key) or not self._path(key).exists():
+                raise HTTPException(404, NO_SUCH_GAME)
+            session = Session(self._path(key), self.index)
+        (session := self._keep(session)).refresh()
+        return session
+
+    def current_name(self, name: str) -> str:
+        """A round that Kibitz 0.1 kept as a game of its own has become a round of its match."""
+        if self._size is None:
+            self.take_stock()
+        return self.index.new_name(name) or name
+
+    def remove(self, key: str) -> None:
+        with reporting("remove", path := self._path(key)):
+            for each in path, path.with_suffix(".lock"):  # Kibitz 0.1 had a lock for each game
+                each.unlink(missing_ok=True)
+        self.index.remove([key])
+        with self._lock:
+            self._recent.pop(key, None)
+            session = self._sessions.pop(key, None)
+        if session:
+            session.close("this game was deleted")
+
+    def summary(self, entry: Entry) -> SummaryJson | None:
+        """It is worked out once for each version of a file. None if the file has gone."""
+        if (stamp := files.stamp(path := self._path(entry.id))) is None:
+            return None
+        if entry.summary and stamp == entry.stamp:
+            return entry.summary
+        summary = files.from_json(entry.id, load_json(path)).summary
+        with suppress(KibitzError):  # the disk may be full
+            self.index.note_summary(entry, summary)
+        return summary
+
+    def known_review(self, key: object) -> Mapping[str, Any] | None:
+        with self._lock:
+            return self._reviews.get(key)
+
+    def review(self, key: object, work: Callable[[], Mapping[str, Any]]) -> Mapping[str, Any]:
+        """Another browser's request may have been answered while this one waited its turn."""
+        review = self.known_review(key) or work()
+        with self._lock:
+            self._reviews[key] = review
+        return review
+
+    def take_stock(self) -> None:
+        """See that the list holds the files that other programs have written."""
+        if self._size is None or self._size <= QUICK_STOCKTAKING:
+            self._take_stock()
+        elif time.monotonic() > self._stock_taken + STOCKTAKING_INTERVAL:
+            self._stock_taken = time.monotonic()
+            threading.Thread(target=self._take_stock, daemon=True).start()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """While a server runs: go on with the games in play, and follow other programs."""
+        threading.Thread(target=self._keep_house, daemon=True).start()
+        try:
+            yield
+        finally:
+            self.stop()
+
+    def stop(self) -> None:
+        """End the streams, which a server would otherwise wait for."""
+        self._stopped.set()
+        for reference in self._sessions.valuerefs():
+            if session := reference():
+                session.close()
+
+    def expire(self) -> None:
+        """Delete the visitors' games that have been idle for too long."""
+        since = time.time() - IDLE_DAYS * 86_400
+        for key in self.index.idle_since(since):
+            self.remove(key)
+        remove_idle_files(since)
+
+    def _keep_house(self) -> None:
+        with _logging_trouble():
+            for key in self.index.awaiting() if self.index.path.exists() else ():
+                with suppress(HTTPException, KibitzError):
+                    self.get(key)
+            self.take_stock()
+        while not self._stopped.wait(LOOK_INTERVAL):
+            with self._lock:
+                watched = [each for each in self._sessions.values() if each.listeners]
+            for session in watched:
+                with suppress(HTTPException, KibitzError):
+                    session.refresh()
+            if time.monotonic() > self._expired + EXPIRY_INTERVAL:
+                self._expired = time.monotonic()
+                with _logging_trouble():
+                    self.expire()
+
+    def _take_stock(self) -> None:
+        with self._stocktaking:
+            self._size = files.take_stock(self.folder, self.index)
+            self._stock_taken = time.monotonic()
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{key}.json"
+
+    def _keep(self, session: Session) -> Session:
+        """If two requests loaded a match at once, both get the first copy."""
+        with self._lock:
+            kept = self._recent[session.now.id] = self._sessions.setdefault(session.now.id, session)
+        return kept
+
+
+@contextmanager
+def _logging_trouble() -> Iterator[None]:
+    """The app still solves when it cannot keep games."""
+    try:
+        yield
+    except KibitzError as error:
+        logging.warning(error)
