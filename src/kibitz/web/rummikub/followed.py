@@ -18,6 +18,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import ConflictError, WatchedFile
 from kibitz.core.files.storage import reporting
 from kibitz.core.schema import Integer, Schema
+from kibitz.core.text import LARGEST_FILE
 from kibitz.rummikub.bots.simulation import DEFAULT_HOLD
 from kibitz.rummikub.explain.advice import DEFAULT_EFFORT, MOST_PROPOSED, AdviceJson, advise
 from kibitz.rummikub.explain.review import ReviewJson
@@ -28,6 +29,7 @@ from kibitz.rummikub.following.logs import BrowserGame, Log
 from kibitz.rummikub.questions import Melds
 from kibitz.rummikub.rules.reader import read_table
 from kibitz.rummikub.rules.state import Move
+from kibitz.web.guard import takes_up_to
 from kibitz.web.jobs import Run
 from kibitz.web.reply import EmptyJson, Reply
 from kibitz.web.rummikub.changes import Change, Undo
@@ -192,6 +194,7 @@ async def list_followed_games(who: Who, run: Run) -> Reply[FollowedGamesJson]:
 
 
 @router.post("/followed")
+@takes_up_to(LARGEST_FILE)
 async def start_following(new: NewFollowedGame, who: Who, run: Run) -> Reply[FollowedJson]:
     """Begin to follow a real game, or take one over."""
     return await run(lambda: _start(who, new))
