@@ -18,7 +18,9 @@ def declaration(endpoint):
 def check_answer(declared, answer):
     """Pydantic refuses a missing key or a wrong type, and drops a key that is not declared."""
     text = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
-    assert json.loads(json.dumps(declared.validate_json(text, strict=True))) == json.loads(text)
+    read = declared.validate_json(text, strict=True)
+    again = json.dumps(read, default=lambda model: model.model_dump(exclude_unset=True))
+    assert json.loads(again) == json.loads(text)
 
 
 def checking_answers(app):

@@ -36,7 +36,7 @@ def write_history(history: Sequence[Snapshot], taken_back: str) -> Fields:
 
 
 def read_history(fields: Mapping[str, Any]) -> tuple[tuple[Snapshot, ...], str]:
-    saved = _Saved.read(FORMAT.unwrap(fields))
+    saved = SavedHistory.read(FORMAT.unwrap(fields))
     log = tuple(turn.logged() for turn in saved.turns)
     return tuple(past.snapshot(log) for past in saved.history), saved.taken_back
 
@@ -46,7 +46,7 @@ def load_present(path: Path) -> Snapshot:
     fields = FORMAT.unwrap(load_json(path))
     if isinstance(history := fields.get("history"), list):
         fields |= {"history": history[-1:], "turns": ()}
-    return _Saved.read(fields).history[-1].model_copy(update={"logged": 0}).snapshot(())
+    return SavedHistory.read(fields).history[-1].model_copy(update={"logged": 0}).snapshot(())
 
 
 def _write_view(view: View, players: Sequence[str]) -> Fields:
@@ -77,7 +77,7 @@ def _write_snapshot(now: Snapshot) -> Fields:
     return fields | {"logged": len(now.log)}
 
 
-class _SavedView(Schema):
+class SavedView(Schema):
     rules: str
     players: tuple[str, ...]
     rack: str
@@ -105,7 +105,7 @@ class _SavedView(Schema):
         return replace(now, sizes=sizes, opened=opened)
 
 
-class _SavedTurn(_SavedView):
+class SavedTurn(SavedView):
     round: Integer = Field(ge=1)
     seat: Integer
     after: tuple[str, ...] | None  # the table; None for a draw
@@ -120,7 +120,7 @@ class _SavedTurn(_SavedView):
         return LoggedTurn(self.round, before.players, self.seat, before.view, move)
 
 
-class _SavedEntry(Schema):
+class SavedEntry(Schema):
     rack: str
     table: tuple[str, ...]
     tapped: str
@@ -128,14 +128,14 @@ class _SavedEntry(Schema):
     joins: tuple[Integer, ...]
 
 
-class _SavedSnapshot(_SavedView):
+class SavedSnapshot(SavedView):
     rounds: tuple[tuple[Integer | None, ...], ...]
     logged: Integer  # how many of the turns there were by then
     mover: Integer | None = None
     laid_last: Integer | None = None
     winner: Winner = "total"
     house_rules: tuple[str, ...] = ()
-    entry: _SavedEntry | None = None
+    entry: SavedEntry | None = None
     drawing: bool = False
     news: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
@@ -168,9 +168,9 @@ class _SavedSnapshot(_SavedView):
         )
 
 
-class _Saved(Schema):
-    history: tuple[_SavedSnapshot, ...] = Field(min_length=1)
-    turns: tuple[_SavedTurn, ...]
+class SavedHistory(Schema):
+    history: tuple[SavedSnapshot, ...] = Field(min_length=1)
+    turns: tuple[SavedTurn, ...]
     taken_back: str = ""
 
 

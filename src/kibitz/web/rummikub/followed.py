@@ -7,7 +7,7 @@ import secrets
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from cachetools import LRUCache
 from fastapi import APIRouter, HTTPException
@@ -18,12 +18,11 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import ConflictError, WatchedFile
 from kibitz.core.files.storage import reporting
 from kibitz.core.schema import Integer, Schema
-from kibitz.core.text import LARGEST_FILE
 from kibitz.rummikub.bots.simulation import DEFAULT_HOLD
 from kibitz.rummikub.explain.advice import DEFAULT_EFFORT, MOST_PROPOSED, AdviceJson, advise
 from kibitz.rummikub.explain.review import ReviewJson
 from kibitz.rummikub.following import turns
-from kibitz.rummikub.following.file import load_present
+from kibitz.rummikub.following.file import SavedHistory, load_present
 from kibitz.rummikub.following.game import FollowedGame
 from kibitz.rummikub.following.logs import BrowserGame, Log
 from kibitz.rummikub.questions import Melds
@@ -44,8 +43,8 @@ from kibitz.web.rummikub.followed_json import (
 from kibitz.web.visitors import Visitor, Who
 
 MOST_IN_MEMORY = 30
+LARGEST_UPLOAD = 6 * 2**20  # bytes; a browser keeps about five million characters
 ID = re.compile("[0-9a-f]{12}")
-MOVED_ON = "the game has moved on elsewhere"
 
 router = APIRouter()
 
@@ -89,6 +88,11 @@ class RoundToReview(Schema):
     round: Integer | None = None
 
 
+class FollowedFile(SavedHistory):
+    format: str
+    version: int
+
+
 class FollowedGamesJson(TypedDict):
     games: list[ListedJson]
 
@@ -121,16 +125,13 @@ class Kept:
                 self._hold(game, save=game is not self.game)
                 self.last = asked
             elif asked != self.last:
-                raise HTTPException(409, MOVED_ON)
+                raise ConflictError("the game has moved on elsewhere")
         return self.shown()
 
     def _hold(self, game: FollowedGame, save: bool) -> None:
         stored = game.to_json()
-        try:
-            if save:
-                self.file.save(stored)
-        except ConflictError:
-            raise HTTPException(409, MOVED_ON) from None
+        if save:
+            self.file.save(stored)
         self.game, self.revision = game, _digest(stored)
 
 
@@ -194,7 +195,7 @@ async def list_followed_games(who: Who, run: Run) -> Reply[FollowedGamesJson]:
 
 
 @router.post("/followed")
-@takes_up_to(LARGEST_FILE)
+@takes_up_to(LARGEST_UPLOAD)
 async def start_following(new: NewFollowedGame, who: Who, run: Run) -> Reply[FollowedJson]:
     """Begin to follow a real game, or take one over."""
     return await run(lambda: _start(who, new))
@@ -213,9 +214,9 @@ def delete_followed_game(key: str, who: Who) -> Reply[EmptyJson]:
 
 
 @router.get("/followed/{key}/file")
-def download_followed_game(key: str, who: Who) -> Reply[dict[str, Any]]:
+def download_followed_game(key: str, who: Who) -> Reply[FollowedFile]:
     """The file that `kibitz rummikub assist --resume` and `kibitz review` read."""
-    return Reply(_open(_path(who, key)).game.to_json())
+    return Reply(cast(FollowedFile, _open(_path(who, key)).game.to_json()))
 
 
 @router.post("/followed/{key}/changes")
