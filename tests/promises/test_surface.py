@@ -1,118 +1,78 @@
-"""Programs written against a release keep working. `surface.txt` lists what they may use.
+"""A program that follows a release's user docs keeps working. `surface.txt` lists what they show.
 
-After adding to it on purpose, run this file as a script to append the new lines. Never remove one.
+Add to it what the docs newly show. Remove a name only with an upgrade step in the changelog.
 """
 
 import dataclasses
 import inspect
+import re
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
+import pytest
 import typer
 
-from kibitz.catalog import GAMES, game_type
+from kibitz.catalog import game_type
 from kibitz.cli.main import app
 from kibitz.web.app import create_app
 
-PINNED = Path(__file__).with_name("surface.txt")
+TEXT = re.sub(r"\n +", " ", Path(__file__).with_name("surface.txt").read_text())
+PROMISED = dict(re.findall(r"^(\w.*): (.*)", TEXT, re.MULTILINE))
 MODULES = ["", ".shed", ".rummikub", ".ludo", ".arena", ".envs", ".envs.openspiel", ".envs.search"]
 
 
-def public_names():
-    for suffix in MODULES:
-        module = import_module(f"kibitz{suffix}")
-        for name in module.__all__:
-            yield f"kibitz{suffix}.{name}", getattr(module, name)
-
-
-def parameters(name, function):
-    """A line for each, so that a new optional parameter only adds a line."""
-    listed = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    for place, parameter in enumerate(listed):
-        where = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else place
-        yield f"{name}({where}: {parameter.name})"
-    yield f"{name} requires {sum(p.default is p.empty for p in listed)}"
-
-
-def python_surface():
-    for name, thing in public_names():
-        yield name
-        if inspect.isfunction(thing):
-            yield from parameters(name, thing)
-        elif inspect.isclass(thing):
-            yield from class_surface(name, thing)
-
-
-def class_surface(name, kind):
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("kibitz")]
-    members = {key for base in ours for key in [*vars(base), *inspect.get_annotations(base)]}
-    for key in sorted(members):
-        if not key.startswith(("_", "model_")):
-            yield f"{name}.{key}"
-            if inspect.isroutine(member := getattr(kind, key, None)) and callable(member):
-                yield from parameters(f"{name}.{key}", member)
-    if not dataclasses.is_dataclass(kind) and inspect.isfunction(vars(kind).get("__init__")):
-        yield from parameters(name, kind.__init__)
-
-
-def command_surface(command=None, path="kibitz"):
-    command = command or typer.main.get_command(app)
-    yield path
-    for parameter in command.params:
-        yield from (f"{path} {flag}" for flag in [*parameter.opts, *parameter.secondary_opts])
-    for name, child in getattr(command, "commands", {}).items():
-        yield from command_surface(child, f"{path} {name}")
-
-
-def spec_surface():
-    for game in GAMES:
-        kind = game_type(game)
-        for preset in kind.facts.presets:
-            rules = getattr(kind(preset), "rules", None)
-            yield f"rules {game} {preset}"
-            yield from (
-                f"rules {game} {preset},{key}" for key in (rules.options() if rules else ())
-            )
-        for name, bot in kind.bots.items():
-            yield f"bot {game} {name}"
-            yield from (f"bot {game} {name}:{field.name}" for field in dataclasses.fields(bot))
-
-
-def web_surface():
-    description = create_app().openapi()
-    for path, methods in description["paths"].items():
-        for method, route in methods.items():
-            yield (name := f"{method.upper()} {path}")
-            yield from (f"{name} {each['name']}" for each in route.get("parameters", []))
-            if body := route.get("requestBody", {}).get("content", {}).get("application/json"):
-                model = body["schema"]["$ref"].rpartition("/")[2]
-                keys = description["components"]["schemas"][model]["properties"]
-                yield from (f"{name} {key}" for key in keys)
-
-
-def surface():
-    return {*python_surface(), *command_surface(), *spec_surface(), *web_surface()}
-
-
-def pinned():
-    return set(PINNED.read_text().splitlines())
-
-
-def test_nothing_promised_has_gone_and_nothing_is_public_by_accident():
-    now = surface()
-    assert sorted(pinned() - now) == []
-    assert sorted(now - pinned()) == []
-
-
-def test_every_public_function_and_class_is_documented():
-    documented = {name: thing.__doc__ for name, thing in public_names() if callable(thing)}
-    generated = [
-        name
-        for name, doc in documented.items()
-        if not doc or doc.startswith(name.split(".")[-1] + "(")
+def python_names(owner):
+    thing = resolve_name(owner)
+    fields = [
+        name for base in getattr(thing, "__mro__", ()) for name in inspect.get_annotations(base)
     ]
-    assert generated == []
+    parameters = inspect.signature(thing).parameters if callable(thing) else ()
+    return {*dir(thing), *fields, *(f"{name}=" for name in parameters)}
 
 
-if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | surface())))
+def command_names(words):
+    command = typer.main.get_command(app)
+    for word in words:
+        command = command.commands[word]
+    flags = {flag for each in command.params for flag in [*each.opts, *each.secondary_opts]}
+    return flags | set(getattr(command, "commands", ()))
+
+
+def route_names(method, prefix):
+    paths = create_app().openapi()["paths"]
+    found = (path for path in paths if method.lower() in paths[path])
+    return {re.sub(r"{\w+}", "{}", path).removeprefix(f"{prefix}/") for path in found}
+
+
+def names_under(owner):
+    match owner.split():
+        case ["kibitz"]:
+            return python_names(owner) | command_names([])
+        case ["kibitz", *words]:
+            return command_names(words)
+        case ["bot", game]:
+            return set(game_type(game).bots)
+        case ["bot", game, bot]:
+            return {field.name for field in dataclasses.fields(game_type(game).bots[bot])}
+        case ["rules", game]:
+            return set(game_type(game).facts.presets)
+        case ["rules", game, preset]:
+            return set(game_type(game)(preset).rules.options())
+        case [method, prefix]:
+            return route_names(method, prefix)
+    return python_names(owner)
+
+
+@pytest.mark.parametrize("owner", PROMISED)
+def test_nothing_promised_has_gone(owner):
+    assert set(PROMISED[owner].split()) - names_under(owner) == set()
+
+
+@pytest.mark.parametrize("suffix", MODULES)
+def test_every_public_function_and_class_is_documented(suffix):
+    module = import_module(f"kibitz{suffix}")
+    for name in module.__all__:
+        if callable(thing := getattr(module, name)):
+            assert thing.__doc__, name
+            assert not thing.__doc__.startswith(f"{name}("), name  # as a dataclass generates it

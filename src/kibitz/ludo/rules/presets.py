@@ -117,11 +117,6 @@ class Rules(RuleSet):
             **named,
         )
 
-    @property
-    def law(self) -> Variant:
-        """`variant`, by its first name."""
-        return self.variant
-
 
 WORDING = {
     each.name: each.metadata["wording"] for each in dataclasses.fields(Rules) if each.metadata
