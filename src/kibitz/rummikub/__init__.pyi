@@ -12,7 +12,6 @@ from .explain.hints import wanted_tiles as wanted_tiles
 from .explain.review import Review as Review
 from .explain.solving import Solution as Solution
 from .explain.solving import solve as solve
-from .explain.steps import Step as Step
 from .game import Rummikub as Rummikub
 from .research.counting import count_melded_racks as count_melded_racks
 from .research.counting import count_opponent_racks as count_opponent_racks
@@ -24,6 +23,7 @@ from .rules.state import DRAW as DRAW
 from .rules.state import Move as Move
 from .rules.state import State as State
 from .rules.state import View as View
+from .rules.steps import Step as Step
 from .rules.tiles import JOKER as JOKER
 from .rules.tiles import write_tiles as write_tiles
 from .rules.turn import Operation as Operation

@@ -15,13 +15,13 @@ from kibitz.cli.output import printable, table
 from kibitz.rummikub.explain.checking import HiddenJokers
 from kibitz.rummikub.explain.hints import GRADES, Hint, Wanted
 from kibitz.rummikub.explain.solving import Solution, caveat, headline
-from kibitz.rummikub.explain.steps import Step
 from kibitz.rummikub.rules.melds import Meld, unmatched
 from kibitz.rummikub.rules.notation import USUAL, Notation
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.rows import Row, write_row
 from kibitz.rummikub.rules.scorepad import ScorePad
 from kibitz.rummikub.rules.state import View
+from kibitz.rummikub.rules.steps import Step
 from kibitz.rummikub.rules.tiles import (
     COLOUR_NAMES,
     COLOURS,

@@ -14,9 +14,9 @@ from kibitz.rummikub.bots.simulation import (
 )
 from kibitz.rummikub.explain.reasons import Reasons
 from kibitz.rummikub.explain.solving import Solution, SolutionJson
-from kibitz.rummikub.explain.steps import explain
 from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.state import Move
+from kibitz.rummikub.rules.steps import explain
 from kibitz.rummikub.rules.tiles import NAMES, counted
 
 

@@ -9,12 +9,12 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import KibitzError
 from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.explain.solving import TIME_LIMIT
-from kibitz.rummikub.explain.steps import Step, StepJson, explain
 from kibitz.rummikub.rules.melds import Table, kept, tiles_on
 from kibitz.rummikub.rules.position import NoteJson, Position, unchecked
 from kibitz.rummikub.rules.presets import PRESETS, Rules, surplus
 from kibitz.rummikub.rules.reader import Melds, read_heap, read_meld, read_rows
 from kibitz.rummikub.rules.rows import Row
+from kibitz.rummikub.rules.steps import Step, StepJson, explain
 from kibitz.rummikub.rules.tiles import JOKER, ImpossibleTilesError, without
 
 

@@ -7,7 +7,6 @@ from typing import Literal, NotRequired, TypeVar, cast, get_args
 from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.exact.play import best_play
-from kibitz.rummikub.explain.steps import Step, StepJson, explain
 from kibitz.rummikub.rules import notebook
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table, kept
@@ -20,6 +19,7 @@ from kibitz.rummikub.rules.position import (
 )
 from kibitz.rummikub.rules.reader import Tiles, read_tiles
 from kibitz.rummikub.rules.state import DRAW, Move
+from kibitz.rummikub.rules.steps import Step, StepJson, explain
 from kibitz.rummikub.rules.tiles import (
     NAMES,
     ImpossibleTilesError,

@@ -9,13 +9,13 @@ from kibitz.core.game import Game
 from kibitz.core.match import Match
 from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.review import ReviewJson
-from kibitz.rummikub.explain.transfers import find_transfers
 from kibitz.rummikub.rounds import player_names
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.position import PositionJson
 from kibitz.rummikub.rules.presets import PRESETS, rules_in_words
 from kibitz.rummikub.rules.state import DRAW, PENALTY, Move, State, View
 from kibitz.rummikub.rules.tiles import NAMES, without
+from kibitz.rummikub.rules.transfers import find_transfers
 from kibitz.web.presenter import Presenter
 
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from kibitz.rummikub.explain.transfers import Transfer, find_transfers
 from kibitz.rummikub.rules.legality import usable_tiles
 from kibitz.rummikub.rules.locks import LockOutcome, exchanges, lock_outcomes
 from kibitz.rummikub.rules.melds import Meld, Table, tiles_on, unmatched
@@ -21,6 +20,7 @@ from kibitz.rummikub.rules.position import Position
 from kibitz.rummikub.rules.presets import opening_tiles
 from kibitz.rummikub.rules.rows import Row, in_order, settled
 from kibitz.rummikub.rules.tiles import JOKER, NAMES, Tile, Token, colour, rank, tile_of, without
+from kibitz.rummikub.rules.transfers import Transfer, find_transfers
 from kibitz.rummikub.rules.turn import Operation, OperationJson, Turn
 
 

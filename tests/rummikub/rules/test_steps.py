@@ -1,8 +1,8 @@
 import pytest
 
 from kibitz.rummikub import Position, Turn, solve
-from kibitz.rummikub.explain.steps import explain
 from kibitz.rummikub.rules.reader import read_table
+from kibitz.rummikub.rules.steps import explain
 from tests.rummikub.samples import any_position
 
 
