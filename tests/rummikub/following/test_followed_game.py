@@ -147,6 +147,18 @@ def test_the_round_is_over_when_a_rack_is_empty():
     assert (game.now.over, game.now.out) == ("Bo is out.", 1)
 
 
+def test_a_guess_at_who_laid_is_said_and_puts_nobody_out():
+    game = under_way(["Me", "Bo", "Cy"]).after(turns.draw, Position("j").rack)
+    assert entered(game, table="r10-12, k9-12, kbo13").after(inference.catch_up).now.sizes == (
+        11,
+        12,
+    )
+    game = game.after(corrections.set_opponent, 1, 1)
+    now = entered(game, table="r10-13, k9-12").after(inference.catch_up).now
+    assert (now.sizes, now.over, now.mover) == ((1, 16), None, 0)
+    assert "is a guess" in now.remarks[0]
+
+
 def test_players_come_and_go_and_keep_their_counts_and_scores():
     game = under_way(["Me", "Bo", "Cy"]).after(corrections.score, [0, 5, 7])
     game = entered(game, DEAL).after(corrections.set_opponent, 2, 9, True)

@@ -98,29 +98,27 @@ def correct(now: Snapshot) -> Snapshot:
     return set_table(set_rack(now, now.entry.rack), table)
 
 
-def catch_up(now: Snapshot) -> Snapshot:
-    """It is one's own turn again, and the turns before it may not have been told."""
+def catch_up(now: Snapshot, seat: int | None = None) -> Snapshot:
+    """It is one's own turn again, and the turns before it may not have been told.
+
+    All the tiles that the others laid are put down to one of them, which is `seat` if it is given.
+    """
     if now.drawing:
         raise KibitzError("first enter the tile that you drew")
-    now, table = _take_table(now)
-    before, rack, is_deal = now, now.entry.rack, not now.position.rack
-    if not now.mover and not is_deal and _was_played(now):
-        now = _infer_own_turn(now, table)
-    elif not now.mover and not is_deal and len(rack) == len(now.position.rack) + 1:
-        now = now.remarking("If you drew that tile, undo this and end your turn with a draw.")
+    before, table = _take_table(now)
+    now, rack = before, before.entry.rack
+    if not now.mover and now.position.rack:
+        now = infer_own_turn(now, table)
     now = set_rack(now, rack)
     laid, lost = now.table_change(table)
-    shared = False  # whether several opponents may have laid these tiles
     if (now.mover or now.laid_last) and len(laid) > len(lost):
-        now = turns.opponent_played(now, table)
-        shared = len(laid) > 1 and now.rules.players - (before.mover or 1) > 1
-    now = set_table(now, table) if now.position.table != table else now.with_table(table)
+        now = _infer_their_turn(now, table, seat)
+    now = set_table(now, table)
     if not now.over:
         now = replace(turns.reach(now, 0), mover=0)
-    if now.log == before.log:
-        return now if now.news or now.mover == before.mover else now.saying("It is your turn.")
-    now = replace(now, news=(f"Assumed: {' '.join(now.news)}",))
-    return now.saying("If several players laid tiles, put their counts right.") if shared else now
+    if now.log != before.log:
+        return replace(now, news=(f"Assumed: {' '.join(now.news)}",))
+    return now if now.news or now.mover == before.mover else now.saying("It is your turn.")
 
 
 def disagreements(now: Snapshot) -> Iterator[str]:
@@ -198,12 +196,14 @@ def _own_play(now: Snapshot, table: Table) -> Snapshot:
     return turns.play(set_rack(now, before), table)
 
 
-def _infer_own_turn(now: Snapshot, table: Table) -> Snapshot:
-    """The table has gained tiles. One has moved if the rack gave some of them, or drew one."""
+def infer_own_turn(now: Snapshot, table: Table) -> Snapshot:
+    """One has moved if the table has gained tiles, and the rack gave some of them or drew one."""
     laid, (drawn, played) = _on_table(now).gained, _on_rack(now)
     if len(drawn) == 1 and not played:
-        return turns.draw(now, drawn)
-    if drawn or not played or without(played, laid):
+        if _was_played(now):
+            return turns.draw(now, drawn)
+        return now.remarking("If you drew that tile, undo this and end your turn with a draw.")
+    if drawn or not played or without(played, laid) or not _was_played(now):
         return now
     if played != laid:  # others have changed the table since, so any way to lay them must do
         table = solve(with_rack(now.position, played), steps=False).table
@@ -211,3 +211,19 @@ def _infer_own_turn(now: Snapshot, table: Table) -> Snapshot:
         return turns.play(now, table)
     except IllegalMoveError as error:
         return now.remarking(f"You cannot have laid {write_tiles(played)} in one turn: {error}.")
+
+
+def _infer_their_turn(now: Snapshot, table: Table, seat: int | None) -> Snapshot:
+    """Where several may have laid the tiles, the guess must not run one count down to nothing.
+
+    So an opening goes to a player who has yet to open, and other tiles to the largest rack.
+    """
+    ahead = range(now.mover or now.rules.players, now.rules.players)
+    if len(ahead) < 2 or seat:
+        return turns.opponent_played(now, table, seat)
+    view, tiles = now.view, tiles_on(table)
+    able = [each for each in ahead if turns.could_lay(now, each, tiles, table)] or ahead
+    seat = min(able, key=lambda each: (view.opened[each], -view.rack_sizes[each]))
+    now = turns.opponent_played(now, table, seat)
+    doubt = "Who laid those tiles is a guess. If it is wrong, put the counts right."
+    return now.with_opponent(seat, max(now.sizes[seat - 1], 1)).remarking(doubt)

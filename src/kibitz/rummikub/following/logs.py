@@ -48,7 +48,13 @@ class LogEntry(Schema):
             return corrections.set_mover(now, self.mover)
         now = self._entered(now)
         if self.kind == "advice":
-            return inference.catch_up(now).with_opened(self.opened)
+            table = now.entry.melds(now.rules.wrap)
+            if not now.mover and now.position.rack:
+                now = self._entered(replace(inference.infer_own_turn(now, table), remarks=()))
+            # A log's new tiles are the next opponent's, since that is what its writer was shown.
+            seat = turns.who_laid(now, now.entry.table_tiles, table)
+            now = inference.catch_up(now, seat if now.mover else None)
+            return replace(turns.reach(now, 0), mover=0).with_opened(self.opened)
         laid = any(difference(tiles_on(now.position.table), now.entry.table_tiles))
         if now.mover is None and laid and sorted(now.entry.rack) == list(now.position.rack):
             now = replace(now, mover=1)

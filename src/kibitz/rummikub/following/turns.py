@@ -88,14 +88,16 @@ def who_laid(now: Snapshot, tiles: Sequence[Tile], table: Table | None) -> int:
     `tiles` are all those on the table now, and `table` is None if they are not yet melds. One's own
     turn is never skipped, so once it has come, more tiles belong to the turn just taken.
     """
-    laid, view = difference(tiles_on(now.position.table), tiles).gained, now.view
     ahead = [] if now.mover == 0 else list(range(now.mover or 1, now.rules.players))
     seats = [*ahead[:1], *filter(None, [now.laid_last]), *ahead[1:]] or [1]
-    for seat in seats:
-        allowed = view.opened[seat] or table is None or not _fault(view, seat, table)
-        if allowed and len(laid) <= view.rack_sizes[seat]:
-            return seat
-    return now.laid_last or seats[0]
+    able = (seat for seat in seats if could_lay(now, seat, tiles, table))
+    return next(able, now.laid_last or seats[0])
+
+
+def could_lay(now: Snapshot, seat: int, tiles: Sequence[Tile], table: Table | None) -> bool:
+    laid, view = difference(tiles_on(now.position.table), tiles).gained, now.view
+    allowed = view.opened[seat] or table is None or not _fault(view, seat, table)
+    return allowed and len(laid) <= view.rack_sizes[seat]
 
 
 def check_opponent(now: Snapshot, seat: int) -> None:
@@ -105,6 +107,10 @@ def check_opponent(now: Snapshot, seat: int) -> None:
 def _begin(now: Snapshot, seat: int, move: Move) -> Snapshot:
     """The turn is logged and passed on, but its tiles are not yet moved."""
     check_supply((*now.position.rack, *tiles_on(now.position.table)), now.rules)
+    if now.out:
+        now = now.with_opponent(now.out, 1).remarking(
+            f"{now.names[now.out]} seemed to be out, but the game goes on. Put that count right."
+        )
     held, deal = len(now.position.rack), now.rules.deal
     if not now.turns and not now.position.table and held not in (0, deal):
         now = now.remarking(f"Your rack began with {counted(held, 'tile')}, but {deal} are dealt.")

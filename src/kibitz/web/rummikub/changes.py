@@ -58,9 +58,10 @@ class CatchUp(Schema):
     """It is the user's turn. The turns before it are inferred from what has been entered."""
 
     do: Literal["catch_up"]
+    seat: Integer | None = Field(None, description="Who laid the new tiles, if that is known.")
 
     def apply(self, now: Snapshot) -> Snapshot:
-        return inference.catch_up(now)
+        return inference.catch_up(now, self.seat)
 
 
 class Correct(Schema):
