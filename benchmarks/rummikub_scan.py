@@ -21,12 +21,14 @@ from matplotlib.path import Path as Polygon
 from kibitz import KibitzError
 from kibitz.rummikub import Rules
 from kibitz.rummikub.rules.tiles import NAMES
+from kibitz.rummikub.vision.checks import Known
 from kibitz.rummikub.vision.dataset import read_labelled
-from kibitz.rummikub.vision.inference import read_picture
+from kibitz.rummikub.vision.inference import read_sightings
 from kibitz.rummikub.vision.marking import mark
 from kibitz.rummikub.vision.networks import SHIPPED, load_networks
 from kibitz.rummikub.vision.pictures import open_picture
 from kibitz.rummikub.vision.poses import pairs
+from kibitz.rummikub.vision.sightings import look_at
 from kibitz.rummikub.vision.synthetic.editions import INKS
 from kibitz.rummikub.vision.synthetic.fonts import HELD_OUT, find_fonts
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly, draw_scene
@@ -41,7 +43,9 @@ UNSEEN_INKS = (
 
 
 def scan_with(weights, photo, subject):
-    return read_picture(open_picture(photo), load_networks(weights), subject, Rules(), ())
+    picture = open_picture(photo)
+    seen = look_at(picture.image, load_networks(weights))
+    return read_sightings(seen, picture, subject, Known(Rules()))
 
 
 def real(folder, part):

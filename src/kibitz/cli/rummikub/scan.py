@@ -16,23 +16,32 @@ app = options.group()
 @app.command(
     epilog=options.examples(
         "rummikub scan table.jpg --draw read.jpg",
-        "rummikub scan rack.heic --as rack --json",
+        "rummikub scan left.jpg right.jpg",
+        "rummikub scan screenshot.png --as both --json",
         'rummikub solve --rack "r4 b9 j" --table "$(kibitz rummikub scan table.jpg)"',
     )
 )
 def scan(
-    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="JPEG, PNG, WebP, HEIC or AVIF.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PHOTO...", help="JPEG, PNG, WebP, HEIC or AVIF. Several are joined into one."
+        ),
+    ],
     subject: Annotated[
         str,
         typer.Option(
             "--as",
-            metavar="table|rack",
-            help="What the photo shows. A table's rows are probably melds.",
+            metavar="table|rack|both",
+            help="What to read. A table's rows are probably melds.",
         ),
     ] = "table",
     rules: options.Rules = None,
     previous: Annotated[
         str, typer.Option(metavar="MELDS", help="Last turn's table, whose tiles are still there.")
+    ] = "",
+    held: Annotated[
+        str, typer.Option(metavar="TILES", help="The tiles that your rack should hold.")
     ] = "",
     draw: Annotated[
         Path | None,
@@ -41,23 +50,29 @@ def scan(
     colours: shared.Colours = None,
     as_json: options.Json = False,
 ) -> None:
-    """Read the tiles in a photo of a table or a rack."""
+    """Read the tiles in photos of a table, a rack or both, or in a screenshot."""
     from kibitz.cli.rummikub import photos
     from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.rules.notation import read_notation
     from kibitz.rummikub.vision import marking, scanning
 
-    paint = Painter(read_notation(None, colours))
+    notation = read_notation(None, colours)
     if draw:
-        marking.check_output(draw, photo)
-    read = scanning.scan(photo, subject, rules, paint.notation.read(previous))
+        marking.check_output(draw, paths)
+    known = notation.read(previous), notation.read(held)
+    if as_json:
+        read = scanning.scan(paths, subject, rules, *known)
+    else:
+        read = photos.read_photos(paths, subject, rules, notation, *known)
     if draw:
         marking.save_marked(read, draw)
     if as_json:
         output.print_json(read.to_json())
         return
-    output.show(*(paint.text(" ".join(row)) for row in read.rows))
-    photos.warn(read, paint.notation)
+    lines = [" ".join(row) for row in read.rows]
+    if read.subject == "both":  # as Kibitz prints a position, so that it can be pasted back
+        lines = [f"Table  {read}", f"Rack   {' '.join(read.rack)}"]
+    output.show(*map(Painter(notation).text, lines))
 
 
 @app.command("train-scan", epilog=options.examples("rummikub train-scan photos --out training"))

@@ -77,10 +77,10 @@ def answer_in_kind(
     batch: str | None,
 ) -> None:
     """Like `answer`; photos are read, and a person who types cards is answered in cards."""
-    from kibitz.cli.rummikub.photos import photo_named, with_photos_read
+    from kibitz.cli.rummikub.photos import photos_named, with_photos_read
     from kibitz.rummikub.rules.spelling import uses_cards
 
-    typed = (text for text in map(fields.get, ("rack", "table")) if text and not photo_named(text))
+    typed = (text for text in map(fields.get, ("rack", "table")) if text and not photos_named(text))
     told = as_json or batch or fields.get("notation") or fields["colours"]
     if not told and any(map(uses_cards, typed)):
         fields = {**fields, "notation": "cards"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
 from kibitz.cli.rummikub.helping import TurnHelp
-from kibitz.cli.rummikub.photos import photo_named, tiles_in
+from kibitz.cli.rummikub.photos import photos_named, read_photos, table_in
 from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote, unknown
 from kibitz.core.text import whole_number
 from kibitz.rummikub.following import corrections, turns
@@ -220,9 +220,10 @@ class Teller:
             if not colon:
                 raise KibitzError("say which melds become what, as in: change 2 5: r1-4, r5-7")
             gone = {meld_index(number, len(table)) for number in numbers.replace(",", " ").split()}
-        if word == "table" and (photo := photo_named(text)):
+        if word == "table" and (photos := photos_named(text)):
             previous = "" if now.rules.take_back else write_table(table)
-            text = tiles_in(photo, "table", str(now.rules), self.notation, previous)
+            read = read_photos(photos, "table", str(now.rules), self.notation, previous)
+            text = table_in(read, photos, str(now.rules))
         else:
             text = self.notation.read(text)
         heap = read_heap(text, now.rules)
@@ -230,8 +231,9 @@ class Teller:
         return now.remarking(heap.note) if heap else now, table
 
     def _rack(self, now: Snapshot, text: str) -> tuple[Tile, ...]:
-        if photo := photo_named(text):
-            return read_tiles(tiles_in(photo, "rack", str(now.rules), self.notation), now.rules)
+        if photos := photos_named(text):
+            read = read_photos(photos, "rack", str(now.rules), self.notation)
+            return read_tiles(str(read), now.rules)
         return self._tiles(now, text)
 
     def _tiles(self, now: Snapshot, text: str) -> tuple[Tile, ...]:

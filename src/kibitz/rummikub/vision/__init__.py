@@ -15,6 +15,7 @@ synthetic/  drawn scenes with known tiles, to train and test on
 training/   makes the networks' weights; the only part that needs PyTorch
 """
 
+MOST_PHOTOS = 8  # that are joined
 MOST_BYTES = 100 * 2**20
 MOST_PIXELS = 65_000_000
 MOST_PIXELS_A_SIDE = 20_000  # each line of pixels takes memory of its own, however short it is

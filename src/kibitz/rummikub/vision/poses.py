@@ -1,5 +1,6 @@
 """Where a tile lies in a picture. A point is a complex number, x + y·i, with y downwards."""
 
+import math
 from typing import NamedTuple
 
 from PIL import Image
@@ -22,6 +23,11 @@ class Pose(NamedTuple):
     @property
     def width(self) -> float:
         return abs(self.across)
+
+    @property
+    def size(self) -> float:
+        """The side of a square of the same area as the two steps span."""
+        return math.sqrt(abs(_cross(self.across, self.down)))
 
     def at(self, point: complex) -> complex:
         """Where a point of the tile is in the picture."""
@@ -87,7 +93,7 @@ class Pyramid:
     def crop(self, pose: Pose, span: float, pixels: int) -> Image.Image:
         """The square of `span` widths around a pose, upright, from a level that will not alias."""
         step = span / pixels
-        halvings = int(pose.width * step / 0.75 / 2).bit_length()
+        halvings = int(pose.size * step / 0.75 / 2).bit_length()
         pixel = pose.outer(upright(-span / 2 * (1 + 1j), step))
         shrunk = Pose(*(part / 2**halvings for part in pixel))
         return resample(self.level(halvings), shrunk, (pixels, pixels))

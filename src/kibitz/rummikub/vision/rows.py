@@ -28,8 +28,10 @@ def find_rows(poses: Sequence[Pose], cost: Cost = lambda row: 0) -> list[list[in
 
 def gap(a: Pose, b: Pose) -> float:
     """The space between two tiles, and more if they are out of line; infinite if not beside."""
-    turn = b.across / a.across
-    there, back = a.locate(b.centre), b.locate(a.centre)
+    if abs(a.centre - b.centre) > 3 * max(a.width, b.width):
+        return math.inf
+    there, turn, _ = a.inner(b)
+    back = b.locate(a.centre)
     along = (abs(there.real) + abs(back.real)) / 2
     if turn.real > 0:
         out_of_line = abs(there.imag - back.imag) / 2
