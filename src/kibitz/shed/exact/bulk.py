@@ -3,11 +3,11 @@
 import numpy as np
 
 from kibitz.core.runtime import progress
-from kibitz.core.runtime.machine import in_threads, require_memory
+from kibitz.core.runtime.machine import in_threads
 from kibitz.shed.exact.null_window import flat_table, moves_scoring, new_memo
-from kibitz.shed.exact.solver import Masks, Scope, subsets
-from kibitz.shed.exact.table import Table, packed_deals
-from kibitz.shed.exact.value import WIN, Value
+from kibitz.shed.exact.solver import Masks
+from kibitz.shed.exact.table import Table
+from kibitz.shed.exact.value import Value
 from kibitz.shed.rules.notation import PICK_UP
 from kibitz.shed.rules.position import Position
 
@@ -18,18 +18,8 @@ class MoveFinder:
     """Holds in memory the layers of a table whose talon lies within `talon`."""
 
     def __init__(self, table: Table, talon: int) -> None:
-        self._deck, scope = table.deck, Scope(table.deck, talon, False)
+        self._deck, self._table = table.deck, flat_table(table, talon)
         self._memo = new_memo(table.deck)
-        if (packed := packed_deals(table)) is not None:
-            self._table = flat_table(table.deck, 0, np.zeros(1, np.int64), packed, WIN, True)
-            return
-        require_memory(scope.table_bytes, f"finding the best moves in {scope}")
-        talons = subsets(talon)
-        sizes = 1 << table.deck.size - np.bitwise_count(talons).astype(np.int64)
-        starts, scores = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), np.int16)
-        for layer, start, size in zip(talons.tolist(), starts, sizes, strict=True):
-            scores[start : start + size] = table.layer(layer)
-        self._table = flat_table(table.deck, talon, starts, scores.view(np.uint8), WIN, False)
 
     def scoring(self, hands: Masks, piles: Masks, talons: Masks, goals: Masks) -> Masks:
         """For each position, the moves that score its goal or more, as a mask.

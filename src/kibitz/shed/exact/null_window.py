@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import extract, highest
 from kibitz.core.native.jit import kernel
+from kibitz.shed.exact.table import Table, in_one_array
+from kibitz.shed.exact.value import WIN
 from kibitz.shed.rules.position import Deck, allowed_on_each
 
 Numbers = NDArray[np.int64]
@@ -25,17 +27,15 @@ class FlatTable(NamedTuple):
     talon: int  # the cards that a talon may hold
     starts: Numbers  # by talon, packed over those
     content: NDArray[np.uint8]
-    game_over: int  # the score of a game that the mover has won
     step: int  # what a ply takes off a score: 1, or 0 in a table of two-bit outcomes
 
 
-def flat_table(
-    deck: Deck, talon: int, starts: Numbers, content: NDArray[np.uint8], win: int, packed: bool
-) -> FlatTable:
-    allowed_on = np.array(allowed_on_each(deck), np.int64)
-    return FlatTable(
-        deck.cards, allowed_on, deck.normal_play, talon, starts, content, win, int(not packed)
-    )
+def flat_table(table: Table, talon: int) -> FlatTable:
+    """The layers of a table whose talon lies within `talon`."""
+    deck, (starts, scores) = table.deck, in_one_array(table, talon)
+    allowed_on, step = np.array(allowed_on_each(deck), np.int64), int(scores.dtype == np.int16)
+    content = scores.view(np.uint8)
+    return FlatTable(deck.cards, allowed_on, deck.normal_play, talon, starts, content, step)
 
 
 def new_memo(deck: Deck) -> Numbers:
@@ -50,7 +50,7 @@ def first_mismatch(table: FlatTable, hands: Numbers, talons: Numbers, memo: Numb
     empty = int(np.int64(0))  # for a constant, numba would compile the recursive search twice
     for index in range(len(hands)):
         hand, talon = hands[index], talons[index]
-        opponent, score = table.cards ^ hand ^ talon, _look_up(table, hand, talon)
+        opponent, score = table.cards ^ hand ^ talon, look_up(table, hand, talon)
         for goal in range(score, score + 2):
             memo[0] += 1
             can = _can_score(table, hand, opponent, empty, talon, table.cards, goal, memo)
@@ -75,10 +75,10 @@ def moves_scoring(
             if pile >> top & 1:
                 allowed &= table.allowed_on[top]
         found[row] = 0
-        if _ending(table, hand, opponent, pile, talon):
+        if ending(table, hand, opponent, pile, talon):
             continue
         too_good = _too_good(table, goals[row])
-        if pile and _look_up(table, opponent, talon) < too_good:
+        if pile and look_up(table, opponent, talon) < too_good:
             found[row] = table.cards + 1
         memo[0] += 1
         for top in range(len(table.allowed_on)):
@@ -106,14 +106,14 @@ def _can_score(
 
     Within one search the pile decides the position. `memo[0]` numbers the search.
     """
-    ending = _ending(table, hand, opponent, pile, talon)
-    if ending:
-        return ending >= goal
+    final = ending(table, hand, opponent, pile, talon)
+    if final:
+        return final >= goal
     is_memoised = 0 < pile < len(memo)
     if is_memoised and abs(memo[pile]) == memo[0]:
         return bool(memo[pile] > 0)
     too_good = _too_good(table, goal)
-    found = pile != 0 and _look_up(table, opponent, talon) < too_good
+    found = pile != 0 and look_up(table, opponent, talon) < too_good
     untried = (hand | talon) & allowed
     while untried and not found:
         top = highest(untried)
@@ -135,20 +135,25 @@ def _too_good(table: FlatTable, goal: int) -> int:
 
 
 @kernel(inline=True, allocates=False)
-def _ending(table: FlatTable, hand: int, opponent: int, pile: int, talon: int) -> int:
+def ending(table: FlatTable, hand: int, opponent: int, pile: int, talon: int) -> int:
     """The score of a finished game, or 0."""
     if talon or (hand and opponent):
         return 0
     if table.normal_play:
-        return table.game_over if opponent else table.step - table.game_over
-    return 0 if hand | pile else table.game_over
+        return WIN if opponent else table.step - WIN
+    return 0 if hand | pile else WIN
 
 
 @kernel(inline=True, allocates=False)
-def _look_up(table: FlatTable, hand: int, talon: int) -> int:
-    index = table.starts[extract(talon, table.talon)] + extract(hand, table.cards ^ talon)
+def index_of(table: FlatTable, hand: int, talon: int) -> int:
+    return int(table.starts[extract(talon, table.talon)] + extract(hand, table.cards ^ talon))
+
+
+@kernel(inline=True, allocates=False)
+def look_up(table: FlatTable, hand: int, talon: int) -> int:
+    index = index_of(table, hand, talon)
     if table.step:
         word: int = table.content[2 * index] + 256 * table.content[2 * index + 1]
         return (word ^ 0x8000) - 0x8000
     outcome: int = table.content[index >> 2] >> 2 * (index & 3)
-    return table.game_over * ((outcome & 1) - (outcome >> 1 & 1))
+    return WIN * ((outcome & 1) - (outcome >> 1 & 1))

@@ -4,7 +4,8 @@ import threading
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+
+from cachetools import FIFOCache, LRUCache, cached
 
 from kibitz.core.errors import StorageError, TooLargeError
 from kibitz.core.files.storage import reporting
@@ -14,7 +15,7 @@ from kibitz.core.runtime import progress
 from kibitz.shed.exact import store
 from kibitz.shed.exact.costs import approve, cost_of, require_room, solver_for
 from kibitz.shed.exact.solver import Cost, Scope
-from kibitz.shed.exact.table import Table, without_distances
+from kibitz.shed.exact.table import Table, scope_of, without_distances
 from kibitz.shed.rules.position import Deck, DeckLike, Position
 
 WORTH_STORING = 10  # cards; a smaller deck is solved as quickly as it is read
@@ -22,9 +23,15 @@ QUICK = 0.3  # seconds; a whole deck this quick is solved in preference to a par
 MOST_REMEMBERED, MOST_REMEMBERED_BYTES = 256, 2**30
 MOST_OPENED = 8
 
+
+def _room_for(table: Table) -> float:
+    """A small table counts as a fixed share of the cache, and a huge one as all of it."""
+    least = MOST_REMEMBERED_BYTES / MOST_REMEMBERED
+    return min(max(least, scope_of(table).table_bytes), MOST_REMEMBERED_BYTES)
+
+
 _lock = threading.Lock()
-_remembered: dict[Scope, Table] = {}  # solved by this process and not stored, oldest first
-_opened: dict[Path, Table] = {}  # stored ones, kept for the blocks that they have read
+_remembered = FIFOCache[Scope, Table](MOST_REMEMBERED_BYTES, _room_for)  # solved, and not stored
 _spent = Counter[Deck]()  # estimated milliseconds, on parts of each deck
 
 
@@ -84,7 +91,7 @@ def build(deck: DeckLike, outcome_only: bool = False) -> Table:
     """Like `solve`, but the table is stored whatever its size, or else that is an error."""
     deck = Deck.parse(deck)
     scope = Scope(deck, deck.cards, outcome_only)
-    if table := _stored(scope):
+    if table := stored_table(scope):
         return table
     with reporting("write", store.TABLES.folder):
         approve(scope, store.TABLES.folder)
@@ -109,11 +116,6 @@ def _solved(scope: Scope, keep: bool) -> Table:
     with _sized(scope):
         table = Table(scope, solver.starts(), store.in_memory(solver), scope.outcome_only)
     with _lock:
-        while _remembered and (
-            len(_remembered) >= MOST_REMEMBERED
-            or sum(known.table_bytes for known in _remembered) > MOST_REMEMBERED_BYTES
-        ):
-            del _remembered[next(iter(_remembered))]
         _remembered[scope] = table
     return table
 
@@ -123,24 +125,22 @@ def _known(scope: Scope) -> Table | None:
         table = next((table for known, table in _remembered.items() if known.covers(scope)), None)
     whole = replace(scope, talon=scope.deck.cards)
     if table is None and scope.outcome_only:
-        table = _stored(whole)
-    table = table or _stored(replace(whole, outcome_only=False))
+        table = stored_table(whole)
+    table = table or stored_table(replace(whole, outcome_only=False))
     if table is None or table.outcome_only == scope.outcome_only:
         return table
     return without_distances(table)
 
 
-def _stored(scope: Scope) -> Table | None:
+def stored_table(scope: Scope) -> Table | None:
     stored = store.TABLES.open(store.key_of(scope))
     return _reading(scope, stored) if stored else None
 
 
+# A stored table is kept for the blocks that it has read. Its files get new names at each build.
+@cached(
+    LRUCache(MOST_OPENED), key=lambda _, at: tuple(p.path for p in at.parts.values()), lock=_lock
+)
 def _reading(scope: Scope, stored: StoredTable) -> Table:
-    starts = stored.parts["starts"]  # its file's name is new each time that the table is built
-    with _lock:
-        if starts.path not in _opened:
-            if len(_opened) >= MOST_OPENED:
-                del _opened[next(iter(_opened))]
-            scores = store.ChunkedArray(store.score_parts(stored))
-            _opened[starts.path] = Table(scope, starts, scores, scope.outcome_only)
-        return _opened[starts.path]
+    scores = store.ChunkedArray(store.score_parts(stored))
+    return Table(scope, stored.parts["starts"], scores, scope.outcome_only)

@@ -34,6 +34,7 @@ class ChunkedArray:
     def __init__(self, parts: list[Part]) -> None:
         self._parts = parts
         self._starts = list(accumulate(map(len, parts), initial=0))
+        self.nbytes = self._starts[-1] * parts[0].dtype.itemsize
 
     def __getitem__(self, index: int) -> Any:
         number = bisect_right(self._starts, index) - 1
@@ -54,6 +55,14 @@ class ChunkedArray:
 
     def blocks(self) -> Iterator[NDArray[Any]]:
         return (block for part in self._parts for block in part.blocks())
+
+    def whole(self) -> NDArray[Any]:
+        items, at = np.empty(self._starts[-1], self._parts[0].dtype), 0
+        with progress.task("Reading the table", len(items)) as advance:
+            for block in self.blocks():
+                items[at : (at := at + len(block))] = block
+                advance(len(block))
+        return items
 
 
 def key_of(scope: Scope) -> str:

@@ -163,6 +163,10 @@ class Table:
         return np.sign(scores) * SCORE_OF[1] if self.outcome_only else scores
 
 
+def scope_of(table: Table) -> Scope:
+    return table._scope
+
+
 def without_distances(table: Table) -> Table:
     return replace(table, _scope=replace(table._scope, outcome_only=True))
 
@@ -176,11 +180,17 @@ def part_of_layer(table: Table, talon: int, start: int, stop: int) -> Scores:
     return scores[start % PER_BYTE :][: stop - start]
 
 
-def packed_deals(table: Table) -> NDArray[np.uint8] | None:
-    """The table's own array, if that is in memory and has just the outcomes of the deals."""
-    scores = table._scores
-    is_one = table._is_packed and not table._scope.talon and isinstance(scores, np.ndarray)
-    return np.asarray(scores) if is_one else None
+def in_one_array(table: Table, talon: int) -> tuple[Masks, NDArray[Any]]:
+    """Where each layer within `talon` starts, and their scores, which may be packed outcomes."""
+    scope, starts, scores = replace(table._scope, talon=talon), table._starts, table._scores
+    if scope == table._scope:
+        if isinstance(scores, ChunkedArray):
+            require_memory(scores.nbytes, f"reading the table of {scope}")
+            scores = scores.whole()
+        return starts.read() if isinstance(starts, Part) else starts, scores
+    require_memory(2 * replace(scope, outcome_only=False).table_bytes, f"reading {scope}")
+    layers = [table.layer(within) for within in subsets(talon).tolist()]
+    return np.cumsum([0, *map(len, layers[:-1])]), np.concatenate(layers)
 
 
 def _without(cards: int, gaps: int) -> int:

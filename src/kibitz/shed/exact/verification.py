@@ -5,22 +5,21 @@ losses by induction on the distance, and draws because neither player can then l
 profit. Outcomes alone could also be kept up by a cycle, so for them the check is not a proof.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from kibitz.core.errors import KibitzError, StorageError, check_range, quote
 from kibitz.core.runtime import progress
-from kibitz.core.runtime.machine import in_threads, require_memory
+from kibitz.core.runtime.machine import in_threads
 from kibitz.shed.exact import store
-from kibitz.shed.exact.null_window import FlatTable, first_mismatch, flat_table, new_memo
+from kibitz.shed.exact.null_window import first_mismatch, flat_table, new_memo
 from kibitz.shed.exact.solver import Masks, Scope
-from kibitz.shed.exact.value import WIN
+from kibitz.shed.exact.solving import stored_table
 from kibitz.shed.rules.position import Deck, DeckLike, Position
 
 USUAL_SAMPLES = 1_000_000
-POSITIONS_PER_CALL = 2**15
+POSITIONS_PER_CALL, POSITIONS_PER_ROUND = 2**15, 2**25
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,9 @@ def verify(
     if samples is not None:
         check_range("samples", samples, 1, 10**15)
     checked = min(positions, samples or positions)
-    table = _read(scope)
+    if (stored := stored_table(scope)) is None:
+        raise KibitzError(f"there is no finished table for {quote(store.key_of(scope))}")
+    table = flat_table(stored, deck.cards)  # reading a block checks its checksum
 
     def check(start: int) -> int:
         count = min(POSITIONS_PER_CALL, checked - start)
@@ -63,26 +64,11 @@ def verify(
         return count
 
     with progress.task("Checking against the rules", checked) as advance:
-        for starts in _in_rounds(range(0, checked, POSITIONS_PER_CALL)):
+        for first in range(0, checked, POSITIONS_PER_ROUND):  # all at once would fill memory
+            starts = range(first, min(first + POSITIONS_PER_ROUND, checked), POSITIONS_PER_CALL)
             for count in in_threads(check, starts):
                 advance(count)
     return Verification(checked, positions)
-
-
-def _read(scope: Scope) -> FlatTable:
-    deck, stored = scope.deck, store.TABLES.open(store.key_of(scope))
-    if stored is None:
-        raise KibitzError(f"there is no finished table for {quote(store.key_of(scope))}")
-    require_memory(scope.table_bytes, f"checking the table of {scope}")
-    parts = store.score_parts(stored)
-    content, at = np.empty(sum(len(part) * part.dtype.itemsize for part in parts), np.uint8), 0
-    with progress.task("Checking checksums", len(content)) as advance:
-        for block in (block for part in parts for block in part.blocks()):
-            content[at : at + block.nbytes] = block.view(np.uint8)
-            at += block.nbytes
-            advance(block.nbytes)
-    starts = stored.parts["starts"].read()
-    return flat_table(deck, deck.cards, starts, content, WIN, scope.outcome_only)
 
 
 def _positions(numbers: Masks, cards: int) -> tuple[Masks, Masks]:
@@ -93,7 +79,3 @@ def _positions(numbers: Masks, cards: int) -> tuple[Masks, Masks]:
         hands |= (places & 1) << card
         talons |= places >> 1 << card
     return hands, talons
-
-
-def _in_rounds(tasks: range, size: int = 1024) -> Iterator[range]:
-    return (tasks[start : start + size] for start in range(0, len(tasks), size))
