@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz import TooLargeError
-from kibitz.shed import Deck, census, graph, solve
+from kibitz.shed import Deck, analyse, census, graph, solve
 from kibitz.shed.exact import solving
-from kibitz.shed.research import cycles
+from kibitz.shed.research import cycles, graphs
 from kibitz.shed.rules.position import deal_of
 
 
@@ -154,3 +154,30 @@ def test_the_command(kibitz, tmp_path):
     assert "12 positions" in kibitz(*asked, "--out", tmp_path / "draw.svg").out
     assert (tmp_path / "draw.svg").read_text().startswith("<svg")
     assert ".dot or .svg" in kibitz(*asked, "--out", tmp_path / "draw.png").err
+
+
+def test_a_graph_of_a_draw_needs_no_distances(monkeypatch):
+    deal = Deck.parse(10).position("1, 2, 6..8", "rest")
+    expected = graph(deal)
+    monkeypatch.setattr(solving, "_remembered", {})
+    monkeypatch.setattr(solving, "QUICK", 0)
+    monkeypatch.setattr(solving, "stored_table", lambda scope: None)
+    monkeypatch.setattr(graphs, "WORTH_A_WARNING", 0)
+    assert graph(deal) == expected
+    assert [scope.outcome_only for scope in solving._remembered] == [True]
+
+
+def test_without_distances_every_winning_move_is_drawn(kibitz):
+    asked = "shed", "graph", 4, "--hand", "3,4", "--opponent", "rest", "--tricks", 1
+    assert kibitz(*asked).out.count(" -> ") == 1
+    assert kibitz(*asked, "--outcome-only").out.count(" -> ") == 2
+
+
+@pytest.mark.parametrize("name", ["9", "10", "7/normal", "3-3+trump2/relaxed", "4-3-2/relaxed"])
+def test_a_line_without_distances_keeps_the_result_to_its_end(name):
+    table = solve(name)
+    position, analysis = table.deck.start(), analyse(table.deck.start(), outcome_only=True)
+    for ply, step in enumerate(analysis.line, 1):
+        position = position.play(step.move)
+        assert table.probe(position).sign == analysis.value.sign * (-1) ** ply
+    assert position.is_over or analysis.cycle_start is not None

@@ -19,6 +19,7 @@ app = options.group()
         "shed graph 5 --hand 1,3,4 --opponent rest --out win.svg",
         "shed graph 10 --hand 1,2,6..8 --opponent rest --out draw.dot",
         "shed graph 9 --tricks 3",
+        "shed graph 26 --hand 1..5,11..17,23,24,26 --opponent rest --outcome-only --tricks 4",
     )
 )
 def graph(
@@ -28,6 +29,7 @@ def graph(
     pile: decks.Pile = None,
     moves: decks.Moves = None,
     tricks: Annotated[int | None, typer.Option(metavar="N", help="Stop after so many.")] = None,
+    outcome_only: decks.OutcomeOnly = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .dot or .svg file; else print DOT.")
     ] = None,
@@ -41,7 +43,7 @@ def graph(
             raise KibitzError(f"the file to write must end in .dot or .svg, not {quote(out.name)}")
         check_writable(out)
     start = decks.read_deck(deck).position(hand or "", opponent or "", pile or "")
-    found = graphs.graph(start.after(moves or ""), tricks)
+    found = graphs.graph(start.after(moves or ""), tricks, outcome_only=outcome_only)
     if out is None:
         sys.stdout.write(found.to_dot())
         return

@@ -42,7 +42,10 @@ def solution(analysis: Analysis) -> Group:
             if unique_moves
             else ""
         )
-        heading = Text.assemble(("Best line", "bold"), (key, "dim"))
+        is_best = value.result == "draw" or value.distance is not None
+        heading = Text.assemble(
+            ("Best line" if is_best else "A line that wins", "bold"), (key, "dim")
+        )
         parts.renderables.extend(["", heading, _line(deck, line)])
         if value.result == "draw":
             parts.renderables.append(Text(_repetition(deck, line, analysis.cycle_start), "dim"))

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from heapq import heappop, heappush
+from math import inf
 from typing import NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
+from kibitz.core.native.bits import members
+from kibitz.core.runtime import progress
 from kibitz.shed.exact.solver import positions
 from kibitz.shed.exact.solving import table_for
 from kibitz.shed.exact.table import Table
@@ -89,7 +94,7 @@ class Analysis:
 def analyse(position: Position, *, outcome_only: bool = False, line: bool = True) -> Analysis:
     """Solve as much as a position can reach. Raises `TooLargeError` rather than estimate.
 
-    `outcome_only` reaches larger decks, but gives no distances, and so no line.
+    `outcome_only` reaches larger decks. It has no distances, so its line may not be the quickest.
 
     >>> from kibitz.shed import Deck
     >>> analysis = analyse(Deck.parse(4).start())
@@ -97,8 +102,11 @@ def analyse(position: Position, *, outcome_only: bool = False, line: bool = True
     win in 8 True
     """
     table = table_for(position, outcome_only=outcome_only)
-    steps = best_line(table, position) if line and not outcome_only else None
-    return Analysis(position, table.probe(position), tuple(table.moves(position)), steps)
+    value, steps = table.probe(position), None
+    if line:
+        is_blind = outcome_only and value.result != "draw"
+        steps = winning_line(table, position) if is_blind else best_line(table, position)
+    return Analysis(position, value, tuple(table.moves(position)), steps)
 
 
 def is_quick_to_solve(position: Position) -> bool:
@@ -135,3 +143,37 @@ def best_line(table: Table, position: Position) -> tuple[Step, ...]:
         steps[position] = Step(move, is_unique(moves), len(moves) == 1)
         position = position.play(move)
     return tuple(steps.values())
+
+
+def winning_line(table: Table, start: Position) -> tuple[Step, ...]:
+    """A line to the end of a decided game, from outcomes alone.
+
+    Moves that keep a win may go round in circles, so the winner's are found by a best-first search.
+    The loser always makes the move that leaves the fewest winning replies.
+    """
+    rank = cache(table.moves)
+
+    def winning(position: Position) -> list[int]:
+        return [move for move, value in rank(position) if value.result == "win"]
+
+    def hardest(position: Position) -> int:
+        return min(position.moves(), key=lambda move: len(winning(position.play(move))) or inf)
+
+    lines: dict[Position, tuple[Step, ...]] = {start: ()}
+    waiting = [(0, 0, start)]
+    with progress.task("Looking for a line") as advance:
+        while not (position := heappop(waiting)[2]).is_over:
+            wins, moves = winning(position), rank(position)
+            for move in wins or [hardest(position)]:
+                if (after := position.play(move)) not in lines:
+                    lines[after] = *lines[position], Step(move, is_unique(moves), len(moves) == 1)
+                    heappush(waiting, (_work_left(after, not wins), len(lines), after))
+            advance(1)
+    return lines[position]
+
+
+def _work_left(position: Position, winner_moves: bool) -> int:
+    """The winner's cards and the talon's, each counted once more for each card that can beat it."""
+    winner, loser = (position.hand, position.opponent)[:: 1 if winner_moves else -1]
+    above = position.deck.above
+    return sum(1 + (above[card] & loser).bit_count() for card in members(winner | position.talon))

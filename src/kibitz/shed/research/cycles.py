@@ -142,8 +142,8 @@ def group_draws(
 def tricks(rank: Ranking, start: Position) -> Iterator[tuple[tuple[int, ...], Position]]:
     """Each way to finish a trick, and where it ends.
 
-    A player who is winning makes the best move, one who is losing any, and in a draw both make any
-    that holds it.
+    A player who is losing makes any move, and one who is winning makes the quickest. In a draw, or
+    without distances, a player makes any move that keeps the result.
     """
     waiting = [(tuple[int, ...](), start, value.sign) for _, value in rank(start)[:1]]
     seen = set()  # under the relaxed rule, several lines build the same pile
@@ -155,8 +155,9 @@ def tricks(rank: Ranking, start: Position) -> Iterator[tuple[tuple[int, ...], Po
         if sign < 0:
             moves = position.moves()
         else:
-            ranked = rank(position)[: 1 if sign else None]
+            ranked = rank(position)
             moves = [move for move, value in ranked if value.sign == sign]
+            moves = moves if ranked[0][1].distance is None else moves[:1]
         for move in reversed(moves):
             if (after := position.play(move), sign) not in seen:
                 seen.add((after, sign))

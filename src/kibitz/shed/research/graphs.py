@@ -5,7 +5,8 @@ from functools import cache
 
 from kibitz.core.errors import TooLargeError, check_range
 from kibitz.core.runtime import progress
-from kibitz.shed.exact.solving import table_for
+from kibitz.shed.exact.costs import WORTH_A_WARNING
+from kibitz.shed.exact.solving import cost, known_table, table_for
 from kibitz.shed.research import cycles
 from kibitz.shed.research.drawing import Edge, Node, write_dot, write_svg
 from kibitz.shed.rules.position import Position
@@ -35,10 +36,11 @@ class Graph:
         return f'<div style="overflow:auto;max-height:640px">{self.to_svg()}</div>'
 
 
-def graph(position: Position, tricks: int | None = None) -> Graph:
+def graph(position: Position, tricks: int | None = None, *, outcome_only: bool = False) -> Graph:
     """The winner's best move against every reply or, in a draw, every move that holds it.
 
-    `tricks` stops it so many tricks from the position.
+    `tricks` stops it so many tricks from the position. `outcome_only` reaches larger decks. No
+    move is then known to be the best, so every one that wins is drawn.
 
     >>> from kibitz.shed import Deck
     >>> graph(Deck.parse(4).start(), tricks=1)
@@ -46,7 +48,10 @@ def graph(position: Position, tricks: int | None = None) -> Graph:
     """
     if tricks is not None:
         check_range("tricks", tricks, 1, MOST_NODES)
-    table = table_for(position)
+    if not outcome_only and cost(position).seconds > WORTH_A_WARNING and not known_table(position):
+        # A draw needs no distances, and outcomes alone are far quicker.
+        outcome_only = table_for(position, outcome_only=True).probe(position).result == "draw"
+    table = table_for(position, outcome_only=outcome_only)
     rank = cache(table.moves)
     places, found = {position: 0}, [(position, 0)]  # each with its depth in tricks
     lines: dict[int, dict[int, tuple[int, ...]]] = {}  # by the places of their two ends
