@@ -17,6 +17,10 @@ from .research.censuses import Census as Census
 from .research.censuses import census as census
 from .research.graphs import Graph as Graph
 from .research.graphs import graph as graph
+from .research.proofs.certificates import Certificate as Certificate
+from .research.proofs.certificates import certify as certify
+from .research.proofs.theorem import Theorem as Theorem
+from .research.proofs.theorem import prove as prove
 from .research.queries import Selection as Selection
 from .research.queries import query as query
 from .research.surveys import Survey as Survey

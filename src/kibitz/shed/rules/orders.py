@@ -1,7 +1,7 @@
 """A deck as any partial order, read from the JSON that lists its cards and which beats which."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, NamedTuple, cast
 
@@ -50,19 +50,23 @@ def read_order(fields: Mapping[str, Any]) -> Order:
         ranked.append(next(card for card in waiting if beaten[card].isdisjoint(waiting)))
     names = [listed[card] for card in ranked]
     below = [sum(1 << ranked.index(other) for other in beaten[card]) for card in ranked]
-    covers = [
+    rule = cast(Rule, pick("pile rule", order.rule, RULES))
+    normal = pick("play", order.play, ("standard", "normal")) == "normal"
+    listing = {"cards": names, "beats": covers(names, below), "rule": rule} | (
+        {"play": "normal"} if normal else {}
+    )
+    spec = json.dumps(listing, separators=(",", ":"))
+    return Order(spec, tuple(names), tuple(below), rule, normal)
+
+
+def covers(names: Sequence[str], below: Sequence[int]) -> list[list[str]]:
+    """The fewest pairs that give an order: each card with those that it beats directly."""
+    return [
         [names[card], names[other]]
         for card, lower in enumerate(below)
         for other in members(lower)
         if not any(below[between] >> other & 1 for between in members(lower))
     ]
-    rule = cast(Rule, pick("pile rule", order.rule, RULES))
-    normal = pick("play", order.play, ("standard", "normal")) == "normal"
-    listing = {"cards": names, "beats": covers, "rule": rule} | (
-        {"play": "normal"} if normal else {}
-    )
-    spec = json.dumps(listing, separators=(",", ":"))
-    return Order(spec, tuple(names), tuple(below), rule, normal)
 
 
 def _closure(names: list[str], beats: list[list[str]]) -> dict[int, set[int]]:
