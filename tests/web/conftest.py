@@ -86,6 +86,31 @@ def tab(browser, site, pauses=False, **settings):
     assert (faults, overflow > 0) == ([], False)
 
 
+def open_match(page, game, rules, players=("you", "you"), **more):
+    """Start a game whose bots move at once, and open its page."""
+    new = {"game": game, "rules": rules, "players": players, "pace": 0, **more}
+    match = page.request.post("/api/v1/matches", data=new).json()
+    page.goto(f"/#/{game}/game?id={match['id']}")
+    page.locator(".move-list").wait_for(state="attached")
+    return match
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def card(page, name):
+    return page.locator(f'[data-key="card {name}"]')
+
+
+def moves(page):
+    return page.locator(".move-list li")
+
+
+def status(page):
+    return page.locator(".status").first
+
+
 @pytest.fixture
 def page(browser, site):
     with tab(browser, site, viewport=DESKTOP) as page:

@@ -1,216 +1,133 @@
 """What the page does for every game."""
 
 import re
-import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.conftest import PHONE, serving, tab
-
-GAMES = {"shed": "5", "rummikub": "standard", "ludo": "madn"}
-DOWN = "Kibitz does not answer"
+from tests.web.conftest import PHONE, button, card, moves, open_match, serving, status, tab
+from tests.web.walk import settle
 
 
-def open_match(page, game="shed", players=("you", "you"), rules=None):
-    new = {"game": game, "rules": rules or GAMES[game], "players": players, "seed": 1}
-    match = page.request.post("/api/v1/matches", data=new).json()
-    page.goto(f"/#/{game}/game?id={match['id']}")
-    expect(page.locator(".move-list")).to_be_attached()
-    return match
-
-
-def card(page, name):
-    return page.locator(f'[data-key="card {name}"]')
-
-
-def moves(page):
-    return page.locator(".move-list li")
-
-
-def game_count(page):
-    return page.request.get("/api/v1/matches?limit=0").json()["total"]
-
-
-@pytest.mark.parametrize(("game", "move"), [("shed", "2"), ("rummikub", "draw"), ("ludo", None)])
-@pytest.mark.slow
-def test_a_page_follows_moves_made_elsewhere(page, game, move):
-    page.add_init_script("""localStorage["kibitz.ludo.game"] = '{"pace": "manual"}'""")
-    match = open_match(page, game)
-    path = f"/api/v1/matches/{match['id']}"
-    move = move or match["board"]["moves"][0]["move"]
-    page.request.post(f"{path}/moves", data={"revision": match["revision"], "move": move})
-    expect(moves(page)).to_have_count(1)
-    page.request.post(f"{path}/end")
-    expect(page.locator(".status")).to_have_text("This game was ended")
-    page.request.delete(path)
-    expect(page.get_by_text("This game was deleted")).to_be_in_viewport()
-
-
-def test_a_second_browser_keeps_its_place_in_the_past_and_follows_an_undo(page, phone):
-    open_match(page)
+def test_a_second_browser_follows_and_keeps_its_place_in_a_replay(page, phone):
+    match = open_match(page, "shed", "5")
     card(page, 1).click()
     phone.goto(page.url)
-    phone.get_by_role("button", name="To the start").tap()
+    button(phone, "To the start").tap()
     card(page, 2).click()
+    expect(status(phone)).to_have_text("The start")
     expect(moves(phone)).to_have_count(2)
-    expect(phone.locator(".status")).to_have_text("The start")
-    phone.get_by_role("button", name="To the end").tap()
-    page.get_by_role("button", name="Undo").click()
-    expect(moves(phone)).to_have_count(1)
-    expect(phone.locator(".status")).to_have_text("Player 2 to play")
+    button(phone, "To the end").first.tap()
+    button(page, "Undo").click()
+    expect(phone.locator(".notice")).to_contain_text(re.compile("Took back .*plays 2"))
+    expect(status(phone)).to_have_text("Player 2 to play")
+    page.request.delete(f"/api/v1/matches/{match['id']}")
+    expect(phone.get_by_role("alert")).to_contain_text("deleted")
 
 
-@pytest.mark.slow
-def test_a_move_that_came_too_late_is_told_and_the_notice_goes_with_the_next(page, phone):
-    match = open_match(phone)
-    unchanged = {"revision": match["revision"], "plies": 0, "ended": False}
-    phone.route("**/revision", lambda route: route.fulfill(json=unchanged))
-    page.goto(phone.url)
+def test_a_move_whose_answer_is_lost_is_played_once_and_one_too_late_is_told(page):
+    page.route("**/events", lambda route: None)  # so that the page hears of no other move
+    match = open_match(page, "shed", "5")
+    page.route("**/moves", lambda route: (route.fetch(), route.abort()), times=1)
     card(page, 1).click()
     expect(moves(page)).to_have_count(1)
-    card(phone, 2).tap()
-    expect(phone.get_by_role("alert")).to_contain_text("that was not played")
-    expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
-    expect(moves(phone)).to_have_count(1)
-    phone.unroute("**/revision")
-    card(phone, 2).tap()
-    expect(moves(phone)).to_have_count(2)
-    expect(phone.get_by_role("alert")).to_have_count(0)
-
-
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.slow
-def test_a_double_click_on_start_makes_one_game(page, game):
-    before = game_count(page)
-    page.goto(f"/#/{game}/play")
-    start = page.get_by_role("button", name=re.compile("^Start"))
-    start.evaluate("button => { button.click(); button.click(); }")
-    expect(page).to_have_url(re.compile("/game"))
-    expect(page.locator(".move-list")).to_be_attached()
-    assert game_count(page) == before + 1
-    expect(page.get_by_text("Rules:")).not_to_contain_text("=")
-
-
-def test_the_second_half_of_a_double_click_does_not_land_on_the_new_page(page):
-    page.goto("/")
-    page.get_by_role("heading", level=1).click()
-    open_match(page)
-    card(page, 1).dispatch_event("click", {"detail": 2})
-    card(page, 2).click()
-    expect(moves(page)).to_have_text([re.compile("plays 2")])
-
-
-def test_the_front_page_shows_every_game_and_an_ended_one_loads_as_ended(page):
-    new = {"game": "shed", "rules": "3", "players": ["you", "you"]}
-    for _ in range(31):
-        page.request.post("/api/v1/matches", data=new)
-    page.goto("/")
-    page.get_by_role("button", name="Show all").click()
-    expect(page.locator(".saved li")).to_have_count(game_count(page))
-    page.locator(".saved a").first.click()
-    expect(page.locator(".status")).to_have_text("Player 1 to play")
-    page.get_by_role("button", name="End game").click()
-    expect(page.locator(".status")).to_have_text("This game was ended")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    page.goto("/#/")
-    page.locator("input[type=file]").set_input_files(download.value.path())
-    expect(page.locator(".status")).to_have_text("This game was ended")
-
-
-def test_the_refusal_of_a_file_goes_with_the_next_action(page):
-    page.goto("/")
-    file = {"name": "x.json", "mimeType": "application/json", "buffer": b"{}"}
-    page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_role("alert")).to_contain_text("not a saved game")
-    page.get_by_text("Connect a phone").click()
     expect(page.get_by_role("alert")).to_have_count(0)
-    expect(page.get_by_text("kibitz serve --host 0.0.0.0")).to_be_visible()
+    path = f"/api/v1/matches/{match['id']}"
+    revision = page.request.get(path).json()["revision"]
+    page.request.post(f"{path}/moves", data={"revision": revision, "move": "2"})
+    card(page, 3).click()
+    expect(page.get_by_role("alert")).to_contain_text("that was not done")
 
 
-@pytest.mark.parametrize("game", GAMES)
+def test_a_double_tap_does_not_land_on_what_the_first_tap_brought(phone):
+    # Older iPhones send a click that does not say what made it.
+    phone.add_init_script("""addEventListener("click", (click) =>
+        Object.defineProperty(click, "pointerType", {value: undefined}), true)""")
+    phone.goto("/#/shed/explore?deck=4")
+    settle(phone)
+    box = button(phone, "Edit position").bounding_box()
+    for _ in range(2):
+        phone.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    settle(phone)
+    expect(button(phone, "Done")).to_be_visible()
+    expect(phone).to_have_url(re.compile("deck=4$"))
+
+
+def test_the_front_page_keeps_its_place_and_takes_a_downloaded_game_back(phone):
+    new = {"game": "shed", "rules": "3", "players": ["you", "you"]}
+    for _ in range(40):
+        phone.request.post("/api/v1/matches", data=new)
+    phone.goto("/")
+    button(phone, "Older").tap()
+    expect(phone).to_have_url(re.compile("page=2"))
+    settle(phone)
+    saved = phone.locator(".saved a").nth(15)
+    address = saved.get_attribute("href")
+    saved.tap()
+    button(phone, "End game").tap()
+    expect(status(phone)).to_have_text("This game was ended")
+    with phone.expect_download() as download:
+        button(phone, "Download").tap()
+    phone.go_back()
+    expect(saved).to_be_in_viewport()
+    assert saved.get_attribute("href") != address  # ending it made it the newest
+
+    file = {"name": "x.json", "mimeType": "application/json", "buffer": b"{}"}
+    phone.get_by_label("Load a game").set_input_files(file)
+    expect(phone.get_by_role("alert")).to_contain_text("not a saved game")
+    expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    phone.get_by_label("Load a game").set_input_files(download.value.path())
+    expect(status(phone)).to_have_text("This game was ended")
+
+
 @pytest.mark.slow
-def test_on_a_phone_a_bots_failure_is_in_view_and_the_game_goes_on(phone, game):
-    phone.route("**/advance", lambda route: route.fulfill(status=400, json={"error": "no room"}))
-    open_match(phone, game, ["random", "you"])
-    expect(phone.locator(".status")).to_have_text("Paused")
-    go_on = phone.get_by_role("button", name="Go on")
-    expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
-    expect(go_on).to_be_in_viewport(ratio=0.9)
-    phone.unroute("**/advance")
-    go_on.tap()
-    expect(moves(phone).first).to_be_attached()
-    expect(phone.get_by_role("alert")).to_have_count(0)
-
-
-@pytest.mark.parametrize("bot_was_quicker", [False, True])
-@pytest.mark.slow
-def test_undo_shows_at_once_and_does_not_wait_for_the_bot(page, bot_was_quicker):
-    held = {}
-
-    def hold_the_first(route):
-        if held.setdefault(route.request.url.rpartition("/")[2], route) is not route:
-            route.continue_()
-
-    page.route(re.compile("/(advance|undo)$"), hold_the_first)
-    open_match(page, players=["you", "random"])
-    with page.expect_request("**/advance"):
-        card(page, 1).click()
-    page.get_by_role("button", name="Undo").click()
-    expect(page.locator(".status")).to_have_text("Taking back…")
-    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
-    while len(held) < 2:
-        page.wait_for_timeout(10)
-    if bot_was_quicker:
-        assert page.request.fetch(held["advance"].request).ok
-    held["undo"].continue_()
-    expect(page.locator(".status")).to_have_text("Your turn")
-    expect(moves(page)).to_have_count(0)
-    held["advance"].abort()
-
-
-@pytest.mark.slow
-def test_pages_say_when_the_server_is_down_and_recover_with_it(browser, tmp_path):
+def test_a_page_comes_back_by_itself_with_the_server_and_plays_the_waiting_move(browser, tmp_path):
     with ExitStack() as server:
         site = server.enter_context(serving(tmp_path))
         with tab(browser, site, viewport=PHONE, has_touch=True) as page:
-            match = open_match(page, players=["you", "random"])
+            open_match(page, "shed", "5", ["you", "random"])
             server.close()
+            expect(page.get_by_role("alert")).to_contain_text("Reconnecting")
             card(page, 1).tap()
-            expect(page.get_by_text(DOWN).first).to_be_in_viewport()
-            for game in GAMES:
-                page.goto(f"/#/{game}/play")
-                expect(page.get_by_text(DOWN).first).to_be_in_viewport()
-            page.goto(f"/#/shed/game?id={match['id']}")
+            expect(button(page, "Cancel")).to_be_in_viewport(ratio=1)
             server.enter_context(serving(tmp_path, port=urlsplit(site).port))
-            card(page, 1).tap()
             expect(moves(page)).to_have_count(2)
-            expect(page.get_by_role("alert")).to_have_count(0)
+            expect(page.get_by_text("Reconnecting")).to_have_count(0)
 
 
+@pytest.mark.parametrize("options", [["--token"], ["--allow-host", "mypc.local"]])
 @pytest.mark.slow
-def test_less_motion_leaves_the_time_to_read_each_move(browser, site):
-    with tab(browser, site, pauses=True) as page:
-        started = time.monotonic()
-        open_match(page, "ludo", ["random", "random"])
-        expect(moves(page).nth(5)).to_be_attached()
-        assert time.monotonic() - started > 6 * 0.5
-
-
-@pytest.mark.slow
-def test_the_front_page_shows_the_link_for_a_phone_and_revokes_it(browser, tmp_path):
-    with serving(tmp_path, "--allow-host", "mypc.local") as link:
-        site = link.partition("?")[0]
-        with tab(browser, site) as page, tab(browser, site) as guest:
-            assert guest.request.get("/").status == 401
+def test_the_front_page_shows_the_owners_link_and_revokes_it(browser, tmp_path, options):
+    with serving(tmp_path, *options) as link:
+        site, _, token = link.partition("?")
+        with tab(browser, site) as page, tab(browser, site) as other:
             page.goto(link)
-            assert guest.request.get(link).ok
-            shown = page.locator(".connect code")
-            expect(shown).to_have_text(link.replace("127.0.0.1", "mypc.local"))
-            expect(page.get_by_role("img", name="QR code")).to_be_visible()
+            other.goto(link)
+            expect(page.locator(".connect")).to_contain_text(token)
+            expect(page.locator(".connect")).to_contain_text("for your own devices only")
             page.get_by_role("button", name="Revoke").click()
-            expect(shown).not_to_contain_text(link.partition("?")[2])
-            assert (page.request.get("/").status, guest.request.get("/").status) == (200, 401)
+            expect(page.locator(".connect")).not_to_contain_text(token)
+            roles = [each.request.get("/api/v1/me").json()["role"] for each in (page, other)]
+            assert roles == ["owner", "guest"]
+
+
+@pytest.mark.slow
+def test_on_a_public_server_each_browser_has_its_own_games_and_is_told_the_limits(
+    browser, tmp_path
+):
+    with (
+        serving(tmp_path, "--public") as site,
+        tab(browser, site) as one,
+        tab(browser, site) as two,
+    ):
+        one.goto("/#/shed")
+        button(one, "Start game").click()
+        expect(status(one)).to_have_text("Your turn")
+        for page, count in (one, 1), (two, 0):
+            page.goto("/")
+            settle(page)
+            expect(page.get_by_text("This server is shared")).to_be_visible()
+            expect(page.locator(".saved li")).to_have_count(count)
+            expect(page.get_by_text("Connect a phone")).to_have_count(0)

@@ -30,6 +30,7 @@ from kibitz.ludo.rules.presets import (
     PRESETS,
     SCORING_WORDS,
     WORDING,
+    Familiar,
     Rules,
     check_turn,
     in_words,
@@ -83,6 +84,7 @@ class FamiliarJson(TypedDict):
     blurb: str
     rules: str
     preset: str
+    added: list[str]  # the house rules that it adds to its preset, in words
 
 
 class LudoPresetsJson(TypedDict):
@@ -155,10 +157,10 @@ def list_presets() -> Reply[LudoPresetsJson]:
                 for rules in presets
             ],
             "rule_sets": [
-                {"title": title, "blurb": blurb, "rules": spec, "preset": rules.preset}
+                _familiar(each)
                 for rules in presets
-                for title, blurb, spec in FAMILIAR
-                if Rules.read(spec).preset == rules.preset
+                for each in FAMILIAR
+                if Rules.read(each.spec).preset == rules.preset
             ],
             "wording": WORDING,
             "scorings": SCORING_WORDS,
@@ -258,6 +260,13 @@ class LudoPresenter(Presenter[State, Move, View]):
 
 
 PRESENTER = LudoPresenter()
+
+
+def _familiar(familiar: Familiar) -> FamiliarJson:
+    title, blurb, spec = familiar
+    preset, *switches = spec.split(",")
+    added = [WORDING[name] for name in switches]
+    return {"title": title, "blurb": blurb, "rules": spec, "preset": preset, "added": added}
 
 
 def _scene(view: View) -> SceneJson:

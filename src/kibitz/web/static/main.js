@@ -1,31 +1,15 @@
 // The header, the theme, and which page an address shows.
 
 import { SECTIONS } from "./games.js";
-import { GAMES } from "./lib/api.js";
+import { GAMES, ME } from "./lib/api.js";
 import { button, capital, h } from "./lib/html.js";
-import { flushAddress, recall, remember } from "./lib/page.js";
+import { recall, remember } from "./lib/page.js";
 import { render } from "./lib/render.js";
 import { run } from "./lib/run.js";
 import { guardDoubleTaps } from "./lib/taps.js";
 
 /** The pages that are not yet folders of their own. */
-const OLD = [
-  "home",
-  "ludo/analyse",
-  "ludo/game",
-  "ludo/play",
-  "ludo/rules",
-  "shed/explore",
-  "shed/game",
-  "shed/play",
-  "shed/puzzles",
-  "shed/rules",
-
-  "rummikub/game",
-  "rummikub/play",
-  "rummikub/rules",
-  "rummikub/solver",
-];
+const OLD = ["rummikub/game", "rummikub/play", "rummikub/rules", "rummikub/solver"];
 
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -47,14 +31,14 @@ async function route() {
   const [name, path] = location.hash.replace(/^#\/*|\?.*/g, "").split("/");
   const section = SECTIONS.find((each) => each.name === name);
   const page = path === "game" || section?.pages.includes(path) ? path : "play";
-  const folder = section ? `${name}/${page}` : "home";
+  const folder = location.pathname === "/join" ? "join" : section ? `${name}/${page}` : "home";
 
   render(header, navigation(section, page));
   document.title = section ? `${section.title}: ${capital(page)} · Kibitz` : "Kibitz";
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   try {
-    if (OLD.includes(folder)) return await showOld(visit, name, page, folder);
+    if (OLD.includes(folder)) return await showOld(visit, name, page);
     const [module] = await Promise.all([import(`./${folder}/index.js`), section && style(name)]);
     if (!visit.leaving.aborted) module.default(visit);
   } catch (error) {
@@ -68,15 +52,12 @@ async function route() {
   }
 }
 
-/** @type {(visit: import("./lib/page.js").Visit, name: string, page: string, folder: string) => Promise<void>} */
-async function showOld(visit, name, page, folder) {
+/** @type {(visit: import("./lib/page.js").Visit, name: string, page: string) => Promise<void>} */
+async function showOld(visit, name, page) {
   const load = async (/** @type {string} */ game) =>
     (await Promise.all([import(`./${game}/index.js`), style(game)]))[0].default;
   visit = { ...visit, root: main.appendChild(document.createElement("div")) };
-  if (folder === "home") {
-    const sections = await Promise.all(SECTIONS.map(({ name }) => load(name)));
-    (await import("./home.js")).showHome(visit, sections);
-  } else if (page === "game") (await import("./lib/match.js")).showMatch(visit, await load(name));
+  if (page === "game") (await import("./lib/match.js")).showMatch(visit, await load(name));
   else (await load(name)).pages.find((/** @type {any} */ each) => each.path === page).show(visit);
   main.setAttribute("aria-busy", "false");
 }
@@ -98,9 +79,13 @@ function navigation(section, page) {
   /** @type {(to: string, label: string, here: string | false) => import("./lib/html.js").View} */
   const link = (to, label, here) => h("a", { href: `/#/${to}`, "aria-current": here }, label);
   const logo = h("img", { src: "/icon.svg", width: 26, height: 26, alt: "" });
-  const games = SECTIONS.map((each) => link(each.name, each.title, each === section && "true"));
-  const pages = section?.pages.map((path) =>
-    link(`${section.name}/${path}`, capital(path), path === page && "page"),
+  // A guest has only the games that they were invited to, and the rules.
+  const isGuest = ME.role === "guest";
+  const games = SECTIONS.map((each) =>
+    link(isGuest ? `${each.name}/rules` : each.name, each.title, each === section && "true"),
+  );
+  const pages = (isGuest ? ["rules"] : section?.pages)?.map((path) =>
+    link(`${section?.name}/${path}`, capital(path), path === page && "page"),
   );
   return [
     h("a", { class: "brand", href: "/#/", "aria-label": "Kibitz" }, logo, h("span", {}, "Kibitz")),
@@ -124,16 +109,16 @@ function switchTheme() {
 applyTheme();
 system.addEventListener("change", applyTheme);
 guardDoubleTaps();
-addEventListener("beforeunload", flushAddress);
 run(nextVisit(), {
   state: null,
-  load: (_, ask) =>
-    ask("games", "GET", "/games?in_app=true", undefined, {
-      onanswer({ games }) {
-        GAMES.push(...games);
-        addEventListener("hashchange", route);
-        route();
-      },
-    }),
+  load(_, ask) {
+    const me = ask("me", "GET", "/me").answer;
+    const games = ask("games", "GET", "/games?in_app=true").answer?.games;
+    if (!me || !games) return;
+    Object.assign(ME, me);
+    GAMES.push(...games);
+    addEventListener("hashchange", route);
+    queueMicrotask(route);
+  },
   view: () => null,
 });

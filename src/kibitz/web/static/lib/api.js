@@ -21,6 +21,7 @@
  * @typedef {object} Watch
  * @property {AbortSignal} [signal] cancels the request, and its job
  * @property {(progress: Progress) => void} [onProgress]
+ * @property {number} [delay] milliseconds to wait first, during which it may be cancelled
  * @property {boolean} [patient] whether to ask again when the request is dropped
  */
 
@@ -29,6 +30,7 @@ export const UNREACHABLE = 0;
 export const CONFLICT = 409;
 export const RECONNECTING = { job: "", title: "Reconnecting to Kibitz", note: "", done: null };
 const RETRY_INTERVAL = 1000;
+const REFUSALS = [401, 403, 404];
 const PROXY_FAILURES = [502, 503, 504];
 
 export class ApiError extends Error {
@@ -56,7 +58,9 @@ export class ApiError extends Error {
  * @returns {Promise<Answer<M, Path>>}
  */
 export async function api(method, path, body, watch = {}) {
+  if (watch.delay) await sleep(watch.delay);
   for (let drops = 0; ; drops++) {
+    watch.signal?.throwIfAborted();
     try {
       return await follow(await send(method, path, body), watch);
     } catch (error) {
@@ -67,7 +71,6 @@ export async function api(method, path, body, watch = {}) {
       if (drops === 0) continue; // one dropped request is not worth a word
       watch.onProgress?.(RECONNECTING);
       await sleep(RETRY_INTERVAL);
-      watch.signal?.throwIfAborted();
     }
   }
 }
@@ -86,12 +89,74 @@ async function follow(reply, { signal, onProgress }) {
   return reply.json;
 }
 
+/**
+ * Follow the server-sent events of `path`, and come back by itself after any break.
+ * @param {`/matches/${string}`} path
+ * @param {object} listeners
+ * @param {(data: any) => unknown} listeners.onmessage
+ * @param {(connected: boolean) => unknown} listeners.onconnect
+ * @param {(why: string) => unknown} listeners.ongone
+ * @param {AbortSignal} leaving
+ */
+export async function stream(path, { onmessage, onconnect, ongone }, leaving) {
+  /** @type {string | null} */
+  let gone = null;
+  for (let failures = 0; !leaving.aborted && !gone; ) {
+    const source = new EventSource(`/api/v1${path}/events`);
+    const over = new AbortController();
+    const broke = await new Promise((resolve) => {
+      source.onmessage = ({ data }) => {
+        failures = 0;
+        onconnect(true);
+        onmessage(JSON.parse(data));
+      };
+      source.addEventListener("gone", ({ data }) => {
+        gone = JSON.parse(data).error;
+        resolve(false);
+      });
+      source.onerror = () => resolve(true);
+      // A phone that has slept may hold a stream that is dead without knowing it.
+      const { signal } = over;
+      document.addEventListener("visibilitychange", () => document.hidden || resolve(false), {
+        signal,
+      });
+      addEventListener("online", () => resolve(false), { signal });
+      leaving.addEventListener("abort", () => resolve(false), { signal });
+    });
+    source.close();
+    over.abort();
+    if (!broke) continue;
+    if (failures++) onconnect(false);
+    // A stream does not say why it was refused.
+    const { status, json } = await send("GET", `${path}/revision`).catch((error) => error);
+    if (REFUSALS.includes(status)) gone = json.error;
+    else await sleep(RETRY_INTERVAL);
+  }
+  if (gone) ongone(gone);
+}
+
+let match = "";
+
+/**
+ * Name a match in every request, until the signal. That is what lets a guest ask about its game.
+ * @type {(id: string, until: AbortSignal) => void}
+ */
+export function within(id, until) {
+  match = id;
+  until.addEventListener("abort", () => {
+    match = "";
+  });
+}
+
 /** @param {number} milliseconds */
-export function sleep(milliseconds) {
+function sleep(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** @typedef {Schema<"GameJson">} Facts */
+
+/** Who this browser is to the server, known before any page is shown. */
+export const ME = /** @type {Answer<"GET", "/me">} */ ({});
 
 /** @type {Facts[]} the games that the app has, known before any page is shown */
 export const GAMES = [];
@@ -126,7 +191,11 @@ async function send(method, path, body) {
   try {
     const response = await fetch(`/api/v1${path}`, {
       method,
-      headers: { "Content-Type": "application/json", Prefer: "respond-async" },
+      headers: {
+        "Content-Type": "application/json",
+        Prefer: "respond-async",
+        ...(match && { "Kibitz-Match": match }),
+      },
       body: body instanceof Blob ? body : JSON.stringify(body),
     });
     const { status, headers } = response;

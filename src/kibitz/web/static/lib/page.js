@@ -26,28 +26,30 @@ export function address(path, query = {}) {
   return `#/${path}${text && `?${text}`}`;
 }
 
-const ADDRESS_INTERVAL = 400; // milliseconds; Safari throws at over 100 changes in 30 seconds
-/** @type {{from: string, to: string} | null} */
+// Safari throws at over 100 changes of address in 30 seconds, so after a burst they are spaced out.
+const ADDRESSES = { burst: 30, window: 30_000, interval: 500 };
+let recentAddresses = 0;
+/** @type {(() => void) | null} */
 let nextAddress = null;
-let resting = false;
 
 /**
  * Put the page's state in the address, without showing the page anew.
  * @param {Record<string, string>} query
  */
 export function keepInAddress(query) {
-  nextAddress = { from: location.hash, to: address(location.hash.slice(2).split("?")[0], query) };
-  if (!resting) flushAddress();
-}
-
-/** Write the address that is waiting, unless the user has gone elsewhere since. */
-export function flushAddress() {
-  const next = nextAddress;
-  nextAddress = null;
-  resting = next?.from === location.hash && next.to !== location.hash;
-  if (!resting) return;
-  history.replaceState(history.state, "", next?.to);
-  setTimeout(flushAddress, ADDRESS_INTERVAL);
+  const from = location.hash;
+  const to = address(from.slice(2).split("?")[0], query);
+  const isWaiting = Boolean(nextAddress);
+  nextAddress = () => {
+    nextAddress = null;
+    if (location.hash !== from || to === from) return;
+    history.replaceState(null, "", to);
+    recentAddresses++;
+    setTimeout(() => recentAddresses--, ADDRESSES.window);
+  };
+  if (isWaiting) return;
+  if (recentAddresses < ADDRESSES.burst) nextAddress();
+  else setTimeout(() => nextAddress?.(), ADDRESSES.interval);
 }
 
 /**

@@ -22,7 +22,7 @@ import { render } from "./render.js";
  */
 /**
  * @template [Events={}]
- * @typedef {import("./questions.js").Ask & {act: Bound<Events>}} Ask
+ * @typedef {import("./questions.js").Ask & Pick<Tools<unknown, Events>, "act" | "notify">} Ask
  */
 /**
  * @typedef {<M extends Method, Path extends PathOf<M>>(method: M, path: Path, body?: Body<M, Path>)
@@ -35,7 +35,7 @@ import { render } from "./render.js";
  * @property {() => State} now
  * @property {Bound<Events>} act
  * @property {Send} send changes something on the server; null after an error, which it shows
- * @property {(text: string) => void} notify shows a sentence until the user's next tap
+ * @property {(text: string, isError?: boolean) => void} notify shows a sentence until the user's next tap
  */
 /**
  * What a view is given.
@@ -88,7 +88,9 @@ export function run({ root, leaving }, parts) {
   function draw() {
     isDue = false;
     if (leaving.aborted) return;
-    const data = questions.update((ask) => parts.load?.(state, Object.assign(ask, { act })));
+    const data = questions.update((ask) =>
+      parts.load?.(state, Object.assign(ask, { act, notify })),
+    );
     if (state !== page?.state) parts.keep?.(state);
     page = { state, data, act, sending: Boolean(sending) };
     const notices = [...questions.notices(), sending?.notice ?? null, news];

@@ -1,41 +1,40 @@
 // A roll's moves as buttons, with the advice on each if there is any.
 
-import { capital, h } from "../lib/dom.js";
-import { equity, moveText, sourceText, UNITS } from "./words.js";
+import { capital, h } from "../lib/html.js";
+import { colourNames, equity, moveText, sourceText, units } from "./words.js";
 
-/** @typedef {import("./types.js").Choice} Choice */
+/** @import {Choice, Scene, Step} from "./types.js" */
 /** @typedef {Pick<Choice, "move" | "steps">} Option */
 
 /**
- * Pointing at a move draws it on the board.
- * @param {import("./board.js").Board} board
+ * @param {Scene} scene
  * @param {(Option | Choice)[]} moves advice comes best first
- * @param {((move: Option) => unknown) | null} onpick null if the moves are only to be looked at
+ * @param {object} handlers
+ * @param {((move: Option) => unknown) | null} handlers.onpick null if they are only to be looked at
+ * @param {(steps: Step[] | null) => unknown} handlers.onpoint
  * @param {string} [played] the move that was made, in a replay
  */
-export function moveButtons(board, moves, onpick, played) {
-  const { mover, options } = board.scene;
-  const erase = () => board.trace(0, []);
+export function moveButtons({ options, figures }, moves, { onpick, onpoint }, played) {
   const buttons = moves.map((move, index) => {
-    const trace = () => board.trace(mover ?? 0, move.steps);
-    const pointing = { onmouseenter: trace, onfocus: trace, onmouseleave: erase, onblur: erase };
+    const [point, leave] = [() => onpoint(move.steps), () => onpoint(null)];
     const advice = "reason" in move ? move : null;
+    // Advice reorders the moves. With its rank in its key, a button never changes its meaning.
+    const props = { type: "button", key: `${figures} ${index} ${move.move}`, "data-next": true };
+    const pointing = { onmouseenter: point, onfocus: point, onmouseleave: leave, onblur: leave };
+    const unit = options.scoring === "places" ? "place " : "";
     return h(
       "button",
       {
-        type: "button",
-        key: move.move,
-        class: advice ? "advised" : null,
-        // The second half of a double click could land on the next roll's moves.
-        onclick: (/** @type {MouseEvent} */ { detail }) =>
-          onpick && detail < 2 ? onpick(move) : trace(),
+        ...props,
         ...pointing,
+        class: advice && "advised",
+        onclick: onpick ? () => onpick(move) : point,
       },
       onpick && index < 9 && h("kbd", { "aria-hidden": true }, index + 1),
       h("strong", {}, moveText(move.move)),
       advice && index === 0 && moves.length > 1 && h("span", { class: "ludo-tag good" }, "best"),
       move.move === played && h("span", { class: "ludo-tag quiet" }, "played"),
-      advice && h("span", { class: "value" }, equity(advice.expected_score, options.scoring)),
+      advice && h("span", { class: "value" }, unit, equity(advice.expected_score, options)),
       advice && h("span", { class: "reason quiet small" }, capital(advice.reason)),
     );
   });
@@ -43,21 +42,20 @@ export function moveButtons(board, moves, onpick, played) {
 }
 
 /**
- * The line under advice that says where its numbers come from.
- * @param {{exact: boolean}} advice
- * @param {import("./types.js").Scene} scene
+ * The line under advice that says what its numbers are, and where they come from.
+ * @param {Scene} scene
+ * @param {{exact: boolean, mover: number}} advice
  */
-export function sourceNote({ exact }, { options: { scoring } }) {
-  const text = `${UNITS[String(scoring)]}: ${sourceText(exact, scoring)}.`;
-  return h("p", { class: "ludo-source quiet small" }, text);
+export function sourceNote({ options, layout }, { exact, mover }) {
+  const team = [mover, mover ^ 2].map((player) => colourNames(layout)[player]).join(" and ");
+  const what = options.teams ? `Winning chances of ${team} together` : units(options);
+  return h("p", { class: "ludo-source quiet small" }, `${what}: ${sourceText(exact)}.`);
 }
 
 /**
- * The keys 1 to 9, each pressing the move with that number.
- * @param {Element} parent
+ * The keys 1 to 9, each making the move with that number.
+ * @type {(moves: Option[], onpick: (move: Option) => unknown) => Record<string, () => unknown>}
  */
-export function moveKeys(parent) {
-  const press = (/** @type {number} */ index) => () =>
-    parent.querySelectorAll(".ludo-moves kbd")[index]?.closest("button")?.click();
-  return Object.fromEntries(Array.from({ length: 9 }, (_, index) => [index + 1, press(index)]));
+export function moveKeys(moves, onpick) {
+  return Object.fromEntries(moves.slice(0, 9).map((move, at) => [at + 1, () => onpick(move)]));
 }

@@ -1,89 +1,41 @@
-// Choosing the rules. The server lists the rule sets and the options, with their words.
+// The controls that choose the rules. The server lists the rule sets and the options, with words.
 
-import { checkbox, field, h, select } from "../lib/dom.js";
-import { YARD } from "./types.js";
+import { checkbox, field, h, select } from "../lib/html.js";
+import { withOption, withRuleSet } from "./position.js";
 
 /** @import {Offer, Position} from "./types.js" */
-/** @typedef {{rules: string, figures: number[][] | null, mover: number}} Change */
-
-/** Where the players sit, by their number. */
-const SEATS = [[], [], [0, 2], [0, 1, 2], [0, 1, 2, 3]];
 
 /**
- * The controls for a position's rules. On the same board, the figures stay where they are.
  * @param {Offer} offer
  * @param {Position} position
- * @param {(change: Change) => unknown} onchange
+ * @param {(change: import("./position.js").Change) => unknown} onchange
  */
-export function rulesControls({ rule_sets, wording, scorings }, position, onchange) {
-  const { options, layout, rule_set } = position;
-  const { players, figures_each, scoring, teams, ...houseRules } = options;
-  /** @type {(name: string) => (value: unknown) => unknown} */
-  const set = (name) => (value) => {
-    const chosen = { ...options, [name]: value };
-    // Teams are for four who play to win, and whichever was chosen last stands.
-    if (name === "teams" && value) Object.assign(chosen, { players: 4, scoring: "win" });
-    else if (name === "players" || name === "scoring") chosen.teams = false;
-    onchange({ rules: spec(layout.preset, chosen), ...refit(position, chosen) });
-  };
-  /** @type {(label: string, name: string, choices: [string, string][]) => HTMLElement} */
-  const menu = (label, name, choices) =>
-    field(label, select(choices, String(options[name]), set(name), { key: name }));
-  const tick = (/** @type {string} */ name) =>
-    checkbox(wording[name], Boolean(options[name]), set(name));
-
-  const ruleSets = rule_sets.map(({ title, blurb, rules, preset }) => {
-    const kept = preset === layout.preset ? refit(position, options) : { figures: null, mover: 0 };
-    const onclick = () =>
-      onchange({ rules: spec(rules, { players, figures_each, scoring, teams }), ...kept });
-    return h(
-      "button",
-      { type: "button", key: title, "aria-pressed": title === rule_set, onclick },
-      h("strong", {}, title),
-      h("span", { class: "quiet" }, blurb),
-    );
+export function rulesForm({ rule_sets, wording, scorings }, position, onchange) {
+  const { players, figures_each, scoring, teams, ...houseRules } = position.options;
+  const set = (/** @type {string} */ name) => (/** @type {string | boolean} */ value) =>
+    onchange(withOption(position, name, value));
+  const numbers = (/** @type {string[]} */ ...values) => values.map((value) => [value, value]);
+  const ruleSets = rule_sets.map((each) => {
+    const onclick = () => onchange(withRuleSet(position, each));
+    const props = { type: "button", "aria-pressed": each.title === position.rule_set, onclick };
+    return h("button", props, h("strong", {}, each.title), h("span", {}, each.blurb));
   });
-  return {
-    ruleSets: h("div", { class: "ludo-presets", role: "group", "aria-label": "Rules" }, ruleSets),
-    sizes: h(
+  const ticks = Object.entries(houseRules).map(([name, on]) =>
+    checkbox(wording[name], Boolean(on), set(name)),
+  );
+  return [
+    h("div", { class: "ludo-presets", role: "group", "aria-label": "Rules" }, ruleSets),
+    ticks.length > 0 && h("details", { key: "house" }, h("summary", {}, "House rules"), ticks),
+    h(
       "div",
       { class: "ludo-sizes" },
-      menu("Players", "players", numbers(2, 3, 4)),
-      menu("Figures each", "figures_each", numbers(1, 2, 3, 4)),
-      menu("Score", "scoring", Object.entries(scorings)),
+      field("Players", select(numbers("2", "3", "4"), String(players), set("players"))),
+      field(
+        "Figures each",
+        select(numbers("1", "2", "3", "4"), String(figures_each), set("figures_each")),
+      ),
+      field("Score", select(Object.entries(scorings), String(scoring), set("scoring"))),
     ),
-    teams: tick("teams"),
-    houseRules: Object.keys(houseRules).map(tick),
-  };
-}
-
-/**
- * A position for other numbers of players or figures. Each colour keeps its leading figures, and
- * new ones wait in the yard.
- * @param {Position} position
- * @param {Record<string, unknown>} options
- */
-function refit({ figures, layout, mover, at_start }, options) {
-  const [seats, each] = [SEATS[Number(options.players)], Number(options.figures_each)];
-  const rows = seats.map((seat) =>
-    [...Array(each).fill(YARD), ...(figures[layout.seats.indexOf(seat)] ?? [])].slice(-each),
-  );
-  const roller = Math.max(0, seats.indexOf(layout.seats[mover ?? 0]));
-  return { figures: at_start ? null : rows, mover: roller };
-}
-
-/**
- * @param {string} rules
- * @param {Record<string, unknown>} options
- */
-function spec(rules, options) {
-  return [rules, ...Object.entries(options).map((setting) => setting.join("="))].join(",");
-}
-
-/**
- * @param {number[]} values
- * @returns {[string, string][]}
- */
-function numbers(...values) {
-  return values.map((value) => [String(value), String(value)]);
+    checkbox(wording.teams, Boolean(teams), set("teams")),
+  ];
 }

@@ -13,5 +13,6 @@
 /** @typedef {Move["steps"][number]} Step an origin and a target */
 /** @typedef {Answer<"POST", "/ludo/advise">["moves"][number]} Choice */
 /** @typedef {Schema<"FigureRiskJson">} Risk */
+/** @typedef {{player: number, steps: Step[], roll: number[], before: number[][]}} Walk a move just made */
 
 export const YARD = -1;

@@ -1,44 +1,54 @@
 // Numbers, moves and players as the pages write them.
 
-import { capital } from "../lib/dom.js";
+import { capital } from "../lib/html.js";
 import { YARD } from "./types.js";
 
-/** @type {Record<string, string>} what an equity is, by the scoring */
-export const UNITS = {
-  win: "Winning chances",
-  places: "Expected scores",
-  figures: "Expected figures in the goal",
-};
+/** @import {Scene} from "./types.js" */
+
 export const ORDINALS = ["1st", "2nd", "3rd", "4th"];
 
 /**
- * An expected score: a winning chance, unless figures or places are scored.
- * @param {number} value
- * @param {unknown} scoring
+ * What an equity is under some rules.
+ * @param {Scene["options"]} options
  */
-export function equity(value, scoring) {
-  if (scoring === "win") return `${(100 * value).toFixed(1)}%`;
-  return value.toFixed(scoring === "places" ? 3 : 2);
+export function units({ scoring, teams }) {
+  if (scoring === "places") return "Expected places";
+  if (scoring === "figures") return "Expected figures in the goal";
+  return teams ? "Each team’s winning chances" : "Winning chances";
 }
 
 /**
- * A change in an equity.
- * @param {number} value
- * @param {unknown} scoring
+ * An expected score. First place scores 1 and last 0, and that is told as the place.
+ * @type {(score: number, options: Scene["options"]) => string}
  */
-export function change(value, scoring) {
-  const size = equity(Math.abs(value), scoring);
-  return Number.parseFloat(size) ? `${value < 0 ? "−" : "+"}${size}` : size;
+export function equity(score, options) {
+  const players = Number(options.players);
+  if (options.scoring === "places") return (players - score * (players - 1)).toFixed(2);
+  return options.scoring === "win" ? `${(100 * score).toFixed(1)}%` : score.toFixed(2);
 }
 
 /**
- * What equities mean, and where they come from.
- * @param {boolean} exact
- * @param {unknown} scoring
+ * A gain in expected score. A gain in places is a climb.
+ * @type {(gain: number, options: Scene["options"]) => string}
  */
-export function sourceText(exact, scoring) {
-  const source = exact ? "exact, from the solved table" : "estimated";
-  return scoring === "places" ? `${source}; first place scores 1, and last 0` : source;
+export function change(gain, options) {
+  const climb = Math.abs(gain) * (Number(options.players) - 1);
+  const size = options.scoring === "places" ? climb.toFixed(2) : equity(Math.abs(gain), options);
+  return Number.parseFloat(size) ? `${gain < 0 ? "−" : "+"}${size}` : size;
+}
+
+/**
+ * Who win together: the two teams, or each player alone.
+ * @param {Scene} scene
+ */
+export function sides({ options, figures }) {
+  const players = [...figures.keys()];
+  return options.teams ? [0, 1].map((first) => [first, first + 2]) : players.map((each) => [each]);
+}
+
+/** @param {boolean} exact */
+export function sourceText(exact) {
+  return exact ? "exact, from the solved table" : "estimated";
 }
 
 /** @param {number} risk */
@@ -66,7 +76,7 @@ export function colourNames({ seats, colours }) {
 
 /**
  * A scene as part of an address.
- * @param {import("./types.js").Scene} scene
+ * @param {Scene} scene
  */
 export function positionQuery({ rules, figures, finished, mover, streak }) {
   return {

@@ -1,9 +1,10 @@
 // Drawing the cards: two hands, the pile and the talon.
 
-import { fill, h, isStill } from "../lib/dom.js";
-import { badge, inWords } from "./values.js";
+import { h } from "../lib/html.js";
+import { badge, inWords, moveName } from "./values.js";
 
-/** @typedef {import("./decks.js").Line["layout"]} Layout */
+/** @import {Child, View} from "../lib/html.js" */
+/** @typedef {import("./deck.js").Line["layout"]} Layout */
 
 /**
  * @typedef {object} Showing
@@ -38,85 +39,55 @@ export function face(name) {
   );
 }
 
-export class Felt {
-  element = h("div", { class: "panel shed-felt" });
-
-  /**
-   * @param {Layout} layout
-   * @param {Showing} showing
-   */
-  draw(layout, { names, near = 0, choices = [], choose, values = [], reply, over, handsOnly }) {
-    /** @type {(move: string, label: string, look: Element) => HTMLElement} */
-    const slot = (move, label, look) => {
-      const value = values.find((each) => each.move === move);
-      const props = {
-        class: move === reply ? "shed-slot shed-reply" : "shed-slot",
-        key: `card ${move}`,
-        "data-next": true,
-        disabled: !choices.includes(move),
-        "aria-label": value ? `${label}: ${inWords(value)}` : label,
-        onclick: (/** @type {MouseEvent} */ event) => event.detail < 2 && choose?.(move),
-      };
-      return h("button", props, look, value && badge(value));
-    };
-    /** @type {(place: string, title: import("../lib/dom.js").Child, cards: string[], more?: Element | false) => Element} */
-    const zone = (place, title, cards, more) =>
+/** @type {(layout: Layout, showing: Showing) => View} */
+export function felt(layout, showing) {
+  const { names, near = 0, choices = [], over, handsOnly } = showing;
+  /** @type {(place: string, title: Child, cards: string[], more?: Child) => View} */
+  const zone = (place, title, cards, more) =>
+    h(
+      "div",
+      { class: `shed-zone shed-${place}` },
+      h("h2", {}, title),
       h(
-        "section",
-        { class: `shed-zone shed-${place}` },
-        h("h3", {}, title),
-        h(
-          "div",
-          { class: "shed-cards" },
-          cards.map((card) => slot(card, card, face(card))),
-          cards.length ? more : h("span", { class: "shed-card shed-gap" }),
-        ),
-      );
-    const hand = (/** @type {number} */ seat) => {
-      const turn =
-        seat === layout.mover &&
-        !over &&
-        !handsOnly &&
-        h("span", { class: "shed-turn" }, "to move");
-      return zone("hand", [names[seat], turn], layout.hands[seat]);
-    };
-    const pickUp = slot(PICK_UP, "Pick up", h("span", { class: "shed-pick-up" }, "Pick up"));
-    const before = this.#places();
-    this.element.classList.toggle("shed-crowded", layout.cards.length > 24);
-    this.element.classList.toggle("shed-choosing", choices.length > 0);
-    this.element.classList.toggle("shed-hands-only", Boolean(handsOnly));
-    fill(
-      this.element,
-      hand(1 - near),
-      !handsOnly &&
-        h(
-          "div",
-          { class: "shed-middle" },
-          zone("talon", "Talon", layout.talon),
-          zone("pile", "Pile", layout.pile, pickUp),
-        ),
-      hand(near),
+        "div",
+        { class: "shed-cards" },
+        cards.map((card) => slot(card, face(card), showing)),
+        cards.length ? more : h("span", { class: "shed-card shed-gap" }),
+      ),
     );
-    if (!isStill()) this.#glideFrom(before);
-  }
+  const hand = (/** @type {number} */ seat) => {
+    const moves = seat === layout.mover && !over && !handsOnly;
+    const title = [names[seat], moves && h("span", { class: "shed-turn" }, "to move")];
+    return zone("hand", title, layout.hands[seat]);
+  };
+  const pickUp = slot(PICK_UP, h("span", { class: "shed-pick-up" }, "Pick up"), showing);
+  const looks = [layout.cards.length > 24 && "shed-crowded", choices.length && "shed-choosing"];
+  return h(
+    "div",
+    { class: ["shed-felt panel", ...looks.filter(Boolean)].join(" "), tabindex: 0 },
+    hand(1 - near),
+    !handsOnly &&
+      h(
+        "div",
+        { class: "shed-middle" },
+        zone("talon", "Talon", layout.talon),
+        zone("pile", "Pile", layout.pile, pickUp),
+      ),
+    hand(near),
+  );
+}
 
-  #places() {
-    const slots = [...this.element.querySelectorAll(".shed-slot:has(.shed-card)")];
-    return new Map(
-      slots.map((slot) => [
-        slot.getAttribute("data-key"),
-        { slot, box: slot.getBoundingClientRect() },
-      ]),
-    );
-  }
-
-  /** @param {Map<string | null, {box: DOMRect}>} before */
-  #glideFrom(before) {
-    for (const [key, { slot, box }] of this.#places()) {
-      const from = before.get(key)?.box;
-      if (!from || (from.x === box.x && from.y === box.y)) continue;
-      const translate = [`${from.x - box.x}px ${from.y - box.y}px`, "0 0"];
-      slot.animate({ translate }, { duration: 240, easing: "ease-out" });
-    }
-  }
+/** @type {(move: string, look: View, showing: Showing) => View} */
+function slot(move, look, { choices = [], choose, values = [], reply }) {
+  const value = values.find((each) => each.move === move);
+  const props = {
+    class: move === reply ? "shed-slot shed-reply" : "shed-slot",
+    key: `card ${move}`,
+    glide: move === PICK_UP ? null : move,
+    "data-next": true,
+    disabled: !choices.includes(move),
+    "aria-label": value ? `${moveName(move)}: ${inWords(value)}` : moveName(move),
+    onclick: () => choose?.(move),
+  };
+  return h("button", props, look, value && badge(value));
 }

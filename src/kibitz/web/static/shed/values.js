@@ -1,6 +1,7 @@
-// What a move is worth, in words, as a badge, and as a ranked list.
+// What a move is worth, in words and as a badge.
 
-import { h } from "../lib/dom.js";
+import { h } from "../lib/html.js";
+import { address } from "../lib/page.js";
 
 /** @typedef {import("../lib/api.js").Answer<"POST", "/shed/advise">["moves"][number]} Rated */
 /** @typedef {Omit<Rated, "move">} Value */
@@ -25,34 +26,20 @@ export function badge(value) {
   return h("span", { class: `shed-badge ${tone(value)}` }, text);
 }
 
+/**
+ * The explorer's address for a position.
+ * @param {string} deck
+ * @param {Record<"hand" | "opponent" | "pile", string[]>} position
+ * @param {Record<string, string>} [more]
+ */
+export function inExplorer(deck, { hand, opponent, pile }, more) {
+  const cards = { hand: String(hand), opponent: String(opponent), pile: String(pile) };
+  return address("shed/explore", { deck, ...cards, ...more });
+}
+
 /** @param {string} move */
 export function moveName(move) {
   return move === "X" ? "Pick up" : move;
-}
-
-/**
- * @param {Rated[]} moves best first
- * @param {(move: string) => unknown} choose
- */
-export function ranking(moves, choose) {
-  const rows = moves.map((value) =>
-    h(
-      "button",
-      {
-        class: "plain",
-        key: `move ${value.move}`,
-        "data-next": true,
-        onclick: () => choose(value.move),
-      },
-      h("strong", {}, moveName(value.move)),
-      h("span", { class: tone(value) }, inWords(value)),
-    ),
-  );
-  return h(
-    "div",
-    { class: "shed-ranking", role: "group", "aria-label": "Moves, best first" },
-    rows,
-  );
 }
 
 /** @param {number} number */
