@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from kibitz import rummikub
+from kibitz.rummikub.following.game import FollowedGame
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 
 TABLE = [["r6", "r7", "r8"], ["k11", "b11", "o11"]]
@@ -35,9 +36,19 @@ def test_a_photo_stands_for_its_tiles(kibitz):
 
 @pytest.mark.usefixtures("photos")
 def test_assist_takes_a_photo_as_the_opponents_turn(kibitz):
-    lines = "rack 5h.png", "draw o1", "table 'my table.JPG'"
+    lines = "rack 5h.png", "yes", "draw o1", "table 'my table.JPG'"
     out = kibitz("rummikub", "assist", stdin="\n".join(lines)).out
+    assert "That is 3 tiles, but 14 are dealt." in out
     assert "P2 laid k11 b11 o11 r6 r7 r8." in out
+
+
+@pytest.mark.usefixtures("photos")
+@pytest.mark.parametrize(("answer", "table"), [("yes", 2), ("no", 3), ("show", 3)])
+def test_assist_asks_before_it_takes_a_photo_that_does_not_fit(kibitz, answer, table):
+    lines = "table r6-8, kbo11, k1-3", "table 'my table.JPG'", answer
+    out = kibitz("rummikub", "assist", "--save", "game.json", stdin="\n".join(lines)).out
+    assert "The table no longer shows k1 k2 k3" in out
+    assert len(FollowedGame.load("game.json").now.position.table) == table
 
 
 @pytest.mark.usefixtures("photos")

@@ -1,7 +1,7 @@
 """The conversation of `kibitz rummikub assist`."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
@@ -25,6 +25,14 @@ from kibitz.rummikub.rules.rows import write_row
 from kibitz.rummikub.rules.tiles import counted, write_tiles
 
 
+class _Question(NamedTuple):
+    """The game after each answer, and what to say if there is none."""
+
+    yes: FollowedGame
+    no: FollowedGame | None
+    unanswered: str
+
+
 class Dialogue:
     def __init__(
         self, game: FollowedGame, file: Autosave, notation: Notation, **settings: Any
@@ -33,7 +41,7 @@ class Dialogue:
         self.game, self.file, self.settings = game, file, settings
         self.paint, self.notation = Painter(notation), notation
         self.help = TurnHelp(own_view(game.now), self.paint, **settings)
-        self.unclear: dict[str, int] | None = None  # a score that waits for a yes or a no
+        self.question: _Question | None = None  # it waits for the next line
 
     def run(self) -> None:
         start = "" if self.game.now.position.rack else "Start with `rack` and your tiles. "
@@ -54,20 +62,27 @@ class Dialogue:
             return
         game, teller = self.game, Teller(self.notation, self.help)
         word, rest = ("", line) if addressed(game.now, line) else first_word(line)
-        unclear, self.unclear = self.unclear, None
-        if unclear is not None and word not in ANSWERS:
-            show(Text("The round was not scored.", "yellow"))
+        if self._settles_question(word):
+            return
         if word in COMMANDS:
             check_bare(word, rest)
-        if unclear is not None and word in ANSWERS:
-            left = 0 if ANSWERS[word] else game.now.rules.points(game.now.position.rack)
-            self._go_to(game.after(end_round, {game.now.players[0]: left} | unclear))
-        elif word == "score":
+        if word == "score":
             self._score(teller.points_left(game.now, rest))
         elif word == "undo":
             self._go_to(game.undone())
         elif not self._answer(word, rest):
-            self._go_to(game.after(teller.tell, line))
+            self._tell(teller, line)
+
+    def _settles_question(self, word: str) -> bool:
+        """Any line but a yes or a no drops the question, and is then obeyed."""
+        question, self.question = self.question, None
+        if question is None:
+            return False
+        if word in ANSWERS and (game := question.yes if ANSWERS[word] else question.no):
+            self._go_to(game)
+        else:
+            show(Text(question.unanswered, "yellow"))
+        return word in ANSWERS
 
     def _go_to(self, game: FollowedGame) -> None:
         before, self.game, now = self.game, game, game.now
@@ -134,15 +149,30 @@ class Dialogue:
         text = self.notation.write(command) if self.notation.colours else command
         return printable(re.sub("P[23]", lambda found: names.get(found[0], found[0]), text))
 
+    def _tell(self, teller: Teller, line: str) -> None:
+        """A photo that does not fit the game is shown, and taken in only after a yes."""
+        game = self.game.after(teller.tell, line)
+        if not teller.misfits or game is self.game:
+            self._go_to(game)
+            return
+        show(self.paint.position(game.now.position), *self.paint.notes(*teller.misfits))
+        question = "Take it in as it was read? `yes` does, and `fix` then puts a tile right."
+        self._ask(question, _Question(game, None, "The photo was not taken in."))
+
     def _score(self, points: dict[str, int]) -> None:
         """End the round, unless it takes a question first."""
+        game, position = self.game, self.game.now.position
         try:
-            self._go_to(self.game.after(end_round, points))
+            self._go_to(game.after(end_round, points))
         except UnclearScoreError:
-            self.unclear, position = points, self.game.now.position
-            worth = counted(position.rules.points(position.rack), "point")
-            question = (
+            me, left = game.now.players[0], position.rules.points(position.rack)
+            yes, no = (game.after(end_round, {me: mine} | points) for mine in (0, left))
+            self._ask(
                 "Did you go out? `yes` scores you as the winner; "
-                f"`no` counts your rack: {write_tiles(position.rack)}, {worth}."
+                f"`no` counts your rack: {write_tiles(position.rack)}, {counted(left, 'point')}.",
+                _Question(yes, no, "The round was not scored."),
             )
-            show(self.paint.text(question, "yellow"))
+
+    def _ask(self, text: str, question: _Question) -> None:
+        show(self.paint.text(text, "yellow"))
+        self.question = question

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from kibitz.cli.rummikub.commands import check_bare, first_word, meld_index
 from kibitz.cli.rummikub.helping import TurnHelp
-from kibitz.cli.rummikub.photos import photos_named, read_photos, table_in
+from kibitz.cli.rummikub.looking import look
+from kibitz.cli.rummikub.photos import photos_named
 from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote, unknown
 from kibitz.core.text import whole_number
-from kibitz.rummikub.following import corrections, turns
+from kibitz.rummikub.following import corrections, inference, turns
+from kibitz.rummikub.following.entry import Entry
 from kibitz.rummikub.following.snapshot import Snapshot
-from kibitz.rummikub.rules.melds import Table, write_table
+from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.reader import read_heap, read_meld, read_row, read_table, read_tiles
 from kibitz.rummikub.rules.rows import settled
@@ -30,7 +32,8 @@ COMMANDS = {
     "P2 new …": "a name before any of those four, or before `table`, says who",
     "also add …": "the same turn goes on, whoever's it is",
     "table r1-3, kob9": "the whole table, after a turn or to put it right",
-    "table table.jpg": "the table from a photo; and likewise `rack`",
+    "table a.jpg b.jpg": "the table from a photo, or from several; and likewise `rack`",
+    "photo both.jpg": "your turn has come, and one photo shows your rack and the table",
     "advise [r4 j]": "what you should play; with tiles, how laying those compares",
     "hint": "can you play, and should you? Again for more, and again for the steps",
     "solve": "the most you can play",
@@ -68,6 +71,7 @@ def addressed(now: Snapshot, line: str) -> bool:
 class Teller:
     notation: Notation
     help: TurnHelp  # it knows the moves that were shown
+    misfits: list[str] = field(default_factory=list)  # where a photo and the game disagree
 
     def tell(self, now: Snapshot, line: str) -> Snapshot:
         """Take in what a line says. Tiles left half entered in the Solver are dropped."""
@@ -81,6 +85,10 @@ class Teller:
                 return corrections.set_rack(now, self._rack(now, _given(word, rest)))
             case "table":
                 return self._whole_table(now, line)
+            case "photo":
+                if not (entry := self._seen(now, rest, "both")):
+                    raise KibitzError("name a picture of your rack and the table: photo both.jpg")
+                return inference.catch_up(replace(now, entry=entry))
             case "also":
                 return turns.go_on(*self._laid(now, rest, "also"))
             case "fix" if first_word(rest)[0] in EDITS:
@@ -220,21 +228,24 @@ class Teller:
             if not colon:
                 raise KibitzError("say which melds become what, as in: change 2 5: r1-4, r5-7")
             gone = {meld_index(number, len(table)) for number in numbers.replace(",", " ").split()}
-        if word == "table" and (photos := photos_named(text)):
-            previous = "" if now.rules.take_back else write_table(table)
-            read = read_photos(photos, "table", str(now.rules), self.notation, previous)
-            text = table_in(read, photos, str(now.rules))
-        else:
-            text = self.notation.read(text)
+        if word == "table" and (entry := self._seen(now, text, "table")):
+            return now, entry.melds(wrap)
+        text = self.notation.read(text)
         heap = read_heap(text, now.rules)
         table = _replaced(table, gone, read_table(text, now.rules))
         return now.remarking(heap.note) if heap else now, table
 
     def _rack(self, now: Snapshot, text: str) -> tuple[Tile, ...]:
-        if photos := photos_named(text):
-            read = read_photos(photos, "rack", str(now.rules), self.notation)
-            return read_tiles(str(read), now.rules)
-        return self._tiles(now, text)
+        entry = self._seen(now, text, "rack")
+        return entry.rack if entry else self._tiles(now, text)
+
+    def _seen(self, now: Snapshot, text: str, subject: str) -> Entry | None:
+        """The tiles in the photos that the text names, if it names any."""
+        if not (photos := photos_named(text)):
+            return None
+        entry, misfits = look(now, photos, subject, self.notation)
+        self.misfits.extend(misfits)
+        return entry
 
     def _tiles(self, now: Snapshot, text: str) -> tuple[Tile, ...]:
         return read_tiles(self.notation.read(text), now.rules)
