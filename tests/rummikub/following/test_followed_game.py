@@ -98,7 +98,23 @@ def test_a_correction_is_no_move(rack, table, news, change):
     before = under_way()
     after = entered(before, rack, table).after(change)
     assert after.news == (news,)
-    assert (after.now.sizes, after.now.mover, after.now.log) == ((10,), 0, before.now.log)
+    assert (after.now.sizes, after.now.mover, after.now.turns) == ((10,), 0, before.now.turns)
+
+
+def test_a_tile_that_is_put_right_is_right_in_the_turns_since_it_was_drawn():
+    game = under_way()
+    for tile in "r1", "r2", "r3":
+        game = game.after(turns.draw, Position(tile).rack)
+    game = reloaded(entered(game, f"{REST} r1 j r3").after(inference.correct))
+    racks = [turn.before.position.rack for turn in game.now.turns_taken() if not turn.seat]
+    assert [write_tiles(rack[11:]) for rack in racks[1:]] == ["", "r1", "r1 j"]
+
+
+def test_an_opening_before_ones_first_turn_is_counted():
+    game = entered(dealt(), table="k9-12").after(inference.catch_up)
+    assert (game.news, game.now.sizes) == (("Assumed: Bo laid k9 k10 k11 k12.",), (10,))
+    joined = entered(dealt(), table="k2-4").after(inference.catch_up).now
+    assert (joined.sizes, joined.opened, joined.turns) == ((14,), (True,), 0)
 
 
 def test_a_draw_waits_for_its_tile():

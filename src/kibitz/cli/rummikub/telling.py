@@ -12,7 +12,7 @@ from kibitz.core.errors import IllegalMoveError, KibitzError, pick, quote, unkno
 from kibitz.core.text import whole_number
 from kibitz.rummikub.following import corrections, inference, turns
 from kibitz.rummikub.following.entry import Entry
-from kibitz.rummikub.following.snapshot import Snapshot
+from kibitz.rummikub.following.snapshot import Snapshot, difference
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.reader import read_heap, read_meld, read_row, read_table, read_tiles
@@ -88,7 +88,7 @@ class Teller:
             case "photo":
                 if not (entry := self._seen(now, rest, "both")):
                     raise KibitzError("name a picture of your rack and the table: photo both.jpg")
-                return inference.catch_up(replace(now, entry=entry))
+                return self._turn_has_come(replace(now, entry=entry))
             case "also":
                 return turns.go_on(*self._laid(now, rest, "also"))
             case "fix" if first_word(rest)[0] in EDITS:
@@ -179,6 +179,13 @@ class Teller:
         if (now.mover or now.laid_last) and laid and (now.rules.take_back or not taken):
             return turns.opponent_played(now, table)
         return corrections.set_table(now, table)
+
+    def _turn_has_come(self, now: Snapshot) -> Snapshot:
+        """A tile that has come since one's last turn was drawn, even if the table is the same."""
+        gained, lost = difference(now.position.rack, now.entry.rack)
+        if now.mover == 0 and len(gained) == 1 and not lost:
+            now = turns.draw(now, gained)
+        return inference.catch_up(now)
 
     def _fix(self, now: Snapshot, text: str) -> Snapshot:
         if not (found := re.fullmatch(r"(.+) (?:to|is|was) (.+)", text, re.IGNORECASE)):

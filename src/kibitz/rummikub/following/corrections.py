@@ -6,13 +6,14 @@ from dataclasses import replace
 from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.core.options import read_options, split_spec
 from kibitz.rummikub.following.entry import Entry
-from kibitz.rummikub.following.snapshot import Difference, Snapshot, difference
+from kibitz.rummikub.following.snapshot import Difference, LoggedTurn, Snapshot, difference
 from kibitz.rummikub.following.turns import check_opponent
-from kibitz.rummikub.rules.melds import Table
-from kibitz.rummikub.rules.position import Position, unchecked
-from kibitz.rummikub.rules.presets import LABELS, PRESETS, Rules, rules_in_words
+from kibitz.rummikub.rules.legality import why_illegal
+from kibitz.rummikub.rules.melds import Table, tiles_on
+from kibitz.rummikub.rules.position import Position, unchecked, with_rack
+from kibitz.rummikub.rules.presets import LABELS, PRESETS, Rules, rules_in_words, surplus
 from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, Winner
-from kibitz.rummikub.rules.tiles import Tile, counted, write_tiles
+from kibitz.rummikub.rules.tiles import Tile, counted, without, write_tiles
 
 LONGEST_NAME = 60
 MOST_PLAYERS_OF_TWO_COPIES = 4
@@ -26,6 +27,8 @@ def set_rack(now: Snapshot, rack: Sequence[Tile]) -> Snapshot:
     change, after = difference(now.position.rack, rack), now.with_rack(rack)
     if rack and not now.position.rack:
         return after.saying(f"Your rack holds {counted(len(rack), 'tile')}.")
+    if len(change.gained) == len(change.lost) == 1:
+        after = replace(after, log=(*now.log, *_relogged(now, *change.lost, *change.gained)))
     return _corrected(after, "Your rack", change) if any(change) else after
 
 
@@ -178,6 +181,21 @@ def _corrected(after: Snapshot, what: str, change: Difference) -> Snapshot:
     how = how if gained else f"{lost} was removed" if lost else "the same tiles in other melds"
     # One's own last turn cannot go on from a position that has been changed since.
     return replace(after, laid_last=after.laid_last or None).saying(f"{what} was put right: {how}.")
+
+
+def _relogged(now: Snapshot, wrong: Tile, right: Tile) -> list[LoggedTurn]:
+    """The turns since a wrong tile came to the rack, with the right one, for the review."""
+    turns, copies = [], now.position.rack.count(wrong)
+    for turn in reversed(now.turns_taken()):
+        old, table = turn.before.position, turn.move.table
+        if turn.round != now.round or old.rack.count(wrong) < copies:
+            break
+        new = with_rack(old, tuple(sorted((*without(old.rack, [wrong]), right))))
+        illegal = not turn.seat and table is not None and why_illegal(new, table)
+        if illegal or surplus((*new.rack, *tiles_on(new.table)), new.rules):
+            break
+        turns.append(turn._replace(before=replace(turn.before, position=new)))
+    return turns[::-1]
 
 
 def _cleared(now: Snapshot) -> Snapshot:

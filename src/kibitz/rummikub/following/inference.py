@@ -111,12 +111,14 @@ def catch_up(now: Snapshot, seat: int | None = None) -> Snapshot:
         now = infer_own_turn(now, table)
     now = set_rack(now, rack)
     laid, lost = now.table_change(table)
+    if _opened_before(now, table):
+        now = replace(now, mover=now.rules.players - 1)
     if (now.mover or now.laid_last) and len(laid) > len(lost):
         now = _infer_their_turn(now, table, seat)
     now = set_table(now, table)
     if not now.over:
         now = replace(turns.reach(now, 0), mover=0)
-    if now.log != before.log:
+    if now.turns and (now.turns, now.sizes) != (before.turns, before.sizes):
         return replace(now, news=(f"Assumed: {' '.join(now.news)}",))
     return now if now.news or now.mover == before.mover else now.saying("It is your turn.")
 
@@ -176,6 +178,13 @@ def _is_rest_of_deal(now: Snapshot) -> bool:
     rack, laid = now.entry.rack, now.entry.table_tiles
     first = not (now.turns or now.mover or now.position.table)
     return first and bool(laid) and len(rack) + len(laid) == now.rules.deal
+
+
+def _opened_before(now: Snapshot, table: Table) -> bool:
+    """Whether one still holds the deal, and the table could be the opening of the last player."""
+    untouched = now.mover is None and not (now.position.table or now.position.opened)
+    dealt = untouched and len(now.position.rack) == now.rules.deal
+    return dealt and bool(table) and turns.could_lay(now, len(now.sizes), tiles_on(table), table)
 
 
 def _take_table(now: Snapshot) -> tuple[Snapshot, Table]:

@@ -51,6 +51,8 @@ class LogEntry(Schema):
             table = now.entry.melds(now.rules.wrap)
             if not now.mover and now.position.rack:
                 now = self._entered(replace(inference.infer_own_turn(now, table), remarks=()))
+            if now.mover is None:
+                now = self.correct(now)
             # A log's new tiles are the next opponent's, since that is what its writer was shown.
             seat = turns.who_laid(now, now.entry.table_tiles, table)
             now = inference.catch_up(now, seat if now.mover else None)

@@ -56,7 +56,7 @@ class Snapshot:
     rounds: tuple[Points, ...] = ()  # each in the order of `names`
     winner: Winner = "total"
     house_rules: tuple[str, ...] = ()  # the options that outlast a change of preset
-    log: tuple[LoggedTurn, ...] = ()  # it only grows: a turn that goes on is logged again
+    log: tuple[LoggedTurn, ...] = ()  # it only grows: a turn that changes is logged again
     entry: Entry = field(default_factory=Entry)  # the position, and what has been entered since
     drawing: bool = False  # the player has drawn, but has yet to say which tile
     news: tuple[str, ...] = ()  # what the change that led here was taken to be
