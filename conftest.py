@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import sys
 from typing import NamedTuple
 
@@ -15,17 +14,15 @@ from kibitz.core.native import jit
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# Most tests are small work, and would otherwise never reach the machine code.
-jit.ALWAYS_COMPILE, os.environ["KIBITZ_COMPILE"] = True, "1"
-
 
 @pytest.fixture
 def both_ways(monkeypatch):
     """`both_ways(work, *arguments)` gives what it returns compiled, and then interpreted."""
 
     def answers(work, *arguments):
-        compiled = work(*arguments)
         with monkeypatch.context() as patch:
+            patch.setattr(jit, "ALWAYS_COMPILE", True)
+            compiled = work(*arguments)
             patch.setattr(jit, "NEVER_COMPILE", True)
             return compiled, work(*arguments)
 

@@ -31,6 +31,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 TABLES = [
     "first_answer.commands",
     "app.fresh_install",
+    "rummikub_keypad.splitting",
     "rummikub_solve.first_answer",
     "rummikub_solve.beside_the_peer",
     "rummikub_solve.by_house_rule",
@@ -49,7 +50,6 @@ TABLES = [
     "app.under_load",
     "arena.scaling",
     "arena.memory",
-    "compiler.patches",
     "arena.intervals",
     "arena.verdicts",
 ]

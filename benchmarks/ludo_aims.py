@@ -26,7 +26,7 @@ from kibitz.ludo.rules.position import array_of
 SEED = 2026
 
 
-@kernel(allocates=False)
+@kernel
 def play(variant, start, seats, seed, network, search, board, scores, luck):
     begin(start, board, seats)
     mover, streak, ply, before = 0, 0, 0, search.correction

@@ -41,7 +41,7 @@ def compiling_ahead(*names: str) -> AbstractContextManager[None]:
     """A block during which these games' kernels are compiled in the background."""
     from kibitz.core.runtime import ahead
 
-    return ahead.compiling_ahead({f"kibitz.{name}": GAMES[name] for name in names})
+    return ahead.compiling_ahead(*(f"kibitz.{name}" for name in names))
 
 
 def load_game(name: str, rules: str | None = None, players: int | None = None) -> AnyGame:

@@ -6,6 +6,7 @@ import pytest
 import typer
 
 from kibitz.cli.main import app
+from kibitz.core.native import jit
 
 
 def commands(command=None, path=()):
@@ -50,10 +51,16 @@ def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
         ["ludo", "advise", "--figures", "5 20 y y / 1 3 y y", "--roll", "3", "--rules", "madn"],
     ],
 )
-def test_a_small_question_is_answered_the_same_without_numba(kibitz, arguments):
-    code = "import sys, kibitz.cli.main as m; m.run(sys.argv[1:]); sys.exit('numba' in sys.modules)"
-    command, usual = [sys.executable, "-c", code, *arguments], os.environ | {"KIBITZ_COMPILE": "0"}
-    assert subprocess.check_output(command, env=usual, text=True) == kibitz(*arguments).out
+def test_a_small_question_is_answered_the_same_without_compiling(
+    kibitz, arguments, tmp_path, monkeypatch
+):
+    code = "import sys, kibitz.cli.main as m; m.run(sys.argv[1:]); exit('llvmlite' in sys.modules)"
+    command, fresh = [sys.executable, "-c", code, *arguments], {"KIBITZ_CACHE": str(tmp_path)}
+    monkeypatch.setattr(jit, "ALWAYS_COMPILE", True)
+    assert (
+        subprocess.check_output(command, env=os.environ | fresh, text=True)
+        == kibitz(*arguments).out
+    )
 
 
 @pytest.mark.parametrize(

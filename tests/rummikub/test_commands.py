@@ -145,14 +145,14 @@ def test_resuming_refuses_what_the_saved_game_has_settled(kibitz):
 
 
 @pytest.mark.parametrize("command", ["solve", "hint"])
-def test_one_question_imports_neither_the_compiler_nor_the_bots(command):
+def test_one_question_imports_neither_the_compiler_nor_the_bots(command, tmp_path):
     position = "--rack", "k9 o9", "--table", "b1-4, j b5 b6 b7"
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "kibitz", "rummikub", command, *position],
-        env=os.environ | {"KIBITZ_COMPILE": "0"},
+        env=os.environ | {"KIBITZ_CACHE": str(tmp_path)},
         capture_output=True,
         text=True,
         check=True,
     )
     assert "kibitz.rummikub.exact.simplex" in done.stderr
-    assert not re.search(r"numba|highspy|kibitz\.rummikub\.(bots|vision)", done.stderr)
+    assert not re.search(r"llvmlite|highspy|kibitz\.rummikub\.(bots|vision)", done.stderr)

@@ -1,8 +1,8 @@
 """Runs a bot's command, and ends all that it started when it or the arena ends, however that is.
 
-    python supervisor.py ARENA_PID COMMAND...
+It is run by its path, so that it starts at once, without the rest of the arena:
 
-It is run by its path and imports nothing of Kibitz, so that it starts at once.
+    python supervisor.py ARENA_PID COMMAND...
 """
 
 import ctypes
@@ -10,25 +10,20 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
 
 import psutil
 
+from kibitz.core.runtime.lifeline import end_with, is_alive
+
 PR_SET_CHILD_SUBREAPER = 36
 LONGEST_WAIT = 5.0  # seconds; a process may be stuck in the kernel, or not ours to kill
 
 
-def _is_alive(process: psutil.Process) -> bool:
-    with suppress(psutil.Error):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
 def descendants(pid: int) -> list[psutil.Process]:
     with suppress(psutil.Error):
-        return list(filter(_is_alive, psutil.Process(pid).children(recursive=True)))
+        return list(filter(is_alive, psutil.Process(pid).children(recursive=True)))
     return []
 
 
@@ -42,7 +37,7 @@ def kill_descendants(pid: int) -> None:
                 process.kill()
         # The next walk of the tree could miss one whose parent ends during the walk.
         # psutil.wait_procs will not do: it takes another parent's zombie to be alive.
-        while any(map(_is_alive, alive)) and time.monotonic() < deadline:
+        while any(map(is_alive, alive)) and time.monotonic() < deadline:
             time.sleep(0.001)
 
 
@@ -53,11 +48,7 @@ def kill_group(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _outlive(arena: int) -> None:
-    with suppress(psutil.Error):
-        process = psutil.Process(arena)
-        while _is_alive(process):
-            time.sleep(0.1)
+def _kill_all() -> None:
     kill_descendants(os.getpid())
     kill_group(os.getpid())
 
@@ -79,7 +70,7 @@ def _supervise(arena: int, command: list[str]) -> int:
     except OSError as error:
         print(f"{command[0]}: {error.strerror}", file=sys.stderr, flush=True)
         return 126
-    threading.Thread(target=_outlive, args=[arena], daemon=True).start()
+    end_with(arena, _kill_all)
     status = _wait(child)
     kill_descendants(os.getpid())
     return status

@@ -14,6 +14,7 @@ from kibitz.core.runtime.machine import require_memory
 from kibitz.envs import ludo, ludo_kernels, shed, shed_kernels
 from kibitz.envs.encoder import Features
 from kibitz.ludo.game import Ludo
+from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.position import Position as LudoPosition
 from kibitz.ludo.rules.position import array_of
 from kibitz.ludo.rules.state import Setup
@@ -166,7 +167,13 @@ class LudoBatch(Batch):
         return super().reset()
 
     def _run(self, actions: NDArray[np.int64], *step: NDArray[Any]) -> None:
-        state = *self._starts, self._boards, self._games, self._moves
+        state = (
+            *self._starts,
+            self._boards,
+            self._games,
+            self._moves,
+            np.empty(engine.MOST_MOVES, int),
+        )
         ludo_kernels.advance(self.rules.variant, self._seed, *state, actions, *step)
 
     def _read(self, setup: LudoPosition | str) -> tuple[NDArray[np.int8], int]:

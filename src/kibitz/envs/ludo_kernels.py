@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from kibitz.core.chance import derive
 from kibitz.core.native.jit import kernel
 from kibitz.envs.ludo import action_of, write_features
@@ -14,7 +12,7 @@ FIELDS = 5
 MOVER, STREAK, SEED, PLY, STARTED = range(FIELDS)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _play(variant: Variant, board: Board, game: Any, move: int) -> None:
     mover = game[MOVER]
     first, second = engine.roll_at(variant, game[SEED], game[PLY])
@@ -24,7 +22,7 @@ def _play(variant: Variant, board: Board, game: Any, move: int) -> None:
     game[PLY] += 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _restart(board: Board, game: Any, start: Board, mover: int, seed: int) -> None:
     for player in range(len(start)):
         for figure in range(4):
@@ -43,6 +41,7 @@ def advance(
     boards: Any,
     games: Any,
     moves: Any,
+    legal: Any,
     actions: Any,
     observations: Any,
     masks: Any,
@@ -51,7 +50,6 @@ def advance(
     done: Any,
 ) -> None:
     """`moves` keeps the engine's move for each action on offer, from one call to the next."""
-    legal = np.empty(engine.MOST_MOVES, np.int64)
     for row in range(len(games)):
         board, game = boards[row], games[row]
         if actions[row] >= 0:

@@ -66,7 +66,7 @@ def evaluate(views: Sequence[LudoView]) -> NDArray[np.float32]:
     return values[:, SCORE, : rules.players].copy()
 
 
-@kernel(allocates=False)
+@kernel
 def _evaluate_boards(variant: Any, network: Any, boards: Any, turns: Any, values: Any) -> None:
     for row in range(len(boards)):
         evaluate_board(variant, network, boards[row], turns[row, 0], turns[row, 1], values[row])

@@ -6,7 +6,7 @@ from kibitz.core.native.jit import kernel
 from kibitz.shed.rules.compiled import PILE, PLY, is_drawn, play, playable, restart, result
 
 
-@kernel(allocates=False)
+@kernel
 def advance(
     allows: Any,
     normal_play: bool,

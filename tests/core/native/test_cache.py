@@ -27,9 +27,10 @@ def answer(n):
     return n * step() + bits.extract(6, 6)
 """
 ASK = """
+import sys
 from kibitz.caller import answer
-from kibitz.core.native.cache import is_cached
-print(answer({}), len(answer.compiled.stats.cache_hits), is_cached(answer.function))
+print(answer({}), "kibitz.core.native.compiling" not in sys.modules)
+assert "numba" not in sys.modules
 """
 
 
@@ -46,33 +47,28 @@ def ask(tmp_path):
         settings = {"KIBITZ_CACHE": "cache", "NUMBA_CPU_NAME": "generic", **settings}
         command = [sys.executable, "-B", "-c", ASK.format(n)]
         said = subprocess.check_output(command, cwd=tmp_path, env=os.environ | settings, text=True)
-        assert said.split()[2] == str(settings["KIBITZ_CACHE"] == "cache")
-        return float(said.split()[0]), said.split()[1] == "1"
+        return float(said.split()[0]), said.split()[1] == "True"
 
     return ask
 
 
-@pytest.mark.parametrize("stock", ["", "1"])
-@pytest.mark.slow
-def test_the_cache_is_used_until_a_callee_changes(ask, stock):
-    answers = [ask(step, KIBITZ_STOCK_NUMBA=stock) for step in (1, 1, 2)]
-    assert answers == [(5, False), (5, True), (7, False)]
+def test_the_cache_is_used_until_a_callee_changes(ask):
+    assert [ask(step) for step in (1, 1, 10)] == [(5, False), (5, True), (23, False)]
 
 
 @pytest.mark.slow
 def test_the_cache_heals_itself(ask, tmp_path):
     ask(n=2), ask(n=2.5)
-    one, other = tmp_path.glob("cache/**/*.nbc")
+    one, other = tmp_path.glob("cache/**/*.o")
     content = one.read_bytes()
-    one.write_bytes(content[:1000] + bytes(4096) + content[5096:])
+    one.write_bytes(content[:100] + bytes(100) + content[200:])
     other.write_bytes(content)  # whole, but for the other signature
     assert [ask(n=2), ask(n=2.5), ask(n=2)] == [(5, False), (5.5, False), (5, True)]
 
 
-@pytest.mark.parametrize("stock", ["", "1"])
 @pytest.mark.slow
-def test_kernels_run_without_a_cache(ask, stock):
-    assert ask(KIBITZ_CACHE="kibitz/caller.py/x", KIBITZ_STOCK_NUMBA=stock) == (5, False)
+def test_kernels_run_without_a_cache(ask):
+    assert ask(KIBITZ_CACHE="kibitz/caller.py/x") == (5, False)
 
 
 def imports_at_run_time(body):

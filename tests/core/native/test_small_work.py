@@ -1,12 +1,11 @@
 """When kernels are interpreted, and what they see then."""
 
-import sys
 from typing import Annotated, NamedTuple
 
 import numpy as np
 import pytest
 
-from kibitz.core.native import bits, cache, compiler, jit
+from kibitz.core.native import bits, cache, jit, machine_code
 from kibitz.core.native.jit import bulk_work, kernel, small_work
 from kibitz.core.native.structs import Struct
 
@@ -23,7 +22,7 @@ class Deal(NamedTuple):
     shift: int
 
 
-@kernel(allocates=False)
+@kernel
 def weigh(deal, totals):
     for seat, hand in enumerate(deal.hands):
         for row in hand.cards[1:]:
@@ -54,7 +53,7 @@ def way(monkeypatch):
     monkeypatch.setattr(jit, "ALWAYS_COMPILE", False)
     monkeypatch.setattr(jit, "_spent", 0.0)
     monkeypatch.setattr(cache, "is_cached", lambda function: False)
-    monkeypatch.setattr(compiler, "dispatcher", lambda *_, **options: lambda: "compiled")
+    monkeypatch.setattr(machine_code.MachineCode, "call", lambda *_: "compiled")
     new = kernel(lambda: "interpreted")
 
     def way(seconds):
@@ -77,24 +76,21 @@ def test_bulk_work_is_compiled_at_once(way):
         assert way(0.1) == "compiled"
 
 
-def test_cached_code_is_loaded_unless_another_thread_is_compiling(way, monkeypatch):
+def test_cached_code_is_loaded_for_all_but_the_least_work(way, monkeypatch):
     monkeypatch.setattr(cache, "is_cached", lambda function: True)
-    monkeypatch.setattr(compiler._notice, "depth", 1)
-    assert way(0.1) == "interpreted"
-    monkeypatch.setattr(compiler._notice, "depth", 0)
-    assert way(0.1) == "compiled"
+    monkeypatch.setattr(jit, "compiling_ahead", {"a game"})
+    assert [way(0.01), way(0.1)] == ["interpreted", "compiled"]
 
 
-def test_nothing_adds_up_while_another_process_compiles(way, monkeypatch):
-    monkeypatch.setattr(jit, "compiling_ahead", lambda kernel: None)
+def test_nothing_adds_up_while_code_is_compiled_ahead(way, monkeypatch):
+    monkeypatch.setattr(jit, "compiling_ahead", {"a game"})
     assert {way(0.4) for _ in range(20)} == {"interpreted"}
 
 
 def test_a_search_is_interpreted_for_what_machine_code_would_cost(way, monkeypatch):
-    monkeypatch.delitem(sys.modules, compiler.__name__)
     search = kernel(lambda: None)
     assert jit.steps_to_interpret(search, 0.25) == 12
     jit.interpret(search)
     assert jit.steps_to_interpret(search, 0.25) == 10
     monkeypatch.setattr(cache, "is_cached", lambda function: True)
-    assert [jit.steps_to_interpret(search, 0.25) for _ in range(3)] == [1, 1, 0]
+    assert jit.steps_to_interpret(search, 0.001) == 0

@@ -1,20 +1,22 @@
-"""Where a kernel's machine code is kept: a folder for each version of all that it is made from.
-
-Numba's own key is the kernel's one file, so a change to a callee elsewhere would go unnoticed.
-"""
+"""Where a kernel's object code is kept: a folder for each version of all that it is made from."""
 
 import hashlib
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
+from kibitz.core.errors import StorageError
+from kibitz.core.files.storage import replacing
+
 PACKAGE = Path(__file__).parents[2]
-COMPILER = [Path(__file__).with_name(name) for name in ("compiler.py", "patches.py")]
+COMPILER = list(Path(__file__).with_name("compiler").glob("*.py"))
+CHECKSUM_BYTES = 32
 
 # The one form of import through which a kernel may reach other code. A test holds Kibitz to it.
 _IMPORT = re.compile(r"^from kibitz\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
@@ -24,16 +26,39 @@ def folder() -> Path:
     return Path(os.environ.get("KIBITZ_CACHE") or platformdirs.user_cache_dir("kibitz"), "kernels")
 
 
-def folder_for(kernel: Callable[..., Any]) -> Path | None:
-    """None for a kernel with no source file to hash."""
-    source = Path(kernel.__code__.co_filename)
-    return folder() / f"{kernel.__module__}-{_hash(source)}" if source.is_file() else None
+def path_for(kernel: Callable[..., Any], key: str) -> Path:
+    """The file of a kernel's code for one key: its arguments' kinds, and the processor."""
+    digest = hashlib.sha256(key.encode()).hexdigest()[:16]
+    return _folder_for(kernel) / f"{kernel.__qualname__}-{digest}.o"
 
 
 def is_cached(kernel: Callable[..., Any]) -> bool:
-    """A good guess, made without numba, which names its own files in the same way."""
-    own = folder_for(kernel)
-    return own is not None and any(own.rglob(f"*{kernel.__qualname__}-*.nbc"))
+    """Whether it has code for some key. That is a good guess, and needs no LLVM."""
+    return any(_folder_for(kernel).glob(f"{kernel.__qualname__}-*.o"))
+
+
+def read(path: Path) -> bytes | None:
+    """None for a file that is missing or damaged, which is then compiled again."""
+    with suppress(OSError):
+        content = path.read_bytes()
+        code, checksum = content[:-CHECKSUM_BYTES], content[-CHECKSUM_BYTES:]
+        if checksum == _checksum(path, code):
+            return code
+    return None
+
+
+def write(path: Path, code: bytes) -> None:
+    """A cache that cannot be written only costs time."""
+    with suppress(StorageError), replacing(path) as file:
+        file.write(code + _checksum(path, code))
+
+
+def _checksum(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()
+
+
+def _folder_for(kernel: Callable[..., Any]) -> Path:
+    return folder() / f"{kernel.__module__}-{_hash(Path(kernel.__code__.co_filename))}"
 
 
 def sources(module: Path) -> set[Path]:

@@ -3,18 +3,21 @@
 NumPy's integers are slow, and overflow where a kernel's widen to 64 bits. So the source is given
 views whose items are Python's integers. Arrays of floats and of `uint64` stay as they are.
 
-Three things still differ, and a kernel that is given `small_work` must avoid them. Integers do not
-wrap, except as `np.uint64`. Items of an array that the kernel makes itself are NumPy's. And a
-float32 with one of Python's numbers gives a float32, not a float64: widen it with `np.float64`.
+Two things still differ, and a kernel that is given `small_work` must avoid them. Integers do not
+wrap, except as `np.uint64`. And a float32 with one of Python's numbers gives a float32, not a
+float64: widen it with `np.float64`.
 """
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from inspect import unwrap
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kibitz.core.native.jit import MARKS
 
 
 def interpreted(kernel: Any) -> Callable[..., Any]:
@@ -32,7 +35,7 @@ def interpreted(kernel: Any) -> Callable[..., Any]:
 def _unwrapped(marked: Any, done: dict[Any, Any]) -> Any:
     """A copy of a decorated function that calls others directly, which halves its time."""
     if marked not in done:
-        source, known = marked.function, dict[str, Any]()
+        source, known = unwrap(marked), dict[str, Any]()
         done[marked] = FunctionType(
             source.__code__, known, None, source.__defaults__, source.__closure__
         )
@@ -45,8 +48,8 @@ def _named(module: dict[str, Any], names: set[str], done: dict[Any, Any]) -> dic
     for name, value in found.items():
         if isinstance(value, ModuleType) and value.__name__.startswith("kibitz."):
             found[name] = SimpleNamespace(**_named(vars(value), names - {name}, done))
-        elif hasattr(type(value), "_numba_type_"):
-            found[name] = value.function if hasattr(value, "kinds") else _unwrapped(value, done)
+        elif callable(value) and value in MARKS and not MARKS[value].vectors:
+            found[name] = _unwrapped(value, done)
         else:
             found[name] = _view(value)
     return found

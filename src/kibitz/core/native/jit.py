@@ -1,30 +1,39 @@
-"""The decorators that mark compiled code. None imports numba until a kernel has to be compiled.
+"""The decorators that mark compiled code, and the choice between it and interpreting.
 
-kernel     compiled, cached on disk, and run without the GIL; interpreted for `small_work`
+kernel     machine code that runs without the GIL; interpreted for `small_work`
 portable   plain Python when Python calls it, and compiled when a kernel does
 intrinsic  a machine instruction for kernels, with a plain function as its fallback
 """
 
 import os
-import sys
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cached_property, update_wrapper
-from typing import Any, TypeVar, cast, overload
+from functools import cached_property, partial, update_wrapper
+from typing import Any, NamedTuple, TypeVar, cast, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
-Emit = Callable[..., Any]
 
 NEVER_COMPILE = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 ALWAYS_COMPILE = os.environ.get("KIBITZ_COMPILE", "0") != "0"
-# The seconds of interpreting that pay for importing numba, and for compiling as well.
-WORTH_LOADING, WORTH_COMPILING = 0.8, 3.0
-FEW_TRIES = 4  # one question runs a search no more often; past that, many are on their way
+# The seconds of interpreting that pay for loading machine code, and for compiling it.
+WORTH_LOADING, WORTH_COMPILING = 0.05, 3.0
 
-# Set while another process fills the cache for this one. It waits until a kernel is there.
-compiling_ahead: Callable[[Callable[..., Any]], None] | None = None
+
+class Mark(NamedTuple):
+    """How the compiler is to treat a function."""
+
+    inline: bool = True
+    fastmath: bool = False
+    emit: Callable[..., Any] | None = None  # an intrinsic's instructions
+    cpu_feature: str | None = None  # what they need
+    vectors: tuple[Any, ...] = ()  # the kinds of vector that a vectorised function takes
+
+
+MARKS: dict[Callable[..., Any], Mark] = {}
+
+compiling_ahead: set[str] = set()  # the warm-ups that are running; their code is on its way
 _spent = 0.0  # seconds of interpreting so far
 _expected: ContextVar[float | None] = ContextVar("expected", default=None)  # `_spent`, in the end
 
@@ -57,146 +66,90 @@ def steps_to_interpret(search: Callable[..., Any], seconds_a_step: float) -> int
     `interpret` so many steps, if any. If it gives up, call it as usual.
     """
     marked = cast(_Kernel, search)
-    if marked._is_loaded or NEVER_COMPILE:
+    if marked.loaded or NEVER_COMPILE:
         return 0
-    marked._tries += 1
-    with small_work(WORTH_LOADING if marked._tries > FEW_TRIES else 0):
-        if marked._is_worth_machine_code():
-            return 0
-    with small_work(WORTH_LOADING):
-        can_load = marked._is_worth_machine_code() and _spent < WORTH_LOADING
-    return int(((WORTH_LOADING if can_load else WORTH_COMPILING) - _spent) / seconds_a_step)
+    return int(marked.seconds_to_interpret(_expected.get() or 0) / seconds_a_step)
 
 
 def interpret(marked: Callable[..., Result], *arguments: Any) -> Result:
     """Run a kernel as Python, whatever is loaded. Lists may then stand for its arrays."""
-    return cast(Result, cast(_Kernel, marked)._interpret(arguments))
+    global _spent
+    began = time.thread_time()
+    answer = cast(_Kernel, marked).interpreted(*arguments)
+    if not compiling_ahead:
+        _spent += time.thread_time() - began
+    return cast(Result, answer)
 
 
-class _Lazy:
-    """Stands for a numba function, which is made when it is first needed."""
-
-    def __init__(self, function: Callable[..., Any], make: Callable[[Any], Any]) -> None:
+class _Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self._make = make
+        self.loaded: Callable[[tuple[Any, ...]], Any] | None = None
         update_wrapper(cast(Any, self), function)
 
+    def __call__(self, *arguments: Any) -> Any:
+        if NEVER_COMPILE:
+            return interpret(self, *arguments)
+        if self.loaded:
+            return self.loaded(arguments)
+        if (expected := _expected.get()) is not None and self.seconds_to_interpret(expected):
+            return interpret(self, *arguments)
+        from kibitz.core.native.machine_code import MachineCode
+
+        answer = (code := MachineCode(self.function)).call(arguments)
+        self.loaded = code.call
+        return answer
+
+    def seconds_to_interpret(self, expected: float) -> float:
+        """How much more interpreting this process can do before machine code would be quicker."""
+        from kibitz.core.native.cache import is_cached
+
+        limit = WORTH_LOADING if is_cached(self.function) else WORTH_COMPILING
+        return 0 if ALWAYS_COMPILE or expected > limit else max(0, limit - _spent)
+
     @cached_property
-    def compiled(self) -> Any:
-        from kibitz.core.native import compiler
+    def interpreted(self) -> Callable[..., Any]:
+        from kibitz.core.native.interpreter import interpreted
 
-        return self._make(compiler)
-
-    @property
-    def _numba_type_(self) -> Any:
-        """What numba asks of a name that it meets inside a kernel."""
-        from kibitz.core.native import compiler
-
-        return compiler.type_of(self.compiled)
+        return interpreted(self)
 
     def __reduce__(self) -> str:
         return self.function.__qualname__
 
 
-class _Kernel(_Lazy):
-    _is_loaded, _tries = False, 0
-
-    def __call__(self, *arguments: Any) -> Any:
-        if self._is_loaded and not NEVER_COMPILE:
-            return self.compiled(*arguments)
-        if NEVER_COMPILE or not self._is_worth_machine_code():
-            return self._interpret(arguments)
-        if wait_for := compiling_ahead:
-            wait_for(self.function)
-        answer = self.compiled(*arguments)
-        self._is_loaded = True
-        return answer
-
-    def _is_worth_machine_code(self) -> bool:
-        if ALWAYS_COMPILE or (expected := _expected.get()) is None:
-            return True
-        if (seconds := max(expected, _spent)) > WORTH_COMPILING:
-            return True
-        # With numba imported, what is cached loads at once, unless another thread is compiling.
-        is_busy = getattr(sys.modules.get("kibitz.core.native.compiler"), "is_busy", None)
-        if is_busy() if is_busy else seconds < WORTH_LOADING:
-            return False
-        from kibitz.core.native.cache import is_cached
-
-        return is_cached(self.function)
-
-    def _interpret(self, arguments: tuple[Any, ...]) -> Any:
-        global _spent
-        began = time.thread_time()
-        answer = self._interpreted(*arguments)
-        if not compiling_ahead:
-            _spent += time.thread_time() - began
-        return answer
-
-    @cached_property
-    def _interpreted(self) -> Callable[..., Any]:
-        from kibitz.core.native.interpreter import interpreted
-
-        return interpreted(self)
-
-
-class _Portable(_Lazy):
-    def __call__(self, *arguments: Any) -> Any:
-        return self.function(*arguments)
+def mark(function: Function, **how: Any) -> Function:
+    MARKS[function] = Mark(**how)
+    return function
 
 
 @overload
 def kernel(function: Function, /) -> Function: ...
 @overload
+def kernel(*, inline: bool = ..., fastmath: bool = ...) -> Callable[[Function], Function]: ...
 def kernel(
-    *, inner: bool = ..., inline: bool = ..., fastmath: bool = ..., allocates: bool = ...
-) -> Callable[[Function], Function]: ...
-def kernel(
-    function: Function | None = None,
-    /,
-    *,
-    inner: bool = False,
-    inline: bool = False,
-    fastmath: bool = False,
-    allocates: bool = True,
+    function: Callable[..., Any] | None = None, /, *, inline: bool = False, fastmath: bool = False
 ) -> Any:
-    """Compile a function. Python must pass its arguments by position.
+    """Compile a function. An `inline` one melts into the kernels that call it.
 
-    `inner` is for those that only kernels call, which compile much faster. An `inline` one is
-    inner, and melts into its callers. `allocates=False` drops the reference counting of arrays,
-    often half the time of a small function; it must then neither make nor return an array.
+    Python passes it arrays, structs, bytes, numbers, None and tuples of those, by position. It
+    returns numbers or tuples of them. It cannot make an array, so its caller brings scratch room.
     """
-
-    def decorate(function: Function) -> Function:
-        def make(compiler: Any) -> Any:
-            return compiler.dispatcher(
-                function,
-                inner=inner or inline,
-                inline=inline,
-                fastmath=fastmath,
-                allocates=allocates,
-            )
-
-        return cast(Function, _Kernel(function, make))
-
-    return decorate(function) if function else decorate
+    if function is None:
+        return partial(kernel, inline=inline, fastmath=fastmath)
+    return mark(_Kernel(function), inline=inline, fastmath=fastmath)
 
 
 def portable(function: Function) -> Function:
     """One source for Python and for kernels: a small function of numbers that both need."""
-    lazy = _Portable(function, lambda compiler: compiler.dispatcher(function))
-    return cast(Function, lazy)
+    return mark(function)
 
 
-def intrinsic(emit: Emit, cpu_feature: str | None = None) -> Callable[[Function], Function]:
+def intrinsic(
+    emit: Callable[..., Any], cpu_feature: str | None = None
+) -> Callable[[Function], Function]:
     """A function of 64-bit numbers that kernels run as the LLVM code of `emit(builder, *args)`.
 
     The decorated function says what it computes. It runs in Python, and in kernels on a processor
     without `cpu_feature`.
     """
-
-    def decorate(function: Function) -> Function:
-        lazy = _Portable(function, lambda compiler: compiler.intrinsic(function, emit, cpu_feature))
-        return cast(Function, lazy)
-
-    return decorate
+    return lambda function: mark(function, emit=emit, cpu_feature=cpu_feature)

@@ -6,16 +6,14 @@ it computes, and the method of the same name in its `Kind` writes that as LLVM v
 LLVM fits to whatever processor it has.
 """
 
-import inspect
 from collections.abc import Callable
-from functools import cache, cached_property, partial, update_wrapper
 from math import prod
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from kibitz.core.native.jit import Function, mark
 
 CACHE_LINE = 64
 
@@ -91,101 +89,4 @@ def vectorising(*kinds: type[Kind]) -> Callable[[Function], Function]:
     A function's first argument is a vector or an array of them, and decides which kind is meant.
     It returns another of that kind, unless it is annotated to return None, a bool or a float.
     """
-    return lambda function: cast(Any, _Vectorised(function, kinds))
-
-
-class _Vectorised:
-    """Plain Python when Python calls it, and a numba intrinsic when a kernel does."""
-
-    def __init__(self, function: Callable[..., Any], kinds: tuple[type[Kind], ...]) -> None:
-        self.function, self.kinds = function, kinds
-        update_wrapper(cast(Any, self), function)
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.function(*arguments)
-
-    @cached_property
-    def _numba_type_(self) -> Any:
-        from numba.core.registry import cpu_target
-        from numba.extending import intrinsic
-
-        from kibitz.core.native import compiler
-
-        def typer(*arguments: Any) -> Any:
-            return self._typed(arguments[1:])
-
-        context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        parameters = [context, *inspect.signature(self.function).parameters.values()]
-        cast(Any, typer).__signature__ = inspect.Signature(parameters)
-        self._intrinsic = intrinsic(typer)
-        cpu_target.typing_context.refresh()  # its first caller is being compiled
-        return compiler.type_of(self._intrinsic)
-
-    def _typed(self, given: tuple[Any, ...]) -> Any:
-        """The function's signature for these arguments, and what writes its code."""
-        from numba import types
-
-        first = given[0]
-        if isinstance(first, types.Array):
-            by_dtype: dict[str, Any] = {kind.dtype: kind for kind in self.kinds}
-            first = _type_of(by_dtype[first.dtype.name])
-        scalars = {None: types.void, bool: types.boolean, float: types.float32}
-        answer = scalars.get(self.function.__annotations__["return"], first)
-
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            arguments = map(partial(_argument, context, builder), given, values)
-            return getattr(first.kind(builder), self.function.__name__)(*arguments)
-
-        return answer(*given), generate
-
-
-def _argument(context: Any, builder: Any, of_type: Any, value: Any) -> Any:
-    """What a `Kind` is given: for an array its address, and numbers in one width each."""
-    from numba import types
-
-    if isinstance(of_type, types.Array):
-        return context.make_array(of_type)(context, builder, value).data
-    if isinstance(of_type, types.Integer):
-        return context.cast(builder, value, of_type, types.int64)
-    if isinstance(of_type, types.Float):
-        return context.cast(builder, value, of_type, types.float32)
-    return value
-
-
-@cache
-def _type_of(kind: type[Kind]) -> Any:
-    from numba import types
-    from numba.core.registry import cpu_target
-    from numba.extending import models, register_model
-
-    class VectorType(types.Type):  # type: ignore[misc]
-        def __init__(self) -> None:
-            self.kind = kind
-            super().__init__(f"Vector{kind.__name__}")
-
-    @register_model(VectorType)
-    class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-        def __init__(self, manager: Any, of_type: VectorType) -> None:
-            super().__init__(manager, of_type, kind(None).type)
-
-    vector = VectorType()
-    for operator, name in kind.operators.items():
-        _define(operator, name, vector)
-    cpu_target.target_context.refresh()  # its first user is being compiled
-    cpu_target.typing_context.refresh()
-    return vector
-
-
-def _define(operator: Callable[..., Any], name: str, vector: Any) -> None:
-    from numba import types
-    from numba.extending import lower_builtin, type_callable
-
-    def typer(first: Any, second: Any = None) -> Any:
-        return vector if first == vector else None
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = map(partial(_argument, context, builder), signature.args, values)
-        return vector.kind(builder).operate(name, *operands)
-
-    type_callable(operator)(lambda context: typer)
-    lower_builtin(operator, vector, types.VarArg(types.Any))(generate)
+    return lambda function: mark(function, vectors=kinds)

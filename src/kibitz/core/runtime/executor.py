@@ -2,12 +2,11 @@
 
 import os
 import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -67,11 +66,12 @@ def _in_processes(
 ) -> Iterator[Answer]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.context import SpawnContext
 
-    spawn = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
-    their_end, our_end = spawn.Pipe(duplex=False)
+    spawn: Any = SpawnContext()  # forking a process with threads is unsafe
+    spawn.Process = partial(spawn.Process, name=(name := f"kibitz-{id(spawn)}"))
     count = min(count, 61) if os.name == "nt" else count  # Windows cannot wait on more
-    pool = ProcessPoolExecutor(count, spawn, _start_worker, (their_end, max(1, cores() // count)))
+    pool = ProcessPoolExecutor(count, spawn, _start_worker, (os.getpid(), max(1, cores() // count)))
 
     def submit(task: Task) -> Any:
         # A worker may start here, and must not hear Ctrl-C before it has learnt to ignore it.
@@ -91,22 +91,18 @@ def _in_processes(
             '`if __name__ == "__main__":`'
         ) from None
     finally:
-        our_end.close()
+        for worker in multiprocessing.active_children():
+            if worker.name == name:  # the pool would wait for the tasks that have begun
+                worker.kill()
         pool.shutdown(cancel_futures=True)
-        their_end.close()
 
 
-def _start_worker(lifeline: Any, threads: int) -> None:
-    """A worker lives as long as its parent holds the other end of a pipe, however that ends."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
+def _start_worker(parent: int, threads: int) -> None:
+    from kibitz.core.runtime.lifeline import end_with
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["KIBITZ_THREADS"] = str(threads)
-    threading.Thread(target=watch, daemon=True).start()
+    end_with(parent)
 
 
 def _queued(

@@ -25,7 +25,7 @@ PLAYER_PRIOR, TABLE_PRIOR = 0.02, 0.002
 CAREFUL, CARELESS = 0.1, 0.7  # shares that make epsilons of 0 and of 1
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def observe(
     variant: Variant,
     network: Network,
@@ -45,7 +45,7 @@ def observe(
         regrets[AT_RANDOM, turn[0]] += np.float64(scores[best] - scores[index]) / count
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def set_epsilons(variant: Variant, regrets: Floats, observer: int, network: Network) -> None:
     all_given, all_at_random = 0.0, TABLE_PRIOR
     for player in range(variant.players):
@@ -67,7 +67,7 @@ def model_opponents(network: Network, view: View) -> None:
             _replay(view.rules.variant, network, past, view.roller, Search.new(), regrets)
 
 
-@kernel(allocates=False)
+@kernel
 def _replay(
     variant: Variant,
     network: Network,

@@ -43,7 +43,7 @@ class Seat(Struct):
     search: Search
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def begin(start: Board, board: Board, seats: Seats) -> None:
     copy(start, board)
     for seat in seats:
@@ -51,7 +51,7 @@ def begin(start: Board, board: Board, seats: Seats) -> None:
             seat.regrets[0, player] = seat.regrets[1, player] = 0
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def choose(variant: Variant, seat: Seat, board: Board, turn: Turn, moves: Moves, bits: int) -> int:
     """The index of the mover's choice. `bits` is the seed of their `Rng`."""
     if seat.style == RANDOM:
@@ -72,7 +72,7 @@ def choose(variant: Variant, seat: Seat, board: Board, turn: Turn, moves: Moves,
     return chosen
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def watch(variant: Variant, seats: Seats, board: Board, turn: Turn, chosen: int) -> None:
     """Let each opponent who searches see the mover's choice."""
     for player in range(variant.players):
@@ -81,7 +81,7 @@ def watch(variant: Variant, seats: Seats, board: Board, turn: Turn, chosen: int)
             observe(variant, seat.network, board, turn, chosen, seat.search, seat.regrets)
 
 
-@kernel(allocates=False)
+@kernel
 def play_games(
     variant: Variant,
     start: Board,

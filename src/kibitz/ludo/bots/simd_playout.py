@@ -42,7 +42,7 @@ class Games(Struct):
     plies: Annotated[Integers, np.int64, LANES]
 
 
-@kernel(allocates=False)
+@kernel
 def play_games(
     variant: Variant, start: Board, seeds: Integers, games: Games, scores: NDArray[np.float64]
 ) -> None:
@@ -68,7 +68,7 @@ def play_games(
                 begun += 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _score(variant: Variant, places: NDArray[np.int8], scores: NDArray[np.float64]) -> None:
     for player in range(variant.players):
         arrived = 0
@@ -77,7 +77,7 @@ def _score(variant: Variant, places: NDArray[np.int8], scores: NDArray[np.float6
         scores[player] = arrived if variant.scoring == BY_FIGURES else arrived // variant.figures
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _begin(start: Board, seeds: Integers, games: Games, lane: int, number: int) -> None:
     """Once the seeds have run out, a lane idles on games that do not count."""
     games.numbers[lane], games.plies[lane] = number, 0
@@ -88,7 +88,7 @@ def _begin(start: Board, seeds: Integers, games: Games, lane: int, number: int) 
         games.places[slot, lane] = start[slot >> 2, slot & 3]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _shifted(variant: Variant, place: Lanes, seats: Lanes) -> Lanes:
     """A place on the track, as seen by the player who starts so many seats earlier."""
     theirs = place + seats * variant.spacing
@@ -97,7 +97,7 @@ def _shifted(variant: Variant, place: Lanes, seats: Lanes) -> Lanes:
     )
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _is_hit(variant: Variant, games: Games, slot: int, target: Lanes) -> Flags:
     """Whether the mover, landing on `target`, captures the figure in a slot."""
     seats = load(games.turn, MOVER) - (slot >> 2)
@@ -112,7 +112,7 @@ def _is_hit(variant: Variant, games: Games, slot: int, target: Lanes) -> Flags:
     )
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _list_moves(variant: Variant, games: Games) -> Lanes:
     """Write the mover's row, and each figure's target or STUCK. Returns how many can move."""
     mover, die, row = load(games.turn, MOVER), load(games.turn, DIE), games.row
@@ -150,7 +150,7 @@ def _list_moves(variant: Variant, games: Games) -> Lanes:
     return count
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _heed_blocks(variant: Variant, games: Games) -> None:
     for other in range(variant.players):
         seats = (load(games.turn, MOVER) - other) * -1
@@ -170,7 +170,7 @@ def _heed_blocks(variant: Variant, games: Games) -> None:
                 store(games.targets, figure, where(stopped, STUCK, target))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _keep_captures(variant: Variant, games: Games) -> None:
     captures = load(games.turn, DIE) * 0  # a bit for each figure
     for figure in range(4):
@@ -182,7 +182,7 @@ def _keep_captures(variant: Variant, games: Games) -> None:
         store(games.targets, figure, where(stays, load(games.targets, figure), STUCK))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _move(variant: Variant, games: Games) -> None:
     """Make the chosen move, and pass the turn on."""
     mover, choice, places = load(games.turn, MOVER), load(games.turn, CHOICE), games.places
@@ -206,7 +206,7 @@ def _move(variant: Variant, games: Games) -> None:
     _next_roller(variant, games, landing, captured)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _next_roller(variant: Variant, games: Games, landing: Lanes, captured: Flags) -> None:
     mover, streak = load(games.turn, MOVER), load(games.turn, STREAK)
     again = counts = (load(games.turn, DIE) == 6) & (streak * variant.three_sixes != 2)

@@ -25,16 +25,20 @@ MUST = 2**30  # a bit that puts a compulsory capture above every other move
 NO_MOVE = -1
 
 
-@kernel
-def sweep(
-    plan: Plan, bounds: Array, first: int, stop: int, their_first: int, their_stop: int
-) -> tuple[int, int]:
+def sweep(plan: Plan, bounds: Array, *ranges: int) -> tuple[int, int]:
     """Tighten the tiles between two ranges of groups, latest first, for either player to roll.
 
     Returns the widest gap left between the bounds, and the sum of the gaps.
     """
     room = plan.groups[-1] + WIDEST_READ
-    best, total = np.full(room, NO_MOVE, np.int32), np.zeros(room)
+    return _sweep(plan, bounds, ranges, np.full(room, NO_MOVE, np.int32), np.zeros(room))
+
+
+@kernel
+def _sweep(
+    plan: Plan, bounds: Array, ranges: tuple[int, ...], best: Array, total: Array
+) -> tuple[int, int]:
+    first, stop, their_first, their_stop = ranges
     widest = gaps = 0
     for theirs in range(their_stop - 1, their_first - 1, -1):
         for ours in range(min(stop - 1, theirs), first - 1, -1):
@@ -48,7 +52,7 @@ def sweep(
     return widest, gaps
 
 
-@kernel(allocates=False)
+@kernel
 def _tighten(
     plan: Plan, bounds: Array, one: int, two: int, best: Array, total: Array
 ) -> tuple[int, int]:
@@ -72,7 +76,7 @@ def _tighten(
     return widest, gaps
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _roll(
     plan: Plan,
     chances: Array,
@@ -116,7 +120,7 @@ def _roll(
         total[k] = 0.0
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _mirror(rolling: Array, waiting: Array, height: int) -> None:
     """One player's chance when about to roll is what the other lacks while waiting."""
     width = len(rolling) // height
@@ -126,7 +130,7 @@ def _mirror(rolling: Array, waiting: Array, height: int) -> None:
             line[k] = ONE - source[k]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _copy_captures(plan: Plan, bounds: Array, ours: int, theirs: int) -> None:
     waiting = bounds.shape[1] - 1
     for row in range(plan.groups[ours], plan.groups[ours + 1]):
@@ -143,7 +147,7 @@ def _copy_captures(plan: Plan, bounds: Array, ours: int, theirs: int) -> None:
                     bounds[side, waiting, to] = bounds[side, plan.capture_layer, of]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _tile(plan: Plan, ours: int, theirs: int) -> tuple[int, int]:
     """The range of a tile's entries."""
     origin, stride = plan.origin[plan.groups[theirs]], plan.stride[plan.groups[theirs]]

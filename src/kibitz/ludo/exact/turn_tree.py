@@ -41,7 +41,7 @@ STREAK_SHIFT, CAPTURED_SHIFT = 28, 30
 SECONDS_A_ROLL, SECONDS_AN_EDGE = 2e-5, 1e-5  # interpreted
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _node(row: Row, streak: int, captured: int) -> int:
     node = streak << STREAK_SHIFT | captured << CAPTURED_SHIFT
     for figure in range(4):
@@ -49,12 +49,12 @@ def _node(row: Row, streak: int, captured: int) -> int:
     return node
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _place(node: int, figure: int) -> int:
     return (node >> 7 * figure & 127) - 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
     """Whether any figure is near enough to one of the `targets` places to get there in time."""
     near = False
@@ -64,7 +64,7 @@ def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
     return near
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _distances(variant: Variant, row: Row, targets: int) -> int:
     """The pips that would take a figure to one of the `targets`, as bits."""
     pips = (row[0] == YARD and targets & 1) << 6 * variant.dice
@@ -73,13 +73,13 @@ def _distances(variant: Variant, row: Row, targets: int) -> int:
     return int(pips) & ~1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _add_edge(edges: Integers, count: int, roll: int, hit: int, child: int) -> int:
     edges[count, ROLL], edges[count, VICTIMS], edges[count, CHILD] = roll, hit, child
     return count + 1
 
 
-@kernel(allocates=False)
+@kernel
 def _expand(
     variant: Variant,
     start: Board,
@@ -135,7 +135,7 @@ def _expand(
     return count
 
 
-@kernel(allocates=False)
+@kernel
 def _fold(
     variant: Variant,
     edges: Integers,

@@ -92,7 +92,7 @@ def _search_view(view: View, network: Network, turn: Turn, depth: int, search: S
         return _search(variant, network, array_of(view.position), turn, depth, search)
 
 
-@kernel(allocates=False)
+@kernel
 def _search(variant: Any, network: Any, board: Any, turn: Turn, depth: int, search: Any) -> int:
     """Python's one way in, which is compiled once. A turn without dice is still to be rolled."""
     if turn[2]:

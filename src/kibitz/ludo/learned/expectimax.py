@@ -57,7 +57,7 @@ class Search(Struct):
     passes: Annotated[Integers, np.int64, 4]  # the first unplayable roll, by the streak it leaves
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def copy(source: Any, target: Any) -> None:
     """Copy a board, or values. Slice assignment takes seconds to compile."""
     for row in range(len(source)):
@@ -65,7 +65,7 @@ def copy(source: Any, target: Any) -> None:
             target[row, column] = source[row, column]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def blend(values: Floats, kept: float, other: Floats, added: float) -> None:
     for row in range(3):
         for player in range(4):
@@ -73,14 +73,14 @@ def blend(values: Floats, kept: float, other: Floats, added: float) -> None:
             values[row, player] = kept * own + added * others
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def play_into(variant: Variant, board: Board, turn: Turn, move: int, to: Board) -> tuple[int, int]:
     """Write the board that a move leaves, and return who rolls next, with their streak."""
     copy(board, to)
     return next_roller(variant, to, turn, move, make_move(variant, to, turn[0], move))
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def evaluate_moves(
     variant: Variant, network: Network, board: Board, turn: Turn, search: Search
 ) -> tuple[int, int]:
@@ -100,7 +100,7 @@ def evaluate_moves(
     return count, best
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _count_ways(variant: Variant, search: Search, level: int) -> None:
     """Rolls that cannot be played, and that have the same sequel, count as the first of them."""
     board, mover, streak = search.boards[level], search.turns[level, 0], search.turns[level, 1]
@@ -115,7 +115,7 @@ def _count_ways(variant: Variant, search: Search, level: int) -> None:
         ways[counts_as] += own_ways
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def look_ahead(
     variant: Variant,
     network: Network,
@@ -163,7 +163,7 @@ def look_ahead(
             turns[level, 2], turns[level, 3] = 0, ways
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _first_best(scores: Floats, count: int) -> int:
     best = 0
     for index in range(count):
@@ -171,7 +171,7 @@ def _first_best(scores: Floats, count: int) -> int:
     return best
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _search_move(
     variant: Variant,
     network: Network,
@@ -188,7 +188,7 @@ def _search_move(
     return roller != OVER
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def best_move(
     variant: Variant, network: Network, board: Board, turn: Turn, depth: int, search: Search
 ) -> int:

@@ -115,7 +115,7 @@ class Features(Struct):
     counts: Annotated[NDArray[np.int64], np.int64, SUBJECTS]  # 0 for a figure off the track
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _add(out: Features, subject: int, added: int, index: int, value: float) -> int:
     """Add to the `added` features of a subject, and return how many there now are."""
     at = np.uint64(subject), np.uint64(added)  # unsigned indices spare the test for negative ones
@@ -123,18 +123,18 @@ def _add(out: Features, subject: int, added: int, index: int, value: float) -> i
     return added + (value != 0)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _progress(variant: Variant, place: int) -> float:
     return 0.0 if place == YARD else (min(place, variant.last) + 6) * (1 / 64)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _wait(variant: Variant, player: int, mover: int) -> int:
     """How many turns come before a player's."""
     return player - mover + variant.players * (player < mover)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def extract_features(
     variant: Variant, board: Board, mover: int, streak: int, epsilons: Floats, out: Features
 ) -> None:
@@ -153,7 +153,7 @@ def extract_features(
                 out.counts[slot] = _of_figure(variant, board, slot, mover, epsilons, out)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _of_player(
     variant: Variant,
     board: Board,
@@ -193,7 +193,7 @@ def _of_player(
     return n
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _of_figure(
     variant: Variant, board: Board, slot: int, mover: int, epsilons: Floats, out: Features
 ) -> int:

@@ -61,12 +61,12 @@ KNOT = 8  # squares
 FINE_RATE = 0.3
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _add(gradients: Floats, row: int, delta: Layer, amount: float) -> None:
     store(gradients, row, plus(load(gradients, row), delta, amount))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _sparse_backward(
     delta: Layer, network: Network, rows: int, subject: int, gradients: Floats
 ) -> None:
@@ -80,7 +80,7 @@ def _sparse_backward(
         )
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _dense_backward(
     delta: Layer, network: Network, rows: int, source: int, gradients: Floats
 ) -> Layer:
@@ -91,7 +91,7 @@ def _dense_backward(
     return load(network.layers, source)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _backpropagate(
     variant: Variant, network: Network, board: Board, errors: Floats, gradients: Floats
 ) -> None:
@@ -132,7 +132,7 @@ def _backpropagate(
         _sparse_backward(shared, network, PLAYER_TO_FIGURE, PLAYER + player, gradients)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _output_errors(
     variant: Variant, network: Network, board: Board, target: Floats, values: Floats
 ) -> None:
@@ -153,7 +153,7 @@ def _output_errors(
         )
 
 
-@kernel(allocates=False)
+@kernel
 def add_gradients(
     variant: Variant,
     epsilons: Floats,

@@ -96,7 +96,7 @@ def new_values() -> Floats:
     return np.zeros((3, 4), np.float32)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _sparse(total: Layer, network: Network, rows: int, subject: int) -> Layer:
     features = network.features
     for at in range(features.counts[subject]):
@@ -105,12 +105,12 @@ def _sparse(total: Layer, network: Network, rows: int, subject: int) -> Layer:
     return total
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _dense(total: Layer, network: Network, rows: int, source: int) -> Layer:
     return dense(total, network.weights, rows, network.layers, source)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def evaluate(
     variant: Variant, network: Network, board: Board, mover: int, streak: int, values: Floats
 ) -> None:
@@ -128,13 +128,13 @@ def evaluate(
         _value_first_only(variant, network.strengths, board, values)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _exp(power: float) -> np.float64:
     """Rounded to a float32. The C library's own function for those is at times a bit off."""
     return np.float64(np.float32(exp(np.float64(power))))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _forward(variant: Variant, network: Network, board: Board, values: Floats) -> None:
     """Write the strength and the expected figures of each who still plays."""
     weights, layers = network.weights, network.layers
@@ -169,13 +169,13 @@ def _forward(variant: Variant, network: Network, board: Board, values: Floats) -
         values[FIGURES, player] = arrived + (variant.figures - arrived) * share
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def team_strength(strengths: Floats, player: int) -> float:
     own, partner = float(strengths[player]), float(strengths[player ^ 2])
     return 1 / (1 / own + 1 / partner) if own and partner else own + partner
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _compare(variant: Variant, strengths: Floats, finished: int, values: Floats) -> None:
     """From the strengths to the winning chances and the expected scores."""
     total = strengths[0] + strengths[1] + strengths[2] + strengths[3]
@@ -198,7 +198,7 @@ def _compare(variant: Variant, strengths: Floats, finished: int, values: Floats)
             values[SCORE, player] = beaten / (variant.players - 1)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _value_first_only(variant: Variant, strengths: Floats, board: Board, values: Floats) -> None:
     total = strengths[0] + strengths[1] + strengths[2] + strengths[3]
     for player in range(variant.players):

@@ -37,7 +37,7 @@ class Trajectory(Struct):
     afterstates: Annotated[Floats, np.float32, LONGEST_GAME, 3, 4]
 
 
-@kernel(allocates=False)
+@kernel
 def play_out(
     variant: Variant, network: Network, seed: int, trace: float, search: Search, game: Trajectory
 ) -> int:

@@ -32,7 +32,7 @@ class LoadedTable(NamedTuple):
     number: NDArray[np.int32]  # of a row, by its code
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _number(variant: Variant, table: LoadedTable, row: Any) -> int:
     code = 0
     for figure in range(variant.figures):
@@ -41,7 +41,7 @@ def _number(variant: Variant, table: LoadedTable, row: Any) -> int:
     return number
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _rate(
     variant: Variant, table: LoadedTable, board: Board, turn: Turn, move: int, after: Board
 ) -> float:
@@ -57,7 +57,7 @@ def _rate(
     return chance if roller == turn[0] else 1.0 - chance
 
 
-@kernel(allocates=False)
+@kernel
 def play_games(
     variant: Variant,
     table: LoadedTable,

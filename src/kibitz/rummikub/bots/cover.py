@@ -94,7 +94,7 @@ def _ends(meld: int, wrap: int) -> int:
     return 0 if count(meld) == 3 else meld & ~(up(meld, wrap) & down(meld, wrap))
 
 
-@kernel(allocates=False)
+@kernel
 def fits(search: CoverSearch, must: Bag, have: Bag) -> bool:
     """Whether melds from `have` can hold all the real tiles of `must`, which is part of it."""
     nodes, spent = FIRST_RESTART, 0
@@ -108,7 +108,7 @@ def fits(search: CoverSearch, must: Bag, have: Bag) -> bool:
     return False
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _cover(search: CoverSearch, must: Bag, have: Bag) -> bool:
     depth = 0
     while must[0]:
@@ -149,7 +149,7 @@ def _cover(search: CoverSearch, must: Bag, have: Bag) -> bool:
     return True
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _options(search: CoverSearch, tile: int, must: int, have: Bag) -> int:
     """The melds through a tile that are worth trying, as bits: those with fewest jokers lowest."""
     options = 0
@@ -161,7 +161,7 @@ def _options(search: CoverSearch, tile: int, must: int, have: Bag) -> int:
     return options
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _hardest(search: CoverSearch, must: Bag, have: Bag) -> int:
     """The tiles to branch on; none if the jokers are plainly too few."""
     wrap = search.wrap
@@ -198,7 +198,7 @@ def _hardest(search: CoverSearch, must: Bag, have: Bag) -> int:
     return 0 if rest else first & search.conflicts or first
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def melds_worth(search: CoverSearch, have: Bag, needed: int) -> Bag:
     """The tiles of melds that are worth `needed` together, if any: high and short ones first."""
     depth, laid = 0, EMPTY

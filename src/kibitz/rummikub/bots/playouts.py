@@ -48,7 +48,7 @@ class Start(Struct):
     dealt: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # the racks of the deal in hand
 
 
-@kernel(allocates=False)
+@kernel
 def play_outs(
     start: Start, board: Board, mover: int, afters: Ints, seed: int, first: int, ends: Ints
 ) -> None:
@@ -73,7 +73,7 @@ def play_outs(
                 end[seat] = points(load(board.racks[seat]), board.joker_points)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def play_out(board: Board, seat: int, played: bool) -> int:
     """End the turn of `seat`, whose tiles are laid, and play on. Returns the number of turns."""
     turns, board.dealt = 1, board.pool_size
@@ -97,7 +97,7 @@ def play_out(board: Board, seat: int, played: bool) -> int:
         played = laid != EMPTY
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _draw(board: Board, seat: int) -> int:
     """Each seat draws from a place of its own in the shuffled pool.
 
@@ -111,7 +111,7 @@ def _draw(board: Board, seat: int) -> int:
     return int(board.pool[index])
 
 
-@kernel(allocates=False)
+@kernel
 def deal(start: Start, board: Board, seed: int) -> None:
     """Set the board to a random state that the position may stand for.
 
@@ -142,7 +142,7 @@ def deal(start: Start, board: Board, seed: int) -> None:
     _shuffle(pool, left, derive(seed, 0))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _is_stuck(board: Board, seat: int, rack: Bag, added: int, last: bool) -> bool:
     """Whether a player who could do nothing with a rack would keep it with one more tile, too."""
     search, table, tile = board.search, load(board.table), one(added)
@@ -159,7 +159,7 @@ def _is_stuck(board: Board, seat: int, rack: Bag, added: int, last: bool) -> boo
     return not tile[3] and not fits(search, plus(table, tile), plus(table, more))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _set_up(start: Start, board: Board, racks: Ints) -> None:
     store(board.table, load(start.table))
     board.pool_size, board.passes = start.pool_size, start.passes
@@ -168,7 +168,7 @@ def _set_up(start: Start, board: Board, racks: Ints) -> None:
         board.opened[seat] = start.opened[seat]
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _shuffle(tiles: Ints, count: int, seed: int) -> None:
     for last in range(count - 1, 0, -1):
         other = below(derive(seed, last), last + 1)

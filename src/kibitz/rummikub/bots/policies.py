@@ -81,7 +81,7 @@ class Board(Struct):
     next_draw: Annotated[Ints, np.int64, MOST_PLAYERS]
 
 
-@kernel(allocates=False)
+@kernel
 def choose(board: Board, seat: int) -> Bag:
     search, policy = board.search, board.policies[seat]
     table, rack = load(board.table), load(board.racks[seat])
@@ -110,7 +110,7 @@ def choose(board: Board, seat: int) -> Bag:
     return opening if opening != EMPTY else lay_fewest(board, seat, rack)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def any_opening(board: Board, rack: Bag) -> Bag:
     """An opening with the fewest jokers, if there is one."""
     search = board.search
@@ -127,7 +127,7 @@ def any_opening(board: Board, rack: Bag) -> Bag:
     return EMPTY
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _one_meld_worth(have: Bag, needed: int, wrap: int) -> int:
     for tile in range(JOKER):
         run = 1 << tile
@@ -141,7 +141,7 @@ def _one_meld_worth(have: Bag, needed: int, wrap: int) -> int:
     return 0
 
 
-@kernel(allocates=False)
+@kernel
 def lay_most(search: CoverSearch, table: Bag, rack: Bag, most: int) -> Bag:
     """Add each tile in turn that still fits. Nearly always, no move lays more."""
     laid, have = EMPTY, plus(table, rack)
@@ -158,7 +158,7 @@ def lay_most(search: CoverSearch, table: Bag, rack: Bag, most: int) -> Bag:
     return with_jokers(laid, rack[3] if table[0] | laid[0] else 0)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def lay_what_shows(board: Board, table: Bag, rack: Bag, untried: int, most: int) -> Bag:
     """For each tile in `untried`, take up only the melds that it could lie beside."""
     search, melds, faces = board.search, board.melds, board.jokers
@@ -194,7 +194,7 @@ def lay_what_shows(board: Board, table: Bag, rack: Bag, untried: int, most: int)
     return rack if laid != EMPTY and with_jokers(laid, rack[3]) == rack else laid
 
 
-@kernel(allocates=False)
+@kernel
 def lay_fewest(board: Board, seat: int, offer: Bag) -> Bag:
     """The small play, from these tiles of the rack, that is of least use to the others."""
     if not board.opened[seat]:
@@ -221,7 +221,7 @@ def lay_fewest(board: Board, seat: int, offer: Bag) -> Bag:
     return one(JOKER) if best == EMPTY and offer[3] and table[0] else best
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _cheapest_opening(board: Board, seat: int, offer: Bag) -> Bag:
     best = any_opening(board, offer)
     if best == EMPTY:
@@ -237,7 +237,7 @@ def _cheapest_opening(board: Board, seat: int, offer: Bag) -> Bag:
     return best
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _rough_cost(board: Board, seat: int, laid: Bag) -> int:
     wrap, table, unseen = board.search.wrap, load(board.table), _unseen(board, seat)
     cost = COMPLETES * copies(unseen, completions(table[0] | laid[0], wrap))
@@ -245,7 +245,7 @@ def _rough_cost(board: Board, seat: int, laid: Bag) -> int:
     return cost + A_TILE * size(laid) + A_JOKER * laid[3] + A_COPY * count(laid[0] & table[0])
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _cost(board: Board, seat: int, laid: Bag) -> int:
     search, unseen, cost = board.search, _unseen(board, seat), _rough_cost(board, seat, laid)
     table = plus(load(board.table), laid)
@@ -261,7 +261,7 @@ def _cost(board: Board, seat: int, laid: Bag) -> int:
     return cost
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _waits(board: Board, seat: int, opening: Bag) -> bool:
     """Whether an expert draws, or passes, even if it has a play."""
     rack = load(board.racks[seat])
@@ -278,7 +278,7 @@ def _waits(board: Board, seat: int, opening: Bag) -> bool:
     return stranded > (1 if opening[3] else 2)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _unloads(board: Board, seat: int) -> bool:
     """Whether an expert lays all that it can."""
     if board.one_new_meld or (board.last_round and not board.pool_size):
@@ -286,7 +286,7 @@ def _unloads(board: Board, seat: int) -> bool:
     return bool(board.for_score[seat]) and _shortest_rack(board, seat) <= ALARM
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _leads(board: Board, seat: int) -> bool:
     """Whether the rack has the fewest points, if the unseen ones are shared out evenly."""
     rack, unseen = load(board.racks[seat]), _unseen(board, seat)
@@ -294,7 +294,7 @@ def _leads(board: Board, seat: int) -> bool:
     return points(rack, board.joker_points) * size(unseen) < theirs
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _shortest_rack(board: Board, seat: int) -> int:
     shortest = MOST_TILES
     for other in range(board.players):
@@ -303,6 +303,6 @@ def _shortest_rack(board: Board, seat: int) -> int:
     return shortest
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _unseen(board: Board, seat: int) -> Bag:
     return minus(minus(load(board.supply), load(board.table)), load(board.racks[seat]))

@@ -44,7 +44,7 @@ def as_arrays(
     return matrix, cost, low, high
 
 
-@kernel(allocates=False)
+@kernel
 def _unpack(
     packed: NDArray[np.int32],
     most: bytes,

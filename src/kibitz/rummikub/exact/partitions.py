@@ -30,7 +30,7 @@ DEEPEST = 128  # one frame for each meld, and each kind of tile left on the rack
 _SLOT, _BEST, _NEXT, _PRICE, FRAME = range(4, 9)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _slot(memo: Array, bag: Bag) -> int:
     """Where a bag is remembered, or the free slot where it would be, with its key filled in."""
     odd = bag[0] ^ bag[1] ^ bag[2]
@@ -43,7 +43,7 @@ def _slot(memo: Array, bag: Bag) -> int:
     return slot
 
 
-@kernel(allocates=False)
+@kernel
 def move_memo(old: Array, new: Array) -> None:
     """Copy what has been learnt into a larger memo."""
     for index in range(len(old)):
@@ -55,7 +55,7 @@ def move_memo(old: Array, new: Array) -> None:
                 new[slot, column] = old[index, column]
 
 
-@kernel(allocates=False)
+@kernel
 def least_cost(
     bag: Bag, melds: Array, starts: Array, racked: Array, memo: Array, stack: Array, work: Array
 ) -> int:

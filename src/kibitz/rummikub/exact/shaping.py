@@ -22,7 +22,7 @@ SHAPES, JOKERS = PLAN[0], PLAN[0] + 1
 LAYOUT = JOKERS + 1, 64
 
 
-@kernel(allocates=False)
+@kernel
 def best_melds(
     have: Bag,
     rack: Bag,
@@ -65,7 +65,7 @@ def best_melds(
     return count
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _add_runs(through: Array, shapes: Array) -> int:
     """Runs such that so many pass through each tile. The oldest end first."""
     oldest = count = 0
@@ -77,7 +77,7 @@ def _add_runs(through: Array, shapes: Array) -> int:
     return count
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _add_groups(rank: int, joining: Array, jokers: int, shapes: Array, first: int) -> int:
     """Deal a rank's tiles into groups, which parts equal ones; jokers fill up the shortest."""
     size = jokers + joining[rank] + joining[rank + 13] + joining[rank + 26] + joining[rank + 39]
@@ -96,7 +96,7 @@ def _add_groups(rank: int, joining: Array, jokers: int, shapes: Array, first: in
     return end
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _lengthen(shapes: Array, count: int) -> int:
     """Make a place for one more joker. Returns how many melds there are, or 0 if none has room."""
     for at in range(count):

@@ -41,7 +41,7 @@ def workspace(low: Integers, high: Integers, rows: int) -> Workspace:
     )
 
 
-@kernel(allocates=False)
+@kernel
 def branch_and_bound(
     matrix: Matrix,
     cost: Integers,
@@ -123,13 +123,13 @@ def branch_and_bound(
             length -= 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _note(trail: Integers, at: int, j: int, low: Integers, high: Integers, untried: int) -> int:
     trail[at][0], trail[at][1], trail[at][2], trail[at][3] = j, low[j], high[j], untried
     return at + 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _branching_variable(x: Reals, basis: Indices, priority: bytes, gains: Reals, size: int) -> int:
     """The fractional variable that promises to raise the bound most on both sides, or -1."""
     chosen, highest = -1, 0.0
@@ -143,7 +143,7 @@ def _branching_variable(x: Reals, basis: Indices, priority: bytes, gains: Reals,
     return chosen
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _is_solution(matrix: Matrix, x: Reals, low: Integers, high: Integers, totals: Reals) -> bool:
     for row in range(len(totals)):
         totals[row] = 0.0
@@ -154,7 +154,7 @@ def _is_solution(matrix: Matrix, x: Reals, low: Integers, high: Integers, totals
     return _dot(totals, totals) == 0
 
 
-@kernel(allocates=False)
+@kernel
 def _relax(
     matrix: Matrix,
     cost: Reals,
@@ -260,7 +260,7 @@ def _relax(
     return (GAVE_UP if bound > limit + _WHOLE else SETTLED), proven
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _alphas(
     matrix: Matrix,
     sign: float,
@@ -283,7 +283,7 @@ def _alphas(
     return count
 
 
-@kernel(allocates=False)
+@kernel
 def _lagrangian(
     matrix: Matrix, cost: Reals, low: Integers, high: Integers, prices: Reals, reduced: Reals
 ) -> float:
@@ -296,7 +296,7 @@ def _lagrangian(
     return bound
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _times_column(matrix: Matrix, j: int, vector: Reals) -> float:
     start, index, value = matrix
     total = 0.0
@@ -305,14 +305,14 @@ def _times_column(matrix: Matrix, j: int, vector: Reals) -> float:
     return total
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _add_column(matrix: Matrix, j: int, times: float, totals: Reals) -> None:
     start, index, value = matrix
     for k in range(start[j], start[j + 1]):
         totals[index[k]] += times * value[k]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _dot(a: Reals, b: Reals) -> float:
     """Four running sums, since with one each addition would wait for the last."""
     first = second = third = fourth = 0.0
@@ -325,7 +325,7 @@ def _dot(a: Reals, b: Reals) -> float:
     return first + second + third + fourth
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _subtract(a: Reals, times: float, b: Reals) -> None:
     for k in range(len(a)):
         a[k] -= times * b[k]

@@ -58,7 +58,7 @@ def workspace() -> Array:
     return np.zeros(MEMO + 2 * 2**18, np.int64)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def sweep(
     have: Bag,
     free: Bag,
@@ -117,12 +117,12 @@ def sweep(
     return least
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _tile_at(cell: int) -> int:
     return (cell & 3) * 13 + (cell >> 2)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _load(have: Bag, free: Bag, weight: Array, work: Array) -> None:
     worth = later = 0
     for cell in range(CELLS - 1, -1, -1):
@@ -134,7 +134,7 @@ def _load(have: Bag, free: Bag, weight: Array, work: Array) -> None:
         later += held(have, tile)
 
 
-@kernel(inner=True, allocates=False)
+@kernel
 def _search(state: int, budget: int, work: Array) -> int:
     """A state's result: the least loss if below `budget`, with its choice; else a lower bound."""
     cell = state >> _CELL & 63
@@ -164,7 +164,7 @@ def _search(state: int, budget: int, work: Array) -> int:
     return choice << 24 | best
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _expand(state: int, budget: int, work: Array, first: int) -> int:
     """List from `first` the children that may lose less than `budget`, best first. Returns the end.
 
@@ -223,7 +223,7 @@ def _expand(state: int, budget: int, work: Array, first: int) -> int:
     return end
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _insert(work: Array, first: int, at: int, key: int, state: int) -> None:
     while at > first and work[at - 2] >> 32 > key >> 32:
         work[at], work[at + 1] = work[at - 2], work[at - 1]

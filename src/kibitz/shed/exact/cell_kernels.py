@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import count, deposit, extract, lowest
 from kibitz.core.native.jit import kernel
-from kibitz.shed.exact.sweep.simd import LANES, LOW_CARDS
+from kibitz.shed.exact.sweep.simd import LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
     Vector,
     Vectors,
@@ -61,7 +61,7 @@ class Stage(NamedTuple):
     cells: Vectors
 
 
-@kernel(allocates=False)
+@kernel
 def settle(
     rules: Rules,
     stage: Stage,
@@ -98,7 +98,7 @@ def settle(
     return unsettled
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _score_run(
     rules: Rules, stage: Stage, earlier: Stage, pick_ups: Vectors, layer: int, packed: int
 ) -> None:
@@ -142,7 +142,7 @@ def _score_run(
         _try_low_card(rules, stage.cells, start, last, talon, at, low, 0)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _place(rules: Rules, stage: Stage, talon: int, pile: int, hand: int) -> int:
     """Where a cell is, or its like with equal suits exchanged."""
     image = rules.symmetry.images[np.uint64(rules.symmetry.ways[np.uint64(talon)])]
@@ -151,7 +151,7 @@ def _place(rules: Rules, stage: Stage, talon: int, pile: int, hand: int) -> int:
     return start + extract(image[np.uint64(hand)], free ^ pile)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _try_low_card(
     rules: Rules, cells: Vectors, start: int, last: int, talon: int, at: int, low: int, card: int
 ) -> None:
@@ -164,20 +164,26 @@ def _try_low_card(
         store(cells, start + index, worst(load(cells, start + index), _as_move(move)))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _as_move(score: Vector) -> Vector:
     return negated(later(swapped(score), 1))
 
 
 @kernel
 def copy_scores(
-    rules: Rules, stage: Stage, talons: Numbers, starts: Numbers, lanes: Numbers, scores: Scores
+    rules: Rules,
+    stage: Stage,
+    talons: Numbers,
+    starts: Numbers,
+    lanes: Numbers,
+    scores: Scores,
+    unpacked: Scores,
 ) -> None:
     """Put some talons' positions with an empty pile in a table's order, as their movers see them.
 
     A row of `lanes` is a lane, its low talon's column in `starts`, its low hand, and a stride.
     """
-    hands, unpacked = stage.starts.shape[1], np.empty(LANES, np.int16)
+    hands = stage.starts.shape[1]
     for layer in range(len(talons)):
         for hand in range(hands):
             last_mover = deposit(hands - 1 - hand, rules.cards ^ talons[layer])

@@ -138,7 +138,8 @@ class Cells(Solver):
 
     def _copy(self, stage: Stage, talons: Masks, scores: Scores) -> None:
         rows = [extract(talon, self.scope.talon >> LOW_CARDS) for talon in talons.tolist()]
-        copy_scores(self._rules, stage, talons, self._starts[rows], self._table_lanes, scores)
+        starts, scratch = self._starts[rows], np.empty(LANES, np.int16)
+        copy_scores(self._rules, stage, talons, starts, self._table_lanes, scores, scratch)
 
     def _solved_of(self, talons: Masks) -> Masks:
         """The first way is the empty talon's, which exchanges nothing."""

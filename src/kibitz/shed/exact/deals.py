@@ -51,7 +51,7 @@ class Deals(Solver):
         yield outcomes
 
 
-@kernel(allocates=False)
+@kernel
 def decide(
     outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool | None, start: int, stop: int
 ) -> int:
@@ -77,7 +77,7 @@ def decide(
     return decided
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _can_force(
     outcomes: Outcomes, above: NDArray[np.int64], normal_play: bool | None, hand: int, win: bool
 ) -> bool:
@@ -106,7 +106,7 @@ def _can_force(
             untried = hand & failure - 1 & (above[highest(pile)] if pile else hand)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _outcome(outcomes: Outcomes, hand: int) -> int:
     outcome: int = outcomes[np.uint64(hand >> 2)] >> 2 * (hand & 3) & 3
     return outcome

@@ -29,7 +29,7 @@ class Stage(NamedTuple):
     normal_play: bool
 
 
-@kernel(allocates=False)
+@kernel
 def lay_out(talons: Numbers, cards: int, allowed: Numbers, starts: Numbers) -> int:
     """Fill in a stage's `starts`, and return how long its runs are together."""
     length = 0
@@ -43,7 +43,7 @@ def lay_out(talons: Numbers, cards: int, allowed: Numbers, starts: Numbers) -> i
     return length
 
 
-@kernel(allocates=False)
+@kernel
 def settle(
     stage: Stage, earlier: Stage, cards: int, allowed: Numbers, layers: Numbers, passes: int
 ) -> int:
@@ -59,7 +59,7 @@ def settle(
     return unsettled
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _improve(stage: Stage, earlier: Stage, cards: int, allowed: Numbers, layer: int) -> bool:
     """One pass, from the largest piles down. The empty pile's run is the score of picking up."""
     talon, starts, runs = stage.talons[layer], stage.starts[layer], stage.runs
@@ -94,7 +94,7 @@ def _improve(stage: Stage, earlier: Stage, cards: int, allowed: Numbers, layer: 
     return _total(pick_ups) != before
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _total(scores: Scores) -> int:
     """Scores only ever move away from 0, so this grows whenever one changes."""
     total = 0
@@ -103,7 +103,7 @@ def _total(scores: Scores) -> int:
     return total
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _find(talons: Numbers, talon: int) -> int:
     start, length = 0, len(talons)
     while length > 1:
@@ -113,13 +113,13 @@ def _find(talons: Numbers, talon: int) -> int:
     return start
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _take_best(run: Scores, moves: Scores) -> None:
     for index in range(len(run)):
         run[index] = max(run[index], moves[index])
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _take_best_if_held(run: Scores, moves: Scores, card: int) -> None:
     """Like `_take_best` for the hands with one bit set; `moves` is indexed without that bit."""
     if card >= LONG_ROW:
@@ -131,7 +131,7 @@ def _take_best_if_held(run: Scores, moves: Scores, card: int) -> None:
         run[hand] = max(run[hand], moves[index])
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _flip(run: Scores) -> None:
     """From the mover's view to the last mover's. The other hand is the opposite index."""
     for index in range((len(run) + 1) // 2):

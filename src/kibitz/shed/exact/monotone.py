@@ -68,7 +68,7 @@ class Monotone(Solver):
         yield words.view(np.uint8)[: -(-deals // PER_BYTE)]
 
 
-@kernel(allocates=False)
+@kernel
 def decide(words: Words, cards: int, normal_play: bool | None, start: int, low: int) -> int:
     """One pass over a task's hands. Returns how many it decided.
 
@@ -82,7 +82,7 @@ def decide(words: Words, cards: int, normal_play: bool | None, start: int, low: 
     return decided
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _find_wins(
     words: Words, cards: int, normal_play: bool | None, mirror: int, high: int, low: int, held: int
 ) -> int:
@@ -118,7 +118,7 @@ def _find_wins(
                 break
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _is_new(
     words: Words, cards: int, normal_play: bool | None, mirror: int, among: int, hand: int
 ) -> bool:
@@ -143,7 +143,7 @@ def _is_new(
     return _can_force(words, normal_play, leader, cards ^ leader, goal) == (not mirror)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _can_force(words: Words, normal_play: bool | None, hand: int, other: int, goal: int) -> bool:
     """Whether the leader can reach a goal, whatever the answers in this trick.
 
@@ -183,18 +183,18 @@ def _can_force(words: Words, normal_play: bool | None, hand: int, other: int, go
         playable = hand & -answer
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _top_two(pile: int) -> tuple[int, int]:
     top = 1 << highest(pile)
     return top, 1 << highest(pile ^ top)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _outcome(words: Words, hand: int) -> int:
     return int(words[np.uint64(hand >> WORD_CARDS)]) >> 2 * (hand & PER_WORD - 1) & 3
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _has_undecided(words: Words, mirror: int, high: int, held: int) -> bool:
     """Of a range whose low cards are a line's."""
     first = (high ^ mirror) >> LINE_CARDS << LINE_CARDS - WORD_CARDS
@@ -205,7 +205,7 @@ def _has_undecided(words: Words, mirror: int, high: int, held: int) -> bool:
     return bool(found)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _mark(words: Words, mirror: int, high: int, low: int, held: int) -> int:
     """Mark a range as won. Returns how many of its hands were undecided."""
     first, size = (high ^ mirror) >> low << low, low - held if mirror else held

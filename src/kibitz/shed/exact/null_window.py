@@ -44,7 +44,7 @@ def new_memo(deck: Deck) -> Numbers:
     return np.zeros(1 << deck.size if transposes else 1, np.int64)
 
 
-@kernel(allocates=False)
+@kernel
 def first_mismatch(table: FlatTable, hands: Numbers, talons: Numbers, memo: Numbers) -> int:
     """The index of a position whose score is not that of its best move, or -1 if there is none."""
     empty = int(np.int64(0))  # for a constant, numba would compile the recursive search twice
@@ -59,7 +59,7 @@ def first_mismatch(table: FlatTable, hands: Numbers, talons: Numbers, memo: Numb
     return -1
 
 
-@kernel(allocates=False)
+@kernel
 def moves_scoring(
     table: FlatTable, positions: Numbers, goals: Numbers, memo: Numbers, found: Numbers
 ) -> None:
@@ -91,7 +91,7 @@ def moves_scoring(
                     found[row] |= card
 
 
-@kernel(allocates=False)
+@kernel
 def _can_score(
     table: FlatTable,
     hand: int,
@@ -128,13 +128,13 @@ def _can_score(
     return found
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _too_good(table: FlatTable, goal: int) -> int:
     """A move reaches the goal if it leaves the other player a score below this one."""
     return 1 - goal - table.step * (1 if goal > 0 else -1)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def ending(table: FlatTable, hand: int, opponent: int, pile: int, talon: int) -> int:
     """The score of a finished game, or 0."""
     if talon or (hand and opponent):
@@ -144,12 +144,12 @@ def ending(table: FlatTable, hand: int, opponent: int, pile: int, talon: int) ->
     return 0 if hand | pile else WIN
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def index_of(table: FlatTable, hand: int, talon: int) -> int:
     return int(table.starts[extract(talon, table.talon)] + extract(hand, table.cards ^ talon))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def look_up(table: FlatTable, hand: int, talon: int) -> int:
     index = index_of(table, hand, talon)
     if table.step:

@@ -90,7 +90,7 @@ def of_move(score: int) -> int:
     return max(-1, min(score, 1)) - score
 
 
-@kernel(allocates=False)
+@kernel
 def pack_outcomes(scores: NDArray[np.int16], packed: NDArray[np.uint8]) -> None:
     """Four scores to a byte, the first in its lowest bits."""
     for byte in range(len(packed)):

@@ -47,7 +47,7 @@ class Tree(NamedTuple):
     plies_left: int  # until the move limit
 
 
-@kernel(allocates=False)
+@kernel
 def key_of(board: Words) -> int:
     """The same for either player, since a position is worth the same to whoever has it."""
     key = 0
@@ -64,7 +64,7 @@ def visit(key: int, ply: int) -> int:
     return key ^ ply & 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _play(order: Words, board: Words, move: int, after: Words) -> None:
     for word in range(2):
         hand, talon, pile = board[HAND, word], board[TALON, word], board[PILE, word]
@@ -79,7 +79,7 @@ def _play(order: Words, board: Words, move: int, after: Words) -> None:
             after[ALLOWED, word] = board[ALLOWED, word] & order[move, FOLLOW, word]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _laydown(order: Words, board: Words, normal_play: bool) -> int:
     """The score of a finished game, or a win if the mover can lead every card unanswered; else 0.
 
@@ -109,7 +109,7 @@ def _laydown(order: Words, board: Words, normal_play: bool) -> int:
     return WIN - plies
 
 
-@kernel(allocates=False)
+@kernel
 def _probe(tree: Tree, ply: int) -> int:
     """The entry for the position at `ply`, which is evaluated and put there if need be."""
     board, transpositions = tree.boards[ply], tree.transpositions
@@ -124,7 +124,7 @@ def _probe(tree: Tree, ply: int) -> int:
     return slot
 
 
-@kernel(allocates=False)
+@kernel
 def _list_moves(tree: Tree, ply: int) -> int:
     """Put the moves in order, the likeliest first. Returns how many there are."""
     board, moves, total = tree.boards[ply], tree.moves[ply], 0
@@ -148,13 +148,13 @@ def _list_moves(tree: Tree, ply: int) -> int:
     return total
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _delayed(score: int, plies: int) -> int:
     """A forced result, if the score is one, so many plies further off."""
     return score - plies if score > DECIDED else score + plies if score < -DECIDED else score
 
 
-@kernel(allocates=False)
+@kernel
 def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     """The score of the board at `ply`, or a bound past the window. Void if the budget ran out."""
     entry = tree.transpositions[_probe(tree, ply)]

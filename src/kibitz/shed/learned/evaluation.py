@@ -69,12 +69,12 @@ class Evaluator(NamedTuple):
     activations: Activations
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _among(board: Words, place: int, low: int, high: int) -> int:
     return count(board[place, 0] & low) + count(board[place, 1] & high)
 
 
-@kernel(allocates=False)
+@kernel
 def extract_features(order: Words, board: Words, features: Features) -> None:
     """Fill a row for each card: its counts, then its kind."""
     for card in range(len(order)):
@@ -94,7 +94,7 @@ def extract_features(order: Words, board: Words, features: Features) -> None:
         features[card, COUNTS] = kind
 
 
-@kernel(allocates=False)
+@kernel
 def forward(features: Features, layers: Layers, activations: Activations) -> float:
     """The network's output. No sum is reordered, so that every machine gets the same."""
     sums, peaks = activations.pooled[0], activations.pooled[1]
@@ -134,7 +134,7 @@ def forward(features: Features, layers: Layers, activations: Activations) -> flo
     return float(output)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _material(board: Words, card_values: Floats) -> float:
     """What the mover's cards are worth, less the opponent's."""
     held = pile = 0.0
@@ -149,7 +149,7 @@ def _material(board: Words, card_values: Floats) -> float:
     return held + pile if pile > 0 or not playable else held
 
 
-@kernel(allocates=False)
+@kernel
 def evaluate(order: Words, board: Words, by: Evaluator) -> int:
     """The score for the player to move."""
     score = 0.0

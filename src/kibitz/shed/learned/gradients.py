@@ -25,11 +25,11 @@ def backpropagate(
     layers: Layers,
     activations: Activations,
     gradients: Layers,
+    scratch: Activations,
 ) -> None:
     """The loss is the points' cross-entropy, plus `DISTANCE_WEIGHT` / 2 times the squared error."""
     hidden, pooled, zero = activations.hidden, activations.pooled, np.float32(0)
-    d_hidden, d_pooled = np.empty_like(hidden), np.empty_like(pooled)
-    d_unit = np.empty_like(pooled[0])
+    d_hidden, d_pooled, d_unit = scratch.hidden, scratch.pooled, scratch.units[0]
     for at in range(len(positions)):
         features = positions[at]
         output = forward(features, layers, activations)
@@ -53,13 +53,13 @@ def backpropagate(
                 _add(gradients.cards[row[COUNTS], which, row[which]], d_unit, np.float32(1))
 
 
-@kernel(inline=True, fastmath=True, allocates=False)
+@kernel(inline=True, fastmath=True)
 def _add(total: Floats, row: Floats, times: np.float32) -> None:
     for u in range(len(row)):
         total[u] += times * row[u]
 
 
-@kernel(inline=True, fastmath=True, allocates=False)
+@kernel(inline=True, fastmath=True)
 def _dot(a: Floats, b: Floats) -> np.float32:
     total = np.float32(0)
     for u in range(len(a)):

@@ -150,7 +150,7 @@ def batch_gradients(weights: list[Floats], samples: Samples, batch: Words) -> tu
     layers = lookup_tables(cards, head, output, size)
     gradients = Layers(*map(np.zeros_like, layers))
     examples = samples.features[batch], samples.points[batch], samples.scores[batch]
-    backpropagate(*examples, layers, Activations.blank(size), gradients)
+    backpropagate(*examples, layers, Activations.blank(size), gradients, Activations.blank(size))
     return weight_gradients(gradients, size)
 
 

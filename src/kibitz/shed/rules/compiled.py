@@ -17,7 +17,7 @@ def row_of(position: Position) -> list[int]:
     return [*places, position.deck.allowed(position.pile), 0, 0]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def play(game: Any, allows: Any, action: int) -> None:
     """Play a card, or with the action after the last card, pick up.
 
@@ -39,7 +39,7 @@ def play(game: Any, allows: Any, action: int) -> None:
     game[HAND], game[OPPONENT] = game[OPPONENT], hand
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _occurrences(game: Any, history: Any) -> int:
     """Note the position, and count how often this seat has had it."""
     seat, now = game[PLY] % 2, game[PLY] // 2
@@ -54,7 +54,7 @@ def _occurrences(game: Any, history: Any) -> int:
     return count
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def result(game: Any, normal_play: bool) -> int:
     """1 if the player to move has won, -1 if they have lost, and otherwise 0."""
     if normal_play and not game[TALON]:
@@ -62,20 +62,20 @@ def result(game: Any, normal_play: bool) -> int:
     return int(game[HAND] | game[PILE] | game[TALON] == 0)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def is_drawn(game: Any, history: Any) -> bool:
     """Call it after every move, since it keeps the history."""
     return _occurrences(game, history) >= REPETITIONS or game[PLY] >= 2 * MOST_MOVES
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def restart(game: Any, start: Any, history: Any) -> None:
     for field in range(FIELDS):
         game[field] = start[field]
     history[0, 0, 0], history[0, 1, 0] = game[HAND], game[OPPONENT]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def playable(game: Any) -> int:
     cards: int = (game[HAND] | game[TALON]) & game[ALLOWED]
     return cards

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
-from kibitz.shed.exact.sweep.simd import LANES, LOW_CARDS
+from kibitz.shed.exact.sweep.simd import LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
     Vector,
     Vectors,
@@ -67,7 +67,7 @@ class Layer(NamedTuple):
     ternary: Numbers  # the bits of a set, read as digits in base 3
 
 
-@kernel(allocates=False)
+@kernel
 def clear(layer: Layer) -> None:
     """Every position counts as a draw until it is shown not to be."""
     draws = load(layer.masks, UNKNOWN)
@@ -77,7 +77,7 @@ def clear(layer: Layer) -> None:
         store(layer.pick_ups, 2 * hand + 1, draws)
 
 
-@kernel(allocates=False)
+@kernel
 def improve(
     layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int, passes: int
 ) -> bool:
@@ -87,7 +87,7 @@ def improve(
     return not passes
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _pass(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
     changed = False
     for hand in range(start, stop):
@@ -121,12 +121,15 @@ def _pass(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, sto
 
 @kernel
 def copy_scores(
-    layer: Layer, lanes: NDArray[np.uint8], runs: Numbers, scores: NDArray[np.int16]
+    layer: Layer,
+    lanes: NDArray[np.uint8],
+    runs: Numbers,
+    scores: NDArray[np.int16],
+    unpacked: NDArray[np.int16],
 ) -> None:
     """Put the scores in a table's order. Each low talon has a run of `lanes`, and a row of `runs`
     with their count and where its scores start.
     """
-    unpacked = np.empty(LANES, np.int16)
     for hand in range(1 << layer.free):
         from_the_top = 0
         for card in range(layer.free):
@@ -140,7 +143,7 @@ def copy_scores(
                 lane += 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _search(
     layer: Layer, endings: Vectors | None, stack: Vectors, leader: int, score: Vector
 ) -> Vector:
@@ -175,7 +178,7 @@ def _search(
         score = best(negated(score), load(stack, depth + 2))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _with_talon(layer: Layer, score: Vector, leader: int, pile: int, top: int) -> Vector:
     """The best of `score` and the talon's cards that beat the top of the pile."""
     for card in range(len(layer.free_above)):
@@ -189,7 +192,7 @@ def _with_talon(layer: Layer, score: Vector, leader: int, pile: int, top: int) -
     return score
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def slice_index(layer: Layer, leader: int, pile: int, above: int, below: int) -> int:
     """A position's vector in a card's slice: a trit for each card below, a bit for each above."""
     trits = layer.ternary[np.uint64(leader >> below)] + 2 * layer.ternary[np.uint64(pile >> below)]
@@ -197,7 +200,7 @@ def slice_index(layer: Layer, leader: int, pile: int, above: int, below: int) ->
     return index
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def paged(pages: Numbers, first_page: int, index: int) -> int:
     """Where in `slices` a slice has that vector."""
     page = pages[np.uint64(first_page + (index >> PAGE_BITS))]
@@ -205,7 +208,7 @@ def paged(pages: Numbers, first_page: int, index: int) -> int:
     return place
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _with_low_card(
     layer: Layer, endings: Vectors | None, hand: int, ours: Vector, theirs: Vector, card: int
 ) -> tuple[Vector, Vector]:
@@ -221,7 +224,7 @@ def _with_low_card(
     return ours, theirs
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def with_endings(
     endings: Vectors, score: Vector, hand: int, opponent: int, depth: int, side: int
 ) -> Vector:
@@ -233,12 +236,12 @@ def with_endings(
     return score
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _for_last_mover(vector: Vector) -> Vector:
     return negated(later(vector, 1))
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _record(layer: Layer, hand: int, scores: Vector) -> bool:
     """Keep a hand's scores, and those of the pick-ups that lead to it. True if they are new."""
     picker = (1 << layer.free) - 1 - hand

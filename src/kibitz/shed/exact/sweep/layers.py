@@ -22,7 +22,7 @@ from kibitz.shed.exact.sweep.kernels import (
     copy_scores,
     improve,
 )
-from kibitz.shed.exact.sweep.simd import HAND, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
 from kibitz.shed.exact.sweep.slices import TOP_CARDS, write_slices
 from kibitz.shed.exact.sweep.vectors import (
     BYTES,
@@ -154,7 +154,7 @@ class Layers:
     def write_scores(self, layer: Layer, table: NDArray[Any]) -> None:
         outcome_only = self.scope.outcome_only
         scores = np.zeros(len(table) * PER_BYTE, np.int16) if outcome_only else table
-        copy_scores(layer, *self._lanes[layer.free], scores)
+        copy_scores(layer, *self._lanes[layer.free], scores, np.empty(LANES, np.int16))
         if outcome_only:
             pack_outcomes(scores, table)
 

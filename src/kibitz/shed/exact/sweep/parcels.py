@@ -64,7 +64,8 @@ class Packer:
         """A piece of the slice in these pages, which it spoils."""
         pool, pages = self._pool, pages[place.start : place.stop]
         index = np.empty(len(pages) << PAGE_BITS, np.uint16)
-        count = _gather(pool.vectors, pool.vectors.view(np.uint64), pages, index)
+        by_hash = np.zeros(1 << highest(len(index)), np.uint16)
+        count = _gather(pool.vectors, pool.vectors.view(np.uint64), pages, index, by_hash)
         pages = pages[: -(-count >> PAGE_BITS)]
         size = index.nbytes + len(pages) * pool.pages[0].nbytes
         data = np.empty(size, np.uint8) if self._compress else self._reserve(place, size)
@@ -130,14 +131,17 @@ def saved_pieces(carried: Part, layers: Layers, done: int) -> Iterator[Piece]:
 
 @kernel
 def _gather(
-    vectors: Vectors, words: NDArray[np.uint64], pages: Masks, index: NDArray[np.uint16]
+    vectors: Vectors,
+    words: NDArray[np.uint64],
+    pages: Masks,
+    index: NDArray[np.uint16],
+    by_hash: NDArray[np.uint16],
 ) -> int:
     """Move the distinct vectors of some pages to the first of them, and count them.
 
     One whose hash another has taken since is kept twice.
     """
-    bits = highest(len(index))
-    by_hash, count = np.zeros(1 << bits, np.uint16), 0
+    bits, count = highest(len(by_hash)), 0
     for at in range(len(index)):
         row, mixed = paged(pages, 0, at), np.uint64(0)
         for word in range(0, words.shape[1], 1 + words.shape[1] // 16):  # a sample of a long one
@@ -152,7 +156,7 @@ def _gather(
     return count
 
 
-@kernel(allocates=False)
+@kernel
 def _spread(distinct: Vectors, index: NDArray[np.uint16], vectors: Vectors, pages: Masks) -> None:
     for at in range(len(index)):
         store(vectors, paged(pages, 0, at), load(distinct, index[at]))

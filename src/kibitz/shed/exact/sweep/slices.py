@@ -19,7 +19,7 @@ LEADERS, PILED = ((place == _TRITS) @ 2 ** np.arange(TOP_CARDS) for place in (1,
 POWERS = 3 ** np.arange(TOP_CARDS + 1)
 
 
-@kernel(allocates=False)
+@kernel
 def write_slices(
     layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int
 ) -> None:
@@ -51,7 +51,7 @@ def write_slices(
             depth += 1
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _tabulate(
     layer: Layer, endings: Vectors | None, stack: Vectors, leader: int, pile: int, last: int
 ) -> None:
@@ -93,7 +93,7 @@ def _tabulate(
             store(stack, new + (1 - mover << card), unplayed)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _played(
     layer: Layer,
     endings: Vectors | None,

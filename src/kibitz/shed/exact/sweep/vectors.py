@@ -72,6 +72,7 @@ def prefetch(vectors: Vectors, index: int) -> None:
 @vectorised
 def unpack(vector: Vector, scores: NDArray[np.int16]) -> None:
     """Write a vector of any kind as 256 scores."""
+    scores = np.asarray(scores)
     scores[:] = vector
     if vector.dtype == BYTES:
         scores[:] = 2 * scores + np.sign(scores) * (WIN - 2 * BYTE_WIN) + (scores < 0)

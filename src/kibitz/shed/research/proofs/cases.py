@@ -77,7 +77,7 @@ def exit_of(pile: int, ann_picks_up: bool) -> int:
     return (pile >> WEAK & 1) + 2 * (pile >> STRONG & 1)
 
 
-@kernel(allocates=False)
+@kernel
 def prove_more(exits: Exits, kinds: int, stamp: int) -> int:
     """One pass over a case, whose own claims are `exits[0]`. Returns how many it proved.
 
@@ -98,7 +98,7 @@ def prove_more(exits: Exits, kinds: int, stamp: int) -> int:
     return proved
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _follows(exits: Exits, kinds: int, claim: int) -> bool:
     """Whether Ann can force a proved claim in one trick, or has one with a top card to spare."""
     held = claim >> 1
@@ -114,7 +114,7 @@ def _follows(exits: Exits, kinds: int, claim: int) -> bool:
     return _leader_gets_their_way(exits, ann, bob, True)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _leader_gets_their_way(exits: Exits, hand: int, other: int, anns_move: bool) -> bool:
     """Ann wants the trick to end in a proved claim, and Bob does not.
 
@@ -147,7 +147,7 @@ def worth_trying(hand: int) -> int:
     return hand & ~(hand >> LOW_CARDS << LOW_CARDS + 1)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _pick_up_suits_ann(exits: Exits, player: int, picker: int, pile: int, ann_played: bool) -> bool:
     held = (player if ann_played else picker | pile) >> LOW_CARDS
     return bool(exits[exit_of(pile, not ann_played)][2 * held + (not ann_played)])

@@ -35,7 +35,7 @@ class Goal(NamedTuple):
     score: int
 
 
-@kernel(allocates=False)
+@kernel
 def extend(listing: Listing, start: int, stop: int) -> None:
     """List the ends of the tricks from a range of claims."""
     table, empty = listing.table, int(np.int64(0))
@@ -48,7 +48,7 @@ def extend(listing: Listing, start: int, stop: int) -> None:
         walk(listing, goal, hand, other, empty, talon, table.cards, leads)
 
 
-@kernel(allocates=False)
+@kernel
 def walk(
     listing: Listing,
     goal: Goal,
@@ -85,7 +85,7 @@ def walk(
         )
 
 
-@kernel(allocates=False)
+@kernel
 def _good_move(
     listing: Listing,
     goal: Goal,
@@ -137,14 +137,14 @@ def _good_move(
     return found
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True)
 def _score(table: FlatTable, ann: int, talon: int, leads: bool) -> int:
     return (
         look_up(table, ann, talon) if leads else -look_up(table, table.cards ^ ann ^ talon, talon)
     )
 
 
-@kernel(allocates=False)
+@kernel
 def _claim(listing: Listing, ann: int, talon: int, leads: bool) -> None:
     covered = listing.covered[int(leads)]
     if covered[index_of(listing.table, ann, talon)] or listing.length[0] == len(listing.claims):
@@ -158,7 +158,7 @@ def _claim(listing: Listing, ann: int, talon: int, leads: bool) -> None:
         _cover_raises(covered, listing.table.cards, ann)
 
 
-@kernel(allocates=False)
+@kernel
 def _cover_raises(covered: NDArray[np.bool_], cards: int, hand: int) -> None:
     """The deals come first in a table, each at the index of its hand."""
     raisable = hand & (cards ^ hand) >> 1

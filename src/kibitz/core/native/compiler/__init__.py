@@ -1,0 +1,1 @@
+"""The process that compiles kernels. Only it imports numba."""
