@@ -17,7 +17,7 @@ from kibitz.core.runtime.cluster import Workers
 from kibitz.shed import Deck
 from kibitz.shed.exact import on_cluster, store
 from kibitz.shed.exact.solver import Scope
-from kibitz.shed.exact.sweep import blocks, layers, parcels, plan
+from kibitz.shed.exact.sweep import blocks, parcels, plan, slabs
 from kibitz.shed.exact.sweep import solver as sweep
 from kibitz.shed.exact.sweep.cluster import ClusterSweep
 from kibitz.shed.exact.sweep.plan import Plan
@@ -66,7 +66,7 @@ def in_small_parts():
         patch.setattr(plan, "SHORTEST_TASK", 0)
         patch.setattr(plan, "BLOCKS_PER_THREAD", 4)
         patch.setattr(parcels, "PAGES_PER_PIECE", 2)
-        patch.setattr(layers, "WORTH_SHARING", 6)
+        patch.setattr(slabs, "WORTH_SHARING", 6)
         patch.setattr(blocks, "this_task", lambda: (2, lambda: None))
         yield
 
@@ -104,7 +104,7 @@ def test_the_forecast_counts_the_tasks_that_will_run(cards, workers):
 
 def test_with_little_room_no_block_needs_half_of_what_one_machine_does():
     planned = Plan(scope := whole(16), Workers(2, 2, 1e8))
-    geometry = layers.Layers(scope)
+    geometry = slabs.Slabs(scope)
     most = max(blocks._BlockSolver(geometry, b, planned.room).pages for b in planned.blocks(0))
     assert most < 0.35 * sweep.Schedule(geometry)._needs.max()
 

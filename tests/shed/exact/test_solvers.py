@@ -15,7 +15,7 @@ from kibitz.shed import Deck, Position, Table, Value, cost, solve, table_for
 from kibitz.shed.exact import cells, deals, general, monotone, solving, store
 from kibitz.shed.exact.costs import solver_for
 from kibitz.shed.exact.solver import Scope, subsets
-from kibitz.shed.exact.sweep import layers
+from kibitz.shed.exact.sweep import slabs
 from kibitz.shed.exact.sweep import solver as sweep
 from kibitz.shed.exact.sweep.schedule import Schedule
 from kibitz.shed.exact.symmetry import symmetry_of
@@ -126,7 +126,7 @@ def test_distances_too_long_for_bytes_are_solved_again_in_16_bits():
 
 def test_the_larger_decks_16_bit_scores_agree_with_bytes(monkeypatch):
     in_bytes = solved(sweep.Sweep, 10).to_numpy()
-    monkeypatch.setattr(layers, "MOST_CARDS_IN_BYTES", 0)
+    monkeypatch.setattr(slabs, "MOST_CARDS_IN_BYTES", 0)
     assert np.array_equal(solved(sweep.Sweep, 10).to_numpy(), in_bytes)
 
 
@@ -173,8 +173,8 @@ def test_swapping_a_card_for_the_opponents_next_never_hurts(deck):
 def test_threads_and_short_calls_change_nothing(monkeypatch, threads, outcome_only):
     expected = solved(general.General, 10, outcome_only=outcome_only).to_numpy()
     monkeypatch.setenv("KIBITZ_THREADS", str(threads))
-    monkeypatch.setattr(layers, "VECTORS_PER_CALL", 40)
-    monkeypatch.setattr(layers, "WORTH_SHARING", 5)
+    monkeypatch.setattr(slabs, "VECTORS_PER_CALL", 40)
+    monkeypatch.setattr(slabs, "WORTH_SHARING", 5)
     monkeypatch.setattr(sweep, "VECTORS_PER_STAGE", 500)
     monkeypatch.setattr(general, "POSITIONS_PER_CALL", 5000)
     monkeypatch.setattr(deals, "DEALS_PER_CALL", 64)
@@ -291,8 +291,8 @@ def test_a_listener_can_stop_a_solve_and_progress_adds_up():
 
 @settings(max_examples=20)
 @given(st.integers(1, 2**9 - 1), st.randoms(use_true_random=True))
-def test_layers_may_finish_in_any_order_without_sharing_or_starving(talon, rng):
-    plan = Schedule(layers.Layers(Scope(Deck.parse(15), talon << 6, True)))
+def test_slabs_may_finish_in_any_order_without_sharing_or_starving(talon, rng):
+    plan = Schedule(slabs.Slabs(Scope(Deck.parse(15), talon << 6, True)))
     count = 1 << talon.bit_count()
     running, in_use = {}, set()
     for _ in range(count):

@@ -113,18 +113,14 @@ def _draw_cycles(cycles: "Sequence[Cycle]", groups: "Sequence[Group]") -> None:
     show_rest(cycles)
 
 
-def _hands(position: "Position") -> list[str]:
-    return [" ".join(position.deck.named(h)) or "–" for h in (position.hand, position.opponent)]
+def _hands(position: "Position", empty: str = "–") -> list[str]:
+    return [" ".join(position.deck.named(h)) or empty for h in (position.hand, position.opponent)]
 
 
 def _top_cards(top: "TopCards") -> str:
     if top.exception is None:
         return "The highest card wins every deal."
-    position = top.exception.position
-    leader, other = (
-        " ".join(position.deck.named(cards)) or "nothing"
-        for cards in (position.hand, position.opponent)
-    )
+    leader, other = _hands(top.exception.position, "nothing")
     return (
         f"Whoever holds the top {top.enough} cards wins. "
         f"The top {top.enough - 1} fail in {top.exceptions:,} of the deals,\n"

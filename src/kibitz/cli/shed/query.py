@@ -118,13 +118,13 @@ def _write_csv(found: "Selection", file: TextIO) -> None:
     columns = found.to_arrays()
     columns["distance"] = np.nan_to_num(columns["distance"], nan=-1).astype(int)
 
-    def cells(values: list[Any]) -> list[Any]:
+    def fields(values: list[Any]) -> list[Any]:
         texts = {value: "" if value == -1 else str(csv_cell(value)) for value in set(values)}
         return list(map(texts.__getitem__, values))
 
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows(zip(*(cells(column.tolist()) for column in columns.values()), strict=True))
+    writer.writerows(zip(*(fields(column.tolist()) for column in columns.values()), strict=True))
 
 
 def _draw(found: "Selection", noun: str) -> None:

@@ -40,7 +40,7 @@ class MoveFinder:
         return found
 
     def drawing(self, position: Position) -> list[tuple[int, Value]]:
-        """The start of `Table.moves` for a drawn position: those that hold it. Far quicker."""
+        """The moves that hold a drawn position, as `Table.moves` gives them, but far quicker."""
         rows = np.array([[position.hand, position.pile, position.talon]])
         moves_scoring(
             self._table, rows, np.zeros(1, np.int64), self._memo, found := np.zeros(1, np.int64)

@@ -1,10 +1,8 @@
-"""The kernels for any deck, on vectors: passes over a layer, a pile at a time.
+"""The kernels for any deck, on vectors: passes over a slab, a pile at a time.
 
-The four lowest cards live in the lanes of the sweep's vectors, so here a card is one of the others,
-and a layer is a talon of those. Cards outside it are **free**. A **cell** is the vector for one
-pile and one hand, and a pile's **run** of cells is in order of the hand, packed over the free cards
-not in that pile. A cell is kept as the last mover sees it, by that player's hand and with the score
-of their move, which is what earlier positions look up.
+The four lowest cards are in the vectors' lanes, so hands, piles and talons here hold only the other
+cards. Those outside the talon are **free**. A **cell** is the vector for one pile and one hand, and
+the cells of one pile form a **run**. Runs are indexed and stored as in `general_kernels`.
 """
 
 from typing import NamedTuple
@@ -16,6 +14,7 @@ from kibitz.core.native.bits import count, deposit, extract, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.shed.exact.sweep.simd import LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
+    LOW,
     Vector,
     Vectors,
     best,
@@ -35,12 +34,11 @@ from kibitz.shed.exact.symmetry import Symmetry
 Numbers = NDArray[np.int64]
 Scores = NDArray[np.int16]
 
-LOW = (1 << LOW_CARDS) - 1
 UNKNOWN, HAS_PILE, HAS_WON, HAS_NOT_LOST = range(4)  # the rows of `Rules.masks`
 
 
 class Rules(NamedTuple):
-    """A mask has the highest score in the lanes that it selects, and the lowest elsewhere."""
+    """A deck's rules, as the kernels need them."""
 
     cards: int
     normal_play: bool
@@ -50,14 +48,14 @@ class Rules(NamedTuple):
     low_rounds: Numbers  # the low cards to try in each round
     low_playable: Vectors  # by round and low card, a mask of the lanes in which to try it
     symmetry: Symmetry
-    layers: Numbers  # by talon, the place in its stage of the one that is solved
+    slabs: Numbers  # by talon, the index in its stage of the equivalent slab that is solved
 
 
 class Stage(NamedTuple):
-    """The layers with talons of one size."""
+    """The slabs with talons of one size."""
 
     talons: Numbers
-    starts: Numbers  # by layer and packed pile, where its run starts; -1 if it cannot be built
+    starts: Numbers  # by slab and packed pile, where its run starts; -1 if it cannot be built
     cells: Vectors
 
 
@@ -67,24 +65,24 @@ def settle(
     stage: Stage,
     earlier: Stage,
     pick_ups: Vectors,
-    layers: Numbers,
+    slabs: Numbers,
     passes: int,
     fresh: bool,
 ) -> int:
-    """Make passes over some layers. Those still changing move to the front; returns how many.
+    """Make passes over some slabs. Those still changing move to the front; returns how many.
 
     `pick_ups` is scratch room: the score of picking up, by the hand after that.
     """
     unsettled = 0
-    for layer in layers:
-        starts = stage.starts[layer]
+    for slab in slabs:
+        starts = stage.starts[slab]
         for hand in range(len(starts)):
             move = load(rules.masks, UNKNOWN) if fresh else load(stage.cells, starts[0] + hand)
             store(pick_ups, hand, pile_taken(move))
         for _ in range(passes):
             for packed in range(len(starts) - 1, -1, -1):  # from the largest piles down
                 if starts[packed] >= 0:
-                    _score_run(rules, stage, earlier, pick_ups, layer, packed)
+                    _score_run(rules, stage, earlier, pick_ups, slab, packed)
             changed = False
             for hand in range(len(starts)):
                 move = pile_taken(load(stage.cells, starts[0] + hand))
@@ -93,16 +91,16 @@ def settle(
             if not changed:
                 break
         else:
-            layers[unsettled] = layer
+            slabs[unsettled] = slab
             unsettled += 1
     return unsettled
 
 
 @kernel(inline=True)
 def _score_run(
-    rules: Rules, stage: Stage, earlier: Stage, pick_ups: Vectors, layer: int, packed: int
+    rules: Rules, stage: Stage, earlier: Stage, pick_ups: Vectors, slab: int, packed: int
 ) -> None:
-    talon, start = stage.talons[layer], stage.starts[layer, packed]
+    talon, start = stage.talons[slab], stage.starts[slab, packed]
     free = rules.cards ^ talon
     pile = deposit(packed, free)
     held, allowed = free ^ pile, rules.allowed[pile]
@@ -122,7 +120,7 @@ def _score_run(
                     _place(rules, earlier, talon ^ card, pile | card, hand),
                 )
             else:
-                cells, place = stage.cells, stage.starts[layer, packed | extract(card, free)]
+                cells, place = stage.cells, stage.starts[slab, packed | extract(card, free)]
                 place += extract(hand, held ^ card)
             move = load(cells, place)
             if not pile:  # a card that a pile allows is allowed by any low cards under that pile
@@ -135,7 +133,7 @@ def _score_run(
         store(stage.cells, start + index, _as_move(score))
     for at in range(len(rules.low_rounds) if allowed & LOW else 0):
         low = allowed & rules.low_rounds[at]
-        # Written out, so that each card is a constant and the shuffles for it melt together.
+        # Written out, so that each card is a constant and the compiler can merge its shuffles.
         _try_low_card(rules, stage.cells, start, last, talon, at, low, 3)
         _try_low_card(rules, stage.cells, start, last, talon, at, low, 2)
         _try_low_card(rules, stage.cells, start, last, talon, at, low, 1)
@@ -144,10 +142,10 @@ def _score_run(
 
 @kernel(inline=True)
 def _place(rules: Rules, stage: Stage, talon: int, pile: int, hand: int) -> int:
-    """Where a cell is, or its like with equal suits exchanged."""
+    """The index of a cell. If its talon is not solved, equal suits are exchanged to find one."""
     image = rules.symmetry.images[np.uint64(rules.symmetry.ways[np.uint64(talon)])]
     free, pile = rules.cards ^ image[np.uint64(talon)], image[np.uint64(pile)]
-    start: int = stage.starts[rules.layers[talon], extract(pile, free)]
+    start: int = stage.starts[rules.slabs[talon], extract(pile, free)]
     return start + extract(image[np.uint64(hand)], free ^ pile)
 
 
@@ -179,19 +177,20 @@ def copy_scores(
     scores: Scores,
     unpacked: Scores,
 ) -> None:
-    """Put some talons' positions with an empty pile in a table's order, as their movers see them.
+    """Copy the positions with an empty pile into a table, scored for the player to move.
 
-    A row of `lanes` is a lane, its low talon's column in `starts`, its low hand, and a stride.
+    Each row of `lanes` has a lane, the column of `starts` for that lane's low talon, its low hand,
+    and the step in the table from one hand of the higher cards to the next.
     """
     hands = stage.starts.shape[1]
-    for layer in range(len(talons)):
+    for slab in range(len(talons)):
         for hand in range(hands):
-            last_mover = deposit(hands - 1 - hand, rules.cards ^ talons[layer])
-            cell = load(stage.cells, _place(rules, stage, talons[layer], 0, last_mover))
+            last_mover = deposit(hands - 1 - hand, rules.cards ^ talons[slab])
+            cell = load(stage.cells, _place(rules, stage, talons[slab], 0, last_mover))
             unpack(swapped(cell), unpacked)
             for row in range(len(lanes)):
                 move = int(unpacked[np.uint64(lanes[row, 0])])
                 place = (
-                    starts[layer, np.uint64(lanes[row, 1])] + lanes[row, 2] + hand * lanes[row, 3]
+                    starts[slab, np.uint64(lanes[row, 1])] + lanes[row, 2] + hand * lanes[row, 3]
                 )
                 scores[np.uint64(place)] = -move - max(-1, min(move, 1))

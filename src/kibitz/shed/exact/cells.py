@@ -1,7 +1,8 @@
 """The solver for any deck, on vectors: `general`, with the four lowest cards in their lanes.
 
-A stage is all the talons with so many of the other cards, and needs only the last stage. It
-completes the table's talons of that size, and has parts of the next four sizes, which wait.
+A stage is all the slabs whose talon has so many of the higher cards, and it needs only the stage
+before. Its lanes add up to four low cards to a talon. So it completes the table's talons of its own
+size, and holds some of the next four sizes, which are kept until those are complete too.
 """
 
 from collections.abc import Iterator
@@ -15,35 +16,34 @@ from numpy.typing import NDArray
 from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import extract
 from kibitz.core.runtime.progress import Advance
-from kibitz.shed.exact.cell_kernels import LOW, Rules, Stage, copy_scores, settle
+from kibitz.shed.exact.cell_kernels import Rules, Stage, copy_scores, settle
 from kibitz.shed.exact.general import allowed_on_piles, by_size, settle_in_threads
 from kibitz.shed.exact.general_kernels import lay_out
-from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Scores, Solver, positions
-from kibitz.shed.exact.sweep.simd import BYTE_WIN, HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.solver import Masks, Scope, Scores, Solver, positions
+from kibitz.shed.exact.sweep.simd import BYTE_WIN, LANES, LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
     BYTES,
+    LOW,
+    LOW_HAND,
+    LOW_OPPONENT,
+    LOW_PILE,
+    LOW_TALON,
     OUTCOMES,
-    PLACE,
     SCORES,
-    Vectors,
-    as_bytes,
+    mask,
     new_vectors,
     on_pile,
-    store,
     swapped,
     vector_bytes,
+    vectors_of,
 )
 from kibitz.shed.exact.symmetry import Symmetry, symmetry_of
-from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
+from kibitz.shed.exact.value import LOSS, WIN, as_stored
 
 Lanes = NDArray[np.bool_]
 
 CELL_WORK = 30  # a pass over a cell takes as long as one over so many of `general`'s positions
 MOST_CARDS_IN_BYTES = 14  # larger decks would too often outgrow them, and have to start again
-# By lane, the low cards in each place.
-_HAND, _OPPONENT, _PILE, _TALON = (
-    (1 << np.arange(LOW_CARDS)) @ (place == PLACE) for place in (HAND, OPPONENT, PILE, TALON)
-)
 
 
 class Cells(Solver):
@@ -57,7 +57,7 @@ class Cells(Solver):
 
     @property
     def lanes(self) -> float:
-        """In all cells. Some are piles that cannot be built, or talons outside the scope."""
+        """How many lanes the cells have, counting those that no legal position uses."""
         return int(LANES) * positions(self.scope.deck, self.scope.talon, LOW_CARDS)
 
     def estimate(self) -> tuple[float, float]:
@@ -74,9 +74,7 @@ class Cells(Solver):
         return np.concatenate(by_size(self.scope.talon))
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
-        # Checkpoints of bytes, or of `general`, are of other types. Their stages are solved again.
-        if carried is not None and carried.dtype != np.uint8:
-            carried = None
+        """With nothing `carried`, the stages done are solved again, but not yielded again."""
         if carried is not None:
             self._widen()
         sizes = self.scope.talon.bit_count()
@@ -85,17 +83,13 @@ class Cells(Solver):
         stages, scores = self._lay_out(), np.zeros(ends[-1], np.int16)
         cells = [len(stage.cells) for stage in stages]
         for size in range(sizes + 1):
-            stage = stages[min(size, len(stages) - 1)]
-            end = ends[min(size + LOW_CARDS, sizes) + 1]
-            waiting = scores[ends[size + 1] : end]
-            kept = [each.view(np.uint8).ravel() for each in (stage.cells, waiting)]
+            stage, end = stages[min(size, len(stages) - 1)], ends[min(size + LOW_CARDS, sizes) + 1]
+            kept = [stage.cells.view(np.uint8).ravel(), scores[ends[size + 1] : end].view(np.uint8)]
             if carried is not None and size < first:
                 advance(sum(cells[size : size + 1]) / sum(cells))
                 if size == first - 1:
-                    kept[0][:], kept[1][:] = (
-                        carried.read(0, len(kept[0])),
-                        carried.read(len(kept[0])),
-                    )
+                    kept[0][:] = carried.read(0, len(kept[0]))
+                    kept[1][:] = carried.read(len(kept[0]))
             elif size < len(stages):
                 self._solve(stage, stages[size - 1], _scaled(advance, 1 / sum(cells)))
                 self._copy(stage, self._talons[size], scores)
@@ -104,9 +98,10 @@ class Cells(Solver):
                     rest = _scaled(advance, sum(cells[size + 1 :]) / sum(cells))
                     yield from self.stages(layers[max(size, first)], None, rest)
                     return
+            # A solve in bytes is quick enough to do again, so it saves only a placeholder.
             self._carried = [np.zeros(1, BYTES)] if self._kind == BYTES else kept
             if size >= first:
-                yield self._as_stored(scores[ends[size] : ends[size + 1]])
+                yield as_stored(scores[ends[size] : ends[size + 1]], self.scope.outcome_only)
 
     def carry(self) -> Iterator[NDArray[Any]]:
         return iter(self._carried)
@@ -125,16 +120,12 @@ class Cells(Solver):
         ]
 
     def _solve(self, stage: Stage, earlier: Stage, advance: Advance) -> None:
-        def work(layers: Masks, passes: int, fresh: bool) -> int:
+        def work(slabs: Masks, passes: int, fresh: bool) -> int:
             pick_ups = new_vectors(stage.starts.shape[1], self._kind)
-            return settle(self._rules, stage, earlier, pick_ups, layers, passes, fresh)
+            return settle(self._rules, stage, earlier, pick_ups, slabs, passes, fresh)
 
-        settle_in_threads(
-            work,
-            len(stage.talons),
-            CELL_WORK * len(stage.cells),
-            _scaled(advance, 1 / CELL_WORK),
-        )
+        positions = CELL_WORK * len(stage.cells)
+        settle_in_threads(work, len(stage.talons), positions, _scaled(advance, 1 / CELL_WORK))
 
     def _copy(self, stage: Stage, talons: Masks, scores: Scores) -> None:
         rows = [extract(talon, self.scope.talon >> LOW_CARDS) for talon in talons.tolist()]
@@ -142,17 +133,11 @@ class Cells(Solver):
         copy_scores(self._rules, stage, talons, starts, self._table_lanes, scores, scratch)
 
     def _solved_of(self, talons: Masks) -> Masks:
-        """The first way is the empty talon's, which exchanges nothing."""
+        """The talons that are solved as they are: way 0 exchanges no suits."""
         return talons.compress(self._symmetry.ways[talons] == 0)
 
-    def _as_stored(self, scores: Scores) -> NDArray[Any]:
-        if not self.scope.outcome_only:
-            return scores
-        pack_outcomes(scores, packed := np.empty(len(scores) // PER_BYTE, np.uint8))
-        return packed
-
     def _outgrow_bytes(self, scores: Scores) -> bool:
-        """On its way to the end, too long a win comes within a trick of the longest that fits."""
+        """A win too long for a byte passes through one within a trick of the longest that fits."""
         limit = WIN - 2 * (BYTE_WIN - 1) + self.scope.deck.size + 4
         return bool(((scores != 0) & (np.abs(scores) < limit)).any())
 
@@ -171,71 +156,55 @@ class Cells(Solver):
 
     @cached_property
     def _starts(self) -> Masks:
-        """Where the table's layers start: a row for each talon here, a column for each low one."""
+        """Where the table's layers start: a row for each slab, and a column for each low talon."""
         return self.starts().reshape(-1, 1 << (self.scope.talon & LOW).bit_count())
 
     @cached_property
     def _table_lanes(self) -> Masks:
-        """What `copy_scores` needs."""
-        lanes = np.flatnonzero((_PILE == 0) & (_TALON & ~(self.scope.talon & LOW) == 0)).tolist()
-        rows = zip(lanes, _TALON[lanes].tolist(), _HAND[lanes].tolist(), strict=True)
-        return np.array(
-            [
-                (
-                    lane,
-                    extract(talon, self.scope.talon),
-                    extract(hand, LOW ^ talon),
-                    LOW + 1 >> talon.bit_count(),
-                )
-                for lane, talon, hand in rows
-            ]
-        )
+        """The `lanes` of `copy_scores`."""
+        rows = []
+        for lane in np.flatnonzero(LOW_PILE | LOW_TALON & ~(self.scope.talon & LOW) == 0).tolist():
+            talon, hand = int(LOW_TALON[lane]), int(LOW_HAND[lane])
+            column, step = extract(talon, self.scope.talon), LOW + 1 >> talon.bit_count()
+            rows.append((lane, column, extract(hand, LOW ^ talon), step))
+        return np.array(rows)
 
     @cached_property
     def _rules(self) -> Rules:
         deck = self.scope.deck
-        allowed = np.maximum(allowed_on_piles(deck, range(LOW_CARDS)), 0)[_PILE]
-        allowed &= _HAND | _TALON & (self.scope.talon & LOW) | ~LOW
+        allowed = np.maximum(allowed_on_piles(deck, range(LOW_CARDS)), 0)[LOW_PILE]
+        allowed &= LOW_HAND | LOW_TALON & (self.scope.talon & LOW) | ~LOW
         playable = allowed >> np.arange(deck.size)[:, None] & 1 > 0
         rounds = np.array([*_rounds(playable[:LOW_CARDS])])
-        has_won = _HAND | _TALON | (0 if deck.normal_play else _PILE) == 0
-        has_lost = (_OPPONENT | _TALON == 0) & deck.normal_play
-        masks = [np.zeros(LANES), _mask(_PILE > 0), _mask(has_won), np.where(has_lost, LOSS, WIN)]
-        layers = np.zeros(1 << deck.size - LOW_CARDS, np.int64)
+        has_won = LOW_HAND | LOW_TALON | (0 if deck.normal_play else LOW_PILE) == 0
+        has_lost = (LOW_OPPONENT | LOW_TALON == 0) & deck.normal_play
+        masks = [np.zeros(LANES), mask(LOW_PILE > 0), mask(has_won), np.where(has_lost, LOSS, WIN)]
+        slabs = np.zeros(1 << deck.size - LOW_CARDS, np.int64)
         for talons in self._talons:
             images = self._symmetry.images[self._symmetry.ways[talons], talons]
-            layers[talons] = np.searchsorted(self._solved_of(talons), images)
+            slabs[talons] = np.searchsorted(self._solved_of(talons), images)
         return Rules(
             deck.cards >> LOW_CARDS,
             deck.normal_play,
             allowed_on_piles(deck, range(LOW_CARDS, deck.size)),
-            self._vectors(np.array(masks)),
-            self._vectors(_mask(playable[LOW_CARDS:])),
+            vectors_of(masks, self._kind),
+            vectors_of(mask(playable[LOW_CARDS:]), self._kind),
             rounds.any(axis=2) @ (1 << np.arange(LOW_CARDS)),
-            self._vectors(_mask(rounds.reshape(-1, LANES))),
+            vectors_of(mask(rounds.reshape(-1, LANES)), self._kind),
             self._symmetry,
-            layers,
+            slabs,
         )
-
-    def _vectors(self, rows: NDArray[Any]) -> Vectors:
-        vectors = new_vectors(len(rows), self._kind)
-        for index, row in enumerate(rows):
-            store(vectors, index, as_bytes(row) if self._kind == BYTES else row)
-        return vectors
 
 
 def _scaled(advance: Advance, by: float) -> Advance:
     return lambda amount: advance(by * amount)
 
 
-def _mask(selected: Lanes) -> NDArray[Any]:
-    return np.where(selected, WIN, -WIN)
-
-
 def _rounds(playable: Lanes) -> Iterator[Lanes]:
-    """By low card, the lanes in which to try it: each once the lane that it leads to is complete.
+    """For each round and low card, the lanes in which to try that card.
 
-    A round goes from the highest card down, so one will do unless a lower can follow a higher.
+    A card is tried only once the lane that it leads to is complete. A round goes from the highest
+    card down, so one round is enough unless a lower card can follow a higher one.
     """
     untried = playable.copy()
     while untried.any():

@@ -1,10 +1,10 @@
 """The solver for the outcomes of any strict deck's deals. It stops at the first good move.
 
-Hands are taken in increasing order, so that a hand comes after every part of it: what is left
-when a lead is picked up. That settles a deal in about six tries, where the reverse takes 24.
+When a lead is picked up, the leader is left with a part of the same hand. So hands are taken in
+increasing order, which puts the parts first. That settles a deal in about six tries, not 24.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import highest
 from kibitz.core.native.jit import kernel
+from kibitz.core.native.vectors import CACHE_LINE, aligned_zeros
 from kibitz.core.runtime.machine import in_threads
 from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver
@@ -33,22 +34,23 @@ class Deals(Solver):
         return np.zeros(1, np.int64)
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
-        deck = self.scope.deck
-        deals, above = 1 << deck.size, np.array([*deck.above, deck.cards], np.int64)
-        outcomes = np.zeros(-(-deals // PER_BYTE), np.uint8)
-
-        def work(start: int) -> int:
-            return decide(
-                outcomes, above, deck.normal_play or None, start, min(start + DEALS_PER_CALL, deals)
-            )
-
-        changed = True
+        deals = 1 << self.scope.deck.size
+        outcomes = aligned_zeros((max(CACHE_LINE, deals // PER_BYTE),), np.uint8)
+        size, work = self.tasks(outcomes)
+        undecided, changed = dict.fromkeys(range(0, deals, size), size), True
         while changed:
-            changed = False
-            for decided in in_threads(work, range(0, deals, DEALS_PER_CALL)):
+            changed, starts = False, [start for start in undecided if undecided[start]]
+            for start, decided in zip(starts, in_threads(work, starts), strict=True):
+                undecided[start] -= decided
                 advance(decided / deals)
                 changed |= decided > 0
-        yield outcomes
+        yield outcomes[: -(-deals // PER_BYTE)]
+
+    def tasks(self, outcomes: Outcomes) -> tuple[int, Callable[[int], int]]:
+        """How many deals a task has, and a pass over the task that starts with a given hand."""
+        deck = self.scope.deck
+        size, above = min(DEALS_PER_CALL, deck.cards + 1), np.array([*deck.above, deck.cards])
+        return size, lambda at: decide(outcomes, above, deck.normal_play or None, at, at + size)
 
 
 @kernel

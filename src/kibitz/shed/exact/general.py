@@ -1,4 +1,4 @@
-"""The solver for any deck. A stage is all the talons of one size, and needs only the last stage.
+"""The solver for any deck. A stage is all the talons of one size, and needs only the one before.
 
 Only piles that the rule can build take any room, and under the strict rule those are few. `cells`
 is quicker, so this is used where most of that solver's lanes would be empty.
@@ -16,7 +16,7 @@ from kibitz.core.runtime.machine import in_threads
 from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.general_kernels import Stage, lay_out, settle
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver, positions, subsets
-from kibitz.shed.exact.value import pack_outcomes
+from kibitz.shed.exact.value import as_stored
 from kibitz.shed.rules.position import Deck
 
 POSITIONS_PER_TASK = 3e4
@@ -69,16 +69,12 @@ class General(Solver):
         settle_in_threads(work, len(stage.talons), len(stage.runs), advance)
 
     def _empty_piles(self, stage: Stage) -> NDArray[Any]:
-        """A stage's part of the table: its runs for the empty pile, turned back round."""
+        """A stage's part of the table: its runs for the empty pile, as the mover sees them."""
         hands = stage.starts.shape[1]
         rows = np.zeros((len(stage.talons), max(hands, PER_BYTE)), np.int16)
         for row, start in zip(rows, stage.starts[:, 0].tolist(), strict=True):
             row[:hands] = stage.runs[start : start + hands][::-1]
-        scores = -(rows + np.sign(rows)).ravel()
-        if not self.scope.outcome_only:
-            return scores
-        pack_outcomes(scores, packed := np.empty(len(scores) // PER_BYTE, np.uint8))
-        return packed
+        return as_stored(-(rows + np.sign(rows)).ravel(), self.scope.outcome_only)
 
     @cached_property
     def _talons(self) -> list[Masks]:
@@ -90,14 +86,14 @@ class General(Solver):
 
 
 def settle_in_threads(
-    work: Callable[[Masks, int, bool], int], layers: int, total: float, advance: Advance
+    work: Callable[[Masks, int, bool], int], talons: int, total: float, advance: Advance
 ) -> None:
-    """Settle the layers of a stage of `total` positions.
+    """Settle a stage that has so many talons, and `total` positions.
 
-    `work` is given some layers, the most passes to make, and whether these are their first. It
-    moves those that are still changing to the front, and returns how many they are.
+    `work` is given the indices of some talons, the most passes to make, and whether these are their
+    first. It moves those that are still changing to the front, and returns how many they are.
     """
-    size, unsettled, fresh = total / layers, np.arange(layers), True
+    size, unsettled, fresh = total / talons, np.arange(talons), True
     passes = max(1, int(POSITIONS_PER_CALL / size))
     step = max(1, int(POSITIONS_PER_TASK / size))
 

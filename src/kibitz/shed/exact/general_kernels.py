@@ -1,8 +1,9 @@
 """The kernels for any deck: passes over a layer, a pile at a time.
 
 Cards outside the talon are **free**. The positions with one pile are a **run**: an array indexed
-by a hand, packed over the free cards not in that pile. A run is kept as the last mover sees it,
-by that player's hand and with the score of their move, which is what earlier positions look up.
+by a hand, packed over the free cards not in that pile. A run is stored as the player who moved
+last sees it: the index is that player's hand, and the entry is the score of their move. That is the
+form in which earlier positions look it up.
 """
 
 from typing import NamedTuple
@@ -133,7 +134,7 @@ def _take_best_if_held(run: Scores, moves: Scores, card: int) -> None:
 
 @kernel(inline=True)
 def _flip(run: Scores) -> None:
-    """From the mover's view to the last mover's. The other hand is the opposite index."""
+    """Turn the mover's scores into the last mover's. The other hand has the mirrored index."""
     for index in range((len(run) + 1) // 2):
         opposite = np.uint64(len(run) - 1 - index)
         run[index], run[opposite] = of_move(run[opposite]), of_move(run[index])

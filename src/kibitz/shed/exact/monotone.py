@@ -1,34 +1,29 @@
 """The solver for the outcomes of one suit's deals. It searches only the edge of what is undecided.
 
-Swapping a card for the opponent's next higher one never hurts (docs/shed-results.md has the proof).
-So a won hand settles all that it can be **raised** to by such swaps, and while a hand is not known
-to be won, those below it are not worth a search. Lost hands are the mirror image.
+Swapping a card for the opponent's next higher one never hurts (docs/shed-proofs.md has the proof).
+So a won hand settles every hand that such swaps can **raise** it to, and while a hand is not known
+to be won, the hands below it are not worth a search. Lost hands work the same way, downwards.
 
 A **range** is the hands that agree above their `low` lowest cards, and hold `held` of those. Its
 best hand holds the highest of them, and its worst the lowest.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.files.block_file import Part
 from kibitz.core.native.bits import count, highest, lowest
 from kibitz.core.native.jit import kernel
-from kibitz.core.native.vectors import aligned_zeros
-from kibitz.core.runtime.machine import in_threads
-from kibitz.core.runtime.progress import Advance
-from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver
+from kibitz.shed.exact.deals import Deals, Outcomes
 from kibitz.shed.exact.value import DRAWN, LOST, WON
 
 Words = NDArray[np.uint32]
 
-# A word has the outcomes of hands that differ only in their lowest cards, and so has a line.
+# A 32-bit word holds the hands that differ only in the 4 lowest cards, and a cache line in the 8.
 WORD_CARDS, LINE_CARDS = 4, 8
 PER_WORD, LINE_WORDS = 1 << WORD_CARDS, 1 << LINE_CARDS - WORD_CARDS
-# The hands of a line that hold 0, 1, … of its cards: the lower bit of each one's outcome.
+# HOLDING[n] marks, in each word of a line, the hands that hold n of the line's cards.
 _SIZES = np.bitwise_count(np.arange(1 << LINE_CARDS)).reshape(LINE_WORDS, PER_WORD)
 HOLDING = np.array(
     [(held == _SIZES) @ 4 ** np.arange(PER_WORD) for held in range(LINE_CARDS + 1)], np.uint32
@@ -38,34 +33,16 @@ FEWEST_LOW_CARDS, MOST_LOW_CARDS, HIGH_CARDS = 16, 24, 8
 TO_WIN, TO_HOLD = 1 << WON, 1 << WON | 1 << DRAWN  # a player's goal: the outcomes that will do
 
 
-class Monotone(Solver):
+class Monotone(Deals):
     name = "monotone"
 
     def estimate(self) -> tuple[float, float]:
         return 1e-8 * 2.13**self.scope.deck.size, 0
 
-    def order(self) -> Masks:
-        return np.zeros(1, np.int64)
-
-    def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
-        deck = self.scope.deck
-        deals, normal_play = 1 << deck.size, deck.normal_play or None
+    def tasks(self, outcomes: Outcomes) -> tuple[int, Callable[[int], int]]:
+        deck, words = self.scope.deck, outcomes.view(np.uint32)
         low = min(deck.size, MOST_LOW_CARDS, max(FEWEST_LOW_CARDS, deck.size - HIGH_CARDS))
-        words = aligned_zeros((max(LINE_WORDS, deals // PER_WORD),), np.uint32)
-
-        def work(start: int) -> int:
-            return decide(words, deck.cards, normal_play, start, low)
-
-        # In increasing order, a hand comes after what is left of it when a lead is picked up.
-        undecided = dict.fromkeys(range(0, deals, 1 << low), 1 << low)
-        changed = True
-        while changed:
-            changed, starts = False, [start for start in undecided if undecided[start]]
-            for start, decided in zip(starts, in_threads(work, starts), strict=True):
-                undecided[start] -= decided
-                advance(decided / deals)
-                changed |= decided > 0
-        yield words.view(np.uint8)[: -(-deals // PER_BYTE)]
+        return 1 << low, lambda at: decide(words, deck.cards, deck.normal_play or None, at, low)
 
 
 @kernel
@@ -88,10 +65,10 @@ def _find_wins(
 ) -> int:
     """Mark the new wins of a range, from its best hands down. Returns how many.
 
-    With every card as `mirror`, hands are the follower's, and the leader's losses are found.
-    No hand is marked before those in the range that it can be raised to, so any part of the range
-    is won as soon as its worst hand is. The parts are searched depth first, split by whether they
-    hold their highest low card; the low cards of `high` are the stack.
+    If `mirror` is every card, the hands are the follower's, and so the leader's losses are found.
+    A hand is marked only after those in the range that it can be raised to, so a part of the range
+    is won as soon as its worst hand is. A part is split in two by whether it holds its highest low
+    card. The parts are searched depth first, and the low cards of `high` record the path taken.
     """
     decided, won, lows = 0, LOST if mirror else WON, (1 << low) - 1
     while True:
@@ -196,7 +173,7 @@ def _outcome(words: Words, hand: int) -> int:
 
 @kernel(inline=True)
 def _has_undecided(words: Words, mirror: int, high: int, held: int) -> bool:
-    """Of a range whose low cards are a line's."""
+    """Whether a range that lies within one cache line has a hand that is not yet decided."""
     first = (high ^ mirror) >> LINE_CARDS << LINE_CARDS - WORD_CARDS
     size, found = np.uint64(LINE_CARDS - held if mirror else held), 0
     for index in range(LINE_WORDS):

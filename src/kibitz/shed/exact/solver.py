@@ -108,7 +108,7 @@ class Solver(ABC):
 
 @lru_cache(maxsize=256)
 def positions(deck: Deck, talon: int, lowest: int = 0) -> float:
-    """How many positions have their talon within `talon`, leaving out so many `lowest` cards."""
+    """How many positions have their talon within `talon`, if the `lowest` cards are ignored."""
     # Putting a card in the pile takes away its 3 other places, or 2 if it is never in the talon.
     piles_up_to = [0.0] * lowest
     for card in range(lowest, deck.size):
@@ -119,7 +119,7 @@ def positions(deck: Deck, talon: int, lowest: int = 0) -> float:
 
 
 def subsets(cards: int, from_the_top: bool = False) -> Masks:
-    """Every subset of some cards, counting with the lowest, or the highest, as the lowest bit."""
+    """Every subset of some cards, in binary order. `from_the_top` reverses the cards' weights."""
     sets = np.zeros(1, np.int64)
     for card in sorted(members(cards), reverse=from_the_top):
         sets = np.concatenate([sets, sets | 1 << card])

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from kibitz.core.files.block_file import Part
 from kibitz.core.files.tables import Draft, StoredTable, TableStore
 from kibitz.core.runtime import progress
+from kibitz.shed.exact.checkpoints import carried_for
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Solver
 from kibitz.shed.rules.position import Deck
 
@@ -49,7 +50,7 @@ class ChunkedArray:
         return items
 
     def read(self, start: int, stop: int) -> NDArray[Any]:
-        """A run that lies within one part, as every layer does."""
+        """A range of items, which must lie within one part, as every layer does."""
         number = bisect_right(self._starts, start) - 1
         return self._parts[number].read(start - self._starts[number], stop - self._starts[number])
 
@@ -120,7 +121,7 @@ def _fill(draft: Draft, solver: Solver) -> None:
     def with_time() -> dict[str, Any]:
         return facts | {"seconds": round(time.monotonic() - began, 2)}
 
-    with closing(_stages(solver, _layers_in(draft, solver), draft.parts.get("carried"))) as stages:
+    with closing(_stages(solver, _layers_in(draft, solver), carried_for(solver, draft))) as stages:
         for stage in stages:
             facts["stages"] += 1
             waiting.append(stage)
@@ -139,7 +140,7 @@ def _fill(draft: Draft, solver: Solver) -> None:
 
 
 def _layers_in(draft: Draft, solver: Solver) -> int:
-    """Told by its length, since a cluster's stages are not one machine's."""
+    """How many layers are done. The stages cannot tell, since a cluster cuts them differently."""
     length = sum(map(len, score_parts(draft))) if draft.facts else 0
     return int(
         np.searchsorted(solver.offsets, length * (PER_BYTE if solver.scope.outcome_only else 1))

@@ -11,14 +11,14 @@ from kibitz.shed.rules.position import Deck
 
 
 class Symmetry(NamedTuple):
-    """Sets of cards here leave out some of the deck's lowest, and are numbered from the next."""
+    """Its sets of cards leave out the deck's `lowest` cards, so bit 0 is the card after those."""
 
     images: NDArray[np.int32]  # by a way to exchange suits and a set, what it becomes
     ways: Masks  # by talon, the way that turns it into the one that is solved
 
 
 def symmetry_of(deck: Deck, talon: int, lowest: int) -> Symmetry:
-    """For the talons within one. Suits are sorted by the talon's cards in them."""
+    """Of the talons within `talon`, those are solved whose equal suits are in ascending order."""
     talons, cards = subsets(talon >> lowest), deck.size - lowest
     goals = np.tile(np.arange(cards), (len(talons), 1))  # by talon, where each card goes
     for length, starts in _equal_suits(deck, talon, lowest):
@@ -35,7 +35,7 @@ def symmetry_of(deck: Deck, talon: int, lowest: int) -> Symmetry:
 
 
 def _equal_suits(deck: Deck, talon: int, lowest: int) -> list[tuple[int, Masks]]:
-    """Each length, and where suits of it start, that stand alike to all other cards.
+    """The groups of interchangeable suits, each as their length and the cards where they start.
 
     Suits of one card are left out: a deck may have so many that the ways would fill memory.
     """

@@ -7,7 +7,7 @@ Without its distance a score is an **outcome**, and takes two bits.
 
 from dataclasses import dataclass
 from functools import total_ordering
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,8 @@ from typing_extensions import TypedDict
 from kibitz.core.native.jit import kernel, portable
 
 WIN = 30_000
-# A game that is lost under normal play: as if the pick-up were still to come, so that a win always
-# takes an even number of plies, and half of them are the winner's.
+# Under normal play a game can end on the loser's turn. It is scored as if the loser had one more
+# move, so that a win always takes an even number of plies, half of them the winner's.
 LOSS = 1 - WIN
 DRAWN, WON, LOST = range(3)
 SCORE_OF = np.array([0, WIN, -WIN, 0], np.int16)
@@ -90,8 +90,16 @@ def of_move(score: int) -> int:
     return max(-1, min(score, 1)) - score
 
 
+def as_stored(scores: NDArray[np.int16], outcome_only: bool) -> NDArray[Any]:
+    """Scores as a table holds them."""
+    if not outcome_only:
+        return scores
+    _pack_outcomes(scores, packed := np.empty(len(scores) // 4, np.uint8))
+    return packed
+
+
 @kernel
-def pack_outcomes(scores: NDArray[np.int16], packed: NDArray[np.uint8]) -> None:
+def _pack_outcomes(scores: NDArray[np.int16], packed: NDArray[np.uint8]) -> None:
     """Four scores to a byte, the first in its lowest bits."""
     for byte in range(len(packed)):
         bits = 0

@@ -1,6 +1,6 @@
 """The compiled search: alpha-beta in which a move costs more depth the worse it first looks.
 
-A move pays for its place in the order, and for how far it seems to fall short of the best so far.
+A move loses depth for coming late in the order, and for seeming to fall short of the best so far.
 So the likely lines are followed for many tricks, even where there are 78 moves to choose from.
 """
 
@@ -41,7 +41,7 @@ class Tree(NamedTuple):
     boards: Words  # one for each ply
     moves: Words  # [ply, rank]: a first guess at the move's score * 256 + move + 1
     transpositions: Words  # entries, by the low bits of their keys
-    seen: Words  # the `visit` of the game's past and of the line in hand, by their low bits
+    seen: Words  # a hash table of each `visit` in the game's past and in the line being searched
     budget: Words  # [nodes left]
     normal_play: bool
     plies_left: int  # until the move limit
@@ -150,13 +150,13 @@ def _list_moves(tree: Tree, ply: int) -> int:
 
 @kernel(inline=True)
 def _delayed(score: int, plies: int) -> int:
-    """A forced result, if the score is one, so many plies further off."""
+    """The score of a forced result that is so many plies further off. Estimates stay the same."""
     return score - plies if score > DECIDED else score + plies if score < -DECIDED else score
 
 
 @kernel
 def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
-    """The score of the board at `ply`, or a bound past the window. Void if the budget ran out."""
+    """The score of the board at `ply`, or a bound past the window; invalid if nodes ran out."""
     entry = tree.transpositions[_probe(tree, ply)]
     key, draft, known = entry[KEY], entry[DRAFT], _delayed(entry[SCORE], ply)
     static, mark = entry[STATIC], visit(key, ply) & len(tree.seen) - 1

@@ -36,8 +36,8 @@ ODDS = 2.0  # an output of 1 means log-odds of winning of this much
 UNIT = 1000  # scores are whole thousandths of the network's output
 
 
-class Layers(NamedTuple):
-    """A network laid out for one size of deck, so that its first layer is only look-ups."""
+class Lookups(NamedTuple):
+    """A network laid out for one size of deck, so that a card's units are sums of look-ups."""
 
     cards: Floats  # [kind, which count, its value, WIDTH]
     totals: Floats  # [kind, how many cards are of it, HEAD]
@@ -62,7 +62,7 @@ class Activations(NamedTuple):
 class Evaluator(NamedTuple):
     """All that scoring a position of one deck needs."""
 
-    layers: Layers
+    lookups: Lookups
     network_share: float  # the network's share of the score; the rest is the material's
     card_values: Floats  # [card]
     features: Features
@@ -95,7 +95,7 @@ def extract_features(order: Words, board: Words, features: Features) -> None:
 
 
 @kernel
-def forward(features: Features, layers: Layers, activations: Activations) -> float:
+def forward(features: Features, lookups: Lookups, activations: Activations) -> float:
     """The network's output. No sum is reordered, so that every machine gets the same."""
     sums, peaks = activations.pooled[0], activations.pooled[1]
     hidden, kind_counts, zero = activations.hidden, activations.kind_counts, np.float32(0)
@@ -108,7 +108,7 @@ def forward(features: Features, layers: Layers, activations: Activations) -> flo
     for card in range(len(features)):
         row, units = features[card], activations.units[card]
         kind_counts[row[COUNTS]] += 1
-        table = layers.cards[row[COUNTS]]
+        table = lookups.cards[row[COUNTS]]
         # Named one by one so that the loop over units is innermost, and is vectorised.
         a, b, c, d = table[0, row[0]], table[1, row[1]], table[2, row[2]], table[3, row[3]]
         e, f, g, h = table[4, row[4]], table[5, row[5]], table[6, row[6]], table[7, row[7]]
@@ -120,17 +120,17 @@ def forward(features: Features, layers: Layers, activations: Activations) -> flo
             sums[u] += units[u]
             peaks[u] = units[u] if units[u] > peaks[u] else peaks[u]
     for kind in range(KINDS):
-        a = layers.totals[kind, kind_counts[kind]]
+        a = lookups.totals[kind, kind_counts[kind]]
         for u in range(len(hidden)):
             hidden[u] += a[u]
     for unit in range(WIDTH):
-        a, b, total, peak = layers.head[0, unit], layers.head[1, unit], sums[unit], peaks[unit]
+        a, b, total, peak = lookups.head[0, unit], lookups.head[1, unit], sums[unit], peaks[unit]
         if total:
             for u in range(len(hidden)):
                 hidden[u] += total * a[u] + peak * b[u]
     output = zero
     for u in range(HEAD):
-        output += max(hidden[u], zero) * layers.output[u]
+        output += max(hidden[u], zero) * lookups.output[u]
     return float(output)
 
 
@@ -155,7 +155,7 @@ def evaluate(order: Words, board: Words, by: Evaluator) -> int:
     score = 0.0
     if by.network_share > 0:
         extract_features(order, board, by.features)
-        score += by.network_share * forward(by.features, by.layers, by.activations)
+        score += by.network_share * forward(by.features, by.lookups, by.activations)
     if by.network_share < 1:
         score += (1 - by.network_share) * _material(board, by.card_values)
     return int(score * UNIT)

@@ -10,7 +10,7 @@ from kibitz.shed.learned.evaluation import (
     Activations,
     Features,
     Floats,
-    Layers,
+    Lookups,
     forward,
 )
 
@@ -22,9 +22,9 @@ def backpropagate(
     positions: Features,
     points: Floats,
     scores: Floats,
-    layers: Layers,
+    lookups: Lookups,
     activations: Activations,
-    gradients: Layers,
+    gradients: Lookups,
     scratch: Activations,
 ) -> None:
     """The loss is the points' cross-entropy, plus `DISTANCE_WEIGHT` / 2 times the squared error."""
@@ -32,18 +32,18 @@ def backpropagate(
     d_hidden, d_pooled, d_unit = scratch.hidden, scratch.pooled, scratch.units[0]
     for at in range(len(positions)):
         features = positions[at]
-        output = forward(features, layers, activations)
+        output = forward(features, lookups, activations)
         chance = 1 / (1 + np.exp(-ODDS * output))
         error = np.float32(ODDS * (chance - points[at]) + DISTANCE_WEIGHT * (output - scores[at]))
         for u in range(len(hidden)):
             gradients.output[u] += error * max(hidden[u], zero)
-            d_hidden[u] = error * layers.output[u] if hidden[u] > zero else zero
+            d_hidden[u] = error * lookups.output[u] if hidden[u] > zero else zero
         for kind in range(KINDS):
             _add(gradients.totals[kind, activations.kind_counts[kind]], d_hidden, np.float32(1))
         for pool in range(2):
             for unit in range(len(d_unit)):
                 _add(gradients.head[pool, unit], d_hidden, pooled[pool, unit])
-                d_pooled[pool, unit] = _dot(layers.head[pool, unit], d_hidden)
+                d_pooled[pool, unit] = _dot(lookups.head[pool, unit], d_hidden)
         for card in range(len(features)):
             row, units = features[card], activations.units[card]
             for u in range(len(units)):

@@ -1,8 +1,8 @@
 """The learned evaluation's weights. They serve decks of every size and shape.
 
-Each card's features are counts of other cards (see `evaluation`). One layer, with its own weights
-for each kind of card, turns those into units. Their means and maxima over the cards feed a second
-layer, and that gives the score. In large decks it gives way to a linear learner's card values.
+Each card's features are counts of other cards (see `evaluation`). A set of weights for each kind of
+card turns those into the card's units. Their means and maxima over the cards feed the head's hidden
+units, which give the score. In large decks the network gives way to a linear learner's card values.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from kibitz.shed.learned.evaluation import (
     Activations,
     Evaluator,
     Floats,
-    Layers,
+    Lookups,
 )
 from kibitz.shed.rules.position import Deck
 
@@ -84,9 +84,9 @@ class Network:
     def evaluator(self, deck: Deck) -> Evaluator:
         """What the compiled search needs for a deck, with working space of its own."""
         features = np.zeros((deck.size, COUNTS + 1), np.uint8)
-        layers, card_values = _prepared(self, deck)
+        lookups, card_values = _prepared(self, deck)
         return Evaluator(
-            layers, network_share(deck.size), card_values, features, Activations.blank(deck.size)
+            lookups, network_share(deck.size), card_values, features, Activations.blank(deck.size)
         )
 
 
@@ -110,27 +110,26 @@ def network_share(size: int) -> float:
 
 
 @lru_cache(maxsize=16)
-def _prepared(network: Network, deck: Deck) -> tuple[Layers, Floats]:
-    return lookup_tables(
-        network.cards, network.head, network.output, deck.size
-    ), network.card_values(deck)
+def _prepared(network: Network, deck: Deck) -> tuple[Lookups, Floats]:
+    lookups = lookup_tables(network.cards, network.head, network.output, deck.size)
+    return lookups, network.card_values(deck)
 
 
-def lookup_tables(cards: Floats, head: Floats, output: Floats, size: int) -> Layers:
+def lookup_tables(cards: Floats, head: Floats, output: Floats, size: int) -> Lookups:
     """Weights as look-up tables for decks of one size."""
     share, nearness = (form[:, None] for form in encode(np.arange(size + 1), size))
 
     def by_count(weights: Floats) -> Floats:
         of_share, of_nearness = np.split(weights[..., :-1, None, :], 2, axis=-3)
         table: Floats = share * of_share + nearness * of_nearness
-        table[..., 0, :, :] += weights[..., -1:, :]  # the bias rides on the first count
+        table[..., 0, :, :] += weights[..., -1:, :]  # the bias is added to the first count's rows
         return table
 
     pooling = np.stack([head[:WIDTH] / np.float32(size), head[WIDTH : 2 * WIDTH]])
-    return Layers(by_count(cards), by_count(head[2 * WIDTH :]), pooling, output)
+    return Lookups(by_count(cards), by_count(head[2 * WIDTH :]), pooling, output)
 
 
-def weight_gradients(gradients: Layers, size: int) -> tuple[Floats, Floats, Floats]:
+def weight_gradients(gradients: Lookups, size: int) -> tuple[Floats, Floats, Floats]:
     """The transpose of `lookup_tables`: gradients in its tables, as gradients in the weights."""
     share, nearness = encode(np.arange(size + 1), size)
 

@@ -20,7 +20,7 @@ Scores = dict[int, int]  # by move
 
 
 def nodes_for(deck: Deck, effort: int = USUAL_EFFORT) -> int:
-    """The network's cost grows with the deck. Without it games are long, so moves are quick."""
+    """A node costs more in a larger deck. The largest need no network, but their games are long."""
     expense = max(12, deck.size, deck.size**2 // 14) if network_share(deck.size) else 30
     return effort * 1_500_000 // expense
 

@@ -24,7 +24,7 @@ from kibitz.shed.learned.evaluation import (
     Activations,
     Features,
     Floats,
-    Layers,
+    Lookups,
     Words,
     board_of,
     extract_features,
@@ -147,10 +147,10 @@ def fit_network(datasets: list[Samples], steps: int, random: np.random.Generator
 def batch_gradients(weights: list[Floats], samples: Samples, batch: Words) -> tuple[Floats, ...]:
     """The gradient of the loss over some positions, for each array of weights."""
     (cards, head, output), size = weights, samples.deck.size
-    layers = lookup_tables(cards, head, output, size)
-    gradients = Layers(*map(np.zeros_like, layers))
+    lookups = lookup_tables(cards, head, output, size)
+    gradients = Lookups(*map(np.zeros_like, lookups))
     examples = samples.features[batch], samples.points[batch], samples.scores[batch]
-    backpropagate(*examples, layers, Activations.blank(size), gradients, Activations.blank(size))
+    backpropagate(*examples, lookups, Activations.blank(size), gradients, Activations.blank(size))
     return weight_gradients(gradients, size)
 
 

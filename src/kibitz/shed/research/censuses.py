@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NotRequired
+from typing import NotRequired, cast
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -26,6 +26,7 @@ from kibitz.shed.research.cycles import (
     Ranking,
     check_steps,
     group_draws,
+    hands_json,
 )
 from kibitz.shed.rules.notation import notation_of
 from kibitz.shed.rules.position import Deck, DeckLike, Position, deal_of
@@ -77,15 +78,9 @@ class Deal:
 
     def to_json(self) -> DealJson:
         """As the command prints it with `--json`."""
-        deck, position = self.position.deck, self.position
-        answer: DealJson = {
-            "hand": deck.named(position.hand),
-            "opponent": deck.named(position.opponent),
-            "result": self.value.result,
-            "distance": self.value.distance,
-        }
+        answer = cast(DealJson, {**hands_json(self.position), **self.value.to_json()})
         if self.cycle:
-            write = notation_of(deck.names).write
+            write = notation_of(self.position.deck.names).write
             answer["approach"], answer["cycle"] = write(self.approach), write(self.cycle)
         return answer
 
@@ -209,7 +204,9 @@ def _count(table: Table, hands: range, most: int) -> tuple[int, int, int, Masks]
 
     def work(part: range) -> tuple[int, int, int, Masks]:
         scores, close = part_of_layer(table, 0, part.start, part.stop), 0
-        if (half := min(part.stop, deals // 2) - part.start) > 0:  # the rest are their swaps
+        if (
+            half := min(part.stop, deals // 2) - part.start
+        ) > 0:  # the other half has the hands swapped
             swapped = part_of_layer(table, 0, deals - part.start - half, deals - part.start)
             close = 2 * int(np.count_nonzero(np.sign(scores[:half]) + np.sign(swapped)[::-1] != 0))
         drawn = part.start + np.flatnonzero(scores == 0)
@@ -257,9 +254,10 @@ def _example(table: Table, rank: Ranking, hand: int) -> Deal:
 
 
 def _top_cards(table: Table, rank: Ranking) -> TopCards:
-    """The highest cards are a hand's highest bits, so their holders are at the layer's two ends.
+    """Try holding fewer and fewer of the highest cards, until that fails to win some deal.
 
-    Fewer cards are held by more deals, so this works inward from the ends until some deal fails.
+    They are a hand's highest bits, so the deals in which one player has them all lie at the two
+    ends of the layer.
     """
 
     def failing(hands: range, sign: int) -> Iterator[tuple[int, int]]:

@@ -61,9 +61,8 @@ class Cycle:
     def to_json(self) -> CycleJson:
         """As the command prints it with `--json`."""
         line = notation_of(self.position.deck.names).write(self.line)
-        hands = hands_json(self.position)
         return {
-            **hands,
+            **hands_json(self.position),
             "line": line,
             "size": self.size,
             "reached_by": self.reached_by,
@@ -165,7 +164,7 @@ def tricks(rank: Ranking, start: Position) -> Iterator[tuple[tuple[int, ...], Po
 
 
 def successors_in_bulk(deck: Deck, finder: MoveFinder, drawn: Masks) -> dict[int, list[int]]:
-    """For each drawn deal, the deals at the ends of its `tricks`: all of them a ply at a time."""
+    """For each drawn deal, the deals where its `tricks` end. All deals advance a ply at a time."""
     successors: dict[int, set[int]] = {hand: set() for hand in drawn.tolist()}
     origins, hands, piles, steps = drawn, drawn, np.zeros_like(drawn), len(drawn)
     while len(hands):

@@ -172,7 +172,7 @@ def query(
 
     found, count, total = [], 0, 2.0**deck.size * 1.5 ** talon.bit_count()
     with progress.task("Searching the table", total) as advance:
-        for layer, hands, scores in _parts(table, talon):
+        for left, hands, scores in _parts(table, talon):
             kept = hands & (held.hand | held.opponent) == held.hand
             if hand_size is not None:
                 kept &= _within(np.bitwise_count(hands).astype(np.int16), sizes)
@@ -180,12 +180,12 @@ def query(
                 kept &= np.array([sign in signs for sign in (0, 1, -1)])[np.sign(scores)]
             if distance is not None:
                 kept &= (scores != 0) & _within(_distances(scores), distances)
-            if deck.normal_play and not layer:
+            if deck.normal_play and not left:
                 kept &= (hands != 0) & (hands != deck.cards)  # one-sided, and so no deals
             advance(len(hands))
             if (count := count + int(np.count_nonzero(kept))) <= MOST_ROWS:
                 hands = hands[kept]
-                found.append((hands, np.full_like(hands, layer), scores[kept]))
+                found.append((hands, np.full_like(hands, left), scores[kept]))
     _check_rows(count)
     selection = Selection(table, *map(np.concatenate, zip(*found, strict=True)))
     return selection if unique is None else rows_of(selection, selection._unique == unique)
@@ -193,13 +193,13 @@ def query(
 
 def _parts(table: Table, talon: int) -> Iterator[tuple[int, Masks, Scores]]:
     """Each talon within one, with some of its hands and their scores."""
-    for layer in subsets(talon).tolist():
-        free = table.deck.cards ^ layer
+    for left in subsets(talon).tolist():
+        free = table.deck.cards ^ left
         low = deposit((1 << CARDS_AT_A_TIME) - 1, free)
         hands = subsets(low)
         for number, high in enumerate(subsets(free ^ low).tolist()):
             start = number * len(hands)
-            yield layer, high | hands, part_of_layer(table, layer, start, start + len(hands))
+            yield left, high | hands, part_of_layer(table, left, start, start + len(hands))
 
 
 def rows_of(selection: Selection, rows: slice | NDArray[np.bool_]) -> Selection:

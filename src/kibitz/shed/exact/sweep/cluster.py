@@ -36,11 +36,11 @@ class ClusterSweep(Sweep):
         self._done = done = done // self._low_talons
         blocks = list(self._plan.blocks(done))
         self._starts = [block.start for block in blocks]
-        # By the start of the block that reads them: futures, each with its writer's start. They
-        # are held until the reader's scores are in, since a checkpoint may need them until then.
+        # The parcels' futures, by the block that reads them, each with the block that wrote it.
+        # They are held until the reader's scores are in, since a checkpoint may need them.
         self._parcels = defaultdict[int, list[tuple[int, Any]]](list)
         if carried is not None:
-            pieces = saved_pieces(carried, self._layers, done)
+            pieces = saved_pieces(carried, self._slabs, done)
             for reader, group in groupby(pieces, lambda piece: self._block_of(piece.place.reader)):
                 self._parcels[reader].append((-1, self._cluster.scatter(parcel_of(group))))
         advance(max(0.0, 1 - sum(map(self._plan.share, blocks))))
@@ -60,7 +60,7 @@ class ClusterSweep(Sweep):
             yield from (self._cluster.value(each) for by, each in parcels if by < self._done)
 
     def _submit(self, block: Block) -> Any:
-        """Returns the future of its scores."""
+        """Submit a block, and return the future of its scores."""
         bits = outer_bits(block, self._plan.high)
         table, *parcels = self._cluster.submit_step(
             partial(solve_block, self.scope, block, self._plan.room),
@@ -73,5 +73,5 @@ class ClusterSweep(Sweep):
         return table
 
     def _block_of(self, number: int) -> int:
-        """Its start. Readers have fewer free cards, so one block holds all those of a parcel."""
+        """The start of the block that holds a slab. All of a parcel's readers are in one block."""
         return self._starts[bisect_right(self._starts, number) - 1]

@@ -1,12 +1,12 @@
-"""The sweep's kernels: passes over one layer of a one-suit deck.
+"""The sweep's kernels: passes over one slab of a one-suit deck.
 
-The four lowest cards live in the lanes of vectors, so here a card is one of the others, and a layer
-is a talon of those. Cards outside it are **free**, and are numbered from the top: bit 0 of a hand
-is the highest free card. The **leader** is to move when no such card is on the pile yet.
+The four lowest cards are in the vectors' lanes, so hands, piles and talons here hold only the other
+cards. Those outside the talon are **free**, and are numbered from the top: bit 0 of a hand is the
+highest free card. The **leader** is the player to move while the pile has only low cards, or none.
 
 A trick's moves form a tree, and no two hands' trees meet. So searching each hand's tree visits
-no position of the layer twice. A card from the talon leads out of the layer: the scores of
-playing it are a **slice**, left behind by the layer where that card is free.
+no position of the slab twice. A card from the talon leads out of the slab. The scores of
+playing that card form a **slice**, which was written by the slab in which the card is free.
 """
 
 from typing import NamedTuple
@@ -41,87 +41,87 @@ Numbers = NDArray[np.int64]
 
 PAGE_BITS = 6  # slices are kept in pages of 64 vectors
 PREFETCH_DISTANCE = 3  # vectors; the next hands' tricks use the vectors just after this one's
-# The rows of `Layer.masks`. The first four mark the lanes where the mover can play each low card,
+# The rows of `Slab.masks`. The first four mark the lanes where the mover can play each low card,
 # and the next four those where the opponent can.
 THEIRS = LOW_CARDS
 HAS_PILE, GAME_OVER, UNKNOWN = range(2 * LOW_CARDS, 2 * LOW_CARDS + 3)
-# Under normal play the endgame layer has `endings`: bounds that settle the lanes where a player has
+# Under normal play the endgame slab has `endings`: bounds that settle the lanes where a player has
 # no low card and the talon has none. Each has a row for the leader to move, and one for the other.
-# Other layers pass None, and so are compiled without them.
+# Other slabs pass None, and so are compiled without them.
 MOVER_IS_OUT, OPPONENT_IS_OUT = 0, 2
 
 
-class Layer(NamedTuple):
+class Slab(NamedTuple):
     free: int  # how many cards
     is_endgame: bool
     scores: Vectors  # by the leader's hand; only lanes with an empty pile count
     searched: Vectors  # by the leader's hand: the best move that is not a low card
-    pick_ups: Vectors  # by the hand after picking up, twice: for the leader, and for the other
+    pick_ups: Vectors  # two for each hand after a pick-up: by the leader, and by the other player
     masks: Vectors  # the highest score in the selected lanes, and the lowest elsewhere
-    stack: Vectors  # for a thread that has the layer to itself
+    stack: Vectors  # for a thread that has the slab to itself
     slices: Vectors
-    pages: Numbers  # where in `slices` the pages of this layer's slices are
-    free_above: Numbers  # for each card of the talon, from the top
+    pages: Numbers  # where in `slices` the pages of this slab's slices are
+    free_above: Numbers  # for each card of the talon, from the top: how many free cards beat it
     talon_pages: Numbers  # for each of those, where its slice starts in `pages`
     free_pages: Numbers  # the same for each free card; -1 if no talon will hold it
     ternary: Numbers  # the bits of a set, read as digits in base 3
 
 
 @kernel
-def clear(layer: Layer) -> None:
+def clear(slab: Slab) -> None:
     """Every position counts as a draw until it is shown not to be."""
-    draws = load(layer.masks, UNKNOWN)
-    for hand in range(1 << layer.free):
-        store(layer.searched, hand, draws)
-        store(layer.pick_ups, 2 * hand, draws)
-        store(layer.pick_ups, 2 * hand + 1, draws)
+    draws = load(slab.masks, UNKNOWN)
+    for hand in range(1 << slab.free):
+        store(slab.searched, hand, draws)
+        store(slab.pick_ups, 2 * hand, draws)
+        store(slab.pick_ups, 2 * hand + 1, draws)
 
 
 @kernel
 def improve(
-    layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int, passes: int
+    slab: Slab, endings: Vectors | None, stack: Vectors, start: int, stop: int, passes: int
 ) -> bool:
     """Rescore a range of hands, each with its opposite. True if every pass changed something."""
-    while passes and _pass(layer, endings, stack, start, stop):
+    while passes and _pass(slab, endings, stack, start, stop):
         passes -= 1
     return not passes
 
 
 @kernel(inline=True)
-def _pass(layer: Layer, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
+def _pass(slab: Slab, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
     changed = False
     for hand in range(start, stop):
-        other = (1 << layer.free) - 1 - hand
-        if is_final(load(layer.pick_ups, 2 * hand)) and is_final(load(layer.pick_ups, 2 * other)):
+        other = (1 << slab.free) - 1 - hand
+        if is_final(load(slab.pick_ups, 2 * hand)) and is_final(load(slab.pick_ups, 2 * other)):
             continue
         for leader in hand, other:
             # From pass to pass wins only get quicker and so do losses, which bounds the search.
-            known = load(layer.searched, leader)
+            known = load(slab.searched, leader)
             store(stack, 1, wins_only(negated(known)))
-            pick_up = worst(load(layer.pick_ups, 2 * leader), load(layer.masks, HAS_PILE))
-            found = _search(layer, endings, stack, leader, best(wins_only(known), pick_up))
-            store(layer.searched, leader, found)
+            pick_up = worst(load(slab.pick_ups, 2 * leader), load(slab.masks, HAS_PILE))
+            found = _search(slab, endings, stack, leader, best(wins_only(known), pick_up))
+            store(slab.searched, leader, found)
 
-        # Both in our lanes, so that theirs need swapping only there and back.
-        ours, theirs = load(layer.searched, hand), swapped(load(layer.searched, other))
-        # Written out, so that each card is a constant and the shuffles for it melt together.
-        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 3)
-        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 2)
-        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 1)
-        ours, theirs = _with_low_card(layer, endings, hand, ours, theirs, 0)
+        # Both vectors are put in our lane order, so that theirs is swapped only twice in all.
+        ours, theirs = load(slab.searched, hand), swapped(load(slab.searched, other))
+        # Written out, so that each card is a constant and the compiler can merge its shuffles.
+        ours, theirs = _with_low_card(slab, endings, hand, ours, theirs, 3)
+        ours, theirs = _with_low_card(slab, endings, hand, ours, theirs, 2)
+        ours, theirs = _with_low_card(slab, endings, hand, ours, theirs, 1)
+        ours, theirs = _with_low_card(slab, endings, hand, ours, theirs, 0)
         theirs = swapped(theirs)
-        if layer.is_endgame and hand == 0:
-            ours = best(ours, load(layer.masks, GAME_OVER))
+        if slab.is_endgame and hand == 0:
+            ours = best(ours, load(slab.masks, GAME_OVER))
             if other == 0:
                 theirs = ours
-        changed |= _record(layer, hand, ours)
-        changed |= _record(layer, other, theirs)
+        changed |= _record(slab, hand, ours)
+        changed |= _record(slab, other, theirs)
     return changed
 
 
 @kernel
 def copy_scores(
-    layer: Layer,
+    slab: Slab,
     lanes: NDArray[np.uint8],
     runs: Numbers,
     scores: NDArray[np.int16],
@@ -130,11 +130,11 @@ def copy_scores(
     """Put the scores in a table's order. Each low talon has a run of `lanes`, and a row of `runs`
     with their count and where its scores start.
     """
-    for hand in range(1 << layer.free):
+    for hand in range(1 << slab.free):
         from_the_top = 0
-        for card in range(layer.free):
+        for card in range(slab.free):
             from_the_top = from_the_top << 1 | hand >> card & 1
-        unpack(load(layer.scores, from_the_top), unpacked)
+        unpack(load(slab.scores, from_the_top), unpacked)
         lane = 0
         for run in range(len(runs)):
             first = runs[run, 1] + hand * runs[run, 0]
@@ -145,15 +145,15 @@ def copy_scores(
 
 @kernel(inline=True)
 def _search(
-    layer: Layer, endings: Vectors | None, stack: Vectors, leader: int, score: Vector
+    slab: Slab, endings: Vectors | None, stack: Vectors, leader: int, score: Vector
 ) -> Vector:
     """The best of `score` and the leader's cards: alpha-beta in all lanes at once.
 
     `stack[depth + 2]` is the best so far at each depth of the line being searched. Scores count
     plies from the start of the line, so that passing one up is only a change of sign.
     """
-    hand, opponent, pile, depth = leader, (1 << layer.free) - 1 - leader, 0, 0
-    score = _with_talon(layer, score, hand, pile, layer.free)
+    hand, opponent, pile, depth = leader, (1 << slab.free) - 1 - leader, 0, 0
+    score = _with_talon(slab, score, hand, pile, slab.free)
     untried = hand
     while True:
         if untried and not refutes(score, load(stack, depth + 1)):
@@ -162,10 +162,10 @@ def _search(
             hand, opponent, pile = opponent, hand ^ 1 << card, pile | 1 << card
             depth += 1
             untried = hand & (1 << card) - 1
-            score = later(load(layer.pick_ups, 2 * (hand | pile) + (depth & 1)), depth)
+            score = later(load(slab.pick_ups, 2 * (hand | pile) + (depth & 1)), depth)
             if untried:
                 score = best(score, load(stack, depth))
-            score = _with_talon(layer, score, opponent if depth & 1 else hand, pile, card)
+            score = _with_talon(slab, score, opponent if depth & 1 else hand, pile, card)
             continue
         if endings is not None:
             score = with_endings(endings, score, hand, opponent, depth, depth & 1)
@@ -179,23 +179,27 @@ def _search(
 
 
 @kernel(inline=True)
-def _with_talon(layer: Layer, score: Vector, leader: int, pile: int, top: int) -> Vector:
+def _with_talon(slab: Slab, score: Vector, leader: int, pile: int, top: int) -> Vector:
     """The best of `score` and the talon's cards that beat the top of the pile."""
-    for card in range(len(layer.free_above)):
-        above = layer.free_above[card]
+    for card in range(len(slab.free_above)):
+        above = slab.free_above[card]
         if above > top:
             break
-        index = slice_index(layer, leader, pile, above, above)
-        place = paged(layer.pages, layer.talon_pages[card], index)
-        score = best(score, load(layer.slices, place))
-        prefetch(layer.slices, place + PREFETCH_DISTANCE)
+        index = slice_index(slab, leader, pile, above, above)
+        place = paged(slab.pages, slab.talon_pages[card], index)
+        score = best(score, load(slab.slices, place))
+        prefetch(slab.slices, place + PREFETCH_DISTANCE)
     return score
 
 
 @kernel(inline=True)
-def slice_index(layer: Layer, leader: int, pile: int, above: int, below: int) -> int:
-    """A position's vector in a card's slice: a trit for each card below, a bit for each above."""
-    trits = layer.ternary[np.uint64(leader >> below)] + 2 * layer.ternary[np.uint64(pile >> below)]
+def slice_index(slab: Slab, leader: int, pile: int, above: int, below: int) -> int:
+    """The index of a position in a card's slice.
+
+    A lower card may be in either hand or in the pile, so it has a base-3 digit. A higher card
+    cannot be in the pile yet, so it has a bit.
+    """
+    trits = slab.ternary[np.uint64(leader >> below)] + 2 * slab.ternary[np.uint64(pile >> below)]
     index: int = trits << above | leader & (1 << above) - 1
     return index
 
@@ -210,15 +214,15 @@ def paged(pages: Numbers, first_page: int, index: int) -> int:
 
 @kernel(inline=True)
 def _with_low_card(
-    layer: Layer, endings: Vectors | None, hand: int, ours: Vector, theirs: Vector, card: int
+    slab: Slab, endings: Vectors | None, hand: int, ours: Vector, theirs: Vector, card: int
 ) -> tuple[Vector, Vector]:
     """Two opposite hands' scores, once each may also play a low card."""
     ours, theirs = (
-        best(ours, worst(_for_last_mover(on_pile(theirs, card)), load(layer.masks, card))),
-        best(theirs, worst(_for_last_mover(on_pile(ours, card)), load(layer.masks, THEIRS + card))),
+        best(ours, worst(_for_last_mover(on_pile(theirs, card)), load(slab.masks, card))),
+        best(theirs, worst(_for_last_mover(on_pile(ours, card)), load(slab.masks, THEIRS + card))),
     )
     if endings is not None:
-        other = (1 << layer.free) - 1 - hand
+        other = (1 << slab.free) - 1 - hand
         ours = with_endings(endings, ours, hand, other, 0, 0)
         theirs = with_endings(endings, theirs, other, hand, 0, 1)
     return ours, theirs
@@ -242,12 +246,12 @@ def _for_last_mover(vector: Vector) -> Vector:
 
 
 @kernel(inline=True)
-def _record(layer: Layer, hand: int, scores: Vector) -> bool:
+def _record(slab: Slab, hand: int, scores: Vector) -> bool:
     """Keep a hand's scores, and those of the pick-ups that lead to it. True if they are new."""
-    picker = (1 << layer.free) - 1 - hand
-    old = load(layer.pick_ups, 2 * picker)
-    store(layer.scores, hand, scores)
-    store(layer.pick_ups, 2 * picker, pile_taken(_for_last_mover(swapped(scores))))
-    new = load(layer.pick_ups, 2 * picker)  # as kept, which may be without its distances
-    store(layer.pick_ups, 2 * picker + 1, swapped(new))
+    picker = (1 << slab.free) - 1 - hand
+    old = load(slab.pick_ups, 2 * picker)
+    store(slab.scores, hand, scores)
+    store(slab.pick_ups, 2 * picker, pile_taken(_for_last_mover(swapped(scores))))
+    new = load(slab.pick_ups, 2 * picker)  # as kept, which may be without its distances
+    store(slab.pick_ups, 2 * picker + 1, swapped(new))
     return not same(old, new)

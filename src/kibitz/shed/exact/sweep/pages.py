@@ -26,13 +26,13 @@ class Pool:
         self.lent -= len(pages)
 
 
-def is_read(layers: int, bits: int) -> Masks:
-    """By number and bit: 1 if the layer reads that slice, and 0 if it writes it."""
-    return np.arange(layers)[:, None] >> np.arange(bits) & 1
+def is_read(slabs: int, bits: int) -> Masks:
+    """For each slab and card: 1 if the slab reads that card's slice, and 0 if it writes it."""
+    return np.arange(slabs)[:, None] >> np.arange(bits) & 1
 
 
 def needs(sizes: Masks) -> Masks:
-    """The pages in use during each layer, if they are solved one by one."""
+    """The pages in use during each slab, if they are solved one by one."""
     read = (sizes * is_read(*sizes.shape)).sum(1)
     in_use: Masks = np.cumsum(sizes.sum(1) - 2 * read) + read
     return in_use

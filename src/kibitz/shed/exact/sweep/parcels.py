@@ -1,8 +1,8 @@
 """Slices on their way to another task, or into a cluster's checkpoint.
 
 A slice is cut into **pieces** of whole pages. The larger a slice, the more its vectors repeat, so
-a piece holds each only once, after an index. That takes a fifth of the time that Zstandard does,
-which is kept for where memory is short. A **parcel** is some pieces end to end, each after a
+a piece holds each vector only once, after an index. That takes a fifth of the time that Zstandard
+does, which is kept for where memory is short. A **parcel** is some pieces end to end, each after a
 header, so parcels end to end are a parcel too.
 """
 
@@ -20,9 +20,9 @@ from kibitz.core.native.bits import highest
 from kibitz.core.native.jit import kernel
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.sweep.kernels import PAGE_BITS, paged
-from kibitz.shed.exact.sweep.layers import Layers
 from kibitz.shed.exact.sweep.pages import Pool
-from kibitz.shed.exact.sweep.vectors import Vectors, as_bytes, load, same, store
+from kibitz.shed.exact.sweep.slabs import Slabs
+from kibitz.shed.exact.sweep.vectors import Vectors, load, same, store
 
 Bytes = NDArray[np.uint8]
 
@@ -32,7 +32,7 @@ GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Place(NamedTuple):
-    reader: int  # the layer's number
+    reader: int  # the slab's number
     bit: int
     start: int  # pages, counted within the slice
     stop: int
@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     data: Bytes
 
     def unpack(self, pool: Pool, pages: Masks) -> None:
-        """Into its place among the pages of its slice."""
+        """Write its vectors to their place among the pages of its slice."""
         pages, data = pages[self.place.start : self.place.stop], self.data.data.toreadonly()
         content = zstandard.decompress(data) if self.is_compressed else data
         index = np.frombuffer(content, np.uint16, len(pages) << PAGE_BITS)
@@ -53,7 +53,7 @@ class Piece(NamedTuple):
 
 
 class Packer:
-    """Fills a parcel, from any number of threads. The room that it leaves is never touched."""
+    """Fills a parcel, from any number of threads. Room left unfilled takes no real memory."""
 
     def __init__(self, pool: Pool, pages: int, compress: bool) -> None:
         self._pool, self._compress = pool, compress
@@ -61,7 +61,7 @@ class Packer:
         self._used, self._lock = 0, threading.Lock()
 
     def add(self, place: Place, pages: Masks) -> None:
-        """A piece of the slice in these pages, which it spoils."""
+        """Add one piece of the slice that is in these pages. Its pages are overwritten."""
         pool, pages = self._pool, pages[place.start : place.stop]
         index = np.empty(len(pages) << PAGE_BITS, np.uint16)
         by_hash = np.zeros(1 << highest(len(index)), np.uint16)
@@ -87,7 +87,7 @@ class Packer:
 
 
 def places(reader: int, bit: int, pages: int) -> list[Place]:
-    """Those of a slice's pieces."""
+    """The places of the pieces of a slice that has so many pages."""
     starts = range(0, pages, PAGES_PER_PIECE)
     return [Place(reader, bit, start, min(start + PAGES_PER_PIECE, pages)) for start in starts]
 
@@ -108,25 +108,22 @@ def pieces_in(parcel: Bytes | Part) -> Iterator[Piece]:
         yield Piece(Place(*place), bool(is_compressed), read(start, end := start + size))
 
 
-def saved_pieces(carried: Part, layers: Layers, done: int) -> Iterator[Piece]:
-    """The slices in a checkpoint that was made after so many layers.
+def saved_pieces(carried: Part, slabs: Slabs, done: int) -> Iterator[Piece]:
+    """The slices in a checkpoint that was made after so many slabs.
 
     A cluster's is a parcel. One machine's is plain pages, which are quicker for it to write.
     """
     if carried.dtype == np.uint8:
         yield from pieces_in(carried)
         return
-    per_page, end = layers.page_bytes // layers.kind.itemsize, 0
-    for reader, sizes in enumerate(layers.slice_sizes(done, len(layers.talons)), done):
+    per_page, end = slabs.page_bytes // slabs.kind.itemsize, 0
+    for reader, sizes in enumerate(slabs.slice_sizes(done, len(slabs.talons)), done):
         for bit, size in enumerate(sizes.tolist()):
             for place in places(reader, bit, size) if reader ^ 1 << bit < done else ():
                 index = np.arange(place.stop - place.start << PAGE_BITS, dtype=np.uint16)
                 pages = carried.read(end, end := end + (place.stop - place.start) * per_page)
-                if pages.dtype != layers.kind:  # layout 1 has 16-bit scores for small decks too
-                    pages = as_bytes(pages)
-                yield Piece(
-                    place, False, np.concatenate([index.view(np.uint8), pages.view(np.uint8)])
-                )
+                data = np.concatenate([index.view(np.uint8), pages.view(np.uint8)])
+                yield Piece(place, False, data)
 
 
 @kernel
@@ -137,14 +134,14 @@ def _gather(
     index: NDArray[np.uint16],
     by_hash: NDArray[np.uint16],
 ) -> int:
-    """Move the distinct vectors of some pages to the first of them, and count them.
+    """Move the distinct vectors of some pages to the front of those pages, and count them.
 
-    One whose hash another has taken since is kept twice.
+    A vector is kept twice if another with the same hash comes between its two copies.
     """
     bits, count = highest(len(by_hash)), 0
     for at in range(len(index)):
         row, mixed = paged(pages, 0, at), np.uint64(0)
-        for word in range(0, words.shape[1], 1 + words.shape[1] // 16):  # a sample of a long one
+        for word in range(0, words.shape[1], 1 + words.shape[1] // 16):  # long vectors are sampled
             mixed = (mixed >> np.uint64(29) ^ mixed ^ words[row, word]) * GOLDEN_RATIO
         key = (mixed >> np.uint64(32) ^ mixed) * GOLDEN_RATIO >> np.uint64(64 - bits)
         vector = load(vectors, row)

@@ -1,6 +1,6 @@
 """How a sweep is cut into tasks for a cluster, and what it will then cost.
 
-A **block** is the layers that agree on the talon's lower cards, and differ in the higher, its
+A **block** is the slabs that agree on the talon's lower cards, and differ in the higher, its
 **inner** cards. Only the slices of the other cards leave it, and the lower a card, the smaller
 they are: each inner card cuts the traffic by a quarter. So blocks are as large as the workers'
 memory allows, while leaving enough of them to keep every thread busy.
@@ -14,8 +14,8 @@ from typing import NamedTuple
 from kibitz.core.runtime.cluster import Workers
 from kibitz.core.runtime.machine import size_text, time_text
 from kibitz.shed.exact.solver import Cost, Scope, positions
-from kibitz.shed.exact.sweep.layers import Layers
 from kibitz.shed.exact.sweep.simd import LOW_CARDS
+from kibitz.shed.exact.sweep.slabs import Slabs
 
 BLOCKS_PER_THREAD = 16  # at the least
 SHORTEST_TASK = 0.02  # seconds; Dask spends some milliseconds on each
@@ -27,18 +27,18 @@ NETWORK = 1e9  # bytes a second, in and out of each machine
 class Rates(NamedTuple):
     """Measured by `benchmarks/shed_cluster.py`. Times are seconds on one core."""
 
-    solving: float  # a vector
-    endgames: float  # one of theirs, which need many more passes
-    packing: float  # compressing, moving and unpacking one
-    compression: float  # what is left of its size
-    layer: float  # Python's part of each
+    solving: float  # one vector
+    endgames: float  # a vector with no talon, which needs many more passes
+    packing: float  # compressing, moving and unpacking one vector
+    compression: float  # the share of its size that is left after packing
+    slab: float  # Python's overhead for each slab
 
 
 RATES = {False: Rates(6e-7, 1e-6, 7e-7, 0.8, 2e-4), True: Rates(4.5e-8, 1e-7, 4e-8, 0.15, 2e-4)}
 
 
 class Block(NamedTuple):
-    start: int  # its first layer's number
+    start: int  # its first slab's number
     inner: int  # how many cards
 
     @property
@@ -64,19 +64,19 @@ class ClusterCost(Cost):
 
 
 class Plan:
-    """Its sizes go by `free`, the lower cards outside a block's talon, and `inner`."""
+    """A block's size depends on `inner`, and on `free`: its lower cards outside the talon."""
 
     def __init__(self, scope: Scope, workers: Workers) -> None:
         self.scope, self.workers = scope, workers
         self.high = max(0, scope.deck.size - LOW_CARDS)
-        self._rates, self._vector = RATES[scope.outcome_only], Layers(scope).vector_bytes
+        self._rates, self._vector = RATES[scope.outcome_only], Slabs(scope).vector_bytes
         self.room = ROOM * workers.memory * workers.machines / workers.threads  # each task's bytes
-        # Never for one thread only, since workers are often started one after another.
+        # Plan for two threads at least, since workers are often started one after another.
         blocks = BLOCKS_PER_THREAD * max(2, workers.threads)
         self._longest = max(SHORTEST_TASK, self._seconds(0, self.high) / blocks)
 
     def blocks(self, done: int, within: Block | None = None) -> Iterator[Block]:
-        """Those that follow the first so many layers, in order."""
+        """The blocks that are left after the first `done` slabs, in order."""
         block = within or Block(0, self.high)
         if block.stop <= done:
             return
@@ -88,11 +88,11 @@ class Plan:
         yield from self.blocks(done, Block(first.stop, first.inner))
 
     def share(self, block: Block) -> float:
-        """Of all the work."""
+        """The block's share of all the work."""
         return self._seconds(self._free(block), block.inner) / self._seconds(0, self.high)
 
     def least_memory(self) -> float:
-        """A worker's, for the layer that reads the largest slice and writes a third as much."""
+        """A worker's need for the slab that reads the largest slice and writes a third of it."""
         return IDLE_WORKER + self._vector * (4 / 9 * 3.0**self.high + 4 * 2.0**self.high)
 
     def waiting(self) -> float:
@@ -104,7 +104,7 @@ class Plan:
         vectors = sum(count * _sent(*kind) for kind, count in kinds.items())
         traffic = vectors * self._vector * rates.compression + self.scope.table_bytes
         work = self._seconds(0, self.high) + vectors * rates.packing
-        # All wait for the endgames, and then for layers that each take a third as long as the last.
+        # All wait for the endgames, and then for slabs that each take a third as long as the last.
         first = 3.0**self.high * (rates.endgames + rates.solving + 1.5 * rates.packing)
         seconds = (
             first * workers.machines / workers.threads
@@ -138,7 +138,7 @@ class Plan:
         return not inner or (memory <= self.room and self._seconds(free, inner) <= self._longest)
 
     def _seconds(self, free: int, inner: int) -> float:
-        return 3.0**free * 4.0**inner * self._rates.solving + 2.0**inner * self._rates.layer
+        return 3.0**free * 4.0**inner * self._rates.solving + 2.0**inner * self._rates.slab
 
 
 def _sent(free: int, inner: int) -> float:

@@ -1,7 +1,7 @@
-"""Which layer of a sweep to solve next, and where its slices wait.
+"""Which slab of a sweep to solve next, and where its slices wait.
 
-The highest card's slices are the largest, and in the order of the layers' numbers they wait least:
-all that wait at once come to about a third more than the first layer leaves.
+The highest card's slices are the largest, and they wait least if slabs are solved in the order of
+their numbers. The slices that wait at one time then take about a third more than the first slab's.
 """
 
 import threading
@@ -14,36 +14,36 @@ from numpy.typing import NDArray
 
 from kibitz.core.files.block_file import Part
 from kibitz.shed.exact.solver import Masks
-from kibitz.shed.exact.sweep.layers import Layers
 from kibitz.shed.exact.sweep.pages import Pool, is_read, needs
 from kibitz.shed.exact.sweep.parcels import saved_pieces
+from kibitz.shed.exact.sweep.slabs import Slabs
 
-HEADROOM = 1.25  # lets some layers run ahead of their turn even at the peak
+HEADROOM = 1.25  # lets some slabs run ahead of their turn even at the peak
 PAGES_PER_COPY = 1024
 
 
 class Schedule:
-    """Hands out layers to threads, each with the pages of its slices."""
+    """Hands out slabs to threads, each with the pages of its slices."""
 
-    def __init__(self, layers: Layers) -> None:
-        self._layers, self._bits = layers, range(len(layers.cards))
-        self._sizes = layers.slice_sizes(0, len(layers.talons))
-        self._needs = needs(self._sizes)  # grows as later layers go ahead of their turn
+    def __init__(self, slabs: Slabs) -> None:
+        self._slabs, self._bits = slabs, range(len(slabs.cards))
+        self._sizes = slabs.slice_sizes(0, len(slabs.talons))
+        self._needs = needs(self._sizes)  # grows as later slabs go ahead of their turn
         self._sizes *= 1 - is_read(*self._sizes.shape)
         self._made = self._sizes.sum(1)
-        self.pool = Pool(int(HEADROOM * self._needs.max()), layers.kind)
-        self._waiting: dict[tuple[int, int], Masks] = {}  # by the layer that will read it, and bit
+        self.pool = Pool(int(HEADROOM * self._needs.max()), slabs.kind)
+        self._waiting: dict[tuple[int, int], Masks] = {}  # by the slab that will read it, and bit
         self._missing = [number.bit_count() for number in range(len(self._sizes))]
-        self._ready = [0]  # a heap of the layers that miss no slice
+        self._ready = [0]  # a heap of the slabs that miss no slice
         self._started = bytearray(len(self._sizes) + 1)
-        self._turn = 0  # the first layer not yet started
+        self._turn = 0  # the first slab not yet started
         self._change = threading.Condition()
         self.stopped = False
 
     def take(self, stop: int) -> tuple[int, list[Masks]] | None:
-        """Wait for a layer below `stop`: its number, and for each bit the pages of a slice.
+        """Wait for a slab below `stop`: its number, and for each bit the pages of a slice.
 
-        The layer reads the slices of its own bits, and writes the others.
+        The slab reads the slices of its own bits, and writes the others.
         """
         with self._change:
             while not self.stopped and self._turn < stop:
@@ -69,18 +69,18 @@ class Schedule:
             self._change.notify_all()
 
     def saved(self) -> Iterator[NDArray[Any]]:
-        """The slices that wait, when no layer is under way."""
+        """The slices that wait, when no slab is under way."""
         return (self.pool.pages[pages] for pages in self._waiting_pages())
 
     def restore(self, done: int, saved: Part) -> None:
-        """Replay the first layers without solving them, and read back what they left."""
-        while layer := self.take(done):
-            self.finish(layer[0])
-        for piece in saved_pieces(saved, self._layers, done):
+        """Replay the first slabs without solving them, and read back what they left."""
+        while slab := self.take(done):
+            self.finish(slab[0])
+        for piece in saved_pieces(saved, self._slabs, done):
             piece.unpack(self.pool, self._waiting[piece.place.reader, piece.place.bit])
 
     def _has_room(self, number: int) -> bool:
-        """Room now, and room left for each earlier layer, which must never starve for this one."""
+        """Whether this slab fits now, and still leaves room for every slab before it."""
         most = self._needs[self._turn : number].max(initial=self.pool.lent)
         return bool(most + self._made[number] <= len(self.pool.pages))
 

@@ -75,7 +75,7 @@ class _Scores(_Operations):
         return self.towards_draw(vector, plies, plies)
 
     def towards_draw(self, vector: Any, wins: Any, losses: Any) -> Any:
-        # Only a draw is within a step of 0, so clamping to that range gives the sign times it.
+        # Every score but a draw's is far from 0, so clamping it gives the step with its sign.
         high, low = (
             self.spread(self.emit.trunc(by, self.type.element))
             for by in (wins, self.emit.neg(losses))
@@ -97,7 +97,7 @@ class _Scores(_Operations):
 
 
 class _Bytes(_Scores):
-    """They count the winner's moves, not plies."""
+    """Scores in bytes. To fit, they count the winner's moves and not plies."""
 
     dtype, win = "int8", BYTE_WIN
 

@@ -1,4 +1,4 @@
-"""The solver for one suit: threads that take layers from a schedule and make passes over them."""
+"""The solver for one suit: threads that take slabs from a schedule and make passes over them."""
 
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
@@ -14,9 +14,10 @@ from kibitz.core.native.bits import members
 from kibitz.core.runtime.machine import cores
 from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.solver import Masks, Scope, Solver, subsets
-from kibitz.shed.exact.sweep.kernels import Layer
-from kibitz.shed.exact.sweep.layers import LOW, Layers, Threads
+from kibitz.shed.exact.sweep.kernels import Slab
 from kibitz.shed.exact.sweep.schedule import Schedule
+from kibitz.shed.exact.sweep.slabs import Slabs, Threads
+from kibitz.shed.exact.sweep.vectors import LOW
 
 VECTORS_PER_STAGE = 5e7
 USUAL_PASSES = 12
@@ -28,27 +29,27 @@ class Sweep(Solver):
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
-        self._layers = Layers(scope)
-        self._low_talons = 1 << (scope.talon & LOW).bit_count()  # a table's layers in each of ours
+        self._slabs = Slabs(scope)
+        self._low_talons = 1 << (scope.talon & LOW).bit_count()  # the layers in each slab
 
     def estimate(self) -> tuple[float, float]:
-        high, talon, top = self._layers.high, self.scope.talon & ~LOW, self.scope.deck.size - 1
+        high, talon, top = self._slabs.high, self.scope.talon & ~LOW, self.scope.deck.size - 1
         seconds = 2.5e-8 if self.scope.outcome_only else 2e-7
         work = 3.0**high * ((4 / 3) ** talon.bit_count() + 1)  # the endgames need the most passes
         slices = 1.72 * 3.0**high * sum((2 / 3) ** (top - c) / 3 for c in members(talon))
-        memory = self._layers.vector_bytes * (slices + 6 * 2.0**high)
+        memory = self._slabs.vector_bytes * (slices + 6 * 2.0**high)
         return seconds * work + 2e-4 * 2.0 ** talon.bit_count(), memory
 
     def order(self) -> Masks:
-        return (self._layers.talons[:, None] | subsets(self.scope.talon & LOW)).ravel()
+        return (self._slabs.talons[:, None] | subsets(self.scope.talon & LOW)).ravel()
 
     def stages(self, done: int, carried: Part | None, advance: Advance) -> Iterator[NDArray[Any]]:
         done //= self._low_talons
-        work = 3.0 ** self._layers.free(0, len(self._layers.talons))
+        work = 3.0 ** self._slabs.free(0, len(self._slabs.talons))
         stage = (np.cumsum(work) - work)[done:] // VECTORS_PER_STAGE
         bounds = [*(done + np.unique(stage, return_index=True)[1]).tolist(), len(work)]
         self._shares: list[float] = (work / work.sum()).tolist()
-        self._schedule = Schedule(self._layers)
+        self._schedule = Schedule(self._slabs)
         if carried is not None:
             self._schedule.restore(done, carried)
         advance(sum(self._shares[:done]))
@@ -59,19 +60,19 @@ class Sweep(Solver):
         return self._schedule.saved()
 
     def _stage(self, start: int, stop: int, advance: Advance) -> NDArray[Any]:
-        layers, schedule = self._layers, self._schedule
-        table, parts = layers.new_table(start, stop)
+        slabs, schedule = self._slabs, self._schedule
+        table, parts = slabs.new_table(start, stop)
         together, alone = Threads(cores(), self._check), Threads(1, self._check)
 
         def work() -> None:
-            buffer = layers.new_buffer(layers.high)
+            buffer = slabs.new_buffer(slabs.high)
             while taken := schedule.take(stop):
                 number, pages = taken
-                layer = layers.layer(number, buffer, schedule.pool.vectors, pages)
-                # Every other layer waits for the endgames, so all threads share their passes.
-                threads = together.for_layer(layer.free) if layer.is_endgame else alone
-                self._solve(layer, threads, self._shares[number], advance)
-                layers.write_scores(layer, parts[number - start])
+                slab = slabs.slab(number, buffer, schedule.pool.vectors, pages)
+                # Every other slab waits for the endgames, so all threads share their passes.
+                threads = together.for_slab(slab.free) if slab.is_endgame else alone
+                self._solve(slab, threads, self._shares[number], advance)
+                slabs.write_scores(slab, parts[number - start])
                 schedule.finish(number)
 
         threads = min(cores(), stop - start)
@@ -86,15 +87,15 @@ class Sweep(Solver):
                 raise
         return table
 
-    def _solve(self, layer: Layer, threads: Threads, share: float, advance: Advance) -> None:
+    def _solve(self, slab: Slab, threads: Threads, share: float, advance: Advance) -> None:
         def after_pass(passes: int) -> None:
             nonlocal share
-            if passes > USUAL_PASSES:  # how many more is unknown, but it moves
+            if passes > USUAL_PASSES:  # no one knows how many remain, so the bar creeps on
                 advance(share / 20)
                 share -= share / 20
 
-        self._layers.settle(layer, threads, after_pass)
-        self._layers.write_slices(layer, threads)
+        self._slabs.settle(slab, threads, after_pass)
+        self._slabs.write_slices(slab, threads)
         advance(share)
 
     def _check(self) -> None:

@@ -1,7 +1,7 @@
 """Vectors: 256 positions at once, which differ only in where the four lowest cards are.
 
-A position's **lane** in its vector has a base-4 digit for each of those cards: its place.
-An array of vectors has rows of one of three kinds, told by its type:
+A position's **lane** is its index in the vector. Written in base 4, it has a digit for each of
+those cards, which says where that card is. An array's type tells which kind of vectors it holds:
 
 int16    256 scores
 int8     the same in half the room and time, while no distance is over 126: a win is 127 less its
@@ -28,7 +28,10 @@ Kind: TypeAlias = np.dtype[Any]
 SCORES, BYTES, OUTCOMES = np.dtype(np.int16), np.dtype(np.int8), np.dtype(np.uint64)
 
 PLACE = np.arange(LANES) >> 2 * np.arange(LOW_CARDS)[:, None] & 3  # by card, and then lane
-_DIGITS = 4 ** np.arange(LOW_CARDS)
+_BITS, _DIGITS = 2 ** np.arange(LOW_CARDS), 4 ** np.arange(LOW_CARDS)
+LOW = (1 << LOW_CARDS) - 1  # the cards in the lanes
+# By lane, the low cards that are in each place.
+LOW_OPPONENT, LOW_HAND, LOW_PILE, LOW_TALON = (_BITS @ (place == PLACE) for place in range(4))
 _SWAPPED: NDArray[np.int64] = _DIGITS @ np.take(SWAP, PLACE)
 _TAKEN: NDArray[np.int64] = _DIGITS @ np.take(TAKE, PLACE)
 _ON_PILE: NDArray[np.int64] = np.arange(LANES) + (PILE - PLACE) * _DIGITS[:, None]
@@ -37,6 +40,19 @@ _ON_PILE: NDArray[np.int64] = np.arange(LANES) + (PILE - PLACE) * _DIGITS[:, Non
 def new_vectors(length: int, kind: Kind) -> Vectors:
     """An array of vectors, not yet filled."""
     return aligned_empty((length, vector_bytes(kind) // kind.itemsize), kind)
+
+
+def vectors_of(rows: list[NDArray[Any]] | NDArray[Any], kind: Kind) -> Vectors:
+    """Rows of 16-bit scores, as vectors of any kind."""
+    vectors = new_vectors(len(rows), kind)
+    for index, row in enumerate(rows):
+        store(vectors, index, as_bytes(row) if kind == BYTES else row)
+    return vectors
+
+
+def mask(selected: NDArray[Any]) -> NDArray[Any]:
+    """The highest score in the selected lanes and the lowest in the rest, for `best` or `worst`."""
+    return np.where(selected, WIN, -WIN)
 
 
 def vector_bytes(kind: Kind) -> int:

@@ -1,7 +1,7 @@
-"""The layers of a sweep, and the passes that solve one of them.
+"""The slabs of a sweep, and the passes that solve one of them.
 
-Talons are counted through with the highest card as the lowest bit, and a layer's **number** is
-its place in that count. It reads a slice for each bit that is set, and writes one for each other.
+A slab's **number** has a bit for each card that its talon may hold, with the highest card as the
+lowest bit. The slab reads the slice of each card in its talon, and writes one for each other card.
 """
 
 from collections.abc import Callable, Iterable
@@ -15,38 +15,36 @@ from numpy.typing import NDArray
 from kibitz.core.native.bits import members
 from kibitz.core.runtime.machine import Answer, Task, in_threads
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, subsets
-from kibitz.shed.exact.sweep.kernels import (
-    PAGE_BITS,
-    Layer,
-    clear,
-    copy_scores,
-    improve,
-)
-from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, PILE, TALON
+from kibitz.shed.exact.sweep.kernels import PAGE_BITS, Slab, clear, copy_scores, improve
+from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, TALON
 from kibitz.shed.exact.sweep.slices import TOP_CARDS, write_slices
 from kibitz.shed.exact.sweep.vectors import (
     BYTES,
+    LOW,
+    LOW_HAND,
+    LOW_OPPONENT,
+    LOW_PILE,
+    LOW_TALON,
     OUTCOMES,
     PLACE,
     SCORES,
     Vectors,
-    as_bytes,
+    mask,
     new_vectors,
-    store,
     vector_bytes,
+    vectors_of,
 )
-from kibitz.shed.exact.value import LOSS, WIN, pack_outcomes
+from kibitz.shed.exact.value import LOSS, WIN, as_stored
 
-LOW = (1 << LOW_CARDS) - 1
 VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
-WORTH_SHARING = 10  # free cards; a smaller layer is done before threads have started
+WORTH_SHARING = 10  # free cards; a smaller slab is done before threads have started
 # The longest distance is 110 with 15 cards, and 150 with 16; under normal play it is less.
 MOST_CARDS_IN_BYTES = 15
 NO_PAGES = np.empty(0, np.int64)
 
 
 class Threads(NamedTuple):
-    """The threads that share one layer's work."""
+    """The threads that share one slab's work."""
 
     size: int
     check: Callable[[], None]  # raises if the work is no longer wanted
@@ -58,11 +56,11 @@ class Threads(NamedTuple):
 
         return list(in_threads(checked, tasks, self.size) if self.size > 1 else map(checked, tasks))
 
-    def for_layer(self, free: int) -> "Threads":
+    def for_slab(self, free: int) -> "Threads":
         return self if free >= WORTH_SHARING else self._replace(size=1)
 
 
-class Layers:
+class Slabs:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.high = scope.deck.size - LOW_CARDS  # how many cards are not in the lanes
@@ -77,11 +75,11 @@ class Layers:
         return subsets(self.scope.talon & ~LOW, from_the_top=True)
 
     def free(self, start: int, stop: int) -> Masks:
-        """How many cards each of these layers has outside its talon and the lanes."""
+        """How many cards each of these slabs has outside its talon and the lanes."""
         return self.high - np.bitwise_count(self.talons[start:stop]).astype(np.int64)
 
     def slice_sizes(self, start: int, stop: int) -> Masks:
-        """By layer and bit, the pages of the slice that it reads or writes."""
+        """By slab and bit, the pages of the slice that it reads or writes."""
         free = self.scope.deck.cards & ~LOW & ~self.talons[start:stop]
         sizes = np.empty((len(free), len(self.cards)), np.int64)
         for bit, card in enumerate(self.cards):
@@ -91,7 +89,7 @@ class Layers:
         return sizes
 
     def new_table(self, start: int, stop: int) -> tuple[NDArray[Any], list[NDArray[Any]]]:
-        """Room for some layers' scores: the whole, and each layer's part of it."""
+        """Room for some slabs' scores: the whole, and each slab's part of it."""
         low_talons = subsets(self.scope.talon & LOW)
         free = self.free(start, stop)[:, None] + LOW_CARDS - np.bitwise_count(low_talons)
         ends = np.cumsum(np.maximum(1 << free, PER_BYTE).sum(1))
@@ -101,11 +99,11 @@ class Layers:
         return table, np.split(table, ends[:-1])
 
     def new_buffer(self, free: int) -> Vectors:
-        """Room to work on any layer with up to so many free cards."""
+        """Room to work on any slab with up to so many free cards."""
         return new_vectors((4 << free) + _stack_size(free), self.kind)
 
-    def layer(self, number: int, buffer: Vectors, slices: Vectors, pages: list[Masks]) -> Layer:
-        """`pages` has those of each bit's slice, or none for a slice that is not to be written."""
+    def slab(self, number: int, buffer: Vectors, slices: Vectors, pages: list[Masks]) -> Slab:
+        """`pages` lists the pages of each card's slice; a slice with none is not written."""
         starts = accumulate(map(len, pages), initial=0)
         first_page = {c: at for c, at, p in zip(self.cards, starts, pages, strict=False) if len(p)}
         talon = int(self.talons[number])
@@ -117,7 +115,7 @@ class Layers:
             else:
                 free_pages.append(first_page.get(card, -1))
         hands = 1 << len(free_pages)
-        return Layer(
+        return Slab(
             free=len(free_pages),
             is_endgame=not talon,
             scores=buffer[:hands],
@@ -135,43 +133,42 @@ class Layers:
 
     def settle(
         self,
-        layer: Layer,
+        slab: Slab,
         threads: Threads,
         after_pass: Callable[[int], None] = lambda passes: None,
     ) -> None:
         """Make passes until one changes nothing. `after_pass` is told how many there have been."""
-        clear(layer)
-        hands, passes = max(1, (1 << layer.free) // 2), 0
+        clear(slab)
+        hands, passes = max(1, (1 << slab.free) // 2), 0
         # A thread that reads a score just before another improves it only finds out a pass later.
-        at_once = 1 if threads.size > 1 else max(1, int(VECTORS_PER_CALL / 3**layer.free))
-        while self._run(improve, layer, threads, hands, at_once):
+        at_once = 1 if threads.size > 1 else max(1, int(VECTORS_PER_CALL / 3**slab.free))
+        while self._run(improve, slab, threads, hands, at_once):
             after_pass(passes := passes + at_once)
 
-    def write_slices(self, layer: Layer, threads: Threads) -> None:
-        if max(layer.free_pages.tolist(), default=-1) >= 0:
-            self._run(write_slices, layer, threads, 1 << max(0, layer.free - TOP_CARDS))
+    def write_slices(self, slab: Slab, threads: Threads) -> None:
+        if max(slab.free_pages.tolist(), default=-1) >= 0:
+            self._run(write_slices, slab, threads, 1 << max(0, slab.free - TOP_CARDS))
 
-    def write_scores(self, layer: Layer, table: NDArray[Any]) -> None:
+    def write_scores(self, slab: Slab, table: NDArray[Any]) -> None:
         outcome_only = self.scope.outcome_only
         scores = np.zeros(len(table) * PER_BYTE, np.int16) if outcome_only else table
-        copy_scores(layer, *self._lanes[layer.free], scores, np.empty(LANES, np.int16))
-        if outcome_only:
-            pack_outcomes(scores, table)
+        copy_scores(slab, *self._lanes[slab.free], scores, np.empty(LANES, np.int16))
+        table[:] = as_stored(scores, outcome_only)
 
     def _run(
-        self, kernel: Callable[..., Any], layer: Layer, threads: Threads, count: int, *rest: int
+        self, kernel: Callable[..., Any], slab: Slab, threads: Threads, count: int, *rest: int
     ) -> bool:
-        """A kernel over its hands, or groups of them. True if it says so for any."""
-        endings = self._endings if layer.is_endgame else None
-        calls = max(3**layer.free / VECTORS_PER_CALL, 1 if threads.size == 1 else 4 * threads.size)
+        """Run a kernel over `count` hands, or groups of hands. True if any call returns true."""
+        endings = self._endings if slab.is_endgame else None
+        calls = max(3**slab.free / VECTORS_PER_CALL, 1 if threads.size == 1 else 4 * threads.size)
         if calls == 1:
             threads.check()
-            return bool(kernel(layer, endings, layer.stack, 0, count, *rest))
+            return bool(kernel(slab, endings, slab.stack, 0, count, *rest))
         step = max(1, int(count / calls))
 
         def call(start: int) -> bool:
-            stack = new_vectors(_stack_size(layer.free), self.kind)
-            return bool(kernel(layer, endings, stack, start, min(start + step, count), *rest))
+            stack = new_vectors(_stack_size(slab.free), self.kind)
+            return bool(kernel(slab, endings, stack, start, min(start + step, count), *rest))
 
         return any(threads.map(call, range(0, count, step)))
 
@@ -184,39 +181,26 @@ class Layers:
 
     @cached_property
     def _masks(self) -> Vectors:
-        selected = [
-            *np.isin(PLACE, (HAND, TALON)),
-            *np.isin(PLACE, (OPPONENT, TALON)),
-            (PLACE == PILE).any(0),
-            (PLACE == OPPONENT).all(0),
-        ]
+        playable = [*np.isin(PLACE, (HAND, TALON)), *np.isin(PLACE, (OPPONENT, TALON))]
+        selected = np.array([*playable, LOW_PILE > 0, LOW_OPPONENT == LOW])
         # Lanes outside the scope start as wins, which no search spends time on.
-        outside = _cards_in(TALON) & ~self.scope.talon > 0
-        rows = [*np.where(selected, WIN, -WIN), np.where(outside, WIN, 0)]
-        return self._vectors(rows)
+        outside = LOW_TALON & ~self.scope.talon > 0
+        return vectors_of([*mask(selected), np.where(outside, WIN, 0)], self.kind)
 
     @cached_property
     def _endings(self) -> Vectors | None:
         if not self.scope.deck.normal_play:
             return None
-        out = np.array([_cards_in(place) | _cards_in(TALON) == 0 for place in (HAND, OPPONENT)])
-        return self._vectors([*np.where(out, WIN, -WIN), *np.where(out[::-1], LOSS, WIN)])
-
-    def _vectors(self, rows: list[NDArray[Any]]) -> Vectors:
-        vectors = new_vectors(len(rows), self.kind)
-        for index, row in enumerate(rows):
-            store(vectors, index, as_bytes(row) if self.kind == BYTES else row)
-        return vectors
+        out = np.array([LOW_HAND | LOW_TALON == 0, LOW_OPPONENT | LOW_TALON == 0])
+        return vectors_of([*mask(out), *np.where(out[::-1], LOSS, WIN)], self.kind)
 
     @cached_property
     def _lanes(self) -> list[tuple[NDArray[np.uint8], Masks]]:
-        """For each count of free cards, what `copy_scores` needs."""
-        hand, pile, talon = map(_cards_in, (HAND, PILE, TALON))
+        """The `lanes` and `runs` of `copy_scores`, for each count of free cards."""
         by_talon = [
-            sorted(np.flatnonzero((talon == low) & (pile == 0)), key=hand.__getitem__)
+            sorted(np.flatnonzero((low == LOW_TALON) & (LOW_PILE == 0)), key=LOW_HAND.__getitem__)
             for low in subsets(self.scope.talon & LOW)
         ]
-
         lanes, counts = np.concatenate(by_talon).astype(np.uint8), np.array([*map(len, by_talon)])
         sizes = np.maximum(counts << np.arange(self.high + 1)[:, None], PER_BYTE)
         return [(lanes, np.column_stack([counts, np.cumsum(row) - row])) for row in sizes]
@@ -225,8 +209,3 @@ class Layers:
 def _stack_size(free: int) -> int:
     """Enough for either kernel."""
     return int((free + 3 << TOP_CARDS) + 3**TOP_CARDS)
-
-
-def _cards_in(place: int) -> Masks:
-    """For each lane, the low cards that are in one place."""
-    return 2 ** np.arange(LOW_CARDS) @ (place == PLACE)
