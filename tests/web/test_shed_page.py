@@ -23,7 +23,7 @@ def test_a_game_to_its_end_with_hints_a_reload_and_a_review(page):
     page.reload()
     for ply in range(1, 40):
         expect(moves(page)).to_have_count(ply)
-        if "wins" in status(page).inner_text():
+        if "You win" in status(page).inner_text():
             break
         button(page, "Hint").click()
         advice = page.get_by_text("Best is ").inner_text()

@@ -30,6 +30,8 @@ export const UNREACHABLE = 0;
 export const CONFLICT = 409;
 export const RECONNECTING = { job: "", title: "Reconnecting to Kibitz", note: "", done: null };
 const RETRY_INTERVAL = 1000;
+/** The server answers or reports progress twice a second, so this long a silence is a lost request. */
+const LONGEST_SILENCE = 15_000;
 const REFUSALS = [401, 403, 404];
 const PROXY_FAILURES = [502, 503, 504];
 
@@ -197,6 +199,7 @@ async function send(method, path, body) {
         ...(match && { "Kibitz-Match": match }),
       },
       body: body instanceof Blob ? body : JSON.stringify(body),
+      signal: body instanceof Blob ? null : AbortSignal.timeout(LONGEST_SILENCE),
     });
     const { status, headers } = response;
     const isJson = headers.get("Content-Type")?.includes("json");

@@ -40,7 +40,12 @@ export function invitations({ state }) {
 /** @type {(title: string, invitation: {link: string, code: string, qr: string[]}) => Child} */
 function invitation(title, { link, code, qr }) {
   const { host, pathname } = new URL(link);
-  const all = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
+  // A page on plain HTTP has no clipboard API.
+  const copy = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    target.select();
+    document.execCommand("copy");
+  };
+  const box = { readonly: true, value: link, "aria-label": `${title}: link`, onclick: copy };
   return h(
     "section",
     { class: "invitation", key: link },
@@ -51,7 +56,7 @@ function invitation(title, { link, code, qr }) {
       h("h2", {}, title),
       h("p", { class: "small" }, `Scan this, or enter the code at ${host}${pathname}`),
       h("p", { class: "short-code" }, code),
-      h("input", { readonly: true, value: link, "aria-label": `${title}: link`, onfocus: all }),
+      h("label", { class: "field" }, h("span", {}, "Or tap to copy the link"), h("input", box)),
     ),
   );
 }

@@ -75,12 +75,21 @@ function proposal({ state, act }) {
   const others = proposal.waiting.map((seat) => names[seat]).join(" and ");
   return h(
     "div",
-    { class: "proposal row small", role: "alert" },
-    h("p", {}, sentence(proposal.text), !isAsked && ` Waiting for ${others}.`),
+    { class: "proposal row small", role: "alert", drawn: reveal },
+    h("p", {}, `${sentence(proposal.text)}.`, !isAsked && ` Waiting for ${others}.`),
     isAsked && button("Agree", () => act.consent(true), { class: "primary" }),
     isAsked && button("Refuse", () => act.consent(false)),
     mine.some((seat) => seat === proposal.by) && button("Withdraw", () => act.consent(false)),
   );
+}
+
+/**
+ * Bring an element into sight when it is new.
+ * @param {HTMLElement} element
+ */
+function reveal(element) {
+  if (!element.dataset.seen) element.scrollIntoView({ block: "nearest" });
+  element.dataset.seen = "true";
 }
 
 /** @param {MatchPage} page */

@@ -82,15 +82,15 @@ function throwLine({ state, data }) {
   const { mover, last, layout } = turn;
   const colours = colourNames(layout);
   const [first] = movesOf(turn, data.roll);
-  let prompt = "";
-  if (first?.why_no_move) prompt = `${colours[mover ?? 0]} cannot move: ${first.why_no_move}.`;
-  else if (isWaiting(state))
-    prompt = first ? "Choose a move." : turn.roll ? "" : "What did you throw?";
+  const colour = colours[mover ?? 0];
+  let prompt = first && `${colour} rolled ${data.roll.join(" and ")}.`;
+  if (first?.why_no_move) prompt = `${colour} cannot move: ${first.why_no_move}.`;
+  else if (isWaiting(state) && first) prompt = "Choose a move.";
+  else if (isWaiting(state) && !turn.roll) prompt = "What did you throw?";
   const did = last?.why_no_move
     ? `could not move: ${last.why_no_move}`
-    : moveText(last?.move ?? "");
-  const before =
-    last && `${colours[last.player]} rolled ${last.roll.join(" and ")}: ${did.toLowerCase()}.`;
+    : `played ${moveText(last?.move ?? "").toLowerCase()}`;
+  const before = last && `Last, ${colours[last.player].toLowerCase()} ${did}.`;
   return h(
     "div",
     { class: "ludo-turn" },
