@@ -113,10 +113,11 @@ run(nextVisit(), {
   state: null,
   load(_, ask) {
     const me = ask("me", "GET", "/me").answer;
-    const games = ask("games", "GET", "/games?in_app=true").answer?.games;
-    if (!me || !games) return;
+    // A guest who has yet to join may not ask what the games are, and needs not know.
+    const games = ask("games", "GET", "/games?in_app=true", undefined, { quiet: true });
+    if (!me || games.waiting) return;
     Object.assign(ME, me);
-    GAMES.push(...games);
+    GAMES.push(...(games.answer?.games ?? []));
     addEventListener("hashchange", route);
     queueMicrotask(route);
   },

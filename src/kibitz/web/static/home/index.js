@@ -17,7 +17,10 @@ function load({ page, edition }, ask) {
   const path = /** @type {const} */ (
     `/matches?limit=${PAGE_SIZE}&offset=${(page - 1) * PAGE_SIZE}&edition=${edition}`
   );
-  const saved = ask("saved", "GET", path, undefined, { onanswer: ask.act.listed });
+  const saved = ask("saved", "GET", path, undefined, {
+    onanswer: ask.act.listed,
+    quiet: ME.role === "guest",
+  });
   const followed =
     ME.role === "guest" ? null : ask("followed", "GET", `/rummikub/followed?edition=${edition}`);
   const links = ME.role === "owner" ? ask("links", "GET", `/links?edition=${edition}`) : null;

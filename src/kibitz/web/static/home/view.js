@@ -1,7 +1,7 @@
 // The front page: the games, the user's saved ones, and the way in for another device.
 
 import { SECTIONS } from "../games.js";
-import { facts, ME } from "../lib/api.js";
+import { ME } from "../lib/api.js";
 import { button, capital, fileButton, h, linkButton } from "../lib/html.js";
 import { address } from "../lib/page.js";
 import { matchAddress } from "../lib/players.js";
@@ -114,7 +114,7 @@ function savedMatch(page, match) {
   const leaders = rounds && { names: rounds.pad.players, winners: rounds.pad.leaders };
   const now = movesNow(match) ? "Your turn" : "In play";
   return row(page, match.role === "host" ? path : null, matchAddress(match), match.time, [
-    h("strong", {}, facts(match.game).title),
+    h("strong", {}, capital(match.game)),
     h("span", {}, match.names.join(" · ")),
     h("span", { class: "quiet" }, match.rules_in_words.join(" · ")),
     rounds && h("span", {}, `Round ${rounds.round} of ${rounds.rounds}`),

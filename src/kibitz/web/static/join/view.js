@@ -1,5 +1,4 @@
-import { facts } from "../lib/api.js";
-import { field, h, textBox } from "../lib/html.js";
+import { capital, field, h, textBox } from "../lib/html.js";
 import { sentence } from "../lib/notices.js";
 
 /** @import {Child} from "../lib/html.js" */
@@ -31,7 +30,7 @@ export function view({ state, data, act }) {
     { class: "quiet" },
     `With ${others.join(", ")}. ${rules_in_words.join(" · ")}.`,
   );
-  const title = `a game of ${facts(game).title}`;
+  const title = `a game of ${capital(game)}`;
   if (seat === null) return form(`Watch ${title}`, about, "Watch", () => act.accept(""));
   const box = textBox(name, act.rename, { maxlength: 30, autocapitalize: "words", required: true });
   return form(`Join ${title}`, [about, field("Your name", box)], "Join", () => act.accept(name));
