@@ -39,6 +39,7 @@ def test_a_move_whose_answer_is_lost_is_played_once_and_one_too_late_is_told(pag
     page.request.post(f"{path}/moves", data={"revision": revision, "move": "2"})
     card(page, 3).click()
     expect(page.get_by_role("alert")).to_contain_text("that was not done")
+    expect(moves(page)).to_have_count(2)
 
 
 def test_a_double_tap_does_not_land_on_what_the_first_tap_brought(phone):

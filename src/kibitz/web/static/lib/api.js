@@ -92,49 +92,63 @@ async function follow(reply, { signal, onProgress }) {
 }
 
 /**
- * Follow the server-sent events of `path`, and come back by itself after any break.
- * @param {`/matches/${string}`} path
- * @param {object} listeners
- * @param {(data: any) => unknown} listeners.onmessage
- * @param {(connected: boolean) => unknown} listeners.onconnect
- * @param {(why: string) => unknown} listeners.ongone
- * @param {AbortSignal} leaving
+ * @typedef {object} Listeners
+ * @property {(data: any) => unknown} onmessage
+ * @property {(connected: boolean) => unknown} onconnect
+ * @property {(why: string) => unknown} ongone
+ * @property {() => boolean} isUrgent whether to go on listening while the tab is hidden. A browser
+ *   has only six connections to a host, so a few idle tabs would block all others.
  */
-export async function stream(path, { onmessage, onconnect, ongone }, leaving) {
-  /** @type {string | null} */
-  let gone = null;
-  for (let failures = 0; !leaving.aborted && !gone; ) {
-    const source = new EventSource(`/api/v1${path}/events`);
-    const over = new AbortController();
-    const broke = await new Promise((resolve) => {
-      source.onmessage = ({ data }) => {
-        failures = 0;
-        onconnect(true);
-        onmessage(JSON.parse(data));
-      };
-      source.addEventListener("gone", ({ data }) => {
-        gone = JSON.parse(data).error;
-        resolve(false);
-      });
-      source.onerror = () => resolve(true);
-      // A phone that has slept may hold a stream that is dead without knowing it.
-      const { signal } = over;
-      document.addEventListener("visibilitychange", () => document.hidden || resolve(false), {
-        signal,
-      });
-      addEventListener("online", () => resolve(false), { signal });
-      leaving.addEventListener("abort", () => resolve(false), { signal });
-    });
-    source.close();
-    over.abort();
-    if (!broke) continue;
+
+/**
+ * Follow the server-sent events of `path`, and come back by itself after any break.
+ * @type {(path: string, listeners: Listeners, leaving: AbortSignal) => void}
+ */
+export function stream(path, { onmessage, onconnect, ongone, isUrgent }, leaving) {
+  /** @type {EventSource | null} */
+  let source = null;
+  let failures = 0;
+  const over = new AbortController();
+
+  function open() {
+    source?.close();
+    source = null;
+    if (over.signal.aborted || (document.hidden && !isUrgent())) return;
+    source = new EventSource(`/api/v1${path}/events`);
+    source.addEventListener("gone", ({ data }) => end(JSON.parse(data).error));
+    source.onerror = recover;
+    source.onmessage = ({ data }) => {
+      failures = 0;
+      onconnect(true);
+      onmessage(JSON.parse(data));
+    };
+  }
+
+  async function recover() {
+    const broken = source;
+    broken?.close();
     if (failures++) onconnect(false);
     // A stream does not say why it was refused.
     const { status, json } = await send("GET", `${path}/revision`).catch((error) => error);
-    if (REFUSALS.includes(status)) gone = json.error;
-    else await sleep(RETRY_INTERVAL);
+    if (REFUSALS.includes(status)) return end(json.error);
+    await sleep(RETRY_INTERVAL);
+    if (source === broken) open();
   }
-  if (gone) ongone(gone);
+
+  /** @param {string} [why] */
+  function end(why) {
+    over.abort();
+    source?.close();
+    if (why) ongone(why);
+  }
+
+  // A phone that has slept, or changed its network, may hold a stream that is dead.
+  const { signal } = over;
+  const onvisibility = () => (document.hidden && isUrgent()) || open();
+  document.addEventListener("visibilitychange", onvisibility, { signal });
+  addEventListener("online", open, { signal });
+  leaving.addEventListener("abort", () => end());
+  open();
 }
 
 let match = "";

@@ -1,12 +1,12 @@
 // The page of a match, for any game. It follows the server's events; the game draws the board.
 
-import { stream, within } from "../lib/api.js";
+import { api, stream, within } from "../lib/api.js";
 import { h } from "../lib/html.js";
 import { recall, remember } from "../lib/page.js";
 import { enter, matchAddress } from "../lib/players.js";
 import { run } from "../lib/run.js";
 import { chime } from "./chime.js";
-import { events, hasGuests, initial, moment, movesNow } from "./state.js";
+import { events, hasGuests, initial, isTimely, moment, movesNow } from "./state.js";
 import { view } from "./view.js";
 
 /** @import {Ask, Page, Parts, Tools} from "../lib/run.js" */
@@ -82,7 +82,8 @@ function follow(visit, game, first) {
     },
     words: game.words,
   });
-  const listeners = { onmessage: act.received, onconnect: act.connect, ongone: act.lose };
+  const isUrgent = () => isTimely(now().present);
+  const listeners = { onmessage: act.received, onconnect: act.connect, ongone: act.lose, isUrgent };
   stream(`/matches/${first.id}`, listeners, leaving);
   const ticking = setInterval(() => now().secondsLeft && act.tick(), 1000);
   leaving.addEventListener("abort", () => clearInterval(ticking));
@@ -108,9 +109,7 @@ function telling({ arrived = (state) => state }) {
 /** @type {(state: MatchState, before: Match, notify: (text: string) => void) => void} */
 function announce({ present, muted }, before, notify) {
   if (present.news && present.news.at !== before.news?.at) notify(present.news.text);
-  // Alone with bots, the turn comes back too soon to need a sound.
-  const isAwaited = hasGuests(present) || present.clock;
-  if (isAwaited && !muted && movesNow(present) && !movesNow(before)) chime();
+  if (isTimely(present) && !muted && movesNow(present) && !movesNow(before)) chime();
 }
 
 /** @type {(state: MatchState, ask: Ask<typeof events>) => {review: import("../lib/run.js").Reply<any> | null, bots: string[]}} */
@@ -135,6 +134,8 @@ function commands({ now, act, send }) {
   const show = async (sent) => {
     const match = await sent;
     if (match) act.received(match);
+    // A refusal may mean that the stream has died unnoticed, and the page is behind.
+    else api("GET", path).then(act.received, () => {});
     return Boolean(match);
   };
   /** @param {"undo" | "end"} what */

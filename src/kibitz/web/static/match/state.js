@@ -86,6 +86,14 @@ export function hasGuests({ seats }) {
 }
 
 /**
+ * Whether a turn can come while the user looks elsewhere. Alone with bots, it comes back at once.
+ * @param {Match} match
+ */
+export function isTimely(match) {
+  return !match.ended && (hasGuests(match) || Boolean(match.clock));
+}
+
+/**
  * What the board shows, as text: two matches with the same text need no redrawing.
  * @param {Match} match
  */
