@@ -4,7 +4,21 @@ import pytest
 
 from kibitz.rummikub import solve
 from tests.rummikub.samples import any_position
-from tests.web.rummikub_page import button, choose, deal, expect, expect_rows, press, visit
+from tests.web.conftest import PHONE, tab
+from tests.web.rummikub_page import (
+    button,
+    choose,
+    deal,
+    expect,
+    expect_rows,
+    expect_to_fit,
+    middle,
+    press,
+    screen,
+    tiles_shown,
+    visit,
+)
+from tests.web.walk import settle, walk
 
 LEFT_EDGE = {"x": 3, "y": 20}
 
@@ -13,14 +27,18 @@ def tile(page, zone, name):
     return page.locator(f".rk-{zone}").get_by_role("button", name=name).first
 
 
+def my_turn(page, plies):
+    expect(page.locator(".move-list li")).to_have_count(plies)
+    expect(page.locator(".status")).to_have_text("Your turn")
+
+
 def test_turns_by_tap_drag_and_key(page):
     deal(page, "r9-12 k9 b9 k1 / k1 k5 b13")
     note = page.locator(".rk-note")
     choose(page, "rack", "red 12", "red 10")
     press(page, "New meld")
     expect(note).to_contain_text("at least 3 tiles")
-    expect(page.locator(".rk-broken")).to_have_count(1)
-    expect(page.get_by_role("button", name="End turn")).to_be_disabled()
+    expect(button(page, "End turn")).to_be_disabled()
 
     page.reload()
     tile(page, "rack", "red 11").drag_to(page.locator(".rk-broken"))
@@ -30,97 +48,144 @@ def test_turns_by_tap_drag_and_key(page):
     expect(note).to_contain_text("neither one colour nor one rank")
     press(page, "Undo")
     choose(page, "rack", "red 9")
+    page.route("**/rummikub/turn", lambda route: route.abort(), times=1)
     press(page, "Add to meld 1")
     expect(note).to_contain_text("worth 42")
     press(page, "End turn")
 
-    expect(note).to_have_text("Your turn: play, or draw.")
+    my_turn(page, 2)
     tile(page, "rack", "black 1").focus()
     for key in "ArrowRight", "Space", "ArrowRight", "Space", "n":
         page.keyboard.press(key)
     tile(page, "table", "red 9").drag_to(page.locator(".rk-broken"))
-    expect(note).to_contain_text("You may end your turn")
+    expect(button(page, "End turn")).to_be_enabled()
+    settle(page)
     page.keyboard.press("e")
-    expect(note).to_have_text("Your turn: play, or draw.")
+    my_turn(page, 4)
     expect_rows(page, "table", "101112", "999")
     expect_rows(page, "rack", "1")
 
 
-def test_a_game_to_its_end_with_hints_scores_and_review(page):
-    deal(page, "r10-12 k1-3 / k1 k5")
-    press(page, "Draw")
-    expect(page.locator(".rk-rack .rk-marked")).to_have_count(1)
-    press(page, "End game")
-    page.get_by_text("drew, but could have gone out").click()
-    expect(page.locator(".review .rk-caption")).to_contain_text("Better: Go out")
-    expect(page.locator(".review .graph polyline")).to_have_count(2)
-
+def test_hints_lead_to_the_advice_and_the_game_to_its_scores(page):
     deal(page, "r10-12 k1-3 / j k5")
     press(page, "Hint")
-    expect(page.locator(".rk-note")).to_contain_text("You can open")
     expect(page.locator(".rk-marked")).to_have_count(0)
     press(page, "Which?")
     expect(page.locator(".rk-rack .rk-marked")).to_have_count(6)
-    press(page, "How?", "Lay it out for me", "End turn")
+    press(page, "How?")
+    press(page, "Lay it out", "End turn")
     scores = page.get_by_role("table", name="Scores").get_by_role("row")
     expect(scores).to_contain_text(["Score", "+35", "−35"])
     expect(page.locator(".review")).to_contain_text("No decision clearly gave anything away")
 
 
-def test_advice_on_a_phone_weighs_ones_own_move_and_is_one_tap_from_the_most(phone):
+def test_an_ended_game_shows_every_rack_and_its_review_the_missed_win(page):
+    deal(page, "r10-12 k1-3 / k1 k5")
+    press(page, "Draw")
+    my_turn(page, 2)
+    press(page, "End game")
+    expect(page.get_by_role("table", name="Scores").locator(".rk-tile")).to_have_count(7 + 3)
+    page.get_by_label("Play with").select_option("cards")
+    page.get_by_text("drew, but could have gone out").click()
+    expect(page.locator(".review .rk-caption")).to_contain_text("Better: Go out")
+    expect(page.locator(".review .rk-bar")).to_contain_text("0 cards")
+
+
+def test_no_button_changes_its_meaning_while_the_advice_loads(phone):
+    deal(phone, "r1 k5 b9 / k1 k5")
+    held = []
+    phone.route("**/rummikub/advise", lambda route: held.append(route), times=1)
+    button(phone, "Advice").click()
+    expect(button(phone, "Lay it out")).to_be_disabled()
+    place = middle(button(phone, "Lay it out"))
+    while not held:
+        phone.wait_for_timeout(20)
+    held[0].continue_()
+    expect(button(phone, "Draw")).to_be_enabled()
+    assert middle(button(phone, "Draw")) == place
+
+
+@pytest.mark.slow
+def test_ones_own_move_is_weighed_and_the_chosen_move_outlasts_a_reload(phone):
     deal(phone, "r10-12 k1-3 / k1 k5")
     caption = phone.locator(".rk-caption")
     choose(phone, "rack", "red 10", "red 11", "red 12")
     press(phone, "New meld", "Advice")
     expect(caption).to_contain_text("Your move")
-    expect(phone.get_by_role("group", name="Moves")).to_contain_text("Go out100%")
-    assumed = button(phone, "Good play for the win, against greedy players…")
-    expect(assumed).to_be_in_viewport(ratio=1)
-    press(phone, "Most tiles")
-    expect(caption).to_contain_text("Open with 6 tiles")
-    press(phone, "Lay it out for me", "End turn")
-    expect(phone.get_by_role("table", name="Scores")).to_contain_text("+6")
-    press(phone, "Review ↓")
-    expect(phone.get_by_role("heading", name="Review")).to_be_in_viewport()
+    expect(caption).to_contain_text("The first move is better")
+    phone.get_by_role("group", name="Moves to choose from").get_by_text("Draw").click()
+    phone.reload()
+    expect(caption.locator("strong")).to_have_text("Draw")
 
 
-def test_an_estimate_is_never_shown_as_certain(page):
-    page.goto("/#/rummikub/rules")
-    moves = [{"chance": 1, "standard_error": error} for error in (0.01, 0)]
-    winning = "async (moves) => moves.map((await import('/rummikub/words.js')).winning)"
-    assert page.evaluate(winning, moves) == [">99%", "100%"]
-
-
-def test_a_match_keeps_a_score_pad_and_passes_the_start_on(page):
-    deal(page, "r10-12 / j k5", rounds=2)
-    press(page, "Advice", "Lay it out for me", "End turn")
-    pad = page.get_by_role("table", name="Score pad").get_by_role("row")
-    expect(pad).to_have_text(["RoundYou ★Greedy", "1+35−35", "Total+35−35"])
-    button(page, "Next round").dblclick()
-    expect(page.get_by_role("heading", name="Round 2 of 2")).to_be_visible()
-    expect(page.locator(".move-list li").first).to_contain_text("greedy", ignore_case=True)
+def test_a_second_browser_follows_a_match_to_its_next_round(page, phone):
+    match = deal(page, "r10-12 / j k5", rounds=2)
+    visit(phone, f"game?id={match['id']}")
+    press(page, "Advice", "Lay it out", "End turn")
+    pad = phone.get_by_role("table", name="Score pad")
+    expect(pad).to_contain_text("Total+35−35")
+    expect(pad).to_be_in_viewport(ratio=1)
+    press(page, "Next round")
+    press(phone, "Round 2/2")
+    expect(pad).to_contain_text("Total+35−35")
     press(page, "End game")
-    expect(pad).to_have_count(4)
-    expect(page.get_by_role("heading", name="the match")).to_be_visible()
+    expect(page.locator(".status")).to_contain_text("the match")
+
+
+def test_a_shared_screen_shows_the_drawn_tile_and_no_rack(phone):
+    deal(phone, "k1 k2 / b1 b5 / o1 o7", ["person:<b>Ada</b>", "greedy", "person:Bo"])
+    press(phone, "Show <b>Ada</b>’s rack")
+    expect_rows(phone, "rack", "12")
+    press(phone, "Draw")
+    expect(phone.locator(".status")).to_contain_text("Bo")
+    expect(phone.locator(".rk-cover")).to_contain_text("<b>Ada</b> drew")
+    expect(phone.locator(".rk-tile")).to_have_count(1)
+    press(phone, "Hide it")
+    expect(phone.locator(".rk-tile")).to_have_count(0)
+    press(phone, "Show Bo’s rack")
+    expect_rows(phone, "rack", "17")
 
 
 @pytest.mark.slow
-def test_what_is_chosen_in_play_reaches_the_solver(phone):
-    visit(phone, "play")
-    expect(phone.get_by_label("Player 2", exact=True).locator("option").nth(5)).to_contain_text(
-        "Level 5"
+def test_a_guest_tries_a_move_while_waiting_and_a_watcher_sees_no_rack(page, phone, browser, site):
+    new = {"game": "rummikub", "players": ["you", "guest:Bo"], "hints": False, "clock": 120}
+    match = page.request.post("/api/v1/matches", data=new).json()
+    path = f"/api/v1/matches/{match['id']}"
+    codes = (
+        match["invitations"][0]["code"],
+        page.request.post(f"{path}/watch").json()["watch"]["code"],
     )
-    phone.get_by_label("Rules").first.select_option("cards")
-    expect(phone.get_by_label("Play with")).to_have_value("cards")
-    phone.get_by_text("House rules").tap()
-    phone.get_by_label("Points to open").fill("26")
-    phone.get_by_role("link", name="Solver").tap()
-    phone.get_by_label("Type your rack").fill("Qh Kh Ah")
-    press(phone, "Advice")
-    expect(phone.locator(".rk-caption")).to_contain_text("Go out")
-    phone.get_by_role("link", name="Rules").tap()
-    expect(phone.get_by_role("article")).to_contain_text("free a joker")
-    expect(phone.get_by_role("article")).to_contain_text("When all pass")
+    with tab(browser, site, viewport=PHONE) as watcher:
+        for each, code in zip((phone, watcher), codes, strict=True):
+            each.request.post("/api/v1/invitations/accept", data={"code": code, "name": "Bo"})
+        for each in page, phone, watcher:
+            visit(each, f"game?id={match['id']}")
+        expect(watcher.locator(".rk-cover")).to_contain_text("watching")
+        expect(watcher.locator(".rk-tile")).to_have_count(0)
+    press(phone, "By number")
+    phone.locator(".rk-rack .rk-tile").first.click()
+    press(phone, "Lay")
+    expect(button(phone, "Advice")).to_have_count(0)
+    with phone.expect_request(lambda sent: sent.url.endswith("/touch")) as told:
+        press(page, "Draw")
+    assert told.value.post_data_json["touched"]
+    expect(phone.locator(".rk-table .rk-tile")).to_have_count(1)
+    expect(page.locator(".rk-table .rk-tile")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_the_start_page_offers_five_levels_and_the_engine_and_keeps_house_rules(page):
+    visit(page, "play")
+    second = page.get_by_label("Player 2", exact=True)
+    expect(second.locator("option")).to_contain_text(["Level 1", "Level 5"])
+    page.get_by_text("House rules").click()
+    page.get_by_label("Tiles dealt").fill("3")
+    press(page, "Start game")
+    expect(page.get_by_role("alert")).to_contain_text("Deal must be")
+    page.get_by_label("Tiles dealt").fill("12")
+    page.get_by_label("Rules").first.select_option("cards")
+    press(page, "Start game")
+    expect(page.locator(".rk-rack .rk-card")).to_have_count(12)
 
 
 @pytest.mark.slow
@@ -133,44 +198,37 @@ def test_the_rack_stays_as_organised(page):
     expect_rows(page, "rack", "91", "25")
     choose(page, "rack", "blue 2")
     press(page, "Lay", "Reset", "Draw")
-    expect(page.locator(".move-list li")).to_have_count(2)
+    my_turn(page, 2)
     page.reload()
     expect_rows(page, "rack", r"91\d+", "25")
 
 
+def test_six_players_and_a_large_rack_fit_every_phone(phone):
+    deal(phone, "k1-13 b1-13 o1-7 j", ["you", *["casual"] * 5], rules="six-player", rounds=3)
+    expect_to_fit(phone, "Draw", "End turn")
+    press(phone, "Advice")
+    expect_to_fit(phone, "Close", "Step through")
+
+
 @pytest.mark.slow
-def test_people_at_one_screen_do_not_see_each_others_racks(page):
-    page.goto("/#/rummikub/play")
-    page.get_by_label("Player 2", exact=True).select_option("you")
-    page.get_by_label("Player 1: name").fill("<b>Ada</b>")
-    page.get_by_label("Player 2: name").fill("Bo")
-    page.get_by_text("House rules").click()
-    page.get_by_label("Tiles dealt").fill("3")
-    press(page, "Start game")
-    expect(page.get_by_role("alert")).to_contain_text("Deal must be")
-    page.get_by_label("Tiles dealt").fill("12")
-    press(page, "Start game", "Show <b>Ada</b>’s rack")
-    expect(page.locator(".rk-rack .rk-tile")).to_have_count(12)
-    button(page, "Draw").press("Enter")
-    expect(button(page, "Show Bo’s rack")).to_be_visible()
-    page.keyboard.press("Enter")
-    expect(button(page, "Show Bo’s rack")).to_be_visible()
-    expect(page.locator(".rk-tile")).to_have_count(0)
+def test_a_walk_through_a_game(phone):
+    path = f"/api/v1/matches/{deal(phone, 'r8-13 kbo7 j k1 k2 / b10-13 k5 o2 o9')['id']}"
 
+    def check(page):
+        while (match := page.request.get(path).json())["mover"] == 1 and not match["ended"]:
+            page.wait_for_timeout(20)
+        expect(page.locator(".move-list li")).to_have_count(len(match["moves"]))
+        position = match["board"]["position"]
+        tiles = [*position["rack"], *(name for meld in position["table"] for name in meld)]
+        assert tiles_shown(page) == sorted(name.partition("=")[0] for name in tiles)
 
-def test_a_rack_of_55_fits_a_phone(phone):
-    phone.goto("/#/rummikub/rules")
-    expect(phone.get_by_role("heading", name="How to play Rummikub")).to_be_visible()
-    deal(phone, "k1-13 b1-13 o1-13 r1-13 j j k1")
-    tiles = phone.locator(".rk-rack .rk-tile")
-    expect(tiles).to_have_count(55)
-    for part in tiles.first, tiles.last, phone.get_by_role("button", name="Draw"):
-        expect(part).to_be_in_viewport(ratio=1)
+    controls = ".screen button:enabled, dialog :is(button, select)"
+    walk(phone, 1, 50, check, screen, avoid="Rematch", controls=controls)
 
 
 FRAMES = """async (solutions) => {
-  const { framesOf } = await import("/rummikub/frames.js");
-  const { EMPTY } = await import("/rummikub/layout.js");
+  const { framesOf } = await import("/rummikub/advice/frames.js");
+  const { EMPTY } = await import("/rummikub/surface/layout.js");
   return solutions.map((solution) => framesOf(EMPTY, solution));
 }"""
 
@@ -178,10 +236,10 @@ FRAMES = """async (solutions) => {
 @pytest.mark.slow
 def test_each_picture_of_a_move_is_what_the_library_says(page):
     solutions = [solve(any_position(seed)).to_json() for seed in range(80)]
-    page.goto("/#/rummikub/rules")
+    visit(page, "rules")
 
     def real(rows):
-        return [[tile for tile in row if tile["id"] > 0] for row in rows]
+        return [[tile for tile in row if tile["id"]] for row in rows]
 
     def ids(layout):
         return sorted(t["id"] for row in real(layout["rack"] + layout["table"]) for t in row)
@@ -193,16 +251,3 @@ def test_each_picture_of_a_move_is_what_the_library_says(page):
             assert sorted(t["name"] for t in real(layout["rack"])[0]) == sorted(step["rack"])
             assert len(set(frame["marked"])) == len(step["tiles"])
             assert ids(layout) == ids(frames[0]["layout"])
-
-
-@pytest.mark.slow
-def test_cards_are_called_cards(page):
-    deal(page, "r10-12 k1-3 / k1 k5")
-    press(page, "Draw")
-    expect(page.locator(".move-list li")).to_have_count(2)
-    press(page, "End game")
-    page.get_by_text("drew, but could have gone out").wait_for()
-    page.get_by_label("Play with").select_option("cards")
-    page.get_by_text("drew, but could have gone out").click()
-    expect(page.locator(".review .rk-bar")).to_contain_text("0 cards")
-    expect(page.locator(".review")).not_to_contain_text("tile")

@@ -1,4 +1,4 @@
-"""Photos in the solver, of scenes that Kibitz draws."""
+"""Photos in the Solver, of scenes that Kibitz draws."""
 
 import base64
 import io
@@ -6,7 +6,8 @@ import io
 import pytest
 
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
-from tests.web.rummikub_page import button, expect, key, middle, press, visit
+from tests.web.rummikub_page import button, expect, follow, key, middle, press
+from tests.web.walk import settle
 
 SEND = """([target, type, photo]) => {
   const data = new DataTransfer();
@@ -26,17 +27,24 @@ def jpeg(rows):
 
 def photograph(phone, label, photo):
     with phone.expect_file_chooser() as camera:
-        button(phone, label).tap()
-    assert camera.value.element.get_attribute("capture") == "environment"
+        phone.get_by_text(label, exact=True).tap()
+    asked = [camera.value.element.get_attribute(name) for name in ("capture", "accept")]
+    assert asked == ["environment", "image/*"]  # Firefox opens the camera for nothing else
     camera.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo})
+    expect(phone.locator(".rk-photo")).to_be_visible()
+    settle(phone)
 
 
-def read(page, rows):
-    expect(page.locator(".rk-findings strong")).to_contain_text(f"{len(rows.split())} tiles")
+def with_one_ink_a_colour(route):
+    """Which inks look alike is the reader's judgement, and tested with it."""
+    scan = route.fetch(headers={"Content-Type": "image/jpeg"}).json()
+    for tile in scan["tiles"]:
+        tile["ink"] = "kbor".index(tile["tile"][0])
+    route.fulfill(json=scan)
 
 
 def tiles(page, label):
-    """The rows that the solver holds, in no order."""
+    """The rows that the Solver holds, in no order."""
     return {row.strip() for row in page.get_by_label(label).input_value().split(",")}
 
 
@@ -44,63 +52,53 @@ def mark(page, name):
     return page.get_by_role("group", name="Tiles read").get_by_role("button", name=name).first
 
 
-def test_eight_taps_lead_to_the_advice_and_one_photo_to_the_next(phone):
-    visit(phone, "solver")
+def test_four_taps_lead_from_the_table_to_the_advice(phone):
+    follow(phone, "r6 k9 b12 o4 k2", "r3-5, kbo8")
+    press(phone, "Advice", "Most tiles", "Accept")
     phone.evaluate("taps = 0; addEventListener('pointerdown', () => taps++, true)")
-    rack, table = "r6 k9 b12 o4 k2", "r3 r4 r5, k8 b8 o8"
-    phone.get_by_label("I have opened").tap()
-    for label, rows in ("Photograph my rack", rack), ("Photograph the table", table):
-        photograph(phone, label, jpeg(rows))
-        read(phone, rows)
-    button(phone, "Advice").tap()
-    expect(phone.locator(".rk-caption")).to_contain_text("Wins")
-    in_the_camera = 2 * 2  # the shutter, and "use this photo"
-    assert phone.evaluate("taps") + in_the_camera <= 8
-
-    press(phone, "Most tiles")
-    expect(phone.locator(".rk-caption")).to_contain_text("Play 1 tile")
-    press(phone, "Accept, next turn")
-    table = "r3 r4 r5 r6 r7, k8 b8 o8 r8"
-    photograph(phone, "Photograph the table", jpeg(table))
-    expect(phone.locator(".rk-is-new")).to_have_count(2)
-    expect(mark(phone, "red 7")).to_have_accessible_name("red 7, new")
-    press(phone, "Done")
-    expect(phone.locator(".rk-table .rk-marked")).to_have_count(2)
+    photograph(phone, "Photo", jpeg("r3 r4 r5 r6 r7, k8 b8 o8 r8"))
     press(phone, "Advice")
-    expect(phone.get_by_role("group", name="Players")).to_contain_text("12 tiles")
+    expect(phone.locator(".rk-caption")).to_contain_text("Wins")
+    in_the_camera = 2  # the shutter, and "use this photo"
+    assert phone.evaluate("taps") + in_the_camera == 4
+    expect(phone.locator(".rk-rack .rk-tile, .rk-table .rk-tile")).to_have_count(13)
+    expect(phone.locator(".rk-caption")).to_contain_text("P2 laid")
 
 
 @pytest.mark.slow
 def test_tiles_are_corrected_removed_and_added_and_a_second_photo_adds_the_rest(phone):
-    visit(phone, "solver")
+    follow(phone)
     photograph(phone, "Photograph the table", b"no picture")
     expect(phone.get_by_role("alert")).to_be_in_viewport()
-    first = "b4 b5 b6 b7, k9 o9 r9"
-    photograph(phone, "Try again", jpeg(first))
-    read(phone, first)
+    phone.route("**/rummikub/scan?*", with_one_ink_a_colour)
+    photograph(phone, "Try again", jpeg("b4 b5 b6 b7, k9 o9 r9, o1 o2 o3"))
     mark(phone, "orange 9").tap()
-    button(phone.locator(".rk-camera"), "blue").tap()
+    key(phone, "b9")
+    expect(mark(phone, "blue 2")).to_be_visible()
+    press(phone, "Only that one")
     mark(phone, "blue 5").tap()
     press(phone, "Remove")
-    expect(phone.locator(".rk-findings")).to_contain_text("lacks")
-    ends = [middle(mark(phone, name)) for name in ("blue 4", "blue 6")]
-    phone.touchscreen.tap(*((a + b) / 2 for a, b in zip(*ends, strict=True)))
+    expect(phone.locator(".rk-is-broken")).not_to_have_count(0)
+    mark(phone, "blue 5").tap()
     key(phone, "j")
 
-    photograph(phone, "Add a photo", jpeg("b6 b7 b4, r11 r12 r13"))
-    expect(phone.locator(".rk-is-counted")).to_have_count(3)
+    photograph(phone, "Add a photo", jpeg("k9 b9 r9, o1 o2 o3, r11 r12 r13"))
+    expect(phone.locator(".rk-is-seen")).to_have_count(6)
     press(phone, "Done")
-    expect(phone.locator(".rk-table .rk-tile")).to_have_count(10)
-    assert tiles(phone, "Type the table") == {"b4 j=b5 b6 b7", "k9 b9 r9", "r11 r12 r13"}
+    rows = {"b4 j=b5 b6 b7", "k9 b9 r9", "o1 o2 o3", "r11 r12 r13"}
+    assert tiles(phone, "Type the table") == rows
 
 
 @pytest.mark.slow
-def test_a_desktop_drops_and_pastes(page):
-    visit(page, "solver")
-    for target, kind, rows in (".rk-rack", "drop", "k1 r8 b3"), ("body", "paste", "o4 o5 o6 o7"):
-        page.locator(target).wait_for()
-        page.evaluate(SEND, [target, kind, base64.b64encode(jpeg(rows)).decode()])
-        read(page, rows)
-        press(page, "Done")
+def test_a_desktop_drops_and_pastes_and_adds_a_tile_in_a_gap(page):
+    follow(page)
+    page.evaluate(SEND, [".rk-rack", "drop", base64.b64encode(jpeg("k1 r8 b3")).decode()])
+    press(page, "Done")
+    page.evaluate(SEND, ["body", "paste", base64.b64encode(jpeg("o4 o5 o6, k1 k2 k3 k4")).decode()])
+    (x, y), (next_x, _) = (middle(mark(page, name)) for name in ("orange 5", "orange 6"))
+    page.mouse.click(2 * next_x - x, y)
+    expect(button(page, "Done")).to_be_disabled()
+    key(page, "o7")
+    press(page, "Done")
     assert tiles(page, "Type your rack") == {"k1 r8 b3"}
-    assert tiles(page, "Type the table") == {"o4 o5 o6 o7"}
+    assert tiles(page, "Type the table") == {"o4 o5 o6 o7", "k1 k2 k3 k4"}

@@ -8,9 +8,6 @@ import { render } from "./lib/render.js";
 import { run } from "./lib/run.js";
 import { guardDoubleTaps } from "./lib/taps.js";
 
-/** The pages that are not yet folders of their own. */
-const OLD = ["rummikub/game", "rummikub/play", "rummikub/rules", "rummikub/solver"];
-
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -38,7 +35,6 @@ async function route() {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   try {
-    if (OLD.includes(folder)) return await showOld(visit, name, page);
     const [module] = await Promise.all([import(`./${folder}/index.js`), section && style(name)]);
     if (!visit.leaving.aborted) module.default(visit);
   } catch (error) {
@@ -50,16 +46,6 @@ async function route() {
     main.setAttribute("aria-busy", "false");
     console.warn(error);
   }
-}
-
-/** @type {(visit: import("./lib/page.js").Visit, name: string, page: string) => Promise<void>} */
-async function showOld(visit, name, page) {
-  const load = async (/** @type {string} */ game) =>
-    (await Promise.all([import(`./${game}/index.js`), style(game)]))[0].default;
-  visit = { ...visit, root: main.appendChild(document.createElement("div")) };
-  if (page === "game") (await import("./lib/match.js")).showMatch(visit, await load(name));
-  else (await load(name)).pages.find((/** @type {any} */ each) => each.path === page).show(visit);
-  main.setAttribute("aria-busy", "false");
 }
 
 /** @type {Record<string, Promise<unknown>>} */

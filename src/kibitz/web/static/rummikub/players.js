@@ -1,48 +1,58 @@
-// Who is at the table, and how they scored.
+// Who is at the table, and the score pad.
 
-import { capital, h } from "../lib/dom.js";
-import { counted, drawTiles } from "./tiles.js";
-import { signed } from "./words.js";
+import { capital, h } from "../lib/html.js";
+import { counted, signed } from "./notation.js";
 
-/** @typedef {import("../lib/match.js").Match<import("../lib/api.js").Schema<"RummikubBoard">>} Match */
+/** @import {Child, View} from "../lib/html.js" */
 
-/** @param {Match} match */
-export function drawPlayers({ names, mover, board }) {
-  const players = names.map((name, seat) =>
-    h(
-      "li",
-      { "aria-current": seat === mover ? "true" : null },
-      h("strong", {}, capital(name)),
-      h(
-        "span",
-        {},
-        counted(board.rack_sizes[seat], "tile"),
-        !board.opened[seat] && h("span", { class: "quiet" }, ", not opened"),
-      ),
-    ),
+const ONE_ROW = 4; // players, on a phone
+
+/** @type {(players: View[], aside?: Child) => View} */
+export function strip(players, aside) {
+  const props = { class: players.length > ONE_ROW ? "rk-many" : "", role: "group" };
+  return h(
+    "div",
+    { class: "rk-strip" },
+    h("div", { ...props, "aria-label": "Players" }, players),
+    aside,
   );
-  const pool = h("strong", {}, "Pool");
-  return [...players, h("li", { class: "rk-pool" }, pool, h("span", {}, board.pool || "empty"))];
 }
 
-/** @param {Match} match */
-export function drawScores({ names, scores, winners, board }) {
-  const { left } = board;
-  if (!scores || !left) return null;
-  const rows = names.map((name, seat) => {
-    const { rack, points } = left[seat];
-    const score = scores[seat];
-    return h(
-      "tr",
-      {},
-      h("td", {}, h("strong", {}, capital(name), winners?.includes(seat) && " ★")),
-      h("td", {}, rack.length ? drawTiles(rack) : h("span", { class: "quiet" }, "went out")),
-      h("td", { class: "number" }, points),
-      h("td", { class: `number ${score < 0 ? "bad" : "good"}` }, h("strong", {}, signed(score))),
-    );
-  });
-  const heads = ["Player", "Left on the rack", "Points", "Score"].map((text, index) =>
-    h("th", { class: index > 1 ? "number" : null }, text),
+/** @type {(name: string, holds: {tiles: number, opened: boolean}, moves: boolean, onclick?: () => unknown) => View} */
+export function player(name, { tiles, opened }, moves, onclick) {
+  const noun = h("span", { class: "rk-noun" }, counted(tiles, "tile").replace(/\d+/, ""));
+  // A long name is cut short, but never the number that tells like bots apart.
+  const [stem, number] = capital(name).split(/( \d+)$/);
+  return h(
+    onclick ? "button" : "div",
+    { class: "rk-player", "aria-current": moves, onclick, title: name },
+    h("strong", {}, h("span", {}, stem), number),
+    " ",
+    h("span", {}, tiles, opened ? noun : h("small", {}, ", not open")),
   );
-  return h("table", { class: "rk-scores", "aria-label": "Scores" }, h("tr", {}, heads), rows);
+}
+
+/** @type {(score: number) => View} */
+export const scoreCell = (score) =>
+  h("td", { class: `number ${score < 0 ? "bad" : "good"}` }, signed(score));
+
+/** @param {import("../lib/api.js").Schema<"ScorePadJson">} pad */
+export function scorePad({ players, scores, totals, leaders }) {
+  /** @type {(head: string | number, cells: number[]) => View} */
+  const line = (head, cells) => h("tr", {}, h("th", { scope: "row" }, head), cells.map(scoreCell));
+  const heads = players.map((name, seat) =>
+    h(
+      "th",
+      { class: "number", scope: "col" },
+      capital(name),
+      scores.length > 0 && leaders.includes(seat) && " ★",
+    ),
+  );
+  return h(
+    "table",
+    { class: "rk-pad", "aria-label": "Score pad" },
+    h("tr", {}, h("th", {}, "Round"), heads),
+    scores.map((round, index) => line(index + 1, round)),
+    line("Total", totals),
+  );
 }
