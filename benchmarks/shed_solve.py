@@ -19,7 +19,7 @@ from benchmarks.processes import MAXRSS_UNIT
 from kibitz import shed
 from kibitz.core.runtime.machine import size_text
 from kibitz.shed.exact import solving
-from kibitz.shed.exact.sweep.layers import MOST_CARDS_IN_BYTES
+from kibitz.shed.exact.sweep.slabs import MOST_CARDS_IN_BYTES
 
 OTHER_DECKS = "11-1", "4-4-4", "8-2+trump2/relaxed", "6-4+trump3", "7-4+trump3/relaxed"
 
