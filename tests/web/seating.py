@@ -1,11 +1,21 @@
 """People at one server, each with a browser of their own, and a dealer who acts when told to."""
 
+from functools import cache
+
 from fastapi.testclient import TestClient
 
 from kibitz.web.access import Access, AccessToken
 from kibitz.web.app import create_app
 from kibitz.web.matches.dealer import Dealer
 from tests.web.contract import checking_answers
+
+
+@cache
+def _app(public):
+    """Building the routes takes a second, so a restart keeps them and forgets all else."""
+    app = create_app(Access(public=public))
+    app.add_middleware(checking_answers)
+    return app
 
 
 class Club:
@@ -19,16 +29,17 @@ class Club:
 
     def restart(self):
         self.due.clear()
-        self.app = create_app(self.access)
-        self.app.add_middleware(checking_answers)
+        self.app = app = _app(self.access.public)
+        state = app.state
+        state.access.__dict__.update(vars(self.access))
+        for part in state.store, state.allowances:
+            vars(part).clear()
+            part.__init__()
 
     def browser(self, key=None, address="127.0.0.1"):
-        async def latest_app(scope, receive, send):
-            await self.app(scope, receive, send)
-
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         site = "http://127.0.0.1/api/v1"
-        return Person(TestClient(latest_app, site, headers=headers, client=(address, 50000)))
+        return Person(TestClient(self.app, site, headers=headers, client=(address, 50000)))
 
     def host(self):
         host = self.browser()

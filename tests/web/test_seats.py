@@ -145,7 +145,7 @@ def test_taking_back_needs_consent_and_says_what_it_took(club):
     host.does("moves", move="1")
     assert host.tries("undo").status_code == 403
     asked = host.does("proposal", what="undo")["proposal"]
-    assert asked["text"] == "The host asks to take back the host's move (plays 1)"
+    assert asked["text"] == "Host asks to take back their move (plays 1)"
     assert len(host.does("consent", agree=True)["moves"]) == 1
     assert guest.does("consent", agree=False)["news"]["text"] == "Bo did not agree to take back"
     host.does("proposal", what="undo")
@@ -174,7 +174,7 @@ def test_an_absent_guests_seat_goes_to_a_bot_and_back_to_a_new_guest(club):
     club.wait()
     assert (len(host.look()["moves"]), host.match["seat"]) == (2, 0)
     (invitation,) = host.does("seats/1", player="guest:")["invitations"]
-    assert club.browser().join(invitation, "Cy").match["names"] == ["you", "Cy"]
+    assert club.browser().join(invitation, "Cy").match["names"] == ["Host", "Cy"]
 
 
 def test_a_rematch_seats_the_same_people_once(club):

@@ -83,6 +83,8 @@ def create_app(access: Access | None = None, colours: str | None = None) -> Fast
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
+        # FastAPI would hand paths and errors to any OpenTelemetry exporter in the environment.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.access, app.state.colours, app.state.store = access, colours, store
     app.state.allowances, app.state.jobs = allowances, Jobs(allowances)

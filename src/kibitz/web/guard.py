@@ -4,6 +4,8 @@ import html
 import re
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -74,7 +76,7 @@ class Guard:
         await app(scope, _limited(scope, receive), send_with_headers)
 
     def _identify(self, request: Request, cookie: str) -> Visitor:
-        address = request.client.host if request.client else ""
+        address = _network(request.client.host if request.client else "")
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
         key = key.strip() if scheme.lower() == "bearer" else ""
         if key and not self._is_token(key):
@@ -115,6 +117,14 @@ class Guard:
         if path == "/" and not visitor.by_key and self.is_invited(visitor):
             return None
         return _refuse(request, 401, NO_TOKEN)
+
+
+def _network(address: str) -> str:
+    """Whoever has one IPv6 address has all that share its first 64 bits."""
+    with suppress(ValueError):
+        own = IPv6Address(address)
+        return str(own.ipv4_mapped or IPv6Network((int(own), 64), strict=False))
+    return address
 
 
 def set_token_cookie(response: Response, request: Request, token: str) -> None:

@@ -12,9 +12,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Annotated, Any, Protocol, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Request
+from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
 
 from kibitz.core.errors import TooLargeError
@@ -25,9 +27,11 @@ from kibitz.web.reply import Content, EmptyJson, Reply
 from kibitz.web.visitors import Visitor, Who
 
 # The last words of the routes whose work is heavy.
-HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "risk", "scan", "load"}
+HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "risk", "load"}
 MOST_HEAVY = 256  # jobs, waiting or at work
 QUICK_THREADS = 64
+MOST_UPLOADS = 3  # large bodies in memory; the others are not read until there is room
+UPLOAD_PATIENCE = 120  # seconds for one to arrive
 POLL_INTERVAL = 0.4  # seconds before an answer becomes a job, and between reports of its progress
 IDLE_TIMEOUT = 60.0  # seconds without anyone asking, after which a job stops
 
@@ -126,6 +130,7 @@ class Jobs:
         self._heavy = ThreadPoolExecutor(self._lane.width)
         self._quick = ThreadPoolExecutor(QUICK_THREADS)
         self._jobs: dict[str, Job] = {}
+        self.uploads = asyncio.Semaphore(MOST_UPLOADS)
 
     def start(self, work: Callable[[], object], visitor: Visitor, is_heavy: bool) -> Job:
         self._jobs = {
@@ -177,15 +182,39 @@ class Runner:
     """How a route gets its work done: `return await run(lambda: …)`."""
 
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self._request, self._visitor = request, request.state.visitor
+        self._jobs: Jobs = request.app.state.jobs
 
     async def __call__(self, work: Callable[[], Answer]) -> Reply[Answer]:
-        jobs: Jobs = self._request.app.state.jobs
-        job = jobs.start(work, self._request.state.visitor, last_word(self._request) in HEAVY)
+        is_heavy = last_word(self._request) in HEAVY
+        return await self._respond(self._jobs.start(work, self._visitor, is_heavy))
+
+    async def on_upload(self, work: Callable[[bytes], Answer]) -> Reply[Answer]:
+        """Heavy work on a large body."""
+        uploads = self._jobs.uploads
+        with self._request.app.state.allowances.holding(limits.UPLOADS_AT_ONCE, self._visitor):
+            await uploads.acquire()
+            try:
+                job = self._jobs.start(partial(work, await self._body()), self._visitor, True)
+            except BaseException:
+                uploads.release()
+                raise
+        job.answer.add_done_callback(lambda done: uploads.release())
+        return await self._respond(job)
+
+    async def _body(self) -> bytes:
+        """`Request.body` would keep it for as long as the request lives."""
+        try:
+            async with asyncio.timeout(UPLOAD_PATIENCE):
+                return b"".join([chunk async for chunk in self._request.stream()])
+        except (TimeoutError, ClientDisconnect):
+            raise HTTPException(408, "that took too long to arrive; send it again") from None
+
+    async def _respond(self, job: Job) -> Reply[Any]:
         respond_async = "respond-async" in self._request.headers.get("prefer", "")
         while not await job.wait() and not respond_async:
             job.cancelled |= await self._request.is_disconnected()
-        return jobs.respond(job)
+        return self._jobs.respond(job)
 
     async def answer(self, question: HasAnswer[Answer]) -> Reply[Answer]:
         """The same answer that the command line gives."""
@@ -194,10 +223,7 @@ class Runner:
 
 def last_word(request: Request) -> str:
     """Of the route, as it is declared: `advise`, or `{match}`."""
-    word = request.scope["path"].rstrip("/").rpartition("/")[2]
-    declared = str(request.scope["route"].path).rpartition("/")[2]
-    given = [name for name, value in request.path_params.items() if str(value) == word]
-    return declared or (f"{{{given[0]}}}" if given else word)
+    return str(request.scope["route"].path).rpartition("/")[2]
 
 
 async def _runner(request: Request) -> Runner:

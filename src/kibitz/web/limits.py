@@ -12,7 +12,7 @@ from kibitz.web.visitors import Visitor
 
 IDLE_DAYS = 30  # after which a visitor's game is deleted
 LONGEST_WORK = 30  # seconds for one answer to a visitor or a guest
-LARGEST_SOLVE = 128e6  # bytes of memory, on a public server
+LARGEST_SOLVE = 150e6  # bytes of memory, on a public server
 WINDOW = 600  # seconds
 MOST_COUNTED = 100_000  # browsers and addresses
 
@@ -31,6 +31,7 @@ UPLOADS = Limit(30, 300, f"too many photos and files were sent from here {LATER}
 HEAVY_WORK = Limit(300, 3000, f"too much advice was asked for from here {LATER}")
 GUESSES = Limit(10, 30, f"too many wrong codes were tried from here {LATER}, or use the link")
 HEAVY_AT_ONCE = Limit(4, 40, "you have several questions waiting; ask again when they are answered")
+UPLOADS_AT_ONCE = Limit(4, 40, "you have several photos waiting; send it when they are read")
 AT_ONCE = Limit(16, 160, "you have too many requests waiting; try again in a moment")
 STREAMS = Limit(20, 1000, "you have too many games open at once; close some tabs")
 

@@ -51,7 +51,3 @@ class Presenter(ABC, Generic[State, Move, View]):
     def check_bot(self, bot: AnyBot) -> None:
         """Refuse a bot whose moves would keep the server busy for too long."""
         return
-
-    def check_seat(self, game: Game[State, Move, View], bot: AnyBot) -> None:
-        """Refuse a bot that could not play a whole game under these rules on this server."""
-        return

@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 import socket
+import sys
 import threading
 from collections.abc import Sequence
 from types import FrameType
@@ -13,11 +14,14 @@ import uvicorn
 
 from kibitz.catalog import compiling_ahead
 from kibitz.core.errors import KibitzError, check_range, quote
-from kibitz.web import games
+from kibitz.core.runtime import machine
+from kibitz.web import games, limits
 from kibitz.web.access import Access, AccessToken, remember_sites
 from kibitz.web.app import create_app
 
 USUAL_PORTS = range(8642, 8662)
+# A move gives up the GIL some fifty times, and while advice runs it waits this long to get it back.
+SWITCH_INTERVAL = 0.0005  # seconds; Python's own is ten times that
 GRACE = 3.0  # seconds for jobs to stop
 HOST = re.compile(r"(?:(https?)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 
@@ -39,12 +43,15 @@ class Server(uvicorn.Server):
         self.access = plan_access(host, address, port, allowed, token, public)
         if self.access.token:
             remember_sites(self.access)
+        if public:
+            machine.ration = limits.LARGEST_SOLVE
         self._app = create_app(self.access, colours)
         # Uvicorn believes what a proxy says of the client only if the proxy is on this machine.
         behind_proxy = public or bool(allowed)
         super().__init__(uvicorn.Config(self._app, log_level="warning", proxy_headers=behind_proxy))
 
     def serve_until_stopped(self) -> None:
+        sys.setswitchinterval(SWITCH_INTERVAL)
         with compiling_ahead(*games.names()):
             self.run([self._socket])
 

@@ -11,7 +11,7 @@ from kibitz.core.game import Game
 from kibitz.core.match import Match
 from kibitz.core.runtime.machine import size_text, time_text
 from kibitz.core.schema import Integer
-from kibitz.shed.exact.analysis import AnalysisJson, first_repeat, is_quick_to_solve
+from kibitz.shed.exact.analysis import AnalysisJson, first_repeat, fits_ration, is_quick_to_solve
 from kibitz.shed.exact.solving import cost, known_table
 from kibitz.shed.explain.advice import AdviceJson, advise
 from kibitz.shed.explain.puzzles import PuzzleJson
@@ -151,6 +151,8 @@ def _suits(deck: Deck) -> SuitsJson | None:
 def can_solve(position: Position, outcome_only: bool = False) -> bool:
     forecast = cost(position, outcome_only=outcome_only)
     affordable = forecast.seconds <= LONGEST_SOLVE and forecast.memory <= LARGEST_SOLVE
+    if not fits_ration(position, outcome_only):
+        return False
     return affordable or known_table(position, outcome_only) is not None
 
 
@@ -165,6 +167,8 @@ async def solve_position(question: SolveQuestion, run: Run) -> Reply[AnalysisJso
     """As `kibitz shed solve`, for a deck that is stored or takes a few minutes at most."""
 
     def work() -> AnalysisJson:
+        if not fits_ration(question.position(), question.outcome_only):
+            raise TooLargeError("that is too large to solve on this public server")
         if not can_solve(question.position(), question.outcome_only):
             raise TooLargeError(
                 f"the app solves what takes up to {time_text(LONGEST_SOLVE)} and "

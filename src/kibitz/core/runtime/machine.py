@@ -24,6 +24,9 @@ MEMORY_FILES = {
     "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 }
 
+# On a server for strangers: the bytes of memory that one solve may take. It then stores no table.
+ration: float | None = None
+
 
 def cores() -> int:
     """How many threads a solver should run: `KIBITZ_THREADS`, or the cores we may use."""
@@ -80,6 +83,11 @@ def _room(group: Path, limit_file: str, usage_file: str, prefix: str) -> int:
 
 
 def require_memory(needed: float, work: str) -> None:
+    if ration is not None and needed > ration:
+        raise TooLargeError(
+            f"{work} needs about {size_text(needed)} of memory, and this server allows "
+            f"{size_text(ration)}"
+        )
     if needed > LITTLE_MEMORY and needed > (free := free_memory()):
         raise TooLargeError(
             f"{work} needs about {size_text(needed)} of memory, and {size_text(free)} is free"
@@ -87,6 +95,8 @@ def require_memory(needed: float, work: str) -> None:
 
 
 def require_disk(needed: float, folder: Path, work: str) -> None:
+    if ration is not None:
+        raise TooLargeError("this server stores no tables")
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if needed > (free := shutil.disk_usage(existing).free):
         raise TooLargeError(

@@ -10,9 +10,9 @@ from typing import NamedTuple, NotRequired
 from typing_extensions import TypedDict
 
 from kibitz.core.native.bits import members
-from kibitz.core.runtime import progress
+from kibitz.core.runtime import machine, progress
 from kibitz.shed.exact.solver import positions
-from kibitz.shed.exact.solving import table_for
+from kibitz.shed.exact.solving import cost, known_table, table_for
 from kibitz.shed.exact.table import Table
 from kibitz.shed.exact.value import Value, ValueJson
 from kibitz.shed.rules.position import Position, PositionJson, deal_of
@@ -113,7 +113,16 @@ def is_quick_to_solve(position: Position) -> bool:
     """By a count, and not by time, memory or stored tables, so that a seed fixes a bot's game."""
     deck = position.deck
     whole, in_reach = QUICK_IN_ONE_SUIT if deck.is_one_suit else QUICK_IN_OTHER_DECKS
-    return positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
+    is_small = positions(deck, deck.cards) <= whole or positions(deck, position.talon) <= in_reach
+    return is_small and fits_ration(position)
+
+
+def fits_ration(position: Position, outcome_only: bool = False) -> bool:
+    """A public server solves less, so there its bots and hints search where they would solve."""
+    if machine.ration is None or known_table(position, outcome_only):
+        return True
+    forecast = cost(position, outcome_only=outcome_only)
+    return forecast.memory + forecast.disk <= machine.ration
 
 
 def has_exact_moves(state: State) -> bool:

@@ -33,9 +33,10 @@ class Stream:
 
     def hear(self) -> None:
         visit, token = self._visit.seeing(self._visit.session.now), self._access.token
+        standing = visit.now.standing(self.visitor)
         if token and self.visitor.role == "owner" and token.read() != self._token:
             self.close("the link that let you in has been revoked")
-        elif not (standing := visit.now.standing(self.visitor)):
+        elif not standing or standing.role != self._visit.standing.role:
             self.close("this seat has moved to another device, or was given to somebody else")
         else:
             match = present(visit, seat=self._seat if self._seat in standing.seats else None)

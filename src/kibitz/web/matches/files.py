@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.catalog import replay
-from kibitz.core.errors import KibitzError
+from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.files.formats import WatchedFile, load_json
 from kibitz.core.files.storage import remove_leftovers
 from kibitz.core.record import Record
@@ -33,6 +33,13 @@ def from_json(key: str, stored: Mapping[str, Any]) -> Hosted:
     record = Record.from_json(stored)
     games.presenter(record.game)  # refuses a game that the app cannot show
     return Hosted(key, replay(record))
+
+
+def read(path: Path) -> Hosted:
+    try:
+        return from_json(path.stem, load_json(path))
+    except KibitzError as error:
+        raise StorageError(str(error)) from None  # so that only the owner is told the details
 
 
 def stamp(path: Path) -> int | None:

@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import KibitzError
 from kibitz.core.game import AnyBot, winners
 from kibitz.core.match import AnyMatch
-from kibitz.core.seats import is_guest, is_person
+from kibitz.core.seats import PERSON, UNNAMED, is_guest, is_person
 from kibitz.rummikub.rounds import Rounds
 from kibitz.rummikub.rules.scorepad import ScorePadJson, Winner
 from kibitz.web import games
@@ -93,7 +93,15 @@ class Hosted:
 
     @cached_property
     def names(self) -> list[str]:
-        return self.rounds.names if self.rounds else self.presenter.names(self.players)
+        return [self._player_names[player] for player in self.seating]
+
+    @cached_property
+    def _player_names(self) -> list[str]:
+        """Guests read these too, and to them the host is not `you`."""
+        players = self.players
+        if self.hosting.guests or any(map(is_guest, players)):
+            players = tuple(f"{PERSON}Host" if p.lower() in UNNAMED else p for p in players)
+        return self.presenter.names(players)
 
     @cached_property
     def bots(self) -> list[AnyBot | None]:
@@ -180,7 +188,7 @@ class Hosted:
             "ended": match.over,
             "scores": scores,
             "winners": winners(scores) if scores else None,
-            "rounds": _rounds_json(self.rounds) if self.rounds else None,
+            "rounds": _rounds_json(self.rounds, self._player_names) if self.rounds else None,
         }
 
     def to_json(self) -> Mapping[str, Any]:
@@ -215,17 +223,16 @@ class Hosted:
         return self.with_hosting(news=News(text[0].upper() + text[1:], time.time()))
 
     def name(self, seat: int | None) -> str:
-        """For a sentence that several people read, in which `you` would mislead."""
-        is_host = seat is None or (self.names[seat] == "you" and self.hosting.guests)
-        return "the host" if seat is None or is_host else self.names[seat]
+        """Only a host can be without a seat."""
+        return "the host" if seat is None else self.names[seat]
 
 
-def _rounds_json(rounds: Rounds) -> RoundsJson:
+def _rounds_json(rounds: Rounds, names: list[str]) -> RoundsJson:
     return {
         "round": rounds.number,
         "rounds": rounds.length,
         "winner": rounds.winner,
         "over": rounds.over,
         "aim": rounds.aim,
-        "pad": rounds.pad.to_json(),
+        "pad": {**rounds.pad.to_json(), "players": names},
     }

@@ -98,6 +98,11 @@ class Index:
         rows = self._read("SELECT id FROM matches WHERE owner > '' AND time < ?", [since])
         return [key for (key,) in rows]
 
+    def unread(self) -> list[str]:
+        """The matches that have no summary yet, oldest first."""
+        rows = self._read("SELECT id FROM matches WHERE summary IS NULL ORDER BY time")
+        return [key for (key,) in rows]
+
     def stamps(self) -> dict[str, int]:
         return dict(self._read("SELECT id, stamp FROM matches"))
 

@@ -12,7 +12,12 @@ from kibitz.web.matches.hosting import Proposal, Proposed
 
 class StepBack(NamedTuple):
     ply: int
-    text: str
+    name: str
+    moves: str
+
+    @property
+    def text(self) -> str:
+        return f"your {self.moves}" if self.name == "you" else f"{self.name}'s {self.moves}"
 
 
 def step_back(now: Hosted, seats: Collection[int]) -> StepBack | None:
@@ -21,12 +26,10 @@ def step_back(now: Hosted, seats: Collection[int]) -> StepBack | None:
         return None
     for later, move in enumerate(reversed(now.captions)):
         if move["seat"] in seats:
-            name = now.name(move["seat"])
-            whose = "your" if name == "you" else f"{name}'s"
-            text = f"{whose} move ({move['text']})"
+            moves = f"move ({move['text']})"
             if later:
-                text += f" and the {f'{later} moves' if later > 1 else 'move'} after it"
-            return StepBack(len(now.captions) - later - 1, text)
+                moves += f" and the {later} moves after it" if later > 1 else " and the reply"
+            return StepBack(len(now.captions) - later - 1, now.name(move["seat"]), moves)
     return None
 
 
@@ -51,7 +54,7 @@ def propose(now: Hosted, what: Proposed, seats: Sequence[int]) -> Hosted:
     if what == "end":
         deed = f"end this {'round' if now.rounds else 'game'}"
     elif back := step_back(now, seats):
-        deed = f"take back {back.text}"
+        deed = f"take back {back.text}" if len(seats) > 1 else f"take back their {back.moves}"
     elif now.match.ended:
         raise KibitzError("this game was ended")
     elif now.presenter.may_undo(now.match):

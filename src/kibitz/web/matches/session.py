@@ -10,7 +10,7 @@ from typing import Protocol
 from fastapi import HTTPException
 
 from kibitz.core.errors import StorageError
-from kibitz.core.files.formats import ConflictError, WatchedFile, load_json
+from kibitz.core.files.formats import ConflictError, WatchedFile
 from kibitz.web.matches import files
 from kibitz.web.matches.dealer import Dealer
 from kibitz.web.matches.hosted import Hosted
@@ -122,7 +122,7 @@ class Session:
     def _load(self) -> None:
         key, file = self.path.stem, WatchedFile(self.path)
         stamp, entry = files.stamp(self.path) or 0, self._index.entry(key)
-        now = files.from_json(key, load_json(self.path))
+        now = files.read(self.path)
         if not entry or entry.stamp != stamp:
             with suppress(StorageError):  # a full disk must not keep a game from being shown
                 self._index.note_files([(key, entry.stamp if entry else None, stamp)])

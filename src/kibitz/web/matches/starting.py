@@ -28,6 +28,7 @@ from kibitz.web.matches import files
 from kibitz.web.matches.hosted import Hosted, SummaryJson
 from kibitz.web.matches.hosting import USUAL_PACE, Clock, Guest, Hosting, Role
 from kibitz.web.matches.index import Entry
+from kibitz.web.matches.session import NO_SUCH_GAME
 from kibitz.web.matches.view import MatchJson, present
 from kibitz.web.matches.visit import Matches, Reach, Visit
 from kibitz.web.reply import EmptyJson, ErrorJson, Reply, told
@@ -113,7 +114,6 @@ def secret_seed() -> int:
 def check_players(game: AnyGame, players: list[str]) -> None:
     for bot in filter(None, seat_bots(game, players)):
         games.presenter(game.name).check_bot(bot)
-        games.presenter(game.name).check_seat(game, bot)
 
 
 def check_clock(now: Hosted) -> Hosted:
@@ -244,7 +244,7 @@ def delete_match(match: str, matches: Matches) -> Reply[EmptyJson]:
     except KibitzError:  # the file is damaged, so the index alone says whose it is
         entry = matches.store.index.entry(match)
         if (entry.hosting if entry else Hosting()).owner != matches.visitor.account:
-            raise
+            raise HTTPException(404, NO_SUCH_GAME) from None
         matches.store.remove(match)
         return Reply({})
     now = visit.session.now

@@ -14,7 +14,6 @@ from cachetools import LRUCache
 from fastapi import HTTPException
 
 from kibitz.core.errors import KibitzError
-from kibitz.core.files.formats import load_json
 from kibitz.core.files.storage import private_folder, reporting
 from kibitz.web.limits import IDLE_DAYS
 from kibitz.web.matches import files
@@ -38,6 +37,7 @@ class Store:
         self._lock, self._stocktaking = threading.Lock(), threading.Lock()
         self._stopped = threading.Event()
         self._size: int | None = None  # of the folder, at the last stocktaking
+        self._unread: list[str] = []
         self._stock_taken = self._expired = float("-inf")
 
     @cached_property
@@ -85,7 +85,7 @@ class Store:
             return None
         if entry.summary and stamp == entry.stamp:
             return entry.summary
-        summary = files.from_json(entry.id, load_json(path)).summary
+        summary = files.read(path).summary
         with suppress(KibitzError):  # the disk may be full
             self.index.note_summary(entry, summary)
         return summary
@@ -144,15 +144,25 @@ class Store:
             for session in watched:
                 with suppress(HTTPException, KibitzError):
                     session.refresh()
+            if not watched:
+                self._read_ahead()
             if time.monotonic() > self._expired + EXPIRY_INTERVAL:
                 self._expired = time.monotonic()
                 with _logging_trouble():
                     self.expire()
 
+    def _read_ahead(self) -> None:
+        """Summarise games that came from elsewhere, so that their pages of the list are quick."""
+        unread, until = self._unread, time.monotonic() + LOOK_INTERVAL / 2
+        while unread and time.monotonic() < until:
+            with suppress(KibitzError):
+                if entry := self.index.entry(unread.pop()):
+                    self.summary(entry)
+
     def _take_stock(self) -> None:
         with self._stocktaking:
             self._size = files.take_stock(self.folder, self.index)
-            self._stock_taken = time.monotonic()
+            self._stock_taken, self._unread = time.monotonic(), self.index.unread()
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{key}.json"

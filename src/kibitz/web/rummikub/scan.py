@@ -5,7 +5,7 @@ import io
 import threading
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query
 from pydantic import AfterValidator, ConfigDict, Field
 
 from kibitz.core.schema import Integer, Schema
@@ -75,7 +75,6 @@ class Photos(Schema):
 @router.post("/scan", openapi_extra={"requestBody": PHOTO})
 @takes_up_to(MOST_BYTES)
 async def scan_photo(
-    request: Request,
     run: Run,
     subject: Annotated[Subject, Query(alias="as")] = "table",
     rules: str = "",
@@ -86,8 +85,7 @@ async def scan_photo(
 
     `preview` is the photo as an upright JPEG in base64, since few browsers can show HEIC.
     """
-    photo = await request.body()
-    return await run(lambda: _read(photo, subject, rules, previous, held))
+    return await run.on_upload(lambda photo: _read(photo, subject, rules, previous, held))
 
 
 @router.post("/join")
