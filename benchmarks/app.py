@@ -1,8 +1,4 @@
-"""A real `kibitz serve`: after a fresh install, and with twenty clients at once.
-
-Those play games against a bot, and probe the 13-card Shed table between moves. With a pause
-of 0 they never stop to think, which measures the queue more than the server.
-"""
+"""A real `kibitz serve` after a fresh install, with nothing compiled."""
 
 import http.client
 import json
@@ -19,10 +15,6 @@ import psutil
 
 from benchmarks.first_answer import compile_bytecode
 from tests.web.conftest import serving
-
-CLIENTS, KINDS = 20, ("moves", "probes")
-GAMES = [("shed", "13", "best"), ("ludo", "madn", "best"), ("rummikub", "standard", "heuristic")]
-
 
 # What the page offers first.
 USUAL = [
@@ -45,9 +37,9 @@ TOO_LARGE_TO_INTERPRET = {
 
 
 class Client:
-    def __init__(self, site, number, pause, games=GAMES):
+    def __init__(self, site, number, pause):
         self.connection = http.client.HTTPConnection(urlsplit(site).netloc)
-        self.game, self.rules, *self.bots = games[number % len(games)]
+        self.game, self.rules, *self.bots = USUAL[number]
         self.rng, self.pause, self.times = random.Random(number), pause, defaultdict(list)
         self.match = {"ended": True}
 
@@ -74,23 +66,12 @@ class Client:
             move = self.rng.choice(match["board"]["moves"])["move"]
         return self.post("moves", f"{path}/moves", revision=revision, move=move)
 
-    def probe(self):
-        cards = self.rng.sample(range(1, 14), self.rng.randrange(2, 13))
-        self.post("probes", "/shed/solve", deck="13", hand=cards[::2], opponent=cards[1::2])
-
     def go_on(self, moves=1):
         for _ in range(moves):
             if self.match["ended"]:
                 new = {"game": self.game, "rules": self.rules, "players": ["you", *self.bots]}
                 self.match = self.post("starts", "/matches", **new)
             self.match = self.move(self.match)
-
-    def play(self, seconds):
-        until = time.monotonic() + seconds
-        while time.monotonic() < until:
-            self.go_on()
-            self.probe()
-        return self.times
 
 
 def fresh_install(quick):
@@ -103,7 +84,7 @@ def fresh_install(quick):
             Client(site, 0, 0).post("start", "/shed/line", deck="7")  # the page is up
             (server,), began = psutil.Process().children()[-1:], time.monotonic()
             times, large = defaultdict(list), {} if quick else TOO_LARGE_TO_INTERPRET
-            clients = [Client(site, number, 0.1, USUAL) for number in range(len(USUAL))]
+            clients = [Client(site, number, 0.1) for number in range(len(USUAL))]
 
             def ask(name, path, body):
                 (client := Client(site, 0, 0)).post(name, path, **body)
@@ -126,19 +107,3 @@ def fresh_install(quick):
         figures = seconds[0], np.median(seconds), max(seconds)
         yield name, len(seconds), *(f"{figure:.2f} s" for figure in figures)
     yield f"All was compiled within {ready:.0f} s."
-
-
-def under_load(quick):
-    seconds = 0.5 if quick else 8
-    yield "Each client pauses", "Requests", "Moves: median", "95%", "Probes: median", "95%"
-    with tempfile.TemporaryDirectory() as home, serving(home) as site:
-        Client(site, 0, 0).post("probes", "/shed/solve", deck="13")
-        for number in 0, 1, 2, 0, 1, 2:  # loads every kernel
-            Client(site, number, 0).play(seconds / 8)
-        for pause, name in (0.2, "0.2 s on average"), (0, "Not at all"):
-            clients = [Client(site, number, pause) for number in range(CLIENTS)]
-            with ThreadPoolExecutor(CLIENTS) as pool:
-                results = list(pool.map(lambda client: client.play(seconds), clients))
-            times = [np.concatenate([each[kind] for each in results]) for kind in KINDS]
-            cuts = [1000 * np.percentile(each, [50, 95]) for each in times]
-            yield name, f"{sum(map(len, times)):,}", *(f"{cut:.0f} ms" for cut in np.ravel(cuts))
