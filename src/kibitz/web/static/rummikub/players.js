@@ -37,9 +37,15 @@ export const scoreCell = (score) =>
   h("td", { class: `number ${score < 0 ? "bad" : "good"}` }, signed(score));
 
 /** @param {import("../lib/api.js").Schema<"ScorePadJson">} pad */
-export function scorePad({ players, scores, totals, leaders }) {
+export function scorePad({ players, scores, totals, won, leaders }) {
   /** @type {(head: string | number, cells: number[]) => View} */
-  const line = (head, cells) => h("tr", {}, h("th", { scope: "row" }, head), cells.map(scoreCell));
+  const line = (head, cells) =>
+    h(
+      "tr",
+      { class: head === "Total" && "rk-total" },
+      h("th", { scope: "row" }, head),
+      cells.map(scoreCell),
+    );
   const heads = players.map((name, seat) =>
     h(
       "th",
@@ -54,5 +60,12 @@ export function scorePad({ players, scores, totals, leaders }) {
     h("tr", {}, h("th", {}, "Round"), heads),
     scores.map((round, index) => line(index + 1, round)),
     line("Total", totals),
+    scores.length > 1 &&
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, "Won"),
+        won.map((rounds) => h("td", { class: "number" }, rounds)),
+      ),
   );
 }

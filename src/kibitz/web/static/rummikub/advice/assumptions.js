@@ -13,7 +13,7 @@ const each = (numbers, text) => Object.fromEntries(numbers.map((n) => [n, text(n
 
 /** @type {[Exclude<keyof Assumptions, "kinds" | "against">, string, Record<string, string>][]} */
 const FIELDS = [
-  ["me", "From here on I play", { person: "On my own", aided: "Asking Kibitz every turn" }],
+  ["me", "From here I play", { person: "On my own", aided: "Asking Kibitz every turn" }],
   ["aim", "Play for", { win: "The win", score: "The score" }],
   [
     "max_steps",
@@ -26,7 +26,7 @@ const FIELDS = [
     { 0: "Never", ...each([14, 18, 24, 30], (n) => `With under ${n} tiles`), 100: "With any rack" },
   ],
   ["effort", "Think", { 1: "Briefly", 5: "For a moment", 10: "For long" }],
-  ["goal", "The most you can play is", { tiles: "The most tiles", points: "The most points" }],
+  ["goal", "“Most” means", { tiles: "The most tiles", points: "The most points" }],
 ];
 
 /**
@@ -55,11 +55,12 @@ export function assumptionsSheet({ state, data, act }, usual) {
   return sheet(
     "What the advice assumes",
     () => act.showSheet(null),
-    h("div", { class: "rk-pair" }, fields, seats),
+
     h(
       "div",
-      { class: "small", role: "status" },
+      { class: "rk-grounds small", role: "status", tabindex: 0 },
       weighed ? grounds(weighed, opponents) : "Thinking…",
     ),
+    h("div", { class: "rk-assumptions" }, seats, fields),
   );
 }

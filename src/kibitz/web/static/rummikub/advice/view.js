@@ -71,7 +71,7 @@ export function advicePanel({ state, data, act }, own = {}) {
     tileRow(wanted.wanted.map(({ tile }) => tile)),
   ];
   const waiting = weighed && state.advice?.move !== MOST ? "Choose a move." : "Thinking…";
-  const headline = [move ? verdict(move, weighed) : waiting, own.notes, hope || null];
+  const headline = [move ? verdict(move, weighed, own.notes) : waiting, hope || null];
   const chips = weighed?.moves.map((each) => {
     const worth = h("b", {}, each.tied && "≈ ", worthOf(each, weighed));
     return choice(act, nameOf(each), each === move, [h("span", {}, brief(each)), worth]);
@@ -123,13 +123,14 @@ export function grounds({ summary, notes }, _names) {
   return prose([summary, ...notes].join(" "));
 }
 
-/** @type {(move: Advised, label?: string | false) => View} What a move is, its worth, and why. */
-export function advised(move, label) {
+/** @type {(move: Advised, label?: string | false, notes?: Child) => View} What a move is, its worth, and why. */
+export function advised(move, label, notes) {
   return h(
     "span",
     { class: "rk-advised" },
     h("strong", {}, label && `${label} `, prose(move.title)),
     h("span", { class: "rk-odds" }, odds(move)),
+    notes,
     h("span", { class: "small" }, prose(move.reason)),
   );
 }
@@ -143,9 +144,9 @@ function odds({ chance, score }) {
 const worthOf = (move, { aim }) =>
   aim === "score" ? signed(Math.round(move.score)) : percent(move.chance);
 
-/** @type {(move: Move | Advised, advice?: Advice | null) => Child} */
-function verdict(move, advice) {
-  if (!("reason" in move && advice)) return unweighed(move, advice);
+/** @type {(move: Move | Advised, advice: Advice | null | undefined, notes: Child) => Child} */
+function verdict(move, advice, notes) {
+  if (!("reason" in move && advice)) return [unweighed(move, advice), notes];
   const [best, ...others] = advice.moves;
   const isClose = move === best ? others.some((other) => other.tied) : move.tied;
   const text = isClose
@@ -153,7 +154,10 @@ function verdict(move, advice) {
     : move === best
       ? move.proposed && "It is the best of these moves."
       : `The first move is better: ${worthOf(best, advice)}, against ${worthOf(move, advice)}.`;
-  return [advised(move, move.proposed && "Your move:"), h("span", { class: "small quiet" }, text)];
+  return [
+    advised(move, move.proposed && "Your move:", notes),
+    h("span", { class: "small quiet" }, text),
+  ];
 }
 
 /** @type {(move: Move, advice?: Advice | null) => Child} */

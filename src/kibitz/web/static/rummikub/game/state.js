@@ -38,12 +38,12 @@ const AT_REST = { undone: [], chosen: [], hint: 0, advice: null, putBack: false,
 export function initial(match, settings, racks) {
   const kept = racks.find(({ key }) => key === keyOf(match));
   const start = relaid(kept ? layoutOf(kept) : EMPTY, match.board.position);
-  const state = { ...AT_REST, turn: match, start, layout: start, drew: null, racks };
-  const rest = { review: OVERVIEW, settings, sheet: null };
-  if (kept?.revision !== match.revision || match.ended) return { ...state, ...rest };
+  const rest = { drew: null, racks, review: OVERVIEW, settings, sheet: null };
+  const state = { ...AT_REST, ...rest, turn: match, start, layout: start };
+  if (kept?.revision !== match.revision || match.ended) return state;
   const layout = relaid(start, { rack: kept.rack.flat(), table: kept.table });
   const undone = sameRows(kept.table, match.board.position.table) ? [] : [start];
-  return { ...state, ...rest, ...kept.doing, layout, undone };
+  return { ...state, ...kept.doing, layout, undone };
 }
 
 /** @type {(state: State) => Kept} */

@@ -4,14 +4,10 @@ import { facts } from "../../lib/api.js";
 import { button, capital, field, h, select } from "../../lib/html.js";
 import { playersForm } from "../../lib/players.js";
 import { counted } from "../notation.js";
-import { notationForm, rulesForm } from "../settings/view.js";
+import { notationForm, rulesForm, winnerField } from "../settings/view.js";
 import { picture } from "../tiles.js";
 
 const ROUNDS = [1, 2, 3, 4, 6, 8, 12];
-const WINNERS = [
-  ["total", "The highest total"],
-  ["rounds", "The most rounds won"],
-];
 
 /** @param {import("./index.js").Page} page */
 export function view({ state: { settings, setup }, data: { presets, ladder }, act, sending }) {
@@ -35,9 +31,6 @@ export function view({ state: { settings, setup }, data: { presets, ladder }, ac
       `${value}`,
       (n) => set(Number(n)),
     );
-  const winner = select(WINNERS, setup.winner, (by) =>
-    act.setUp({ winner: by === "rounds" ? by : "total" }),
-  );
   return h(
     "div",
     { class: "panel stack narrow" },
@@ -51,7 +44,7 @@ export function view({ state: { settings, setup }, data: { presets, ladder }, ac
         "Match",
         count(ROUNDS, "round", setup.rounds, (rounds) => act.setUp({ rounds })),
       ),
-      setup.rounds > 1 && field("It is won by", winner),
+      setup.rounds > 1 && winnerField(setup.winner, (winner) => act.setUp({ winner })),
     ),
     seats,
     rulesForm(presets, settings.rules, act.choosePreset, (rule, value) =>

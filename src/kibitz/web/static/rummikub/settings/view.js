@@ -11,6 +11,17 @@ const NOTATIONS = [
   ["tiles", "Tiles"],
   ["cards", "Playing cards"],
 ];
+const WINNERS = [
+  ["total", "The highest total"],
+  ["rounds", "The most rounds won"],
+];
+
+/** @type {(winner: string, set: (winner: "total" | "rounds") => unknown) => View} */
+export const winnerField = (winner, set) =>
+  field(
+    "The match goes to",
+    select(WINNERS, winner, (by) => set(by === "rounds" ? by : "total")),
+  );
 
 /** @type {(settings: Settings, configure: (changes: Partial<Settings>) => unknown) => Child} */
 export function notationForm({ notation, colours }, configure) {

@@ -6,7 +6,7 @@ import { adviceList } from "../advice/view.js";
 import { typed, worded } from "../notation.js";
 import { scorePad } from "../players.js";
 import { reviewView } from "../review/view.js";
-import { notationForm, rulesForm } from "../settings/view.js";
+import { notationForm, rulesForm, winnerField } from "../settings/view.js";
 import { tilesOf } from "../surface/layout.js";
 import { camera } from "./photo/view.js";
 
@@ -14,10 +14,6 @@ import { camera } from "./photo/view.js";
 /** @import {Page} from "./index.js" */
 /** @import {Game} from "./state.js" */
 
-const EXAMPLE = {
-  rack: "k4 k10 b1 b4 b12 o8 o9 r6 r11 r13",
-  table: "r3-8, kbor10, b7 j b9, k11-13",
-};
 const TYPING =
   "Also red 1 2 3, r1-3, Q♠ or 10h; j is a joker. Commas part melds. Enter gives the advice.";
 
@@ -41,14 +37,16 @@ export function more(page, game) {
         { class: "row" },
         camera("Photograph the table", (file) => act.photograph(file, "table")),
         camera("Photograph my rack", (file) => act.photograph(file, "rack")),
-        isBlank &&
-          button("Show an example", () => act.change({ do: "enter", ...EXAMPLE, colours: "" })),
+        isBlank && button("Show an example", act.showExample),
       ),
     ),
     panel(
       "game",
       h("h2", {}, `Round ${game.round}`),
-      pad.scores.length > 0 && scorePad(pad),
+      pad.scores.length > 0 && [
+        scorePad(pad),
+        winnerField(game.winner, (winner) => act.adjust({ do: "rules", winner })),
+      ],
       h(
         "div",
         { class: "row" },

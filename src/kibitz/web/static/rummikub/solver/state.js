@@ -39,6 +39,12 @@ import { photoEvents } from "./photo/state.js";
 /** @typedef {{seats: {name: string, tiles: string, opened: boolean, points: string}[], mover: number | null}} Form */
 /** @typedef {Own & import("../settings/state.js").Configured} State */
 
+/** @type {Change} */
+const EXAMPLE = {
+  do: "enter",
+  rack: "k4 k10 b1 b4 b12 o8 o9 r6 r11 r13",
+  table: "r3-8, kbor10, b7 j b9, k11-13",
+};
 const CONFLICT = 409;
 const MOVED_ON = "The game was changed elsewhere, so that was not done. Here it is now.";
 
@@ -50,11 +56,25 @@ const MOVED_ON = "The game was changed elsewhere, so that was not done. Here it 
  * @returns {State}
  */
 export function initial(id, settings, racks, browser = null) {
-  const starting = browser && !id ? { browser, rules: spec(settings.rules) } : null;
   return {
-    ...{ id, starting, game: null, stale: true, queue: [], sent: 0, settings, racks, sheet: null },
-    ...{ ...AT_REST, layout: EMPTY, cursor: "rack", colour: "k", typed: {}, photos: null },
-    ...{ form: { seats: [], mover: null }, reviewed: null, review: OVERVIEW },
+    ...AT_REST,
+    id,
+    starting: browser && !id ? { browser, rules: spec(settings.rules) } : null,
+    game: null,
+    stale: true,
+    queue: [],
+    sent: 0,
+    layout: EMPTY,
+    cursor: "rack",
+    colour: "k",
+    typed: {},
+    photos: null,
+    form: { seats: [], mover: null },
+    reviewed: null,
+    review: OVERVIEW,
+    racks,
+    settings,
+    sheet: null,
   };
 }
 
@@ -74,24 +94,18 @@ const answers = {
 
   /** @type {(state: State, game: Game) => State} */
   loaded(state, game) {
-    const next = { ...state, id: game.id, game, starting: null, stale: false };
-    if (game.id === state.game?.id) {
-      const isSame = game.revision === state.game.revision;
-      return isSame ? next : { ...next, ...AT_REST, refusal: state.refusal, layout: laidOut(next) };
-    }
+    const known = { ...state, id: game.id, game, starting: null, stale: false };
+    const isSameGame = game.id === state.game?.id;
+    if (isSameGame && game.revision === state.game?.revision) return known;
+    // Changes that were made to an older game must not overwrite this one.
+    const refusal = state.queue.length ? MOVED_ON : state.refusal;
+    const next = { ...known, ...AT_REST, queue: [], refusal };
+    if (isSameGame) return { ...next, layout: laidOut(next) };
     const own = state.racks.find(({ key }) => key === game.id);
     const layout = laidOut({ game, layout: own ? layoutOf(own) : EMPTY });
     const cursor = game.entry.rack.length ? "table" : "rack";
     const doing = own?.revision === game.revision && own.doing;
-    return {
-      ...next,
-      ...AT_REST,
-      refusal: state.refusal,
-      layout,
-      cursor,
-      reviewed: null,
-      ...doing,
-    };
+    return { ...next, layout, cursor, reviewed: null, ...doing };
   },
 
   /** @type {(state: State, game: Game) => State} */
@@ -99,8 +113,10 @@ const answers = {
     const [done, ...rest] = state.queue;
     const next = { ...state, game, queue: rest, sent: state.sent + 1 };
     if (done.do === "enter") {
+      // What was typed meanwhile is kept, but text that was refused gives way to the next tap.
       const isTaken = (/** @type {string[]} */ [zone, text]) => Object(done)[zone] === text;
-      next.typed = Object.fromEntries(Object.entries(state.typed).filter((pair) => !isTaken(pair)));
+      const untaken = Object.entries(state.typed).filter((pair) => !isTaken(pair));
+      next.typed = "colours" in done ? Object.fromEntries(untaken) : {};
     } else if (done.do === "seats" || done.do === "score") next.sheet = null;
     // No turn is taken, and no advice given, on a guess.
     if (game.entry.questions.length && ["turn", "catch_up"].includes(rest[0]?.do)) {
@@ -171,6 +187,9 @@ export const events = {
       return { ...state, chosen: [], trial: trial.length > 1 ? trial.slice(0, -1) : trial };
     return queued({ ...state, typed: {} }, { do: "undo" });
   },
+
+  /** @type {(state: State) => State} */
+  showExample: (state) => queued(queued(state, EXAMPLE), { do: "seats", opened: true }),
 
   /** @type {(state: State) => State} */
   tryOut: (state) => ({ ...state, advice: null, trial: [state.layout] }),

@@ -214,7 +214,7 @@ function picture({ data, act }, { chosen, zoomed, earlier }, shot) {
 function markView(mark, state, isChosen, pick) {
   const { tile, corners, zone } = mark;
   // The name goes at the tile's foot, which leaves its own numeral in sight.
-  const [x, y] = centre(mark).map((at, i) => 0.2 * at + 0.4 * (corners[2][i] + corners[3][i]));
+  const [x, y] = centre(mark).map((at, i) => 0.3 * at + 0.35 * (corners[2][i] + corners[3][i]));
   const props = {
     class: `rk-mark ${ink(tile)} rk-on-${zone} ${state ? `rk-is-${state}` : ""}`,
     role: "button",
@@ -234,7 +234,7 @@ function markView(mark, state, isChosen, pick) {
     h("polygon", { points: corners.join(" ") }),
     h(
       "g",
-      { transform: `translate(${x} ${y}) scale(${widthOf(mark) / 20})` },
+      { transform: `translate(${x} ${y}) scale(${widthOf(mark) / 27})` },
       h("rect", { x: -8.5, y: -6.5, width: 17, height: 13, rx: 3 }),
       h("text", { y: 4 }, tile[0] === "j" ? "J" : tile ? numeral(tile) : "?"),
     ),
