@@ -15,9 +15,6 @@ DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
 PATIENCE = 60_000  # milliseconds; a first answer may have to compile
 
 
-NO_PAUSE = "export const pause = () => new Promise((resolve) => setTimeout(resolve));"
-
-
 @pytest.fixture
 def client():
     with checked_client() as client:
@@ -57,16 +54,10 @@ def browser():
 
 
 @contextmanager
-def tab(browser, site, pauses=False, **settings):
-    """A page that fails its test if it logs an error, asks another site, or scrolls sideways.
-
-    Bots move at once, unless it `pauses` to let a person read each move.
-    """
+def tab(browser, site, **settings):
+    """A page that fails its test if it logs an error, asks another site, or scrolls sideways."""
     context = browser.new_context(base_url=site, reduced_motion="reduce", **settings)
     context.set_default_timeout(PATIENCE)
-    if not pauses:
-        stub = {"body": NO_PAUSE, "content_type": "text/javascript"}
-        context.route("**/lib/pause.js", lambda route: route.fulfill(**stub))
     page, faults = context.new_page(), []
 
     def logged(message):

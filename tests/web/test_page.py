@@ -1,7 +1,9 @@
 """What the page does for every game."""
 
+import json
 import re
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -81,6 +83,22 @@ def test_the_front_page_keeps_its_place_and_takes_a_downloaded_game_back(phone):
     expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=1)
     phone.get_by_label("Load a game").set_input_files(download.value.path())
     expect(status(phone)).to_have_text("This game was ended")
+
+
+def test_the_choices_that_the_last_release_kept_in_the_browser_still_hold(page):
+    sample = Path(__file__).parents[1] / "promises/samples/choices-browser-v1.json"
+    kept = json.loads(sample.read_text(encoding="utf-8"))
+    page.goto("/icon.svg")
+    page.evaluate("kept => Object.assign(localStorage, kept)", kept)
+    page.goto("/#/shed")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.get_by_label("Deck", exact=True)).to_have_value("5/normal")
+    expect(page.get_by_label("First: name")).to_have_value("Ada")
+    page.goto("/#/ludo")
+    expect(page.get_by_label("Yellow", exact=True)).to_have_value("simple")
+    expect(page.get_by_label("real dice")).to_be_checked()
+    button(page, "Start game").click()
+    expect(page.get_by_label("Pace")).to_have_value("manual")
 
 
 @pytest.mark.slow

@@ -44,6 +44,10 @@ def test_a_games_pages_pass_axe_and_load_no_other_game(page, game):
     for address in PAGES[game]:
         page.goto(f"/#/{game}/{address}")
         found += faults(page)
+    if game == "rummikub":
+        page.goto("/#/rummikub/solver")
+        button(page, "Show an example").click()
+        found += faults(page)
     page.emulate_media(color_scheme="dark")
     open_match(page, game, **GAMES[game])
     found += faults(page)

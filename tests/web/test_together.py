@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.conftest import PHONE, button, card, moves, open_match, serving, status, tab
+from tests.web.rummikub_page import tiles_shown
 
 pytestmark = pytest.mark.slow
 
@@ -112,3 +113,27 @@ def test_shed_with_consent_a_watcher_a_new_device_and_a_bot_for_one_who_left(pho
     host.get_by_label("Give Bo’s seat to").select_option("random")
     card(host, "X").tap()
     expect(moves(host)).to_have_count(4)
+
+
+def test_three_phones_play_two_rounds_of_rummikub_and_each_sees_only_its_own_rack(phones):
+    host, bo, cy = phones
+    small = "standard,copies=1,jokers=0,deal=17"  # leaves one tile in the pool
+    open_match(host, "rummikub", small, ["person:Ada", "guest:", "guest:"], rounds=2)
+    join(bo, host, "Bo")
+    expect(host.locator(".invitation")).to_have_count(1)
+    join(cy, host, "Cy")
+
+    for order in (host, bo, cy), (bo, cy, host):
+        expect(status(order[0])).to_have_text("Your turn")
+        for page in phones:
+            expect(page.locator(".rk-rack .rk-tile")).to_have_count(17)
+        assert len({tile for page in phones for tile in tiles_shown(page)}) == 3 * 17
+        button(order[0], "Draw").tap()
+        for page in *order[1:], order[0]:
+            button(page, "Pass").tap()
+        for page in phones:
+            expect(page.get_by_role("table", name="Scores")).to_be_visible()
+        if order[0] is host:
+            button(cy, "Next round").tap()
+    for page in phones:
+        expect(status(page)).to_contain_text("the match")

@@ -34,6 +34,15 @@ test("each colour keeps its leading figures and its turn at another table", () =
   assert.match(withOption(POSITION, "teams", true).rules, /players=4.*scoring=win,teams=true/);
 });
 
+test("of two house rules that exclude each other, the last chosen stands", () => {
+  const { rules } = withOption(
+    { ...POSITION, options: { ...POSITION.options, no_blocks: true } },
+    "passable_blocks",
+    true,
+  );
+  assert.match(rules, /no_blocks=false,passable_blocks=true/);
+});
+
 test("a figure moves at once, and goes back if the server refuses", () => {
   const moved = events.put(editor, { player: 0, index: 1 }, 30);
   assert.deepEqual(shown(moved).figures[0], [-1, 20, 30]);

@@ -34,18 +34,21 @@ async function route() {
   document.title = section ? `${section.title}: ${capital(page)} · Kibitz` : "Kibitz";
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
-  try {
-    const [module] = await Promise.all([import(`./${folder}/index.js`), section && style(name)]);
-    if (!visit.leaving.aborted) module.default(visit);
-  } catch (error) {
-    if (visit.leaving.aborted) return;
-    // A browser remembers a script that it could not fetch, so only a reload tries again.
-    const again = button("Reload", () => location.reload(), { class: "primary" });
-    const text = h("p", { role: "alert" }, "Kibitz does not answer, so this page did not load.");
-    render(main, h("div", { class: "panel stack narrow" }, text, again));
-    main.setAttribute("aria-busy", "false");
-    console.warn(error);
-  }
+  const files = Promise.all([import(`./${folder}/index.js`), section && style(name)]);
+  const [module] = await files.catch((error) => [{ default: () => showFailure(error) }]);
+  if (!visit.leaving.aborted) module.default(visit);
+}
+
+/**
+ * A browser remembers a script that it could not fetch, so only a reload tries again.
+ * @param {unknown} error
+ */
+function showFailure(error) {
+  const again = button("Reload", () => location.reload(), { class: "primary" });
+  const text = h("p", { role: "alert" }, "This page did not load. Is Kibitz still running?");
+  render(main, h("div", { class: "panel stack narrow" }, text, again));
+  main.setAttribute("aria-busy", "false");
+  console.error(error);
 }
 
 /** @type {Record<string, Promise<unknown>>} */
@@ -99,7 +102,7 @@ run(nextVisit(), {
   state: null,
   load(_, ask) {
     const me = ask("me", "GET", "/me").answer;
-    // A guest who has yet to join may not ask what the games are, and needs not know.
+    // A guest who has yet to join may not ask what the games are, and does not need to.
     const games = ask("games", "GET", "/games?in_app=true", undefined, { quiet: true });
     if (!me || games.waiting) return;
     Object.assign(ME, me);

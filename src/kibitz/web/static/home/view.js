@@ -30,8 +30,8 @@ export function view(page) {
       h("p", {}, linkButton("Join a friend’s game with a code", "/join")),
     ),
     !isGuest && h("div", { class: "game-cards" }, SECTIONS.map(gameCard)),
-    savedGames(page),
     ownDevices(page),
+    savedGames(page),
   );
 }
 

@@ -26,9 +26,9 @@
  */
 
 /** The status of an error that no server sent. */
-export const UNREACHABLE = 0;
+const UNREACHABLE = 0;
 export const CONFLICT = 409;
-export const RECONNECTING = { job: "", title: "Reconnecting to Kibitz", note: "", done: null };
+const RECONNECTING = { job: "", title: "Reconnecting to Kibitz", note: "", done: null };
 const RETRY_INTERVAL = 1000;
 /** The server answers or reports progress twice a second, so this long a silence is a lost request. */
 const LONGEST_SILENCE = 15_000;
@@ -183,19 +183,6 @@ export const GAMES = [];
  */
 export function facts(game) {
   return /** @type {Facts} */ (GAMES.find((each) => each.game === game));
-}
-
-/** @type {Promise<void> | null} */
-let reconnecting = null;
-
-/** Resolves once a server that could not be reached answers again. */
-export function reconnected() {
-  reconnecting ??= (async () => {
-    do await new Promise((resolve) => setTimeout(resolve, RETRY_INTERVAL));
-    while (!(await fetch("/icon.svg", { cache: "no-store" }).catch(() => null)));
-    reconnecting = null;
-  })();
-  return reconnecting;
 }
 
 /**

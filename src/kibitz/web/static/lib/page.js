@@ -1,20 +1,10 @@
-// What a page is given, and what a game gives the app. Addresses are `#/game/page?query`.
+// What a page has of the browser: its address, storage and keys. Addresses are `#/game/page?query`.
 
 /**
  * @typedef {object} Visit
  * @property {HTMLElement} root to fill
  * @property {URLSearchParams} query
  * @property {AbortSignal} leaving aborts when the user leaves the page
- */
-
-/**
- * @typedef {object} Section one game's part of the app
- * @property {string} name
- * @property {string} title
- * @property {string} pitch a sentence for the front page
- * @property {() => Element} picture
- * @property {{path: string, label: string, show: (visit: Visit) => unknown}[]} pages
- * @property {(table: import("./match.js").Table) => import("./match.js").Board} board
  */
 
 /**
@@ -82,11 +72,11 @@ export function remember(key, value) {
 /**
  * Keys that work anywhere on a page, except while typing.
  * @param {AbortSignal} leaving
- * @param {Record<string, () => unknown> | (() => Record<string, () => unknown>)} keys by `KeyboardEvent.key`
+ * @param {() => Record<string, () => unknown>} keys by `KeyboardEvent.key`
  */
 export function shortcuts(leaving, keys) {
   const press = (/** @type {KeyboardEvent} */ event) => {
-    const actions = typeof keys === "function" ? keys() : keys;
+    const actions = keys();
     const typing =
       event.target instanceof Element && event.target.matches("input, select, textarea");
     const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;

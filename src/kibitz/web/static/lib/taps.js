@@ -11,7 +11,7 @@ let isTouch = false;
  * @param {MouseEvent} first
  * @param {MouseEvent} click
  */
-export function isSecond(first, click) {
+function isSecond(first, click) {
   const soon = click.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
   const near = Math.hypot(click.x - first.x, click.y - first.y) < DOUBLE_TAP.pixels;
   return click.detail > 1 || (isTouch && click.detail > 0 && soon && near);

@@ -11,6 +11,8 @@ import { YARD } from "./types.js";
 export const FIRST_RULES = "madn";
 /** Where the players sit, by their number. */
 const SEATS = [[], [], [0, 2], [0, 1, 2], [0, 1, 2, 3]];
+/** @type {Record<string, string>} house rules that cannot both be on */
+const RIVALS = { no_blocks: "passable_blocks", passable_blocks: "no_blocks" };
 
 /** @type {(position: Position, name: string, value: string | boolean) => Change} */
 export function withOption(position, name, value) {
@@ -18,6 +20,7 @@ export function withOption(position, name, value) {
   // Teams are for four who play to win, and whichever was chosen last stands.
   if (name === "teams" && value) Object.assign(options, { players: 4, scoring: "win" });
   else if (name === "players" || name === "scoring") options.teams = false;
+  if (value && name in RIVALS) options[RIVALS[name]] = false;
   return { rules: spec(position.layout.preset, options), options, ...refit(position, options) };
 }
 

@@ -25,14 +25,17 @@ export function view(page) {
   const unplayed = unplayedRoll(state);
   const text = unplayed ? `the roll of ${unplayed}` : state.present.undo;
   const undo = turn.real_dice.length ? { text, action: act.takeBack } : null;
+  const isOver = state.present.ended && state.past === null;
   const side = [
-    standings(page),
+    !isOver && standings(page),
     data.risks && riskList(turn, data.risks, atRisk(state)),
     hintsAllowed(state) && ME.role !== "guest" && h("a", { href }, "Analyse this position"),
   ];
   return {
     board: playedBoard(page),
-    turn: [throwLine(page), h("div", { class: "ludo-offers" }, offers(page)), tools(page, text)],
+    turn: isOver
+      ? standings(page)
+      : [throwLine(page), h("div", { class: "ludo-offers" }, offers(page)), tools(page, text)],
     side: side.some(Boolean) && side,
     undo,
     review: data.review?.answer && review(data.review.answer, page),
