@@ -42,3 +42,17 @@ def test_rummikub_is_played_with_a_hint_and_a_draw(other, site):
     other.click("button", "Hint")
     other.click("button", "Draw")
     other.find(".move-list li:nth-child(2)")
+
+
+def test_rummikubs_solver_takes_a_tile_and_advises(other, site):
+    other.goto(f"{site}#/rummikub/solver")
+    other.click("button", "Show an example")
+    other.find(".rk-me input:checked")
+    other.click(".rk-tabs button", "Rack")
+    other.click(".rk-joker-key")
+    other.find(".rk-bar", "11 tiles")
+    other.click("button", "Advice")
+    other.click(".rk-choices button", "Most")
+    other.click("button", "Accept")
+    other.click("button", "Clear the tiles")
+    other.find(".rk-bar", "0 points")

@@ -7,6 +7,7 @@ import pytest
 
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
 from tests.web.rummikub_page import button, expect, follow, key, middle, press
+from tests.web.test_screens import faults
 from tests.web.walk import settle
 
 SEND = """([target, type, photo]) => {
@@ -102,3 +103,17 @@ def test_a_desktop_drops_and_pastes_and_adds_a_tile_in_a_gap(page):
     press(page, "Done")
     assert tiles(page, "Type your rack") == {"k1 r8 b3"}
     assert tiles(page, "Type the table") == {"o4 o5 o6 o7", "k1 k2 k3 k4"}
+
+
+@pytest.mark.slow
+def test_axe_finds_nothing_in_a_photo_the_advice_or_a_sheet(phone):
+    follow(phone, "r6 k9 b12", "r3-5")
+    photograph(phone, "Photo", jpeg("r3 r4 r5, k8 b8 o8"))
+    mark(phone, "red 4").tap()
+    found = faults(phone)
+    press(phone, "Advice")
+    found += faults(phone)
+    phone.locator(".rk-assumed").tap()
+    found += faults(phone)
+    press(phone, "Close", "Players")
+    assert found + faults(phone) == []

@@ -143,7 +143,10 @@ export const hasChanged = ({ layout, start }) => !sameRows(names(layout.table), 
 export const isShared = ({ present }) => present.mine.length > 1;
 
 /** @type {(state: State) => boolean} */
-export const isCovered = (state) => isShared(state) && !state.uncovered && !state.present.ended;
+export function isCovered(state) {
+  const isOpen = state.uncovered && state.match.seat === state.turn.seat;
+  return isShared(state) && !isOpen && !state.present.ended;
+}
 
 /** @type {(state: State) => boolean} */
 export const canMove = (state) => isMyTurn(state) && !isCovered(state);
