@@ -95,7 +95,7 @@ function result({ data }, { answer }, { marks }) {
 }
 
 /** @type {(page: Page, photos: Photos, shot: Shot) => Child} */
-function findings({ data, act }, { chosen, alone, answer, as }, { marks, warnings }) {
+function findings({ data, act }, { chosen, alone, answer }, { marks, warnings }) {
   const [table, rack] = [data.seen?.table?.latest, data.seen?.rack?.latest];
   const question = data.seen?.table?.answer?.question;
   if (alone) {
@@ -114,8 +114,8 @@ function findings({ data, act }, { chosen, alone, answer, as }, { marks, warning
   }
   const doubts = marks.filter(needsLook).length;
   const counts = [
-    as !== "rack" && `${counted(table?.tiles.length ?? 0, "tile")} on the table`,
-    as !== "table" && `${counted(rack?.tiles.length ?? 0, "tile")} on the rack`,
+    table ? `${counted(table.tiles.length, "tile")} on the table` : "The table stays",
+    rack ? `${counted(rack.tiles.length, "tile")} on the rack` : "the rack stays",
     doubts && `${doubts} to check`,
   ];
   const isAsRead = marks.every((mark) => mark.tile === "j" || mark.ink !== null || mark.doubtful);
@@ -129,6 +129,7 @@ function findings({ data, act }, { chosen, alone, answer, as }, { marks, warning
     { class: "quiet" },
     worded("Tap a tile to correct it, or a gap to add one."),
   );
+  if ([data.seen?.table, data.seen?.rack].some((reply) => reply && !reply.latest)) return null;
   return h(
     "span",
     {},
