@@ -115,25 +115,33 @@ def test_shed_with_consent_a_watcher_a_new_device_and_a_bot_for_one_who_left(pho
     expect(moves(host)).to_have_count(4)
 
 
-def test_three_phones_play_two_rounds_of_rummikub_and_each_sees_only_its_own_rack(phones):
+def test_three_phones_play_a_round_of_rummikub_out_and_go_on_to_the_next(phones):
     host, bo, cy = phones
-    small = "standard,copies=1,jokers=0,deal=17"  # leaves one tile in the pool
-    open_match(host, "rummikub", small, ["person:Ada", "guest:", "guest:"], rounds=2)
+    match = open_match(host, "rummikub", "standard", ["person:Ada", "guest:", "guest:"], rounds=2)
     join(bo, host, "Bo")
     expect(host.locator(".invitation")).to_have_count(1)
     join(cy, host, "Cy")
+    for page in phones:
+        button(page, "Draw").tap()
+        expect(page.locator(".rk-rack .rk-tile")).to_have_count(15)
+    bo.reload()
+    expect(bo.locator(".rk-rack .rk-tile")).to_have_count(15)
+    assert len({tuple(tiles_shown(page)) for page in phones}) == 3
 
-    for order in (host, bo, cy), (bo, cy, host):
-        expect(status(order[0])).to_have_text("Your turn")
-        for page in phones:
-            expect(page.locator(".rk-rack .rk-tile")).to_have_count(17)
-        assert len({tile for page in phones for tile in tiles_shown(page)}) == 3 * 17
-        button(order[0], "Draw").tap()
-        for page in *order[1:], order[0]:
-            button(page, "Pass").tap()
-        for page in phones:
-            expect(page.get_by_role("table", name="Scores")).to_be_visible()
-        if order[0] is host:
-            button(cy, "Next round").tap()
+    path = f"/api/v1/matches/{match['id']}"
+    match = host.request.get(path).json()
+    while match["board"]["pool"]:  # each browser draws for its own seat, more quickly than by tap
+        move = {"revision": match["revision"], "move": "draw"}
+        match = phones[match["mover"]].request.post(f"{path}/moves", data=move).json()
+    for turn in range(3):
+        button(phones[(match["mover"] + turn) % 3], "Pass").tap()
+    for page in phones:
+        expect(page.get_by_role("table", name="Scores")).to_be_visible()
+
+    button(cy, "Next round").tap()
+    expect(status(bo)).to_have_text("Your turn")
+    button(bo, "End game").tap()
+    for page in host, cy:
+        button(page, "Agree").tap()
     for page in phones:
         expect(status(page)).to_contain_text("the match")

@@ -1,7 +1,7 @@
 // The questions that a page's state needs answered. The page asks them all again after every
 // event; only a new question goes to the server, and one that is no longer asked is cancelled.
 
-import { ApiError, api } from "./api.js";
+import { ApiError, api, CONFLICT } from "./api.js";
 
 /** @import {Progress, Watch} from "./api.js" */
 /** @import {Answer, Body, Method, PathOf} from "./routes.js" */
@@ -129,6 +129,8 @@ export class Questions {
       if (signal.aborted) return;
       if (!(error instanceof ApiError)) throw error;
       question.reply = { ...question.reply, waiting: false, error: error.message };
+      // A question about a game that has moved on is about to be replaced.
+      question.dismissed = error.status === CONFLICT;
       question.refused = error.status === BAD_INPUT;
       question.options.onerror?.(error.message, error.status);
     }

@@ -17,10 +17,13 @@ import { colourNames, equity, moveText, sourceText, units } from "./words.js";
 export function moveButtons({ options, figures }, moves, { onpick, onpoint }, played) {
   const buttons = moves.map((move, index) => {
     const [point, leave] = [() => onpoint(move.steps), () => onpoint(null)];
+    // After a tap the focus passes to the next roll's first move, which nobody has pointed at.
+    const onfocus = (/** @type {{target: Element}} */ { target }) =>
+      target.matches(":focus-visible") && point();
     const advice = "reason" in move ? move : null;
     // Advice reorders the moves. With its rank in its key, a button never changes its meaning.
     const props = { type: "button", key: `${figures} ${index} ${move.move}`, "data-next": true };
-    const pointing = { onmouseenter: point, onfocus: point, onmouseleave: leave, onblur: leave };
+    const pointing = { onmouseenter: point, onfocus, onmouseleave: leave, onblur: leave };
     const unit = options.scoring === "places" ? "place " : "";
     return h(
       "button",

@@ -19,11 +19,14 @@ export function tone({ result }) {
   return result ? TONES[result] : "quiet";
 }
 
-/** @param {Value} value */
+/**
+ * Its text is drawn by the style sheet, since the card's own label says the same in full.
+ * @param {Value} value
+ */
 export function badge(value) {
   const { result, distance, estimate } = value;
   const text = result ? `${result[0].toUpperCase()} ${distance ?? ""}` : signed(estimate ?? 0);
-  return h("span", { class: `shed-badge ${tone(value)}` }, text);
+  return h("span", { class: `shed-badge ${tone(value)}`, "data-text": text });
 }
 
 /**

@@ -45,8 +45,7 @@ function load(state, ask, { review }) {
   const next = automatic(state);
   if (next) {
     const delay = "skip" in next && next.skip ? TIME_TO_SKIP : TIME_TO_READ;
-    // A refusal means that the game has moved on, which its events will show.
-    const options = { delay, onanswer: ask.act.received, quiet: true };
+    const options = { delay, onanswer: ask.act.received };
     if ("skip" in next)
       ask("next", "POST", `/matches/${id}/advance`, { revision, ...next }, options);
     else ask("next", "POST", `/matches/${id}/moves`, { revision, again: true, ...next }, options);
