@@ -16,7 +16,7 @@ from kibitz.core.text import whole_number
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
-LITTLE_MEMORY = 2**20  # bytes; finding out what is free takes more
+LITTLE_MEMORY = 2**26  # bytes; Python itself takes as much, and asking what is free takes time
 OUR_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By controller, for cgroups v2 and v1: the limit, what is in use, and the prefix of the statistics.
 MEMORY_FILES = {

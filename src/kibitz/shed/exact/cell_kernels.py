@@ -30,6 +30,7 @@ from kibitz.shed.exact.sweep.vectors import (
     worst,
 )
 from kibitz.shed.exact.symmetry import Symmetry
+from kibitz.shed.exact.value import WIN
 
 Numbers = NDArray[np.int64]
 Scores = NDArray[np.int16]
@@ -176,13 +177,14 @@ def copy_scores(
     lanes: Numbers,
     scores: Scores,
     unpacked: Scores,
-) -> None:
+) -> int:
     """Copy the positions with an empty pile into a table, scored for the player to move.
 
     Each row of `lanes` has a lane, the column of `starts` for that lane's low talon, its low hand,
     and the step in the table from one hand of the higher cards to the next.
+    Returns the plies of the longest win among them.
     """
-    hands = stage.starts.shape[1]
+    hands, longest = stage.starts.shape[1], 0
     for slab in range(len(talons)):
         for hand in range(hands):
             last_mover = deposit(hands - 1 - hand, rules.cards ^ talons[slab])
@@ -194,3 +196,5 @@ def copy_scores(
                     starts[slab, np.uint64(lanes[row, 1])] + lanes[row, 2] + hand * lanes[row, 3]
                 )
                 scores[np.uint64(place)] = -move - max(-1, min(move, 1))
+                longest = max(longest, (WIN - abs(move) - 1) * (move != 0))
+    return longest

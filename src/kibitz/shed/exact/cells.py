@@ -92,8 +92,7 @@ class Cells(Solver):
                     kept[1][:] = carried.read(len(kept[0]))
             elif size < len(stages):
                 self._solve(stage, stages[size - 1], _scaled(advance, 1 / sum(cells)))
-                self._copy(stage, self._talons[size], scores)
-                if self._kind == BYTES and self._outgrow_bytes(scores[ends[size] : end]):
+                if self._outgrows_bytes(self._copy(stage, self._talons[size], scores)):
                     self._widen()
                     rest = _scaled(advance, sum(cells[size + 1 :]) / sum(cells))
                     yield from self.stages(layers[max(size, first)], None, rest)
@@ -127,19 +126,18 @@ class Cells(Solver):
         positions = CELL_WORK * len(stage.cells)
         settle_in_threads(work, len(stage.talons), positions, _scaled(advance, 1 / CELL_WORK))
 
-    def _copy(self, stage: Stage, talons: Masks, scores: Scores) -> None:
+    def _copy(self, stage: Stage, talons: Masks, scores: Scores) -> int:
         rows = [extract(talon, self.scope.talon >> LOW_CARDS) for talon in talons.tolist()]
         starts, scratch = self._starts[rows], np.empty(LANES, np.int16)
-        copy_scores(self._rules, stage, talons, starts, self._table_lanes, scores, scratch)
+        return copy_scores(self._rules, stage, talons, starts, self._table_lanes, scores, scratch)
 
     def _solved_of(self, talons: Masks) -> Masks:
         """The talons that are solved as they are: way 0 exchanges no suits."""
         return talons.compress(self._symmetry.ways[talons] == 0)
 
-    def _outgrow_bytes(self, scores: Scores) -> bool:
+    def _outgrows_bytes(self, plies: int) -> bool:
         """A win too long for a byte passes through one within a trick of the longest that fits."""
-        limit = WIN - 2 * (BYTE_WIN - 1) + self.scope.deck.size + 4
-        return bool(((scores != 0) & (np.abs(scores) < limit)).any())
+        return self._kind == BYTES and plies > 2 * (BYTE_WIN - 1) - self.scope.deck.size - 4
 
     def _widen(self) -> None:
         if self._kind == BYTES:

@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.files.block_file import Part
-from kibitz.core.runtime.machine import in_threads
+from kibitz.core.runtime.machine import cores, in_threads
 from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.general_kernels import Stage, lay_out, settle
 from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver, positions, subsets
 from kibitz.shed.exact.value import as_stored
 from kibitz.shed.rules.position import Deck
 
-POSITIONS_PER_TASK = 3e4
+SMALLEST_TASK, LARGEST_TASK = 3e4, 1e6  # positions, unless one talon has more
+TASKS_PER_THREAD = 3
 POSITIONS_PER_CALL = 5e7  # keeps a kernel's call short enough for Ctrl-C
 
 
@@ -95,7 +96,8 @@ def settle_in_threads(
     """
     size, unsettled, fresh = total / talons, np.arange(talons), True
     passes = max(1, int(POSITIONS_PER_CALL / size))
-    step = max(1, int(POSITIONS_PER_TASK / size))
+    task_size = min(max(SMALLEST_TASK, total / (TASKS_PER_THREAD * cores())), LARGEST_TASK)
+    step = max(1, int(task_size / size))
 
     def left_of(task: Masks) -> Masks:
         return task[: work(task, passes, fresh)]
@@ -103,7 +105,8 @@ def settle_in_threads(
     while len(unsettled):
         tasks = [unsettled[start : start + step] for start in range(0, len(unsettled), step)]
         left = []
-        for task, rest in zip(tasks, in_threads(left_of, tasks), strict=True):
+        rests = in_threads(left_of, tasks) if tasks[1:] else map(left_of, tasks)
+        for task, rest in zip(tasks, rests, strict=True):
             advance(size * (len(task) - len(rest)))
             left.append(rest)
         unsettled, fresh = np.concatenate(left), False

@@ -8,6 +8,7 @@ blocks     one such task
 parcels    slices, compressed for another task or for a checkpoint
 pages      the memory that slices wait in
 slabs     the passes over one slab
+steps      the compiled entry to the next two
 kernels    one pass, compiled
 slices     the last pass, which leaves the scores that later slabs need
 vectors    the operations on 256 positions, in NumPy

@@ -87,9 +87,9 @@ class _BlockSolver:
             pages = [(read | written).get(bit, NO_PAGES) for bit in range(len(sizes))]
             slab = slabs.slab(number, self._buffer, pool.vectors, pages)
             if is_first:
-                slabs.settle(slab, threads)
-                slabs.write_scores(slab, table)
-            slabs.write_slices(slab, threads)
+                slabs.solve(slab, table, threads)
+            else:
+                slabs.write_slices(slab, threads)
             for bit, slice_pages in written.items():
                 if bit in batch:
                     self._send(number | 1 << bit, bit, slice_pages, threads)

@@ -54,6 +54,7 @@ MOVER_IS_OUT, OPPONENT_IS_OUT = 0, 2
 class Slab(NamedTuple):
     free: int  # how many cards
     is_endgame: bool
+    has_readers: bool  # whether it has any slices to write
     scores: Vectors  # by the leader's hand; only lanes with an empty pile count
     searched: Vectors  # by the leader's hand: the best move that is not a low card
     pick_ups: Vectors  # two for each hand after a pick-up: by the leader, and by the other player
@@ -82,18 +83,22 @@ def improve(
     slab: Slab, endings: Vectors | None, stack: Vectors, start: int, stop: int, passes: int
 ) -> bool:
     """Rescore a range of hands, each with its opposite. True if every pass changed something."""
-    while passes and _pass(slab, endings, stack, start, stop):
-        passes -= 1
-    return not passes
+    done = 0
+    while done != passes and _pass(slab, endings, stack, start, stop, done == 0):
+        done += 1
+    return done == passes
 
 
 @kernel(inline=True)
-def _pass(slab: Slab, endings: Vectors | None, stack: Vectors, start: int, stop: int) -> bool:
+def _pass(
+    slab: Slab, endings: Vectors | None, stack: Vectors, start: int, stop: int, is_first: bool
+) -> bool:
     changed = False
     for hand in range(start, stop):
         other = (1 << slab.free) - 1 - hand
         if is_final(load(slab.pick_ups, 2 * hand)) and is_final(load(slab.pick_ups, 2 * other)):
             continue
+        is_new = is_first
         for leader in hand, other:
             # From pass to pass wins only get quicker and so do losses, which bounds the search.
             known = load(slab.searched, leader)
@@ -101,6 +106,9 @@ def _pass(slab: Slab, endings: Vectors | None, stack: Vectors, start: int, stop:
             pick_up = worst(load(slab.pick_ups, 2 * leader), load(slab.masks, HAS_PILE))
             found = _search(slab, endings, stack, leader, best(wins_only(known), pick_up))
             store(slab.searched, leader, found)
+            is_new |= not same(known, found)
+        if not is_new:  # the low cards would give the same scores as in the last pass
+            continue
 
         # Both vectors are put in our lane order, so that theirs is swapped only twice in all.
         ours, theirs = load(slab.searched, hand), swapped(load(slab.searched, other))

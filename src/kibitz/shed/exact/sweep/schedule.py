@@ -16,7 +16,7 @@ from kibitz.core.files.block_file import Part
 from kibitz.shed.exact.solver import Masks
 from kibitz.shed.exact.sweep.pages import Pool, is_read, needs
 from kibitz.shed.exact.sweep.parcels import saved_pieces
-from kibitz.shed.exact.sweep.slabs import Slabs
+from kibitz.shed.exact.sweep.slabs import NO_PAGES, Slabs
 
 HEADROOM = 1.25  # lets some slabs run ahead of their turn even at the peak
 PAGES_PER_COPY = 1024
@@ -30,7 +30,7 @@ class Schedule:
         self._sizes = slabs.slice_sizes(0, len(slabs.talons))
         self._needs = needs(self._sizes)  # grows as later slabs go ahead of their turn
         self._sizes *= 1 - is_read(*self._sizes.shape)
-        self._made = self._sizes.sum(1)
+        self._made: list[int] = self._sizes.sum(1).tolist()
         self.pool = Pool(int(HEADROOM * self._needs.max()), slabs.kind)
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the slab that will read it, and bit
         self._missing = [number.bit_count() for number in range(len(self._sizes))]
@@ -54,13 +54,12 @@ class Schedule:
 
     def finish(self, number: int) -> None:
         with self._change:
-            for bit in self._bits:
-                if (reader := number | 1 << bit) == number:
-                    self.pool.give_back(self._waiting.pop((number, bit)))
-                else:
-                    self._missing[reader] -= 1
-                    if not self._missing[reader]:
-                        heappush(self._ready, reader)
+            read = [self._waiting.pop((number, bit)) for bit in self._bits if number >> bit & 1]
+            self.pool.give_back(np.concatenate([NO_PAGES, *read]))
+            for reader in (number | 1 << bit for bit in self._bits if not number >> bit & 1):
+                self._missing[reader] -= 1
+                if not self._missing[reader]:
+                    heappush(self._ready, reader)
             self._change.notify_all()
 
     def stop(self) -> None:
@@ -81,16 +80,19 @@ class Schedule:
 
     def _has_room(self, number: int) -> bool:
         """Whether this slab fits now, and still leaves room for every slab before it."""
-        most = self._needs[self._turn : number].max(initial=self.pool.lent)
+        ahead = self._needs[self._turn : number]
+        most = max(self.pool.lent, ahead.max()) if len(ahead) else self.pool.lent
         return bool(most + self._made[number] <= len(self.pool.pages))
 
     def _start(self, number: int) -> tuple[int, list[Masks]]:
-        self._needs[self._turn : number] += self._made[number]
+        if number > self._turn:
+            self._needs[self._turn : number] += self._made[number]
         self._started[number] = True
         self._turn = self._started.index(False, self._turn)
+        pages, end = self.pool.lend(self._made[number]), 0
         for bit, size in enumerate(self._sizes[number].tolist()):
             if size:
-                self._waiting[number | 1 << bit, bit] = self.pool.lend(size)
+                self._waiting[number | 1 << bit, bit] = pages[end : (end := end + size)]
         return number, [self._waiting[number | 1 << bit, bit] for bit in self._bits]
 
     def _waiting_pages(self) -> Iterator[Masks]:

@@ -14,10 +14,19 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import members
 from kibitz.core.runtime.machine import Answer, Task, in_threads
-from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, subsets
-from kibitz.shed.exact.sweep.kernels import PAGE_BITS, Slab, clear, copy_scores, improve
+from kibitz.shed.exact.solver import PER_BYTE, Masks, Scope, Scores, subsets
+from kibitz.shed.exact.sweep.kernels import PAGE_BITS, Slab
 from kibitz.shed.exact.sweep.simd import HAND, LANES, LOW_CARDS, OPPONENT, TALON
-from kibitz.shed.exact.sweep.slices import TOP_CARDS, write_slices
+from kibitz.shed.exact.sweep.slices import TOP_CARDS
+from kibitz.shed.exact.sweep.steps import (
+    CLEAR,
+    COPY_SCORES,
+    EVERY_STEP,
+    IMPROVE,
+    WRITE_SLICES,
+    Output,
+    run_steps,
+)
 from kibitz.shed.exact.sweep.vectors import (
     BYTES,
     LOW,
@@ -37,10 +46,11 @@ from kibitz.shed.exact.sweep.vectors import (
 from kibitz.shed.exact.value import LOSS, WIN, as_stored
 
 VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
+MOST_PASSES = 16  # a slab seldom needs more, so if so many fit in a call, it is solved in one
 WORTH_SHARING = 10  # free cards; a smaller slab is done before threads have started
 # The longest distance is 110 with 15 cards, and 150 with 16; under normal play it is less.
 MOST_CARDS_IN_BYTES = 15
-NO_PAGES = np.empty(0, np.int64)
+NO_PAGES, NO_SCORES = np.empty(0, np.int64), np.empty(0, np.int16)
 
 
 class Threads(NamedTuple):
@@ -118,6 +128,7 @@ class Slabs:
         return Slab(
             free=len(free_pages),
             is_endgame=not talon,
+            has_readers=max(free_pages, default=-1) >= 0,
             scores=buffer[:hands],
             searched=buffer[hands : 2 * hands],
             pick_ups=buffer[2 * hands : 4 * hands],
@@ -131,46 +142,54 @@ class Slabs:
             ternary=self._ternary,
         )
 
-    def settle(
+    def solve(
         self,
         slab: Slab,
+        table: NDArray[Any],
         threads: Threads,
         after_pass: Callable[[int], None] = lambda passes: None,
     ) -> None:
-        """Make passes until one changes nothing. `after_pass` is told how many there have been."""
-        clear(slab)
-        hands, passes = max(1, (1 << slab.free) // 2), 0
-        # A thread that reads a score just before another improves it only finds out a pass later.
-        at_once = 1 if threads.size > 1 else max(1, int(VECTORS_PER_CALL / 3**slab.free))
-        while self._run(improve, slab, threads, hands, at_once):
-            after_pass(passes := passes + at_once)
+        """Settle a slab, and write its slices and its part of the table.
 
-    def write_slices(self, slab: Slab, threads: Threads) -> None:
-        if max(slab.free_pages.tolist(), default=-1) >= 0:
-            self._run(write_slices, slab, threads, 1 << max(0, slab.free - TOP_CARDS))
-
-    def write_scores(self, slab: Slab, table: NDArray[Any]) -> None:
+        If it is a large one, `after_pass` is told how many passes there have been.
+        """
         outcome_only = self.scope.outcome_only
         scores = np.zeros(len(table) * PER_BYTE, np.int16) if outcome_only else table
-        copy_scores(slab, *self._lanes[slab.free], scores, np.empty(LANES, np.int16))
-        table[:] = as_stored(scores, outcome_only)
+        # A thread that reads a score just before another improves it only finds out a pass later.
+        at_once = 1 if threads.size > 1 else max(1, int(VECTORS_PER_CALL / 3**slab.free))
+        if at_once >= MOST_PASSES:
+            self._run(EVERY_STEP, slab, threads, -1, scores)
+        else:
+            self._run(CLEAR, slab, threads)
+            passes = 0
+            while self._run(IMPROVE, slab, threads, at_once):
+                after_pass(passes := passes + at_once)
+            self._run(WRITE_SLICES, slab, threads)
+            self._run(COPY_SCORES, slab, threads, scores=scores)
+        if outcome_only:
+            table[:] = as_stored(scores, outcome_only)
+
+    def write_slices(self, slab: Slab, threads: Threads) -> None:
+        """For a slab that is solved, but has not yet written these slices."""
+        self._run(WRITE_SLICES, slab, threads)
 
     def _run(
-        self, kernel: Callable[..., Any], slab: Slab, threads: Threads, count: int, *rest: int
+        self, steps: int, slab: Slab, threads: Threads, passes: int = 0, scores: Scores = NO_SCORES
     ) -> bool:
-        """Run a kernel over `count` hands, or groups of hands. True if any call returns true."""
+        """`run_steps`, in parts if they are long. With -1 passes, it goes on until none changes."""
         endings = self._endings if slab.is_endgame else None
-        calls = max(3**slab.free / VECTORS_PER_CALL, 1 if threads.size == 1 else 4 * threads.size)
-        if calls == 1:
+        output = Output(*self._lanes[slab.free], scores, np.empty(LANES, np.int16))
+        fewest = 1 if threads.size == 1 else 4 * threads.size
+        parts = max(fewest, int(3**slab.free / VECTORS_PER_CALL))
+        if parts == 1 or steps not in (IMPROVE, WRITE_SLICES):
             threads.check()
-            return bool(kernel(slab, endings, slab.stack, 0, count, *rest))
-        step = max(1, int(count / calls))
+            return run_steps(steps, slab, endings, output, slab.stack, 0, 1, passes)
 
-        def call(start: int) -> bool:
+        def call(part: int) -> bool:
             stack = new_vectors(_stack_size(slab.free), self.kind)
-            return bool(kernel(slab, endings, stack, start, min(start + step, count), *rest))
+            return run_steps(steps, slab, endings, output, stack, part, parts, passes)
 
-        return any(threads.map(call, range(0, count, step)))
+        return any(threads.map(call, range(parts)))
 
     @cached_property
     def _ternary(self) -> Masks:

@@ -71,8 +71,7 @@ class Sweep(Solver):
                 slab = slabs.slab(number, buffer, schedule.pool.vectors, pages)
                 # Every other slab waits for the endgames, so all threads share their passes.
                 threads = together.for_slab(slab.free) if slab.is_endgame else alone
-                self._solve(slab, threads, self._shares[number], advance)
-                slabs.write_scores(slab, parts[number - start])
+                self._solve(slab, parts[number - start], threads, self._shares[number], advance)
                 schedule.finish(number)
 
         threads = min(cores(), stop - start)
@@ -87,15 +86,16 @@ class Sweep(Solver):
                 raise
         return table
 
-    def _solve(self, slab: Slab, threads: Threads, share: float, advance: Advance) -> None:
+    def _solve(
+        self, slab: Slab, table: NDArray[Any], threads: Threads, share: float, advance: Advance
+    ) -> None:
         def after_pass(passes: int) -> None:
             nonlocal share
             if passes > USUAL_PASSES:  # no one knows how many remain, so the bar creeps on
                 advance(share / 20)
                 share -= share / 20
 
-        self._slabs.settle(slab, threads, after_pass)
-        self._slabs.write_slices(slab, threads)
+        self._slabs.solve(slab, table, threads, after_pass)
         advance(share)
 
     def _check(self) -> None:
