@@ -43,9 +43,10 @@ PROMISED = {
         "steps": "text operations rack table",
     },
     f"rummikub advise {TILES} --others 9,12 --effort 1 --propose r3": {
-        "": "against aim hold effort others pool summary notes",
+        "": "me against aim hold max_steps effort others pool opponents weakest strongest hints "
+        "summary notes",
         "moves": f"{SOLUTION} chance standard_error playouts score title played reason kinds "
-        "proposed tied",
+        "proposed tied odds score_error loss",
     },
     "rummikub scan table.jpg": {
         "": "rows width height not_melds missing warnings",

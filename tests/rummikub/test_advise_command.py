@@ -3,11 +3,12 @@
 import json
 
 import pytest
-from kibitz.rummikub.explain.assist import Assistant
 
 from kibitz import Record
 from kibitz.rummikub import Position, advise, write_tiles
 from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.following.game import FollowedGame
+from kibitz.rummikub.following.turns import own_view
 
 RACK, TABLE = "r2 r6 j k5 k9 b13 o1", "r3-5"
 ADVISE = "rummikub", "advise", "--rack", RACK, "--table", TABLE, "--effort", 1
@@ -28,10 +29,9 @@ def test_each_move_is_shown_with_its_chance_reason_and_steps(kibitz):
     )
     assert "Other racks: 9, 12 · pool: 75" in out
     for number, move in enumerate(reply["moves"], 1):
-        chance = f"{move['chance']:.0%}".replace("100%", ">99%")  # all of these are estimates
-        texts = f"{number}. {move['title']}", chance, move["reason"][:60]
+        texts = f"{number}. {move['title']}", move["odds"], move["reason"][:60]
         assert all(text in out for text in (*texts, *(step["text"] for step in move["steps"])))
-    assert reply["summary"] in out
+    assert reply["summary"] in " ".join(out.split())
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_proposed_move_is_weighed_too(kibitz, move, played):
         (["--others", "0"], "not 0"),
         (["--others", "60,60"], "120"),
         (["--others", ","], "at least one"),
-        (["--others", "9,12", "--rules", "players=4"], "players=4, but 3 play"),
+        (["--others", "9,12", "--rules", "players=4"], "4 players, but 3 play"),
         (["--against", "greddy"], "did you mean 'greedy'"),
         (["--propose", "k1"], "the rack lacks the proposed 'k1'"),
         (["--propose", "r2 k9"], "only r2 can be played"),
@@ -76,14 +76,14 @@ def test_assist_advises_from_what_it_has_followed_and_reviews_it(kibitz, tmp_pat
     out = kibitz(*start, "--save", path, stdin="\n".join(lines)).out
     assert "there is no move 9" in out
     assert "holds none of your own turns" in kibitz("review", path).err
-    advice = advise(Assistant.load(path).view, effort=1)
-    assert advice.others == ((7, True),)
+    advice = advise(own_view(FollowedGame.load(path).now), me="aided", effort=1)
+    assert advice.others == ((7, True, ((7, 0, 0),)),)
     number, move = next(
         (n, m) for n, m in enumerate(advice.moves, 1) if len(m.solution.played) == 4
     )
     lines = "advise", f"play {number}", "draw b2", "score me 7, p2 0", "rack o1", "draw o2"
     out = kibitz(*start, "--resume", path, stdin="\n".join(lines)).out
-    assert f"Me laid {write_tiles(move.solution.played)}." in out
+    assert f"You laid {write_tiles(move.solution.played)}." in out
     review = kibitz("review", path, "--round", 1, "--json").json
     assert [(turn["turn"], turn["missed_win"]) for turn in review["turns"]] == [
         (2, False),
@@ -100,9 +100,8 @@ def test_a_hint_in_play_says_what_should_be_played_too(kibitz, tmp_path):
     lines = "hint", "hint", "hint", "place r11-13", "advise", "play 1", "quit"
     out = kibitz("play", "rummikub", "--resume", path, stdin="\n".join(lines)).out
     for expected in (
-        "he advice is to",
-        "the most you can play. Advice:",
-        "against greedy",
+        "advice is to",
+        "as well as the others",
         "(yours)",
     ):
         assert expected in out

@@ -79,9 +79,7 @@ def test_the_review_finds_what_was_missed():
     match = Match(game, setup="r9-13 / k1 b7")
     for text in "r10-12", "draw", "draw":
         match.play(game.read_move(match.state, text))
-    turns = match.review().turns
-    assert [(turn.missed_tiles, turn.missed_points) for turn in turns] == [(2, 22), (0, 0), (2, 22)]
-    assert match.review().seats[0] == (2, 2, 2)
+    assert [turn.missed_win for turn in match.review().turns] == [True, False, True]
 
 
 def test_a_game_starts_from_any_position():

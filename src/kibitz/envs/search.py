@@ -6,13 +6,13 @@ Rummikub  candidate_moves, sample_state, playouts
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.chance import check_seed
-from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, pick
+from kibitz.core.errors import IllegalMoveError, KibitzError, check_range
 from kibitz.core.native.jit import kernel
 from kibitz.ludo.learned.network import SCORE, new_network
 from kibitz.ludo.learned.network import evaluate as evaluate_board
@@ -21,15 +21,12 @@ from kibitz.ludo.rules.engine import OVER, distinct_rolls, nth_roll
 from kibitz.ludo.rules.position import board_of
 from kibitz.ludo.rules.presets import check_turn
 from kibitz.ludo.rules.state import View as LudoView
-from kibitz.rummikub.bots.candidates import candidates
-from kibitz.rummikub.bots.simulation import (
-    DEFAULT_HOLD,
-    NO_HOLD,
-    STYLES,
-    Simulator,
-    Strategy,
-    Style,
-)
+from kibitz.rummikub.bots.candidates import Candidates
+from kibitz.rummikub.bots.inference import UNKNOWN, Beliefs
+from kibitz.rummikub.bots.seating import Plan, seating
+from kibitz.rummikub.bots.simulation import Seating, Simulator
+from kibitz.rummikub.bots.strong import HOARDING
+from kibitz.rummikub.explain.opponents import read_kinds
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.state import DRAW, Move, State, View
 
@@ -74,17 +71,16 @@ def _evaluate_boards(variant: Any, network: Any, boards: Any, turns: Any, values
 
 def candidate_moves(view: View) -> list[Move]:
     """The handful of really different Rummikub moves that `advise` weighs, the draw included."""
-    simulator, position = _simulator(view, hold=NO_HOLD), view.position
-    return [
-        DRAW if move.rack == position.rack else Move(move.table(position))
-        for move in candidates(simulator)
-    ]
+    _check_view(view, View, "Rummikub")
+    moves = Candidates(Simulator(view), HOARDING, may_draw=True).values()
+    return [DRAW if move.rack == view.position.rack else Move(move.table) for move in moves]
 
 
 def sample_state(view: View, seed: int) -> State:
     """A whole Rummikub state that gives this view, with the unseen tiles dealt at random."""
     check_seed(seed)
-    return _simulator(view).sample(seed)
+    strategies = _seating(view, UNKNOWN)(seed)
+    return Simulator(view).sample(strategies, seed)
 
 
 class Playouts(NamedTuple):
@@ -95,34 +91,38 @@ class Playouts(NamedTuple):
 
 
 def playouts(
-    view: View, moves: Sequence[Move], deals: int, seed: int = 0, *, against: str = "casual"
+    view: View,
+    moves: Sequence[Move],
+    deals: int,
+    seed: int = 0,
+    *,
+    against: str | Sequence[str] = UNKNOWN,
 ) -> Playouts:
     """Play each of the viewer's Rummikub moves to the end in the same deals, as `advise` does.
 
-    The others play as `against` says (`casual`, `greedy` or `expert`), and the viewer as an expert.
+    `against` is as in `advise`, and the viewer plays on as with `me="aided"`.
     """
     check_range("deals", deals, 1, MOST_DEALS)
     check_range("the number of moves", len(moves), 1, 1000)
     check_seed(seed)
-    simulator = _simulator(view, cast(Style, pick("kind of opponent", against, STYLES)))
-    position, racks = view.position, []
+    seats = _seating(view, against)
+    simulator, position, tables = Simulator(view), view.position, []
     for move in moves:
         if move.table is not None and (fault := why_illegal(position, move.table)):
             raise IllegalMoveError(fault)
-        racks.append(position.rack if move.table is None else position.rack_after(move.table))
+        tables.append(position.table if move.table is None else move.table)
     parts = [
-        simulator.play_out(racks, seed, range(first, min(first + DEALS_AT_ONCE, deals)))
+        simulator.play_out(tables, seats, seed, range(first, min(first + DEALS_AT_ONCE, deals)))
         for first in range(0, deals, DEALS_AT_ONCE)
     ]
     wins = np.concatenate([part.wins[..., view.seat] for part in parts], axis=1)
     return Playouts(wins, np.concatenate([part.scores[..., view.seat] for part in parts], axis=1))
 
 
-def _simulator(view: View, against: Style = "casual", hold: int = DEFAULT_HOLD) -> Simulator:
+def _seating(view: View, against: str | Sequence[str]) -> Seating:
     _check_view(view, View, "Rummikub")
-    players = [Strategy(against)] * len(view.rack_sizes)
-    players[view.seat] = Strategy("expert", hold)
-    return Simulator(view, players)
+    beliefs = Beliefs(view, read_kinds(against, len(view.others)))
+    return seating(view, beliefs, Plan("aided").later)
 
 
 def _check_view(view: object, kind: type, game: str) -> None:

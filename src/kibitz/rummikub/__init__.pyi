@@ -1,5 +1,4 @@
 from .explain.advice import Advice as Advice
-from .explain.advice import Opponent as Opponent
 from .explain.advice import advise as advise
 from .explain.checking import HiddenJokers as HiddenJokers
 from .explain.checking import TableCheck as TableCheck
@@ -15,6 +14,7 @@ from .explain.solving import solve as solve
 from .game import Rummikub as Rummikub
 from .research.counting import count_melded_racks as count_melded_racks
 from .research.counting import count_opponent_racks as count_opponent_racks
+from .rules.history import Opponent as Opponent
 from .rules.legality import why_illegal as why_illegal
 from .rules.melds import Meld as Meld
 from .rules.position import Position as Position

@@ -13,17 +13,17 @@ from kibitz.core.match import Match
 from kibitz.core.record import Record
 from kibitz.core.schema import Integer, Schema
 from kibitz.core.seats import seat_names
-from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.bots import FOR_POINTS
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.rules.scorepad import MOST_ROUNDS, ScorePad, Winner, seating
 from kibitz.rummikub.rules.state import Move, State, View
 
-_FOR_POINTS = ":aim=score"
+_SCORE_OPTION = ":aim=score"
 
 
 def player_names(seats: Sequence[str]) -> list[str]:
     """Playing for the score is too usual to be part of a bot's name."""
-    return seat_names([seat.removesuffix(_FOR_POINTS) for seat in seats])
+    return seat_names([seat.removesuffix(_SCORE_OPTION) for seat in seats])
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,9 @@ class Rounds:
         return changed.playing(self.games[-1].with_players(changed._seats(self.number - 1)))
 
     def _seats(self, rounds_played: int) -> list[str]:
-        experts = [level.bot for level in LADDER if level.against == "expert"]
         seats = [self.players[player] for player in seating(rounds_played, len(self.players))]
-        suffix = _FOR_POINTS if self.aim == "score" else ""
-        return [seat + suffix if seat.lower() in experts else seat for seat in seats]
+        suffix = _SCORE_OPTION if self.aim == "score" else ""
+        return [seat + suffix if seat.lower() in FOR_POINTS else seat for seat in seats]
 
     def to_json(self) -> dict[str, Any]:
         games = [

@@ -1,5 +1,4 @@
 from collections import Counter
-from itertools import pairwise
 
 import pytest
 
@@ -8,8 +7,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.match import Match
 from kibitz.rummikub import DRAW, Position, Rummikub, View, solve, write_tiles
 from kibitz.rummikub.bots import LADDER
-from kibitz.rummikub.bots.simulation import Strategy
-from kibitz.rummikub.bots.strong import size_up
+from kibitz.rummikub.bots.reach import count_steps
 from kibitz.rummikub.rules.tiles import without
 
 GAME = Rummikub()
@@ -79,50 +77,61 @@ def test_every_bot_plays_legally_under_house_rules(rules):
     game = Rummikub(f"{rules},copies=3", players=6)
     bots = [
         game.bot(name)
-        for name in ("beginner", "casual", "heuristic", "human:nodes=100", "club", "best:effort=2")
+        for name in (
+            "beginner",
+            "casual",
+            "heuristic",
+            "human:nodes=100",
+            "expert",
+            "best:effort=2",
+        )
     ]
     assert sum(Match(game, 1).finish(bots)) == pytest.approx(0)
 
 
-def test_the_beginner_never_rearranges_and_casual_only_nearby():
-    assert played("beginner", "r7 r8 k1-3 b4 o4", "r3-6, k4-8") == "k1 k2 k3 r7 r8"
-    assert played("casual", "b4 o4 k13", "k4-8") == "b4 o4"
-    deep = "r5 b13", "k1-3, b1-3, o1-3, kbo4, kbo5, r6-9"
-    assert (played("casual", *deep), played("greedy", *deep)) == ("r5", "r5")
+@pytest.mark.parametrize(
+    ("rack", "table", "first"),
+    [
+        ("r7 k13", "r3-6", "beginner"),
+        ("b4 o4 k13", "k4-8", "casual"),  # it borrows from one meld
+        ("r5 k13", "r3-7", "casual"),  # it splits one
+        ("b4 k13", "k4-7, o1-4", "sharp"),  # it borrows from two
+    ],
+)
+def test_each_level_sees_deeper_than_the_one_below(rack, table, first):
+    levels = ["beginner", "casual", "sharp"]
+    seeing = [level for level in levels if played(level, rack, table)]
+    assert seeing == levels[levels.index(first) :]
 
 
-def test_club_draws_by_choice_only_below_18_tiles():
-    game, declined = Rummikub(), Counter()
+def test_the_higher_levels_hold_back_a_small_rack_unless_they_count_points():
+    small, large = "r7 k1 b9", "r7 k1 k4 k9 k12 b2 b9 b13 o1 o5 o11 r12"
+    for level in "club", "expert":
+        assert played(level, small, "r3-6") == ""
+        assert played(level, large, "r3-6") == "r7"
+        assert played(level, "r7 k1-3", "r3-6") == "k1 k2 k3 r7"
+        assert played(f"{level}:aim=score", small, "r3-6") == "r7"
+
+
+@pytest.mark.parametrize("level", [level.bot for level in LADDER])
+def test_every_level_takes_part_within_eight_steps(level):
+    turns = Counter()
     for seed in range(4):
-        match = Match(game, seed)
-        match.finish([game.bot("club")] * 2)
-        for state, move in zip(match.states, match.moves, strict=False):
-            position = game.view(state, game.mover(state)).position
-            if move == DRAW and not solve(position, least_change=False).draws:
-                declined[len(position.rack)] += 1
-    assert max(declined) == 17
+        match = Match(GAME, seed)
+        match.finish([GAME.bot(level), GAME.bot("sharp")])
+        for state, move in zip(match.states[::2], match.moves[::2], strict=False):
+            position = GAME.view(state, 0).position
+            if move != DRAW:
+                assert count_steps(position, move.table) <= 8
+            if not solve(position, least_change=False).draws:
+                turns[move != DRAW] += 1
+    assert turns[True] >= 0.4 * turns.total()
 
 
-@pytest.mark.parametrize("bot", ["club", "best"])
-def test_for_the_score_a_bot_unloads_before_an_opponent_goes_out(bot):
+def test_for_the_score_the_engine_unloads_before_an_opponent_goes_out():
     position = "k11-13 b11-13 r1 k5 b8", "r3-9, kbo2, kbo7, kbor10, o1-9"
-    assert played(bot, *position, other=1) == ""
-    assert len(played(f"{bot}:aim=score", *position, other=1).split()) >= 6
-
-
-def test_best_tells_a_hoarder_from_a_greedy_player():
-    match = Match(game := Rummikub(players=3), 5)
-    bots = [game.bot(name) for name in ("best", "hoarder", "greedy")]
-    while len(match.moves) < 36:
-        match.play(match.ask(bots[match.mover]))
-    players = size_up(game.view(match.state, 0), Strategy("expert"))
-    assert [player.style for player in players] == ["expert", "expert", "greedy"]
-
-
-@pytest.mark.parametrize(("lower", "higher"), [*pairwise(level.bot for level in LADDER)])
-def test_each_level_of_the_ladder_beats_the_one_below(lower, higher):
-    bots = [GAME.bot(higher), GAME.bot(lower)]
-    assert sum(Match(GAME, seed).finish(bots)[0] > 0 for seed in range(9)) >= 5
+    assert played("best", *position, other=1) == ""
+    assert len(played("best:aim=score", *position, other=1).split()) >= 6
 
 
 @pytest.mark.parametrize("spec", ["best:effort=0", "best:effort=11", "human:nodes=0"])

@@ -50,9 +50,11 @@ def advise(
             help="Also weigh this: draw, the tiles to lay, or the table afterwards. Repeatable.",
         ),
     ] = None,
+    me: shared.Me = None,
     against: shared.Against = None,
     aim: shared.Aim = None,
     hold: shared.Hold = None,
+    max_steps: shared.MaxSteps = None,
     effort: shared.Effort = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Decides the playouts.")] = None,
     steps: Annotated[
@@ -68,8 +70,14 @@ def advise(
 
     fields = {"rack": rack, "table": table, "rules": rules, "opened": opened}
     known = {"others": others, "passes": passes, "propose": propose or None}
-    plan = {"against": against, "aim": aim, "hold": hold, "effort": effort, "seed": seed}
-    written = {"steps": steps, "notation": notation, "colours": colours}
+    plan = {"me": me, "against": against, "aim": aim, "hold": hold, "max_steps": max_steps}
+    written = {
+        "effort": effort,
+        "seed": seed,
+        "steps": steps,
+        "notation": notation,
+        "colours": colours,
+    }
     asked = {**fields, **known, **plan, **written}
     shared.answer_in_kind(AdviseQuestion, asked, _draw, as_json, batch)
 

@@ -30,9 +30,11 @@ def assist(
         typer.Option(metavar="total|rounds", help="Who wins the match; the total if not given."),
     ] = None,
     goal: shared.Goal = None,
+    me: shared.Me = None,
     against: shared.Against = None,
     aim: shared.Aim = None,
     hold: shared.Hold = None,
+    max_steps: shared.MaxSteps = None,
     effort: shared.Effort = None,
     notation: shared.Notation = None,
     colours: shared.Colours = None,
@@ -59,7 +61,8 @@ def assist(
     if winner:
         by_rounds = pick("winner", winner, ("total", "rounds")) == "rounds"
         game = game.after(set_winner, "rounds" if by_rounds else "total")
-    settings = given(against=against, aim=aim, hold=hold, effort=effort)
-    check_settings(**settings)
+    settings = given(me=me or "aided", against=against, aim=aim, hold=hold)
+    settings |= given(max_steps=max_steps, effort=effort)
+    check_settings(game.now.rules.players - 1, **settings)
     goal = pick("goal", goal or "tiles", GOALS)
     Dialogue(game, file, read_notation(notation, colours), goal=goal, **settings).run()

@@ -118,15 +118,14 @@ class Painter:
         return Group(*parts)
 
     def advice(self, advice: "Advice") -> RenderableType:
-        from kibitz.rummikub.explain.analysis import odds  # `solve` need not wait for the playouts
-
         titles = [self.text(move.title, "bold") for move in advice.moves]
         width = min(max(map(len, titles)), 30)
         parts: list[RenderableType] = []
         for number, (move, title) in enumerate(zip(advice.moves, titles, strict=True), 1):
-            worth = f"wins {odds(move)}, score {move.score:+z.0f}"
             gap, yours = " " * max(width - len(title), 0), "  (yours)" if move.proposed else ""
-            parts.append(Text.assemble(f"{number}. ", title, gap, "  ", (worth, "cyan"), yours))
+            parts.append(
+                Text.assemble(f"{number}. ", title, gap, "  ", (move.worth, "cyan"), yours)
+            )
             details: list[RenderableType] = [self.text(move.reason)]
             if move.solution.steps:
                 details.append(self.steps(move.solution.steps))

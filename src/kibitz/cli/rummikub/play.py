@@ -11,6 +11,8 @@ from kibitz.core.errors import KibitzError, check_range, pick
 
 app = options.group()
 
+DEFAULT_LEVEL = "3"
+
 
 @app.command(
     "rummikub",
@@ -28,7 +30,8 @@ def play(
     level: Annotated[
         str | None,
         typer.Option(
-            metavar="1..5", help="Your opponents: 1 beginner, 2 casual, 3 greedy, 4 club, 5 best."
+            metavar="1..5",
+            help="Your opponents: 1 beginner, 2 casual, 3 sharp, 4 club, 5 expert; or the engine.",
         ),
     ] = None,
     rounds: Annotated[
@@ -93,14 +96,16 @@ def _opponent(level: str | None) -> str:
     """The bot at a level of the ladder, by its number or its name."""
     from rich.text import Text
 
-    from kibitz.rummikub.bots import LADDER
+    from kibitz.rummikub.bots import ENGINE, LADDER
 
     numbered = {str(number): rung for number, rung in enumerate(LADDER, 1)}
     if level is None:
         ladder = ", ".join(f"{number} {rung.title}" for number, rung in numbered.items())
-        show(Text(f"--level picks an easier or a harder opponent: {ladder}.", "dim"))
-        return "heuristic"
-    known = numbered | {name.lower(): rung for rung in LADDER for name in (rung.bot, rung.title)}
-    rung = known[pick("level", level, known)]
-    show(Text(f"Level {LADDER.index(rung) + 1} of {len(LADDER)}, {rung.title}. {rung.blurb}."))
+        show(Text(f"--level picks the opponent: {ladder}, or the engine.", "dim"))
+    named = {name.lower(): rung for rung in (*LADDER, ENGINE) for name in (rung.bot, rung.title)}
+    if (level or "").lower() == "greedy":  # a bot of the arena, which finds every play
+        return "greedy"
+    rung = (numbered | named)[pick("level", level or DEFAULT_LEVEL, numbered | named)]
+    place = f"Level {LADDER.index(rung) + 1} of {len(LADDER)}, " if rung in LADDER else ""
+    show(Text(f"{place}{rung.title}. {rung.blurb}."))
     return rung.bot

@@ -1,7 +1,6 @@
 """How a game of Rummikub looks and is typed."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -15,9 +14,7 @@ from kibitz.cli.rummikub.drawing import Painter, labelled, opponents, score_pad
 from kibitz.cli.rummikub.helping import TurnHelp
 from kibitz.core.errors import KibitzError, quote, unknown
 from kibitz.core.match import Match
-from kibitz.core.options import split_spec
 from kibitz.core.seats import is_person
-from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.hints import wanted_tiles
 from kibitz.rummikub.explain.solving import Solution, headline
 from kibitz.rummikub.rounds import Rounds
@@ -72,7 +69,7 @@ class RummikubScreen(Screen[State, Move, View]):
             self._began, view = state, self.match.game.view(state, seat)
             self._turn = Turn.begin(view.position, self._aside.get(seat, ()))
             aim = self.rounds.aim if self.rounds else "win"
-            self._help = TurnHelp(view, self.paint, against=_against(self.match.players), aim=aim)
+            self._help = TurnHelp(view, self.paint, aim=aim)
 
     def draw(self, seat: int) -> RenderableType:
         if self.match.over:
@@ -233,16 +230,6 @@ class RummikubScreen(Screen[State, Move, View]):
         text, rules = self.notation.read(text), self.turn.position.rules
         heap = read_heap(text, rules)
         return [meld.tokens for meld in heap.melds] if heap else read_rows(text, rules.wrap)
-
-
-def _against(players: Sequence[str]) -> str:
-    """How the strongest bot at the table plays, in the words of `advise`. People are casual."""
-    styles = {level.bot: level.against for level in LADDER} | {
-        "heuristic": "greedy",
-        "hoarder": "expert",
-    }
-    seated = {styles.get(split_spec(player)[0].lower()) for player in players}
-    return next((style for style in ("expert", "greedy") if style in seated), "casual")
 
 
 def _each(operator: Operator, row: Row, meld: int) -> list[Operation]:

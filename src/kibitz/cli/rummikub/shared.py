@@ -50,12 +50,23 @@ Colours = Annotated[
         "They and their initials are then typed and printed.",
     ),
 ]
+Me = Annotated[
+    str | None,
+    typer.Option(
+        metavar="person|aided",
+        help="How you will play on: as well as the others, or asking Kibitz every turn.",
+    ),
+]
 Against = Annotated[
     str | None,
     typer.Option(
-        metavar="casual|greedy|expert",
-        help="Opponents who lay what they see (if not given), lay all they can, or hold back.",
+        metavar="KINDS",
+        help="One kind for all opponents, or one for each: beginner, casual, sharp, club, expert, "
+        "greedy or hoarder. If not given, or unknown, it is weighed by what they have done.",
     ),
+]
+MaxSteps = Annotated[
+    int | None, typer.Option(metavar="N", help="No move may take more steps, as under a clock.")
 ]
 Aim = Annotated[
     str | None, typer.Option(metavar="win|score", help="What to play for; the win if not given.")

@@ -47,6 +47,7 @@ def solve(
         bool | None,
         typer.Option("--steps/--no-steps", help="Give the steps; they come with least change."),
     ] = None,
+    max_steps: shared.MaxSteps = None,
     method: Annotated[
         str | None, typer.Option(metavar="NAME", help="exact (the default), exhaustive or human.")
     ] = None,
@@ -71,7 +72,7 @@ def solve(
     fields |= {"least_change": least_change, "steps": steps, "keep": keep}
     fields |= {"notation": notation, "colours": colours}
     search = {"method": method, "hidden_jokers": hidden_jokers}
-    limits = {"limit": limit, "time_limit": time_limit}
+    limits = {"limit": limit, "time_limit": time_limit, "max_steps": max_steps}
     shared.answer_in_kind(SolveQuestion, {**fields, **search, **limits}, _draw, as_json, batch)
 
 

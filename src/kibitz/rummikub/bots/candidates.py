@@ -4,98 +4,124 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kibitz.rummikub.bots.heuristic import are_close
+from kibitz.rummikub.bots.kinds import KINDS, Strategy
+from kibitz.rummikub.bots.reach import fit_steps, most_within, small_play, usual_play
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
-from kibitz.rummikub.exact.play import best_play, quick_play
+from kibitz.rummikub.exact.play import Play, best_play, quick_play
 from kibitz.rummikub.rules.melds import Table
-from kibitz.rummikub.rules.position import Goal, Position, with_rack
+from kibitz.rummikub.rules.position import Goal, Position, rack_cost, with_rack
 from kibitz.rummikub.rules.tiles import JOKER, without
 
-Kind = Literal["draw", "fewest", "most", "keep_jokers", "keep_pairs", "out", "safest", "proposed"]
-
-TIDYING_TIME = 0.2  # seconds, to find the least change for one move
+Kind = Literal[
+    "draw",
+    "fewest",
+    "plain",
+    "seen",
+    "most",
+    "keep_jokers",
+    "keep_pairs",
+    "out",
+    "safest",
+    "proposed",
+]
 
 
 class Candidate(NamedTuple):
-    """A move, as the tiles that it keeps out of the solver's hands, and its goal for the rest."""
+    """A move, as the rack and the table that it leaves."""
 
     kinds: tuple[Kind, ...]
-    rack: Tiles  # as the move leaves it
-    kept: Tiles
-    goal: Goal = "tiles"
+    rack: Tiles
+    table: Table
 
-    def table(self, position: Position, least_change: bool = False) -> Table:
-        """As the move leaves it: with little change, or with the least that is found quickly."""
-        if self.rack == position.rack:
-            return position.table
-        rest = with_rack(position, without(position.rack, self.kept))
-        if least_change:
-            table = best_play(rest, self.goal, time_limit=TIDYING_TIME).table
+
+class Candidates(dict[Tiles, Candidate]):
+    """The viewer's moves that are worth weighing, by the rack that each leaves.
+
+    The first is the usual one: it goes out, or is the nearest to what their own strategy does.
+    """
+
+    def __init__(
+        self, simulator: Simulator, own: Strategy, may_draw: bool, max_steps: int | None = None
+    ) -> None:
+        self._simulator, self._own, self._max_steps = simulator, own, max_steps
+        position = self._position = simulator.view.position
+        for kind, play in self._plays():
+            if play.rack != position.rack:
+                self.add(kind if play.rack else "out", play)
+        if may_draw or not self:
+            self.add("draw", Play(position.rack, position.table))
+        usual = without(position.rack, simulator.turn(own, position.rack).tiles)
+        if not own.is_engine and not own.hold:
+            usual = self._seen.rack
+        # The policy's own move may differ from all of these, where it simplifies the rules.
+        self.put_first(min(self, key=lambda r: (bool(r), r != usual, abs(len(r) - len(usual)))))
+
+    def add(self, kind: Kind, play: Play) -> None:
+        """Moves that leave the same rack are one, of several kinds."""
+        same = self.get(play.rack, Candidate((), play.rack, play.table))
+        self[play.rack] = same._replace(kinds=tuple(dict.fromkeys((*same.kinds, kind))))
+
+    def put_first(self, rack: Tiles) -> None:
+        moves = {rack: self[rack], **self}
+        self.clear()
+        self.update(moves)
+
+    def keeping(self, kept: Tiles, goal: Goal = "tiles") -> Play:
+        """The most that the viewer's reach can lay while these tiles stay on the rack."""
+        offer = without(self._position.rack, kept)
+        if not self._own.is_engine:
+            return most_within(self._simulator, self._own.steps, offer, goal)
+        table = quick_play(with_rack(self._position, offer), goal).table
+        return Play(self._position.rack_after(table), table)
+
+    def _plays(self) -> Iterator[tuple[Kind, Play]]:
+        simulator, own, position = self._simulator, self._own, self._position
+        rack = position.rack
+        self._seen = most = quick_play(position)
+        if most.rack == rack:
+            return
+        if not own.is_engine:
+            self._seen = self.keeping(())
+            yield "most" if self._is_as_good(self._seen, most) else "seen", self._seen
+            if self._max_steps is not None:
+                most = fit_steps(position, most, self._max_steps) or self._seen
+            most = self._seen if self._is_as_good(self._seen, most) else most
+        yield "most", most
+        yield "fewest", (small := self._small(rack))
+        if not most.rack:
+            return
+        played, jokers = without(rack, most.rack), (JOKER,) * rack.count(JOKER)
+        if JOKER in played:
+            yield "keep_jokers", self.keeping(jokers)
+        stuck, wrap = [tile for tile in most.rack if tile != JOKER], position.rules.wrap
+        if pairs := tuple(t for t in played if any(are_close(t, other, wrap) for other in stuck)):
+            yield "keep_pairs", self.keeping(pairs + jokers)
+        if own.is_engine:
+            yield "most", self.keeping((), "points")
+            other = small_play(simulator, own, without(small.rack, jokers))
+            if len(other.rack) >= len(small.rack):
+                yield "fewest", other
         else:
-            table = quick_play(rest, self.goal).table
-        if position.rack_after(table) == self.rack:
-            return table
-        return best_play(rest, self.goal, least_change=False).table  # it chose other, equal tiles
+            casual = KINDS["casual"].strategy
+            plain = casual._replace(steps=min(casual.steps, own.steps))
+            yield "plain", usual_play(simulator, plain, rack)
+
+    def _small(self, rack: Tiles) -> Play:
+        own = self._own._replace(hold=1)
+        play = small_play(self._simulator, own, rack)
+        if play.rack == rack and own.is_engine:  # a house rule forbids it
+            return _cut_down(self._position, without(rack, self._seen.rack))
+        return play
+
+    def _is_as_good(self, play: Play, other: Play) -> bool:
+        rules = self._position.rules
+        return rack_cost(play.rack, "tiles", rules) <= rack_cost(other.rack, "tiles", rules)
 
 
-def candidates(simulator: Simulator) -> list[Candidate]:
-    """The usual move of the viewer's policy first. Their `hold` may leave a draw out."""
-    view, found = simulator.view, dict[Tiles, Candidate]()
-    position, player = view.position, simulator.players[view.seat]
-    for move in _plays(simulator):
-        if move.rack != position.rack:
-            add(found, move)
-    if len(position.rack) < player.hold or not found:
-        add(found, Candidate(("draw",), position.rack, position.rack))
-    usual = without(position.rack, simulator.usual())
-    # The policy's own move may differ from all of these, where it simplifies the rules.
-    return sorted(
-        found.values(),
-        key=lambda move: (bool(move.rack), move.rack != usual, abs(len(move.rack) - len(usual))),
-    )
-
-
-def add(found: dict[Tiles, Candidate], move: Candidate) -> None:
-    """Moves that leave the same rack are one, of several kinds."""
-    same = found.setdefault(move.rack, move)
-    found[move.rack] = same._replace(kinds=tuple(dict.fromkeys(same.kinds + move.kinds)))
-
-
-def keeping(position: Position, kept: Tiles, kind: Kind, goal: Goal = "tiles") -> Candidate:
-    """The best move that leaves these tiles on the rack."""
-    left = best_play(with_rack(position, without(position.rack, kept)), goal, False).rack
-    return Candidate((kind,), tuple(sorted(kept + left)), kept, goal)
-
-
-def _plays(simulator: Simulator) -> Iterator[Candidate]:
-    position = simulator.view.position
-    rack = position.rack
-    most = keeping(position, (), "most")
-    if most.rack == rack:
-        return
-    played = without(rack, most.rack)
-    small = simulator.fewest(rack)
-    fewest = keeping(position, without(rack, small), "fewest")
-    if fewest.rack == rack and played:  # a house rule forbids it
-        fewest = keeping(position, without(rack, _cut_down(position, played)), "fewest")
-    yield fewest
-    yield most if most.rack else most._replace(kinds=("out", "most"))
-    if not most.rack:
-        return
-    if simulator.players[simulator.view.seat].aim == "score":
-        yield keeping(position, (), "most", "points")
-    jokers = (JOKER,) * rack.count(JOKER)
-    if JOKER in played:
-        yield keeping(position, jokers, "keep_jokers")
-    stuck, wrap = [tile for tile in most.rack if tile != JOKER], position.rules.wrap
-    if pairs := tuple(t for t in played if any(are_close(t, other, wrap) for other in stuck)):
-        yield keeping(position, pairs + jokers, "keep_pairs")
-    if 0 < len(other := simulator.fewest(without(rack, small + jokers))) <= len(small):
-        yield keeping(position, without(rack, other), "fewest")
-
-
-def _cut_down(position: Position, tiles: Tiles) -> Tiles:
+def _cut_down(position: Position, tiles: Tiles) -> Play:
     """Keep back one tile of a move after another, as long as the rest still make a move."""
     for tile in reversed(tiles):
         offer = with_rack(position, without(tiles, [tile]))
         tiles = without(offer.rack, best_play(offer, least_change=False).rack) or tiles
-    return tiles
+    table = quick_play(with_rack(position, tiles)).table
+    return Play(position.rack_after(table), table)

@@ -14,8 +14,9 @@ from itertools import product
 from math import prod
 
 from kibitz.core.chance import Rng
+from kibitz.rummikub.bots.board import MOST_TILES
 from kibitz.rummikub.bots.cover import CoverSearch, fits, prepare
-from kibitz.rummikub.bots.policies import MOST_TILES, lay_most
+from kibitz.rummikub.bots.plays import lay_most
 from kibitz.rummikub.bots.simulation import Tiles
 from kibitz.rummikub.exact.layout import UndecidedError, lay_all
 from kibitz.rummikub.rules.bags import EMPTY, Bag, bag_of, minus, plus, points, size, tiles_in

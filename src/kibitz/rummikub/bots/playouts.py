@@ -1,45 +1,35 @@
-"""Whole games, compiled: deal the unseen tiles at random, and let the policies play to the end."""
+"""Whole games, compiled: deal the unseen tiles at random, and let the policy play to the end."""
 
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.core.chance import below, derive, fraction
+from kibitz.core.native.bits import count, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
-from kibitz.rummikub.bots.cover import Ints, fits
-from kibitz.rummikub.bots.policies import (
-    CASUAL,
-    EXPERT,
-    MOST_PLAYERS,
-    MOST_TILES,
-    Board,
-    any_opening,
-    choose,
-    lay_what_shows,
-)
-from kibitz.rummikub.rules.bags import (
-    EMPTY,
-    Bag,
-    load,
-    minus,
-    one,
-    plus,
-    points,
-    store,
-)
+from kibitz.rummikub.bots.board import HOLD, MOST_PLAYERS, MOST_TILES, Board, is_engine
+from kibitz.rummikub.bots.cover import Ints
+from kibitz.rummikub.bots.melds import FACES, JOKERS, MOST_ROWS, lay_out, put
+from kibitz.rummikub.bots.policies import choose, small_play
+from kibitz.rummikub.rules.bags import EMPTY, Bag, load, minus, one, plus, points, store, take
+from kibitz.rummikub.rules.tiles import JOKER
 
-# The chance that a large rack's last turn was a draw. In games of `casual` or `greedy` bots it
-# falls in step with 1 - 1 / tiles, to none for a single tile.
-JUST_DREW = 0.65
+MOST_SWAPS = 16  # of what a seat would have laid, when its rack is dealt
+TURN_NODES = 16  # a turn takes as long as so many nodes, besides its searches
 
 
 class Start(Struct):
     """What is known of the state from which the playouts start."""
 
-    table: Annotated[Ints, np.int64, 4]
-    racks: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # empty if hidden
+    table: Annotated[Ints, np.int64, MOST_ROWS, 2]  # as `lay_out` takes it
+    racks: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # a hidden one is so many jokers
     hidden: Annotated[Ints, np.int64, MOST_PLAYERS]  # the size of each hidden rack
+    moved: Annotated[Ints, np.int64, MOST_PLAYERS]  # whether the seat has had a turn
+    plays: Annotated[Ints, np.int64, MOST_PLAYERS]  # how many small plays have sifted its rack
+    just_drew: Annotated[NDArray[np.float64], np.float64, MOST_PLAYERS]  # the chance that it has
+    laid_since: Annotated[NDArray[np.float64], np.float64, MOST_PLAYERS]  # a share of the table
     opened: Annotated[Ints, np.int64, MOST_PLAYERS]
     unseen: Annotated[Ints, np.int64, MOST_TILES]  # the tiles of the pool and the hidden racks
     unseen_size: Annotated[int, np.int64]
@@ -49,26 +39,45 @@ class Start(Struct):
 
 
 @kernel
-def play_outs(
-    start: Start, board: Board, mover: int, afters: Ints, seed: int, first: int, ends: Ints
-) -> None:
-    """Play each move out in the same deals, numbered from `first`.
+def first_turn(start: Start, board: Board, seat: int, offer: Bag, is_small: bool) -> Bag:
+    """The viewer's small play from the offer, or their turn if the offer were their whole rack."""
+    _set_up(start, board, start.racks)
+    if is_small:
+        return small_play(board, seat, offer)
+    store(board.racks[seat], offer)
+    return choose(board, seat)
 
-    `afters` has the mover's rack as each move leaves it. `ends[move, deal]` gets the points left
-    on each rack, and last the number of turns played.
+
+@kernel
+def play_outs(
+    start: Start,
+    board: Board,
+    mover: int,
+    tables: Ints,
+    strategies: Ints,
+    seeds: Ints,
+    ends: Ints,
+) -> None:
+    """Play each move out in the same deals. A deal has a seed, and a strategy for each seat.
+
+    `tables` has the table as each move leaves it. `ends[move, deal]` gets the points left on each
+    rack, and last the number of turns played.
     """
     board.careful = False
-    for number in range(ends.shape[1]):
-        deal(start, board, derive(seed, first + number))
+    for number in range(len(seeds)):
+        for seat in range(board.players):
+            store(board.strategies[seat], load(strategies[number, seat]))
+        deal(start, board, seeds[number])
         for seat in range(board.players):
             store(start.dealt[seat], load(board.racks[seat]))
-        for move in range(len(afters)):
+        for move in range(len(tables)):
             _set_up(start, board, start.dealt)
-            rack, after = load(start.racks[mover]), load(afters[move])
-            store(board.table, minus(plus(load(start.table), rack), after))
-            store(board.racks[mover], after)
+            rack, before = load(start.racks[mover]), load(board.table)
+            table = lay_out(board.melds, tables[move])
+            store(board.table, table)
+            store(board.racks[mover], minus(plus(before, rack), table))
             end = ends[move, number]
-            end[board.players] = play_out(board, mover, after != rack)
+            end[board.players] = play_out(board, mover, table != before)
             for seat in range(board.players):
                 end[seat] = points(load(board.racks[seat]), board.joker_points)
 
@@ -84,17 +93,31 @@ def play_out(board: Board, seat: int, played: bool) -> int:
     while True:
         counts = not board.pool_size and (board.last_round or not played)
         board.passes = board.passes + 1 if counts else 0
-        if played:
-            board.opened[seat] = 1
-        elif board.pool_size:
-            store(board.racks[seat], plus(load(board.racks[seat]), one(_draw(board, seat))))
+        if not played and board.pool_size:
+            tile = one(_draw(board, seat))
+            store(board.racks[seat], plus(load(board.racks[seat]), tile))
+            board.stuck[seat] = 0 if tile[3] else board.stuck[seat] & ~tile[0]
+        board.opened[seat] |= played
         if load(board.racks[seat]) == EMPTY or board.passes >= board.players:
             return turns
         seat, turns = (seat + 1) % board.players, turns + 1
-        laid = choose(board, seat)
+        played = take_turn(board, seat) != EMPTY
+
+
+@kernel
+def take_turn(board: Board, seat: int) -> Bag:
+    """Move the tiles that the seat's policy lays from its rack to the table, and give them."""
+    laid = choose(board, seat)
+    board.search.work += TURN_NODES
+    if laid != EMPTY:
         store(board.racks[seat], minus(load(board.racks[seat]), laid))
         store(board.table, plus(load(board.table), laid))
-        played = laid != EMPTY
+        board.arranged = board.arranged and not is_engine(board, seat)
+        for other in range(board.players):
+            board.stuck[other] = 0
+    elif board.opened[seat] and not board.strategies[seat, HOLD]:
+        board.stuck[seat] = board.racks[seat, 0]
+    return laid
 
 
 @kernel(inline=True)
@@ -113,63 +136,79 @@ def _draw(board: Board, seat: int) -> int:
 
 @kernel
 def deal(start: Start, board: Board, seed: int) -> None:
-    """Set the board to a random state that the position may stand for.
-
-    A player who lays what they can holds nothing that they could have laid, but for what they
-    have just drawn. So their racks are filled with tiles that leave them stuck, while any do.
-    """
+    """Set the board to a random state that the position may stand for."""
     _set_up(start, board, start.racks)
     left, pool = start.unseen_size, board.pool
     for index in range(left):
         pool[index] = start.unseen[index]
     for seat in range(board.players):
-        wanted, tried = start.hidden[seat], 0
-        if not wanted:
-            continue
-        seed = derive(seed, 0)
-        _shuffle(pool, left, seed)
-        just_drew = JUST_DREW * (1 - 1 / wanted) if start.pool_size else 0.0
-        free = int(fraction(derive(seed, -2)) < just_drew)
-        for held in range(wanted):
-            rack, last = load(board.racks[seat]), held == wanted - free - 1
-            chosen = held < wanted - free
-            while chosen and tried < left and not _is_stuck(board, seat, rack, pool[tried], last):
-                tried += 1
-            index = tried if chosen and tried < left else below(derive(seed, -3 - held), left)
-            store(board.racks[seat], plus(rack, one(pool[index])))
-            left -= 1
-            pool[index] = pool[left]
+        if start.hidden[seat]:
+            seed = derive(seed, 0)
+            _shuffle(pool, left, seed)
+            left = _deal_rack(start, board, seat, left, derive(seed, -2))
     _shuffle(pool, left, derive(seed, 0))
 
 
-@kernel(inline=True)
-def _is_stuck(board: Board, seat: int, rack: Bag, added: int, last: bool) -> bool:
-    """Whether a player who could do nothing with a rack would keep it with one more tile, too."""
-    search, table, tile = board.search, load(board.table), one(added)
-    more = plus(rack, tile)
-    search.conflicts = tile[0]
-    if not board.opened[seat]:
-        return board.policies[seat] == EXPERT or any_opening(board, more) == EMPTY
-    if board.policies[seat] == EXPERT:
-        return not (last and fits(search, plus(table, more), plus(table, more)))
-    if last and not more[0]:  # jokers alone would have gone out
-        return False
-    if board.policies[seat] == CASUAL:
-        return lay_what_shows(board, table, more, tile[0] or more[0], 1) == EMPTY
-    return not tile[3] and not fits(search, plus(table, tile), plus(table, more))
+@kernel
+def _deal_rack(start: Start, board: Board, seat: int, left: int, seed: int) -> int:
+    """Fill a rack from the end of the first `left` tiles of the pool. Gives how many remain.
+
+    A player does not hold what they would have laid, unless they have just drawn it. So the seat
+    takes a turn, what it lays is swapped for other tiles, and so on until it keeps its rack. A
+    person who draws by choice does so only for as many small plays as they have made.
+    """
+    pool, rack, hold = board.pool, EMPTY, board.strategies[seat, HOLD]
+    fresh = int(fraction(derive(seed, 0)) < start.just_drew[seat])
+    table_seed = derive(seed, 3)
+    for _ in range(start.hidden[seat] - fresh):
+        left -= 1
+        rack = plus(rack, one(pool[left]))
+    for swap in range(MOST_SWAPS if start.moved[seat] and left and rack != EMPTY else 0):
+        if hold > 1 and board.opened[seat]:
+            sifts = swap < start.plays[seat] and not is_engine(board, seat)
+            board.strategies[seat, HOLD] = 1 if sifts else MOST_TILES
+        store(board.racks[seat], rack)
+        _earlier_table(start, board, start.laid_since[seat], table_seed)
+        laid = choose(board, seat)
+        if laid == EMPTY:
+            break
+        rack = minus(rack, laid)
+        while laid != EMPTY:
+            seed = derive(seed, 1)
+            tile, index = lowest(laid[0] | 1 << JOKER), below(seed, left)
+            laid, rack, pool[index] = minus(laid, one(tile)), plus(rack, one(pool[index])), tile
+    board.strategies[seat, HOLD] = hold
+    if fresh:
+        left -= 1
+        index = below(derive(seed, 2), left + 1)
+        rack, pool[index] = plus(rack, one(pool[index])), pool[left]
+    store(board.racks[seat], rack)
+    return left
 
 
 @kernel(inline=True)
-def _set_up(start: Start, board: Board, racks: Ints) -> None:
-    store(board.table, load(start.table))
-    board.pool_size, board.passes = start.pool_size, start.passes
-    for seat in range(board.players):
-        store(board.racks[seat], load(racks[seat]))
-        board.opened[seat] = start.opened[seat]
+def _earlier_table(start: Start, board: Board, laid_since: float, seed: int) -> None:
+    """Stand in for the table that a seat last saw, by leaving out a random share of the melds."""
+    melds, table = board.melds, lay_out(board.melds, start.table)
+    for index in range(melds.length):
+        if fraction(derive(seed, index)) < laid_since:
+            faces, jokers = melds.rows[index, FACES], melds.rows[index, JOKERS]
+            table = take(table, faces ^ jokers, count(jokers))
+            put(melds, index, 0, 0, 0)
+    store(board.table, table)
 
 
 @kernel
-def _shuffle(tiles: Ints, count: int, seed: int) -> None:
-    for last in range(count - 1, 0, -1):
+def _set_up(start: Start, board: Board, racks: Ints) -> None:
+    store(board.table, lay_out(board.melds, start.table))
+    board.pool_size, board.passes, board.arranged = start.pool_size, start.passes, True
+    for seat in range(board.players):
+        store(board.racks[seat], load(racks[seat]))
+        board.opened[seat], board.stuck[seat] = start.opened[seat], 0
+
+
+@kernel
+def _shuffle(tiles: Ints, size: int, seed: int) -> None:
+    for last in range(size - 1, 0, -1):
         other = below(derive(seed, last), last + 1)
         tiles[last], tiles[other] = tiles[other], tiles[last]

@@ -1,35 +1,41 @@
 """Which move does best in playouts.
 
 All moves meet the same deals, so that luck cancels when two are compared. A move drops out once
-its chance is known well enough and it trails: clearly, or among the worse half when a third of the
-budget is spent, and again at two thirds (successive halving). The budget is in nodes, not seconds.
+its chance is known well enough and it trails in both wins and score: clearly, or among the worse
+half when a third of the budget is spent, and again at two thirds (successive halving). The budget
+is in nodes, not seconds. The playouts are the same whatever the aim, so the move that is chosen
+for the score never scores less than the one that is chosen for the win.
 """
 
 from collections.abc import Sequence
 from math import ceil, sqrt
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kibitz.core.runtime import progress
 from kibitz.core.stats import Z95
-from kibitz.rummikub.bots.simulation import Simulator, Tiles
+from kibitz.rummikub.bots.candidates import Candidate
+from kibitz.rummikub.bots.inference import Floats
+from kibitz.rummikub.bots.simulation import Seating, Simulator
 
-Floats = NDArray[np.float64]
+Aim = Literal["win", "score"]
+AIMS: tuple[Aim, ...] = get_args(Aim)
 
 MOST_EFFORT = 10
-# At effort 1. The first two grow with its square, and the standard error falls with it.
-NODES, MOST_DEALS, STANDARD_ERROR = 400_000, 128, 0.145
-OVERRUN = 2.5  # times the budget, for the sake of that standard error
-BATCH = 8  # deals
+# At effort 1. The first two grow with its square, and the standard errors fall with it.
+NODES, MOST_DEALS, ROUGH_ERROR, FINE_ERROR = 400_000, 160, 0.145, 0.06
+OVERRUN = 2.0  # times the budget, for the sake of the rough standard error
+BATCH = 6  # deals, for each unit of effort
 CLEAR = 2.2  # standard errors, by which a move trails to drop out early
 
 WINS, SCORES, EARLY_LOSSES = range(3)  # the rows of the results
-SPREADS = 1.0, 100.0  # of one playout's win and score
+SPREADS = 1.0, 60.0  # of one playout's win and score
 # The usual move is more often the better, so another must lead it by a margin. That is one
 # standard error when the error is this share of the spread, and grows with it, up to two.
 DOUBT = 0.04
+# A lead in wins that may be luck, and is smaller than this, is not worth so many points of score.
+SLIGHT_LEAD, MUCH_SCORE = 0.03, 15
 
 
 class MoveValue(NamedTuple):
@@ -39,6 +45,8 @@ class MoveValue(NamedTuple):
     chance: float
     standard_error: float
     score: float
+    score_error: float
+    loss: float  # the points that a loss costs, on average
     playouts: int
     behind: float  # the best move, by the aim
     behind_error: float
@@ -49,104 +57,137 @@ class MoveValue(NamedTuple):
         return abs(self.behind) <= Z95 * self.behind_error
 
 
-def rank_moves(
-    simulator: Simulator,
-    racks: Sequence[Tiles],
-    effort: float,
-    seed: int,
-    keep: int = 1,
-    barred: int | None = None,
-) -> list[MoveValue]:
-    """Rate the moves that leave these racks, best first. The first given is the usual one.
+class Race:
+    """Some moves, of which the first is the usual one, and their results so far.
 
-    The first `keep` never drop out. The one at `barred` is rated, but never put first.
+    The one at `barred` is rated, but never put first.
     """
-    race = _Race(simulator, racks, ceil(MOST_DEALS * effort**2 / BATCH) * BATCH, barred)
-    budget, wanted = NODES * effort**2, STANDARD_ERROR / effort
-    alive, start, spent = list(range(len(racks))), simulator.nodes, 0.0
-    with progress.task("Playing the moves out", total=1) as advance:
-        while alive and race.deals < race.results.shape[-1] and spent < OVERRUN:
-            race.run(alive, seed)
-            before, spent = spent, (simulator.nodes - start) / budget
-            advance(min(spent, 1) - min(before, 1))
-            leaders = race.leaders(alive)[: max(len(racks) >> int(3 * spent), 2)]
-            rivals = {move for move in leaders if race.is_close(leaders[0], move)}
-            rivals.update(range(min(keep, len(racks))))
-            if spent >= 1 or len(rivals) == 1 or not racks[0]:
-                rivals = set()
-            unsure = {move for move in alive if race.error(move) > wanted and racks[move]}
-            best = race.best(alive)
-            if rivals or unsure:
-                rivals |= {0, best}
-            alive = sorted(rivals.intersection(alive) | unsure)
-    ratings = [race.rating(move, best) for move in range(len(racks))]
-    return sorted(ratings, key=lambda rating: (rating.move != best, rating.behind))
-
-
-class _Race:
-    """The results so far. The moves still in it have all met the same deals."""
 
     def __init__(
-        self, simulator: Simulator, racks: Sequence[Tiles], deals: int, barred: int | None
+        self,
+        simulator: Simulator,
+        seating: Seating,
+        moves: Sequence[Candidate],
+        seed: int,
+        barred: int | None = None,
     ) -> None:
-        self._simulator, self._racks, self._barred = simulator, racks, barred
-        self._aim = SCORES if simulator.players[simulator.view.seat].aim == "score" else WINS
-        self.results = np.zeros((3, len(racks), deals))
-        self.deals, self._met = 0, np.zeros(len(racks), int)
+        self._simulator, self._seating, self._moves, self._seed = simulator, seating, moves, seed
+        self._barred, self._finalists = barred, [0]
+        self._results = np.zeros((3, len(moves), 0))
+        self._met = np.zeros(len(moves), int)  # those still in the race have met every deal
 
-    def run(self, moves: list[int], seed: int) -> None:
-        simulator, deals = self._simulator, range(self.deals, self.deals + BATCH)
-        wins, scores, turns = simulator.play_out([self._racks[i] for i in moves], seed, deals)
-        wins, scores = wins[..., simulator.view.seat], scores[..., simulator.view.seat]
-        early = (turns <= len(simulator.players)) & (wins == 0)
-        self.results[:, moves, deals.start : deals.stop] = wins, scores, early
-        self.deals = self._met[moves] = deals.stop
+    def run(self, effort: float, refine: bool = False) -> "Race":
+        """Race the moves. With `refine`, a clear winner goes on until its chance is known well."""
+        simulator, everyone = self._simulator, range(len(self._moves))
+        alive, start, spent = list(everyone), simulator.nodes, 0.0
+        with progress.task("Playing the moves out", total=1) as advance:
+            while alive and self._met.max() < MOST_DEALS * effort**2 and spent < OVERRUN:
+                self._play(alive, BATCH * ceil(effort))
+                before, spent = spent, (simulator.nodes - start) / (NODES * effort**2)
+                advance(min(spent, 1) - min(before, 1))
+                chosen = {self._best(alive, aim) for aim in (WINS, SCORES)}
+                going = {move for move in alive if self._error(move) > ROUGH_ERROR / effort}
+                if spent < 1 and self._moves[0].rack:
+                    going |= self._rivals(alive, max(len(everyone) >> int(3 * spent), 2))
+                    going |= {m for m in chosen if refine and self._error(m) > FINE_ERROR / effort}
+                self._finalists = alive
+                alive = sorted(going | chosen | {0}) if going else []
+        return self
 
-    def leaders(self, moves: list[int]) -> list[int]:
-        totals = self.results[self._aim, :, : self.deals].sum(axis=1)
+    def ratings(self, aim: Aim) -> list[MoveValue]:
+        """The best move first."""
+        row = AIMS.index(aim)
+        best = self._best(self._finalists, row)
+        ratings = [self._rating(move, best, row) for move in range(len(self._moves))]
+        return sorted(ratings, key=lambda rating: (rating.move != best, rating.behind))
+
+    def _play(self, moves: list[int], count: int) -> None:
+        simulator, deals = self._simulator, range(first := self._met.max(), first + count)
+        tables, seat = [self._moves[move].table for move in moves], simulator.view.seat
+        wins, scores, turns = simulator.play_out(tables, self._seating, self._seed, deals)
+        early = (turns <= wins.shape[-1]) & (wins[..., seat] == 0)
+        new = np.zeros((3, len(self._moves), count))
+        new[:, moves] = wins[..., seat], scores[..., seat], early
+        self._results, self._met[moves] = np.concatenate([self._results, new], axis=2), deals.stop
+
+    def _rivals(self, moves: list[int], most: int) -> set[int]:
+        """Those that may yet lead in wins or in score, if there are two or more."""
+        rivals: set[int] = set()
+        for row in WINS, SCORES:
+            leaders = self._leaders(moves, row)[:most]
+            leads = {move: self._lead(leaders[0], move, row) for move in leaders}
+            rivals.update(move for move, (lead, error) in leads.items() if lead < CLEAR * error)
+        return rivals if len(rivals) > 1 else set()
+
+    def _leaders(self, moves: list[int], row: int) -> list[int]:
+        totals = self._results[row].sum(axis=1)
         return sorted(moves, key=lambda move: (move == self._barred, -totals[move]))
 
-    def best(self, moves: list[int]) -> int:
-        leader = self.leaders(moves)[0]
-        lead, error = self._lead(leader, 0)
-        margin = min(error / SPREADS[self._aim] / DOUBT, 2) * error
-        return leader if lead > margin and self._racks[0] else 0
+    def _best(self, moves: list[int], row: int) -> int:
+        if not self._moves[0].rack:
+            return 0
+        best = self._beating(0, moves, WINS)
+        richer = self._beating(best, moves, SCORES)
+        lead, error = self._lead(best, richer, WINS)
+        is_slight = lead < min(SLIGHT_LEAD, Z95 * error)
+        is_worth_it = is_slight and self._lead(richer, best, SCORES)[0] > MUCH_SCORE
+        return richer if row == SCORES or is_worth_it else best
 
-    def is_close(self, leader: int, move: int) -> bool:
-        lead, error = self._lead(leader, move)
-        return lead < CLEAR * error
+    def _beating(self, usual: int, moves: list[int], row: int) -> int:
+        """The leader, if it leads the usual move by a margin; and else the usual move."""
+        leader = self._leaders(moves, row)[0]
+        lead, error = self._lead(leader, usual, row)
+        return leader if lead > min(error / SPREADS[row] / DOUBT, 2) * error else usual
 
-    def error(self, move: int) -> float:
-        return _error(self.results[WINS, move, : self._met[move]], SPREADS[WINS])
+    def _chance(self, move: int) -> float:
+        """The share of wins, drawn a little towards a fair share, so that it is never certain."""
+        if not self._moves[move].rack:
+            return 1.0
+        view = self._simulator.view
+        wins, players = self._results[WINS, move].sum(), len(view.opened)
+        doubt = 2 if view.pool_size or players > 2 else 0  # else nothing is left to chance
+        return float((wins + doubt / players) / (self._met[move] + doubt))
 
-    def rating(self, move: int, best: int) -> MoveValue:
-        """A move's figures are the best move's, less its shortfall on the deals that both met.
+    def _error(self, move: int, chance: float | None = None) -> float:
+        chance = self._chance(move) if chance is None else chance
+        return min(sqrt(chance * (1 - chance) / (self._met[move] + 3)), chance, 1 - chance)
 
-        One that seems ahead, but not by enough to be preferred, is rated level.
+    def _rating(self, move: int, best: int, row: int) -> MoveValue:
+        """A move's figures are the winner's, less its shortfall on the deals that both met.
+
+        One that seems ahead by the aim, but not by enough to be preferred, is rated level.
         """
         met = self._met[move]
-        own = self.results[:, move, :met].mean(axis=1)
-        shortfall = self.results[:, best, :met].mean(axis=1) - own
-        if move != self._barred and self._racks[best]:
-            shortfall[self._aim] = max(shortfall[self._aim], 0)
-        figures = self.results[:, best, : self._met[best]].mean(axis=1)
-        shortfall[WINS] = min(shortfall[WINS], figures[WINS])  # no move gives away more than all
-        chance, score, _ = figures - shortfall
+        wins, scores, early = self._results[:, move, :met]
+        shortfall = [self._lead(best, move, each)[0] for each in (WINS, SCORES)]
+        if move != self._barred and self._moves[best].rack:
+            shortfall[row] = max(shortfall[row], 0)
+        chance = self._chance(best) - shortfall[WINS]
+        if self._moves[move].rack:
+            least = min(self._chance(best), self._chance(move))
+            most = self._chance(best) if self._moves[best].rack else self._chance(move)
+            chance = min(max(chance, least / 2), max(most, self._chance(move)))
+        if row == WINS:
+            shortfall[WINS] = self._chance(best) - chance
+        losses = scores[wins == 0]
         return MoveValue(
             move=move,
-            chance=min(float(chance), 1.0),
-            standard_error=self.error(move) if self._racks[move] else 0.0,
-            score=float(score),
+            chance=chance,
+            standard_error=self._error(move, chance),
+            score=float(self._results[SCORES, best].sum() / self._met[best] - shortfall[SCORES]),
+            score_error=float(scores.std() / sqrt(met - 1)),
+            loss=float(-losses.mean()) if len(losses) else 0.0,
             playouts=int(met),
-            behind=float(shortfall[self._aim]),
-            behind_error=self._lead(best, move)[1],
-            early_loss=float(own[EARLY_LOSSES]),
+            behind=shortfall[row],
+            behind_error=self._lead(best, move, row)[1],
+            early_loss=float(early.mean()),
         )
 
-    def _lead(self, ours: int, theirs: int) -> tuple[float, float]:
-        values = self.results[self._aim, :, : min(self._met[ours], self._met[theirs])]
+    def _lead(self, ours: int, theirs: int, row: int) -> tuple[float, float]:
+        """By how much one move beats another on the deals that both met, and the standard error."""
+        values = self._results[row, :, : min(self._met[ours], self._met[theirs])]
         gains = values[ours] - values[theirs]
-        return float(gains.mean()), _error(gains, SPREADS[self._aim])
+        return float(gains.mean()), _error(gains, SPREADS[row])
 
 
 def _error(values: Floats, spread: float) -> float:

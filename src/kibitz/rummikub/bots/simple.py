@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.human_search import human_search
-from kibitz.rummikub.bots.simulation import Simulator, Strategy
 from kibitz.rummikub.exact.budget import MOST_NODES
-from kibitz.rummikub.exact.play import quick_play
+from kibitz.rummikub.exact.play import Play, quick_play
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Meld, Table, is_meld, make_meld, melds_in
 from kibitz.rummikub.rules.opening import find_opening
-from kibitz.rummikub.rules.position import Goal, Position, unchecked, with_rack
+from kibitz.rummikub.rules.position import Goal, Position, with_rack
 from kibitz.rummikub.rules.state import DRAW, Move, View
 from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank, tile_of
 
@@ -23,28 +22,6 @@ class Random:
 
     def choose(self, view: View, rng: Rng) -> Move:
         return Move(_simple_play(view.position, rng))
-
-
-@dataclass(frozen=True)
-class Beginner:
-    """Lays melds from its rack, and tiles on the ends of melds, but never rearranges."""
-
-    def choose(self, view: View, rng: Rng) -> Move:
-        start, move = view.position, DRAW
-        now = start
-        while (table := _simple_play(now, rng)) and why_illegal(start, table) is None:
-            move = Move(table)
-            now = unchecked(start.rack_after(table), table, view.rules)
-        return move
-
-
-@dataclass(frozen=True)
-class Casual:
-    """Lays what it sees: it rearranges only the melds that a tile could lie beside."""
-
-    def choose(self, view: View, rng: Rng) -> Move:
-        players = [Strategy("casual")] * len(view.rack_sizes)
-        return move_laying(view.position, Simulator(view, players).usual())
 
 
 @dataclass(frozen=True)
@@ -70,7 +47,10 @@ class Human:
 
 
 def best_move(position: Position, goal: Goal) -> Move:
-    play = quick_play(position, goal)
+    return move_of(position, quick_play(position, goal))
+
+
+def move_of(position: Position, play: Play) -> Move:
     return DRAW if play.rack == position.rack else Move(play.table)
 
 

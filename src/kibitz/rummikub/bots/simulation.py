@@ -1,43 +1,48 @@
-"""The compiled playouts as Python sees them: a view in, and how its games end out."""
+"""The compiled policy and its playouts as Python sees them: a view in, and moves or endings out."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.core.chance import derive
+from kibitz.core.native.bits import members
 from kibitz.core.native.jit import small_work
 from kibitz.rummikub.bots import playouts, policies
-from kibitz.rummikub.bots.cover import fits, prepare
-from kibitz.rummikub.bots.policies import MOST_TILES, ONE_MELD, Board
-from kibitz.rummikub.rules.bags import bag_of, load, tiles_in
-from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.bots.board import Board
+from kibitz.rummikub.bots.cover import Ints, fits, prepare
+from kibitz.rummikub.bots.kinds import Strategy
+from kibitz.rummikub.bots.melds import MOST_ROWS
+from kibitz.rummikub.rules.bags import ONES, bag_of, load, tiles_in
+from kibitz.rummikub.rules.melds import Faces, Meld, Table, make_meld, shapes, tiles_on
 from kibitz.rummikub.rules.presets import LABELS, Rules, needs_single_meld
 from kibitz.rummikub.rules.state import State, View
 from kibitz.rummikub.rules.tiles import Tile, without
 
 Tiles = tuple[Tile, ...]
-Style = Literal["casual", "greedy", "expert"]  # in the order of the policies' numbers
-Aim = Literal["win", "score"]
-STYLES: tuple[Style, ...] = get_args(Style)
-AIMS: tuple[Aim, ...] = get_args(Aim)
+Seating = Callable[[int], Sequence[Strategy]]  # from a deal's seed to a strategy for each seat
 
-DEFAULT_HOLD = 18
-NO_HOLD = MOST_TILES + 1
 NODES = 40_000  # for one question to the exact cover
+PERSON_NODE = 2  # a node of a person's search takes as long as so many of the exact cover's
+SIFTED = 4  # a player who holds back has made one telling small play for so many tiles laid
+# The chance that a large rack's last turn was a draw, if that was not seen. Among players who lay
+# what they find it falls in step with 1 - 1 / tiles, to none for a single tile.
+JUST_DREW = 0.65
+USUAL_PLAY = 2.5  # tiles, for a turn that was not seen
 SIMPLIFIED = {
-    "locked_jokers": "treat melds that hold a joker as free to be split",
-    "take_back": "take no tiles back from the table",
-    "one_new_meld": f"lay about {ONE_MELD} tiles at most, in place of one new meld",
+    "locked_jokers": "an engine treats melds that hold a joker as free to be split",
+    "take_back": "nobody takes tiles back from the table",
+    "one_new_meld": f"an engine lays about {policies.ONE_MELD} tiles in place of one new meld",
 }
 
 
-class Strategy(NamedTuple):
-    """How a seat is taken to play. Only an expert has a `hold` and an `aim`."""
+class Found(NamedTuple):
+    """A turn that the policy found. It may simplify the rules, so the judge has yet to see it."""
 
-    style: Style
-    hold: int = DEFAULT_HOLD
-    aim: Aim = "win"
+    tiles: Tiles  # none for a draw
+    table: Table | None  # as a person leaves it; an engine says only which tiles it lays
 
 
 class Endings(NamedTuple):
@@ -49,104 +54,170 @@ class Endings(NamedTuple):
 
 
 class Simulator:
-    """The games that may follow from a view, if the seats play in these ways.
+    """What the policy does in a view, and the games that may follow.
 
     With `racks`, every rack is known, and only the order of the pool is left to chance.
     """
 
-    def __init__(
-        self, view: View, players: Sequence[Strategy], racks: Sequence[Tiles] = ()
-    ) -> None:
-        self.view, self.players = view, tuple(players)
-        self._board, self._start = _board(view, players), _start(view, racks)
-        self._reset()
+    def __init__(self, view: View, racks: Sequence[Tiles] = ()) -> None:
+        self.view, self._racks = view, racks
+        self._board, self._start = _board(view.rules, len(view.opened)), _start(view)
 
     @property
     def nodes(self) -> int:
         """The work done so far."""
-        return int(self._board.search.work)
+        return int(self._board.search.work + PERSON_NODE * self._board.melds.work)
 
-    def usual(self) -> Tiles:
-        """The tiles that the viewer's own policy would lay now."""
-        view, (style, hold, _) = self.view, self.players[self.view.seat]
-        # An expert who must play tries every unseen tile on the table that each play would leave.
-        is_hard = style == "expert" and (len(view.position.rack) >= hold or not view.pool_size)
+    def turn(self, strategy: Strategy, offer: Tiles, seed: int = 0) -> Found:
+        """The viewer's turn by a strategy, if their rack held only the tiles on offer.
+
+        With a seed, a person tries their plays in a random order.
+        """
+        view = self.view
+        # An engine that must play tries every unseen tile on the table that each play would leave.
+        must_play = len(offer) >= strategy.hold or not view.pool_size
+        is_hard = strategy.is_engine and strategy.hold > 0 and must_play
         with small_work(0.05 + 0.2 * len(view.position.table) * is_hard):
-            return tiles_in(policies.choose(self._board, view.seat))
+            return self._find(strategy, offer, False, seed)
 
-    def fewest(self, offer: Tiles) -> Tiles:
+    def tiles_laid(self, strategy: Strategy, offer: Tiles) -> Tiles:
+        """Only the tiles of a person's `turn`, which is quicker."""
+        return self._lay(strategy, offer, False, 0)
+
+    def small_play(self, strategy: Strategy, offer: Tiles) -> Found:
         """A small play from these tiles of the viewer's, of little use to the others."""
-        return tiles_in(policies.lay_fewest(self._board, self.view.seat, bag_of(offer)))
+        with small_work(0.05 + 0.2 * len(self.view.position.table)):
+            return self._find(strategy, offer, True)
 
     def can_meld(self, tiles: Sequence[Tile]) -> bool:
         bag = bag_of(tiles)
         return fits(self._board.search, bag, bag)
 
-    def sample(self, seed: int) -> State:
+    def sample(self, strategies: Sequence[Strategy], seed: int) -> State:
         """A determinization: a random whole state that the view may stand for."""
         view, board = self.view, self._board
-        playouts.deal(self._start, board, seed)
+        board.strategies[: len(strategies)], board.careful, board.seed = strategies, False, 0
+        playouts.deal(self._whole_start, board, seed)
         pool = tuple(board.pool[: view.pool_size].tolist())
-        racks = tuple(tiles_in(load(rack)) for rack in board.racks[: len(self.players)])
-        self._reset()
+        racks = tuple(tiles_in(load(rack)) for rack in board.racks[: len(strategies)])
         course = view.turns, view.passes, view.history
         return State(pool, racks, view.position.table, view.opened, *course)
 
-    def play_out(self, racks: Sequence[Tiles], seed: int, deals: range) -> Endings:
-        """By move and deal. A move is the rack that it leaves; the rack as it is, a draw."""
-        afters = np.array([bag_of(rack) for rack in racks], np.int64)
-        ends = np.zeros((len(racks), len(deals), len(self.players) + 1), np.int64)
+    def play_out(
+        self, tables: Sequence[Table], seating: Seating, seed: int, deals: range
+    ) -> Endings:
+        """By move and deal. A move is the table that it leaves; the table as it is, a draw."""
+        seeds = [derive(seed, deal) for deal in deals]
+        strategies = np.array([seating(derive(each, -5)) for each in seeds], np.int64)
+        rows = np.zeros((len(tables), MOST_ROWS, 2), np.int64)
+        for table, filled in zip(tables, rows, strict=True):
+            _write(table, filled)
+        ends = np.zeros((len(tables), len(deals), len(self.view.opened) + 1), np.int64)
+        self._board.seed = 0
         playouts.play_outs(
-            self._start, self._board, self.view.seat, afters, seed, deals.start, ends
+            self._whole_start, self._board, self.view.seat, rows, strategies, np.array(seeds), ends
         )
-        self._reset()
         excess = ends[..., :-1] - ends[..., :-1].min(axis=-1, keepdims=True)
         wins = (excess == 0) / (excess == 0).sum(axis=-1, keepdims=True)
         return Endings(wins, wins * excess.sum(axis=-1, keepdims=True) - excess, ends[..., -1])
 
-    def _reset(self) -> None:
-        """Put the board as the viewer sees it. A policy reads only the size of another rack."""
-        view, board = self.view, self._board
-        board.table[:], board.opened[:] = self._start.table, self._start.opened
-        board.pool_size, board.passes, board.careful = view.pool_size, view.passes, True
-        board.racks[: len(self.players)] = [(0, 0, 0, size) for size in view.rack_sizes]
-        board.racks[view.seat] = self._start.racks[view.seat]
+    @cached_property
+    def _whole_start(self) -> playouts.Start:
+        _add_unseen(self._start, self.view, self._racks)
+        return self._start
+
+    def _lay(self, strategy: Strategy, offer: Tiles, is_small: bool, seed: int) -> Tiles:
+        board, seat = self._board, self.view.seat
+        board.strategies[seat], board.careful, board.seed = strategy, strategy.is_engine, seed
+        return tiles_in(playouts.first_turn(self._start, board, seat, bag_of(offer), is_small))
+
+    def _find(self, strategy: Strategy, offer: Tiles, is_small: bool, seed: int = 0) -> Found:
+        tiles = self._lay(strategy, offer, is_small, seed)
+        if strategy.is_engine or not tiles:
+            return Found(tiles, None)
+        melds, faces_of = self._board.melds, _faces_by_mask(self.view.rules.wrap)
+        lying = {_masks(meld): meld for meld in self.view.position.table}
+        table = (
+            lying.get((faces, jokers)) or make_meld(faces_of[faces], members(jokers))
+            for faces, jokers in melds.rows[: melds.length, :2].tolist()
+        )
+        return Found(tiles, tuple(table))
 
 
 def simplifications(rules: Rules) -> list[str]:
     """A sentence for each house rule that the playouts do not follow to the letter."""
     return [
         f"The moves obey “{LABELS[rule]}” ({rule}), but the chances simplify it: "
-        f"in the games played out, later turns {how}."
+        f"in the games played out, {how}."
         for rule, how in SIMPLIFIED.items()
         if getattr(rules, rule)
     ]
 
 
-def _board(view: View, players: Sequence[Strategy]) -> Board:
-    board, rules = Board.new(), view.rules
+def _board(rules: Rules, players: int) -> Board:
+    boards = Board.several(1)
+    boards.view(np.uint8)[:] = _empty_board(rules, players)
+    return cast(Board, boards[0])
+
+
+@lru_cache(maxsize=8)
+def _empty_board(rules: Rules, players: int) -> NDArray[np.uint8]:
+    """Its bytes, since copying them is much quicker than setting the fields for every turn."""
+    board = (boards := Board.several(1))[0]
     prepare(board.search, rules.wrap, NODES)
-    board.players, board.opening = len(players), max(rules.opening, 1)
+    board.melds.wrap, board.melds.locked_jokers = ONES * rules.wrap, rules.locked_jokers
+    board.players, board.opening = players, max(rules.opening, 1)
     board.joker_points, board.joker_opening = rules.joker_points, rules.joker_opening
     board.single_meld_opening, board.one_new_meld = needs_single_meld(rules), rules.one_new_meld
     board.play_after_opening, board.last_round = rules.play_after_opening, rules.last_round
     board.supply[:] = bag_of(rules.tiles)
-    for seat, (style, hold, aim) in enumerate(players):
-        board.policies[seat], board.holds[seat] = STYLES.index(style), min(hold, NO_HOLD)
-        board.for_score[seat] = aim == "score"
-    return board
+    return boards.view(np.uint8)
 
 
-def _start(view: View, racks: Sequence[Tiles]) -> playouts.Start:
-    start, unseen = playouts.Start.new(), view.position.unseen_tiles()
-    start.table[:] = bag_of(tiles_on(view.position.table))
-    start.racks[view.seat] = bag_of(view.position.rack)
-    for seat, size in enumerate(view.rack_sizes):
-        start.opened[seat] = view.opened[seat]
-        if seat != view.seat and racks:
-            start.racks[seat], unseen = bag_of(racks[seat]), without(unseen, racks[seat])
-        elif seat != view.seat:
-            start.hidden[seat] = size
-    start.unseen[: len(unseen)], start.unseen_size = unseen, len(unseen)
+def _start(view: View) -> playouts.Start:
+    """What the viewer's own turn needs. The policy reads only the size of another rack."""
+    start, players = playouts.Start.new(), len(view.opened)
+    _write(view.position.table, start.table)
+    racks = [(0, 0, 0, size) for size in view.rack_sizes]
+    racks[view.seat] = bag_of(view.position.rack)
+    start.racks[:players], start.opened[:players] = racks, view.opened
     start.pool_size, start.passes = view.pool_size, view.passes
     return start
+
+
+def _add_unseen(start: playouts.Start, view: View, racks: Sequence[Tiles]) -> None:
+    """What a deal needs too: the unseen tiles, and what is known of each hidden rack."""
+    players, unseen = len(view.opened), view.position.unseen_tiles()
+    on_table, laid_since = len(tiles_on(view.position.table)), 0.0
+    for later, (size, opened, history) in reversed(list(enumerate(view.others, 1))):
+        seat = (view.seat + later) % players
+        if racks:
+            start.racks[seat], unseen = bag_of(racks[seat]), without(unseen, racks[seat])
+            continue
+        drew = (
+            float(not history[-1].laid) if history else JUST_DREW * (1 - 1 / size) if opened else 1
+        )
+        start.hidden[seat], start.moved[seat] = size, opened or size != view.rules.deal
+        start.plays[seat], start.just_drew[seat] = (
+            on_table // (SIFTED * players),
+            drew * bool(view.pool_size),
+        )
+        start.laid_since[seat] = laid_since / max(on_table, 1)
+        laid_since += history[-1].laid if history else (1 - drew) * USUAL_PLAY
+    start.unseen[: len(unseen)], start.unseen_size = unseen, len(unseen)
+
+
+def _write(table: Table, rows: Ints) -> None:
+    if table:
+        rows[: len(table)] = list(map(_masks, table))
+
+
+def _masks(meld: Meld) -> tuple[int, int]:
+    """A meld's faces, and those that its jokers stand for."""
+    jokers = sum([1 << face for face in meld.jokers])
+    return meld.bag[0] | jokers, jokers
+
+
+@cache
+def _faces_by_mask(wrap: bool) -> dict[int, Faces]:
+    return {bag_of(faces)[0]: faces for faces in shapes(wrap)}

@@ -1,23 +1,30 @@
-"""One decision, analysed: its moves, each with its chance, its steps and its reason."""
+"""One decision, analysed: its moves, each with its chance, its steps and its reason.
+
+The advice, the hints in a game, the review and its graph all take their figures from here.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from kibitz.core.chance import Rng
-from kibitz.rummikub.bots.candidates import Candidate, Kind, add, candidates, keeping
+from kibitz.rummikub.bots.candidates import Candidate, Candidates, Kind
 from kibitz.rummikub.bots.endgame import LOSS, Endgame, is_open_endgame
-from kibitz.rummikub.bots.ranking import MoveValue, rank_moves
-from kibitz.rummikub.bots.simulation import (
-    Simulator,
-    Tiles,
-)
+from kibitz.rummikub.bots.inference import Beliefs
+from kibitz.rummikub.bots.ranking import Aim, MoveValue, Race
+from kibitz.rummikub.bots.reach import tidied
+from kibitz.rummikub.bots.seating import Plan, seating
+from kibitz.rummikub.bots.simulation import Simulator, Tiles
+from kibitz.rummikub.exact.play import Play
 from kibitz.rummikub.explain.reasons import Reasons
 from kibitz.rummikub.explain.solving import Solution, SolutionJson
 from kibitz.rummikub.rules.position import Position
-from kibitz.rummikub.rules.state import Move
+from kibitz.rummikub.rules.state import Move, View
 from kibitz.rummikub.rules.steps import explain
 from kibitz.rummikub.rules.tiles import NAMES, counted
+
+DEFAULT_EFFORT = 5
+RANGE_EFFORT = 0.45  # of the advice's own, for each end of the range of tables
 
 
 class AdvisedMoveJson(SolutionJson):
@@ -26,7 +33,10 @@ class AdvisedMoveJson(SolutionJson):
     kinds: list[Kind]
     chance: float
     standard_error: float
+    odds: str
     score: float
+    score_error: float
+    loss: float
     playouts: int
     reason: str
     tied: bool
@@ -43,6 +53,8 @@ class AdvisedMove:
     chance: float  # of winning the game
     standard_error: float  # of the chance
     score: float  # expected
+    score_error: float  # its standard error
+    loss: float  # the points that a loss would cost, on average; 0 if no playout was lost
     playouts: int
     reason: str
     tied: bool  # it is not the first, but cannot be told apart from it
@@ -57,6 +69,20 @@ class AdvisedMove:
         """Whether the player asked about it."""
         return "proposed" in self.kinds
 
+    @property
+    def odds(self) -> str:
+        """The chance with its standard error, in points."""
+        chance = percent(self.chance)
+        is_plain = not self.standard_error or chance[0] in "<>"
+        return chance if is_plain else f"{chance} ± {max(round(100 * self.standard_error), 1)}"
+
+    @property
+    def worth(self) -> str:
+        """All its figures."""
+        error = f" ± {self.score_error:.0f}" if self.score_error >= 0.5 else ""
+        loss = f"; a loss costs {self.loss:.0f}" if self.loss >= 0.5 else ""
+        return f"wins {self.odds}, scores {self.score:+z.0f}{error}{loss}"
+
     def to_json(self) -> AdvisedMoveJson:
         return {
             **self.solution.to_json(),
@@ -65,7 +91,10 @@ class AdvisedMove:
             "kinds": list(self.kinds),
             "chance": self.chance,
             "standard_error": self.standard_error,
+            "odds": self.odds,
             "score": self.score,
+            "score_error": self.score_error,
+            "loss": self.loss,
             "playouts": self.playouts,
             "reason": self.reason,
             "tied": self.tied,
@@ -73,65 +102,76 @@ class AdvisedMove:
         }
 
     def __str__(self) -> str:
-        return f"{self.title}: wins {odds(self)}, scores {self.score:+z.0f}. {self.reason}"
+        return f"{self.title}: {self.worth}. {self.reason}"
 
 
-def odds(move: AdvisedMove) -> str:
-    """Its chance with the standard error. Playouts that all end alike do not make it certain."""
-    chance = f"{move.chance:.0%}"
-    if not move.standard_error:
-        return chance
-    estimate = {"100%": ">99%", "0%": "<1%"}.get(chance, chance)
-    return f"{estimate} ± {max(round(100 * move.standard_error), 1)}"
+def percent(chance: float) -> str:
+    """Only what is certain is written as 0% or 100%.
+
+    >>> percent(0.998), percent(1), percent(0.614)
+    ('>99%', '100%', '61%')
+    """
+    text = f"{chance:.0%}"
+    return text if chance in (0, 1) else {"100%": ">99%", "0%": "<1%"}.get(text, text)
 
 
 class MoveAnalysis:
-    """The moves from a view, with their ratings, best first."""
+    """The moves from a view. `rate` plays them out."""
 
     def __init__(
         self,
-        simulator: Simulator,
-        proposed: Sequence[Move],
-        effort: float,
-        seed: int,
+        view: View,
+        beliefs: Beliefs,
+        plan: Plan,
+        proposed: Sequence[Move] = (),
+        effort: int = DEFAULT_EFFORT,
+        seed: int = 0,
     ) -> None:
-        view = self._view = simulator.view
         position, rng = view.position, Rng(seed)
-        self._own = simulator.players[view.seat]
-        self._tables = {rack_after(position, move): move.table for move in proposed}
-        found = {move.rack: move for move in candidates(simulator)}
-        self._too_many, self._effort = position.rack not in found, effort
-        self._reasons = Reasons(simulator, can_play=bool(found.keys() - {position.rack}))
+        self._view, self._beliefs, self._effort, self._seed = view, beliefs, effort, rng.bits()
+        self._plan = plan = plan if view.pool_size else plan.without_hold()  # a pass adds no tile
+        self._simulator = simulator = Simulator(view)
+        found = Candidates(simulator, plan.now, len(position.rack) < plan.hold, plan.max_steps)
+        self._must_play = position.rack not in found
+        self._reasons = Reasons(simulator, plan, can_play=bool(found.keys() - {position.rack}))
 
-        self._endgame = Endgame(view, ceil(effort / 2), rng) if is_open_endgame(view) else None
-        if self._endgame and () not in found:
+        # The search assumes that one finds every play from here on.
+        searches = is_open_endgame(view) and plan.now.is_engine and () not in found
+        self._endgame = Endgame(view, ceil(effort / 2), rng) if searches else None
+        if self._endgame:
             value, rack = self._endgame.best()
-            if (safest := keeping(position, rack, "safest")).rack != position.rack:
-                add(found, safest)
+            if (safest := found.keeping(rack)).rack != position.rack:
+                found.add("safest", safest)
             if value != LOSS and safest.rack in found:
-                found = {safest.rack: found[safest.rack], **found}
-        for rack in self._tables:
-            if rack == position.rack:
-                add(found, Candidate(("draw",), rack, rack))
-            add(found, Candidate(("proposed",), rack, rack))
-        usual, *rest = found.values()
-        self.moves = [usual, *sorted(rest, key=lambda move: "proposed" not in move.kinds)]
+                found.put_first(safest.rack)
+        self._own_tables = {rack_after(position, move): move.table for move in proposed}
+        for rack, table in self._own_tables.items():
+            if table is None:
+                found.add("draw", Play(rack, position.table))
+            found.add("proposed", Play(rack, position.table if table is None else table))
+        self.moves = list(found.values())
 
-        racks = [move.rack for move in self.moves]
-        self._certain = len(view.rack_sizes) == 2 and not view.pool_size
-        if self._certain:
-            ratings = self._without_chance(simulator, racks)
-        else:
-            keep = 1 + len(self._tables.keys() - {usual.rack})
-            barred = (
-                racks.index(position.rack) if self._too_many and position.rack in racks else None
-            )
-            ratings = rank_moves(simulator, racks, effort, rng.bits(), keep, barred)
-        self.ratings = ratings
+    def rate(self, aim: Aim, effort: float) -> list[MoveValue]:
+        """The moves' ratings, the best first."""
+        racks, rack = [move.rack for move in self.moves], self._view.position.rack
+        barred = racks.index(rack) if self._must_play and rack in racks else None
+        seats = seating(self._view, self._beliefs, self._plan.later)
+        race = Race(self._simulator, seats, self.moves, self._seed, barred)
+        if self._endgame:
+            return self._with_the_search(self._endgame, race.run(1).ratings(aim), aim)
+        return race.run(effort, refine=True).ratings(aim)
 
-    def advised(self, rating: MoveValue, steps: bool) -> AdvisedMove:
+    def chance_against(self, kinds: Sequence[str], rating: MoveValue) -> float:
+        """A move's chance if the opponents are of these kinds, and one plays on just the same."""
+        if not rating.standard_error:
+            return rating.chance
+        seats = seating(self._view, self._beliefs, self._plan.later, kinds)
+        race = Race(self._simulator, seats, [self.moves[rating.move]], self._seed)
+        return race.run(RANGE_EFFORT * self._effort, refine=True).ratings("win")[0].chance
+
+    def advised(self, rating: MoveValue, is_first: bool, steps: bool = True) -> AdvisedMove:
         move = self.moves[rating.move]
-        solution = self._solution(move, steps)
+        solution = self.solution(move, steps)
         return AdvisedMove(
             solution=solution,
             title=self._reasons.title(solution),
@@ -139,53 +179,54 @@ class MoveAnalysis:
             chance=rating.chance,
             standard_error=rating.standard_error,
             score=rating.score,
+            score_error=rating.score_error,
+            loss=rating.loss,
             playouts=rating.playouts,
             reason=self._reasons.reason(solution, move.kinds, rating),
-            tied=rating is not self.ratings[0] and rating.tied and bool(self.moves[0].rack),
+            tied=not is_first and rating.tied and bool(self.moves[0].rack),
         )
 
-    def notes(self) -> list[str]:
-        notes, view = [], self._view
-        if self._too_many and self.moves[0].rack:
-            size = len(view.position.rack)
-            notes.append(
-                f"Drawing is not advised with {counted(size, 'tile')}: "
-                f"the plan is to hold back only with fewer than {self._own.hold}."
-            )
-        if self._certain:
-            notes.append(
-                "With two players and no pool, nothing is left to chance: a move counts as won if "
-                f"{'the endgame search or ' if self._endgame else ''}its playout wins."
-            )
-        return notes
-
-    def _without_chance(self, simulator: Simulator, racks: Sequence[Tiles]) -> list[MoveValue]:
-        view, ratings = self._view, []
-        wins, scores, turns = simulator.play_out(racks, 0, range(1))
-        for index, rack in enumerate(racks):
-            chance, score = float(wins[index, 0, view.seat]), float(scores[index, 0, view.seat])
-            lost_at_once = float(turns[index, 0] <= 2 and not chance)
-            if self._endgame and (value := self._endgame.value(rack)) > chance:
-                chance, score, lost_at_once = value, float(value > 0.5), 0.0  # the least it scores
-            ratings.append(MoveValue(index, chance, 0.0, score, 1, 0.0, 0.0, lost_at_once))
-
-        def value_of(rating: MoveValue) -> float:
-            return rating.score if self._own.aim == "score" else rating.chance
-
-        def order(rating: MoveValue) -> tuple[bool, float, float]:
-            return bool(racks[rating.move]), -value_of(rating), rating.early_loss
-
-        ratings.sort(key=order)
-        return [each._replace(behind=value_of(ratings[0]) - value_of(each)) for each in ratings]
-
-    def _solution(self, move: Candidate, steps: bool) -> Solution:
+    def solution(self, move: Candidate, steps: bool = True) -> Solution:
         position, told = self._view.position, None
-        table = self._tables.get(move.rack)
+        table = self._own_tables.get(move.rack)
         if table is None:
-            table = move.table(position, least_change=steps and self._effort > 1)
+            play = Play(move.rack, move.table)
+            table = (tidied(position, play) if steps and self._effort > 1 else play).table
         if steps:
             told, table = explain(position, table)
         return Solution(position, move.rack, table, told, proven=True, gave_up=False)
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self._must_play and self.moves[0].rack:
+            size = len(self._view.position.rack)
+            notes.append(
+                f"Drawing is not advised with {counted(size, 'tile')}: "
+                f"the plan is to hold back only with fewer than {self._plan.hold}."
+            )
+        if self._endgame:
+            notes.append(
+                "With two players and no pool, nothing is hidden: a move counts as won if the "
+                "endgame search wins with it."
+            )
+        return notes
+
+    def _with_the_search(
+        self, endgame: Endgame, ratings: Sequence[MoveValue], aim: Aim
+    ) -> list[MoveValue]:
+        """What the search wins against any defence is won. The rest is left to the playouts."""
+        sure = []
+        for rating in sorted(ratings):
+            if (value := endgame.value(self.moves[rating.move].rack)) > rating.chance:
+                score = max(rating.score, float(value > 0.5))  # the least that it scores
+                rating = MoveValue(rating.move, value, 0, score, 0, 0, rating.playouts, 0, 0, 0)
+            sure.append(rating)
+
+        def value_of(rating: MoveValue) -> float:
+            return rating.score if aim == "score" else rating.chance
+
+        sure.sort(key=lambda rating: (-value_of(rating), rating.early_loss))
+        return [each._replace(behind=value_of(sure[0]) - value_of(each)) for each in sure]
 
 
 def rack_after(position: Position, move: Move) -> Tiles:

@@ -5,8 +5,10 @@ from functools import cached_property
 
 from kibitz.rummikub.bots.candidates import Kind
 from kibitz.rummikub.bots.ranking import MoveValue
+from kibitz.rummikub.bots.seating import Plan
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
 from kibitz.rummikub.explain.solving import Solution
+from kibitz.rummikub.explain.waiting import waiting_for
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.tiles import JOKER, counted, without, write_tiles
 
@@ -15,8 +17,8 @@ WORTH_A_WARNING = 0.05
 
 
 class Reasons:
-    def __init__(self, simulator: Simulator, can_play: bool) -> None:
-        self._simulator, self._view = simulator, simulator.view
+    def __init__(self, simulator: Simulator, plan: Plan, can_play: bool) -> None:
+        self._simulator, self._view, self._plan = simulator, simulator.view, plan
         self._position, self._can_play = simulator.view.position, can_play
         self._unseen = self._position.unseen_tiles()
 
@@ -36,30 +38,31 @@ class Reasons:
         if not solution.rack:
             return "Empties your rack, which wins the game."
         clauses = [*(self._of_draw() if solution.draws else self._of_play(solution, kinds))]
-        if rating.early_loss == 1:
-            clauses.append("you lose before your next turn in every playout")
-        elif rating.early_loss >= WORTH_A_WARNING:
-            clauses.append(
-                f"you lose before your next turn in {rating.early_loss:.0%} of the playouts"
+        if rating.early_loss >= WORTH_A_WARNING:
+            often = (
+                "every playout"
+                if rating.early_loss == 1
+                else f"{rating.early_loss:.0%} of the playouts"
             )
+            held = counted(self._view.rules.points(solution.rack), "point")
+            clauses.append(f"in {often} you lose before your next turn, with {held} in hand")
         text = "; ".join(clauses)
         return f"{text[0].upper()}{text[1:]}."
 
     def _of_draw(self) -> Iterator[str]:
-        view, rack = self._view, self._position.rack
+        view, rack, steps = self._view, self._position.rack, self._plan.max_steps
         if self._can_play:
             yield "gives the others nothing new to build on"
+        elif steps is not None:
+            yield f"no play of up to {counted(steps, 'step')} was found"
         else:
             yield "nothing can be played" if self._position.opened else "you cannot open yet"
-        if not view.pool_size:
+        if view.pool_size:
+            yield waiting_for(self._simulator, self._plan.now)
+        else:
             ends = view.passes + 1 == len(view.rack_sizes)
             held = f"{counted(view.rules.points(rack), 'point')} on your rack"
             yield f"ends the game with {held}" if ends else f"leaves {held}"
-        elif self._position.opened:
-            yield self._outs_clause()
-        elif not self._can_play:
-            openers = sum(bool(self._simulator.fewest((*rack, tile))) for tile in self._unseen)
-            yield f"{self._of_unseen(openers)} would let you"
 
     def _of_play(self, solution: Solution, kinds: tuple[Kind, ...]) -> Iterator[str]:
         position, rack = self._position, solution.rack
@@ -68,6 +71,10 @@ class Reasons:
             yield f"keeps tiles that stop the opponent from going out, leaving {left}"
         elif "most" in kinds:
             yield f"lays all that it can, leaving {left}"
+        elif "seen" in kinds:
+            yield f"lays the most that needs no long rearrangement, leaving {left}"
+        elif "plain" in kinds and "fewest" not in kinds:
+            yield f"lays what is plain to see, leaving {left}"
         elif "keep_pairs" in kinds:
             yield f"keeps the tiles that are close to a meld, leaving {left}"
         elif "fewest" in kinds:
@@ -82,31 +89,9 @@ class Reasons:
         fitting = self._fitting(tuple(tiles_on(solution.table)))
         change = "as now" if fitting == self._fit_now else f"against {self._fit_now} now"
         yield f"{self._of_unseen(fitting)} then fit on the table, {change}"
-        if self._all_fits:
-            yield "the rest can go down next turn, if the table allows"
-        elif self._outs and self._view.pool_size:
-            yield f"drawing any of {self._outs} would let you go out"
-
-    def _outs_clause(self) -> str:
-        if self._outs:
-            return f"{self._of_unseen(self._outs)} would let you go out next turn"
-        return "no single tile would let you go out yet"
 
     def _of_unseen(self, number: int) -> str:
         return f"{number or 'none'} of the {counted(len(self._unseen), 'unseen tile')}"
-
-    @cached_property
-    def _all(self) -> Tiles:
-        return (*tiles_on(self._position.table), *self._position.rack)
-
-    @cached_property
-    def _all_fits(self) -> bool:
-        return self._simulator.can_meld(self._all)
-
-    @cached_property
-    def _outs(self) -> int:
-        """The same after any move, which only shifts tiles between the rack and the table."""
-        return self._fitting(self._all)
 
     @cached_property
     def _fit_now(self) -> int:

@@ -6,7 +6,7 @@ from typing import Literal, NotRequired, TypeVar, cast, get_args
 
 from kibitz.core.errors import KibitzError, check_range, pick, quote
 from kibitz.rummikub.exact.budget import MOST_NODES
-from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.exact.play import Play, best_play
 from kibitz.rummikub.rules import notebook
 from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.melds import Table, kept
@@ -15,10 +15,11 @@ from kibitz.rummikub.rules.position import (
     NoteJson,
     Position,
     PositionJson,
+    rack_cost,
     with_rack,
 )
 from kibitz.rummikub.rules.reader import Tiles, read_tiles
-from kibitz.rummikub.rules.state import DRAW, Move
+from kibitz.rummikub.rules.state import DRAW, Move, View
 from kibitz.rummikub.rules.steps import Step, StepJson, explain
 from kibitz.rummikub.rules.tiles import (
     NAMES,
@@ -36,6 +37,8 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 TIME_LIMIT = 10.0  # seconds
 LONGEST_TIME_LIMIT = 3600.0
+MOST_STEPS = 100
+TRIES = 96  # orders of a person's plays, to find the most within a number of steps
 
 
 class SolutionJson(NoteJson):
@@ -46,6 +49,7 @@ class SolutionJson(NoteJson):
     table: list[list[str]]
     proven: bool
     gave_up: bool
+    caveat: NotRequired[str]
     nodes: NotRequired[int]
     steps: NotRequired[list[StepJson]]
     position: NotRequired[PositionJson]
@@ -63,6 +67,7 @@ class Solution:
     gave_up: bool  # a limit cut the work short
     nodes: int | None = None  # those searched, unless the method was `exact`
     held: tuple[Tile, ...] = ()  # the tiles that it was told to keep
+    max_steps: int | None = None  # given only if the most that can be played takes more
 
     @property
     def tiles(self) -> int:
@@ -105,6 +110,8 @@ class Solution:
         }
         if self.position.note:
             fields["note"] = self.position.note
+        if doubt := caveat(self):
+            fields["caveat"] = doubt
         if self.nodes is not None:
             fields["nodes"] = self.nodes
         if self.steps is not None:
@@ -137,6 +144,11 @@ def headline(solution: Solution) -> str:
 
 def caveat(solution: Solution) -> str | None:
     """Why there might be a better move."""
+    if solution.max_steps and not solution.proven:
+        return (
+            f"The most that can be played took more than {counted(solution.max_steps, 'step')}. "
+            "This is the best found within them, and is not proven the most."
+        )
     if solution.gave_up:
         return "The search gave up at its limit: a better move may exist."
     return None if solution.proven else "The human-like search can miss a better move."
@@ -149,6 +161,7 @@ def solve(
     keep: Tiles | Sequence[Tile] = (),
     least_change: bool = True,
     steps: bool | None = None,
+    max_steps: int | None = None,
     method: str = "exact",
     hidden_jokers: bool = False,
     limit: int | None = None,
@@ -159,6 +172,7 @@ def solve(
     The tiles in `keep` stay on the rack. `least_change` breaks ties by keeping the most melds;
     steps come with it unless `steps` says otherwise. `method` is `exact`, `exhaustive` or `human`.
     The last two stop after `limit` nodes, and `human` looks for hidden jokers only if asked.
+    A move of more than `max_steps` gives way to the best that is found within them.
 
     >>> print(solve(Position("k4 b4 r9", "r1-4")))
     Play 2 tiles, shedding 8 points.
@@ -169,6 +183,7 @@ def solve(
         raise KibitzError(f"time_limit must be over 0 and at most 3,600 s, not {quote(time_limit)}")
     if limit is not None:
         check_range("limit", limit, 1, MOST_NODES)
+    check_max_steps(max_steps)
     held = read_tiles(keep, position.rules) if keep else ()
     if lacking := without(held, position.rack):
         raise ImpossibleTilesError(f"cannot keep '{write_tiles(lacking)}', which the rack lacks")
@@ -194,10 +209,34 @@ def solve(
         rack = tuple(sorted(rack + held))
     if rack == position.rack:
         table = position.table
-    told = None
-    if least_change if steps is None else steps:
+    told, cut = None, None
+    if (has_steps := least_change if steps is None else steps) or max_steps:
         told, table = explain(position, _with_old_names(position, table))
-    return Solution(position, rack, table, told, proven, gave_up, nodes, held)
+    if max_steps and told and len(told) > max_steps:
+        cost, cut = rack_cost(rack, aim, position.rules), max_steps
+        rack, table, _ = _within_steps(position, Play(rack, table), free.rack, aim, max_steps)
+        proven = proven and rack_cost(rack, aim, position.rules) <= cost
+        told, table = explain(position, table)
+    told = told if has_steps else None
+    return Solution(position, rack, table, told, proven, gave_up, nodes, held, cut)
+
+
+def check_max_steps(max_steps: int | None) -> None:
+    if max_steps is not None:
+        check_range("max_steps", max_steps, 1, MOST_STEPS)
+
+
+def _within_steps(
+    position: Position, most: Play, offer: tuple[Tile, ...], goal: Goal, steps: int
+) -> Play:
+    """The same tiles in fewer steps, or else the most that a person's search lays in so many."""
+    from kibitz.rummikub.bots.reach import fit_steps, most_within  # with it come all the bots
+    from kibitz.rummikub.bots.simulation import Simulator
+
+    alone = View(0, position, (len(position.rack),), (position.opened,), 1, 0, 0)
+    return fit_steps(position, most, steps) or most_within(
+        Simulator(alone), steps, offer, goal, TRIES
+    )
 
 
 def _choice(kind: str, word: str, choices: tuple[Word, ...]) -> Word:

@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.core.schema import Integer, Schema
 from kibitz.core.text import tidy
-from kibitz.rummikub.bots.simulation import DEFAULT_HOLD
-from kibitz.rummikub.explain.advice import (
-    DEFAULT_EFFORT,
-    MOST_PROPOSED,
-    Advice,
-    AdviceJson,
-    Opponent,
-    advise,
-)
+from kibitz.rummikub.bots.inference import UNKNOWN
+from kibitz.rummikub.bots.kinds import DEFAULT_HOLD
+from kibitz.rummikub.explain.advice import MOST_PROPOSED, Advice, AdviceJson, advise
+from kibitz.rummikub.explain.analysis import DEFAULT_EFFORT
 from kibitz.rummikub.explain.proposals import read_proposal
 from kibitz.rummikub.questions.tiles import Melds, PositionQuestion, Translated
+from kibitz.rummikub.rules.history import Deed, Opponent
 from kibitz.rummikub.rules.presets import PRESETS
 
 
 class Other(Schema):
     tiles: Integer
     opened: bool = True
+    history: tuple[tuple[Integer, Integer, Integer], ...] = ()  # each turn as a `Deed`
+
+    def opponent(self) -> Opponent:
+        return Opponent(self.tiles, self.opened, tuple(map(Deed._make, self.history)))
 
 
 class AdviseQuestion(PositionQuestion):
@@ -30,9 +30,11 @@ class AdviseQuestion(PositionQuestion):
 
     others: tuple[Integer | Other, ...] | str | None = None
     passes: Integer = 0
-    against: str = "casual"
+    me: str = "person"
+    against: str | tuple[str, ...] = UNKNOWN
     aim: str = "win"
     hold: Integer = DEFAULT_HOLD
+    max_steps: Integer | None = None
     effort: Integer = DEFAULT_EFFORT
     seed: Integer = 0
     propose: tuple[Melds, ...] | str = ()  # each `draw`, the tiles to lay, or the table afterwards
@@ -51,9 +53,11 @@ class AdviseQuestion(PositionQuestion):
             position,
             others,
             passes=self.passes,
+            me=self.me,
             against=self.against,
             aim=self.aim,
             hold=self.hold,
+            max_steps=self.max_steps,
             effort=self.effort,
             seed=self.seed,
             proposed=[read_proposal(position, _as_text(move)) for move in moves],
@@ -67,7 +71,7 @@ class AdviseQuestion(PositionQuestion):
         elif self.others is None:
             return None
         else:
-            others = [o if isinstance(o, int) else Opponent(o.tiles, o.opened) for o in self.others]
+            others = [o if isinstance(o, int) else o.opponent() for o in self.others]
         if not others:
             raise KibitzError(f"others must name at least one opponent, not {quote(self.others)}")
         return others

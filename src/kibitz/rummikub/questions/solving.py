@@ -20,6 +20,7 @@ class SolveQuestion(PositionQuestion):
     keep: Tiles = ()
     least_change: bool = True
     steps: bool | None = None
+    max_steps: Integer | None = None
     method: str = "exact"
     hidden_jokers: bool = False
     limit: Integer | None = None
@@ -33,6 +34,7 @@ class SolveQuestion(PositionQuestion):
                 keep=asked.keep,
                 least_change=self.least_change,
                 steps=self.steps,
+                max_steps=self.max_steps,
                 method=self.method,
                 hidden_jokers=self.hidden_jokers,
                 limit=self.limit,

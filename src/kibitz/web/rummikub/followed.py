@@ -18,8 +18,9 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import ConflictError, WatchedFile
 from kibitz.core.files.storage import reporting
 from kibitz.core.schema import Integer, Schema
-from kibitz.rummikub.bots.simulation import DEFAULT_HOLD
-from kibitz.rummikub.explain.advice import DEFAULT_EFFORT, MOST_PROPOSED, AdviceJson, advise
+from kibitz.rummikub.bots.kinds import DEFAULT_HOLD
+from kibitz.rummikub.explain.advice import MOST_PROPOSED, AdviceJson, advise
+from kibitz.rummikub.explain.analysis import DEFAULT_EFFORT
 from kibitz.rummikub.explain.review import ReviewJson
 from kibitz.rummikub.following import turns
 from kibitz.rummikub.following.file import SavedHistory, load_present
@@ -71,9 +72,11 @@ class RevisedChange(Schema):
 
 
 class FollowedAdvice(Schema):
-    against: str = "casual"
+    me: str = "aided"
+    against: str | tuple[str, ...] = "unknown"
     aim: str = "win"
     hold: Integer = DEFAULT_HOLD
+    max_steps: Integer | None = None
     effort: Integer = DEFAULT_EFFORT
     seed: Integer = 0
     propose: tuple[Melds, ...] = Field((), max_length=MOST_PROPOSED)

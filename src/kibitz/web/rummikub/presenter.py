@@ -7,9 +7,9 @@ from typing_extensions import TypedDict
 
 from kibitz.core.game import Game
 from kibitz.core.match import Match
-from kibitz.rummikub.bots import LADDER
 from kibitz.rummikub.explain.review import ReviewJson
 from kibitz.rummikub.rounds import player_names
+from kibitz.rummikub.rules.history import OpponentJson
 from kibitz.rummikub.rules.melds import Table
 from kibitz.rummikub.rules.position import PositionJson
 from kibitz.rummikub.rules.presets import PRESETS, rules_in_words
@@ -27,8 +27,7 @@ class RackJson(TypedDict):
 class RummikubBoardJson(TypedDict):
     """`drawn` and `laid` (a meld and a place in it) are new since the seat's last turn.
 
-    `left` is every rack, once the game is over or ended. `against` is the kind of opponent that the
-    highest level among the others is most like.
+    `left` is every rack, once the game is over or ended. `others` is as `/advise` takes it.
     """
 
     position: PositionJson
@@ -40,7 +39,7 @@ class RummikubBoardJson(TypedDict):
     drawn: list[str]
     laid: list[tuple[int, int]]
     left: list[RackJson] | None
-    against: str | None
+    others: list[OpponentJson]
 
 
 class RummikubPresenter(Presenter[State, Move, View]):
@@ -55,8 +54,6 @@ class RummikubPresenter(Presenter[State, Move, View]):
             {"rack": [NAMES[tile] for tile in rack], "points": rules.points(rack)}
             for rack in match.state.racks
         ]
-        others = [player.partition(":")[0] for at, player in enumerate(match.players) if at != seat]
-        styles = [level.against for level in LADDER if level.bot in others]
         return {
             "position": position.to_json(),
             "opening": rules.opening,
@@ -67,7 +64,7 @@ class RummikubPresenter(Presenter[State, Move, View]):
             "drawn": [NAMES[tile] for tile in without(position.rack, before.rack)],
             "laid": _laid(match.states[since].table, position.table),
             "left": left if match.over else None,
-            "against": styles[-1] if styles else None,
+            "others": [other.to_json() for other in view.others],
         }
 
     def watched(self, match: Match[State, Move, View]) -> RummikubBoardJson:

@@ -4,7 +4,8 @@ from fastapi import APIRouter
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from kibitz.rummikub.bots import LADDER
+from kibitz.rummikub.bots import ENGINE, LADDER
+from kibitz.rummikub.bots.kinds import KINDS
 from kibitz.rummikub.explain.advice import AdviceJson
 from kibitz.rummikub.explain.checking import TableCheckJson
 from kibitz.rummikub.explain.hints import HintJson, WantedJson
@@ -52,8 +53,17 @@ class LevelJson(TypedDict):
     blurb: str
 
 
+class KindJson(TypedDict):
+    kind: str
+    blurb: str
+
+
 class LadderJson(TypedDict):
+    """The `engine` is no level, since no person plays as it does. `kinds` are for `against`."""
+
     levels: list[LevelJson]
+    engine: LevelJson
+    kinds: list[KindJson]
 
 
 @router.get("/presets")
@@ -73,8 +83,11 @@ async def list_presets() -> Reply[dict[str, RummikubPresetJson]]:
 @router.get("/ladder")
 async def list_levels() -> Reply[LadderJson]:
     """The opponents to choose from, weakest first."""
-    levels = [LevelJson(bot=each.bot, title=each.title, blurb=each.blurb) for each in LADDER]
-    return Reply({"levels": levels})
+    *levels, engine = (
+        LevelJson(bot=bot, title=title, blurb=blurb) for bot, title, blurb in (*LADDER, ENGINE)
+    )
+    kinds = [KindJson(kind=name, blurb=kind.blurb) for name, kind in KINDS.items()]
+    return Reply({"levels": levels, "engine": engine, "kinds": kinds})
 
 
 @router.post("/advise")
