@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kibitz import Rng
+from kibitz import KibitzError, Rng
 from kibitz.rummikub import Position, write_tiles
 from kibitz.rummikub.following import turns
 from kibitz.rummikub.following.game import FollowedGame
@@ -17,10 +17,9 @@ def talk(kibitz, path, *lines, resume=False, options=()):
 
 def test_only_changes_are_typed_and_all_is_saved(kibitz, tmp_path):
     path = tmp_path / "game.json"
-    lines = "rack k10-12 r5 b1", "new r1-3, kob9", "hint", "hint", "play", "add r4 to 1", "draw o2"
+    lines = "rack k10-12 r5 b1", "new r1-3, kob9", "solve", "play", "add r4 to 1", "draw o2"
     out, saved = talk(kibitz, path, *lines, "change 2: kbor9", "me add r5 to 1")
-    assert "You can open." in out
-    assert "You can play k10 k11 k12." in out
+    assert "Lay k10 k11 k12" in out
     assert str(saved.position) == "Rack:  b1 o2\nTable: r1 r2 r3 r4 r5, k9 b9 o9 r9, k10 k11 k12"
     _, saved = talk(kibitz, path, "undo", "undo", resume=True)
     assert str(saved.position) == "Rack:  b1 o2 r5\nTable: r1 r2 r3 r4, k9 b9 o9, k10 k11 k12"
@@ -78,7 +77,9 @@ def test_a_score_that_may_mean_two_things_is_asked_about(kibitz, tmp_path, reply
             (5, 2, 14),
             2,
         ),
-        (["draw b9", "North drew 3"], "North drew 3.", (6, 17, 14), 2),
+        (["draw b9", "North drew 3"], "North drew 3.\nNorth: 17", (6, 17, 14), 2),
+        (["I drew b9", "North laid k9-12"], "North laid k9 k10 k11 k12.", (6, 10, 14), 2),
+        (["draw b9", "drew 2"], "or 3 as a penalty, but not 2", (6, 16, 14), 2),
         (["draw b9", "drew 3 tiles"], "North drew 3.", (6, 17, 14), 2),
         (["draw b9 b8 b7"], "You drew b7 b8 b9.", (8, 14, 14), 1),
         (["me table r10-13"], "You laid r10 r11 r12 r13.", (1, 14, 14), 1),
@@ -97,6 +98,24 @@ def test_turns_are_inferred(kibitz, tmp_path, lines, news, sizes, mover):
     out, saved = talk(kibitz, tmp_path / "game.json", "rack r10-13 o1", *lines, options=THREE)
     assert news in out
     assert (saved.view.rack_sizes, saved.mover) == (sizes, mover)
+
+
+def test_the_advice_is_for_one_who_asks_every_turn_and_heeds_what_was_laid(
+    kibitz, tmp_path, monkeypatch
+):
+    asked = []
+
+    def advise(view, **settings):
+        asked.append((view, settings))
+        raise KibitzError("enough")
+
+    monkeypatch.setattr("kibitz.cli.rummikub.helping.advise", advise)
+    lines = "rack k10-12 o1", "East new r9-12", "draw b2", "advise"
+    out, _ = talk(kibitz, tmp_path / "game.json", *lines, options=[*THREE, "--max-steps", 3])
+    ((view, settings),) = asked
+    assert "assumes that you will ask for it every turn" in out
+    assert settings == {"me": "aided", "max_steps": 3}
+    assert [[deed.laid for deed in other.history] for other in view.others] == [[0], [4, 0]]
 
 
 def test_advice_is_still_given_when_the_counts_have_drifted(kibitz, tmp_path):
@@ -152,6 +171,8 @@ def test_two_terminals_on_one_file_lose_nothing(kibitz, tmp_path, monkeypatch):
         ("new j j j", "too many jokers"),
         ("me new k1-3", "one more k1"),
         ("play", "nothing to play"),
+        ("hint", "your rack is empty"),
+        ("rules wrap=maybe", "true or false"),
         ("solve points", "`solve` takes nothing after it"),
         ("score p2 5, p2 7", "scored twice"),
         ("me r10-12", "after `me` comes"),

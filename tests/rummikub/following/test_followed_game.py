@@ -185,7 +185,7 @@ def test_players_come_and_go_and_keep_their_counts_and_scores():
 
 
 def test_house_rules_outlast_the_preset():
-    before = under_way().after(corrections.set_rules, "jokers=4,locked_jokers")
+    before = under_way().after(corrections.set_rules, "locked_jokers,jokers=4")
     game = reloaded(before.after(corrections.set_rules, "mini-rummy"))
     assert str(game.now.rules) == "mini-rummy,locked_jokers=true"
     now = game.after(corrections.set_rules, "standard").now

@@ -13,7 +13,7 @@ from kibitz.cli.rummikub.helping import TurnHelp
 from kibitz.cli.rummikub.review import draw_review
 from kibitz.cli.rummikub.telling import ANSWERS, COMMANDS, Teller, addressed
 from kibitz.cli.saving import Autosave
-from kibitz.core.errors import KibitzError
+from kibitz.core.errors import KibitzError, pick
 from kibitz.rummikub.explain.checking import hidden_jokers
 from kibitz.rummikub.explain.hints import wanted_tiles
 from kibitz.rummikub.following import inference
@@ -23,6 +23,8 @@ from kibitz.rummikub.following.turns import own_view
 from kibitz.rummikub.rules.notation import Notation
 from kibitz.rummikub.rules.rows import write_row
 from kibitz.rummikub.rules.tiles import counted, write_tiles
+
+AIDED = "The advice assumes that you will ask for it every turn. If not, start with `--me person`."
 
 
 class _Question(NamedTuple):
@@ -46,6 +48,8 @@ class Dialogue:
     def run(self) -> None:
         start = "" if self.game.now.position.rack else "Start with `rack` and your tiles. "
         show(Text(f"{start}Type `help` for all that you can do.", "dim"))
+        if pick("me", self.settings["me"], ("person", "aided")) == "aided":
+            show(Text(AIDED, "dim"))
         self._show()
         try:
             while (line := ask("> ")) is not None and line.lower() not in ("quit", "exit"):
@@ -115,6 +119,8 @@ class Dialogue:
     def _answer(self, word: str, rest: str) -> bool:
         """Reply to a command that changes nothing, if it is one."""
         position = self.game.now.position
+        if word in ("hint", "advise", "advice", "solve", "wanted") and not position.rack:
+            raise KibitzError("your rack is empty: give its tiles, as in `rack r1-3 k7 j`")
         match word:
             case "help" | "?":
                 rows = table("", "")

@@ -55,7 +55,8 @@ COMMANDS = {
     "undo": "take back the last change",
     "quit": "stop; everything is saved",
 }
-EDITS = ("new", "add", "change", "table")
+NEW = ("new", "laid", "lays", "played", "plays")
+EDITS = (*NEW, "add", "change", "table")
 DRAWS = ("drew", "draws", "passed", "passes")
 AFTER_A_NAME = (*EDITS, *DRAWS, "draw", "pass", "play", "has", "opened")
 ANSWERS = {"yes": True, "y": True, "no": False, "n": False}
@@ -113,7 +114,8 @@ class Teller:
                 return self._own(now, line)
             case _ if word in EDITS + DRAWS:
                 return self._opponents(now, None, line)
-        raise unknown("command", word, (*commands, *now.players))
+        mistake = str(unknown("command", word, (*commands, *now.players)))
+        raise KibitzError(mistake if mistake.endswith("?") else f"{mistake}; `help` lists them")
 
     def points_left(self, now: Snapshot, text: str) -> dict[str, int]:
         """What `score` says: players, and the points or tiles that each has left."""
@@ -221,7 +223,7 @@ class Teller:
     def _edited(self, now: Snapshot, line: str) -> tuple[Snapshot, Table]:
         """The table as a line leaves it. The snapshot gains a remark on how it was read."""
         (word, text), table, wrap = first_word(line), now.position.table, now.rules.wrap
-        _given(word, text)
+        _given("new" if word in NEW else word, text)
         if word == "add":
             if not (found := re.fullmatch(r"(.*) (?:to|on) (\S+)", text, re.IGNORECASE)):
                 raise KibitzError("say which meld, as in: add r4 to 2")
@@ -271,7 +273,7 @@ def _replaced(table: Table, gone: Collection[int], melds: Table) -> Table:
 
 def _player(now: Snapshot, text: str) -> tuple[int | None, str]:
     """The seat whose name starts the text, and what follows it."""
-    seats = {"me": 0} | {name.lower(): seat for seat, name in enumerate(now.players)}
+    seats = {"me": 0, "i": 0} | {name.lower(): seat for seat, name in enumerate(now.players)}
     for name in sorted(seats, key=len, reverse=True):
         if found := re.fullmatch(
             rf"{re.escape(name)}(?:[\s:=]+(.*))?", text.strip(), re.IGNORECASE

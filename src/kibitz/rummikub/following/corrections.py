@@ -98,6 +98,8 @@ def set_players(now: Snapshot, players: Sequence[str]) -> Snapshot:
 def set_rules(now: Snapshot, spec: str) -> Snapshot:
     """A preset, house rules, or both. House rules that the spec does not name are kept."""
     name, settings = split_spec(spec)
+    if name.lower() in LABELS:  # a switch by itself, as in `wrap`
+        name, settings = "", [name, *settings]
     preset = PRESETS[pick("preset", name or now.rules.preset, PRESETS)]
     given = read_options(Rules, settings, preset.options(), preset.preset)
     if (players := given.pop("players", now.rules.players)) != now.rules.players:

@@ -168,6 +168,6 @@ def _fault(view: View, seat: int, table: Table) -> str | None:
 
 
 def _checking_draw(now: Snapshot, number: int) -> Snapshot:
-    if number in (0, 1, PENALTY, now.pool_size):
+    if number in (0, 1, penalty := PENALTY.draws, now.pool_size):
         return now
-    return now.remarking(f"A player draws 1 tile, or {PENALTY} as a penalty, but not {number}.")
+    return now.remarking(f"A player draws 1 tile, or {penalty} as a penalty, but not {number}.")
