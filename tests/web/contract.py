@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from typing import get_type_hints
+from typing import get_args, get_type_hints
 
 from fastapi.testclient import TestClient
 from pydantic import TypeAdapter
@@ -12,7 +12,7 @@ from kibitz.web.app import create_app
 
 @cache
 def declaration(endpoint):
-    return TypeAdapter(get_type_hints(endpoint)["return"])
+    return TypeAdapter(get_args(get_type_hints(endpoint)["return"])[0])
 
 
 def check_answer(declared, answer):

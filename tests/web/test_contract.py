@@ -5,7 +5,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from kibitz.web.app import create_app
 from kibitz.web.matches.starting import MatchListJson
-from kibitz.web.reply import Reply
 from tests.web.contract import check_answer
 
 
@@ -50,7 +49,7 @@ def test_every_route_declares_its_whole_answer():
     ],
 )
 def test_an_answer_that_differs_from_its_declaration_is_caught(answer):
-    declared = TypeAdapter(Reply[MatchListJson])
+    declared = TypeAdapter(MatchListJson)
     check_answer(declared, {"matches": [{"id": "a", "time": 0, "error": ""}], "total": 1})
     with pytest.raises((AssertionError, ValidationError)):
         check_answer(declared, answer)

@@ -73,9 +73,13 @@ def serve(
 
     import webbrowser
 
+    from kibitz.web.listening import listen
+
+    listener = listen(host, port)
+
     from kibitz.web.server import Server
 
-    server = Server(host, port, allow_host.replace(",", " ").split(), token, public, colours)
+    server = Server(host, listener, allow_host.replace(",", " ").split(), token, public, colours)
     _print_links(server.access)
     print("Ctrl-C stops it.", flush=True)
     if browser and not public:

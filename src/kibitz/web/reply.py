@@ -7,9 +7,12 @@ validated while the server runs.
 
 import json
 import logging
-from typing import Any, Generic, TypeVar, get_args
+from dataclasses import dataclass
+from types import GenericAlias
+from typing import Annotated, Any, Generic, TypeVar, get_args
 
-from pydantic import GetCoreSchemaHandler
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, TypeAdapter
+from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 from starlette.responses import Response
 from typing_extensions import TypedDict
@@ -40,7 +43,22 @@ class Reply(Response, Generic[Content]):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        return handler.generate_schema(get_args(source)[0])
+        return handler.generate_schema(Annotated[Any, _Described(get_args(source)[0])])
+
+
+@dataclass(frozen=True)
+class _Described:
+    """Puts off building a schema until `/openapi.json` is asked for, for a quicker start."""
+
+    content: Any
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        # As the item of a list it is referred to by its name, and not written out.
+        listed: Any = GenericAlias(list, self.content)
+        item: JsonSchemaValue = handler(TypeAdapter(listed).core_schema)["items"]
+        return item
 
 
 def refusal(status: int, message: str) -> Reply[ErrorJson]:

@@ -1,5 +1,6 @@
 """Listening, and the addresses that reach the app."""
 
+import gc
 import ipaddress
 import os
 import re
@@ -13,13 +14,12 @@ import psutil
 import uvicorn
 
 from kibitz.catalog import compiling_ahead
-from kibitz.core.errors import KibitzError, check_range, quote
+from kibitz.core.errors import KibitzError, quote
 from kibitz.core.runtime import machine
 from kibitz.web import games, limits
 from kibitz.web.access import Access, AccessToken, remember_sites
 from kibitz.web.app import create_app
 
-USUAL_PORTS = range(8642, 8662)
 # A move gives up the GIL some fifty times, and while advice runs it waits this long to get it back.
 SWITCH_INTERVAL = 0.0005  # seconds; Python's own is ten times that
 GRACE = 3.0  # seconds for jobs to stop
@@ -27,18 +27,18 @@ HOST = re.compile(r"(?:(https?)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}
 
 
 class Server(uvicorn.Server):
-    """Listens from the moment it is made, so that its links can be opened at once."""
+    """The app, on a socket that is already listening."""
 
     def __init__(
         self,
         host: str,
-        port: int | None,
+        listener: socket.socket,
         allowed: Sequence[str] = (),
         token: bool = False,
         public: bool = False,
         colours: str | None = None,
     ) -> None:
-        self._socket = _listen(host, port)
+        self._socket = listener
         address, port = self._socket.getsockname()[:2]
         self.access = plan_access(host, address, port, allowed, token, public)
         if self.access.token:
@@ -51,6 +51,7 @@ class Server(uvicorn.Server):
         super().__init__(uvicorn.Config(self._app, log_level="warning", proxy_headers=behind_proxy))
 
     def serve_until_stopped(self) -> None:
+        gc.freeze()  # a full collection would walk all that was imported, and hold up a move
         sys.setswitchinterval(SWITCH_INTERVAL)
         with compiling_ahead(*games.names()):
             self.run([self._socket])
@@ -108,18 +109,3 @@ def _own_addresses(version: int) -> list[str]:
     own = {ipaddress.ip_address(e.address) for card in cards for e in card if e.family == family}
     usable = [str(each) for each in own if not each.is_loopback and not each.is_link_local]
     return sorted(usable, key=lambda each: (not each.startswith("192.168."), each))
-
-
-def _listen(host: str, port: int | None) -> socket.socket:
-    check_range("the port", port or 0, 0, 65_535)
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for candidate in USUAL_PORTS if port is None else [port]:
-        try:
-            listener = socket.create_server((host, candidate), family=family)
-        except (OSError, TypeError) as error:
-            reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        else:
-            # Connections inherit this. Without it each small answer waits 40 ms for an ACK.
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
-    raise KibitzError(f"cannot listen on {quote(host)}, port {candidate}: {reason}")

@@ -113,7 +113,8 @@ class WatchedFile:
         """All who save in a folder take its lock, so none comes between our look and our rename."""
         from filelock import FileLock
 
-        with FileLock(self.path.resolve().with_name(".kibitz.lock"), LOCK_PATIENCE):
+        lock = FileLock(self.path.resolve().with_name(".kibitz.lock"))
+        with lock.acquire(LOCK_PATIENCE, poll_interval=0.002):
             # A terminal and a server may both play a bot's move, which is the same move.
             if self._content() not in (None, self._known, new):
                 raise ConflictError(f"another program has saved in {self.path}")

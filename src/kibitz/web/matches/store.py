@@ -33,6 +33,7 @@ class Store:
     def __init__(self) -> None:
         self._reviews: LRUCache[object, Mapping[str, Any]] = LRUCache(MOST_REVIEWS)
         self._sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
+        self._loading: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._recent: LRUCache[str, Session] = LRUCache(MOST_IN_MEMORY)
         self._lock, self._stocktaking = threading.Lock(), threading.Lock()
         self._stopped = threading.Event()
@@ -54,12 +55,14 @@ class Store:
 
     def get(self, key: str) -> Session:
         with self._lock:
-            session = self._sessions.get(key)
-        if not session:
-            if not files.ID.fullmatch(key) or not self._path(key).exists():
-                raise HTTPException(404, NO_SUCH_GAME)
-            session = Session(self._path(key), self.index)
-        (session := self._keep(session)).refresh()
+            loading = self._loading.setdefault(key, threading.Lock())
+        with loading:  # after a restart, all of a game's browsers ask at once
+            if not (session := self._sessions.get(key)):
+                if not files.ID.fullmatch(key) or not self._path(key).exists():
+                    raise HTTPException(404, NO_SUCH_GAME)
+                session = Session(self._path(key), self.index)
+            session = self._keep(session)
+        session.refresh()
         return session
 
     def current_name(self, name: str) -> str:
@@ -168,7 +171,6 @@ class Store:
         return self.folder / f"{key}.json"
 
     def _keep(self, session: Session) -> Session:
-        """If two requests loaded a match at once, both get the first copy."""
         with self._lock:
             kept = self._recent[session.now.id] = self._sessions.setdefault(session.now.id, session)
         return kept
