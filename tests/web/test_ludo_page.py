@@ -49,8 +49,13 @@ def test_advice_risk_a_capture_and_a_reload(page):
     expect(page.locator(".ludo-risk").first).to_contain_text("%")
     page.get_by_label("Pace").select_option("manual")
     button(page, "Roll").click()
+    page.evaluate("""() => {
+        window.walks = [];
+        Element.prototype.animate = (frames) => walks.push(frames.transform.length);
+    }""")
     figure(page, 20).click()
     expect(moves(page).first).to_contain_text("captures yellow")
+    assert page.evaluate("walks") == [7, 2]  # three hops up and down, and the victim's way home
     page.reload()
     expect(page.get_by_label("Red: on 5, on 23. Yellow: all in the yard.")).to_be_visible()
     expect(button(page, "Advice")).to_have_attribute("aria-pressed", "true")

@@ -20,6 +20,12 @@ test("nothing acts on the old deck while the box names another", () => {
   assert.deepEqual(events.pickDeck(mistyped, { text: "3" }).wanted, shown.shown.place);
 });
 
+test("Reset gets out of any link that cannot be read", () => {
+  const once = events.reset(initial(new URLSearchParams("deck=bad&moves=9")));
+  assert.deepEqual([once.wanted.deck, once.wanted.moves], ["bad", ""]);
+  assert.equal(events.reset(once).wanted.deck, "7");
+});
+
 test("typed moves outlast a change of deck, and are played on the new one", () => {
   const picked = events.pickDeck(events.type(shown, "1 - 4"), { text: "6" });
   const { deck, moves } = events.enter(events.accepted(picked, { ...LINE, moves: [] })).wanted;

@@ -14,11 +14,12 @@
  * @property {number | null} destination the zone where a tapped card goes, while editing
  */
 
+const FIRST_DECK = "7";
 const EMPTY = { hand: "", opponent: "", pile: "", mover: "", moves: "", ply: "" };
 
 /** @type {(query: URLSearchParams) => State} */
 export function initial(query) {
-  const entries = Object.entries({ deck: "7", ...EMPTY });
+  const entries = Object.entries({ deck: FIRST_DECK, ...EMPTY });
   const wanted = /** @type {Place} */ (
     Object.fromEntries(entries.map(([key, usual]) => [key, query.get(key) ?? usual]))
   );
@@ -50,6 +51,16 @@ function setUp(zones, mover) {
   return { ...EMPTY, hand, opponent, pile, mover: mover ? "1" : "" };
 }
 
+/** @type {(state: State, pick: Pick) => State} */
+function pickDeck(state, pick) {
+  const place = state.shown?.place;
+  return {
+    ...state,
+    pick,
+    wanted: place?.deck === pick.text ? place : { deck: pick.text, ...EMPTY },
+  };
+}
+
 export const events = {
   /** @type {(state: State, line: Line) => State} */
   accepted(state, line) {
@@ -59,12 +70,7 @@ export const events = {
     return { ...state, shown: { place, line }, typed };
   },
 
-  /** @type {(state: State, pick: Pick) => State} */
-  pickDeck(state, pick) {
-    const isShown = state.shown?.place.deck === pick.text;
-    const wanted = isShown && state.shown ? state.shown.place : { deck: pick.text, ...EMPTY };
-    return { ...state, pick, wanted };
-  },
+  pickDeck,
 
   /** @type {(state: State, typed: string) => State} */
   type: (state, typed) => ({ ...state, typed }),
@@ -75,8 +81,16 @@ export const events = {
     return { ...state, wanted: { ...place, moves: state.typed ?? place.moves, ply: "" } };
   },
 
-  /** @type {(state: State) => State} */
-  reset: (state) => ({ ...state, typed: null, wanted: { deck: state.wanted.deck, ...EMPTY } }),
+  /**
+   * Back to the start of the deck; or, if the deck itself cannot be read, to one that can.
+   * @type {(state: State) => State}
+   */
+  reset(state) {
+    const { deck, ...rest } = state.wanted;
+    const isBadDeck = !currentLine(state) && !Object.values(rest).some(Boolean);
+    if (isBadDeck) return pickDeck(state, { text: state.shown?.place.deck ?? FIRST_DECK });
+    return { ...state, typed: null, wanted: { deck, ...EMPTY } };
+  },
 
   /** @type {(state: State, ply: number) => State} */
   goTo: (state, ply) =>
