@@ -36,7 +36,7 @@ class WeightStore(ABC):
     shipped: Path  # a folder
     features: Sequence[str]  # the inputs in order; rename one whose meaning changes
     shapes: Mapping[str, tuple[int, ...]]
-    unhashed: str = ""  # the hash that files without one stand for, as the first release's are
+    unhashed: str = ""  # the hash that files without one stand for
 
     @cached_property
     def hash(self) -> str:
