@@ -16,8 +16,8 @@ from ludo_engine.models import BoardConstants, PlayerColor
 from kibitz import Rng
 from kibitz.core.stats import proportion
 from kibitz.ludo import Ludo, View
-from kibitz.ludo.rules.engine import ABSENT, YARD
-from kibitz.ludo.rules.position import position_on
+from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.position import new_board, position_on
 
 RULES = "english,three_sixes,safe_squares,bonus_rolls,passable_blocks"
 STRATEGIES = "probabilistic_v2", "probabilistic_v3", "probabilistic"  # the top of its own league
@@ -34,7 +34,7 @@ def place_of(position, colour):
 def choose(ours, theirs, die, allowed):
     """The token that `best` moves. Their positions need not be legal ones of ours."""
     rows = [sorted(place_of(t.position, p.color) for t in p.tokens) for p in theirs.players]
-    board = [*rows, *[[ABSENT] * 4] * (4 - len(rows)), [0] * 4]
+    board = new_board(rows)
     sixes_before = theirs.consecutive_sixes - 1 if die == 6 else 0
     view = View(position_on(board, ours.rules), theirs.current_player_index, (die,), sixes_before)
     colour = theirs.get_current_player().color

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from kibitz.ludo.rules.presets import PRESETS
+from kibitz.ludo.rules.presets import PRESETS, Course
 
 
 @pytest.fixture
@@ -11,10 +11,9 @@ def shorten(monkeypatch):
 
     def to(track):
         for name, rules in list(PRESETS.items()):
-            less = {
-                key: getattr(rules, key) - rules.track + track for key in ("walk", "goal", "last")
-            }
-            monkeypatch.setitem(PRESETS._presets, name, replace(rules, track=track, **less))
+            (seats, *lengths), less = rules.course, rules.track - track
+            courses = (Course(seats, *(length - less for length in lengths)),)
+            monkeypatch.setitem(PRESETS._presets, name, replace(rules, courses=courses))
         PRESETS._parse.cache_clear()
 
     yield to

@@ -7,17 +7,23 @@ from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
 
-TRACK = {"two-dice": 56, "madn": 40, "english": 52}
-GOAL = {"two-dice": 56, "madn": 40, "english": 56}
-LAST = {"two-dice": 59, "madn": 43, "english": 56}
+TRACK = {"two-dice": 56, "madn": 40, "back": 48, "english": 52}
+GOAL = {"two-dice": 56, "madn": 40, "back": 48, "english": 56}
+LAST = {"two-dice": 59, "madn": 43, "back": 51, "english": 56}
+
+
+def board(rules):
+    return "back" if rules.players > 4 else rules.preset
 
 
 def square(rules, player, place):
     """The place as a square of the track, or None."""
-    if not 0 <= place < (51 if rules.preset == "english" else TRACK[rules.preset]):
+    if not 0 <= place < (51 if rules.preset == "english" else TRACK[board(rules)]):
         return None
     seat = 2 * player if rules.players == 2 else player
-    return (seat * TRACK[rules.preset] // 4 + place) % TRACK[rules.preset]
+    return (seat * TRACK[board(rules)] // (6 if rules.players > 4 else 4) + place) % TRACK[
+        board(rules)
+    ]
 
 
 def is_safe(rules, at):
@@ -25,7 +31,7 @@ def is_safe(rules, at):
 
 
 def has_finished(rules, row):
-    return all(place >= GOAL[rules.preset] for place in row)
+    return all(place >= GOAL[board(rules)] for place in row)
 
 
 def is_over(rules, figures):
@@ -62,9 +68,9 @@ def step(rules, figures, mover, origin, target):
     if rules.bounce and origin < 56 < target:
         target = 56 - (target - 56)
     way = [target] if rules.passable_blocks else range(origin + 1, target + 1)
-    if target > LAST[rules.preset] or (target in own and not english):
+    if target > LAST[board(rules)] or (target in own and not english):
         return None
-    if rules.no_goal_jumping and any(place >= 40 and place in own for place in way):
+    if rules.no_goal_jumping and any(place >= GOAL[board(rules)] and place in own for place in way):
         return None
     if english and not rules.no_blocks and any(is_blocked(rules, figures, mover, p) for p in way):
         return None
@@ -94,7 +100,8 @@ def results(rules, figures, mover, roll, streak=0):
     def moved(origins, pips):
         return {step(rules, figures, mover, origin, origin + pips) for origin in origins} - {None}
 
-    entered = moved([-1], 1) if set(roll) == {6} and -1 in own else set()
+    enters = set(roll) == {6} or (rules.enter_on_one and roll == (1,))
+    entered = moved([-1], 1) if enters and -1 in own else set()
     if rules.preset == "english":
         void = rules.three_sixes and streak == 2 and roll == (6,)
         return set() if void else entered | moved(out, roll[0])
@@ -130,7 +137,8 @@ def next_turn(rules, before, after, mover, roll, streak):
         return (mover, 0) if roll[0] == roll[1] else passes
     if rules.preset == "madn":
         out = [place for place in own if place >= 0]
-        if roll != (6,) and rules.three_tries and out == list(range(44 - len(out), 44)):
+        end = LAST[board(rules)] + 1
+        if roll != (6,) and rules.three_tries and out == list(range(end - len(out), end)):
             return (mover, streak + 1) if streak < 2 else passes
         return (mover, 0) if roll == (6,) else passes
     if roll == (6,) and rules.three_sixes:

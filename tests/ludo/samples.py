@@ -15,7 +15,7 @@ def any_rules(rng, preset, **fixed):
     rules = PRESETS[preset]
     while True:
         options = {name: rng.random() < 0.5 for name in rules.house_rules}
-        options["players"] = rng.randint(2, 4)
+        options["players"] = rng.randint(2, rules.courses[-1].seats)
         options["figures_each"] = rng.choice([1, 2, 3, 4, 4, 4])
         options |= rng.choice([{"scoring": name} for name in SCORINGS] + [TEAMS])
         with suppress(KibitzError):  # rules that contradict each other
@@ -31,7 +31,9 @@ def any_position(rng, rules):
             return [rules.last - back * (not rules.stacking) for back in range(rules.figures_each)]
         places = []
         for _ in range(rules.figures_each):
-            near = (stretch + rng.randrange(14) - seat * rules.track // 4) % rules.track
+            near = (
+                stretch + rng.randrange(14) - seat * rules.track // rules.course.seats
+            ) % rules.track
             late = rules.last - rng.randrange(6)
             twin = rng.choice(places or [0]) if rules.stacking else 0
             places.append(rng.choice([near, near, near, -1, late, twin]))

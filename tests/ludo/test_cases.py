@@ -20,13 +20,13 @@ def check_risk(case, reply):
     assert reply["risk"] == pytest.approx(case["expect"]["risk"], abs=1e-15), case["id"]
 
 
-@pytest.mark.parametrize("name", ["ludo-moves", "ludo-family-moves"])
+@pytest.mark.parametrize("name", ["ludo-moves", "ludo-family-moves", "ludo-six-moves"])
 def test_moves(name):
     for case, reply in answers(name, "ludo", "advise"):
         check_moves(case, reply)
 
 
-@pytest.mark.parametrize("name", ["ludo-risk", "ludo-family-risk"])
+@pytest.mark.parametrize("name", ["ludo-risk", "ludo-family-risk", "ludo-six-risk"])
 def test_risk(name):
     for case, reply in answers(name, "ludo", "risk"):
         check_risk(case, reply)

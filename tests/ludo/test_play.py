@@ -119,7 +119,7 @@ def test_a_game_is_resumed_and_reviewed(play, kibitz, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--players", "you"], "players must be from 2 to 4"),
+        (["--players", "you"], "players must be from 2 to 6"),
         (["--players", "you,bset"], "did you mean 'best'"),
         (["--players", "best,best", "--real-dice"], "needs a person"),
         (["--players", "you,best,best", "--figures", "1 y y y / 2 y y y"], "but 2 play"),

@@ -17,7 +17,7 @@ PIPED_WIDTH = 200  # a pipe has no edge to wrap at
 _JSON = json.JSONEncoder(allow_nan=False, check_circular=False)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _IN_ASCII = str.maketrans(
-    dict(zip("♣♠♦♥☺🃏–—−·•→←↑↓×○◆▫█▇▆▅▄▃▂▁", "CSDHJJ---**><^vxo*.###==___", strict=True))
+    dict(zip("♣♠♦♥☺🃏–—−·•→←↑↓↗↘↙↖×○◆▫█▇▆▅▄▃▂▁", "CSDHJJ---**><^v/\\/\\xo*.###==___", strict=True))
     | {"…": "...", "±": "+-"}
 )
 

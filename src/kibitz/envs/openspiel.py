@@ -19,6 +19,7 @@ from kibitz.core.errors import KibitzError, check_range, missing_extra
 from kibitz.envs import ludo, shed
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.engine import SEATS
 from kibitz.ludo.rules.notation import Move, write_roll
 from kibitz.ludo.rules.presets import PRESETS
 from kibitz.ludo.rules.state import State as LudoState
@@ -61,7 +62,7 @@ def _game_type(name: str, chance: Any, utility: Any, seats: int, **parameters: A
 
 def _ludo_type(utility: Any) -> Any:
     chance = Kind.ChanceMode.EXPLICIT_STOCHASTIC
-    return _game_type("ludo", chance, utility, 4, **LUDO_PARAMETERS)
+    return _game_type("ludo", chance, utility, SEATS, **LUDO_PARAMETERS)
 
 
 SHED_PARAMETERS = {"cards": 7, "deck": ""}  # a game string cannot pass "7" as text, hence two

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range
 from kibitz.core.native.jit import kernel
-from kibitz.ludo.learned.network import SCORE, new_network
+from kibitz.ludo.learned.network import SCORE, VALUES, new_network
 from kibitz.ludo.learned.network import evaluate as evaluate_board
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.engine import OVER, distinct_rolls, nth_roll
@@ -58,7 +58,7 @@ def evaluate(views: Sequence[LudoView]) -> NDArray[np.float32]:
     (rules,) = all_rules
     boards = np.array([board_of(view.position) for view in views], np.int8)
     turns = np.array([(OVER if view.mover is None else view.mover, view.streak) for view in views])
-    values = np.zeros((len(views), 3, 4), np.float32)
+    values = np.zeros((len(views), *VALUES), np.float32)
     _evaluate_boards(rules.variant, new_network(load_weights(rules)), boards, turns, values)
     return values[:, SCORE, : rules.players].copy()
 

@@ -7,7 +7,7 @@ from kibitz.core.game import Bot, Facts, Game
 from kibitz.ludo.bots.players import BOTS, Best, play_games, read_bot
 from kibitz.ludo.explain.review import Review, review
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.rules.engine import roll_at, score
+from kibitz.ludo.rules.engine import SEATS, roll_at, score
 from kibitz.ludo.rules.notation import Move, read_move
 from kibitz.ludo.rules.position import board_of, first_roller
 from kibitz.ludo.rules.presets import PRESETS, Rules
@@ -31,7 +31,7 @@ class Ludo(Game[State, Move, View]):
         information="perfect",
         chance="dice",
         zero_sum=True,
-        players=range(2, 5),
+        players=range(2, SEATS + 1),
         presets={name: rules.blurb for name, rules in PRESETS.items()},
     )
     bots = BOTS

@@ -22,7 +22,7 @@ from kibitz.ludo.questions import Figures
 from kibitz.ludo.questions.advice import AdviseQuestion
 from kibitz.ludo.questions.risk import RiskQuestion, TargetRiskJson
 from kibitz.ludo.rules.engine import YARD
-from kibitz.ludo.rules.geometry import COLOURS, Cell, geometry
+from kibitz.ludo.rules.geometry import COLOURS, Point, geometry
 from kibitz.ludo.rules.notation import Move, read_move
 from kibitz.ludo.rules.position import Position, first_roller, why_stuck
 from kibitz.ludo.rules.presets import (
@@ -61,10 +61,11 @@ class LayoutJson(TypedDict):
     stacking: bool
     seats: Sequence[int]  # each player's
     colours: Sequence[str]
-    ring: Sequence[Cell]
-    safe: Sequence[Cell]
-    paths: Sequence[Sequence[Cell]]
-    yards: Sequence[Sequence[Cell]]
+    most_players: int  # on any side of the preset's board
+    ring: Sequence[Point]
+    safe: Sequence[Point]
+    paths: Sequence[Sequence[Point]]
+    yards: Sequence[Sequence[Point]]
 
 
 class SceneJson(ViewJson):
@@ -288,7 +289,8 @@ def _layout(rules: Rules) -> LayoutJson:
         "goal": rules.goal,
         "stacking": rules.stacking,
         "seats": rules.seats,
-        "colours": COLOURS,
+        "colours": COLOURS[: rules.course.seats],
+        "most_players": rules.courses[-1].seats,
         "size": board.size,
         "ring": board.ring,
         "safe": board.safe,

@@ -62,6 +62,7 @@ def test_the_plain_solver_agrees_within_the_stated_error(shorten, spec, track):
         ("english,figures_each=3", 8),
         ("madn,figures_each=2,safe_start,must_capture,three_tries", 16),
         ("english,figures_each=2,passable_blocks,bounce,bonus_rolls", 12),
+        ("english,figures_each=2,enter_on_one", 12),
     ],
 )
 def test_entries_follow_from_the_engine(shorten, spec, track):

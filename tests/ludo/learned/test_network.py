@@ -98,7 +98,8 @@ def test_the_gradients_are_those_of_the_loss(spec):
     playing = [player for player in range(4) if player not in position.finished]
     network, gradients = any_network(rng, rules), np.zeros((net.ROWS, UNITS), np.float32)
     won, scores = [0, 1, 0, rules.teams], [0, 1, 2 / 3, 1 / 3]  # the second wins, and all arrive
-    sample = array_of(position)[None], np.array([[1, 0]]), np.float32([[won, [4] * 4, scores]])
+    targets = np.pad(np.float32([[won, [4] * 4, scores]]), ((0, 0), (0, 0), (0, 2)))
+    sample = array_of(position)[None], np.array([[1, 0]]), targets
     room = network, net.new_values(), gradients
     add_gradients(rules.variant, network.epsilons[None].copy(), *sample, *room)
 

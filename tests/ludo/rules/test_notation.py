@@ -61,7 +61,8 @@ def test_moves_as_people_type_them(text):
 @pytest.mark.parametrize(
     ("figures", "rules", "why"),
     [
-        ("3 17 -1 -1", None, "2 to 4 players"),
+        ("3 17 -1 -1", None, "2 to 6 players"),
+        ("y / y / y / y / y", "english,figures_each=1", "english seats 4 players, not 5; madn has"),
         ("3 17 / 0 30", None, "give each player 4"),
         ("3 17 y y / / 0 30 y y", None, "blue has 0 figures"),
         ("3 3 y y / y y y y", None, "red has two figures on one square, 3"),

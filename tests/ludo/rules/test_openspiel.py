@@ -17,7 +17,11 @@ def figures_of(theirs, rules):
     rows = []
     for player, seat in enumerate(rules.seats):
         path = enumerate(geometry(rules).paths[seat])
-        out = [place for place, (row, column) in path if lines[row][2 * column] == str(player + 1)]
+        out = [
+            place
+            for place, (row, column) in path
+            if lines[int(row)][2 * int(column)] == str(player + 1)
+        ]
         rows.append((-1,) * (4 - len(out)) + tuple(out))
     return tuple(rows)
 

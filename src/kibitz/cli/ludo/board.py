@@ -9,12 +9,19 @@ from rich.text import Text
 from kibitz.cli.output import table
 from kibitz.ludo.explain.reasons import ORDINALS
 from kibitz.ludo.rules.engine import YARD, has_won
-from kibitz.ludo.rules.geometry import COLOURS, Cell, geometry
+from kibitz.ludo.rules.geometry import COLOURS, Point, geometry
 from kibitz.ludo.rules.position import Position, board_of
 
-WIDTH = 4  # characters to a cell
-INKS = {"red": "red3", "blue": "dodger_blue2", "yellow": "gold3", "green": "green3"}
-ARROWS = "→↓←↑"  # by seat
+WIDTH = 4  # characters to a square
+INKS = {
+    "red": "red3",
+    "blue": "dodger_blue2",
+    "yellow": "gold3",
+    "green": "green3",
+    "purple": "medium_orchid",
+    "silver": "grey70",
+}
+ARROWS = "→↘↓↙←↖↑↗"  # clockwise
 STACKED = {2: "²", 3: "³", 4: "⁴"}
 
 
@@ -29,11 +36,13 @@ def draw_board(position: Position, marks: Collection[tuple[int, int]] = ()) -> T
                 cells[cell].stylize("underline")
             else:
                 cells[cell] = Text(" ◆", INKS[position.colour(player)])
-    lines = [
-        Text().join(_padded(cells.get((row, column), Text())) for column in range(board.size))
-        for row in range(board.size)
-    ]
-    return Text("\n", no_wrap=True, overflow="crop").join(lines)
+    lines: dict[int, Text] = defaultdict(Text)
+    for (down, across), text in sorted(cells.items(), key=lambda each: each[0][1]):
+        line = lines[round((down - board.ring[0][0]) / board.line_height)]
+        line.append(" " * (round(across * WIDTH) - len(line)))
+        line.append_text(text)
+    every = (lines[number] for number in range(min(lines), max(lines) + 1))
+    return Text("\n", no_wrap=True, overflow="crop").join(every)
 
 
 def draw_position(position: Position, names: Sequence[str] = ()) -> RenderableType:
@@ -73,16 +82,18 @@ def figure_name(position: Position, player: int, place: int) -> Text:
     """A figure as the board shows it."""
     colour = position.colour(player)
     label = f" {colour[0].upper()} " if place == YARD else f"{colour[0].upper()}{place:<2}"
-    letters = "grey3" if colour in ("yellow", "green") else "bright_white"
+    letters = "grey3" if colour in ("yellow", "green", "silver") else "bright_white"
     return Text.assemble((label, f"bold {letters} on {INKS[colour]}"))
 
 
-def _empty_cells(position: Position) -> dict[Cell, Text]:
+def _empty_cells(position: Position) -> dict[Point, Text]:
     rules, board = position.rules, geometry(position.rules)
     cells = {cell: Text(" *" if cell in board.safe else " ·") for cell in board.ring}
     for seat, path in enumerate(board.paths):
         ink = INKS[COLOURS[seat]] if seat in rules.seats else "dim"
-        cells[path[0]] = Text(f" {ARROWS[seat]}", ink)
+        cells[path[0]] = Text(
+            f" {ARROWS[round(board.heading(seat) * len(ARROWS)) % len(ARROWS)]}", ink
+        )
         for place in range(rules.walk, rules.last + 1):
             cells[path[place]] = Text(" ○" if place >= rules.goal else " ▫", ink)
         if seat in rules.seats:
@@ -90,10 +101,10 @@ def _empty_cells(position: Position) -> dict[Cell, Text]:
     return cells
 
 
-def _figure_cells(position: Position) -> dict[Cell, Text]:
-    crowds: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
+def _figure_cells(position: Position) -> dict[Point, Text]:
+    crowds: dict[Point, list[tuple[int, int]]] = defaultdict(list)
     for player, places in enumerate(position.figures):
-        cells = geometry(position.rules).cells(position.rules.seats[player], places)
+        cells = geometry(position.rules).points(position.rules.seats[player], places)
         for cell, place in zip(cells, places, strict=True):
             crowds[cell].append((player, place))
     return {cell: _crowd(position, crowd) for cell, crowd in crowds.items()}
@@ -107,7 +118,3 @@ def _crowd(position: Position, crowd: list[tuple[int, int]]) -> Text:
         name.rstrip()
         name.append(STACKED[len(crowd)], INKS[position.colour(crowd[0][0])])
     return name
-
-
-def _padded(cell: Text) -> Text:
-    return Text.assemble(cell, " " * (WIDTH - len(cell)))

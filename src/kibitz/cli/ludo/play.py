@@ -33,7 +33,7 @@ def play(
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
-    """Ludo, for 2 to 4 people or bots.
+    """Ludo, for 2 to 4 people or bots, or up to 6 under madn.
 
     The bots are random, simple, heuristic, best and perfect. Unless --rules names a preset, it
     first asks which rules you know.

@@ -4,7 +4,7 @@ Each is taken to be ε-greedy. Their epsilon is judged by what their choices hav
 share of what choosing at random would have: 0 for one who plays as the network does, and about 1
 for one who does not look.
 
-regrets   float[2, 4]: those two sums, by player
+regrets   float[2, SEATS]: those two sums, by player
 """
 
 import numpy as np
@@ -15,10 +15,11 @@ from kibitz.ludo.learned.evaluation import SECONDS_A_PLAYER
 from kibitz.ludo.learned.expectimax import Search, evaluate_moves
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import SCORE, Network
-from kibitz.ludo.rules.engine import Board, Turn, Variant
+from kibitz.ludo.rules.engine import BOARD, ROW, SEATS, Board, Turn, Variant
 from kibitz.ludo.rules.state import View
 
 GIVEN, AT_RANDOM = 0, 1
+TURN, CHOSEN = BOARD[0], BOARD[0] + 1  # the rows that follow the board in a view's `past`
 # A few choices say little, so a player is first taken to be like the others, and all to be careful.
 # These are the regrets at random that it takes to half outweigh each prior.
 PLAYER_PRIOR, TABLE_PRIOR = 0.02, 0.002
@@ -36,7 +37,7 @@ def observe(
     regrets: Floats,
 ) -> None:
     """Count one choice, given by its index among the legal moves."""
-    for player in range(4):
+    for player in range(SEATS):
         network.epsilons[player] = 0
     count, best = evaluate_moves(variant, network, board, turn, search)
     scores = search.values[:, SCORE, turn[0]]
@@ -61,8 +62,8 @@ def set_epsilons(variant: Variant, regrets: Floats, observer: int, network: Netw
 def model_opponents(network: Network, view: View) -> None:
     """Set the network's epsilons from the choices that the mover has seen the others make."""
     if view.past:
-        past = np.frombuffer(bytearray(view.past), np.int8).reshape(-1, 7, 4)
-        regrets = np.zeros((2, 4), np.float32)
+        past = np.frombuffer(bytearray(view.past), np.int8).reshape(-1, CHOSEN + 1, ROW)
+        regrets = np.zeros((2, SEATS), np.float32)
         with small_work(3 * len(past) * SECONDS_A_PLAYER * view.rules.players):
             _replay(view.rules.variant, network, past, view.roller, Search.new(), regrets)
 
@@ -77,7 +78,8 @@ def _replay(
     regrets: Floats,
 ) -> None:
     for choice in past:
-        turn = int(choice[5, 0]), int(choice[5, 1]), int(choice[5, 2]), int(choice[5, 3])
+        row = choice[TURN]
+        turn = int(row[0]), int(row[1]), int(row[2]), int(row[3])
         if turn[0] != observer:
-            observe(variant, network, choice[:5], turn, int(choice[6, 0]), search, regrets)
+            observe(variant, network, choice[:TURN], turn, int(choice[CHOSEN, 0]), search, regrets)
     set_epsilons(variant, regrets, observer, network)

@@ -16,6 +16,7 @@ from kibitz.ludo.learned.network import Network
 from kibitz.ludo.rules.engine import (
     OVER,
     PASS,
+    SEATS,
     Board,
     Moves,
     Turn,
@@ -38,7 +39,7 @@ class Seat(Struct):
     """Who plays, and room for them to think in. One thread uses one."""
 
     style: Annotated[int, np.int64]
-    regrets: Annotated[Floats, np.float32, 2, 4]  # what it has seen of the others in this game
+    regrets: Annotated[Floats, np.float32, 2, SEATS]  # what it has seen of the others in this game
     network: Network
     search: Search
 
@@ -47,7 +48,7 @@ class Seat(Struct):
 def begin(start: Board, board: Board, seats: Seats) -> None:
     copy(start, board)
     for seat in seats:
-        for player in range(4):
+        for player in range(SEATS):
             seat.regrets[0, player] = seat.regrets[1, player] = 0
 
 

@@ -14,7 +14,16 @@ from kibitz.core.chance import BOTS_INDEX, below, derive
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.bots.simd import LANES, Flags, Lanes, anywhere, load, store, where
-from kibitz.ludo.rules.engine import ABSENT, BY_FIGURES, OVER, YARD, Board, Variant, one_die
+from kibitz.ludo.rules.engine import (
+    ABSENT,
+    BY_FIGURES,
+    FRONT_SEATS,
+    OVER,
+    YARD,
+    Board,
+    Variant,
+    one_die,
+)
 from kibitz.ludo.rules.presets import Rules, switched_on
 
 Integers = NDArray[np.int64]
@@ -28,7 +37,8 @@ KNOWN_RULES = {
 
 
 def can_play(rules: Rules) -> bool:
-    return rules.dice == 1 and rules.scoring != "places" and switched_on(rules) <= KNOWN_RULES
+    is_plain = rules.dice == 1 and rules.players <= FRONT_SEATS and rules.scoring != "places"
+    return is_plain and switched_on(rules) <= KNOWN_RULES
 
 
 class Games(Struct):

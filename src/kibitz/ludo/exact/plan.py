@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from kibitz.core.runtime import progress
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import ABSENT, MOST_MOVES, PASS, TURN_ENDS, YARD, Variant
+from kibitz.ludo.rules.position import new_board
 
 Row = tuple[int, ...]
 
@@ -159,13 +160,13 @@ def make_plan(variant: Variant) -> tuple[list[Row], Plan]:
 
 
 def _rolls(variant: Variant, row: Row, streak: int) -> list[_Roll]:
-    board, moves = _board(row, ()), [PASS] * MOST_MOVES
+    board, moves = new_board([row]), [PASS] * MOST_MOVES
     tries = engine.has_tries(variant, board[0])
     if tries:
         streak = 2  # the last try; the two before it only change the weights
 
     def choice(first: int, second: int, move: int) -> _Choice:
-        after = _padded(row)
+        after = new_board([row])[0]
         engine.advance(after, move)
         then = engine.next_streak(variant, after, streak, first, second, move, 0)
         path = landing = 0
@@ -202,24 +203,16 @@ def _targets(variant: Variant, row: Row) -> set[int]:
 
 def _captured(variant: Variant, row: Row, place: int) -> Row:
     """An opponent's row after the mover has landed on a place."""
-    board = _board((YARD,), row)
+    board = new_board([(YARD,), row])
     engine.make_move(variant, board, 0, engine.pack(YARD, place))
     return tuple(board[1][: variant.figures])
 
 
 def _obstacles(variant: Variant, row: Row) -> tuple[int, int]:
     """What an opponent with this row puts in the mover's way."""
-    closed, walls = engine.obstacles(variant, _board((), row), 0)
+    closed, walls = engine.obstacles(variant, new_board([(), row]), 0)
     track = (1 << variant.walk) - 1
     return closed & track, walls & track
-
-
-def _board(ours: Row, theirs: Row) -> list[list[int]]:
-    return [*(_padded(row) for row in (ours, theirs, (), ())), [0] * 4]
-
-
-def _padded(row: Row) -> list[int]:
-    return [*row, ABSENT, ABSENT, ABSENT, ABSENT][:4]
 
 
 def _mask(places: set[int]) -> int:

@@ -15,6 +15,7 @@ from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.ludo.exact.turn_tree import capturing_ways
 from kibitz.ludo.rules.engine import (
     ABSENT,
+    ROW,
     are_opponents,
     distinct_rolls,
     is_capturable,
@@ -169,7 +170,7 @@ def _threats(
         for player, place in threats
         if is_capturable(variant, board[player], place)
     }
-    slots = {(player, place): 4 * player + board[player].index(place) for player, place in theirs}
+    slots = {(player, place): ROW * player + board[player].index(place) for player, place in theirs}
     places = {slots[figure]: place for figure, place in theirs.items() if place != ABSENT}
     if not places or position.over:
         return threats

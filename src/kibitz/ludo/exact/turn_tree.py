@@ -1,7 +1,7 @@
 """Every way that one player's turn can go, and whom each way captures.
 
 node     a moment in the turn, as an integer: the attacker's row, the streak, and who is captured
-layer    the nodes after so many rolls, each once
+level    the nodes after so many rolls, each once
 edge     one legal move from a node: its roll, its victims, and the node it leads to, or ENDS
 ways     for each slot, in how many sequences of the remaining rolls it can be captured
 """
@@ -12,8 +12,12 @@ from numpy.typing import NDArray
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel, small_work
 from kibitz.ludo.rules.engine import (
+    BOARD,
     MOST_MOVES,
     PASS,
+    RANKS,
+    ROW,
+    SLOTS,
     TURN_ENDS,
     YARD,
     Board,
@@ -35,7 +39,6 @@ from kibitz.ludo.rules.engine import (
 Integers = NDArray[np.int64]
 
 ENDS = -1
-SLOTS = 16
 ROLL, VICTIMS, CHILD = range(3)  # the columns of an edge; ROLL counts on from node to node
 STREAK_SHIFT, CAPTURED_SHIFT = 28, 30
 SECONDS_A_ROLL, SECONDS_AN_EDGE = 2e-5, 1e-5  # interpreted
@@ -44,7 +47,7 @@ SECONDS_A_ROLL, SECONDS_AN_EDGE = 2e-5, 1e-5  # interpreted
 @kernel(inline=True)
 def _node(row: Row, streak: int, captured: int) -> int:
     node = streak << STREAK_SHIFT | captured << CAPTURED_SHIFT
-    for figure in range(4):
+    for figure in range(ROW):
         node |= row[figure] + 1 << 7 * figure
     return node
 
@@ -58,7 +61,7 @@ def _place(node: int, figure: int) -> int:
 def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
     """Whether any figure is near enough to one of the `targets` places to get there in time."""
     near = False
-    for figure in range(4):
+    for figure in range(ROW):
         ahead = targets >> min(row[figure] + 1, 63)
         near |= ahead != 0 and lowest(ahead) < 6 * variant.dice * rolls
     return near
@@ -67,8 +70,8 @@ def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
 @kernel(inline=True)
 def _distances(variant: Variant, row: Row, targets: int) -> int:
     """The pips that would take a figure to one of the `targets`, as bits."""
-    pips = (row[0] == YARD and targets & 1) << 6 * variant.dice
-    for figure in range(4):
+    pips = (row[0] == YARD and targets & 1) * (1 << 6 * variant.dice | variant.enter_on_one << 1)
+    for figure in range(ROW):
         pips |= targets >> (row[figure] & 63)
     return int(pips) & ~1
 
@@ -87,21 +90,22 @@ def _expand(
     targets: int,
     remembered: int,
     rolls: int,
-    layer: Integers,
+    level: Integers,
     board: Board,
     moves: Moves,
     edges: Integers,
 ) -> int:
-    """Write a layer's edges. Those of one roll that lead nowhere are merged into one."""
-    row, after, count, held = board[attacker], board[4], 0, 0
+    """Write a level's edges. Those of one roll that lead nowhere are merged into one."""
+    row, after, count, held = board[attacker], board[RANKS], 0, 0
     for other in range(variant.players):
         if other != attacker:
             held |= all_seen_by(variant, attacker, other, on_track(variant, start[other]))
-    for number, node in enumerate(layer):
+    for number, node in enumerate(level):
         streak, gone = node >> STREAK_SHIFT & 3, node >> CAPTURED_SHIFT
-        for slot in range(SLOTS):
-            board[slot >> 2, slot & 3] = YARD if gone >> slot & 1 else start[slot >> 2, slot & 3]
-        for figure in range(4):
+        for slot in range(ROW * variant.players):
+            at = slot // ROW, slot % ROW
+            board[at] = YARD if gone >> slot & 1 else start[at]
+        for figure in range(ROW):
             row[figure] = _place(node, figure)
         hitting = _distances(variant, row, targets)
         for roll in range(distinct_rolls(variant)):
@@ -120,7 +124,7 @@ def _expand(
                 if (held >> (target_of(move) & 63) | held >> (target_of(rest_of(move)) & 63)) & 1:
                     hit = victims(variant, board, attacker, move)
                 if again:
-                    for figure in range(4):
+                    for figure in range(ROW):
                         after[figure] = row[figure]
                     advance(after, move)
                     then = next_streak(variant, after, streak, first, second, move, hit)
@@ -145,7 +149,7 @@ def _fold(
     best: Integers,
     ways: Integers,
 ) -> None:
-    """Add up a layer's ways: for each roll and slot, those of the move that is worst for it."""
+    """Add up a level's ways: for each roll and slot, those of the move that is worst for it."""
     for index in range(len(edges)):
         number, hit, onward = edges[index, ROLL], edges[index, VICTIMS], later[edges[index, CHILD]]
         for slot in slots:
@@ -167,23 +171,23 @@ def capturing_ways(
     """
     places, slots = sum({1 << place for place in targets.values()}), np.array([*targets], np.int64)
     root = sum(place + 1 << 7 * figure for figure, place in enumerate(start[attacker]))
-    layer, layers = np.array([root], np.int64), []
+    level, levels = np.array([root], np.int64), []
     for rolls in range(depth, 0, -1):
-        with small_work(len(layer) * distinct_rolls(variant) * SECONDS_A_ROLL):
-            edges = _edges(variant, np.array(start, np.int8), attacker, places, rolls, layer)
-        layers.append((len(layer), edges))
+        with small_work(len(level) * distinct_rolls(variant) * SECONDS_A_ROLL):
+            edges = _edges(variant, np.array(start, np.int8), attacker, places, rolls, level)
+        levels.append((len(level), edges))
         onward = edges[:, CHILD] != ENDS
-        layer, edges[onward, CHILD] = np.unique(edges[onward, CHILD], return_inverse=True)
+        level, edges[onward, CHILD] = np.unique(edges[onward, CHILD], return_inverse=True)
 
-    # The first layer keeps its rolls apart, by posing as one node for each.
-    count, first = distinct_rolls(variant), layers[0][1]
+    # The first level keeps its rolls apart, by posing as one node for each.
+    count, first = distinct_rolls(variant), levels[0][1]
     at_once = np.zeros(count, np.int64)
     np.bitwise_or.at(at_once, first[:, ROLL], first[:, VICTIMS])
     first[:, ROLL] *= count + 1
-    layers[0] = count, first
+    levels[0] = count, first
 
     ways, best = np.zeros((1, SLOTS), np.int64), np.zeros(SLOTS, np.int64)
-    for rolls, (size, edges) in enumerate(reversed(layers)):
+    for rolls, (size, edges) in enumerate(reversed(levels)):
         later, ways = ways, np.zeros((size + 1, SLOTS), np.int64)  # the last row is for ENDS
         with small_work(len(edges) * SECONDS_AN_EDGE):
             _fold(variant, edges, slots, later, 6 ** (variant.dice * rolls), best, ways)
@@ -191,16 +195,16 @@ def capturing_ways(
 
 
 def _edges(
-    variant: Variant, start: Board, attacker: int, targets: int, rolls: int, layer: Integers
+    variant: Variant, start: Board, attacker: int, targets: int, rolls: int, level: Integers
 ) -> Integers:
-    board, moves = np.zeros((5, 4), np.int8), np.zeros(MOST_MOVES, np.int64)
+    board, moves = np.zeros(BOARD, np.int8), np.zeros(MOST_MOVES, np.int64)
     step = 256  # nodes to a call: it bounds the room, and lets Ctrl-C through
-    room = np.empty((min(len(layer), step) * distinct_rolls(variant) * MOST_MOVES, 3), np.int64)
+    room = np.empty((min(len(level), step) * distinct_rolls(variant) * MOST_MOVES, 3), np.int64)
     parts = [room[:0]]
     # Only a house rule can let one capture change what follows it. Nodes then remember them.
     search = variant, start, attacker, targets, -1 if variant.house_rules else 0, rolls
-    for done in range(0, len(layer), step):
-        nodes = layer[done : done + step]
+    for done in range(0, len(level), step):
+        nodes = level[done : done + step]
         part = room[: _expand(*search, nodes, board, moves, room)].copy()
         part[:, ROLL] += done * distinct_rolls(variant)
         parts.append(part)

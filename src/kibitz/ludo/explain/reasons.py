@@ -7,7 +7,7 @@ from kibitz.ludo.rules.position import Position, board_of
 
 DEPTH = 3  # a fourth roll would not change a whole percentage
 NOTABLE = 0.05  # smaller risks go unsaid
-ORDINALS = "first", "second", "third", "fourth"
+ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
 
 
 def exposure(position: Position, player: int) -> dict[int, float]:

@@ -11,7 +11,7 @@ from kibitz.core.native.jit import kernel, small_work
 from kibitz.core.runtime import progress
 from kibitz.ludo.learned.expectimax import DEEPEST, Search, best_move, look_ahead
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import SCORE, Network
+from kibitz.ludo.learned.network import SCORE, VALUES, Network
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import Turn
@@ -106,7 +106,7 @@ def roll_out(view: View, network: Network, games: int, seed: int) -> Evaluation:
     rules = view.rules
     if view.mover is None:
         return Evaluation.final(view.position, (0.0,) * rules.players)
-    results, search, game = np.zeros((games, 3, 4), np.float32), Search.new(), Trajectory.new()
+    results, search, game = np.zeros((games, *VALUES), np.float32), Search.new(), Trajectory.new()
     game.boards[0], game.turns[0] = board_of(view.position), (view.mover, view.streak)
     with progress.task("Rolling out", games) as advance:
         for number in range(games):

@@ -8,7 +8,7 @@ programs; but not with two dice, where nearly every call is close. Sparing the s
 the network alone finds plainly worse does not pay: it overlooks too much among blocks.
 """
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,15 @@ from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import SCORE, Network, evaluate
+from kibitz.ludo.learned.network import SCORE, VALUES, Network, evaluate
 from kibitz.ludo.rules.engine import (
+    BOARD,
     BY_FIGURES,
     MOST_MOVES,
     OVER,
     PASS,
+    ROW,
+    SEATS,
     Board,
     Turn,
     Variant,
@@ -46,29 +49,28 @@ class Search(Struct):
     """Room for a search. One thread uses one."""
 
     moves: Annotated[Integers, np.int64, MOST_MOVES]
-    values: Annotated[Floats, np.float32, MOST_MOVES, 3, 4]  # after each of the moves
+    values: Annotated[Floats, np.float32, MOST_MOVES, *VALUES]  # after each of the moves
     root_moves: Annotated[Integers, np.int64, MOST_MOVES]
-    root_values: Annotated[Floats, np.float32, MOST_MOVES, 3, 4]
-    correction: Annotated[Floats, np.float32, 3, 4]
+    root_values: Annotated[Floats, np.float32, MOST_MOVES, *VALUES]
+    correction: Annotated[Floats, np.float32, *VALUES]
     # The line that the search is in, a board for each roll ahead; and then two to try moves on.
-    boards: Annotated[NDArray[np.int8], np.int8, ROOT + 1, 5, 4]
+    boards: Annotated[NDArray[np.int8], np.int8, ROOT + 1, *BOARD]
     turns: Annotated[Integers, np.int64, DEEPEST, 4]  # mover, streak, next roll, ways to get here
     ways: Annotated[Integers, np.int64, DEEPEST, MOST_ROLLS]
     passes: Annotated[Integers, np.int64, 4]  # the first unplayable roll, by the streak it leaves
 
 
 @kernel(inline=True)
-def copy(source: Any, target: Any) -> None:
-    """Copy a board, or values. Slice assignment takes seconds to compile."""
-    for row in range(len(source)):
-        for column in range(4):
+def copy(source: Board, target: Board) -> None:
+    for row in range(BOARD[0]):
+        for column in range(ROW):
             target[row, column] = source[row, column]
 
 
 @kernel(inline=True)
 def blend(values: Floats, kept: float, other: Floats, added: float) -> None:
-    for row in range(3):
-        for player in range(4):
+    for row in range(VALUES[0]):
+        for player in range(SEATS):
             own, others = np.float64(values[row, player]), np.float64(other[row, player])
             values[row, player] = kept * own + added * others
 
@@ -135,7 +137,7 @@ def look_ahead(
     turns[0, 0], turns[0, 1], turns[0, 2], turns[0, 3] = mover, streak, 0, 1
     blend(values, 0.0, values, 0.0)
     level = 0
-    while level >= 0:  # a loop, since numba cannot safely cache a recursive function
+    while level >= 0:  # a stack in `search`, in place of recursion
         mover, streak, roll = turns[level, 0], turns[level, 1], turns[level, 2]
         if roll == distinct_rolls(variant):
             level -= 1
@@ -210,7 +212,7 @@ def best_move(
     if not rivals or variant.dice == 2 or not 0 < depth < DEEPEST:
         return best
     # Only the differences are taken from the deeper search, so that all values stay on a par.
-    copy(values[best], search.correction)
+    blend(search.correction, 0.0, values[best], 1.0)
     if _search_move(variant, network, board, turn, best, depth + 1, search):
         blend(search.correction, 1.0, values[best], -1.0)
         blend(values[best], 1.0, search.correction, 1.0)

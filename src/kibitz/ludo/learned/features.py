@@ -21,7 +21,9 @@ from kibitz.ludo.learned.shots import hit_chance
 from kibitz.ludo.rules.engine import (
     ABSENT,
     BY_FIGURES,
-    RANKS,
+    ROW,
+    SEATS,
+    SLOTS,
     YARD,
     Board,
     Variant,
@@ -32,19 +34,21 @@ from kibitz.ludo.rules.engine import (
     in_goal,
     is_capturable,
     on_track,
+    rank_of,
     seen_by,
     standing,
 )
 
-PLAYER, SUBJECTS = 16, 20
-MOST_FEATURES = 40  # of one subject
+PLAYER, SUBJECTS = SLOTS, SLOTS + SEATS
+MOST_FEATURES = 48  # of one subject
 SCALE = 64  # a scale has a feature for each place or distance
 NEAR = 12  # squares; nothing further ahead is told of
+WAITS, FINISHERS = 4, 2  # how many turns to wait, and players who have finished, are told apart
 
 # Each feature's name, and how many indices it takes.
 PLAYER_FEATURES = {
     "place": SCALE,
-    "circumstances": 4 * 5 * 2,  # turns to wait, figures in the yard, and one on the start square
+    "circumstances": WAITS * (ROW + 1) * 2,  # turns to wait, figures in the yard, one on the start
     "settled": 16,
     "progress": 1,
     "hindmost": 1,
@@ -54,7 +58,7 @@ PLAYER_FEATURES = {
     "tries": 1,
     "count_figures": 1,
     "fewer_figures": 3,
-    "finished_players": 2,
+    "finished_players": FINISHERS,
     "house_rule": 8,  # by its order in the preset, with room for new ones
 }
 (
@@ -140,14 +144,14 @@ def extract_features(
 ) -> None:
     """Write the features of the moment before `mover` rolls, for those who have not finished."""
     for player in range(variant.players):
-        if board[RANKS, player]:
+        if rank_of(board, player):
             continue
         own_streak = streak * (player == mover)
         out.counts[PLAYER + player] = _of_player(
             variant, board, player, mover, own_streak, epsilons, out
         )
         for figure in range(variant.figures):
-            slot = 4 * player + figure
+            slot = ROW * player + figure
             out.counts[slot] = 0
             if 0 <= board[player, figure] < variant.walk:
                 out.counts[slot] = _of_figure(variant, board, slot, mover, epsilons, out)
@@ -165,17 +169,19 @@ def _of_player(
 ) -> int:
     subject, row = PLAYER + player, board[player]
     n, progress, settled, rivals = 0, 0.0, 0, -float(epsilons[player])
-    for figure in range(4):
+    for other in range(variant.players):
+        rivals += epsilons[other]
+    for figure in range(ROW):
         place = row[figure]
         n = _add(out, subject, n, PLACE + min(place + 1, SCALE - 1), 1.0)
         progress += _progress(variant, place)
         settled |= (variant.goal <= place <= variant.last) << (place - variant.goal & 3)
-        rivals += epsilons[figure]
     if variant.stacking:
         settled = in_goal(variant, row)
     waiting, on_start = count(standing(row, YARD)), standing(row, 0) != 0
-    circumstances = _wait(variant, player, mover) + 4 * (waiting + 5 * on_start)
-    finished, house_rules = count_finished(board), variant.house_rules
+    wait = min(_wait(variant, player, mover), WAITS - 1)
+    circumstances = wait + WAITS * (waiting + (ROW + 1) * on_start)
+    finished, house_rules = min(count_finished(board), FINISHERS), variant.house_rules
     n = _add(out, subject, n, CIRCUMSTANCES + circumstances, 1.0)
     n = _add(out, subject, n, SETTLED + settled, 1.0)
     n = _add(out, subject, n, PROGRESS, progress / 2)
@@ -185,7 +191,7 @@ def _of_player(
     n = _add(out, subject, n, STREAK, streak / 2)
     n = _add(out, subject, n, TRIES, 1.0 * has_tries(variant, row))
     n = _add(out, subject, n, COUNT_FIGURES, 1.0 * (variant.scoring == BY_FIGURES))
-    n = _add(out, subject, n, FEWER_FIGURES + 3 - variant.figures, 1.0 * (variant.figures < 4))
+    n = _add(out, subject, n, FEWER_FIGURES + 3 - variant.figures, 1.0 * (variant.figures < ROW))
     n = _add(out, subject, n, FINISHED_PLAYERS + finished - 1, 1.0 * (finished > 0))
     while house_rules:
         n = _add(out, subject, n, HOUSE_RULE + lowest(house_rules), 1.0)
@@ -197,7 +203,7 @@ def _of_player(
 def _of_figure(
     variant: Variant, board: Board, slot: int, mover: int, epsilons: Floats, out: Features
 ) -> int:
-    player, figure = slot >> 2, slot & 3
+    player, figure = slot // ROW, slot % ROW
     place, wait = board[player, figure], _wait(variant, player, mover)
     capturable = is_capturable(variant, board[player], place)
     n = _add(out, slot, 0, SQUARE + place, 1.0)
@@ -222,7 +228,7 @@ def _of_figure(
             kind = BLOCK if pairs >> lowest(held) & 1 else TARGET
             n = _add(out, slot, n, kind + gap, 1.0 * (0 <= gap <= NEAR))
             held &= held - 1
-    if figure < 3:
+    if figure < ROW - 1:
         n = _add(out, slot, n, OWN_AHEAD + min(board[player, figure + 1] - place, NEAR), 1.0)
     if figure > 0 and board[player, figure - 1] != YARD:
         n = _add(out, slot, n, OWN_BEHIND + min(place - board[player, figure - 1], NEAR), 1.0)

@@ -53,7 +53,15 @@ from kibitz.ludo.learned.network import (
     new_network,
     team_strength,
 )
-from kibitz.ludo.rules.engine import BY_PLACES, RANKS, Board, Variant, count_finished, in_goal
+from kibitz.ludo.rules.engine import (
+    BY_PLACES,
+    ROW,
+    Board,
+    Variant,
+    count_finished,
+    in_goal,
+    rank_of,
+)
 
 FIGURES_WEIGHT = 0.3  # in the loss, beside the winning chance
 WIN_WEIGHT = 0.3  # beside the places, where those are scored
@@ -99,7 +107,7 @@ def _backpropagate(
     weights, layers = network.weights, network.layers
     nothing = at_heads = scaled(load(weights, HEAD_BIAS), 0.0)
     for player in range(variant.players):
-        if board[RANKS, player]:
+        if rank_of(board, player):
             continue
         own, head, delta = load(layers, OWN + player), load(layers, HEAD + player), nothing
         for output in range(2):
@@ -117,14 +125,14 @@ def _backpropagate(
 
     playing = variant.players - count_finished(board)
     for player in range(variant.players):
-        if board[RANKS, player]:
+        if rank_of(board, player):
             continue
         delta = plus(load(layers, HEAD + player), at_mean, 1 / playing)
         at_own = squareplus_backward(delta, load(layers, OWN + player))
         _sparse_backward(at_own, network, PLAYER_TO_OWN, PLAYER + player, gradients)
         delta = _dense_backward(at_own, network, FIGURES_TO_OWN, FIGURE_SUM + player, gradients)
         shared = nothing
-        for slot in range(4 * player, 4 * player + variant.figures):
+        for slot in range(ROW * player, ROW * player + variant.figures):
             if network.features.counts[slot]:
                 at_figure = squareplus_backward(delta, load(layers, slot))
                 _sparse_backward(at_figure, network, FEATURES_TO_FIGURE, slot, gradients)
@@ -138,7 +146,7 @@ def _output_errors(
 ) -> None:
     """Overwrite values with the gradient of the loss at the network's two outputs."""
     for player in range(variant.players):
-        if board[RANKS, player]:
+        if rank_of(board, player):
             continue
         error = values[WIN, player] - target[WIN, player]
         if variant.teams:
@@ -166,7 +174,7 @@ def add_gradients(
 ) -> None:
     """Add the gradients of some samples."""
     for ply in range(len(targets)):
-        for player in range(4):
+        for player in range(variant.players):
             network.epsilons[player] = epsilons[ply, player]
         evaluate(variant, network, boards[ply], turns[ply, 0], turns[ply, 1], errors)
         _output_errors(variant, network, boards[ply], targets[ply], errors)

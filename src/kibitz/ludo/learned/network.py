@@ -11,7 +11,7 @@ the goal. The other is the logarithm of a strength, from which all chances follo
 finishes before another in proportion to their strengths (Plackett and Luce's model). A team must
 wait for both its players, so the reciprocals of their strengths add up.
 
-values   float[3, 4]: each player's winning chance, expected figures in the goal, and expected score
+values   by player: the winning chance, the expected figures in the goal, and the expected score
 """
 
 from itertools import accumulate
@@ -45,12 +45,15 @@ from kibitz.ludo.rules.engine import (
     BY_FIGURES,
     BY_PLACES,
     OVER,
-    RANKS,
+    ROW,
+    SEATS,
+    SLOTS,
     Board,
     Variant,
     count_finished,
     has_won,
     in_goal,
+    rank_of,
     score,
 )
 
@@ -68,9 +71,10 @@ from kibitz.ludo.rules.engine import (
 ) = accumulate((0, FIGURE_INPUTS, PLAYER_INPUTS, PLAYER_INPUTS, UNITS, UNITS, UNITS, 1, 2))
 
 # Where the layers are kept, for learning. A figure's is at its slot; the next three are by player.
-FIGURE_SUM, OWN, HEAD, MEAN, LAYERS = accumulate((16, 4, 4, 4, 1))
+FIGURE_SUM, OWN, HEAD, MEAN, LAYERS = accumulate((SLOTS, SEATS, SEATS, SEATS, 1))
 
 WIN, FIGURES, SCORE = range(3)
+VALUES = 3, SEATS
 CONSOLATION = 0.01  # what the next place is worth, to one who plays only to be first
 
 
@@ -78,11 +82,11 @@ class Network(Struct):
     """Weights, with room to work in, so that kernels need not allocate. One thread uses one."""
 
     weights: Annotated[Floats, np.float32, ROWS, UNITS]
-    epsilons: Annotated[Floats, np.float32, 4]
+    epsilons: Annotated[Floats, np.float32, SEATS]
     first_only: Annotated[bool, np.bool_]  # SCORE is then the chance to finish first
     features: Features
     layers: Annotated[Floats, np.float32, LAYERS, UNITS]
-    strengths: Annotated[Floats, np.float32, 4]  # 0 for one who has finished
+    strengths: Annotated[Floats, np.float32, SEATS]  # 0 for one who has finished
 
 
 def new_network(weights: Floats) -> Network:
@@ -93,7 +97,7 @@ def new_network(weights: Floats) -> Network:
 
 
 def new_values() -> Floats:
-    return np.zeros((3, 4), np.float32)
+    return np.zeros(VALUES, np.float32)
 
 
 @kernel(inline=True)
@@ -141,10 +145,10 @@ def _forward(variant: Variant, network: Network, board: Board, values: Floats) -
     bias, playing = load(weights, HEAD_BIAS), variant.players - count_finished(board)
     nothing = mean = scaled(bias, 0.0)
     for player in range(variant.players):
-        if board[RANKS, player]:
+        if rank_of(board, player):
             continue
         shared, figures = _sparse(nothing, network, PLAYER_TO_FIGURE, PLAYER + player), nothing
-        for slot in range(4 * player, 4 * player + variant.figures):
+        for slot in range(ROW * player, ROW * player + variant.figures):
             if network.features.counts[slot]:
                 figure = squareplus(_sparse(shared, network, FEATURES_TO_FIGURE, slot))
                 store(layers, slot, figure)
@@ -158,7 +162,7 @@ def _forward(variant: Variant, network: Network, board: Board, values: Floats) -
 
     shared = _dense(bias, network, MEAN_TO_HEAD, MEAN)
     for player in range(variant.players):
-        if board[RANKS, player]:
+        if rank_of(board, player):
             continue
         head = squareplus(_dense(shared, network, OWN_TO_HEAD, OWN + player))
         store(layers, HEAD + player, head)
@@ -176,9 +180,17 @@ def team_strength(strengths: Floats, player: int) -> float:
 
 
 @kernel(inline=True)
+def _total(variant: Variant, strengths: Floats) -> float:
+    total = strengths[0]
+    for player in range(1, variant.players):
+        total += strengths[player]
+    return total  # type: ignore[no-any-return]
+
+
+@kernel(inline=True)
 def _compare(variant: Variant, strengths: Floats, finished: int, values: Floats) -> None:
     """From the strengths to the winning chances and the expected scores."""
-    total = strengths[0] + strengths[1] + strengths[2] + strengths[3]
+    total = _total(variant, strengths)
     for player in range(variant.players):
         own = strengths[player]
         if variant.teams:
@@ -200,10 +212,10 @@ def _compare(variant: Variant, strengths: Floats, finished: int, values: Floats)
 
 @kernel(inline=True)
 def _value_first_only(variant: Variant, strengths: Floats, board: Board, values: Floats) -> None:
-    total = strengths[0] + strengths[1] + strengths[2] + strengths[3]
+    total = _total(variant, strengths)
     for player in range(variant.players):
-        if board[RANKS, player]:
-            values[SCORE, player] = CONSOLATION ** (board[RANKS, player] - 1)
+        if rank_of(board, player):
+            values[SCORE, player] = CONSOLATION ** (rank_of(board, player) - 1)
         else:
             chance = np.float64(strengths[player] / total if total else 0.0)
             values[SCORE, player] = chance * CONSOLATION ** count_finished(board)

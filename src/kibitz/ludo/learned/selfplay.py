@@ -15,14 +15,13 @@ from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.expectimax import (
     Search,
     blend,
-    copy,
     evaluate_moves,
     look_ahead,
     play_into,
 )
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import Network
-from kibitz.ludo.rules.engine import OVER, Variant, roll_at
+from kibitz.ludo.learned.network import VALUES, Network
+from kibitz.ludo.rules.engine import BOARD, OVER, Variant, roll_at
 
 LONGEST_GAME = 4000  # rolls; one that is cut short here ends on an estimate
 
@@ -30,11 +29,11 @@ LONGEST_GAME = 4000  # rolls; one that is cut short here ends on an estimate
 class Trajectory(Struct):
     """A game, with an entry for each roll."""
 
-    boards: Annotated[NDArray[np.int8], np.int8, LONGEST_GAME, 5, 4]
+    boards: Annotated[NDArray[np.int8], np.int8, LONGEST_GAME, *BOARD]
     turns: Annotated[NDArray[np.int64], np.int64, LONGEST_GAME, 2]  # the mover and their streak
     # The values before the roll, corrected by what followed; and the values after the move.
-    returns: Annotated[Floats, np.float32, LONGEST_GAME, 3, 4]
-    afterstates: Annotated[Floats, np.float32, LONGEST_GAME, 3, 4]
+    returns: Annotated[Floats, np.float32, LONGEST_GAME, *VALUES]
+    afterstates: Annotated[Floats, np.float32, LONGEST_GAME, *VALUES]
 
 
 @kernel
@@ -56,7 +55,7 @@ def play_out(
         count, index = evaluate_moves(variant, network, board, turn, search)
         if fraction(bits) < network.epsilons[mover]:
             index = below(derive(bits, 0), count)
-        copy(search.values[index], afterstates[rolls])
+        blend(afterstates[rolls], 0.0, search.values[index], 1.0)
         rolls += 1
         following = play_into(variant, board, turn, search.moves[index], boards[rolls])
         turns[rolls, 0], turns[rolls, 1] = following

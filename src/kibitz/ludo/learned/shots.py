@@ -36,6 +36,8 @@ def hit_chance(variant: Variant, row: Row, held: int, place: int) -> float:
         behind &= 31 << SIGHT - 5
     if waiting and place <= 6:  # the yard is like a square six before the start
         behind |= 1 << SIGHT - 6 - place
+    if waiting and place == 0 and variant.enter_on_one:
+        behind |= 1 << SIGHT - 1
     return (5 * within(behind, 6) + within(behind, 12)) / 36
 
 

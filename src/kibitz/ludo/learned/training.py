@@ -27,7 +27,7 @@ from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import new_values
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
 from kibitz.ludo.learned.weights import STORE, load_weights, trained_path, training_rules
-from kibitz.ludo.rules.engine import Variant
+from kibitz.ludo.rules.engine import ROW, SEATS, Variant
 from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules
 
@@ -161,7 +161,7 @@ def _any_options(rules: Rules, rng: Rng) -> Rules:
     options: dict[str, Any] = {
         name: getattr(rules, name) != (rng.random() < 0.3) for name in rules.house_rules
     }
-    if rules.figures_each == 4:
+    if rules.figures_each == ROW:
         options["figures_each"] = rng.choice((1, 2, 2, 3, 4, 4))
     if rules.scoring == "win" and not rules.teams:
         options["scoring"] = rng.choice(("win", "win", "figures"))
@@ -173,7 +173,7 @@ def _any_options(rules: Rules, rng: Rng) -> Rules:
 
 def _any_epsilons(players: int, rng: Rng) -> Floats:
     """One player is always careful. The others are too, or all play at random, or each differs."""
-    epsilons = np.zeros(4, np.float32)
+    epsilons = np.zeros(SEATS, np.float32)
     if rng.random() >= CAREFUL_SHARE:
         all_random = rng.below(2)
         epsilons[:players] = [1 if all_random else rng.random() for _ in range(players)]

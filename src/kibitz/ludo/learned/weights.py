@@ -15,9 +15,10 @@ from kibitz.core.learning.weights import NpyWeights, Source
 from kibitz.ludo.learned import features
 from kibitz.ludo.learned.layers import UNITS, Floats
 from kibitz.ludo.learned.network import ROWS
+from kibitz.ludo.rules.engine import ROW
 from kibitz.ludo.rules.presets import PRESETS, Rules
 
-# The first release's network: the rows for a figure, those for a player twice, and the dense rest.
+# Weights without a hash have rows for a figure, rows for a player twice, and the dense rest.
 FIRST_FIGURE_ROWS, FIRST_PLAYER_ROWS, FIRST_ROWS = 378, 131, 739
 
 
@@ -55,7 +56,7 @@ def training_rules(rules: Rules) -> Rules:
 
 def file_name(rules: Rules) -> str:
     rules = training_rules(rules)
-    fewer = f"-figures-{rules.figures_each}" if rules.figures_each < 4 else ""
+    fewer = f"-figures-{rules.figures_each}" if rules.figures_each < ROW else ""
     kind = "-teams" if rules.teams else "-places" if rules.scoring == "places" else fewer
     return f"{rules.preset}-{rules.players}{kind}.v1.npy"
 
@@ -76,7 +77,7 @@ def load_weights(rules: Rules, source: Source = "shipped", first_only: bool = Fa
 
 
 def _migrated(first: Floats, preset: Rules) -> Floats:
-    """The first release's weights as today's, which compute the same.
+    """Weights without a hash as today's, which compute the same.
 
     Its last five features of a player were: how many figures fewer than four there are, whether
     figures are counted, and three that the house rules of a preset shared.

@@ -1,11 +1,11 @@
 """The rules, written once. Kernels run them on arrays, and Python runs them on lists.
 
 variant  a rule set as numbers
-board    a sorted row of 4 places for each of 4 players, with ABSENT for what is not in play; and
-         then the row RANKS
+board    for each of SEATS players, a sorted row of ROW places, with ABSENT for what is not in play;
+         and then, from the row RANKS on, each player's rank
 place    a figure's progress from its own start square, or YARD
 rank     1 for the player who finished first, 2 for the next; 0 for one who has not
-slot     a figure's index in the board: 4 * player + its index in the row
+slot     a figure's index in the board: ROW * player + its index in the row
 roll     `first` and `second`; with one die, `second` is 0
 step     one figure's origin and target, packed in an integer
 move     one step, two packed together, or PASS
@@ -21,7 +21,7 @@ from kibitz.core.chance import below, derive
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import portable
 
-Board: TypeAlias = Any  # int8[5, 4] in a kernel, a list of lists in Python
+Board: TypeAlias = Any  # int8[BOARD] in a kernel, a list of lists in Python
 Row: TypeAlias = Any
 Moves: TypeAlias = Any  # room for MOST_MOVES integers
 Turn = tuple[int, int, int, int]  # the mover, their streak, and both dice
@@ -31,7 +31,11 @@ ABSENT = 126  # past every goal, so it sorts last, counts as finished, and never
 PASS = 0
 OVER = -1  # the mover, once the game has ended
 TURN_ENDS = -1  # the streak, when the mover does not roll again
-RANKS = 4
+SEATS, ROW = 6, 4  # the most players, and the most figures of each
+FRONT_SEATS = 4  # on the usual side of a board
+RANKS = SEATS
+BOARD = SEATS + 2, ROW
+SLOTS = SEATS * ROW
 MOST_MOVES = 20  # four sums, twelve splits and two single dice at most
 
 SCORINGS = "win", "figures", "places"
@@ -67,6 +71,7 @@ class Variant(NamedTuple):
     no_blocks: int
     passable_blocks: int
     bounce: int
+    enter_on_one: int
 
 
 @portable
@@ -171,7 +176,7 @@ def is_exposed(variant: Variant, place: int) -> bool:
 def on_track(variant: Variant, row: Row) -> int:
     """The places that a player holds on the track."""
     held = 0
-    for figure in range(4):
+    for figure in range(ROW):
         place = row[figure]
         held |= ((place >= 0) & (place < variant.walk)) << (place & 63)
     return held
@@ -182,7 +187,7 @@ def blocks(variant: Variant, row: Row) -> int:
     """The places where a player has a block."""
     pairs = 0
     if variant.stacking and not variant.no_blocks:
-        for figure in range(3):
+        for figure in range(ROW - 1):
             pairs |= (row[figure] == row[figure + 1]) << (row[figure] & 63)
     return pairs & (1 << variant.walk) - 1
 
@@ -206,22 +211,29 @@ def has_finished(variant: Variant, row: Row) -> bool:
 @portable
 def in_goal(variant: Variant, row: Row) -> int:
     arrived = variant.figures
-    for figure in range(4):
+    for figure in range(ROW):
         arrived -= row[figure] < variant.goal
     return arrived
 
 
 @portable
+def rank_of(board: Board, player: int) -> int:
+    return int(board[RANKS + player // ROW][player % ROW])
+
+
+@portable
 def count_finished(board: Board) -> int:
-    ranks = board[RANKS]
-    return int(max(ranks[0], ranks[1], ranks[2], ranks[3]))
+    finished = 0
+    for player in range(SEATS):
+        finished += rank_of(board, player) != 0
+    return finished
 
 
 @portable
 def has_won(variant: Variant, board: Board, player: int) -> bool:
     """A win is a first place, or a pair who have both finished."""
-    ranks = board[RANKS]
-    return bool(ranks[player] * ranks[player ^ 2] != 0 if variant.teams else ranks[player] == 1)
+    rank = rank_of(board, player)
+    return rank * rank_of(board, player ^ 2) != 0 if variant.teams else rank == 1
 
 
 @portable
@@ -236,7 +248,7 @@ def score(variant: Variant, board: Board, player: int) -> float:
     """A player's score, if the game ends here."""
     if variant.scoring == BY_FIGURES:
         return 1.0 * in_goal(variant, board[player])
-    rank: int = board[RANKS][player]
+    rank = rank_of(board, player)
     if variant.scoring == BY_PLACES and rank:
         return (variant.players - rank) / (variant.players - 1)
     return 1.0 * has_won(variant, board, player)
@@ -250,7 +262,7 @@ def obstacles(variant: Variant, board: Board, mover: int) -> tuple[int, int]:
     """
     closed = walls = 0
     if not variant.stacking:
-        for figure in range(4):
+        for figure in range(ROW):
             closed |= 1 << (board[mover][figure] & 63)
     if variant.no_goal_jumping:
         walls = closed & -1 << variant.goal
@@ -286,23 +298,33 @@ def landing(variant: Variant, origin: int, pips: int) -> int:
 
 
 @portable
+def _slots_on(variant: Variant, board: Board, other: int, player: int, place: int) -> int:
+    """The slots of another player's figures on a player's place, as bits."""
+    theirs = seen_by(variant, other, player, place)
+    return (standing(board[other], theirs) if theirs != ABSENT else 0) << ROW * other
+
+
+@portable
 def victims(variant: Variant, board: Board, mover: int, move: int) -> int:
     """The slots of the figures that a legal move captures, as bits."""
     slots = 0
     while move:
         if is_exposed(variant, target_of(move)):
-            for other in range(4):
-                theirs = seen_by(variant, other, mover, target_of(move))
-                slots |= (standing(board[other], theirs) if theirs != ABSENT else 0) << 4 * other
+            # A loop of a fixed length is unrolled, and most games have no more players than this.
+            for other in range(FRONT_SEATS):
+                slots |= _slots_on(variant, board, other, mover, target_of(move))
+            for other in range(FRONT_SEATS, variant.players):
+                slots |= _slots_on(variant, board, other, mover, target_of(move))
         move = rest_of(move)
-    own_side = 15 << 4 * mover | 15 << 4 * (mover ^ 2 * variant.teams)
-    return slots & (1 << 4 * variant.players) - 1 & ~own_side
+    whole_row, partner = (1 << ROW) - 1, mover ^ 2 * variant.teams
+    seated = (1 << ROW * variant.players) - 1
+    return slots & seated & ~(whole_row << ROW * mover | whole_row << ROW * partner)
 
 
 @portable
 def _add_steps(variant: Variant, row: Row, free: int, pips: int, moves: Moves, count: int) -> int:
     """Add each way for one figure on a `free` place to go `pips` squares."""
-    for figure in range(4):
+    for figure in range(ROW):
         origin = row[figure]
         # Written first and kept after, so that there is no branch to guess.
         moves[count] = pack(origin, landing(variant, origin, pips))
@@ -320,10 +342,10 @@ def _add_splits(
     A figure that steps to where the other stood gives the same position as its jump by the sum,
     so both targets must be free beforehand, and the order of the steps never matters.
     """
-    for one in range(4):
+    for one in range(ROW):
         if takes_first >> (row[one] & 63) & 1:
             target = row[one] + first
-            for two in range(one + 1 if first == second else 0, 4):
+            for two in range(one + 1 if first == second else 0, ROW):
                 other = row[two] + second
                 moves[count] = join(pack(row[one], target), pack(row[two], other))
                 count += takes_second >> (row[two] & 63) & (two != one) & (other != target)
@@ -357,7 +379,7 @@ def _keep_captures(variant: Variant, board: Board, mover: int, moves: Moves, cou
 
 @portable
 def is_entering_roll(variant: Variant, first: int, second: int) -> bool:
-    return first + second == 6 * variant.dice
+    return (first + second == 6 * variant.dice) | (first * variant.enter_on_one == 1)
 
 
 @portable
@@ -401,12 +423,13 @@ def advance(row: Row, move: int) -> None:
     while move:
         origin, target = origin_of(move), target_of(move)
         if target < origin:
-            for figure in range(3, -1, -1):
+            for figure in range(ROW - 1, -1, -1):
                 if target < row[figure] <= origin:
                     row[figure] = max(row[figure - 1], target) if figure else target
         else:
-            for figure in range(3):
-                # Those behind the origin stay: the shift fills their `bound` with ones, or YARD.
+            for figure in range(ROW - 1):
+                # Each figure from the origin on takes the next one's place, up to the target. For a
+                # figure behind the origin, the shift makes the bound -1, so that it stays.
                 bound = target | row[figure] - origin >> 63
                 row[figure] = max(row[figure], min(row[figure + 1], bound))
             row[3] = max(row[3], target)
@@ -419,9 +442,9 @@ def make_move(variant: Variant, board: Board, mover: int, move: int) -> int:
     captured = waiting = victims(variant, board, mover, move)
     advance(board[mover], move)
     if has_finished(variant, board[mover]):
-        board[RANKS][mover] = count_finished(board) + 1
+        board[RANKS + mover // ROW][mover % ROW] = count_finished(board) + 1
     while waiting:
-        row, figure = board[lowest(waiting) >> 2], lowest(waiting) & 3
+        row, figure = board[lowest(waiting) // ROW], lowest(waiting) % ROW
         row[3] = row[2] if figure > 2 else row[3]
         row[2] = row[1] if figure > 1 else row[2]
         row[1] = row[0] if figure > 0 else row[1]
@@ -436,7 +459,7 @@ def has_tries(variant: Variant, row: Row) -> bool:
     if not variant.three_tries:
         return bool(variant.yard_tries and row[variant.figures - 1] == YARD)
     stuck = True
-    for figure in range(4):
+    for figure in range(ROW):
         place, packed = row[figure], variant.last - (variant.figures - 1 - figure)
         stuck &= (place == YARD) | (place == packed) | (place == ABSENT)
     return stuck
@@ -463,11 +486,11 @@ def next_streak(
 @portable
 def next_player(variant: Variant, board: Board, mover: int) -> int:
     """Whose turn follows the mover's, or OVER. Those who have finished are skipped."""
-    if board[RANKS][mover] and is_over(variant, board):
+    if rank_of(board, mover) and is_over(variant, board):
         return OVER
     while True:
         mover = mover + 1 if mover + 1 < variant.players else 0
-        if not board[RANKS][mover]:
+        if not rank_of(board, mover):
             return mover
 
 

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.native.bits import members
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import ABSENT, RANKS, YARD
+from kibitz.ludo.rules.engine import ABSENT, BOARD, RANKS, ROW, SEATS, YARD
 from kibitz.ludo.rules.geometry import COLOURS
 from kibitz.ludo.rules.notation import (
     Move,
@@ -54,9 +54,9 @@ class Position:
         finished: Sequence[int] = (),
     ) -> None:
         rows = read_figures(figures)
-        if not 2 <= len(rows) <= 4:
+        if not 2 <= len(rows) <= SEATS:
             raise KibitzError(
-                f"figures must list 2 to 4 players, parted by '/', not {len(rows)}: "
+                f"figures must list 2 to {SEATS} players, parted by '/', not {len(rows)}: "
                 f"{quote(figures)}"
             )
         rules = Rules.read(rules, len(rows))
@@ -104,7 +104,7 @@ class Position:
         return bool(self.finished) and engine.is_over(self.rules.variant, board_of(self))
 
     def colour(self, player: int) -> str:
-        """A player's colour: red, blue, yellow or green."""
+        """The colour of a player's seat."""
         return COLOURS[self.rules.seats[player]]
 
     def in_goal(self, player: int) -> int:
@@ -154,7 +154,7 @@ class Position:
     def captures(self, mover: int, move: Move) -> list[tuple[int, int]]:
         """The player and place of each figure that a move captures."""
         slots = engine.victims(self.rules.variant, board_of(self), mover, packed(self, mover, move))
-        return [(slot // 4, self.figures[slot // 4][slot % 4]) for slot in members(slots)]
+        return [(at // ROW, self.figures[at // ROW][at % ROW]) for at in members(slots)]
 
     def _set(self, rows: list[list[int]], rules: Rules, finished: Sequence[int]) -> None:
         object.__setattr__(self, "finished", tuple(finished))
@@ -205,11 +205,15 @@ class Position:
 
 def board_of(position: Position) -> list[list[int]]:
     """A new board, for the engine in Python."""
-    rows = *position.figures, (), ()
-    ranks = [0] * 4
-    for rank, player in enumerate(position.finished, 1):
-        ranks[player] = rank
-    return [*([*row, ABSENT, ABSENT, ABSENT, ABSENT][:4] for row in rows[:4]), ranks]
+    return new_board(position.figures, position.finished)
+
+
+def new_board(rows: Sequence[Sequence[int]], finished: Sequence[int] = ()) -> list[list[int]]:
+    board = [[*row, *[ABSENT] * (ROW - len(row))] for row in rows]
+    board += [[ABSENT if at < RANKS else 0] * ROW for at in range(len(rows), BOARD[0])]
+    for rank, player in enumerate(finished, 1):
+        board[RANKS + player // ROW][player % ROW] = rank
+    return board
 
 
 def array_of(position: Position) -> NDArray[np.int8]:
@@ -220,7 +224,8 @@ def array_of(position: Position) -> NDArray[np.int8]:
 def position_on(board: list[list[int]], rules: Rules) -> Position:
     """The position on a board that the engine made, and that so needs no checks."""
     position = object.__new__(Position)
-    finished = [board[RANKS].index(rank + 1) for rank in range(max(board[RANKS]))]
+    ranks = board[RANKS] + board[RANKS + 1]
+    finished = [ranks.index(rank + 1) for rank in range(max(ranks))]
     position._set([row[: rules.figures_each] for row in board[: rules.players]], rules, finished)
     return position
 

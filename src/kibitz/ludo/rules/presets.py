@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.options import Presets, RuleSet
-from kibitz.ludo.rules.engine import SCORINGS, Variant
+from kibitz.ludo.rules.engine import ROW, SCORINGS, SEATS, Variant
 
 SCORING_WORDS = {
     "win": "First home wins",
@@ -23,6 +23,16 @@ SCORING_WORDS = {
 def _rule(wording: str, preset: str | None = None) -> bool:
     """A rule that is on or off. With a preset, it is one of that preset's house rules."""
     return dataclasses.field(default=False, metadata={"wording": wording, "preset": preset})
+
+
+class Course(NamedTuple):
+    """One side of a printed board."""
+
+    seats: int
+    track: int  # squares in the ring
+    walk: int  # how many of them a figure walks
+    goal: int  # the first place that counts as in the goal
+    last: int
 
 
 @dataclass(frozen=True)
@@ -37,10 +47,7 @@ class Rules(RuleSet):
     # What makes the preset. No spec can change these.
     blurb: str
     dice: int
-    track: int  # squares in the ring
-    walk: int  # how many of them a figure walks
-    goal: int  # the first place that counts as in the goal
-    last: int
+    courses: tuple[Course, ...]  # the first with enough seats is played on
     stacking: bool = False
     must_enter: bool = _rule("A roll that can do so must enter a figure")
     must_clear_start: bool = _rule("The start square must be cleared while figures wait")
@@ -65,10 +72,16 @@ class Rules(RuleSet):
     no_blocks: bool = _rule("Two figures on a square do not block", "english")
     passable_blocks: bool = _rule("A block may be passed, but not landed on", "english")
     bounce: bool = _rule("A roll that is too high bounces back from home", "english")
+    enter_on_one: bool = _rule("A one may enter a figure too, as in Fia", "english")
 
     def __post_init__(self) -> None:
-        check_range("players", self.players, 2, 4)
-        check_range("each player's figures", self.figures_each, 1, 4)
+        check_range("players", self.players, 2, SEATS)
+        if self.players > (most := self.courses[-1].seats):
+            raise KibitzError(
+                f"the board of {self.preset} seats {most} players, not {self.players}; "
+                f"madn has a board for up to {SEATS}"
+            )
+        check_range("each player's figures", self.figures_each, 1, ROW)
         if self.teams and self.players != 4:
             raise KibitzError(f"teams need four players, not {self.players}")
         if self.teams and self.scoring != "win":
@@ -100,9 +113,30 @@ class Rules(RuleSet):
         fields = dataclasses.fields(self)
         return tuple(each.name for each in fields if each.metadata.get("preset") == self.preset)
 
+    @cached_property
+    def course(self) -> Course:
+        """The side of the board that these players use."""
+        return next(course for course in self.courses if course.seats >= self.players)
+
+    @property
+    def track(self) -> int:
+        return self.course.track
+
+    @property
+    def walk(self) -> int:
+        return self.course.walk
+
+    @property
+    def goal(self) -> int:
+        return self.course.goal
+
+    @property
+    def last(self) -> int:
+        return self.course.last
+
     @property
     def seats(self) -> tuple[int, ...]:
-        """The quarter of the board where each player starts."""
+        """Each player's seat on the board."""
         return (0, 2) if self.players == 2 else tuple(range(self.players))
 
     @cached_property
@@ -111,7 +145,7 @@ class Rules(RuleSet):
         named = {name: int(getattr(self, name)) for name in Variant._fields[4:]}
         return Variant(
             figures=self.figures_each,
-            spacing=self.seats[1] * self.track // 4,
+            spacing=self.seats[1] * self.track // self.course.seats,
             scoring=SCORINGS.index(self.scoring),
             house_rules=sum(named.get(name, 0) << bit for bit, name in enumerate(self.house_rules)),
             **named,
@@ -142,22 +176,19 @@ PRESETS = Presets(
         "two-dice",
         "Two dice, 56 squares; a double six enters, and doubles roll again.",
         dice=2,
-        track=56,
-        walk=56,
-        goal=56,
-        last=59,
+        courses=(Course(seats=4, track=56, walk=56, goal=56, last=59),),
         must_enter=True,
         entering_ends_turn=True,
         yard_tries=True,
     ),
     Rules(
         "madn",
-        "Mensch ärgere Dich nicht: one die, 40 squares; a six must enter.",
+        "Mensch ärgere Dich nicht: one die, 40 squares, or 48 for five or six; a six must enter.",
         dice=1,
-        track=40,
-        walk=40,
-        goal=40,
-        last=43,
+        courses=(
+            Course(seats=4, track=40, walk=40, goal=40, last=43),
+            Course(seats=6, track=48, walk=48, goal=48, last=51),
+        ),
         must_enter=True,
         must_clear_start=True,
         start_out=True,
@@ -166,10 +197,7 @@ PRESETS = Presets(
         "english",
         "English Ludo: one die, 52 squares, blocks, and a home column.",
         dice=1,
-        track=52,
-        walk=51,
-        goal=56,
-        last=56,
+        courses=(Course(seats=4, track=52, walk=51, goal=56, last=56),),
         stacking=True,
     ),
 )

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import RANKS, YARD, Board, Variant
+from kibitz.ludo.rules.engine import YARD, Board, Variant, rank_of
 from kibitz.ludo.rules.notation import Move, Roll, Step, both_dice, legal_moves, unpack, write_roll
 from kibitz.ludo.rules.presets import WORDING
 
@@ -14,7 +14,7 @@ def refusal(variant: Variant, board: Board, mover: int, streak: int, move: Move)
         return [unpack(move.roll, each) for each in moves]
 
     choices = " or ".join(each.action for each in legal(variant)) or "pass"
-    if board[RANKS][mover]:
+    if rank_of(board, mover):
         return "a player who has finished has no more turns"
     if not move.steps:
         return f"a player who can move must: {choices}"
@@ -59,7 +59,8 @@ def _stopped(variant: Variant, board: Board, mover: int, origin: int, roll: Roll
 
 
 def _entering(variant: Variant) -> str:
-    return f"entering takes a {'six' if variant.dice == 1 else 'double six'}"
+    roll = "double six" if variant.dice == 2 else "six or a one" if variant.enter_on_one else "six"
+    return f"entering takes a {roll}"
 
 
 def _wall(variant: Variant, board: Board, mover: int, step: Step) -> str | None:

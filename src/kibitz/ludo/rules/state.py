@@ -1,6 +1,6 @@
 """A game at one moment: how it began, all there is to know of it, and what players see."""
 
-import struct
+from array import array
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
@@ -28,8 +28,8 @@ class View:
     mover: int | None  # None once the game is over
     roll: Roll | None  # the roll to be played; None until the dice have fallen
     streak: int = 0  # the tries that have failed this turn, or the sixes in a row
-    # The real choices so far, packed for `best`. Each is seven rows of four bytes: the board; the
-    # mover, the streak and the dice; and the index of the move.
+    # The real choices so far, packed for `best`. Each is the board's rows of four bytes, a row with
+    # the mover, the streak and the dice, and a row with the index of the move.
     past: bytes = field(default=b"", kw_only=True, repr=False, compare=False)
 
     @property
@@ -63,7 +63,7 @@ class View:
         packed, legal = packed_among(self.position, mover, move, self.streak)
         turn, past = (mover, self.streak, *both_dice(move.roll)), self.past
         if len(legal) > 1:
-            past += struct.pack("25b3x", *chain(*board), *turn, legal.index(packed))
+            past += array("b", chain(*board, turn, (legal.index(packed), 0, 0, 0))).tobytes()
         captured = make_move(variant, board, mover, packed)
         roller, streak = next_roller(variant, board, turn, packed, captured)
         position = position_on(board, self.rules)

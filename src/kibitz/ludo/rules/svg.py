@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kibitz.ludo.rules.engine import YARD
-from kibitz.ludo.rules.geometry import Cell, geometry
+from kibitz.ludo.rules.geometry import Point, geometry
 from kibitz.ludo.rules.presets import Rules
 
-CELL = 28  # pixels
-INKS = ("#c62828", "#1565c0", "#b8860b", "#2e7d32")  # by seat
-TINTS = ("#ffcdd2", "#bbdefb", "#fff3b0", "#c8e6c9")
+SQUARE = 28  # pixels
+INKS = ("#c62828", "#1565c0", "#b8860b", "#2e7d32", "#6a1b9a", "#546e7a")  # by seat
+TINTS = ("#ffcdd2", "#bbdefb", "#fff3b0", "#c8e6c9", "#e1bee7", "#cfd8dc")
 
 
 def draw_svg(rules: Rules, figures: Sequence[tuple[int, ...]]) -> str:
     size = geometry(rules).size
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-0.7 -0.7 {size + 0.4} {size + 0.4}" '
-        f'width="{size * CELL}" height="{size * CELL}" font-family="sans-serif" '
+        f'width="{size * SQUARE}" height="{size * SQUARE}" font-family="sans-serif" '
         f'text-anchor="middle" role="img" aria-label="Ludo board">'
         f'<rect x="-0.7" y="-0.7" width="100%" height="100%" rx="0.4" fill="#f6f1e7"/>'
         f"{''.join(_squares(rules))}{''.join(_figures(rules, figures))}</svg>"
@@ -26,7 +26,7 @@ def draw_svg(rules: Rules, figures: Sequence[tuple[int, ...]]) -> str:
 def _squares(rules: Rules) -> Iterator[str]:
     board = geometry(rules)
     fills = dict.fromkeys(board.ring, "#ffffff") | dict.fromkeys(board.safe, "#d5d5d5")
-    for path, yard, tint in zip(board.paths, board.yards, TINTS, strict=True):
+    for path, yard, tint in zip(board.paths, board.yards, TINTS, strict=False):
         fills |= dict.fromkeys((path[0], *path[rules.walk :], *yard), tint)
     for (row, column), fill in fills.items():
         yield (
@@ -36,10 +36,10 @@ def _squares(rules: Rules) -> Iterator[str]:
 
 
 def _figures(rules: Rules, figures: Sequence[tuple[int, ...]]) -> Iterator[str]:
-    crowds: dict[Cell, list[tuple[int, int]]] = defaultdict(list)
+    crowds: dict[Point, list[tuple[int, int]]] = defaultdict(list)
     for seat, places in zip(rules.seats, figures, strict=True):
-        for cell, place in zip(geometry(rules).cells(seat, places), places, strict=True):
-            crowds[cell].append((seat, place))
+        for point, place in zip(geometry(rules).points(seat, places), places, strict=True):
+            crowds[point].append((seat, place))
     for (row, column), crowd in crowds.items():
         for index, (seat, place) in enumerate(crowd):
             shift = 0.4 * (index - (len(crowd) - 1) / 2) / len(crowd)

@@ -9,10 +9,9 @@ import { YARD } from "./types.js";
  */
 
 export const FIRST_RULES = "madn";
-/** Where the players sit, by their number. */
-const SEATS = [[], [], [0, 2], [0, 1, 2], [0, 1, 2, 3]];
 /** @type {Record<string, string>} house rules that cannot both be on */
 const RIVALS = { no_blocks: "passable_blocks", passable_blocks: "no_blocks" };
+const FRONT_SEATS = 4; // more players need the back of the board, which only some boards have
 
 /** @type {(position: Position, name: string, value: string | boolean) => Change} */
 export function withOption(position, name, value) {
@@ -29,8 +28,9 @@ export function withOption(position, name, value) {
  * @type {(position: Position, ruleSet: Offer["rule_sets"][number]) => Change}
  */
 export function withRuleSet(position, { rules, preset }) {
-  const { players, figures_each, scoring, teams } = position.options;
+  const { figures_each, scoring, teams } = position.options;
   const isSameBoard = preset === position.layout.preset;
+  const players = Math.min(Number(position.options.players), isSameBoard ? Infinity : FRONT_SEATS);
   const kept = isSameBoard ? refit(position, position.options) : { figures: null, mover: 0 };
   return { rules: spec(rules, { players, figures_each, scoring, teams }), ...kept };
 }
@@ -41,7 +41,9 @@ export function withRuleSet(position, { rules, preset }) {
  * @type {(position: Position, options: Position["options"]) => Change}
  */
 function refit({ figures, layout, mover, finished, at_start }, options) {
-  const [seats, each] = [SEATS[Number(options.players)], Number(options.figures_each)];
+  const [players, each] = [Number(options.players), Number(options.figures_each)];
+  if (players > FRONT_SEATS !== figures.length > FRONT_SEATS) return { figures: null, mover: 0 };
+  const seats = players === 2 ? [0, 2] : [...Array(players).keys()];
   const rows = seats.map((seat) =>
     [...Array(each).fill(YARD), ...(figures[layout.seats.indexOf(seat)] ?? [])].slice(-each),
   );

@@ -14,7 +14,9 @@ export function rulesForm({ rule_sets, wording, scorings }, position, onchange) 
   const { players, figures_each, scoring, teams, ...houseRules } = position.options;
   const set = (/** @type {string} */ name) => (/** @type {string | boolean} */ value) =>
     onchange(withOption(position, name, value));
-  const numbers = (/** @type {string[]} */ ...values) => values.map((value) => [value, value]);
+  /** @type {(least: number, most: number) => string[][]} */
+  const numbers = (least, most) =>
+    Array.from({ length: most - least + 1 }, (_, at) => Array(2).fill(String(least + at)));
   const ruleSets = rule_sets.map((each) => {
     const onclick = () => onchange(withRuleSet(position, each));
     const props = { type: "button", "aria-pressed": each.title === position.rule_set, onclick };
@@ -29,11 +31,11 @@ export function rulesForm({ rule_sets, wording, scorings }, position, onchange) 
     h(
       "div",
       { class: "ludo-sizes" },
-      field("Players", select(numbers("2", "3", "4"), String(players), set("players"))),
       field(
-        "Figures each",
-        select(numbers("1", "2", "3", "4"), String(figures_each), set("figures_each")),
+        "Players",
+        select(numbers(2, position.layout.most_players), String(players), set("players")),
       ),
+      field("Figures each", select(numbers(1, 4), String(figures_each), set("figures_each"))),
       field("Score", select(Object.entries(scorings), String(scoring), set("scoring"))),
     ),
     checkbox(wording.teams, Boolean(teams), set("teams")),

@@ -38,10 +38,24 @@ export function locate(layout, seat, place, slot = 0) {
  * @param {Layout} layout
  * @param {number} seat
  */
-export function yardOf({ yards, size }, seat) {
+export function yardOf(layout, seat) {
+  const { yards, size } = layout;
   const [a, , , b] = yards[seat].map(point);
-  const spread = size / 10.5;
+  const spread = isCross(layout) ? size / 10.5 : 1.15;
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread, half: 1.16 * spread };
+}
+
+/**
+ * Where a seat's name goes, and how large. A hexagon has more room outside its track than in.
+ * @param {Layout} layout
+ * @param {number} seat
+ */
+export function nameOf(layout, seat) {
+  const [{ x, y, half }, middle] = [yardOf(layout, seat), (layout.size - 1) / 2];
+  const [side, scale] = [Math.sign(y - middle), layout.size / (isCross(layout) ? 11 : 13)];
+  if (isCross(layout)) return { x, y: y + side * (half + 0.46 * scale), scale };
+  const beyond = Math.abs(x - middle) < 1 ? 1 : 0.85;
+  return { x: middle + 1.7 * (x - middle), y: middle + side * beyond * middle, scale };
 }
 
 /** @param {Point} at */
@@ -66,7 +80,7 @@ export function scenery(layout) {
     !isTiled(layout) && h("polygon", { class: "ludo-road", points: polyline(ring) }),
     ring.map((at) => square(layout, at, "")),
     stars.map((at) => h("path", { class: "ludo-star", d: STAR, transform: translate(at) })),
-    layout.paths.map((_, seat) => quarter(layout, seat)),
+    layout.paths.map((_, seat) => ownPart(layout, seat)),
   );
 }
 
@@ -75,12 +89,13 @@ export function scenery(layout) {
  * @param {Layout} layout
  * @param {number} seat
  */
-function quarter(layout, seat) {
+function ownPart(layout, seat) {
   const path = layout.paths[seat].map(point);
   const lane = path.slice(layout.walk, isTiled(layout) ? layout.goal : undefined);
   const yard = yardOf(layout, seat);
   const middle = (layout.size - 1) / 2;
-  const turn = `rotate(${90 * seat})`;
+  const heading = Math.atan2(path[1].y - path[0].y, path[1].x - path[0].x);
+  const turn = `rotate(${(heading * 180) / Math.PI})`;
   /** @type {(name: string, half: number, rx: number) => import("../../lib/html.js").View} */
   const plate = (name, half, rx) => {
     const [x, y, width] = [yard.x - half, yard.y - half, 2 * half];
@@ -132,6 +147,11 @@ function square(layout, { x, y }, kind) {
  */
 function isTiled({ goal, walk }) {
   return goal > walk;
+}
+
+/** @param {Layout} layout */
+function isCross({ paths }) {
+  return paths.length === 4;
 }
 
 /** @param {Cell} cell */

@@ -5,7 +5,7 @@ import { YARD } from "../types.js";
 import { colourNames, percent, placeText } from "../words.js";
 import { animate, distance, standing, transform } from "./figures.js";
 import { die, figure } from "./pieces.js";
-import { frame, locate, polyline, scenery, translate, way, yardOf } from "./scenery.js";
+import { frame, locate, nameOf, polyline, scenery, translate, way } from "./scenery.js";
 
 /** @import {Props, View} from "../../lib/html.js" */
 /** @import {Risk, Scene, Step, Walk} from "../types.js" */
@@ -84,11 +84,10 @@ export function board(scene, marks = {}) {
 
 /** @type {(scene: Scene, player: number, name: string) => View} */
 function plate({ layout, mover }, player, name) {
-  const [seat, scale] = [layout.seats[player], layout.size / 11];
-  const { x, y, half } = yardOf(layout, seat);
+  const seat = layout.seats[player];
+  const { scale, ...at } = nameOf(layout, seat);
   const letters = [...name];
   if (letters.length > LONGEST_NAME) letters.splice(LONGEST_NAME - 1, letters.length, "…");
-  const at = { x, y: y + (y < layout.size / 2 ? -1 : 1) * (half + 0.46 * scale) };
   return h(
     "g",
     {
