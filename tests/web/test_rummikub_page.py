@@ -73,6 +73,7 @@ def test_hints_lead_to_the_advice_and_the_game_to_its_scores(page):
     press(page, "Which?")
     expect(page.locator(".rk-rack .rk-marked")).to_have_count(6)
     press(page, "How?")
+    expect(page.locator(".rk-assumed")).to_contain_text("Playing on your own")
     press(page, "Lay it out", "End turn")
     scores = page.get_by_role("table", name="Scores").get_by_role("row")
     expect(scores).to_contain_text(["Score", "+35", "−35"])
@@ -177,7 +178,7 @@ def test_a_guest_tries_a_move_while_waiting_and_a_watcher_sees_no_rack(page, pho
 def test_the_start_page_offers_five_levels_and_the_engine_and_keeps_house_rules(page):
     visit(page, "play")
     second = page.get_by_label("Player 2", exact=True)
-    expect(second.locator("option")).to_contain_text(["Level 1", "Level 5"])
+    expect(second.locator("option")).to_contain_text(["Level 1", "Level 5", "The engine"])
     page.get_by_text("House rules").click()
     page.get_by_label("Tiles dealt").fill("3")
     press(page, "Start game")

@@ -38,7 +38,7 @@ def test_typing_advice_steps_and_the_next_turn(page):
     expect(rack).to_have_value("r6 k9 b99")
     rack.fill("r6 k9 blue 9 o1")
     rack.press("Enter")
-    expect(caption).to_contain_text("Wins")
+    expect(caption).to_contain_text("a loss costs")
     expect(page.locator(".rk-assumed")).to_contain_text("Asking Kibitz every turn")
 
     press(page, "Most tiles")
@@ -147,6 +147,20 @@ def test_five_opponents_join_without_losing_the_house_rules(phone):
     expect_to_fit(phone, "Advice")
     press(phone, "Advice")
     expect_to_fit(phone, "Edit", "My own move")
+
+
+@pytest.mark.slow
+def test_the_advice_takes_who_plays_how_and_a_limit_of_steps(page):
+    follow(page, "k1 b1 k3 o3 b4 r4 k7 b7 o9 r9", CROWDED, players=["Me", "Ada"])
+    press(page, "Advice")
+    expect(page.locator(".rk-assumed")).to_contain_text("by who they are")
+    page.locator(".rk-assumed").click()
+    page.get_by_label("Ada is").select_option("club")
+    page.get_by_label("From here on I play").select_option("person")
+    page.get_by_label("A move may take").select_option("2")
+    press(page, "Close", "Most tiles")
+    expect(page.locator(".rk-assumed")).to_have_text("Playing on your own; 2 steps at most…")
+    assert 1 <= page.locator(".rk-steps li").count() <= 2
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { adviceOptions } from "../../../src/kibitz/web/static/rummikub/advice/load.js";
 import {
   adviceEvents,
   advising,
@@ -36,4 +37,12 @@ test("steps go round, and back as far as the position before the move", () => {
     [null, 0, 1, 2].map((step) => stepFrom(step, 2, -1)),
     [2, 0, 0, 1],
   );
+});
+
+test("only what the user has chosen is asked for, with a kind for each seat", () => {
+  const usual = { hold: 18, effort: 5, against: ["unknown", "unknown"], propose: [] };
+  assert.deepEqual(adviceOptions(OPEN, ["Ada", "constructor"]), usual);
+  const state = after(OPEN, ["assume", { me: "aided", max_steps: 4, kinds: { Bo: "club" } }]);
+  const chosen = { ...usual, me: "aided", max_steps: 4, against: ["unknown", "club"] };
+  assert.deepEqual(adviceOptions(state, ["Ada", "Bo"]), chosen);
 });

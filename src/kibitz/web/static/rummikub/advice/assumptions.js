@@ -46,21 +46,18 @@ export function assumptionsSheet({ state, data, act }, usual) {
   });
   const { opponents = [], kinds = [], weighed } = data.advice ?? {};
   const menu = kinds.map(({ kind, blurb }) => [kind, worded(`${capital(kind)}: ${blurb}`)]);
-  const seats = opponents.map((name) => {
+  const seats = opponents.map((name, seat) => {
     const set = (/** @type {string} */ kind) =>
       act.assume({ kinds: { ...chosen.kinds, [name]: kind } });
     const kind = select([["unknown", "Judged by their play"], ...menu], kindOf(chosen, name), set);
-    return field(`${capital(name)} is`, kind);
+    const concluded = capital(worded(weighed?.opponents[seat].text ?? "…"));
+    return [field(`${capital(name)} is`, kind), h("p", { class: "quiet small" }, concluded)];
   });
+  const menus = h("div", { class: "rk-assumptions" }, seats, fields);
   return sheet(
     "What the advice assumes",
     () => act.showSheet(null),
-
-    h(
-      "div",
-      { class: "rk-grounds small", role: "status", tabindex: 0 },
-      weighed ? grounds(weighed, opponents) : "Thinking…",
-    ),
-    h("div", { class: "rk-assumptions" }, seats, fields),
+    menus,
+    weighed && grounds(weighed),
   );
 }

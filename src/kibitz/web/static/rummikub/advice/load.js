@@ -15,10 +15,14 @@ export const kindOf = ({ kinds, against }, name) =>
  * @param {string[]} opponents their names, in turn order
  */
 export function adviceOptions({ advice, settings }, opponents) {
-  const { aim, hold, effort } = settings.advice;
+  const { me, aim, max_steps, hold, effort } = settings.advice;
   return {
-    ...{ hold, effort, ...(aim && { aim }) },
-    against: kindOf(settings.advice, opponents[0]).replace("unknown", "casual"),
+    hold,
+    effort,
+    ...(max_steps && { max_steps }),
+    ...(me && { me }),
+    ...(aim && { aim }),
+    against: opponents.map((name) => kindOf(settings.advice, name)),
     propose: advice?.proposed ? [advice.proposed] : [],
   };
 }
@@ -32,14 +36,16 @@ export function adviceOptions({ advice, settings }, opponents) {
  */
 export function loadAdvice({ advice, settings, sheet }, ask, position, opponents, weighed) {
   if (!advice) return null;
-  const { goal } = settings.advice;
-  const most = { ...position, goal };
+  const { goal, max_steps } = settings.advice;
+  const most = { ...position, goal, max_steps: max_steps || null };
   const move =
     advice.move === MOST
       ? ask("most", "POST", "/rummikub/solve", most, { oncancel: ask.act.closeAdvice }).answer
       : weighed && chosenMove(advice, weighed);
   const draws = Boolean(move && !move.steps?.length);
-  const wanted = draws ? ask("wanted", "POST", "/rummikub/wanted", position).answer : null;
-  const kinds = sheet ? ["casual", "greedy", "expert"].map((kind) => ({ kind, blurb: "" })) : [];
+  // The advice says what a rack is waiting for, but the most that can be played does not.
+  const isStuck = draws && advice.move === MOST;
+  const wanted = isStuck ? ask("wanted", "POST", "/rummikub/wanted", position).answer : null;
+  const kinds = sheet === "advice" ? ask("ladder", "GET", "/rummikub/ladder").answer?.kinds : [];
   return { weighed, move, draws, wanted, opponents, kinds };
 }

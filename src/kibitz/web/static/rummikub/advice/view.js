@@ -95,7 +95,7 @@ export function advicePanel({ state, data, act }, own = {}) {
 
 /** @type {(page: Page) => Child} Every move with its reason, and the steps of the one on show. */
 export function adviceList({ state, data, act }) {
-  const { weighed, move, opponents = [] } = data.advice ?? {};
+  const { weighed, move } = data.advice ?? {};
   const rows = weighed?.moves.map((each, index) =>
     choice(act, nameOf(each), each === move, advised(each, `${index + 1}.`)),
   );
@@ -109,19 +109,14 @@ export function adviceList({ state, data, act }) {
     );
   });
   return [
-    weighed && [
-      h("h2", {}, "Advice"),
-      h("div", { class: "rk-moves" }, rows),
-      h("div", { class: "quiet small" }, grounds(weighed, opponents)),
-    ],
+    weighed && [h("h2", {}, "Advice"), h("div", { class: "rk-moves" }, rows), grounds(weighed)],
     Boolean(steps?.length) && [h("h2", {}, "Steps"), h("ol", { class: "rk-steps" }, steps)],
   ];
 }
 
-/** @type {(advice: Advice, names: string[]) => Child} Who plays how, as the advice sees it. */
-export function grounds({ summary, notes }, _names) {
-  return prose([summary, ...notes].join(" "));
-}
+/** @type {(advice: Advice) => View} What the advice assumed, and what it concluded. */
+export const grounds = ({ summary, notes }) =>
+  h("p", { class: "quiet small" }, prose([summary, ...notes].join(" ")));
 
 /** @type {(move: Advised, label?: string | false, notes?: Child) => View} What a move is, its worth, and why. */
 export function advised(move, label, notes) {
@@ -136,13 +131,15 @@ export function advised(move, label, notes) {
 }
 
 /** @type {(move: Advised) => string} */
-function odds({ chance, score }) {
-  return `Wins ${percent(chance)}, scores ${signed(Math.round(score))}`;
+function odds({ odds, score, score_error, loss }) {
+  const error = score_error >= 0.5 ? ` ± ${Math.round(score_error)}` : "";
+  const stake = loss >= 0.5 ? `; a loss costs ${Math.round(loss)}` : "";
+  return `Wins ${odds}, scores ${signed(Math.round(score))}${error}${stake}`;
 }
 
 /** @type {(move: Advised, advice: Advice) => string} A move's worth, by what the advice aims at. */
 const worthOf = (move, { aim }) =>
-  aim === "score" ? signed(Math.round(move.score)) : percent(move.chance);
+  aim === "score" ? signed(Math.round(move.score)) : move.odds.replace(/^about | ±.*/g, "");
 
 /** @type {(move: Move | Advised, advice: Advice | null | undefined, notes: Child) => Child} */
 function verdict(move, advice, notes) {
@@ -161,7 +158,7 @@ function verdict(move, advice, notes) {
 }
 
 /** @type {(move: Move, advice?: Advice | null) => Child} */
-function unweighed({ position, rack, tiles, points, steps, proven }, advice) {
+function unweighed({ position, rack, tiles, points, steps, proven, caveat }, advice) {
   const same = advice?.moves.find((each) => String(each.rack) === String(rack));
   const sheds = `sheds ${counted(tiles, "tile")} and ${counted(points, "point")}`;
   const text = steps?.length
@@ -172,13 +169,21 @@ function unweighed({ position, rack, tiles, points, steps, proven }, advice) {
     { class: "rk-advised" },
     h("strong", {}, text),
     same && h("span", { class: "rk-odds" }, odds(same)),
+    caveat && h("span", { class: "small" }, prose(caveat)),
   );
 }
 
 /** @type {(advice?: Advice | null) => string} */
 function basis(advice) {
   if (!advice) return "What the advice assumes…";
-  return `Asking Kibitz every turn, against ${advice.against} players…`;
+  const { me, max_steps, weakest, strongest } = advice;
+  const range =
+    weakest &&
+    strongest &&
+    `${percent(strongest.chance)} to ${percent(weakest.chance)} by who they are`;
+  const you = me === "aided" ? "Asking Kibitz every turn" : "Playing on your own";
+  const limit = max_steps && `${max_steps} steps at most`;
+  return `${[you, limit, range].filter(Boolean).join("; ")}…`;
 }
 
 /** @type {(act: Page["act"], name: string, isShown: boolean, face: Child) => View} */

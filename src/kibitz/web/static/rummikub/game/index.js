@@ -44,9 +44,7 @@ function load(state, ask) {
  */
 function loadHelp(state, ask) {
   const { board, names, seat, rounds } = state.turn;
-  const { position, passes } = board;
-  const all = board.rack_sizes.map((tiles, at) => ({ tiles, opened: board.opened[at] }));
-  const others = [...all.slice(seat + 1), ...all.slice(0, seat)];
+  const { position, others, passes } = board;
   const opponents = [...names.slice(seat + 1), ...names.slice(0, seat)];
   const question = {
     ...position,
@@ -59,8 +57,7 @@ function loadHelp(state, ask) {
     oncancel: ask.act.stopHelp,
   });
   const hint = answer && {
-    text:
-      state.hint > 1 ? answer.moves[0].title : answer.moves[0].played.length ? "Play." : "Draw.",
+    text: answer.hints[state.hint - 1],
     played: state.hint > 1 && answer.moves[0].played,
   };
   return {

@@ -114,7 +114,7 @@ function turn(page) {
 function note({ state, data }) {
   const { position, opening, pool } = state.turn.board;
   const [hint, verdict] = [data.hint, data.verdict?.latest];
-  const nudge = state.hint ? h("strong", {}, hint ? prose(hint.text) : "Thinking…", " ") : null;
+  const nudge = state.hint ? [hint ? prose(hint.text) : "Thinking…", " "] : null;
   if (state.drew !== null) return worded("Hide your tile, and then pass the screen on.");
   if (isCovered(state)) return "Pass the screen on before a rack is shown.";
   if (state.putBack) return worded("The game has moved on, so your tiles were put back.");

@@ -14,7 +14,7 @@ export function view({ state: { settings, setup }, data: { presets, ladder }, ac
   if (!presets || !ladder) return null;
   const game = facts("rummikub");
   const levels = ladder.levels.map((level, index) => ({ ...level, name: `Level ${index + 1}` }));
-  const opponents = [...levels];
+  const opponents = [...levels, { ...ladder.engine, name: "The engine" }];
   const blurbs = Object.fromEntries(opponents.map(({ bot, blurb }) => [bot, blurb]));
   const titles = opponents.map(({ bot, name }) => [bot, `${name}: ${capital(bot)}`]);
   const seats = playersForm(

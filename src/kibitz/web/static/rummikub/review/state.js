@@ -16,4 +16,4 @@ export const reviewEvents = {
 
 /** @type {(review: Review, seat: number) => Review["turns"]} The gravest comes first. */
 export const mistakesOf = ({ turns }, seat) =>
-  turns.filter((turn) => turn.seat === seat && turn.mistake).sort((a, b) => b.cost - a.cost);
+  turns.filter((turn) => turn.seat === seat && turn.mistake).sort((a, b) => b.weight - a.weight);

@@ -3,7 +3,7 @@
 import { button, capital, h } from "../../lib/html.js";
 import { graph } from "../../lib/widgets.js";
 import { advised, caption, moveScene, stepButtons } from "../advice/view.js";
-import { counted, percent } from "../notation.js";
+import { counted, percent, signed } from "../notation.js";
 import { EMPTY } from "../surface/layout.js";
 import { surface } from "../surface/view.js";
 import { prose } from "../tiles.js";
@@ -23,13 +23,17 @@ export function reviewView(review, shown, show, game) {
   const seat = shown.seat ?? game.seat;
   const mistakes = mistakesOf(review, seat);
   const rows = game.names.map((name, at) => {
-    const { turns, mistakes, missed_wins } = review.seats[at];
+    const { turns, mistakes, missed_wins, worst } = review.seats[at];
     const props = { class: `rk-key rk-seat-${at}`, "aria-pressed": at === seat, disabled: !turns };
     const pick = button(capital(name), () => show({ seat: at, turn: null }), props);
-    const cells = [mistakes, missed_wins].map((n) => h("td", { class: "number" }, turns ? n : "–"));
+    const cells = [mistakes, missed_wins, `${signed(-Math.round(100 * worst))}%`].map((n) =>
+      h("td", { class: "number" }, turns ? n : "–"),
+    );
     return h("tr", {}, h("td", {}, pick), cells);
   });
-  const heads = ["Mistakes", "Missed wins"].map((text) => h("th", { class: "number" }, text));
+  const heads = ["Mistakes", "Missed wins", "Worst"].map((text) =>
+    h("th", { class: "number" }, text),
+  );
   const listed = mistakes.map((turn) => mistake(turn, shown, show));
   return h(
     "div",
@@ -65,9 +69,9 @@ function chances(review, seat, show, { names, ply, goTo }) {
 }
 
 /** @type {(turn: Review["turns"][number], shown: Reviewing, show: Show) => Child} */
-function mistake({ turn, drew, played, missed_win, cost, chance, advised: better }, shown, show) {
+function mistake({ turn, drew, played, missed_win, best, chance, advised: better }, shown, show) {
   const isOpen = shown.turn === turn;
-  const fell = `${percent(Math.min(1, chance + cost))} → ${percent(chance)}`;
+  const fell = `${missed_win ? "a win" : percent(best)} → ${percent(chance)}`;
   const line = h(
     "span",
     {},
