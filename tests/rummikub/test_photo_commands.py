@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,15 @@ def test_assist_takes_a_photo_as_the_opponents_turn(kibitz):
     out = kibitz("rummikub", "assist", stdin="\n".join(lines)).out
     assert "That is 3 tiles, but 14 are dealt." in out
     assert "P2 laid k11 b11 o11 r6 r7 r8." in out
+
+
+@pytest.mark.usefixtures("photos")
+def test_assist_infers_the_turns_from_one_photo_of_rack_and_table(kibitz, monkeypatch):
+    both = replace(rummikub.scan("my table.JPG"), rack_tiles=rummikub.scan("5h.png", "rack").tiles)
+    monkeypatch.setattr("kibitz.cli.rummikub.looking.read_photos", lambda *asked: both)
+    lines = "rack r9 k2", "turn me", "photo both.jpg"
+    out = kibitz("rummikub", "assist", stdin="\n".join(lines)).out
+    assert "Assumed: You drew b5. P2 laid k11 b11 o11 r6 r7 r8." in out
 
 
 @pytest.mark.usefixtures("photos")

@@ -117,6 +117,11 @@ def test_an_opening_before_ones_first_turn_is_counted():
     assert (joined.sizes, joined.opened, joined.turns) == ((14,), (True,), 0)
 
 
+def test_tiles_that_may_be_ones_own_are_not_given_to_an_opponent_in_silence():
+    now = entered(dealt(), table="r10-12").after(inference.catch_up).now
+    assert (now.turns, "laid those tiles yourself" in now.remarks[0]) == (0, True)
+
+
 def test_a_draw_waits_for_its_tile():
     game = reloaded(under_way().after(inference.draw))
     with pytest.raises(KibitzError, match="first enter the tile"):

@@ -43,6 +43,8 @@ def enter(now: Snapshot, entry: Entry) -> Snapshot:
     added, removed = map(write_tiles, difference(*tiles))
     if added:
         return after.saying(f"Entered {added}{f' in place of {removed}' if removed else ''}.")
+    if replace(entry, cuts=now.entry.cuts, joins=now.entry.joins) == now.entry:
+        return after.saying("Marked a meld.")
     return after.saying(f"Removed {removed}." if removed else "Moved tiles.")
 
 
@@ -111,7 +113,7 @@ def catch_up(now: Snapshot, seat: int | None = None) -> Snapshot:
         now = infer_own_turn(now, table)
     now = set_rack(now, rack)
     laid, lost = now.table_change(table)
-    if _opened_before(now, table):
+    if _opened_before(now, table) and not _was_own(now):
         now = replace(now, mover=now.rules.players - 1)
     if (now.mover or now.laid_last) and len(laid) > len(lost):
         now = _infer_their_turn(now, table, seat)
@@ -212,6 +214,8 @@ def infer_own_turn(now: Snapshot, table: Table) -> Snapshot:
         if _was_played(now):
             return turns.draw(now, drawn)
         return now.remarking("If you drew that tile, undo this and end your turn with a draw.")
+    if not played and _was_own(now):
+        return now.remarking("If you laid those tiles yourself, undo this and end your turn.")
     if drawn or not played or without(played, laid) or not _was_played(now):
         return now
     if played != laid:  # others have changed the table since, so any way to lay them must do
