@@ -30,6 +30,8 @@ PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 # What people wait for comes first. The page's other tables, the largest solves, run only by name.
 TABLES = [
     "first_answer.commands",
+    "first_answer.compiling",
+    "first_answer.loading",
     "app.fresh_install",
     "rummikub_keypad.splitting",
     "rummikub_solve.first_answer",

@@ -65,3 +65,44 @@ def commands(quick):
             unit = np.median(helps)
             cells = (pick(column) for column in columns for pick in (np.median, max))
             yield name, f"{unit:.2f} s", *(f"{cell:.2f} s, {cell / unit:.1f}×" for cell in cells)
+
+
+TOY = "{}\ndef total(row):\n    return row[0] + row[1]\n"
+FIRST_CALL = """
+import time, numpy, kibitz
+began = time.perf_counter()
+import toy
+toy.total(numpy.ones(2))
+print(time.perf_counter() - began)
+"""
+WAYS = {
+    "From an object file": "from kibitz.core.native.jit import kernel\n@kernel",
+    "From numba's own cache": "import numba\n@numba.njit(cache=True)",
+}
+COMPILING = {
+    "`shed solve 13`": ["shed", "solve", "13"],
+    "`rummikub advise`": ["rummikub", "advise", "--rack", "r2 j k5 k9 b13 o1", "--table", "r3-5"],
+    "20 Ludo games of `best`": ["arena", "ludo", "--bots", "best,best", "--games", "20"],
+}
+
+
+def loading(quick):
+    """The first call of a toy kernel in a new process, with the imports that it needs."""
+    yield "Loading a kernel", "Time"
+    for name, way in WAYS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "toy.py").write_text(TOY.format(way))
+            command, settings = [sys.executable, "-c", FIRST_CALL], {"KIBITZ_CACHE": folder}
+            runs = [
+                subprocess.check_output(command, cwd=folder, env=os.environ | settings)
+                for _ in range(2 if quick else 8)
+            ]
+        yield name, f"{np.median([float(run) for run in runs[1:]]):.2f} s"
+
+
+def compiling(quick):
+    compile_bytecode()
+    yield "Command", "The first time", "Afterwards"
+    for name, arguments in list(COMPILING.items())[: 1 if quick else None]:
+        with tempfile.TemporaryDirectory() as cache:
+            yield name, *(f"{seconds(arguments, cache):.1f} s" for _ in range(2))

@@ -140,10 +140,3 @@ def check_writable(path: Path) -> None:
         if not path.exists() or path.is_file():
             path.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path.parent).close()
-
-
-def is_writable(path: Path) -> bool:
-    with suppress(StorageError):
-        check_writable(path)
-        return True
-    return False
