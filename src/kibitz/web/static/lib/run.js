@@ -50,12 +50,11 @@ import { render } from "./render.js";
  */
 /**
  * @template State, Events, Data, Commands
- * @template [Drawn=Child]
  * @typedef {object} Parts
  * @property {Events} [events] pure functions from a state and some arguments to the next state
  * @property {(state: State, ask: Ask<Events>) => Data} [load] asks what the state needs to know
  * @property {(tools: Tools<State, Events>) => Commands} [commands] all that is not pure
- * @property {(page: Page<State, Events, () => Data, () => Commands>) => Drawn} view
+ * @property {(page: Page<State, Events, () => Data, () => Commands>) => Child} view
  * @property {(page: Page<State, Events, () => Data, () => Commands>) => Record<string, () => unknown>} [keys]
  * @property {(state: State) => void} [keep] writes to the address or the browser's storage
  * @property {(text: string) => Child} [words] puts a message in the game's own words

@@ -1,5 +1,6 @@
 import { keepInAddress, recall, remember } from "../../lib/page.js";
 import { run } from "../../lib/run.js";
+import { judge } from "../judge.js";
 import { moveKeys } from "../moves.js";
 import { askRisks } from "../risks.js";
 import { positionQuery } from "../words.js";
@@ -17,14 +18,7 @@ const events = { ...editing, ...placing };
 function load(state, ask) {
   const { position, change, showRisk } = state;
   const offer = ask("offer", "GET", "/ludo/presets").answer;
-  if (change) {
-    const { options, ...body } = change;
-    const onerror = (/** @type {string} */ message) => {
-      ask.act.refused();
-      ask.notify(message, true);
-    };
-    ask("position", "POST", "/ludo/position", body, { onanswer: ask.act.accepted, onerror });
-  }
+  judge(change, ask);
   if (!position) return { offer };
   const { rules, figures, finished, streak } = position;
   const [turn, roll] = [{ rules, figures, streak, mover: position.mover ?? 0 }, shownRoll(state)];

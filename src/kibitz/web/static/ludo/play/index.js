@@ -1,6 +1,7 @@
 import { keepInAddress, recall, remember } from "../../lib/page.js";
 import { startMatch } from "../../lib/players.js";
 import { run } from "../../lib/run.js";
+import { judge } from "../judge.js";
 import { positionQuery } from "../words.js";
 import { events, initial, setup } from "./state.js";
 import { view } from "./view.js";
@@ -11,14 +12,7 @@ import { view } from "./view.js";
 
 /** @param {State} state @param {Ask<typeof events>} ask */
 function load({ start, change }, ask) {
-  if (change) {
-    const { options, ...body } = change;
-    const onerror = (/** @type {string} */ message) => {
-      ask.act.refused();
-      ask.notify(message, true);
-    };
-    ask("position", "POST", "/ludo/position", body, { onanswer: ask.act.accepted, onerror });
-  }
+  judge(change, ask);
   const table = start && { game: "ludo", rules: start.rules, players: start.figures.length };
   return {
     offer: ask("offer", "GET", "/ludo/presets").answer,

@@ -7,51 +7,14 @@ import { sketch } from "./sketch.js";
 
 /** @import {Offer} from "../types.js" */
 
-/** @type {[string, string, Parameters<typeof sketch>[0]][]} */
-const BASICS = [
-  [
-    "Enter",
-    "A six brings a figure from your yard to your start square, and you roll again.",
-    { roll: 6, figures: [[0, 0]], jump: [0, 1], owned: [1], yard: true },
-  ],
-  [
-    "Move",
-    "Move one figure clockwise by the roll, over any others. If you can move, you must.",
-    {
-      roll: 4,
-      figures: [
-        [0, 0],
-        [2, 1],
-      ],
-      jump: [0, 4],
-    },
-  ],
-  [
-    "Capture",
-    "Land on an opponent, and that figure goes back to its yard.",
-    {
-      roll: 3,
-      figures: [
-        [0, 0],
-        [3, 2],
-      ],
-      jump: [0, 3],
-    },
-  ],
-  [
-    "Get home",
+const BASICS = {
+  Enter: "A six brings a figure from your yard to your start square, and you roll again.",
+  Move: "Move one figure clockwise by the roll, over any others. If you can move, you must.",
+  Capture: "Land on an opponent, and that figure goes back to its yard.",
+  "Get home":
     "After one lap, turn into your goal. No figure may overshoot. The first with all in wins.",
-    {
-      roll: 3,
-      figures: [
-        [0, 0],
-        [4, 0],
-      ],
-      jump: [0, 3],
-      owned: [1, 2, 3, 4],
-    },
-  ],
-];
+};
+const SKETCHES = [sketch(6, "0o..."), sketch(4, "0.1.."), sketch(3, "0..2."), sketch(3, "0oooo")];
 
 const ENDINGS =
   "On any board you can play on for second and third place, or two against two. Partners sit " +
@@ -78,8 +41,8 @@ const DIFFERENCES = {
 
 /** @param {{data: Offer | null}} page */
 export function view({ data: offer }) {
-  const basics = BASICS.map(([title, text, picture]) =>
-    h("div", {}, sketch(picture), h("h2", {}, title), h("p", {}, text)),
+  const basics = Object.entries(BASICS).map(([title, text], index) =>
+    h("div", {}, SKETCHES[index], h("h2", {}, title), h("p", {}, text)),
   );
   const lead =
     "Two to four players race their figures once round the board and into their goal. " +
