@@ -46,6 +46,7 @@ export function view({ data: offer }) {
   );
   const lead =
     "Two to four players race their figures once round the board and into their goal. " +
+    "The German board also seats five or six, on its back. " +
     "The number on a figure says how many squares it has come.";
   return h(
     "div",
