@@ -43,7 +43,7 @@ CREATE INDEX IF NOT EXISTS by_match ON passes (match);
 CREATE TABLE IF NOT EXISTS renamed (old TEXT PRIMARY KEY, new TEXT NOT NULL);
 PRAGMA user_version = {VERSION};
 """
-# Each half is read in the order of an index, so a page costs little however many games there are.
+# The first half is read from `by_owner` alone, so a page costs little however many games there are.
 THEIRS = """
 SELECT {0} FROM matches WHERE owner = :account
 UNION ALL
@@ -79,7 +79,9 @@ class Index:
         """Some of the matches that somebody owns or is in, newest first; and how many there are."""
         account = None if visitor.role == "guest" else visitor.account
         asked = {"account": account, "id": visitor.id, "limit": limit, "offset": offset}
-        latest = f"{THEIRS.format(ENTRY)} ORDER BY time DESC LIMIT :limit OFFSET :offset"
+        rows = f"{THEIRS.format('matches.rowid AS row, time AS at')} ORDER BY at DESC"
+        page = f"({rows} LIMIT :limit OFFSET :offset)"
+        latest = f"SELECT {ENTRY} FROM {page} JOIN matches ON matches.rowid = row ORDER BY at DESC"
         counts = self._read(THEIRS.format("count(*)"), asked)
         return list(map(_entry, self._read(latest, asked))), sum(count for (count,) in counts)
 

@@ -26,6 +26,7 @@ MOST_IN_MEMORY = 100  # matches, besides those that are open in a browser or awa
 MOST_REVIEWS = 100
 LOOK_INTERVAL = 0.5  # seconds between looks for what terminals and other servers have done
 QUICK_STOCKTAKING = 2000  # files; a larger folder is gone through in the background
+IDLE_AFTER = 2  # seconds without a request
 STOCKTAKING_INTERVAL, EXPIRY_INTERVAL = 30, 3600  # seconds
 
 
@@ -39,7 +40,7 @@ class Store:
         self._stopped = threading.Event()
         self._size: int | None = None  # of the folder, at the last stocktaking
         self._unread: list[str] = []
-        self._stock_taken = self._expired = float("-inf")
+        self._stock_taken = self._expired = self._used = float("-inf")
 
     @cached_property
     def folder(self) -> Path:
@@ -54,6 +55,7 @@ class Store:
         return session
 
     def get(self, key: str) -> Session:
+        self._used = time.monotonic()
         with self._lock:
             loading = self._loading.setdefault(key, threading.Lock())
         with loading:  # after a restart, all of a game's browsers ask at once
@@ -106,6 +108,7 @@ class Store:
 
     def take_stock(self) -> None:
         """See that the list holds the files that other programs have written."""
+        self._used = time.monotonic()
         if self._size is None or self._size <= QUICK_STOCKTAKING:
             self._take_stock()
         elif time.monotonic() > self._stock_taken + STOCKTAKING_INTERVAL:
@@ -147,7 +150,7 @@ class Store:
             for session in watched:
                 with suppress(HTTPException, KibitzError):
                     session.refresh()
-            if not watched:
+            if not watched and time.monotonic() > self._used + IDLE_AFTER:
                 self._read_ahead()
             if time.monotonic() > self._expired + EXPIRY_INTERVAL:
                 self._expired = time.monotonic()
