@@ -52,7 +52,7 @@ def test_other_users_can_read_no_game_old_or_new(kibitz, home, command):
     for path in old, old.parent, old.parent.parent:
         path.chmod(0o755)
     kibitz(*command.split(), stdin="1\ndraw\nrack r1\nquit")
-    games = [home / "games", *home.glob("games/**/*.json")]
+    games = [home / "games", *home.glob("games/**/*")]
     assert [path for path in games if path.stat().st_mode & 0o077] == []
 
 

@@ -57,6 +57,8 @@ def test_nobody_can_start_a_large_solve_or_fill_the_disk(club, home):
     client = club.host().client
     for route in "solve", "puzzle":
         assert client.post(f"/shed/{route}", json={"deck": "17"}).status_code == 400
+    eager = client.post("/matches", json=SHED | {"players": ["you", "best:effort=100"]})
+    assert "more effort than usual" in eager.json()["error"]
     line = client.post("/shed/line", json={"deck": "17"}).json()
     assert (line["solvable"], line["quick"]) == (False, False)
     assert client.post("/shed/solve", json={"deck": "10"}).is_success

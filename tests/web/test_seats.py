@@ -41,10 +41,9 @@ def test_a_key_opens_its_one_match_and_no_other_route(club):
     program = club.browser(match["invitations"][0]["key"])
     assert program.look(match)["mine"] == [1]
     assert host.look()["invitations"] == []
-    allowed = {"/me", "/invitations/look", "/invitations/accept"}
     for path, methods in club.app.openapi()["paths"].items():
         path = path.removeprefix("/api/v1")
-        for method in methods if path not in allowed else ():
+        for method in methods:
             address = path.replace("{match}", other["id"]).replace("{seat}", "1")
             assert program.client.request(method, address).status_code in REFUSED, address
     ours = f"/matches/{match['id']}"

@@ -11,7 +11,7 @@ from kibitz.web.guard import NO_TOKEN
 from kibitz.web.jobs import last_word
 from kibitz.web.matches.visit import Matches, Reach
 
-FOR_ANYBODY = {"me", "look", "accept"}
+FOR_ANY_BROWSER = {"me", "look", "accept"}
 LISTS = {"games", "matches", "presets", "ladder"}  # a guest's page cannot be drawn without them
 LAYING_OUT = {"turn", "read", "arrange", "check", "position", "line"}
 HINTS = {"advise", "advice", "solve", "hint", "wanted", "risk", "chances"}
@@ -31,7 +31,7 @@ async def admit(request: Request, matches: Matches) -> None:
     """A question about a position names, in the header `Kibitz-Match`, the game that it is for."""
     word, visitor = last_word(request), matches.visitor
     named = request.path_params.get("match") or request.headers.get("kibitz-match")
-    if visitor.role == "guest" and word not in FOR_ANYBODY:
+    if visitor.by_key or (visitor.role == "guest" and word not in FOR_ANY_BROWSER):
         _admit_guest(request, matches, word, named)
     if named and word in HINTS:
         now = (await run_in_threadpool(matches.get, named)).now

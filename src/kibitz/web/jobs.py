@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from starlette.requests import ClientDisconnect
@@ -29,12 +29,13 @@ from kibitz.web.visitors import Visitor, Who
 # The last words of the routes whose work is heavy.
 HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "risk", "load"}
 MOST_HEAVY = 256  # jobs, waiting or at work
-QUICK_THREADS = 64
+THREADS = 32  # for playing matches, and as many for all other light work
 MOST_UPLOADS = 3  # large bodies in memory; the others are not read until there is room
 UPLOAD_PATIENCE = 120  # seconds for one to arrive
 POLL_INTERVAL = 0.4  # seconds before an answer becomes a job, and between reports of its progress
 IDLE_TIMEOUT = 60.0  # seconds without anyone asking, after which a job stops
 
+Kind = Literal["playing", "light", "heavy"]
 Answer = TypeVar("Answer")
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
@@ -128,11 +129,12 @@ class Jobs:
         self._allowances = allowances
         self._lane = Lane(width=4, head_start=1.0)
         self._heavy = ThreadPoolExecutor(self._lane.width)
-        self._quick = ThreadPoolExecutor(QUICK_THREADS)
+        self._playing, self._light = ThreadPoolExecutor(THREADS), ThreadPoolExecutor(THREADS)
         self._jobs: dict[str, Job] = {}
         self.uploads = asyncio.Semaphore(MOST_UPLOADS)
 
-    def start(self, work: Callable[[], object], visitor: Visitor, is_heavy: bool) -> Job:
+    def start(self, work: Callable[[], object], visitor: Visitor, kind: Kind) -> Job:
+        is_heavy = kind == "heavy"
         self._jobs = {
             key: job for key, job in self._jobs.items() if not (job.abandoned and job.answer.done())
         }
@@ -149,7 +151,8 @@ class Jobs:
         if is_heavy:
             job.answer = loop.run_in_executor(self._heavy, self._in_turn, job, work)
         else:
-            job.answer = loop.run_in_executor(self._quick, job.run, work)
+            pool = self._playing if kind == "playing" else self._light
+            job.answer = loop.run_in_executor(pool, job.run, work)
         job.answer.add_done_callback(lambda done: held.close())
         job.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         self._jobs[job.id] = job
@@ -186,8 +189,10 @@ class Runner:
         self._jobs: Jobs = request.app.state.jobs
 
     async def __call__(self, work: Callable[[], Answer]) -> Reply[Answer]:
-        is_heavy = last_word(self._request) in HEAVY
-        return await self._respond(self._jobs.start(work, self._visitor, is_heavy))
+        word = last_word(self._request)
+        is_play = "match" in self._request.path_params and word != "advance"  # a bot may be slow
+        kind: Kind = "heavy" if word in HEAVY else "playing" if is_play else "light"
+        return await self._respond(self._jobs.start(work, self._visitor, kind))
 
     async def on_upload(self, work: Callable[[bytes], Answer]) -> Reply[Answer]:
         """Heavy work on a large body."""
@@ -195,7 +200,7 @@ class Runner:
         with self._request.app.state.allowances.holding(limits.UPLOADS_AT_ONCE, self._visitor):
             await uploads.acquire()
             try:
-                job = self._jobs.start(partial(work, await self._body()), self._visitor, True)
+                job = self._jobs.start(partial(work, await self._body()), self._visitor, "heavy")
             except BaseException:
                 uploads.release()
                 raise

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -113,7 +114,8 @@ class WatchedFile:
         """All who save in a folder take its lock, so none comes between our look and our rename."""
         from filelock import FileLock
 
-        lock = FileLock(self.path.resolve().with_name(".kibitz.lock"))
+        user = 0 if sys.platform == "win32" else os.getuid()  # a folder such as /tmp has many
+        lock = FileLock(self.path.resolve().with_name(f".kibitz-{user}.lock"), mode=0o600)
         with lock.acquire(LOCK_PATIENCE, poll_interval=0.002):
             # A terminal and a server may both play a bot's move, which is the same move.
             if self._content() not in (None, self._known, new):

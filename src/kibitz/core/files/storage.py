@@ -68,7 +68,7 @@ def replacing(
                 yield file
             return
         target = Path(os.path.realpath(path))  # nor must a link
-        target.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         remove_leftovers(target.parent)
         temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
         temporary.touch(0o600 if private else 0o666, exist_ok=False)

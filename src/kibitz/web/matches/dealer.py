@@ -12,9 +12,11 @@ from fastapi import HTTPException
 
 from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.files.formats import ConflictError
+from kibitz.core.game import AnyBot
 from kibitz.core.runtime import progress
 from kibitz.web.lanes import Lane
 from kibitz.web.matches.hosted import Hosted
+from kibitz.web.matches.proposals import after_a_persons_turn
 
 BOTS = Lane(width=8, head_start=0.1)
 
@@ -98,7 +100,7 @@ class Dealer:
         move = before.presenter.out_of_time(before.match, turn.touched)
 
         def penalise(now: Hosted) -> Hosted:
-            after = self._check(turn).after(move).with_hosting(timeouts=now.hosting.timeouts + 1)
+            after = after_a_persons_turn(self._check(turn).after(move), now.hosting.timeouts + 1)
             return after.with_news(f"{now.name(now.match.mover)} ran out of time")
 
         self._table.change(penalise)
@@ -117,10 +119,18 @@ def _key(now: Hosted) -> object:
     return now.revision, awaits, now.hosting.clock if awaits == "clock" else now.match.players
 
 
+def check_bot(now: Hosted, bot: AnyBot) -> None:
+    """Refuse a bot that would keep the server busy. In a visitor's game, none may think longer."""
+    now.presenter.check_bot(bot)
+    for option in ("effort", "nodes", "rollouts") if now.hosting.owner else ():
+        if getattr(bot, option, 0) > getattr(type(bot), option, 0):
+            raise KibitzError(f"on this server a bot cannot be given more {option} than usual")
+
+
 def bots_move(now: Hosted) -> object:
     bot = now.bots[now.match.mover or 0]
     assert bot is not None
-    now.presenter.check_bot(bot)  # a loaded game may name any
+    check_bot(now, bot)  # a loaded game may name any
     with BOTS.turn():
         return now.match.ask(bot)
 

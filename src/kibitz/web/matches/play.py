@@ -65,7 +65,7 @@ async def play_move(
         played = visit.at(play.revision)
         _check_turn(visit)
         chosen = played.game.read_move(played.state, play.move)
-        return proposals.after_a_persons_move(visit.now.after(chosen))
+        return proposals.after_a_persons_turn(visit.now.after(chosen))
 
     def work() -> MatchJson:
         visit = matches.get(match).as_player()

@@ -96,7 +96,9 @@ def settle(now: Hosted) -> Hosted:
     return now.playing(now.match.until(back.ply)).with_news(f"took back {back.text}")
 
 
-def after_a_persons_move(now: Hosted) -> Hosted:
-    """The clock runs again, and a request to take back lapses, since it would now take more."""
+def after_a_persons_turn(now: Hosted, timeouts: int = 0) -> Hosted:
+    """A request to take back lapses, since it would now take more than it said."""
     made = now.hosting.proposal
-    return now.with_hosting(timeouts=0, proposal=made if made and made.what == "end" else None)
+    return now.with_hosting(
+        timeouts=timeouts, proposal=made if made and made.what == "end" else None
+    )

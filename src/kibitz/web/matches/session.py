@@ -39,7 +39,7 @@ class Session:
         """The match in a file, or a `new` one to keep there."""
         self.path, self.dealer = path, Dealer(self)
         self.listeners: frozenset[Listener] = frozenset()
-        self._index, self._lock = index, threading.RLock()
+        self._index, self.lock = index, threading.RLock()
         if new is None:
             self._load()
             return
@@ -55,7 +55,7 @@ class Session:
 
     def refresh(self) -> None:
         """Take up what a terminal or another server has done, and let the dealer go on from it."""
-        with self._lock:
+        with self.lock:
             if not self.path.exists():
                 self.close("this game was deleted")
                 raise HTTPException(404, NO_SUCH_GAME)
@@ -66,7 +66,7 @@ class Session:
 
     def change(self, step: Callable[[Hosted], Hosted]) -> Hosted:
         """Save what `step` makes of the match, and tell everybody. It runs under the lock."""
-        with self._lock:
+        with self.lock:
             self.refresh()
             before = self.now
             if (after := step(before)) is before:
@@ -82,14 +82,14 @@ class Session:
             return after
 
     def announce(self) -> None:
-        with self._lock:
+        with self.lock:
             self.dealer.wake(self.now)
             for listener in self.listeners:
                 listener.hear()
 
     def listen(self, listener: Listener, listening: bool = True) -> None:
         """The others are told only if that changes who is present."""
-        with self._lock:
+        with self.lock:
             present = self.present()
             self.listeners = self.listeners - {listener} | ({listener} if listening else set())
             if self.present() != present and self.now.hosting.guests:

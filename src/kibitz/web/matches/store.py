@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -70,23 +70,27 @@ class Store:
     def current_name(self, name: str) -> str:
         """A round that Kibitz 0.1 kept as a game of its own has become a round of its match."""
         if self._size is None:
-            self.take_stock()
+            self._take_stock(once=True)
         return self.index.new_name(name) or name
 
     def remove(self, key: str) -> None:
-        with reporting("remove", path := self._path(key)):
-            for each in path, path.with_suffix(".lock"):  # Kibitz 0.1 had a lock for each game
-                each.unlink(missing_ok=True)
-        self.index.remove([key])
         with self._lock:
             self._recent.pop(key, None)
             session = self._sessions.pop(key, None)
+        path = self._path(key)
+        # A bot's move that was being saved would bring the file back.
+        with session.lock if session else nullcontext(), reporting("remove", path):
+            for each in path, path.with_suffix(".lock"):  # Kibitz 0.1 had a lock for each game
+                each.unlink(missing_ok=True)
+        self.index.remove([key])
         if session:
             session.close("this game was deleted")
 
     def summary(self, entry: Entry) -> SummaryJson | None:
         """It is worked out once for each version of a file. None if the file has gone."""
         if (stamp := files.stamp(path := self._path(entry.id))) is None:
+            if entry.time < time.time() - 60:  # a newer match may be about to get its file
+                self.index.remove([entry.id])
             return None
         if entry.summary and stamp == entry.stamp:
             return entry.summary
@@ -165,8 +169,10 @@ class Store:
                 if entry := self.index.entry(unread.pop()):
                     self.summary(entry)
 
-    def _take_stock(self) -> None:
+    def _take_stock(self, once: bool = False) -> None:
         with self._stocktaking:
+            if once and self._size is not None:
+                return
             self._size = files.take_stock(self.folder, self.index)
             self._stock_taken, self._unread = time.monotonic(), self.index.unread()
 

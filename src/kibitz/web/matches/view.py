@@ -188,7 +188,8 @@ def _describe(invitation: Invitation, site: str) -> WatchJson:
 
 
 def _proposal(visit: Visit) -> ProposalJson | None:
-    if not (made := visit.now.hosting.proposal) or visit.now.match.ended:
+    made, match = visit.now.hosting.proposal, visit.now.match
+    if not made or match.ended or (made.what == "end" and match.over):
         return None
     waiting = proposals.waiting_for(visit.now, made)
     return {"what": made.what, "by": made.by, "text": made.text, "waiting": waiting}

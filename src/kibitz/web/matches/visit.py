@@ -8,6 +8,7 @@ from fastapi import Depends, HTTPException, Request
 
 from kibitz.core.errors import KibitzError
 from kibitz.core.match import AnyMatch
+from kibitz.web.matches.dealer import check_bot
 from kibitz.web.matches.hosted import Hosted
 from kibitz.web.matches.hosting import Standing
 from kibitz.web.matches.session import NO_SUCH_GAME, Session
@@ -94,9 +95,10 @@ class Reach:
         """Start a match, of which the visitor is the host."""
         visitor = self.visitor
         visitor.check_room(self.store.index.count_owned(visitor.account))
-        return self.visit(
-            self.store.add(new.with_hosting(owner=visitor.account, creator=visitor.id))
-        )
+        new = new.with_hosting(owner=visitor.account, creator=visitor.id)
+        for bot in filter(None, new.bots) if visitor.account else ():
+            check_bot(new, bot)
+        return self.visit(self.store.add(new))
 
     def visit(self, session: Session) -> Visit:
         site = self._request.app.state.access.site_for_friends(self._request)
