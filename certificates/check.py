@@ -29,8 +29,8 @@ def ann_forces(good, follows, hand, other, talon, anns_move, pile=0, normal=Fals
         cards = (hand | talon) & allowed
         while card := cards & -cards:
             cards ^= card
-            after = other, hand & ~card, talon & ~card, not anns_move, pile | card
-            if search(*after, allowed & follows[card]) == anns_move:
+            rest, left, then = hand & ~card, talon & ~card, allowed & follows[card]
+            if search(other, rest, left, not anns_move, pile | card, then) == anns_move:
                 return anns_move
         return not anns_move
 
@@ -67,6 +67,7 @@ class Raised:
             for card in range(self.size - 1):
                 new |= (new & raisable(self.size, card)) << 2**card
         self.bytes = self.bits.to_bytes(len(listed), "little")
+        return self
 
     def __contains__(self, hand):
         return self.bytes[hand >> 3] >> (hand & 7) & 1
@@ -77,34 +78,33 @@ def check_position(header, lines):
     bit = {name: 1 << card for card, name in enumerate(deck["cards"])}
     cards, named = bit.values(), [header[place] for place in ("hand", "opponent", "pile")]
     hand, other, pile = (sum(map(bit.get, names)) for names in named)
-    is_clear = (hand | other | pile).bit_count() == sum(map(len, named))
-    require(is_clear and len(bit) == len(deck["cards"]), "a card is named twice")
+    require(len(bit) == len(deck["cards"]), "a card is listed twice")
+    require(len(set().union(*named)) == sum(map(len, named)), "a card is in two places")
     beats = {(bit[high], bit[low]) for high, low in deck["beats"]}
     for middle in cards:
         beats |= {(a, d) for a, b in beats if b == middle for c, d in beats if c == middle}
-    relaxed = ("strict", "relaxed").index(deck["rule"])
-    rules = ("standard", "normal").index(deck["play"]), relaxed
-    allows = (lambda a, b: (a, b) not in beats) if relaxed else (lambda a, b: (b, a) in beats)
+    rules = ("standard", "normal").index(deck["play"]), ("strict", "relaxed").index(deck["rule"])
+    allows = (lambda a, b: (a, b) not in beats) if rules[1] else (lambda a, b: (b, a) in beats)
     follows = {top: sum(card for card in cards if allows(top, card)) for top in cards}
-    every, known, raised = sum(cards), set(), {True: (), False: ()}
+    every, known, raised = sum(cards), defaultdict(set), [(), ()]  # `known` is by talon and leader
     claims = ((marked("a", at), marked("t", at), who == "A") for who, at in map(str.split, lines))
     if result == "draw":  # Ann need only never lose, so the claims may rest on each other
-        claims = known = set(claims)
-        for leads in raised if beats == {(a, b) for a in cards for b in cards if a > b} else ():
-            raised[leads] = Raised(len(bit))
-            raised[leads].add(ann for ann, talon, to in claims if to == leads and not talon)
+        for ann, talon, leads in (claims := list(claims)):
+            known[2 * talon + leads].add(ann)
+        for leads in (0, 1) if beats == {(a, b) for a in cards for b in cards if a > b} else ():
+            raised[leads] = Raised(len(bit)).add(known[leads])
 
     def good(ann, talon, leads):
-        return (not talon and ann in raised[leads]) or (ann, talon, leads) in known
+        return ann in known[2 * talon + leads] or (not talon and ann in raised[leads])
 
     for ann, talon, leads in claims:
         hands = (ann, every ^ ann ^ talon)[:: 1 if leads else -1]
         holds = ann | talon <= every and ann_forces(good, follows, *hands, talon, leads, 0, *rules)
         require(holds, f"the claim {ann:b} with the talon {talon:b} does not follow")
-        known.add((ann, talon, leads))
-    talon = every ^ hand ^ other ^ pile
+        known[2 * talon + leads].add(ann)
+    start = good, follows, hand, other, every ^ hand ^ other ^ pile
     for moves in {"win": [True], "loss": [False], "draw": [True, False]}[result]:
-        require(ann_forces(good, follows, hand, other, talon, moves, pile, *rules), "no conclusion")
+        require(ann_forces(*start, moves, pile, *rules), "the position does not follow")
 
 
 def moved(case, weak, strong):

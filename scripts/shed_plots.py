@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from kibitz.core.plots import figure
+from kibitz.core.plots import COLOURS, figure
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -55,6 +55,34 @@ def plot_decks() -> None:
         drawing.legend(loc="outside right center")
 
 
+def plot_top_cards() -> None:
+    """The proved shares, beside the most that the census of 26 cards would allow."""
+    data = rows("shed-top-cards.csv")
+    last = json.loads((DOCS / "data/shed-census.jsonl").read_text().splitlines()[-1])
+
+    def draw(axes, key: str, style: str, most: int = 99, **look) -> None:
+        shown = {int(row["top"]): int(row[key]) for row in data if int(row["top"]) <= most}
+        axes.plot(list(shown), [100 * won / 2**top for top, won in shown.items()], style, **look)
+
+    with figure(DOCS / "img/shed-top-cards.png", width=9, height=3.9) as drawing:
+        near, far = drawing.subplots(1, 2, width_ratios=[3, 2])
+        for axes in near, far:
+            draw(axes, "mixed", "o-", markersize=4, color=COLOURS[2], label="each side, large N")
+            axes.set(xlabel="top cards, K", ylabel="% of deals", xticks=range(6, 19, 2))
+            axes.axhline(12.5, color=COLOURS[-1], linewidth=0.8)
+        for side, colour in zip(("leader", "second"), COLOURS, strict=False):
+            draw(near, side, ".-", color=colour, label=f"{side}, however the rest lie")
+            draw(near, f"{side}_at_26", "x:", 16, color=colour, label=f"{side}, census of 26")
+        near.set(title="Deals proved to be won", ylim=(0, 21))
+        near.legend(loc="lower right", fontsize=8)
+        near.text(5, 12.8, "1/8")
+        for key, label in ("win", "the leader wins"), ("loss", "the second player wins"):
+            far.axhline(share := 100 * last[key] / last["deals"], color=COLOURS[-1], linestyle=":")
+            far.text(5, share + (1 if key == "win" else -3.5), f"{label}, at {last['deck']} cards")
+        far.set(title="Beside the true shares", ylim=(0, 60))
+
+
 if __name__ == "__main__":
     plot_deals()
     plot_decks()
+    plot_top_cards()

@@ -25,6 +25,10 @@ PROMISED = {
         "moves": "move result distance",
         "line": "move unique forced",
     },
+    "shed prove --top 5": {
+        "": "top patterns leader second from_cards weakest",
+        "mixed": "leader second own_low_cards other_low_cards",
+    },
     "shed advise 52 --effort 1": {"": "exact", "moves": "move estimate"},
     "shed census 10 --cycles": {
         "": "deals win draw loss close longest mean_distance distances hardest drawn groups",

@@ -1,6 +1,10 @@
 """The theorem against the censuses, and certificates against the independent checker."""
 
 import ast
+import csv
+import json
+import lzma
+import re
 import runpy
 import subprocess
 import sys
@@ -150,3 +154,59 @@ def test_a_certificate_too_large_is_refused(monkeypatch):
     monkeypatch.setattr(certificates, "MOST_CLAIMS", 100)
     with pytest.raises(TooLargeError, match="over 100 claims"):
         certify(Deck.parse(7).start())
+
+
+def test_the_published_figures_are_those_of_the_certificates_and_the_data():
+    docs = FOLDER.parent / "docs/data"
+    rows = [*csv.DictReader((docs / "shed-top-cards.csv").read_text().splitlines())]
+    statements = [prove(top).to_json() for top in (5, 10)]
+    for path in FOLDER.glob("top-*.xz"):
+        with lzma.open(path) as file:
+            statements.append(json.loads(file.readline()))
+    for statement in statements:
+        row = next(row for row in rows if int(row["top"]) == statement["top"])
+        assert all(int(row[key]) == statement[key] for key in ("leader", "second", "from_cards"))
+        assert int(row["mixed"]) == statement["mixed"]["leader"] == statement["mixed"]["second"]
+    b_files = runpy.run_path(FOLDER.parent / "scripts/shed_sequences.py")["b_files"]()
+    assert b_files == {path.name: path.read_text() for path in (docs / "oeis").iterdir()}
+
+
+@pytest.mark.slow
+def test_the_published_certificate_of_one_eighth_is_accepted():
+    statement = json.loads(statement_proved_by(FOLDER / "top-16.txt.xz"))
+    assert min(statement["leader"], statement["mixed"]["second"]) > statement["patterns"] / 8
+
+
+def test_the_table_in_the_proof_that_three_top_cards_never_suffice():
+    """Each row answers all of Bob's moves, and ends in a clear deal or in an earlier row."""
+    page = (FOLDER.parent / "docs/shed-proofs.md").read_text()
+    rows = re.findall(r"^\| (\d+) \| ([wa-d ]+) \| (Ann|Bob) \| (.*) \|$", page, re.MULTILINE)
+    numbers = {(held.replace(" ", ""), leader): int(row) for row, held, leader, _ in rows}
+
+    def is_clear(held, leader):
+        run = max(length for length in range(5) if held.endswith("abcd"[4 - length :]))
+        return len(held) - run <= run - (leader == "Bob")
+
+    assert len(rows) == 16
+    for row, spaced, leader, listed in rows:
+        held = spaced.replace(" ", "")
+        tricks = dict(re.findall(r"([wma-d]+X)(?: → (\d+))?", listed))
+        bobs = "m" + "".join(card for card in "bcd" if card not in held) + "X"
+        for trick, following in tricks.items():
+            anns_turns = range(leader == "Bob", len(trick), 2)
+            for turn, move in enumerate(trick):
+                if turn in anns_turns:
+                    assert move in held + "X"
+                    continue
+                top = "wmabcdX".index(trick[turn - 1]) if turn else -1
+                options = [each for each in bobs if "wmabcdX".index(each) > top]
+                replies = {other[turn] for other in tricks if other.startswith(trick[:turn])}
+                assert replies == set(options) - (set() if turn else {"X"}), (row, trick)
+            cards = trick[:-1].replace("m", "w")
+            if len(cards) in anns_turns:
+                after = held + cards[leader == "Ann" :: 2], "Bob"
+            else:
+                after = "".join(card for card in held if card not in trick), "Ann"
+            after = "".join(sorted(after[0], key="wabcd".index)), after[1]
+            assert after[0].count("w") <= 2
+            assert numbers[after] == int(following) < int(row) if following else is_clear(*after)
