@@ -1,4 +1,5 @@
 from . import arena as arena
+from . import coach as coach
 from . import envs as envs
 from . import ludo as ludo
 from . import rummikub as rummikub

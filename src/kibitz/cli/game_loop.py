@@ -17,6 +17,7 @@ from rich.text import Text
 from kibitz.catalog import compiling_ahead, replay
 from kibitz.cli.output import printable, show, table
 from kibitz.cli.saving import Autosave
+from kibitz.coach.puzzles import second_look
 from kibitz.core.chance import fresh_seed
 from kibitz.core.errors import KibitzError, quote
 from kibitz.core.game import AnyGame, Bot, Move, State, View, winners
@@ -36,6 +37,7 @@ class Screen(ABC, Generic[State, Move, View]):
     """How one game looks and is typed."""
 
     commands: ClassVar[dict[str, str]]  # what a player can type, each with its meaning
+    giveaways: ClassVar[tuple[str, ...]] = ()  # the words among them that a puzzle refuses
 
     def __init__(self, match: Match[State, Move, View]) -> None:
         self.match = match
@@ -59,6 +61,10 @@ class Screen(ABC, Generic[State, Move, View]):
 
     def prompt(self, seat: int) -> str:
         return f"{self.names[seat]}> "
+
+    def say(self, words: str, style: str = "") -> Text:
+        """A sentence from the library, in this player's notation."""
+        return Text(printable(words), style)
 
     def example(self, command: str) -> str:
         """One of `commands` as this player would type it."""
@@ -114,9 +120,14 @@ def ask(prompt: str) -> str | None:
 
 
 class GameLoop(Generic[State, Move, View]):
-    def __init__(self, screen: Screen[State, Move, View], file: Autosave) -> None:
-        self.file = file
+    def __init__(
+        self, screen: Screen[State, Move, View], file: Autosave, tutor: bool = False
+    ) -> None:
+        self.file, self.tutor = file, tutor
+        self._warned: tuple[State, Move] | None = None
         self.take_up(screen)
+        if tutor and self.bots.count(None) != 1:
+            raise KibitzError("the tutor is for one person who plays against bots")
 
     def take_up(self, screen: Screen[State, Move, View]) -> None:
         self.screen, self.match = screen, screen.match
@@ -170,9 +181,11 @@ class GameLoop(Generic[State, Move, View]):
                     case "":
                         pass
                     case _:
-                        if (move := self.screen.read(line)) is not None:
+                        if (move := self.screen.read(line)) is None:
+                            return True
+                        if not self._tutor_objects(move):
                             self._play(seat, move)
-                        return True
+                            return True
             except KibitzError as error:
                 near = get_close_matches(line.lower(), [*COMMANDS, "help"], n=1, cutoff=0.75)
                 advice = (
@@ -180,6 +193,17 @@ class GameLoop(Generic[State, Move, View]):
                 )
                 show(Text(printable(f"{error}{advice}"), "red"))
         return False
+
+    def _tutor_objects(self, move: Move) -> bool:
+        """It objects only once, so the same move made again is played."""
+        if not self.tutor or self._warned == (self.match.state, move):
+            return False
+        if (warning := second_look(self.match, move)) is None:
+            return False
+        self._warned = self.match.state, move
+        show(Text.assemble(("Tutor: ", "bold yellow"), self.screen.say(warning)))
+        show(Text("Look again, or repeat that to play it anyway.", "dim"))
+        return True
 
     def _play(self, seat: int, move: Move) -> None:
         self.match.play(move)

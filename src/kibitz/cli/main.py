@@ -13,7 +13,7 @@ import typer
 
 from kibitz import __version__
 from kibitz.catalog import GAMES, adapter, adapters
-from kibitz.cli import arena, games, review, serve
+from kibitz.cli import arena, coach, games, review, serve
 from kibitz.cli.options import examples, group
 from kibitz.cli.output import complain, in_ascii
 from kibitz.cli.progress import Terminal
@@ -37,6 +37,7 @@ app = group(
 app.add_typer(serve.app)
 app.add_typer(games.app)
 app.add_typer(review.app)
+app.add_typer(coach.app)
 app.add_typer(arena.app)
 play = group(
     "Play in the terminal, against bots or people.",

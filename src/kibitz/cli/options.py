@@ -40,6 +40,13 @@ Players = Annotated[
         help="Who sits in each seat, parted by commas: a bot, `you`, or `person:NAME`.",
     ),
 ]
+Player = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Whose moves: a person's name, or a bot's.")
+]
+Reveal = Annotated[bool, typer.Option("--reveal", help="Show the solution at once.")]
+Tutor = Annotated[
+    bool, typer.Option("--tutor", help="Offer a second look before a move that gives much away.")
+]
 Resume = Annotated[Path | None, typer.Option(metavar="FILE", help="Go on with a saved game.")]
 Save = Annotated[
     Path | None,

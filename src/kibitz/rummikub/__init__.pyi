@@ -1,3 +1,5 @@
+from .coaching.puzzles import RackPuzzle as RackPuzzle
+from .coaching.puzzles import puzzle as puzzle
 from .explain.advice import Advice as Advice
 from .explain.advice import advise as advise
 from .explain.checking import HiddenJokers as HiddenJokers

@@ -1,7 +1,7 @@
 """`kibitz ludo` and `kibitz play ludo`."""
 
 from kibitz.cli import options
-from kibitz.cli.ludo import advise, play, risk, solve, tables, train
+from kibitz.cli.ludo import advise, play, puzzle, risk, solve, tables, train
 
 app = options.group(
     "Ludo: advice, exact risks, and small games solved.",
@@ -13,6 +13,7 @@ app = options.group(
 )
 app.add_typer(advise.app)
 app.add_typer(risk.app)
+app.add_typer(puzzle.app)
 app.add_typer(solve.app)
 app.add_typer(tables.app, name="tables")
 app.add_typer(train.app)

@@ -30,6 +30,7 @@ def play(
     figures: Figures = None,
     mover: Annotated[int, typer.Option(metavar="N", help="Who rolls first, from 0.")] = 0,
     seed: options.FreshSeed = None,
+    tutor: options.Tutor = False,
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
@@ -60,7 +61,7 @@ def play(
             raise KibitzError("--real-dice needs a person in some seat; bots roll their own")
         match = open_match(Ludo(start.rules), seats, seed, str(Setup(start, mover, throwers)))
     screen = LudoScreen(match)
-    loop = GameLoop(screen, file)
+    loop = GameLoop(screen, file, tutor)
     show(screen.title())
     loop.run()
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kibitz.cli import options
-from kibitz.cli.rummikub import advise, assist, count, hints, play, scan, solve, study
+from kibitz.cli.rummikub import advise, assist, count, hints, play, puzzle, scan, solve, study
 
 app = options.group(
     "Rummikub: what to play, from tiles typed or photographed.",
@@ -14,7 +14,7 @@ app = options.group(
         "rummikub count",
     ),
 )
-for module in advise, solve, scan, hints, assist, count, study:
+for module in advise, solve, scan, hints, assist, puzzle, count, study:
     app.add_typer(module.app)
 
 play_app = play.app

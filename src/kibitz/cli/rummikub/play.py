@@ -47,6 +47,7 @@ def play(
     notation: shared.Notation = None,
     colours: shared.Colours = None,
     seed: options.FreshSeed = None,
+    tutor: options.Tutor = False,
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
@@ -74,7 +75,7 @@ def play(
             rules=rules, players=players, level=level, seed=seed, rounds=rounds, winner=winner
         )
         if (stored := load_json(resume)).get("format") == FORMAT.name:
-            RoundsLoop(Rounds.from_json(stored), written, file).run()
+            RoundsLoop(Rounds.from_json(stored), written, file, tutor).run()
             return
         match = resume_match(Rummikub.name, resume)
     else:
@@ -87,9 +88,9 @@ def play(
         match = open_match(game, seats, seed)
         if rounds is not None:
             first = Rounds(game, tuple(seats), rounds, wins).deal(match.seed)
-            RoundsLoop(first, written, file).run()
+            RoundsLoop(first, written, file, tutor).run()
             return
-    GameLoop(RummikubScreen(match, written), file).run()
+    GameLoop(RummikubScreen(match, written), file, tutor).run()
 
 
 def _opponent(level: str | None) -> str:

@@ -22,9 +22,9 @@ from kibitz.rummikub.rules.state import Move, State, View
 
 
 class RoundsLoop(GameLoop[State, Move, View]):
-    def __init__(self, rounds: Rounds, notation: Notation, file: Autosave) -> None:
+    def __init__(self, rounds: Rounds, notation: Notation, file: Autosave, tutor: bool) -> None:
         self.rounds, self.notation = rounds, notation
-        super().__init__(self._screen(), file)
+        super().__init__(self._screen(), file, tutor)
 
     def play(self) -> None:
         while True:

@@ -18,7 +18,7 @@ from kibitz.core.seats import is_person
 from kibitz.rummikub.explain.hints import wanted_tiles
 from kibitz.rummikub.explain.solving import Solution, headline
 from kibitz.rummikub.rounds import Rounds
-from kibitz.rummikub.rules.notation import Notation
+from kibitz.rummikub.rules.notation import USUAL, Notation
 from kibitz.rummikub.rules.reader import read_heap, read_row, read_rows
 from kibitz.rummikub.rules.rows import Row, row_of, settled
 from kibitz.rummikub.rules.state import Move, State, View
@@ -44,9 +44,13 @@ class RummikubScreen(Screen[State, Move, View]):
         "wanted": "the tiles that would let you play",
         "pad": "the score pad, in a match",
     }
+    giveaways = "advise", "advice", "play", "most", "best", "solve", "wanted", "pad"
 
     def __init__(
-        self, match: Match[State, Move, View], notation: Notation, rounds: Rounds | None = None
+        self,
+        match: Match[State, Move, View],
+        notation: Notation = USUAL,
+        rounds: Rounds | None = None,
     ) -> None:
         super().__init__(match)
         self.paint, self.notation, self.rounds = Painter(notation), notation, rounds
@@ -141,6 +145,9 @@ class RummikubScreen(Screen[State, Move, View]):
     def hint(self) -> RenderableType:
         self._begin()
         return self._help.hint()
+
+    def say(self, words: str, style: str = "") -> Text:
+        return self.paint.text(words, style)
 
     def example(self, command: str) -> str:
         return self.notation.write(command) if self.notation.colours else command

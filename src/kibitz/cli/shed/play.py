@@ -37,6 +37,7 @@ def play(
     pile: decks.Pile = None,
     moves: decks.Moves = None,
     seed: options.FreshSeed = None,
+    tutor: options.Tutor = False,
     resume: options.Resume = None,
     save: options.Save = None,
 ) -> None:
@@ -68,7 +69,7 @@ def play(
         first = game.deck.position(hand or "", opponent or "", pile or "").after(moves or "")
         setup = DEAL if deal else SPLIT if split else str(first) if placed else ""
         match = open_match(game, seats, seed, setup)
-    loop = GameLoop(ShedScreen(match), file)
+    loop = GameLoop(ShedScreen(match), file, tutor)
     cards = match.state.position.deck
     goal = (
         "Shed your last card once the talon is empty."

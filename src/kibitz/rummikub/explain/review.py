@@ -189,7 +189,7 @@ def review_game(
 
     def judge(index: int) -> TurnReview:
         with progress.listening(progress.Listener()):  # one bar is enough
-            return _judge(views[index], moves[index])
+            return judge_turn(views[index], moves[index])
 
     turns = []
     with progress.task("Reviewing the game", total=len(moves)) as advance:
@@ -203,7 +203,8 @@ def review_game(
     return Review(tuple(turns), _kinds(views), graph, (NOTE, *simplifications(last.rules)))
 
 
-def _judge(view: View, move: Move) -> TurnReview:
+def judge_turn(view: View, move: Move) -> TurnReview:
+    """One move beside the advice, from what its player saw."""
     analysis, rack = (
         MoveAnalysis(view, Beliefs(view), Plan(), [move]),
         rack_after(view.position, move),

@@ -81,17 +81,21 @@ class FollowedGame:
 
     def review(self, number: int | None = None) -> Review:
         """One's own turns in a round, which is the latest to have any unless it is given."""
-        own, pad = self._own_turns(number), self.now.pad
+        own, won = self.own_turns(number), self.winners(number)
+        return review_game([turn.before for turn in own], [turn.move for turn in own], winners=won)
+
+    def winners(self, number: int | None = None) -> list[int]:
+        """The seats that won such a round; none until it is scored."""
+        own, pad = self.own_turns(number), self.now.pad
         scored = pad.scores[own[-1].round - 1 :][:1]
         best = [pad.players[column] for scores in scored for column in winners(scores)]
         players = (pad.players[0], *own[-1].players[1:])
-        won = [seat for seat, player in enumerate(players) if player in best]
-        return review_game([turn.before for turn in own], [turn.move for turn in own], winners=won)
+        return [seat for seat, player in enumerate(players) if player in best]
 
     def reviewed_players(self, number: int | None = None) -> tuple[str, ...]:
-        return self._own_turns(number)[-1].players
+        return self.own_turns(number)[-1].players
 
-    def _own_turns(self, number: int | None) -> list[LoggedTurn]:
+    def own_turns(self, number: int | None) -> list[LoggedTurn]:
         """If the number of players changed in the round, only the turns since then."""
         if not (followed := self.followed_rounds):
             raise KibitzError(

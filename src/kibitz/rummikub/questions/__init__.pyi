@@ -1,6 +1,7 @@
 from .advice import AdviseQuestion as AdviseQuestion
 from .counting import CountQuestion as CountQuestion
 from .counting import Counts as Counts
+from .puzzles import PuzzleQuestion as PuzzleQuestion
 from .solving import CheckQuestion as CheckQuestion
 from .solving import HintQuestion as HintQuestion
 from .solving import SolveQuestion as SolveQuestion

@@ -1,0 +1,6 @@
+"""What the coach needs of Rummikub: its puzzles, and its judgement of a turn."""
+
+import lazy_loader
+
+# The names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+from .turns import COACHING as COACHING
