@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.simple import best_move
 from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.rules.bags import ONES, partners
 from kibitz.rummikub.rules.melds import melds_in
 from kibitz.rummikub.rules.position import Goal, Position, with_rack
 from kibitz.rummikub.rules.state import Move, View
-from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile, colour, rank, without
+from kibitz.rummikub.rules.tiles import JOKER, Tile, without
 
 FEW_TILES = 3  # an opponent with no more than this may soon go out
 
@@ -56,7 +57,4 @@ def _holding(position: Position, choices: Iterable[tuple[Tile, ...]]) -> Positio
 
 def are_close(one: Tile, other: Tile, wrap: bool) -> bool:
     """Whether one more tile would make a meld of two real ones."""
-    if JOKER in (one, other) or one == other:
-        return False
-    gap = abs(rank(one) - rank(other))
-    return gap == 0 or (colour(one) == colour(other) and (gap <= 2 or (wrap and gap >= RANKS - 2)))
+    return one != JOKER and bool(partners(1 << one, ONES * wrap) >> other & 1)

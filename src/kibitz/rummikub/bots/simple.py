@@ -1,24 +1,27 @@
 """The bots that look no further than the move itself."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.rummikub.bots.human_search import human_search
+from kibitz.rummikub.bots.partners import Arrangement, additions
 from kibitz.rummikub.exact.budget import MOST_NODES
 from kibitz.rummikub.exact.play import Play, quick_play
 from kibitz.rummikub.rules.legality import why_illegal
-from kibitz.rummikub.rules.melds import Meld, Table, is_meld, make_meld, melds_in
+from kibitz.rummikub.rules.melds import Table, melds_in
 from kibitz.rummikub.rules.opening import find_opening
 from kibitz.rummikub.rules.position import Goal, Position, with_rack
 from kibitz.rummikub.rules.state import DRAW, Move, View
-from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank, tile_of
+from kibitz.rummikub.rules.tiles import Tile
 
 
 @dataclass(frozen=True)
 class Random:
     """Lays a random meld from its rack, or a tile on a meld's end; else draws."""
+
+    version: ClassVar[int] = 2
 
     def choose(self, view: View, rng: Rng) -> Move:
         return Move(_simple_play(view.position, rng))
@@ -62,30 +65,12 @@ def move_laying(position: Position, tiles: tuple[Tile, ...]) -> Move:
 def _simple_play(position: Position, rng: Rng) -> Table | None:
     tables = [(*position.table, meld) for meld in melds_in(position.rack, position.rules.wrap)]
     if position.opened:
-        tables += _with_one_more_tile(position)
+        lying, wrap = Arrangement(position.table, ()), position.rules.wrap
+        tables += (
+            grown.table for t in sorted(set(position.rack)) for grown in additions(t, lying, wrap)
+        )
     for table in rng.shuffled(tables):
         if why_illegal(position, table) is None:
             return table
     opening = None if position.opened else find_opening(position.rack, position.rules)
     return position.table + opening if opening else None
-
-
-def _with_one_more_tile(position: Position) -> Iterator[Table]:
-    table, held = position.table, set(position.rack)
-    for place, meld in enumerate(table):
-        for face, faces in _longer(meld):
-            for tile in sorted(held & {face, JOKER}):
-                longer = make_meld(faces, (*meld.jokers, face) if tile == JOKER else meld.jokers)
-                if is_meld(longer, position.rules.wrap):
-                    yield (*table[:place], longer, *table[place + 1 :])
-
-
-def _longer(meld: Meld) -> Iterator[tuple[Tile, tuple[Tile, ...]]]:
-    """Each face that might be added to a meld, and the meld's faces then."""
-    first, last = meld.faces[0], meld.faces[-1]
-    if meld.is_run:
-        yield (below := tile_of(colour(first), rank(first) - 1)), (below, *meld.faces)
-        yield (above := tile_of(colour(last), rank(last) + 1)), (*meld.faces, above)
-    else:
-        for face in (tile_of(other, rank(first)) for other in range(4)):
-            yield face, tuple(sorted((*meld.faces, face)))

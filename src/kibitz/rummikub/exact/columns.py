@@ -3,18 +3,15 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kibitz.core.native.jit import kernel, small_work
 from kibitz.rummikub.exact.simplex import Integers, Matrix
 
 Row = Hashable
 Column = bytes  # pairs of a row's number and what one unit of a variable adds to it; `+` joins two
 
-SECONDS_A_TERM = 1e-6  # interpreted
 
 _NUMBERS: dict[Row, int] = defaultdict(count().__next__)  # the same in every programme
 _END = -1  # in place of a row's number
@@ -33,44 +30,21 @@ def as_arrays(
     """
     size, rows = len(columns), len(limits)
     packed = np.frombuffer(array("i", [_END, 0]).tobytes().join([*columns, b""]), np.int32)
-    numbers = np.fromiter(map(_NUMBERS.__getitem__, limits), np.int64, rows)
-    bounds = np.fromiter(chain(*limits.values()), np.int64, 2 * rows)
-    room = len(packed) // 2 - size + rows
-    matrix = np.zeros(size + rows + 1, np.uint32), np.zeros(room, np.uint32), np.zeros(room)
-    cost, low, high = np.zeros((3, size + rows), np.int64)
-    places = np.zeros(len(_NUMBERS), np.int64)
-    with small_work(room * SECONDS_A_TERM):
-        _unpack(packed, bytes(most), numbers, bounds, places, matrix, cost, low, high)
-    return matrix, cost, low, high
+    places = np.full(len(_NUMBERS) + 1, -1)  # by a row's number; the last is for `_END`
+    places[[_NUMBERS[row] for row in limits]] = np.arange(rows)
+    numbers = packed[::2]
+    (kept,) = np.nonzero(places[numbers] >= 0)
+    row, term = places[numbers[kept]], packed[1::2][kept]
+    ends = np.searchsorted(kept, np.flatnonzero(numbers == _END))
+    variable = np.repeat(np.arange(size), np.diff(ends, prepend=0))
 
-
-@kernel
-def _unpack(
-    packed: NDArray[np.int32],
-    most: bytes,
-    numbers: Integers,
-    bounds: Integers,
-    places: Integers,
-    matrix: Matrix,
-    cost: Integers,
-    low: Integers,
-    high: Integers,
-) -> None:
-    (start, index, value), size = matrix, len(most)
-    for row in range(len(numbers)):
-        places[numbers[row]] = row + 1
-    j = entries = 0
-    for at in range(0, len(packed), 2):
-        number, term = packed[at], packed[at + 1]
-        if number == _END:
-            high[j], start[j + 1], j = most[j], entries, j + 1
-        elif places[number]:
-            row = places[number] - 1
-            index[entries], value[entries], entries = row, term, entries + 1
-            cost[j] += 0 if row else term
-            low[size + row] += min(term, 0) * most[j]  # as far as the variables can take the row
-            high[size + row] += max(term, 0) * most[j]
-    for row in range(len(numbers)):
-        j = size + row
-        index[entries + row], value[entries + row], start[j + 1] = row, -1.0, entries + row + 1
-        low[j], high[j] = max(low[j], bounds[2 * row]), min(high[j], bounds[2 * row + 1])
+    start = np.concatenate([[0], ends, len(kept) + 1 + np.arange(rows)]).astype(np.uint32)
+    index = np.concatenate([row, np.arange(rows)]).astype(np.uint32)
+    cost = np.bincount(variable, term * (row == 0), size + rows).astype(np.int64)
+    low, high = np.zeros((2, size + rows), np.int64)
+    high[:size] = most
+    # A row's total is kept within its limits, and within what the variables can make it.
+    reach, bounds = term * high[variable], np.array(list(limits.values()))
+    low[size:] = np.maximum(np.bincount(row, np.minimum(reach, 0), rows), bounds[:, 0])
+    high[size:] = np.minimum(np.bincount(row, np.maximum(reach, 0), rows), bounds[:, 1])
+    return (start, index, np.concatenate([term, np.full(rows, -1.0)])), cost, low, high

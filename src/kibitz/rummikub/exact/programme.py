@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kibitz.core.native.jit import bulk_work, interpret, steps_to_interpret
+from kibitz.core.native.jit import interpret, steps_to_interpret
 from kibitz.rummikub.exact.columns import Column, Row, as_arrays, column
 from kibitz.rummikub.exact.simplex import Integers, Matrix, branch_and_bound, workspace
 
@@ -107,8 +107,7 @@ class Programme:
 
 @cache
 def _warm_up() -> None:
-    with bulk_work():
-        matrix, cost, low, high = as_arrays([column({"cost": 1})], [1], {"cost": (0, 1)})
+    matrix, cost, low, high = as_arrays([column({"cost": 1})], [1], {"cost": (0, 1)})
     branch_and_bound(matrix, cost, low, high, b"1", workspace(low, high, 1), 1, 1, cost.copy())
 
 
@@ -138,7 +137,6 @@ def _highs(
     model.col_cost_, model.col_lower_, model.col_upper_ = np.array([cost, low, high], np.float64)
     model.row_lower_ = model.row_upper_ = np.zeros(rows)
     start, index, value = _as_lists(matrix)
-    del index[start[-1] :], value[start[-1] :]  # the spare room
     model.a_matrix_.start_, model.a_matrix_.index_, model.a_matrix_.value_ = start, index, value
     model.integrality_ = [highspy.HighsVarType.kInteger] * len(cost)
     solver = highspy.Highs()

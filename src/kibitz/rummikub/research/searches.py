@@ -18,7 +18,8 @@ from kibitz.rummikub.exact.exhaustive import exhaustive_search
 from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.explain.checking import count_hidden_jokers
 from kibitz.rummikub.game import Rummikub
-from kibitz.rummikub.rules.melds import SHORTEST, Meld, tiles_on
+from kibitz.rummikub.rules.history import free_jokers
+from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.position import Position, rack_cost
 from kibitz.rummikub.rules.tiles import JOKER
 
@@ -101,7 +102,7 @@ def _sample(game: int, bot: str, position: Position, limits: Limits) -> Sample:
         tiles.count(JOKER),
         playable=costs["exact"] < rack_cost(position.rack, "points", position.rules),
         hidden=count_hidden_jokers(position.table, position.rules) > 0,
-        spare=any(map(_has_spare_joker, position.table)),
+        spare=free_jokers(position.table) > 0,
         trials=trials,
     )
 
@@ -112,15 +113,6 @@ def _search(method: str, position: Position, limits: Limits) -> SearchResult:
     if method == "exhaustive":
         return exhaustive_search(position, "points", limit=limits.exhaustive)
     return human_search(position, "points", method == "human+hidden", limits.human)
-
-
-def _has_spare_joker(meld: Meld) -> bool:
-    rests = (
-        (place, len(meld) - 1 - place) if meld.is_run else (len(meld) - 1,)
-        for place, tile in enumerate(meld.tiles)
-        if tile == JOKER
-    )
-    return any(all(size == 0 or size >= SHORTEST for size in sizes) for sizes in rests)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from typing_extensions import TypedDict
 
 from kibitz.rummikub.rules.bags import EMPTY, minus
-from kibitz.rummikub.rules.melds import SHORTEST, Table, unmatched
+from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, unmatched
 from kibitz.rummikub.rules.tiles import JOKER
 
 
@@ -56,7 +56,12 @@ def deed_of(before: Table, after: Table | None) -> Deed:
 def free_jokers(table: Table) -> int:
     """How many melds hold a joker that they could do without."""
     return sum(
-        JOKER in (meld.tiles[0], meld.tiles[-1]) or not meld.is_run
+        any(_leaves_melds(meld, place) for place, tile in enumerate(meld.tiles) if tile == JOKER)
         for meld in table
-        if meld.jokers and len(meld) > SHORTEST
+        if meld.jokers
     )
+
+
+def _leaves_melds(meld: Meld, place: int) -> bool:
+    rests = (place, len(meld) - 1 - place) if meld.is_run else (len(meld) - 1,)
+    return all(size == 0 or size >= SHORTEST for size in rests)
