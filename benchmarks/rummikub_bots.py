@@ -1,96 +1,131 @@
-"""The bots' matches: targets, the ladder's round robin, counter-strategies, and what effort buys.
+"""The bots' matches: the ladder, the engine, and what holding tiles back late is worth.
 
-    python benchmarks/rummikub_bots.py [PART ...] [--games N] [--results FOLDER]
+    python benchmarks/rummikub_bots.py [PART ...] [--games N]
 
-Every deal is played from every seat. With --results, a run that was stopped goes on from there.
-The time is CPU time for a whole game, with the opponents' moves, among the games of this run.
+Every deal is played from every seat.
 """
 
 import argparse
-import time
-from dataclasses import dataclass
-from itertools import combinations
-from pathlib import Path
+from collections import Counter
+from itertools import pairwise
 
-from kibitz import arena
-from kibitz.rummikub import DRAW, Position, Rummikub
+import numpy as np
+
+from kibitz import Match, arena
+from kibitz.core import stats
+from kibitz.core.chance import derive
+from kibitz.core.game import winners
+from kibitz.core.native.jit import bulk_work
+from kibitz.rummikub import DRAW, Rummikub, solve
 from kibitz.rummikub.bots import LADDER
-from kibitz.rummikub.bots.strong import Best
-from kibitz.rummikub.exact.play import can_go_out
+from kibitz.rummikub.bots.kinds import KINDS, engine
+from kibitz.rummikub.bots.reach import count_steps
+from kibitz.rummikub.bots.simulation import Simulator
 
-SEED = 1313  # used for no tuning
+SEED = 2626  # used for no tuning
+LADDER_GAMES = 60, 100, 400, 400  # the higher pairs are the closer
+WATCHED = 60  # games of each pair in which every turn is looked at
+NEARLY_OUT = 3  # tiles, as in Lübben's heuristic
 
 
-@dataclass(frozen=True)
-class Patient:
-    """Built against `club` and `best`, which both open early, at the price of a draw and a meld.
+def ladder(games):
+    """Each level against the one below, and how much each takes part."""
+    game, turns, steps = Rummikub(), Counter(), Counter()
+    for (lower, higher), usual in zip(
+        pairwise(level.bot for level in LADDER), LADDER_GAMES, strict=True
+    ):
+        wins = 0
+        for number in range(total := games or usual):
+            names = [higher, lower] if number % 2 else [lower, higher]
+            match = Match(game, derive(SEED, number // 2))
+            won = winners(match.finish(list(map(game.bot, names))))
+            wins += (names.index(higher) in won) / len(won)
+            for state, move in zip(
+                match.states, match.moves[: 999 * (number < WATCHED)], strict=False
+            ):
+                seat = game.mover(state)
+                name, position = names[seat], game.view(state, seat).position
+                if move != DRAW:
+                    turns[name, "laid"] += 1
+                    steps[name] = max(steps[name], count_steps(position, move.table))
+                elif not solve(position, least_change=False).draws:
+                    turns[name, "declined"] += 1
+        rate, low, high = stats.proportion(wins, total)
+        print(f"{higher} against {lower}: {total} games, {rate:.1%} ({low:.1%} to {high:.1%})")
+    for name, *_ in LADDER:
+        could = turns[name, "laid"] + turns[name, "declined"]
+        print(
+            f"{name} lays on {turns[name, 'laid'] / could:.0%} of the {could} turns on which the "
+            f"exact solver has a play, in at most {steps[name]} steps"
+        )
 
-    It lays nothing until its rack and the table all fit, or the pool is empty. Then it is `best`.
+
+def best(games):
+    for other, count, usual in (
+        ("greedy", 1, 400),
+        ("expert", 1, 100),
+        ("hoarder", 1, 100),
+        ("greedy", 3, 300),
+    ):
+        bots = ["best", *[other] * count]
+        first = arena.run(Rummikub(players=len(bots)), bots, games or usual, SEED).bots[0]
+        print(
+            f"{','.join(bots)}: {games or usual} games, {first.rate:.1%} ({first.low:.1%} to "
+            f"{first.high:.1%}), score {first.score:+.1f}",
+            flush=True,
+        )
+
+
+def holding(games):
+    """Lübben's warning. Each player meets others of the same reach, who lay all that they find.
+
+    These games are played in the compiled playouts, the same deals for each of the three habits.
     """
-
-    def choose(self, view, rng):
-        position = view.position
-        if position.opened or not view.pool_size:
-            return Best().choose(view, rng)
-        if not can_go_out(Position(position.rack, position.table, view.rules, opened=True)):
-            return DRAW
-        return Best().choose(view, rng)
-
-
-def against(bot, other, count, games):
-    return [bot, *[other] * count], games
-
-
-PARTS = {
-    "targets": [
-        against("club", "greedy", 1, 2000),
-        against("best", "greedy", 1, 2000),
-        against("best", "hoarder", 1, 400),
-        against("best", "hoarder", 3, 400),
-        against("best", "greedy", 3, 2000),
-        against("club", "greedy", 3, 2000),
-    ],
-    "ladder": [
-        against(higher.bot, lower.bot, 1, 100)
-        for lower, higher in combinations(LADDER, 2)
-        if (lower.bot, higher.bot) not in {("greedy", "club"), ("greedy", "best")}  # targets
-    ],
-    "counters": [
-        against(Patient(), "club", 1, 100),
-        against("hoarder", "club", 1, 60),
-        against(Patient(), "best", 1, 40),
-    ],
-    "effort": [against("best:effort=10", "best", 1, 200)],
-    "score": [against("club:aim=score", "greedy", 3, 100)],
-}
+    holders = {
+        "sharp": KINDS["sharp"].strategy._replace(hold=KINDS["club"].strategy.hold),
+        "expert": KINDS["expert"].strategy,
+        "engine": engine(18),
+    }
+    for name, holder in holders.items():
+        for players in 2, 4:
+            plain, warned = holder._replace(hold=0), holder._replace(alarm=NEARLY_OUT)
+            ends = [compiled(own, plain, players, games or 1600) for own in (plain, holder, warned)]
+            cells = [f"{wins.mean():.1%} {scores.mean():+.1f}" for wins, scores in ends]
+            (wins, *win_range), (score, *score_range) = map(
+                stats.mean, (ends[2] - ends[1]).tolist()
+            )
+            print(
+                f"{name}, {players} players: never holds {cells[0]}, always {cells[1]}, until late "
+                f"{cells[2]}; heeding the warning gives {100 * wins:+.1f} "
+                f"± {50 * np.ptp(win_range):.1f} points, and {score:+.1f} "
+                f"± {np.ptp(score_range) / 2:.1f} in score",
+                flush=True,
+            )
 
 
-def play(bots, games, folder):
-    names = [bot if isinstance(bot, str) else type(bot).__name__.lower() for bot in bots]
-    label = ",".join(names)
-    results = folder and folder / f"{label.replace(':', '-')}.jsonl"
-    resumed = results and results.exists()
-    start = time.process_time()
-    first = arena.run(Rummikub(players=len(bots)), bots, games, SEED, results=results).bots[0]
-    each = "resumed" if resumed else f"{(time.process_time() - start) / games:.2f} s a game"
-    print(
-        f"{label}: {games} games, {first.rate:.1%} ({first.low:.1%} to {first.high:.1%}), "
-        f"score {first.score:+.1f} ({first.score_low:+.1f} to {first.score_high:+.1f}), "
-        f"{first.forfeits} forfeits, {each}",
-        flush=True,
-    )
+def compiled(own, others, players, games):
+    """The mean win and score of one strategy in each deal. Whoever starts begins with a draw."""
+    game, ends = Rummikub(players=players), []
+    for deal in range(games // players):
+        state = game.start(derive(SEED, deal))
+        simulator, results = Simulator(game.view(state, 0), state.racks), []
+        for seat in range(players):
+            seats = [own if each == seat else others for each in range(players)]
+            wins, scores, _ = simulator.play_out([()], lambda _, s=seats: s, deal, range(1))
+            results.append((wins[0, 0, seat], scores[0, 0, seat]))
+        ends.append(np.mean(results, axis=0))
+    return np.array(ends).T
 
 
 def main():
+    parts = {part.__name__: part for part in (ladder, best, holding)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--results", type=Path, metavar="FOLDER")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--games", type=int, metavar="N", help="for every match")
     options = parser.parse_args()
-    arena.run(Rummikub(players=3), ["best", "club", "casual"], 3)  # compile, or load
-    for part in options.parts or PARTS:
-        for bots, games in PARTS[part]:
-            play(bots, options.games or games, options.results)
+    with bulk_work():
+        for name in options.parts or parts:
+            parts[name](options.games)
 
 
 if __name__ == "__main__":

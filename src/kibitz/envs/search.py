@@ -72,7 +72,7 @@ def _evaluate_boards(variant: Any, network: Any, boards: Any, turns: Any, values
 def candidate_moves(view: View) -> list[Move]:
     """The handful of really different Rummikub moves that `advise` weighs, the draw included."""
     _check_view(view, View, "Rummikub")
-    moves = Candidates(Simulator(view), HOARDING, may_draw=True).values()
+    moves = Candidates(Simulator(view), HOARDING, may_draw=True)
     return [DRAW if move.rack == view.position.rack else Move(move.table) for move in moves]
 
 

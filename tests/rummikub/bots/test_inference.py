@@ -44,7 +44,7 @@ def test_a_kind_that_is_told_is_certain_and_makes_it_likelier_in_the_other_seats
     told, other = beliefs.chances
     assert told["club"] == pytest.approx(1)
     assert 0.5 < other["club"] < 0.7
-    draws = [beliefs.draw(Rng(seed)) for seed in range(500)]
+    draws = [beliefs.draw(Rng(seed))[0] for seed in range(500)]
     assert {first for first, _ in draws} == {"club"}
     assert sum(kind == "club" for _, kind in draws) == pytest.approx(500 * other["club"], abs=35)
 

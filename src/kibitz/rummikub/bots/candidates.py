@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kibitz.rummikub.bots.heuristic import are_close
-from kibitz.rummikub.bots.kinds import KINDS, Strategy
+from kibitz.rummikub.bots.kinds import KINDS, Strategy, as_person
 from kibitz.rummikub.bots.reach import fit_steps, most_within, small_play, usual_play
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
 from kibitz.rummikub.exact.play import Play, best_play, quick_play
@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
     table: Table
 
 
-class Candidates(dict[Tiles, Candidate]):
+class Candidates:
     """The viewer's moves that are worth weighing, by the rack that each leaves.
 
     The first is the usual one: it goes out, or is the nearest to what their own strategy does.
@@ -43,28 +43,39 @@ class Candidates(dict[Tiles, Candidate]):
     def __init__(
         self, simulator: Simulator, own: Strategy, may_draw: bool, max_steps: int | None = None
     ) -> None:
-        self._simulator, self._own, self._max_steps = simulator, own, max_steps
+        self._simulator, self._own = simulator, own
         position = self._position = simulator.view.position
-        for kind, play in self._plays():
+        self.by_rack: dict[Tiles, Candidate] = {}
+        most = seen = quick_play(position)
+        if most.rack != position.rack and not own.is_engine:
+            seen = self.keeping(())
+            if self._is_as_good(seen, most):
+                most = seen
+            elif max_steps is not None:
+                most = fit_steps(position, most, max_steps) or seen
+        for kind, play in self._plays(most, seen):
             if play.rack != position.rack:
                 self.add(kind if play.rack else "out", play)
-        if may_draw or not self:
+        if may_draw or not self.by_rack:
             self.add("draw", Play(position.rack, position.table))
-        usual = without(position.rack, simulator.turn(own, position.rack).tiles)
-        if not own.is_engine and not own.hold:
-            usual = self._seen.rack
+        usual = seen.rack
+        if own.hold:
+            usual = without(position.rack, simulator.turn(own, position.rack).tiles)
         # The policy's own move may differ from all of these, where it simplifies the rules.
-        self.put_first(min(self, key=lambda r: (bool(r), r != usual, abs(len(r) - len(usual)))))
+        self.put_first(
+            min(self.by_rack, key=lambda r: (bool(r), r != usual, abs(len(r) - len(usual))))
+        )
+
+    def __iter__(self) -> Iterator[Candidate]:
+        return iter(self.by_rack.values())
 
     def add(self, kind: Kind, play: Play) -> None:
         """Moves that leave the same rack are one, of several kinds."""
-        same = self.get(play.rack, Candidate((), play.rack, play.table))
-        self[play.rack] = same._replace(kinds=tuple(dict.fromkeys((*same.kinds, kind))))
+        same = self.by_rack.get(play.rack, Candidate((), play.rack, play.table))
+        self.by_rack[play.rack] = same._replace(kinds=tuple(dict.fromkeys((*same.kinds, kind))))
 
     def put_first(self, rack: Tiles) -> None:
-        moves = {rack: self[rack], **self}
-        self.clear()
-        self.update(moves)
+        self.by_rack = {rack: self.by_rack[rack], **self.by_rack}
 
     def keeping(self, kept: Tiles, goal: Goal = "tiles") -> Play:
         """The most that the viewer's reach can lay while these tiles stay on the rack."""
@@ -74,23 +85,22 @@ class Candidates(dict[Tiles, Candidate]):
         table = quick_play(with_rack(self._position, offer), goal).table
         return Play(self._position.rack_after(table), table)
 
-    def _plays(self) -> Iterator[tuple[Kind, Play]]:
+    def _plays(self, most: Play, seen: Play) -> Iterator[tuple[Kind, Play]]:
+        """`most` lays all that can be laid, and `seen` all that is within the viewer's reach."""
         simulator, own, position = self._simulator, self._own, self._position
-        rack = position.rack
-        self._seen = most = quick_play(position)
+        rack, played = position.rack, without(position.rack, most.rack)
         if most.rack == rack:
             return
-        if not own.is_engine:
-            self._seen = self.keeping(())
-            yield "most" if self._is_as_good(self._seen, most) else "seen", self._seen
-            if self._max_steps is not None:
-                most = fit_steps(position, most, self._max_steps) or self._seen
-            most = self._seen if self._is_as_good(self._seen, most) else most
+        if seen != most:
+            yield "seen", seen
         yield "most", most
-        yield "fewest", (small := self._small(rack))
+        small = small_play(simulator, own._replace(hold=1), rack)
+        if small.rack == rack and own.is_engine:  # a house rule forbids it
+            small = _cut_down(position, played)
+        yield "fewest", small
         if not most.rack:
             return
-        played, jokers = without(rack, most.rack), (JOKER,) * rack.count(JOKER)
+        jokers = (JOKER,) * rack.count(JOKER)
         if JOKER in played:
             yield "keep_jokers", self.keeping(jokers)
         stuck, wrap = [tile for tile in most.rack if tile != JOKER], position.rules.wrap
@@ -102,16 +112,8 @@ class Candidates(dict[Tiles, Candidate]):
             if len(other.rack) >= len(small.rack):
                 yield "fewest", other
         else:
-            casual = KINDS["casual"].strategy
-            plain = casual._replace(steps=min(casual.steps, own.steps))
-            yield "plain", usual_play(simulator, plain, rack)
-
-    def _small(self, rack: Tiles) -> Play:
-        own = self._own._replace(hold=1)
-        play = small_play(self._simulator, own, rack)
-        if play.rack == rack and own.is_engine:  # a house rule forbids it
-            return _cut_down(self._position, without(rack, self._seen.rack))
-        return play
+            casual = as_person(KINDS["casual"].strategy, own.steps)
+            yield "plain", usual_play(simulator, casual, rack)
 
     def _is_as_good(self, play: Play, other: Play) -> bool:
         rules = self._position.rules

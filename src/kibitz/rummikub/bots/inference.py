@@ -50,14 +50,16 @@ class Beliefs:
             for row in self._is_alike * alike + (1 - self._is_alike) * apart
         ]
 
-    def draw(self, rng: Rng) -> list[str]:
-        """A kind for each opponent, at random."""
-        if rng.random() < self._is_alike:
-            return [_draw(self._alike, rng)] * len(self._apart)
-        return [_draw(row, rng) for row in self._apart]
+    def draw(self, rng: Rng) -> tuple[list[str], str]:
+        """A kind for each opponent at random, and one for a player who is as good as they are.
 
-    def likeliest(self) -> list[str]:
-        return [max(row, key=row.__getitem__) for row in self.chances]
+        At a mixed table that player's kind is drawn afresh, as for one more seat. A copy of another
+        seat would never be the strongest alone, and so would get less than a fair share.
+        """
+        if len(self._apart) == 1 or rng.random() < self._is_alike:
+            kind = _draw(self._alike, rng)
+            return [kind] * len(self._apart), kind
+        return [_draw(row, rng) for row in self._apart], _draw(rng.choice(self._apart), rng)
 
     def plausible(self) -> list[list[str]]:
         """For each opponent, the kinds that have not been ruled out, from the weakest up."""

@@ -41,7 +41,7 @@ def engine(hold: int = 0, alarm: int = 0) -> Strategy:
 # From the weakest to the strongest.
 KINDS = {
     "beginner": Kind(Strategy(0, 3, 1), 0.13, "makes one plain play a turn, and never rearranges"),
-    "casual": Kind(Strategy(1, 6), 0.23, "lays what it sees, and borrows from one meld at a time"),
+    "casual": Kind(Strategy(1, 6), 0.24, "lays what it sees, and borrows from one meld at a time"),
     "sharp": Kind(Strategy(2, 4), 0.22, "lays what it sees, and rearranges two melds at a time"),
     "club": Kind(
         Strategy(3, 8, 6), 0.17, "rearranges three melds at a time, and holds a few tiles back"
@@ -51,7 +51,7 @@ KINDS = {
     ),
     "greedy": Kind(engine(), 0.11, "finds the most that can be laid, and always lays it"),
     "hoarder": Kind(
-        engine(UNLIMITED), 0.02, "draws until its whole rack fits, however large it grows"
+        engine(UNLIMITED), 0.01, "draws until its whole rack fits, however large it grows"
     ),
 }
 

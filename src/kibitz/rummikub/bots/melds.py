@@ -33,6 +33,7 @@ class Melds(Struct):
     steps: Annotated[int, np.int64]  # left in this turn
     # For the search in `rearranging`:
     tried: Annotated[int, np.int64]  # the rack tile that it is placing, as a mask
+    is_keen: Annotated[bool, np.bool_]  # whether it breaks up melds for the sake of their jokers
     nodes: Annotated[int, np.int64]  # left for this tile
     work: Annotated[int, np.int64]  # the nodes visited so far
     rack: Annotated[Ints, np.int64, 4]  # what its last success left

@@ -12,11 +12,11 @@ from kibitz.core.native.structs import Struct
 from kibitz.rummikub.bots.board import HOLD, MOST_PLAYERS, MOST_TILES, Board, is_engine
 from kibitz.rummikub.bots.cover import Ints
 from kibitz.rummikub.bots.melds import FACES, JOKERS, MOST_ROWS, lay_out, put
-from kibitz.rummikub.bots.policies import choose, small_play
+from kibitz.rummikub.bots.policies import any_play, choose, small_play
 from kibitz.rummikub.rules.bags import EMPTY, Bag, load, minus, one, plus, points, store, take
 from kibitz.rummikub.rules.tiles import JOKER
 
-MOST_SWAPS = 16  # of what a seat would have laid, when its rack is dealt
+MOST_SWAPS = 40  # of what a seat would have laid, when its rack is dealt
 TURN_NODES = 16  # a turn takes as long as so many nodes, besides its searches
 
 
@@ -153,31 +153,33 @@ def deal(start: Start, board: Board, seed: int) -> None:
 def _deal_rack(start: Start, board: Board, seat: int, left: int, seed: int) -> int:
     """Fill a rack from the end of the first `left` tiles of the pool. Gives how many remain.
 
-    A player does not hold what they would have laid, unless they have just drawn it. So the seat
-    takes a turn, what it lays is swapped for other tiles, and so on until it keeps its rack. A
-    person who draws by choice does so only for as many small plays as they have made.
+    A player does not hold what they would have laid, unless they have just drawn it. So each play
+    that the seat finds is swapped for other tiles, until there is none. A person who draws by
+    choice has laid only some single tiles, and an engine none; but neither could have gone out.
     """
     pool, rack, hold = board.pool, EMPTY, board.strategies[seat, HOLD]
-    fresh = int(fraction(derive(seed, 0)) < start.just_drew[seat])
-    table_seed = derive(seed, 3)
+    fresh, table_seed = int(fraction(derive(seed, 0)) < start.just_drew[seat]), derive(seed, 3)
     for _ in range(start.hidden[seat] - fresh):
         left -= 1
         rack = plus(rack, one(pool[left]))
+    holds = hold > 1 and board.opened[seat] != 0
+    plays = MOST_SWAPS if not holds else 0 if is_engine(board, seat) else start.plays[seat]
+    board.strategies[seat, HOLD] = MOST_TILES if holds else hold  # so that it only goes out
     for swap in range(MOST_SWAPS if start.moved[seat] and left and rack != EMPTY else 0):
-        if hold > 1 and board.opened[seat]:
-            sifts = swap < start.plays[seat] and not is_engine(board, seat)
-            board.strategies[seat, HOLD] = 1 if sifts else MOST_TILES
         store(board.racks[seat], rack)
         _earlier_table(start, board, start.laid_since[seat], table_seed)
-        laid = choose(board, seat)
+        laid = any_play(board, seat, holds) if swap < plays else choose(board, seat)
         if laid == EMPTY:
             break
         rack = minus(rack, laid)
+        board.stuck[seat] = board.stuck[seat] & rack[0] if swap + 1 < plays else 0
         while laid != EMPTY:
             seed = derive(seed, 1)
             tile, index = lowest(laid[0] | 1 << JOKER), below(seed, left)
-            laid, rack, pool[index] = minus(laid, one(tile)), plus(rack, one(pool[index])), tile
-    board.strategies[seat, HOLD] = hold
+            new, pool[index] = one(pool[index]), tile
+            laid, rack = minus(laid, one(tile)), plus(rack, new)
+            board.stuck[seat] *= not new[3]  # a joker may free any tile
+    board.strategies[seat, HOLD], board.stuck[seat] = hold, 0
     if fresh:
         left -= 1
         index = below(derive(seed, 2), left + 1)

@@ -5,7 +5,7 @@ its **habit**, which is how much of that it holds back. The policy looks only at
 knows. It gives the tiles that it lays, or none to draw, and a person's play is left on the melds.
 """
 
-from kibitz.core.native.bits import count
+from kibitz.core.native.bits import count, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.rummikub.bots.board import (
     ALARM,
@@ -21,21 +21,23 @@ from kibitz.rummikub.bots.board import (
 from kibitz.rummikub.bots.cover import fits
 from kibitz.rummikub.bots.melds import MOST_ROWS, arrange, copy, tidy
 from kibitz.rummikub.bots.plays import any_opening, cheapest_opening, lay_fewest, lay_most, lay_tile
-from kibitz.rummikub.bots.rearranging import lay_all, lay_what_shows
+from kibitz.rummikub.bots.rearranging import DEEPEST, lay_all, lay_what_shows
 from kibitz.rummikub.rules.bags import (
     EMPTY,
     Bag,
     completions,
     load,
     minus,
+    one,
     plus,
     points,
     size,
     with_jokers,
 )
+from kibitz.rummikub.rules.tiles import JOKER
 
 ONE_MELD = 5  # the tiles that an engine lays in a turn, in place of the rule `one_new_meld`
-FEW_TILES = 4  # with no more, an engine first looks for a way out, which `lay_most` can miss
+FEW_TILES = 4  # with no more, a keen player first looks for a way out, which it could miss
 
 
 @kernel
@@ -66,6 +68,26 @@ def small_play(board: Board, seat: int, offer: Bag) -> Bag:
     """The least that the seat can lay from these tiles of its rack, whatever its habit."""
     _begin_turn(board, seat)
     return lay_fewest(board, seat, offer) if board.opened[seat] else _open(board, seat, offer)
+
+
+@kernel
+def any_play(board: Board, seat: int, alone: bool) -> Bag:
+    """The first play that the seat finds, perhaps of a tile `alone`. It notes what is stuck."""
+    rack = load(board.racks[seat])
+    _begin_turn(board, seat)
+    if not board.opened[seat]:
+        return _open(board, seat, rack)
+    if rack[3] and not alone and (is_engine(board, seat) or not rack[0]):
+        return one(JOKER)
+    untried = rack[0] & ~board.stuck[seat]
+    while untried:
+        tile = untried & -untried
+        untried ^= tile
+        laid = lay_tile(board, seat, tile, one(lowest(tile)) if alone else rack)
+        if laid != EMPTY:
+            return laid
+        board.stuck[seat] |= tile
+    return EMPTY
 
 
 # Reach.
@@ -108,6 +130,9 @@ def _lay_all_found(board: Board, seat: int, table: Bag, rack: Bag) -> Bag:
     if not is_engine(board, seat):
         may_rearrange = board.opened[seat] or board.play_after_opening
         sight = board.strategies[seat, SIGHT] if may_rearrange else 0
+        looks = sight == DEEPEST and size(rack) <= FEW_TILES and rack != EMPTY
+        if looks and board.opened[seat] and lay_all(board.melds, rack, sight):
+            return rack
         return lay_what_shows(board.melds, rack, sight, untried, board.seed)
     is_one_new = board.stuck[seat] and count(untried) == 1 and not rack[3]
     if is_one_new and lay_tile(board, seat, untried, rack) == EMPTY:

@@ -38,6 +38,16 @@ DOUBT = 0.04
 SLIGHT_LEAD, MUCH_SCORE = 0.03, 15
 
 
+class Prior(NamedTuple):
+    """What is expected of a move before any playout: a chance, worth so many playouts."""
+
+    chance: float
+    weight: float
+
+
+VAGUE = Prior(0.5, 1)
+
+
 class MoveValue(NamedTuple):
     """What the playouts say of a move."""
 
@@ -70,9 +80,10 @@ class Race:
         moves: Sequence[Candidate],
         seed: int,
         barred: int | None = None,
+        prior: Prior = VAGUE,
     ) -> None:
         self._simulator, self._seating, self._moves, self._seed = simulator, seating, moves, seed
-        self._barred, self._finalists = barred, [0]
+        self._barred, self._prior, self._finalists = barred, prior, [0]
         self._results = np.zeros((3, len(moves), 0))
         self._met = np.zeros(len(moves), int)  # those still in the race have met every deal
 
@@ -140,17 +151,23 @@ class Race:
         return leader if lead > min(error / SPREADS[row] / DOUBT, 2) * error else usual
 
     def _chance(self, move: int) -> float:
-        """The share of wins, drawn a little towards a fair share, so that it is never certain."""
+        """The share of wins, drawn towards the prior, so that a few lucky playouts count less."""
         if not self._moves[move].rack:
             return 1.0
-        view = self._simulator.view
-        wins, players = self._results[WINS, move].sum(), len(view.opened)
-        doubt = 2 if view.pool_size or players > 2 else 0  # else nothing is left to chance
-        return float((wins + doubt / players) / (self._met[move] + doubt))
+        view, (chance, weight) = self._simulator.view, self._prior
+        if not view.pool_size and len(view.opened) == 2:  # nothing is left to chance
+            weight = 0
+        return float(
+            (self._results[WINS, move].sum() + chance * weight) / (self._met[move] + weight)
+        )
 
     def _error(self, move: int, chance: float | None = None) -> float:
         chance = self._chance(move) if chance is None else chance
-        return min(sqrt(chance * (1 - chance) / (self._met[move] + 3)), chance, 1 - chance)
+        return min(
+            sqrt(chance * (1 - chance) / (self._met[move] + self._prior.weight + 1)),
+            chance,
+            1 - chance,
+        )
 
     def _rating(self, move: int, best: int, row: int) -> MoveValue:
         """A move's figures are the winner's, less its shortfall on the deals that both met.

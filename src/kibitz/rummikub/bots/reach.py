@@ -30,7 +30,7 @@ def small_play(simulator: Simulator, strategy: Strategy, offer: Tiles) -> Play:
 
 
 def most_within(
-    simulator: Simulator, steps: int, offer: Tiles, goal: Goal = "tiles", tries: int = 6
+    simulator: Simulator, steps: int, offer: Tiles, goal: Goal = "tiles", tries: int = 3
 ) -> Play:
     """The most that a person's search lays in so many steps, over several orders of its plays."""
     position, deepest = simulator.view.position, Strategy(DEEPEST, steps)

@@ -49,8 +49,8 @@ from kibitz.rummikub.rules.bags import (
     with_jokers,
 )
 
-DEEPEST = 6  # the most sight that there is room for in `Melds`
-NODES = 400  # for one play: a person gives up on a tile that will not go
+DEEPEST = 6  # a person's greatest sight. Such a keen player also looks for hidden jokers.
+NODES, KEEN_NODES = 400, 1200  # for one play: a person gives up on a tile that will not go
 
 
 @kernel
@@ -112,11 +112,13 @@ def lay_all(melds: Melds, rack: Bag, sight: int) -> bool:
 @kernel(inline=True)
 def _search(melds: Melds, rack: Bag, loose: Bag, sight: int, steps: int) -> bool:
     """Place the loose tiles in so many of the turn's steps, or leave all as it was."""
-    melds.nodes, melds.steps = NODES, melds.steps - steps
+    melds.is_keen = sight >= DEEPEST
+    nodes = KEEN_NODES if melds.is_keen else NODES
+    melds.nodes, melds.steps = nodes, melds.steps - steps
     none = steps & ~steps  # a recursive kernel must be given no constants
     rack, loose = take(rack, none, none), take(loose, none, none)
     found = _settle(melds, rack, loose, none, none, min(sight, DEEPEST), steps)
-    melds.work += NODES - melds.nodes
+    melds.work += nodes - melds.nodes
     if found:
         tidy(melds, FED)
     else:
@@ -143,7 +145,7 @@ def _settle(
         face, made = lacking & -lacking, load(melds.rows[trio])
         for index in range(melds.first, size):
             old = load(melds.rows[index])
-            taken = face & old[FACES] & ~old[JOKERS] or _spare_joker(old, melds.wrap)
+            taken = face & old[FACES] & ~old[JOKERS] or _joker_to_take(melds, old)
             if taken and _may_rob(melds, old, sight):
                 if taken & old[JOKERS]:
                     put(melds, trio, made[FACES], made[JOKERS] | face, made[FLAGS])
@@ -212,6 +214,7 @@ def _finish(melds: Melds, rack: Bag, steps: int) -> bool:
 @kernel(inline=True)
 def _hopeful(melds: Melds, hand: Bag, sight: int) -> int:
     """The tiles that have a place, or partners in sight."""
+    melds.is_keen = sight >= DEEPEST
     ends, near, jokers = _survey(melds, hand, sight)
     return ends | _with_partners(near, jokers, melds.wrap)
 
@@ -225,7 +228,7 @@ def _survey(melds: Melds, hand: Bag, sight: int) -> tuple[int, int, int]:
         ends |= row[ENDS] | (row[JOKERS] if sight else 0)
         if _may_rob(melds, row, sight):
             near |= row[FACES] ^ row[JOKERS]
-            jokers += _spare_joker(row, melds.wrap) != 0
+            jokers += _joker_to_take(melds, row) != 0
     return ends, near, jokers
 
 
@@ -254,9 +257,11 @@ def _may_rob(melds: Melds, row: Row, sight: int) -> bool:
 
 
 @kernel(inline=True)
-def _spare_joker(row: Row, wrap: int) -> int:
-    """The face of a joker that can be lifted off a meld, if there is one."""
-    faces, jokers = row[FACES], row[JOKERS]
+def _joker_to_take(melds: Melds, row: Row) -> int:
+    """The face of a joker that can be lifted off a meld, or for a keen player of any, or none."""
+    faces, jokers, wrap = row[FACES], row[JOKERS], melds.wrap
+    if melds.is_keen:
+        return jokers & -jokers
     if not jokers or count(faces) == 3:
         return 0
     spare = jokers & ~(up(faces, wrap) & down(faces, wrap))

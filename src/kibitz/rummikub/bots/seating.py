@@ -52,15 +52,15 @@ class Plan:
 def seating(
     view: View, beliefs: Beliefs, own: Callable[[str], Strategy], others: Sequence[str] = ()
 ) -> Seating:
-    """For each deal, draw the opponents' kinds. The viewer plays like one of them, by `own`.
+    """For each deal, draw the opponents' kinds. The viewer plays like them, by `own`.
 
     With `others`, the opponents are of those kinds instead, while the viewer plays as before.
     """
     own_by_kind, before = {kind: own(kind) for kind in KINDS}, len(view.others) - view.seat
 
     def seats(seed: int) -> list[Strategy]:
-        kinds = beliefs.draw(rng := Rng(seed))
+        kinds, like = beliefs.draw(Rng(seed))
         in_turn = [KINDS[kind].strategy for kind in others or kinds]
-        return [*in_turn[before:], own_by_kind[rng.choice(kinds)], *in_turn[:before]]
+        return [*in_turn[before:], own_by_kind[like], *in_turn[:before]]
 
     return seats

@@ -194,14 +194,11 @@ def _add_unseen(start: playouts.Start, view: View, racks: Sequence[Tiles]) -> No
         if racks:
             start.racks[seat], unseen = bag_of(racks[seat]), without(unseen, racks[seat])
             continue
-        drew = (
-            float(not history[-1].laid) if history else JUST_DREW * (1 - 1 / size) if opened else 1
-        )
+        drew = JUST_DREW * (1 - 1 / size) if opened else 1.0
+        drew = float(not history[-1].laid) if history else drew
         start.hidden[seat], start.moved[seat] = size, opened or size != view.rules.deal
-        start.plays[seat], start.just_drew[seat] = (
-            on_table // (SIFTED * players),
-            drew * bool(view.pool_size),
-        )
+        start.plays[seat] = on_table // (SIFTED * players)
+        start.just_drew[seat] = drew if view.pool_size else 0
         start.laid_since[seat] = laid_since / max(on_table, 1)
         laid_since += history[-1].laid if history else (1 - drew) * USUAL_PLAY
     start.unseen[: len(unseen)], start.unseen_size = unseen, len(unseen)

@@ -110,7 +110,7 @@ def _hold_back(view: View, aim: Aim, effort: float, rng: Rng) -> Move:
         return _one_meld(position)
     if not effort:
         return move_of(position, usual_play(simulator, own, position.rack))
-    best, *others = Candidates(simulator, own, may_draw=True).values()
+    best, *others = Candidates(simulator, own, may_draw=True)
     if view.pool_size and aim == "win":  # more never pays then
         others = [move for move in others if {"draw", "fewest"} & set(move.kinds)][:1]
     if others:

@@ -11,7 +11,7 @@ from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.candidates import Candidate, Candidates, Kind
 from kibitz.rummikub.bots.endgame import LOSS, Endgame, is_open_endgame
 from kibitz.rummikub.bots.inference import Beliefs
-from kibitz.rummikub.bots.ranking import Aim, MoveValue, Race
+from kibitz.rummikub.bots.ranking import Aim, MoveValue, Prior, Race
 from kibitz.rummikub.bots.reach import tidied
 from kibitz.rummikub.bots.seating import Plan, seating
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
@@ -25,6 +25,8 @@ from kibitz.rummikub.rules.tiles import NAMES, counted
 
 DEFAULT_EFFORT = 5
 RANGE_EFFORT = 0.45  # of the advice's own, for each end of the range of tables
+# A person's chances lie close around a fair share. Those of one who is aided are mostly high.
+PERSON_WEIGHT, AIDED_PRIOR = 6, Prior(0.9, 1)
 
 
 class AdvisedMoveJson(SolutionJson):
@@ -132,31 +134,36 @@ class MoveAnalysis:
         self._plan = plan = plan if view.pool_size else plan.without_hold()  # a pass adds no tile
         self._simulator = simulator = Simulator(view)
         found = Candidates(simulator, plan.now, len(position.rack) < plan.hold, plan.max_steps)
-        self._must_play = position.rack not in found
-        self._reasons = Reasons(simulator, plan, can_play=bool(found.keys() - {position.rack}))
+        self._prior = (
+            AIDED_PRIOR if plan.now.is_engine else Prior(1 / len(view.opened), PERSON_WEIGHT)
+        )
+        self._must_play = position.rack not in found.by_rack
+        self._reasons = Reasons(
+            simulator, plan, can_play=bool(found.by_rack.keys() - {position.rack})
+        )
 
         # The search assumes that one finds every play from here on.
-        searches = is_open_endgame(view) and plan.now.is_engine and () not in found
+        searches = is_open_endgame(view) and plan.now.is_engine and () not in found.by_rack
         self._endgame = Endgame(view, ceil(effort / 2), rng) if searches else None
         if self._endgame:
             value, rack = self._endgame.best()
             if (safest := found.keeping(rack)).rack != position.rack:
                 found.add("safest", safest)
-            if value != LOSS and safest.rack in found:
+            if value != LOSS and safest.rack in found.by_rack:
                 found.put_first(safest.rack)
         self._own_tables = {rack_after(position, move): move.table for move in proposed}
         for rack, table in self._own_tables.items():
             if table is None:
                 found.add("draw", Play(rack, position.table))
             found.add("proposed", Play(rack, position.table if table is None else table))
-        self.moves = list(found.values())
+        self.moves = list(found)
 
     def rate(self, aim: Aim, effort: float) -> list[MoveValue]:
         """The moves' ratings, the best first."""
         racks, rack = [move.rack for move in self.moves], self._view.position.rack
         barred = racks.index(rack) if self._must_play and rack in racks else None
         seats = seating(self._view, self._beliefs, self._plan.later)
-        race = Race(self._simulator, seats, self.moves, self._seed, barred)
+        race = Race(self._simulator, seats, self.moves, self._seed, barred, self._prior)
         if self._endgame:
             return self._with_the_search(self._endgame, race.run(1).ratings(aim), aim)
         return race.run(effort, refine=True).ratings(aim)
@@ -166,7 +173,13 @@ class MoveAnalysis:
         if not rating.standard_error:
             return rating.chance
         seats = seating(self._view, self._beliefs, self._plan.later, kinds)
-        race = Race(self._simulator, seats, [self.moves[rating.move]], self._seed)
+        race = Race(
+            self._simulator,
+            seats,
+            [self.moves[rating.move]],
+            self._seed,
+            prior=Prior(rating.chance, 1),
+        )
         return race.run(RANGE_EFFORT * self._effort, refine=True).ratings("win")[0].chance
 
     def advised(self, rating: MoveValue, is_first: bool, steps: bool = True) -> AdvisedMove:

@@ -1,15 +1,18 @@
 """Why a move is good or bad, in plain words, from what was computed about it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from kibitz.rummikub.bots.candidates import Kind
+from kibitz.rummikub.bots.kinds import KINDS
 from kibitz.rummikub.bots.ranking import MoveValue
 from kibitz.rummikub.bots.seating import Plan
-from kibitz.rummikub.bots.simulation import Simulator, Tiles
+from kibitz.rummikub.bots.simulation import Simulator
 from kibitz.rummikub.explain.solving import Solution
 from kibitz.rummikub.explain.waiting import waiting_for
-from kibitz.rummikub.rules.melds import tiles_on
+from kibitz.rummikub.rules.melds import Table
+from kibitz.rummikub.rules.position import unchecked
 from kibitz.rummikub.rules.tiles import JOKER, counted, without, write_tiles
 
 MOST_NAMED = 6  # tiles in a title
@@ -86,7 +89,7 @@ class Reasons:
             yield "keeps the joker" if jokers == 1 else f"keeps {jokers} jokers"
         elif JOKER in solution.played:
             yield "gives up the joker"
-        fitting = self._fitting(tuple(tiles_on(solution.table)))
+        fitting = self._fitting(solution.table)
         change = "as now" if fitting == self._fit_now else f"against {self._fit_now} now"
         yield f"{self._of_unseen(fitting)} then fit on the table, {change}"
 
@@ -95,9 +98,11 @@ class Reasons:
 
     @cached_property
     def _fit_now(self) -> int:
-        return self._fitting(tuple(tiles_on(self._position.table)))
+        return self._fitting(self._position.table)
 
-    def _fitting(self, tiles: Tiles) -> int:
-        """How many of the unseen tiles could each be melded together with all of these."""
-        unseen, can_meld = self._unseen, self._simulator.can_meld
-        return sum(unseen.count(t) for t in set(unseen) if tiles and can_meld((*tiles, t)))
+    def _fitting(self, table: Table) -> int:
+        """How many of the unseen tiles a sharp player could add to a table, each by itself."""
+        view, unseen, sharp = self._view, self._unseen, KINDS["sharp"].strategy
+        position = unchecked((), table, view.rules)
+        simulator = Simulator(replace(view, position=position, opened=(True,) * len(view.opened)))
+        return sum(unseen.count(t) for t in set(unseen) if simulator.tiles_laid(sharp, (t,)))

@@ -8,14 +8,13 @@ from itertools import combinations
 from kibitz.rummikub.bots.board import UNLIMITED
 from kibitz.rummikub.bots.heuristic import are_close
 from kibitz.rummikub.bots.kinds import Strategy
-from kibitz.rummikub.bots.rearranging import DEEPEST
 from kibitz.rummikub.bots.simulation import Simulator, Tiles
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.tiles import JOKER, NAMES, Tile, counted, rank, without, write_tiles
 
 MOST_LISTED = 5  # tiles in one list
 MOST_WISHES = 2
-MANY_STEPS = 30
+SIGHT, MANY_STEPS = 3, 30
 NEARLY = 2  # tiles left by one play after another, with which a closer look may yet go out
 
 
@@ -23,7 +22,7 @@ def waiting_for(simulator: Simulator, reach: Strategy) -> str:
     """A clause on what one draw could do for the viewer, if the table stays as it is."""
     position = simulator.view.position
     rack, unseen, has_opened = position.rack, position.unseen_tiles(), position.opened
-    patient = Strategy(DEEPEST, MANY_STEPS)  # what a tile frees may be laid over several turns
+    patient = Strategy(SIGHT, MANY_STEPS)  # what a tile frees may be laid over several turns
     if not position.opened and simulator.tiles_laid(patient, rack):  # it is as good as opened
         position = replace(position, opened=True)
         simulator = Simulator(
@@ -58,7 +57,9 @@ def waiting_for(simulator: Simulator, reach: Strategy) -> str:
     if not stuck:
         return "all your tiles have a place, but not in one turn"
     if not helpful:
-        return _far_off(stuck, position.rules.wrap)
+        return _far_off(
+            tuple(tile for tile in stuck if tile != JOKER) or stuck, position.rules.wrap
+        )
     if stuck == rack and not position.opened:
         return f"{_any_of(helpful)} would let you open ({share(helpful)})"
     best = sorted(
