@@ -38,8 +38,10 @@ def test_the_review_and_its_graph_are_the_advice(match):
             assert graph[turn.number][turn.seat] == turn.chance
         if turn.seat == 0 and len(moves := advise(view).moves) > 1:
             made = next(move for move in moves if move.solution.draws)
-            assert (turn.best, turn.chance) == (moves[0].chance, made.chance)
-            assert turn.mistake or turn.cost < 0.09
+            if moves[0].chance - made.chance >= 0.1:
+                assert turn.mistake
+            if turn.cost >= 0.1 and not turn.missed_win:
+                assert (turn.best, turn.chance) == (moves[0].chance, made.chance)
     assert [chance == 1 for chance in review.chances[-1].chances] == [
         not rack for rack in match.state.racks
     ]

@@ -28,6 +28,7 @@ NODES, MOST_DEALS, ROUGH_ERROR, FINE_ERROR = 400_000, 160, 0.145, 0.06
 OVERRUN = 2.0  # times the budget, for the sake of the rough standard error
 BATCH = 6  # deals, for each unit of effort
 CLEAR = 2.2  # standard errors, by which a move trails to drop out early
+FAR_BEHIND, SURELY, FEWEST_JUDGED = 0.1, 2.5, 90  # a chance, standard errors, and deals
 
 WINS, SCORES, EARLY_LOSSES = range(3)  # the rows of the results
 SPREADS = 1.0, 60.0  # of one playout's win and score
@@ -87,8 +88,11 @@ class Race:
         self._results = np.zeros((3, len(moves), 0))
         self._met = np.zeros(len(moves), int)  # those still in the race have met every deal
 
-    def run(self, effort: float, refine: bool = False) -> "Race":
-        """Race the moves. With `refine`, a clear winner goes on until its chance is known well."""
+    def run(self, effort: float, refine: bool = False, judged: int | None = None) -> "Race":
+        """Race the moves. With `refine`, a clear winner goes on until its chance is known well.
+
+        If only one move is being `judged`, the race ends once the verdict on it is plain.
+        """
         simulator, everyone = self._simulator, range(len(self._moves))
         alive, start, spent = list(everyone), simulator.nodes, 0.0
         with progress.task("Playing the moves out", total=1) as advance:
@@ -102,6 +106,8 @@ class Race:
                     going |= self._rivals(alive, max(len(everyone) >> int(3 * spent), 2))
                     going |= {m for m in chosen if refine and self._error(m) > FINE_ERROR / effort}
                 self._finalists = alive
+                if judged is not None and self._is_plain(judged):
+                    break
                 alive = sorted(going | chosen | {0}) if going else []
         return self
 
@@ -120,6 +126,12 @@ class Race:
         new = np.zeros((3, len(self._moves), count))
         new[:, moves] = wins[..., seat], scores[..., seat], early
         self._results, self._met[moves] = np.concatenate([self._results, new], axis=2), deals.stop
+
+    def _is_plain(self, judged: int) -> bool:
+        """Whether a move is surely not far behind any other, or else missed going out."""
+        leads = [self._lead(move, judged, WINS) for move in range(len(self._moves))]
+        is_near = all(lead + SURELY * error < FAR_BEHIND for lead, error in leads)
+        return bool(self._met.max() >= FEWEST_JUDGED) and (is_near or not self._moves[0].rack)
 
     def _rivals(self, moves: list[int], most: int) -> set[int]:
         """Those that may yet lead in wins or in score, if there are two or more."""

@@ -30,8 +30,9 @@ def as_arrays(
     """
     size, rows = len(columns), len(limits)
     packed = np.frombuffer(array("i", [_END, 0]).tobytes().join([*columns, b""]), np.int32)
+    limited = [_NUMBERS[row] for row in limits]
     places = np.full(len(_NUMBERS) + 1, -1)  # by a row's number; the last is for `_END`
-    places[[_NUMBERS[row] for row in limits]] = np.arange(rows)
+    places[limited] = np.arange(rows)
     numbers = packed[::2]
     (kept,) = np.nonzero(places[numbers] >= 0)
     row, term = places[numbers[kept]], packed[1::2][kept]

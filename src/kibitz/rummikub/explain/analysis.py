@@ -158,15 +158,15 @@ class MoveAnalysis:
             found.add("proposed", Play(rack, position.table if table is None else table))
         self.moves = list(found)
 
-    def rate(self, aim: Aim, effort: float) -> list[MoveValue]:
-        """The moves' ratings, the best first."""
+    def rate(self, aim: Aim, effort: float, judged: Tiles | None = None) -> list[MoveValue]:
+        """The moves' ratings, the best first. With a rack to be `judged`, they may be rougher."""
         racks, rack = [move.rack for move in self.moves], self._view.position.rack
         barred = racks.index(rack) if self._must_play and rack in racks else None
         seats = seating(self._view, self._beliefs, self._plan.later)
         race = Race(self._simulator, seats, self.moves, self._seed, barred, self._prior)
         if self._endgame:
             return self._with_the_search(self._endgame, race.run(1).ratings(aim), aim)
-        return race.run(effort, refine=True).ratings(aim)
+        return race.run(effort, True, None if judged is None else racks.index(judged)).ratings(aim)
 
     def chance_against(self, kinds: Sequence[str], rating: MoveValue) -> float:
         """A move's chance if the opponents are of these kinds, and one plays on just the same."""

@@ -33,7 +33,6 @@ from kibitz.rummikub.rules.tiles import NAMES, Tile, without, write_tiles
 # A turn is a mistake if it costs the first of these, which the text rounds to 10 points or just
 # under. It is also one if it costs the second, and so many standard errors.
 COSTLY, NOTICEABLE, CLEAR = 0.085, 0.04, 2.5
-FORCED_EFFORT = 2  # for a turn that had no choice, and so is only a point of the graph
 EASY_STEPS = 3  # a better move of more steps counts for less: one of twelve, for a quarter
 NOTE = (
     "The chances are those of the advice, for a person who plays on as well as the others. Each "
@@ -209,7 +208,7 @@ def judge_turn(view: View, move: Move) -> TurnReview:
         MoveAnalysis(view, Beliefs(view), Plan(), [move]),
         rack_after(view.position, move),
     )
-    ratings = analysis.rate("win", DEFAULT_EFFORT if len(analysis.moves) > 1 else FORCED_EFFORT)
+    ratings = analysis.rate("win", DEFAULT_EFFORT, rack)
     best, made = ratings[0], next(r for r in ratings if analysis.moves[r.move].rack == rack)
     missed_win = bool(rack) and not analysis.moves[best.move].rack
     is_clear = made.behind > max(NOTICEABLE, CLEAR * made.behind_error)
