@@ -182,7 +182,7 @@ def test_the_start_page_offers_five_levels_and_the_engine_and_keeps_house_rules(
     page.get_by_text("House rules").click()
     page.get_by_label("Tiles dealt").fill("3")
     press(page, "Start game")
-    expect(page.get_by_role("alert")).to_contain_text("Deal must be")
+    expect(page.get_by_role("alert")).to_contain_text("from 12 to 14")
     page.get_by_label("Tiles dealt").fill("12")
     page.get_by_label("Rules").first.select_option("cards")
     press(page, "Start game")

@@ -38,7 +38,7 @@ def test_typing_advice_steps_and_the_next_turn(page):
     expect(rack).to_have_value("r6 k9 b99")
     rack.fill("r6 k9 blue 9 o1")
     rack.press("Enter")
-    expect(caption).to_contain_text("a loss costs")
+    expect(caption).to_contain_text("Wins")
     expect(page.locator(".rk-assumed")).to_contain_text("Asking Kibitz every turn")
 
     press(page, "Most tiles")
@@ -65,9 +65,9 @@ def test_a_real_game_is_followed_corrected_scored_and_reviewed(phone):
     choose(phone, "rack", "blue 10", "blue 11", "blue 12")
     press(phone, "Lay", "I played")
     expect(phone.get_by_label("I have opened")).to_be_checked()
-    press(phone, "<i>Bo</i> drew")
     key(phone, "r10 r11 r12")
-    press(phone, "Cy played")
+    expect(button(phone, "<i>Bo</i> played")).to_be_enabled()
+    phone.get_by_label("Laid by").select_option("Cy")
     holdings = ["<i>Bo</i> 15, not open", "Cy 11 tiles"]
     expect(players(phone).get_by_role("button")).to_have_text(holdings)
 
@@ -151,12 +151,12 @@ def test_five_opponents_join_without_losing_the_house_rules(phone):
 
 @pytest.mark.slow
 def test_the_advice_takes_who_plays_how_and_a_limit_of_steps(page):
-    follow(page, "k1 b1 k3 o3 b4 r4 k7 b7 o9 r9", CROWDED, players=["Me", "Ada"])
+    follow(page, "k1 b1 r2 r6 o9 r9", "r3-5, kbo7, k9-12", players=["Me", "Ada"])
     press(page, "Advice")
-    expect(page.locator(".rk-assumed")).to_contain_text("by who they are")
     page.locator(".rk-assumed").click()
+    expect(page.locator(".rk-assumed")).to_contain_text("by who they are")
     page.get_by_label("Ada is").select_option("club")
-    page.get_by_label("From here on I play").select_option("person")
+    page.get_by_label("From here I play").select_option("person")
     page.get_by_label("A move may take").select_option("2")
     press(page, "Close", "Most tiles")
     expect(page.locator(".rk-assumed")).to_have_text("Playing on your own; 2 steps at most…")

@@ -1,6 +1,6 @@
 // The Solver's screen: the players, the tiles, a line of guidance, and the buttons.
 
-import { button, capital, checkbox, h } from "../../lib/html.js";
+import { button, capital, checkbox, h, select } from "../../lib/html.js";
 import { noticeStrip } from "../../lib/notices.js";
 import { oneScreen } from "../../lib/widgets.js";
 import { assumptionsSheet } from "../advice/assumptions.js";
@@ -175,11 +175,28 @@ function guidance({ state, act, sending }, game) {
   const canCorrect = game.changed && game.position.rack.length > 0 && !game.drawing;
   const correct = { disabled, title: worded("The tiles were entered wrongly, and nobody moved") };
   return [
-    h("span", {}, remarks.map(warning), " ", prose([...news, entry.note, prompt].join(" ").trim())),
+    h(
+      "span",
+      {},
+      remarks.map(warning),
+      " ",
+      prose([...news, entry.note, canCorrect ? "" : prompt].join(" ").trim()),
+    ),
+    game.turn.seat > 0 &&
+      game.turn.did === "played" &&
+      game.others.length > 1 &&
+      layer(game, act, disabled),
     canCorrect
       ? button("Correction", () => act.change({ do: "correct" }), correct)
       : over && button("Score", () => act.openForm("score")),
   ];
+}
+
+/** @type {(game: Game, act: Page["act"], disabled: boolean) => View} Whoever is skipped drew. */
+function layer({ players }, act, disabled) {
+  const seats = players.map((name, seat) => (seat ? [`${seat}`, name] : ["", "Laid by"]));
+  const take = (/** @type {string} */ seat) => act.change({ do: "turn", seat: Number(seat) });
+  return select(seats, "", take, { "aria-label": "Laid by", disabled });
 }
 
 /** @type {(page: Page, game: Game) => Child} */
