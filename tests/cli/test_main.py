@@ -30,11 +30,11 @@ def test_every_help_page_is_whole_and_shows_examples(kibitz, path, monkeypatch):
     ("arguments", "unwanted"),
     [
         (["--help"], {"numpy", "pydantic", "rich"}),
-        (["shed", "solve", "5", "--hand", "9"], {"numba"}),
-        (["rummikub", "solve", "--rack", "z9"], {"numba"}),
-        (["ludo", "risk", "--figures", "3 3 -1 -1 / 0 1 2 4"], {"numba"}),
-        (["arena", "ludo", "--bots", "best,nobody"], {"numba"}),
-        (["games"], {"numba", "scipy", "matplotlib"}),
+        (["shed", "solve", "5", "--hand", "9"], {"llvmlite"}),
+        (["rummikub", "solve", "--rack", "z9"], {"llvmlite"}),
+        (["ludo", "risk", "--figures", "3 3 -1 -1 / 0 1 2 4"], {"llvmlite"}),
+        (["arena", "ludo", "--bots", "best,nobody"], {"llvmlite"}),
+        (["games"], {"llvmlite", "scipy", "matplotlib"}),
     ],
 )
 def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):

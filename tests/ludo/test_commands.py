@@ -86,7 +86,7 @@ def test_bad_input_is_refused_before_any_compiling():
     script = (
         "import sys; from kibitz.cli.main import run\n"
         f"for arguments, _ in {BAD!r}: run(['ludo', *arguments])\n"
-        "sys.exit('numba' in sys.modules)"
+        "sys.exit('llvmlite' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 

@@ -36,7 +36,7 @@ def test_a_stored_table_is_reused_without_loading_a_compiler():
         "for only in False, True:\n"
         "    table = shed.solve(10, outcome_only=only)\n"
         "    print(table.probe(table.deck.start().after('4')))\n"
-        "print('numba' in sys.modules)"
+        "print('llvmlite' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert output.splitlines() == ["loss in 44", "loss", "False"]

@@ -50,7 +50,7 @@ def scan(
     colours: shared.Colours = None,
     as_json: options.Json = False,
 ) -> None:
-    """Read the tiles in photos of a table, a rack or both, or in a screenshot."""
+    """Read the tiles in photos or screenshots."""
     from kibitz.cli.rummikub import photos
     from kibitz.cli.rummikub.drawing import Painter
     from kibitz.rummikub.rules.notation import read_notation

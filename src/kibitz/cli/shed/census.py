@@ -44,7 +44,7 @@ def census(
     as_json: options.Json = False,
     batch: options.Batch = None,
 ) -> None:
-    """How every deal ends: the leader's odds, the hardest and the drawn."""
+    """How every deal ends: the odds, the hardest and the drawn."""
     from kibitz.shed.questions import CensusQuestion
 
     given = {"deck": deck, "outcome_only": outcome_only, "examples": examples, "cycles": cycles}

@@ -31,7 +31,7 @@ def certify(
     pile: decks.Pile = None,
     moves: decks.Moves = None,
 ) -> None:
-    """Write a proof of a position's result, which a short independent program can check."""
+    """Write a proof of a result, for a short checker to verify."""
     from kibitz.core.files.storage import check_writable
     from kibitz.shed.research.proofs import certificates
 

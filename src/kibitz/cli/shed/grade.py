@@ -34,7 +34,7 @@ def grade(
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """How often the network, and simpler players, keep the exact result."""
+    """How often the network and other players keep the result."""
     from kibitz.shed.research import grading
 
     grades = grading.grade(

@@ -31,7 +31,7 @@ def prove(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the ways to share the top cards that win a deal, for every large N."""
+    """Prove which top cards win a deal, for every large N."""
     from kibitz.cli.shed.certify import report_written
     from kibitz.core.files.storage import check_writable
     from kibitz.shed.research.proofs import certificates, theorem

@@ -52,7 +52,7 @@ def survey(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Many decks: who wins, by which first cards, and how drawish it is.
+    """Many decks: who wins, by which cards, and how drawish it is.
 
     A position, in which N is the highest card, takes the place of each deck's start.
     """

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 USUAL_CORES, USUAL_MEMORY_PER_CORE = 16, 8 * 2**30
 
 app = options.group(
-    "List, build, verify, export and remove the tables of solved decks.",
+    "List, build, verify, export and remove solved tables.",
     options.examples("shed tables", "shed tables build 16", "shed tables verify 16 --all-entries"),
 )
 
