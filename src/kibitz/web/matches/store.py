@@ -15,6 +15,7 @@ from fastapi import HTTPException
 
 from kibitz.core.errors import KibitzError
 from kibitz.core.files.storage import private_folder, reporting
+from kibitz.web.lanes import Lane
 from kibitz.web.limits import IDLE_DAYS
 from kibitz.web.matches import files
 from kibitz.web.matches.hosted import Hosted, SummaryJson
@@ -37,6 +38,7 @@ class Store:
         self._loading: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._recent: LRUCache[str, Session] = LRUCache(MOST_IN_MEMORY)
         self._lock, self._stocktaking = threading.Lock(), threading.Lock()
+        self._loads = Lane(width=4, head_start=0.2)  # replays only slow each other
         self._stopped = threading.Event()
         self._size: int | None = None  # of the folder, at the last stocktaking
         self._unread: list[str] = []
@@ -62,7 +64,8 @@ class Store:
             if not (session := self._sessions.get(key)):
                 if not files.ID.fullmatch(key) or not self._path(key).exists():
                     raise HTTPException(404, NO_SUCH_GAME)
-                session = Session(self._path(key), self.index)
+                with self._loads.turn():
+                    session = Session(self._path(key), self.index)
             session = self._keep(session)
         session.refresh()
         return session
