@@ -56,9 +56,10 @@ def test_the_cost_of_a_row_settles_only_the_gaps_in_doubt():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_true_poses_of_a_rack_give_its_rows(seed):
-    scene = draw_scene(seed, "rack", [SYMBOLS], (400, 200), 24)
-    poses = [pose for _, pose in scene.tiles]
-    Random(seed).shuffle(poses)
-    found = {tuple(poses[index] for index in row) for row in find_rows(poses)}
+    labels = draw_scene(seed, "rack", [SYMBOLS], (400, 260), 24).labels
+    labels = [label for label in labels if label.zone == "rack"]
+    Random(seed).shuffle(labels)
+    found = find_rows([label.pose for label in labels])
     assert found
-    assert found == {tuple(pose for _, pose in row) for row in scene.rows}
+    numbers = [{labels[index].row for index in row} for row in found]
+    assert sorted(map(list, numbers)) == [[row] for row in sorted({label.row for label in labels})]

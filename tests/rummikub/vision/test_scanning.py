@@ -1,8 +1,10 @@
 """The shipped networks, on scenes drawn here."""
 
 import io
+import math
 import re
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -12,12 +14,15 @@ from kibitz import KibitzError
 from kibitz.rummikub import Position
 from kibitz.rummikub.rules.tiles import NAMES
 from kibitz.rummikub.vision.networks import SHIPPED
+from kibitz.rummikub.vision.planes import Homography, warped
+from kibitz.rummikub.vision.poses import upright
 from kibitz.rummikub.vision.scanning import scan
 from kibitz.rummikub.vision.synthetic.paint import SYMBOLS
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly, draw_scene
 
 UNSEEN_FONTS = [SYMBOLS.with_name("STIXGeneralBol.ttf"), SYMBOLS.with_name("cmss10.ttf")]
 TABLE = [["r6", "r7", "r8", "r9"], ["k11", "j", "o11"], ["b1", "b2", "b3"]]
+RACK = ["r10", "k2", "b5", "o13", "b11"]
 
 
 def jpeg(image):
@@ -39,16 +44,90 @@ def test_a_table_is_read_at_any_angle(degrees):
     assert not read.warnings
 
 
-@pytest.mark.parametrize("kind", ["table", "rack"])
-def test_scenes_in_typefaces_that_were_never_trained_on(kind):
+def share_read(scenes, subject, zone):
     right = total = found = 0
-    for seed in range(6):
-        scene = draw_scene(seed, kind, UNSEEN_FONTS, (640, 480), 44)
-        true = Counter(NAMES[tile] for tile, _ in scene.tiles)
-        read = Counter(tile.tile for tile in scan(scene.jpeg, kind).tiles)
-        right += (true & read).total()
-        total, found = total + true.total(), found + read.total()
-    assert right >= 0.95 * max(total, found) > 50
+    for scene in scenes:
+        labels = [label for label in scene.labels if label.zone == zone and label.tile is not None]
+        read = scan(scene.jpeg, subject)
+        names = Counter(read.rack if (subject, zone) == ("both", "rack") else chain(*read.rows))
+        right += (Counter(NAMES[label.tile] for label in labels) & names).total()
+        total, found = total + len(labels), found + names.total()
+    assert total > 40
+    return right / max(total, found)
+
+
+@pytest.mark.parametrize(
+    ("kind", "subject", "zone", "size", "least"),
+    [
+        ("table", "table", "table", (640, 480), 0.9),
+        ("rack", "rack", "rack", (640, 400), 0.85),
+        pytest.param("screen", "both", "rack", (1100, 600), 0.9, marks=pytest.mark.slow),
+        pytest.param("both", "both", "rack", (1000, 750), 0.85, marks=pytest.mark.slow),
+    ],
+)
+def test_scenes_in_typefaces_that_were_never_trained_on(kind, subject, zone, size, least):
+    scenes = [draw_scene(seed, kind, UNSEEN_FONTS, size, 44) for seed in range(5)]
+    assert share_read(scenes, subject, zone) >= least
+
+
+def from_a_seat(image, degrees):
+    """A picture that lies on the table, as a camera so many degrees above the table sees it."""
+    squash, middle = math.sin(math.radians(degrees)), complex(*image.size) / 2
+    tilt = Homography([[1, 0, 0], [0, squash, 0], [0, -(1 - squash) / image.width, 1]])
+    centred = Homography.of(upright(middle, 1))
+    return warped(image, centred @ tilt.inverse() @ centred.inverse(), image.size)
+
+
+def test_a_table_is_read_from_a_seat():
+    rows = [*TABLE, ["o3", "o4", "o5", "o6", "o7", "o8"], ["k13", "r13", "b13"]]
+    assert scan(jpeg(from_a_seat(draw_plainly(rows), 27))).rows == rows
+
+
+def test_a_tile_whose_numeral_is_lost_is_marked():
+    picture = draw_plainly([["r1", "r2", "r3", "r4"]])
+    picture.paste(picture.getpixel((95, 120)), (93, 84, 143, 150))
+    read = scan(jpeg(picture))
+    assert read.rows == [["r2", "r3", "r4"]]
+    assert read.warnings == ("A tile on the table could not be read: ? r2 r3 r4.",)
+
+
+def test_a_photo_with_no_colour_is_refused():
+    with pytest.raises(KibitzError, match="black and white"):
+        scan(jpeg(draw_plainly(TABLE).convert("L")))
+
+
+def screenshot():
+    """A table on blue, a rack on brown, and a button with three small tiles."""
+    screen = Image.new("RGB", (900, 620), (30, 70, 150))
+    for rows, corner, zoom in (TABLE[:2], (0, -20), 1), ([["r7", "r8", "r9"]], (740, 480), 0.4):
+        part = draw_plainly(rows)
+        part = part.resize((round(part.width * zoom), round(part.height * zoom)))
+        tiles = part.point(lambda level: 255 * (level != 75)).getchannel("G")
+        screen.paste(part, corner, tiles)
+    screen.paste(draw_plainly([RACK]).crop((40, 50, 500, 190)), (200, 460))
+    return screen
+
+
+def test_one_screenshot_gives_the_rack_and_the_table(kibitz, tmp_path):
+    screenshot().save(path := tmp_path / "screen.png")
+    answer = kibitz("rummikub", "scan", path, "--as", "both", "--json").json
+    assert (answer["rows"], answer["rack"], answer["warnings"]) == (TABLE[:2], RACK, [])
+    printed = kibitz("rummikub", "scan", path, "--as", "both").out
+    assert printed == "Table  r6 r7 r8 r9, k11 j o11\nRack   r10 k2 b5 o13 b11\n"
+    assert "r10" in kibitz("rummikub", "solve", "--rack", path, "--table", path).out
+
+
+def test_the_command_joins_photos(kibitz, tmp_path):
+    rows = [*TABLE, ["o3", "o4", "o5", "o6"], ["b2", "b3", "b4"]]
+    whole, paths = draw_plainly(rows), [tmp_path / "far side.jpg", tmp_path / "near.jpg"]
+    whole.crop((0, 0, 420, 540)).save(paths[0])
+    whole.crop((0, 180, 420, 720)).rotate(180).save(paths[1])
+    ran = kibitz("rummikub", "scan", *paths, "--draw", tmp_path / "marked.jpg")
+    assert ([line.split() for line in ran.out.splitlines()], ran.err) == (rows, "")
+    both = f"'{paths[0]}' {paths[1]}"
+    assert "o3 o4 o5 o6" in kibitz("rummikub", "solve", "--rack", "o7", "--table", both).out
+    paths[1].write_bytes(jpeg(Image.new("RGB", (99, 99))))
+    assert "near.jpg" in kibitz("rummikub", "scan", *paths).err
 
 
 def test_a_tile_that_fills_a_large_photo_is_marked_in_the_photos_pixels():

@@ -2,12 +2,18 @@
 
 scanning    the public function, whose result is in `scans`
 pictures    bytes or a file to a picture, or a refusal
-inference   a picture to a scan, by these in turn:
+sightings   a picture to its tiles, each by its looks, by these in turn:
   detection   what might be a tile, and what it looks like, by the two `networks`
-  filtering   which of those are tiles
-  neighbours  what the other tiles say of one: which way up it is, and its ink
-  rows        which tiles lie side by side
+  filtering   which of those are tiles, and which places hold one that cannot be read
+  colours     which ink each has, beside the others
+  zones/      whether each is on the table or on the rack
+inference   those tiles to a scan, by these in turn:
+  belonging   which of them were asked for
+  rows        which lie side by side
   decoding    what the rules say of tiles that the eye leaves in doubt
+joining     several scans to one, by the ways that `aligning` finds to lay them on each other
+checks      a scan against the rules and the game so far
+planes      a flat surface in perspective, and how to look straight down on it
 poses       where a tile lies, and upright crops of it
 marking     what was read, drawn on the photo
 dataset     real photos with known tiles

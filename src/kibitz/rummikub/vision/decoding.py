@@ -19,6 +19,7 @@ from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile, colour
 Chances = NDArray[np.float64]
 
 MAKES_A_MELD = 100
+JUMBLED = 9  # the odds against each further tile of a row that is like no meld
 WAS_THERE = 8  # a tile of last turn's table that nothing else accounts for
 ONE_TOO_MANY = 0.1
 JOKER_FITS = 0.3  # a joker fits anywhere, but is rare
@@ -43,9 +44,14 @@ def decode(
 
 
 def no_meld_cost(row: Chances, wrap: bool) -> float:
-    """The log-odds against a row on a table: 0 for a plain meld, and most for a plain mistake."""
-    fit = _likelihoods(row, wrap).prod(axis=1).max(initial=0)
-    return -math.log(max(fit, 1 / MAKES_A_MELD))
+    """The log-odds against a row on a table: 0 for a plain meld, and more for each plain mistake.
+
+    A row that is like no meld costs so much for each tile that cutting it up gains nothing, unless
+    melds come of that.
+    """
+    fits = np.maximum(_likelihoods(row, wrap), 1 / MAKES_A_MELD).prod(axis=1)
+    jumble = 1 / MAKES_A_MELD / JUMBLED ** (len(row) - 1)
+    return -math.log(fits.max(initial=jumble))
 
 
 def normalised(odds: Chances) -> Chances:

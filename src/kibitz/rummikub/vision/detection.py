@@ -1,17 +1,21 @@
 """Every tile in a picture, and what it looks like by itself."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.rummikub.vision.networks import NO_TILE, Floats, Networks
+from kibitz.rummikub.vision.networks import NO_TILE, TYPICAL_WIDTH, Floats, Networks
+from kibitz.rummikub.vision.planes import Homography, from_above, warped
 from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
 
 WORTH_A_LOOK = 0.15  # the detector's chance of a numeral
 MOST_LOOKS = 400
 SMALLEST_LEVEL = 40  # pixels
-NARROWEST = 8  # pixels to a tile
+BEYOND = 9  # tile widths past the tiles first found, that are searched from above
+MOST_WARPED = 1_500_000  # pixels
+NARROWEST = 6  # pixels to a tile
 # Slightly different views, whose mean is steadier than any one.
 VIEWS = upright(0, 1), upright(0.03j, 0.9 + 0.04j), upright(-0.03j, 1.1 - 0.04j)
 
@@ -24,6 +28,7 @@ class Proposal(NamedTuple):
 class Detection(NamedTuple):
     pose: Pose
     odds: float  # that it is a tile
+    something: float  # the chance that it is a tile, whether or not its numeral can be read
     upright: float  # the chance that `pose` has it the right way up
     ranks: Floats  # their chances if it has, and in a second row if it has not
     colours: Floats
@@ -42,6 +47,32 @@ def propose(pyramid: Pyramid, networks: Networks) -> list[Proposal]:
         halvings += 1
     proposals.sort(key=lambda proposal: -proposal.chance)
     return _distinct(proposals[: 20 * MOST_LOOKS])[:MOST_LOOKS]
+
+
+def propose_from_above(
+    pyramid: Pyramid, networks: Networks, tiles: Sequence[Pose]
+) -> list[Proposal]:
+    """The proposals on the plane of some tiles, once the picture is warped to look straight at it.
+
+    Tiles that were far away and squashed are then as large and as square as the others.
+    """
+    above = from_above(tiles)
+    centres = np.array([above(tile.centre) for tile in tiles])
+    low = complex(centres.real.min(), centres.imag.min()) - BEYOND * (1 + 1j)
+    span = complex(np.ptp(centres.real), np.ptp(centres.imag)) + 2 * BEYOND * (1 + 1j)
+    pixels = min(TYPICAL_WIDTH, math.sqrt(MOST_WARPED / (span.real * span.imag)))
+    source = above.inverse() @ Homography.of(upright(low, 1 / pixels))
+    halvings = int(min(tile.size for tile in tiles) / pixels / 1.3).bit_length()
+    shrunk = Homography.of(upright(0, 0.5**halvings)) @ source
+    size = round(span.real * pixels), round(span.imag * pixels)
+    found = networks.detect(np.asarray(warped(pyramid.level(halvings), shrunk, size)), WORTH_A_LOOK)
+    found.sort(key=lambda pair: -pair[0])
+    proposals = _distinct([Proposal(*pair) for pair in found[: 20 * MOST_LOOKS]])[:MOST_LOOKS]
+    return [
+        Proposal(chance, source.pose(pose))
+        for chance, pose in proposals
+        if source.depth(pose.centre) > 0
+    ]
 
 
 def classify(
@@ -64,6 +95,7 @@ def classify(
         Detection(
             pose=Pose(*np.mean([view.poses[index] for view in views], axis=0).tolist()),
             odds=_odds(float(named[index])) * _odds(proposal.chance),
+            something=1 - float(orientations[index, NO_TILE]),
             upright=float(right[index] / (right[index] + wrong[index])),
             ranks=np.stack([ranks[index], turned.ranks[index]]),
             colours=colours[index],

@@ -1,58 +1,116 @@
-"""Which detections are tiles. Tiles are all one size, never overlap, and mostly lie in rows."""
+"""Which detections are tiles. Near tiles are one size, never overlap, and mostly lie in rows."""
 
 import math
 from collections.abc import Sequence
-from statistics import median
+from itertools import product
 
-from kibitz.rummikub.vision.detection import Detection, Proposal, classify, propose
+import numpy as np
+
+from kibitz.rummikub.vision.colours import colours_at, white_of
+from kibitz.rummikub.vision.detection import (
+    Detection,
+    Proposal,
+    classify,
+    propose,
+    propose_from_above,
+)
 from kibitz.rummikub.vision.networks import Networks
 from kibitz.rummikub.vision.poses import BOTTOM, Pose, Pyramid, upright
 from kibitz.rummikub.vision.rows import PARTING_GAP, gap
 
 SURE = 300  # odds
 SIZE_SPREAD = 0.13  # of the logarithms of neighbours' sizes
+ODD_SIZE = 1 / 3000  # the most that its size does to a detection's odds
 ALONE = 1 / 25  # what it does to a detection's odds to have no sure tile beside it
-NEXT_IN_ROW = 0.2  # the chance of a tile that the detector missed, beside one that it found
+NEXT_IN_ROW = 0.25  # the chance of a tile that the detector missed, beside one that it found
 MOST_STEPS = 3  # along a row, past the last tile found
+LOW = 0.13  # the slant from 50° above the table, under which a photo is also searched from above
+SOMETHING = 0.75  # a place in a row is marked as unread if it is so likely to hold a tile
+SAME_PLASTIC = 0.16  # the most that the logarithms of two tiles' red, green and blue differ
+BODY = [complex(x, y) for x in (-0.3, -0.1, 0.1, 0.3) for y in (-0.3, -0.1, 0.1, 0.3, 0.5)]
+ABOVE, BELOW = ([complex(x, y) for x in (-0.3, 0, 0.3)] for y in (-0.9, 1.4))
 
 
-def detect_tiles(pyramid: Pyramid, networks: Networks) -> list[Detection]:
-    """Everything that is more likely a tile than not."""
+def detect_tiles(pyramid: Pyramid, networks: Networks) -> tuple[list[Detection], list[Pose]]:
+    """Everything that is more likely a tile than not, and the places in rows that were not read."""
     detections = classify(pyramid, networks, propose(pyramid, networks))
     tiles = _filter(detections)
+    low = [tile.pose for tile in tiles if abs(tile.pose.slant) > LOW and tile.odds > 10]
+    if len(low) > 2:
+        settled = [tile.pose for tile in tiles if tile.odds > SURE and tile.ranks[0].max() > 0.98]
+        proposals = [
+            proposal
+            for proposal in propose_from_above(pyramid, networks, low)
+            if not any(pose.covers(proposal.pose.centre) for pose in settled)
+        ]
+        detections += classify(pyramid, networks, proposals)
+        tiles = _filter(detections)
     looked = [tile.pose.centre for tile in tiles]
     for _ in range(MOST_STEPS):
         proposals = []
         for pose in (tile.pose.outer(upright(side, 1)) for tile in tiles for side in (-1.03, 1.03)):
-            if all(abs(pose.centre - centre) > 0.6 * pose.width for centre in looked):
+            if all(abs(pose.centre - centre) > 0.55 * pose.size for centre in looked):
                 proposals.append(Proposal(NEXT_IN_ROW, pose))
                 looked.append(pose.centre)
         if not (more := classify(pyramid, networks, proposals)):
             break
         detections += more
         tiles = _filter(detections)
-    return tiles
+    return tiles, _unread(pyramid, detections, [tile.pose for tile in tiles])
 
 
 def _filter(detections: Sequence[Detection]) -> list[Detection]:
-    sure = [seen.pose for seen in _uncovered(detections) if seen.odds > SURE]
+    sure = [seen.pose for seen in _uncovered([seen for seen in detections if seen.odds > SURE])]
     weighed = [seen._replace(odds=seen.odds * _belonging(seen.pose, sure)) for seen in detections]
     return _uncovered([seen for seen in weighed if seen.odds > 1])
 
 
+def _unread(pyramid: Pyramid, detections: Sequence[Detection], tiles: Sequence[Pose]) -> list[Pose]:
+    """Places beside a tile that the classifier took for a tile, or that are of its plastic."""
+    likely = [seen.pose.centre for seen in detections if seen.something > SOMETHING]
+    places: list[Pose] = []
+    for tile, side in product(tiles, (-1.03, 1.03)):
+        place = tile.outer(upright(side, 1))
+        near = [
+            other
+            for other in (*tiles, *places)
+            if abs(other.centre - place.centre) < 3 * tile.longer
+        ]
+        if any(other.covers(place.at(step)) for other in near for step in (0, 0.3j, 0.15 * side)):
+            continue
+        if any(abs(place.locate(at)) < 0.3 for at in likely) or _is_plastic(
+            pyramid, place, tile, near
+        ):
+            places.append(place)
+    return places
+
+
+def _is_plastic(pyramid: Pyramid, place: Pose, tile: Pose, near: Sequence[Pose]) -> bool:
+    """Whether a place has the colour of the tile beside it, and is no part of some pale surface."""
+    white = white_of(pyramid, tile)
+
+    def share(points: Sequence[complex]) -> float:
+        bare = [at for at in points if not any(other.covers(place.at(at)) for other in near)]
+        shades = np.log(colours_at(pyramid, place, bare).reshape(-1, 3) / white)
+        return float((np.abs(shades).max(axis=1) < SAME_PLASTIC).sum() / max(len(bare), 2))
+
+    further = [at + 1.6 * place.locate(2 * place.centre - tile.centre).real for at in BODY]
+    return share(BODY) > 0.5 and max(share(ABOVE), share(BELOW), share(further)) < 0.4
+
+
 def _belonging(pose: Pose, sure: Sequence[Pose]) -> float:
     """A factor for its odds, by the sure tiles near it. Print on a box or a pad is any size."""
-    near = sorted(sure, key=lambda other: abs(other.centre - pose.centre))[:7]
+    others = (other for other in sure if other is not pose)
+    near = sorted(others, key=lambda other: abs(other.centre - pose.centre))[:7]
     if not near:
         return ALONE
-    oddness = math.log(_size(pose) / median(map(_size, near))) / SIZE_SPREAD
-    in_row = any(gap(pose, other) < PARTING_GAP for other in near if other is not pose)
-    return math.exp(-max(0, oddness**2 - 1) / 2) * (1 if in_row else ALONE)
+    oddness = min(_oddness(pose, other) for other in near)
+    in_row = any(gap(pose, other) < PARTING_GAP for other in near)
+    return max(ODD_SIZE, math.exp(-(oddness**2) / 2)) * (1 if in_row else ALONE)
 
 
-def _size(pose: Pose) -> float:
-    """A slant shortens one side or the other."""
-    return max(pose.width, abs(pose.down))
+def _oddness(a: Pose, b: Pose) -> float:
+    return abs(math.log(a.longer / b.longer)) / SIZE_SPREAD
 
 
 def _uncovered(detections: Sequence[Detection]) -> list[Detection]:
@@ -65,11 +123,9 @@ def _uncovered(detections: Sequence[Detection]) -> list[Detection]:
 
 
 def _covers(tile: Pose, seen: Detection) -> bool:
-    """A rack's next tier may lie over a tile's foot, but anything else there is its logo."""
+    """Another tile may lie over a tile's foot, but anything else there is its logo."""
     if abs(seen.pose.centre - tile.centre) > 2 * max(tile.width, seen.pose.width):
         return False
-    at = tile.locate(seen.pose.centre)
-    turn = seen.pose.across / tile.across
-    next_tier = seen.odds > 20 and min(abs(turn - 1), abs(turn + 1)) < 0.25
-    on_it = abs(at.real) < 0.58 and -0.45 < at.imag < (0.45 if next_tier else BOTTOM)
+    in_front = seen.odds > 20 and seen.pose.size > 0.8 * tile.size
+    on_it = tile.covers(seen.pose.centre, 0.45 if in_front else BOTTOM)
     return on_it or abs(seen.pose.locate(tile.centre)) < 0.45

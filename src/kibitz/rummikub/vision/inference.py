@@ -24,7 +24,7 @@ SAME_INK = 0.09  # how far apart two tiles' hues are at most, if they have one i
 def read_sightings(
     sightings: Sequence[Sighting], picture: Picture, subject: Subject, known: Known
 ) -> Scan:
-    table, rack, others, warnings = sort_out(sightings, subject, known.rules.wrap)
+    table, rack, others, warnings = sort_out(sightings, subject)
     seen = [*table, *rack]
     looks = np.array([sighting.looks for sighting in seen]).reshape(-1, len(NAMES))
     poses = [sighting.pose for sighting in seen]

@@ -149,11 +149,12 @@ def _laid_out(way: Mosaic, scans: Sequence[Scan], subject: Subject, known: Known
         if isinstance(item, ScannedTile):
             row += 1e-3 * item.doubtful
             row[NAMES.index(item.tile)] = 1
-    looks, wrap = normalised(looks), known.rules.wrap
-    rows = find_rows(
-        [spot.pose for spot in way.layer.spots],
-        lambda row: 0 if subject == "rack" else no_meld_cost(looks[row], wrap),
-    )
+    looks = normalised(looks)
+
+    def cost(row: list[int]) -> float:
+        return no_meld_cost(looks[row], known.rules.wrap)
+
+    rows = find_rows([spot.pose for spot in way.layer.spots], None if subject == "rack" else cost)
     zone: Part = "rack" if subject == "rack" else "table"
     tiles, unread = numbered([[items[index] for index in row] for row in rows], zone)
     scan = _together(scans, subject)

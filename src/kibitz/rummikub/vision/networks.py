@@ -66,8 +66,10 @@ def classifier_input(crops: NDArray[Any]) -> Floats:
     return (whitened(crops) * 3 - 2.2).transpose(0, 3, 1, 2)
 
 
-def crops_at(pyramid: Pyramid, poses: Sequence[Pose]) -> NDArray[np.uint8]:
-    return np.stack([np.asarray(pyramid.crop(pose, CROP_SPAN, CROP_PIXELS)) for pose in poses])
+def crops_at(
+    pyramid: Pyramid, poses: Sequence[Pose], span: float = CROP_SPAN, pixels: int = CROP_PIXELS
+) -> NDArray[np.uint8]:
+    return np.stack([np.asarray(pyramid.crop(pose, span, pixels)) for pose in poses])
 
 
 class Networks:

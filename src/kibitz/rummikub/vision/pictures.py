@@ -35,7 +35,7 @@ class Picture(NamedTuple):
 
 
 def open_picture(photo: str | os.PathLike[str] | bytes) -> Picture:
-    name = "the photo" if isinstance(photo, bytes) else quote(os.fspath(photo))
+    name = "the photo" if isinstance(photo, bytes) else quote(Path(photo).name)
     content = photo if isinstance(photo, bytes) else _read(Path(photo))
     if len(content) > MOST_BYTES:
         raise TooLargeError(f"{name} is over the limit of {MOST_BYTES >> 20} MiB")

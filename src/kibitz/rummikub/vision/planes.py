@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from kibitz.rummikub.vision.poses import Pose
 
@@ -41,6 +42,12 @@ class Homography:
     def pose(self, pose: Pose) -> Pose:
         right, foot, left, top = (self(pose.at(1j**side / 2)) for side in range(4))
         return Pose(self(pose.centre), right - left, foot - top)
+
+
+def warped(picture: Image.Image, source: Homography, size: tuple[int, int]) -> Image.Image:
+    """A new picture, each of whose pixels is taken from `source` of it in the old."""
+    terms = (source.matrix / source.matrix[2, 2]).ravel()[:8].tolist()
+    return picture.transform(size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR)
 
 
 def from_above(poses: Sequence[Pose]) -> Homography:

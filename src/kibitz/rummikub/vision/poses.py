@@ -29,6 +29,22 @@ class Pose(NamedTuple):
         """The side of a square of the same area as the two steps span."""
         return math.sqrt(abs(_cross(self.across, self.down)))
 
+    @property
+    def longer(self) -> float:
+        """A width in the direction that the slant does not shorten, which tells how near it is."""
+        return (abs(self.across - 1j * self.down) + abs(self.across + 1j * self.down)) / 2
+
+    @property
+    def slant(self) -> complex:
+        """How the view squashes a tile, whichever way the tile is turned.
+
+        It is 0 from straight above, and 1/3 from 30° above the table with the camera level.
+
+        >>> round(Pose(0, 2, 1j).slant.real, 3), round(Pose(0, 1j, -2).slant.real, 3)
+        (0.333, 0.333)
+        """
+        return (self.across + 1j * self.down) / (self.across - 1j * self.down).conjugate()
+
     def at(self, point: complex) -> complex:
         """Where a point of the tile is in the picture."""
         return self.centre + point.real * self.across + point.imag * self.down
@@ -41,6 +57,11 @@ class Pose(NamedTuple):
         """
         offset, area = point - self.centre, _cross(self.across, self.down)
         return complex(_cross(offset, self.down) / area, _cross(self.across, offset) / area)
+
+    def covers(self, point: complex, bottom: float = BOTTOM) -> bool:
+        """Whether a point of the picture is on the tile, or very nearly."""
+        at = self.locate(point)
+        return abs(at.real) < 0.58 and TOP < at.imag < bottom
 
     def outer(self, inner: "Pose") -> "Pose":
         """A pose given in this one's terms, in the picture's."""

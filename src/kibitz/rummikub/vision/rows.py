@@ -2,27 +2,39 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
+from statistics import median
 
 from kibitz.rummikub.vision.poses import BOTTOM, TOP, Pose
 
 # In tile widths.
 PARTING_GAP = 0.42  # as likely to part two rows as to lie within one
+LOOSER = 0.2  # than the usual gap of a photo, for a gap to part rows
 WIDEST_GAP = 1.1
 MOST_OUT_OF_LINE = 0.55
 MOST_ASKEW = math.radians(35)
 SURENESS = 14  # the log-odds that a gap parts rows, for each width past PARTING_GAP
-TOUCHING = 3.5  # the log-odds against it, at most: melds do get pushed together
+TOUCHING = 3.8  # the log-odds against it, at most: melds do get pushed together
 
 Cost = Callable[[list[int]], float]
 
 
-def find_rows(poses: Sequence[Pose], cost: Cost = lambda row: 0) -> list[list[int]]:
+def find_rows(poses: Sequence[Pose], cost: Cost | None = None) -> list[list[int]]:
     """Rows from the top of the picture down, each from left to right as its tiles stand.
 
-    A row's `cost`, in log-odds against it, settles the gaps that could be read either way.
+    On a table, a row's `cost`, in log-odds against it, settles the gaps that could be read either
+    way. Some people lay all their tiles loosely there, and it then takes more to part two rows.
     """
-    rows = [row for line in _lines(poses) for row in _parted(line, poses, cost)]
+    lines = _lines(poses)
+    gaps = [[gap(poses[a], poses[b]) for a, b in pairwise(line)] for line in lines]
+    parting = PARTING_GAP
+    if cost and any(gaps):
+        parting = max(parting, median(chain(*gaps)) + LOOSER)
+    rows = [
+        row
+        for line, widths in zip(lines, gaps, strict=True)
+        for row in _parted(line, [_cut(width, parting) for width in widths], cost or (lambda _: 0))
+    ]
     return _reading_order([_left_to_right(row, poses) for row in rows], poses)
 
 
@@ -30,7 +42,7 @@ def gap(a: Pose, b: Pose) -> float:
     """The space between two tiles, and more if they are out of line; infinite if not beside."""
     if abs(a.centre - b.centre) > 3 * max(a.width, b.width):
         return math.inf
-    there, turn, _ = a.inner(b)
+    there, turn, _ = seen = a.inner(b)
     back = b.locate(a.centre)
     along = (abs(there.real) + abs(back.real)) / 2
     if turn.real > 0:
@@ -41,7 +53,9 @@ def gap(a: Pose, b: Pose) -> float:
     askew = math.atan2(abs(turn.imag), abs(turn.real))
     if along < 0.6 or out_of_line > MOST_OUT_OF_LINE or askew > MOST_ASKEW:
         return math.inf
-    return along - 1 + max(0, out_of_line - 0.2) + max(0, askew - 0.2)
+    # A tile on the table may seem to be beside one on a rack, but it has another size or slant.
+    unlike = max(0, abs(math.log(seen.size)) - 0.2) + max(0, abs(seen.slant) - 0.2)
+    return along - 1 + 6 * unlike + max(out_of_line / 4, out_of_line - 0.15) + max(0, askew - 0.2)
 
 
 def _lines(poses: Sequence[Pose]) -> list[list[int]]:
@@ -59,10 +73,14 @@ def _lines(poses: Sequence[Pose]) -> list[list[int]]:
     return [line for index, line in lines.items() if line[0] == index]
 
 
-def _parted(line: list[int], poses: Sequence[Pose], cost: Cost) -> list[list[int]]:
-    """The likeliest way to cut a line into rows."""
-    gaps = (gap(poses[a], poses[b]) for a, b in pairwise(line))
-    cuts = [0, *(min(TOUCHING, (PARTING_GAP - width) * SURENESS) for width in gaps)]
+def _cut(width: float, parting: float) -> float:
+    """The log-odds against a gap parting two rows. Even of slight gaps, the wider is likelier."""
+    return min(TOUCHING - 3 * width, (parting - width) * SURENESS)
+
+
+def _parted(line: list[int], between: list[float], cost: Cost) -> list[list[int]]:
+    """The likeliest way to cut a line into rows, given the cost of a cut `between` each two."""
+    cuts = [0, *between]
     best: list[tuple[float, list[list[int]]]] = [(0, [])]
     for end in range(1, len(line) + 1):
         ways = (

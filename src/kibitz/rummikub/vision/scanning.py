@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import cast, get_args
 
 from kibitz.core.errors import KibitzError, check_range, pick, quote
@@ -40,7 +41,7 @@ def scan(
         try:
             scans.append(_read(one, subject, known))
         except KibitzError as error:
-            name = f"photo {number}" if isinstance(one, bytes) else quote(os.fspath(one))
+            name = f"photo {number}" if isinstance(one, bytes) else quote(Path(one).name)
             raise type(error)(str(error) if name in str(error) else f"in {name}, {error}") from None
     return join(scans, subject, known)
 
@@ -64,4 +65,4 @@ def _read(photo: Photo, subject: Subject, known: Known) -> Scan:
     from kibitz.rummikub.vision.sightings import look_at
 
     networks, picture = load_networks(), open_picture(photo)
-    return read_sightings(look_at(picture.image, networks), picture, subject, known)
+    return read_sightings(look_at(picture.image, networks, subject), picture, subject, known)

@@ -8,17 +8,25 @@ import numpy as np
 from PIL import Image
 
 from kibitz.core.errors import KibitzError
-from kibitz.rummikub.rules.tiles import RANKS
+from kibitz.rummikub.rules.tiles import KINDS, RANKS
+from kibitz.rummikub.vision.colours import hues_of, inks_among
 from kibitz.rummikub.vision.decoding import Chances, normalised
 from kibitz.rummikub.vision.detection import Detection
 from kibitz.rummikub.vision.filtering import detect_tiles
-from kibitz.rummikub.vision.neighbours import _hues, inked_alike, stood_alike
 from kibitz.rummikub.vision.networks import Networks
 from kibitz.rummikub.vision.poses import Pose, Pyramid
+from kibitz.rummikub.vision.scans import Subject
+from kibitz.rummikub.vision.zones import zones_of
 
 EVIDENT = 0.995  # a photo is refused unless something is so surely a tile
-LEGIBLE = 0.75  # a photo is refused if most of its tiles are under this
-SMALL = 13  # pixels to a tile
+LEGIBLE = 0.75  # and it is refused if few of its tiles are read so surely
+FEW = 0.3
+SMALL = 11  # pixels to a tile's width
+LOW = 0.42  # the slant of a tile seen from 24° above the table
+GREY = 6  # the most that a pixel's red, green and blue differ in a photo with no colour
+NEAR = 3.5  # tile widths
+UP_IS_UP: dict[Subject, float] = {"table": 0.5, "both": 1.5, "rack": 3}
+SAME_WAY_UP = 2.0  # the most log-odds that a tile stands as those around it do
 
 
 class Sighting(NamedTuple):
@@ -30,35 +38,78 @@ class Sighting(NamedTuple):
     blank: bool = False  # a tile whose numeral cannot be seen
 
 
-def look_at(image: Image.Image, networks: Networks) -> list[Sighting]:
+def look_at(image: Image.Image, networks: Networks, subject: Subject) -> list[Sighting]:
     pyramid = Pyramid(image)
-    detections = detect_tiles(pyramid, networks)
+    detections, unread = detect_tiles(pyramid, networks)
     _check_legible(detections)
-    detections = stood_alike(detections)
-    colours, hues = inked_alike(pyramid, detections), _hues(pyramid, detections)
-    zones = np.array([0.98, 0.01, 0.01])  # these networks do not tell a rack from the table
+    _check_coloured(pyramid)
+    detections = stood_alike(detections, UP_IS_UP[subject])
+    poses = [seen.pose for seen in detections]
+    hues = hues_of(pyramid, poses)
+    numbered = np.array([seen.presence * (1 - seen.ranks[0, RANKS]) for seen in detections])
+    inks = inks_among(hues, np.array([seen.colours for seen in detections], float), numbered)
+    looks = np.array(list(map(_looks, detections, inks)))
+    zones = zones_of(pyramid, poses, looks, asked_for=subject != "table")
+    presences = (seen.presence for seen in detections)
+    sightings = list(map(Sighting, poses, presences, looks, zones, hues))
+    for place in unread:  # each is in the zone of the tile beside it
+        beside = min(sightings, key=lambda seen: abs(place.locate(seen.pose.centre)))
+        sightings.append(beside._replace(pose=place, looks=normalised(np.ones(KINDS)), blank=True))
+    return sightings
+
+
+def stood_alike(detections: Sequence[Detection], up_is_up: float = 0) -> list[Detection]:
+    """Tiles mostly stand as their neighbours do. That tells 6 from 9 when a rack hides the foot.
+
+    A numeral that can be read only one way up stands that way. `up_is_up` is the log-odds that a
+    tile's top is towards the picture's.
+    """
+    centres = np.array([seen.pose.centre for seen in detections])
+    across = np.array([seen.pose.across for seen in detections])
+    upright = np.clip([seen.upright for seen in detections], 1e-3, 1 - 1e-4)
+    legible = np.array([seen.ranks.max(axis=1) for seen in detections])
+    odds = (
+        upright * (legible[:, 0] / legible[:, 1]) ** 3 * np.exp(up_is_up * np.cos(np.angle(across)))
+    )
+    upright = odds / (odds + 1 - upright)
+    alike = np.cos(np.angle(across / across[:, None]))
+    near = (np.abs((centres - centres[:, None]) / across[:, None]) < NEAR) & (np.abs(alike) > 0.95)
+    np.fill_diagonal(near, False)
+    votes = (near * alike) @ (2 * upright - 1)
+    odds = upright * np.exp(SAME_WAY_UP * votes / (near.sum(axis=1) + 1))
     return [
-        Sighting(seen.pose, seen.presence, _looks(seen, its_colours), zones, hue)
-        for seen, its_colours, hue in zip(detections, colours, hues, strict=True)
+        seen._replace(upright=chance)
+        if chance >= 0.5
+        else seen._replace(pose=seen.pose.turned(-1), upright=1 - chance, ranks=seen.ranks[::-1])
+        for seen, chance in zip(detections, (odds / (odds + 1 - upright)).tolist(), strict=True)
     ]
 
 
-def _looks(detection: Detection, colours: Chances) -> Chances:
-    """The chance of each name, by the tile's looks alone."""
-    ranks = np.array([detection.upright, 1 - detection.upright]) @ detection.ranks
+def _looks(seen: Detection, colours: Chances) -> Chances:
+    ranks = np.array([seen.upright, 1 - seen.upright]) @ seen.ranks
     return normalised(np.append(np.outer(colours, ranks[:RANKS]), ranks[RANKS]))
 
 
 def _check_legible(detections: Sequence[Detection]) -> None:
-    if not any(detection.presence > EVIDENT for detection in detections):
+    if not any(seen.presence > EVIDENT for seen in detections):
         raise KibitzError(
-            "found no tiles in the photo; if there are some, they are too blurred or far away: "
-            "move closer, hold still, and take it from above"
+            "found no tiles in the photo; if there are some, they are too blurred, too far away "
+            "or seen from too low: move closer, hold still, and hold the camera higher"
         )
-    if median(detection.pose.width for detection in detections) < SMALL:
+    legible = sum(float(seen.ranks[0].max()) * seen.presence > LEGIBLE for seen in detections)
+    width = median(seen.pose.longer for seen in detections)
+    if width >= SMALL and legible >= FEW * len(detections):
+        return
+    if median(abs(seen.pose.slant) for seen in detections) > LOW:
+        raise KibitzError("the photo was taken from too low to read; hold the camera higher")
+    if width < 1.6 * SMALL:
         raise KibitzError("the tiles are too far away to read; move closer, or take two photos")
-    if (
-        median(float(detection.ranks[0].max()) * detection.presence for detection in detections)
-        < LEGIBLE
-    ):
-        raise KibitzError("the photo is too blurred to read; add light, hold still, and try again")
+    raise KibitzError("the photo is too blurred to read; add light, hold still, and try again")
+
+
+def _check_coloured(pyramid: Pyramid) -> None:
+    if np.ptp(np.asarray(pyramid.level(2)), axis=2).max() <= GREY:
+        raise KibitzError(
+            "the photo is in black and white, so the tiles' colours cannot be told; "
+            "take it in colour"
+        )

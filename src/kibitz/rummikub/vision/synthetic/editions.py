@@ -1,6 +1,7 @@
 """An invented edition: the shape, plastic, typeface and inks of its tiles."""
 
 from collections.abc import Sequence
+from colorsys import rgb_to_hsv
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -27,23 +28,26 @@ Shade = tuple[Range, Range, Range]  # hue, saturation and value
 Inks = tuple[Sequence[Shade], ...]  # the shades of black, blue, orange and red
 
 INKS: Inks = (
-    [((0, 360), (0, 0.25), (0.02, 0.2)), ((180, 260), (0, 0.3), (0.08, 0.28))],
+    [((0, 360), (0, 0.25), (0.02, 0.2)), ((180, 260), (0, 0.3), (0.08, 0.32))],
     [
-        ((205, 232), (0.65, 1), (0.42, 0.85)),
+        ((205, 240), (0.65, 1), (0.36, 0.95)),
         ((192, 212), (0.55, 1), (0.6, 0.95)),  # light blue
-        ((168, 198), (0.6, 1), (0.42, 0.8)),  # teal
+        ((165, 198), (0.55, 1), (0.4, 0.8)),  # teal
     ],
     [
         ((19, 34), (0.65, 1), (0.85, 1)),
-        ((28, 42), (0.7, 1), (0.68, 1)),  # ochre
-        ((38, 52), (0.75, 1), (0.78, 0.98)),  # yellow
+        ((14, 28), (0.7, 1), (0.68, 1)),  # burnt orange
+        ((28, 42), (0.7, 1), (0.65, 1)),  # ochre
+        ((38, 54), (0.75, 1), (0.75, 0.98)),  # yellow
     ],
     [
-        ((-14, 9), (0.7, 1), (0.7, 0.98)),
-        ((-20, 4), (0.55, 0.9), (0.7, 0.95)),  # pinkish
+        ((-14, 11), (0.7, 1), (0.7, 0.98)),
+        ((-22, 4), (0.55, 0.9), (0.7, 0.95)),  # pinkish
         ((-16, 6), (0.65, 0.95), (0.42, 0.7)),  # dark red
     ],
 )
+GREEN: Shade = (105, 160), (0.6, 1), (0.35, 0.7)  # some sets have it for blue
+HUES_APART = 13  # the fewest degrees between one edition's red and its orange
 PLASTICS: Sequence[Shade] = [
     ((0, 360), (0, 0.04), (0.88, 1)),
     ((35, 58), (0.04, 0.16), (0.86, 1)),
@@ -56,19 +60,31 @@ BADGES = "●●●○○♥♥★◆▲■◎♣♠✿"
 class Edition:
     """Draws tiles `pixels` wide. Other lengths are in tile widths, from the top left corner."""
 
-    def __init__(self, rng: Random, fonts: Sequence[Path], inks: Inks, pixels: int) -> None:
+    def __init__(
+        self, rng: Random, fonts: Sequence[Path], inks: Inks, pixels: int, worn: bool = True
+    ) -> None:
         self.rng, self.fonts, self.pixels = rng, fonts, pixels
         self.height = rng.uniform(1.25, 1.55)
         self.plastic = hsv(rng, *rng.choice(PLASTICS))
-        self.inks = [hsv(rng, *rng.choice(shades)) for shades in inks]
+        self.inks = _inks(rng, inks)
         self.type = _typography(rng, fonts)
         self.level = max(rng.uniform(0.4, 0.58), self.type.height / 2 + rng.uniform(0.09, 0.22))
         self.level = min(self.level, self.height / 2 - 0.05)
+        if rng.random() < 0.06:
+            self.level = self.height / 2
         self.foot = self.level + self.type.height / 2  # of the numeral
+        self._gloss = (
+            rng.choice((0, 0.03, 0.1, 0.3)) * worn
+        )  # the share of tiles that mirror a lamp
+        self._lamp = (
+            hsv(rng, (25, 45), (0, 0.5), (0.9, 1)) if rng.random() < 0.7 else (225, 238, 255)
+        )
+        self._wear = 0.12 * worn
         self._light = direction(rng)
         self._relief = rng.choice((0, 0.012, 0.025)) * pixels
         self._underlined = rng.choice("_.") if rng.random() < 0.15 else ""
-        self._joker = stretched(joker(rng), *self._joker_size())
+        self._joker = stretched(joker(rng, fonts), *self._joker_size())
+        self._motley = rng.random() < 0.15
         self._badge, self._badge_ink = self._design_badge()
         self._back = self._mould(dimple=False)
         self._front = self._mould(dimple=rng.random() < 0.6)
@@ -77,7 +93,11 @@ class Edition:
     def face(self, tile: Tile) -> Image.Image:
         rng = self.rng
         if tile == JOKER:
-            return self._printed(self._joker, self.inks[rng.choice((0, 0, 0, 3, 3, 3, 1, 2))])
+            face = self._printed(self._joker, self.inks[rng.choice((0, 0, 0, 3, 3, 3, 1, 2))])
+            for ink in self.inks * self._motley:
+                patches = clouds(rng, self._joker.size, 3, 3).point(lambda grey: 255 * (grey > 170))
+                self._stamp(face, ImageChops.multiply(self._joker, patches), self.level, ink)
+            return face
         text = str(rank(tile))
         if text not in self._numerals:
             self._numerals[text] = self.type.numeral(text, self.pixels)
@@ -88,6 +108,10 @@ class Edition:
             mark = Image.new("L", (round(wide * self.pixels), round(0.06 * self.pixels)), 255)
             self._stamp(face, mark, self.foot + 0.07, ink)
         return face
+
+    def dazzled(self) -> Image.Image:
+        """A tile whose numeral is lost in a reflection."""
+        return self._printed(self._joker.point(lambda grey: 0), self.rng.choice(self.inks))
 
     def back(self, logo: bool) -> Image.Image:
         """A tile that lies face down."""
@@ -102,10 +126,17 @@ class Edition:
             shift = self._light * self._relief
             self._stamp(face, mask, self.level, shaded(self.plastic, 0.65), shift)
             self._stamp(face, mask, self.level, shaded(self.plastic, 1.1), -shift)
-        if rng.random() < 0.12:  # worn, or catching a reflection
+        if rng.random() < self._wear:
             wear = clouds(rng, mask.size, rng.randint(2, 9), rng.randint(2, 9))
             mask = ImageChops.multiply(mask, wear.point(lambda grey: 120 + grey * 0.7))
         self._stamp(face, mask, self.level, ink)
+        if rng.random() < self._gloss:
+            shine, blotches = rng.uniform(0.25, 0.75), rng.choice((1, 2, 2, 4))
+            veil = clouds(rng, mask.size, blotches, blotches).point(lambda g: (90 + g / 2) * shine)
+            self._stamp(face, ImageChops.multiply(mask, veil), self.level, self._lamp)
+            if rng.random() < 0.3:
+                tint = Image.new("RGBA", face.size, shaded(self._lamp, rng.uniform(0.8, 1)))
+                face = ImageChops.multiply(face, tint)
         room = self.height - self.foot - self._badge.height / self.pixels
         if room > 0.12:
             level = self.height - self._badge.height / self.pixels / 2 - min(room / 2, 0.17)
@@ -160,6 +191,17 @@ class Edition:
         ImageDraw.Draw(outline).rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), corner, 255)
         blank.putalpha(outline)
         return blank
+
+
+def _inks(rng: Random, shades: Inks) -> list[Colour]:
+    while True:
+        inks = [hsv(rng, *rng.choice(choices)) for choices in shades]
+        orange, red = (360 * rgb_to_hsv(*ink)[0] for ink in inks[2:])
+        if (orange - red + 180) % 360 - 180 >= HUES_APART:
+            break
+    if rng.random() < 0.05:
+        inks[1] = hsv(rng, *GREEN)
+    return inks
 
 
 class Typography(NamedTuple):

@@ -2,6 +2,8 @@
 
 import cmath
 import math
+from collections.abc import Sequence
+from pathlib import Path
 from random import Random
 
 from PIL import Image, ImageDraw
@@ -10,15 +12,17 @@ from kibitz.rummikub.vision.poses import pairs
 from kibitz.rummikub.vision.synthetic.paint import SYMBOLS, lettering
 
 SIDE = 160
-READY_MADE = "☺☻😀😁😃😄😉😊😋😎😏😈😺☼♛"
+READY_MADE = "☺☻😀😁😃😄😉😊😋😎😏😈😺☼♛♚★☆✪"
 
 
-def joker(rng: Random) -> Image.Image:
+def joker(rng: Random, fonts: Sequence[Path]) -> Image.Image:
     """The mask of a new design."""
-    if rng.random() < 0.15:
+    if rng.random() < 0.17:
         return lettering(SYMBOLS, rng.choice(READY_MADE), rng.randint(0, 1))
+    if rng.random() < 0.04:
+        return lettering(rng.choice(fonts), "J")
     mask = Image.new("L", (SIDE, SIDE))
-    pen = _Pen(mask, rng.randint(3, 8))
+    pen = _Pen(mask, rng.randint(3, 10))
     kind = rng.choices(("moon", "sun", "jester", "bare"), (6, 1, 2, 1))[0]
     if kind == "sun":
         _rays(rng, pen)

@@ -9,6 +9,7 @@ from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile
 from kibitz.rummikub.vision.synthetic.paint import direction, scatter
 
 MELDS = {size: [faces for faces in shapes(False) if len(faces) == size] for size in range(3, 9)}
+KEPT_BACK = 30  # tiles that a table leaves for the rack
 
 
 class Laid(NamedTuple):
@@ -56,24 +57,43 @@ class Bag:
 
 
 def table(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
-    """Melds, square to each other or anyhow, and some tiles face down."""
-    square, untidiness = rng.random() < 0.55, rng.triangular(0, 1, 0)
-    upside_down = rng.choice((0, 0, 0.1, 0.3))
+    """Melds, square to each other or anyhow, some pushed together, and some tiles face down."""
+    square, untidiness = rng.random() < 0.6, rng.triangular(0, 1, 0)
+    upside_down, crowding = rng.choice((0, 0, 0.1, 0.3)), rng.choice((0, 0.2, 0.6))
     rows: list[Row] = []
-    for _ in range(rng.randint(20, 70)):
-        across = cmath.rect(1, rng.gauss(0, 0.06)) if square else direction(rng)
+    for _ in range(rng.randint(8, 60)):
+        if sum(bag.left) < KEPT_BACK:
+            break
+        across = cmath.rect(1, rng.gauss(0, 0.08)) if square else direction(rng)
         if rng.random() < 0.1:
             across *= rng.choice((1j, -1, -1j))
-        tiles = bag.meld()
-        row = _row(rng, tiles, _anywhere(rng, reach), across, untidiness, upside_down)
-        if row and _fits(row, rows, reach, height + 0.1, 1.8):
+        tiles, middle, room = bag.meld(), _anywhere(rng, reach), (height + 0.1, 1.8)
+        if rows and rng.random() < crowding:
+            last, room = rng.choice(rows)[-1], (height - 0.02, 0.98)
+            beyond = complex(len(tiles) / 2 + rng.uniform(0.52, 1.1), rng.gauss(0, 0.4))
+            under = complex(rng.uniform(-3, 1), height + rng.uniform(0.02, 0.3))
+            middle = last.centre + last.across * rng.choice((beyond, under))
+            across = last.across * cmath.rect(1, rng.gauss(0, 0.04))
+        row = _row(rng, tiles, middle, across, untidiness, upside_down)
+        if row and _fits(row, rows, reach, *room):
             rows.append(row)
         else:
             bag.put_back(tiles)
     for _ in range(rng.choice((0, 0, 10, 40))):
-        back = [Laid(None, _anywhere(rng, reach), direction(rng))]
+        back = [Laid(None, _anywhere(rng, 1.2 * reach), direction(rng))]
         if _fits(back, rows, 2 * reach, height + 0.1, 1.5):
             rows.append(back)
+    return rows
+
+
+def packed(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
+    """Tiles as they are put away: in close rows, many of them face down."""
+    hidden, columns = rng.choice((0, 0.3, 0.7)), int(2 * reach.real / 1.03)
+    rows = []
+    for line in range(int(2 * reach.imag / height)):
+        middle = 1j * ((line + 0.5) * height - reach.imag)
+        row = _row(rng, bag.tiles(rng.randint(columns // 2, columns)), middle, 1, 0.1, 0.2)
+        rows.append([laid._replace(tile=None) if rng.random() < hidden else laid for laid in row])
     return rows
 
 
@@ -84,19 +104,24 @@ def heap(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
     for _ in range(rng.choice((3, 30, 80, 150))):
         across = 1j ** rng.choice((0, 0, 0, 1, 2, 3)) if square else direction(rng)
         spot = Laid(None, _anywhere(rng, reach), across)
-        if _fits([spot], rows, reach, height, 1.05):
+        if sum(bag.left) > KEPT_BACK and _fits([spot], rows, reach, height, 1.05):
             tiles = bag.tiles(1) if rng.random() < 0.92 else []
             rows.append([spot._replace(tile=tiles[0]) if tiles else spot])
     return rows
 
 
-def tier(rng: Random, bag: Bag, level: float, half: float, upside_down: float) -> list[Row]:
+def tier(rng: Random, bag: Bag, half: float, upside_down: float) -> list[Row]:
     """One tier of a rack, which runs from -`half` to `half`."""
-    rows, left = [], -half + rng.uniform(0, 2)
-    while (room := int((half - left) / 1.06)) and (tiles := bag.tiles(rng.randint(1, room))):
-        middle = complex(left + len(tiles) * 0.53, level)
-        rows.append(_row(rng, tiles, middle, 1, 0.1, upside_down))
-        left = min(half, rows[-1][-1].centre.real + 0.5 + rng.uniform(0.7, 2.5))
+    rows, left = [], -half + rng.choice((0, rng.uniform(0, 3)))
+    while room := int((half - left) / 1.06):
+        tiles = bag.meld() if room > 7 and rng.random() < 0.3 else []
+        if not (tiles := tiles or bag.tiles(rng.randint(1, room))):
+            break
+        if rng.random() < 0.4:
+            tiles.sort()
+        untidy = rng.choice((0.05, 0.1, 0.4))
+        rows.append(_row(rng, tiles, complex(left + len(tiles) * 0.53), 1, untidy, upside_down))
+        left = min(half, rows[-1][-1].centre.real + 0.5 + rng.expovariate(0.6) + 0.7)
     return rows
 
 

@@ -1,5 +1,7 @@
 """What tiles lie on, and the things around them that are not tiles."""
 
+import cmath
+import math
 import string
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,13 +10,12 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
-from kibitz.rummikub.vision.poses import resample, upright
+from kibitz.rummikub.vision.poses import pairs
 from kibitz.rummikub.vision.synthetic.paint import (
     SYMBOLS,
     Colour,
     any_colour,
     clouds,
-    direction,
     hsv,
     lettering,
     log_uniform,
@@ -26,26 +27,23 @@ from kibitz.rummikub.vision.synthetic.paint import (
 ORNAMENTS = "✿❀❁❄✦✶♣♠♥♦★●○◆☘☂♞⚀⚂⚄⚅❖❦✤✺"
 
 
-def surface(rng: Random, size: tuple[int, int]) -> Image.Image:
-    """Wood, cloth, stone or a pattern, at some angle."""
-    side = max(size) * 3 // 4
-    texture = rng.choices((_wood, _plain, _cloth, _stone, _checks, _blotches), (6, 4, 3, 2, 2, 2))
-    step = direction(rng) * 0.52  # the picture's diagonal then fits in the texture
-    pixel = upright(side / 2 * (1 + 1j) - step * complex(*size) / 2, step)
-    picture = resample(texture[0](rng, side), pixel, size)
+def surface(rng: Random, side: int) -> Image.Image:
+    """A square of wood, cloth, stone or a pattern."""
+    texture = rng.choices((wood, _plain, _cloth, _stone, _checks, _blotches), (6, 4, 3, 2, 2, 2))
+    picture = texture[0](rng, side)
     return picture.filter(ImageFilter.EDGE_ENHANCE) if rng.random() < 0.3 else picture
 
 
 def clutter(rng: Random, fonts: Sequence[Path]) -> Image.Image:
-    """A score sheet, a lid, a cup, a finger or an ornament, at about 32 pixels to a tile."""
-    return rng.choices((_sheet, _ornament, _dish, _finger), (4, 3, 2, 1))[0](rng, fonts)
+    """A score sheet, a lid, a cup or an ornament, at about 32 pixels to a tile."""
+    return rng.choices((_sheet, _ornament, _dish), (4, 3, 2))[0](rng, fonts)
 
 
 def _tinted(grey: Image.Image, colour: Colour, contrast: float) -> Image.Image:
     return ImageOps.colorize(grey, shaded(colour, 1 - contrast), shaded(colour, 1 + contrast / 2))
 
 
-def _wood(rng: Random, side: int) -> Image.Image:
+def wood(rng: Random, side: int) -> Image.Image:
     size = side, side
     grain = clouds(rng, size, rng.randint(2, 12), rng.randint(side // 4, side))
     grain = Image.blend(grain, clouds(rng, size, 3, rng.randint(4, 24)), rng.uniform(0.2, 0.7))
@@ -130,9 +128,21 @@ def _dish(rng: Random, fonts: Sequence[Path]) -> Image.Image:
     )
 
 
-def _finger(rng: Random, fonts: Sequence[Path]) -> Image.Image:
-    finger = Image.new("RGBA", (24, 110))
-    skin, draw = hsv(rng, (12, 28), (0.25, 0.55), (0.35, 0.95)), ImageDraw.Draw(finger)
-    draw.rounded_rectangle((0, 0, 23, 109), 11, skin, shaded(skin, 0.8), 2)
-    draw.ellipse((5, 3, 18, 20), rng.choice((shaded(skin, 1.15), any_colour(rng))))
-    return finger
+def hand(rng: Random) -> Image.Image:
+    """A hand and its sleeve, pointing up, at about 32 pixels to a tile."""
+    picture = Image.new("RGBA", (170, 400))
+    skin, draw = hsv(rng, (8, 28), (0.2, 0.6), (0.3, 0.97)), ImageDraw.Draw(picture)
+    nail = rng.choice((shaded(skin, 1.15), shaded(skin, 1.15), any_colour(rng)))
+    for finger in range(5):
+        root = complex(48 + 20 * finger, 170 if finger == 0 else 125)
+        length = rng.uniform(85, 110) if finger == 2 else rng.uniform(35, 100)
+        tip = root + cmath.rect(length, (finger - 2) * rng.uniform(0.05, 0.2) - math.pi / 2)
+        for width, light in (24, 0.7), (20, 0.9), (12, 1):
+            draw.line(pairs([root, tip]), shaded(skin, light), width)
+            draw.circle(pairs([tip])[0], width / 2, shaded(skin, light))
+        draw.circle(pairs([tip + 3j])[0], 6.5, nail)
+    draw.rounded_rectangle((38, 105, 140, 230), 35, skin)
+    draw.rectangle((52, 200, 126, 400), skin)
+    draw.rectangle((42, rng.randint(240, 400), 136, 400), any_colour(rng))
+    shading = clouds(rng, picture.size, 8, 14).point(lambda grey: 200 + grey // 5)
+    return ImageChops.multiply(picture, shading.convert("RGBA"))

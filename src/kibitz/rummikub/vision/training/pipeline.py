@@ -11,13 +11,13 @@ from kibitz.core.runtime.executor import distribute
 from kibitz.rummikub.vision.synthetic.fonts import TRAINED, find_fonts
 from kibitz.rummikub.vision.synthetic.paint import log_uniform
 from kibitz.rummikub.vision.synthetic.scenes import Kind, draw_scene
-from kibitz.rummikub.vision.training.photos import real_scenes
+from kibitz.rummikub.vision.synthetic.warping import real_scenes
 from kibitz.rummikub.vision.training.shards import save_shard
 from kibitz.rummikub.vision.training.trainer import NETWORKS, Epoch, export, train_epoch
 
 STEPS_PER_EPOCH = 300
 SCENES_PER_EPOCH = 400
-KINDS: dict[Kind, int] = {"table": 42, "rack": 33, "heap": 19, "empty": 6}
+KINDS: dict[Kind, int] = {"table": 28, "seat": 18, "rack": 30, "heap": 19, "empty": 5}
 REAL_SHARE = 0.18
 
 
@@ -30,7 +30,7 @@ def train(photos: Path, fonts: Path, folder: Path, seed: int, epochs: int) -> No
     typefaces = find_fonts(TRAINED, fonts)
     _claim(folder, f"--seed {seed} --epochs {epochs}")
     if not (folder / "real.zip").exists():
-        save_shard(folder / "real.zip", real_scenes(photos))
+        save_shard(folder / "real.zip", real_scenes(photos, "train"))
     missing = [number for number in range(epochs) if not _shard(folder, number).exists()]
     with progress.task("Drawing scenes", len(missing)) as advance:
         for _ in distribute(partial(_draw, folder, seed, typefaces), missing):
@@ -72,9 +72,7 @@ def _draw(folder: Path, seed: int, fonts: list[Path], number: int) -> None:
     for kind in rng.choices(list(KINDS), list(KINDS.values()), k=SCENES_PER_EPOCH):
         width = log_uniform(rng, 18, 72)
         size = round(width * 9), round(width * (5 if kind == "rack" else 7))
-        scenes.append(
-            draw_scene(rng.getrandbits(64), kind, fonts, size, width, jokers=8, margin=-0.8)
-        )
+        scenes.append(draw_scene(rng.getrandbits(64), kind, fonts, size, width, jokers=8))
     save_shard(_shard(folder, number), scenes)
 
 

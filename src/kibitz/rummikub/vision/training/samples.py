@@ -75,7 +75,7 @@ def _inside(pose: Pose, size: tuple[int, int], margin: float) -> bool:
 
 def _some_pose(rng: Random, scene: Scene, size: tuple[int, int]) -> Pose:
     """A decoy or any spot, at about the size of the scene's tiles."""
-    width = rng.choice(scene.tiles)[1].width if scene.rows else size[0] / log_uniform(rng, 6, 16)
+    width = rng.choice(scene.tiles)[1].width if scene.tiles else size[0] / log_uniform(rng, 6, 16)
     spot = complex(rng.random() * size[0], rng.random() * size[1])
     if scene.decoys and rng.random() < 0.7:
         spot = rng.choice(scene.decoys)
@@ -84,7 +84,7 @@ def _some_pose(rng: Random, scene: Scene, size: tuple[int, int]) -> Pose:
 
 def _window(rng: Random, scene: Scene, size: tuple[int, int]) -> Pose:
     """The middle of a window, and the steps of one of its pixels."""
-    on_tile = scene.rows and rng.random() < 0.78
+    on_tile = scene.tiles and rng.random() < 0.78
     focus = rng.choice(scene.tiles)[1] if on_tile else _some_pose(rng, scene, size)
     # The finer levels of a pyramid see large tiles, whose logos and single digits are no tiles.
     too_near = rng.random() < (0.35 if focus.width > 45 else 0.08)
@@ -125,7 +125,7 @@ def _no_tile(rng: Random, scene: Scene, size: tuple[int, int]) -> Pose:
     """A pose with no numeral in its middle, or with one at quite the wrong size."""
     while True:
         pose = _some_pose(rng, scene, size).turned(log_uniform(rng, 0.35, 1.4))
-        if scene.rows and rng.random() < 0.45:
+        if scene.tiles and rng.random() < 0.45:
             tile, turn = rng.choice(scene.tiles)[1], 1j ** rng.choice((0, 0, 1, 2, 3))
             if rng.random() < 0.4:
                 zoom = rng.uniform(0.25, 0.55) if rng.random() < 0.8 else rng.uniform(1.9, 2.6)

@@ -7,10 +7,11 @@ from zipfile import ZipFile
 from kibitz.core.files.storage import replacing
 from kibitz.rummikub.vision.poses import Pose
 from kibitz.rummikub.vision.synthetic.scenes import Scene
+from kibitz.rummikub.vision.synthetic.stage import Label
 
 
 def save_shard(path: Path, scenes: list[Scene]) -> None:
-    labels = [(scene.rows, scene.decoys) for scene in scenes]
+    labels = [(scene.labels, scene.decoys) for scene in scenes]
     with replacing(path) as file, ZipFile(file, "w") as shard:
         shard.writestr(
             "labels.json", json.dumps(labels, default=lambda z: {"x": z.real, "y": z.imag})
@@ -27,8 +28,8 @@ def load_shard(path: Path) -> list[Scene]:
         return [
             Scene(
                 shard.read(f"{number}.jpg"),
-                [[(tile, Pose(*pose)) for tile, pose in row] for row in rows],
+                [Label(tile, Pose(*pose), *rest) for tile, pose, *rest in tiles],
                 decoys,
             )
-            for number, (rows, decoys) in enumerate(labels)
+            for number, (tiles, decoys) in enumerate(labels)
         ]

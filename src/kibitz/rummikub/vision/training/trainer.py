@@ -28,7 +28,6 @@ class Network(NamedTuple):
     loss: Callable[[Tensor, Tensor], Tensor]
     scenes_per_step: int
     free_axes: dict[int, str]
-    salt: str  # gives its batches chance of their own; another would not give the shipped weights
 
 
 NETWORKS = {
@@ -38,7 +37,6 @@ NETWORKS = {
         models.detector_loss,
         28,
         {2: "rows", 3: "columns"},
-        "finder",
     ),
     "classifier": Network(
         models.classifier,
@@ -46,7 +44,6 @@ NETWORKS = {
         models.classifier_loss,
         20,
         {0: "crops"},
-        "namer",
     ),
 }
 
@@ -82,8 +79,8 @@ def train_epoch(epoch: Epoch, name: str) -> float | None:
         scene for path in sorted(epoch.folder.glob("drawn-*.zip")) for scene in load_shard(path)
     ]
     real = load_shard(epoch.folder / "real.zip") if epoch.real_share else []
-    real = [scene for scene in real for _ in range(1 + len(scene.rows) // 6)]
-    rng, total = Random(f"{epoch.seed} {network.salt} {epoch.number}"), 0.0
+    real = [scene for scene in real for _ in range(1 + len(scene.labels) // 6)]
+    rng, total = Random(f"{epoch.seed} {name} {epoch.number}"), 0.0
     for step in range(epoch.steps):
         scenes = [
             rng.choice(real if rng.random() < epoch.real_share else drawn)

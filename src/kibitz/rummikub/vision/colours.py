@@ -1,0 +1,124 @@
+"""Colours as they are measured in a picture, and which ink each tile has, beside the others.
+
+A hue is the proportions of red, green and blue that an ink takes out of its tile's own white. The
+light's tint cancels in that, and blur and glare, which only mix some white in, leave it alone.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.rummikub.vision.decoding import Chances, normalised
+from kibitz.rummikub.vision.networks import crops_at
+from kibitz.rummikub.vision.poses import Pose, Pyramid, pairs
+
+BLACK, BLUE, ORANGE, RED = range(4)
+TRUST = 0.7  # the power of the classifier's chances, which are too sure in a strange light
+SAME_INK = 0.1  # about how far apart the hues of one ink are in one photo
+TWO_INKS = 0.4  # hues so far apart are hardly of one
+USUAL_HUES = np.array(
+    [[0.58, 0.58, 0.58], [0.83, 0.5, 0.25], [0.03, 0.5, 0.86], [0.15, 0.72, 0.68]]
+)
+USUAL_SPREAD = 0.25  # and how far those of all editions are from the usual
+
+# An ink's redness is the green that it takes out, as a share of the blue. Each has its mean and
+# its spread over editions and lights.
+RED_REDNESS, ORANGE_REDNESS = (1.02, 0.085), (0.55, 0.15)
+LEAST_APART = 0.15  # one edition's red and orange
+REDNESS_NOISES = 0.025, 0.05, 0.09  # within one photo, from a clear one to a poor one
+
+
+def colours_at(pyramid: Pyramid, pose: Pose, points: Sequence[complex]) -> Chances:
+    """Red, green and blue at some points of a tile, each averaged over about a tenth of it."""
+    halvings = int(pose.size / 12).bit_length()
+    level, spots = pyramid.level(halvings), pairs([pose.at(at) / 2**halvings for at in points])
+    inside = [
+        (int(x), int(y)) if 0 <= x < level.width and 0 <= y < level.height else None
+        for x, y in spots
+    ]
+    colours: Chances = (
+        np.array([level.getpixel(spot) if spot else (0, 0, 0) for spot in inside], float) + 8
+    )
+    return colours
+
+
+def white_of(pyramid: Pyramid, pose: Pose) -> Chances:
+    """The mean of the palest parts of a tile, but for any glints."""
+    crop = np.asarray(pyramid.crop(pose, 0.9, 24), float).reshape(-1, 3)
+    white: Chances = (
+        crop[np.argsort(crop.min(axis=1) + crop.mean(axis=1))[-130:-30]].mean(axis=0) + 8
+    )
+    return white
+
+
+def hues_of(pyramid: Pyramid, poses: Sequence[Pose]) -> Chances:
+    crops = crops_at(pyramid, poses, 0.8, 24).astype(float) + 2
+    whites = crops.reshape(len(poses), -1, 3)
+    palest = np.argsort(whites.min(axis=2) / 2 + whites.mean(axis=2), axis=1)[:, -200:-30]
+    white = np.take_along_axis(whites, palest[..., None], axis=1).mean(axis=1, keepdims=True)
+    taken = np.clip(1 - crops[:, 3:-3, 2:-2].reshape(len(poses), -1, 3) / white, 0.01, 1)
+    inks = (taken * taken.max(axis=2, keepdims=True) ** 4).sum(axis=1)
+    hues: Chances = inks / np.linalg.norm(inks, axis=1, keepdims=True)
+    return hues
+
+
+def inks_among(hues: Chances, alone: Chances, numbered: Chances) -> Chances:
+    """The chances of each tile's colour, from those that it has `alone` and from the others' hues.
+
+    `numbered` is the chance that each is a tile and no joker, whose ink says nothing.
+    """
+    others = _likeness(hues, hues, SAME_INK) * numbered
+    np.fill_diagonal(others, 0)
+    usual = _likeness(hues, USUAL_HUES, USUAL_SPREAD)
+    fits = (others @ alone + usual) / (numbered @ alone - numbered[:, None] * alone + 1)
+    inks = normalised(alone**TRUST * fits)
+    warm = inks[:, ORANGE:].sum(axis=1)
+    red = _red_and_not_orange(
+        hues[:, 1] / hues[:, 2], np.log(alone[:, RED] / alone[:, ORANGE]), warm * numbered
+    )
+    inks[:, ORANGE], inks[:, RED] = warm * (1 - red), warm * red
+    return inks + 0.3 * _second_ink(hues, inks, numbered)[:, None] * (0.25 - inks)
+
+
+def _second_ink(hues: Chances, inks: Chances, numbered: Chances) -> NDArray[np.bool_]:
+    """The tiles that share their colour's name with several of quite another, more usual hue.
+
+    That is so when a set has green beside blue, or when a lamp makes many blacks brown.
+    """
+    names, apart = inks.argmax(axis=1), np.linalg.norm(hues[:, None] - hues, axis=2)
+    oddness = np.linalg.norm(hues - USUAL_HUES[names], axis=1)
+    rivals = (names[:, None] == names) & (apart > TWO_INKS) & (oddness < oddness[:, None])
+    second: NDArray[np.bool_] = rivals @ numbered > 2.5
+    return second
+
+
+def _likeness(hues: Chances, others: Chances, spread: float) -> Chances:
+    """A density with long tails, since glare can put a tile's hue far from that of its ink."""
+    distances = ((hues[:, None] - others) ** 2).sum(axis=2) / spread**2
+    likeness: Chances = (1 + distances) ** -2.5 / spread**2
+    return likeness
+
+
+def _red_and_not_orange(redness: Chances, log_odds: Chances, warm: Chances) -> Chances:
+    """Editions' reds and oranges overlap, but one photo's do not: the redder of two inks is red.
+
+    Every pair of a red and an orange that the photo might have is weighed by how well it explains
+    the warm tiles. If they all have one ink that could be either, both stay likely.
+    """
+    grid = np.arange(0.05, 1.5, 0.025)
+    reds, oranges = (part.ravel() for part in np.meshgrid(grid, grid))
+    reds, oranges = (part[reds - oranges > LEAST_APART, None, None] for part in (reds, oranges))
+    noises = np.array(REDNESS_NOISES)[:, None]
+    # The classifier errs alike on all the tiles of one ink, so together they count as a few.
+    lean = np.exp(np.clip(log_odds, -8, 8) * max(0.1, 0.7 / (1 + warm.sum())))
+    if_red, if_orange = (
+        (1 + ((redness - ink) / noises) ** 2 / 5) ** -3 / noises for ink in (reds, oranges)
+    )
+    if_red, if_orange = if_red * lean / (1 + lean), if_orange / (1 + lean)
+    evidence = np.log(if_red + if_orange) @ warm
+    for ink, (mean, spread) in (reds, RED_REDNESS), (oranges, ORANGE_REDNESS):
+        evidence -= ((ink[..., 0] - mean) / spread) ** 2 / 2
+    weights = np.exp(evidence - evidence.max())
+    red: Chances = np.tensordot(weights / weights.sum(), if_red / (if_red + if_orange), 2)
+    return np.clip(red, 1e-4, 1 - 1e-4)

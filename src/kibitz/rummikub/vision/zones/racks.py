@@ -1,0 +1,172 @@
+"""The rack in a photo: up to three parallel tiers of like tiles, unlike those on the table."""
+
+import cmath
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.rummikub.vision.zones.strips import Strip, count, ground_contrast, mean
+
+# In tile widths: how far apart two tiers are at most, the first and the last, and a tier's ends.
+NEXT_TIER, DEEPEST, LONGEST = 3.8, 4.6, 14
+LINKS = -1, -0.5, 0.3, 1.2, 2.5, 4.5  # how unlike two neighbours on a rack may be, tried in turn
+
+# What each trait of a set of strips adds to the evidence that it is the rack. They are fitted to
+# drawn scenes by scripts/fit_rack_traits.py.
+WEIGHTS = {
+    "any": -12.3,
+    "asked for": 8.7,
+    "tiles": 4.6,
+    "no melds": 5.0,
+    "illegible": -2.7,
+    "sideways": -2.2,
+    "upside down": -4.4,
+    "low in the picture": 2.0,
+    "slant": -5.9,
+    "weakest link": -1.3,
+    "uneven": -1.8,
+    "patchy ground": -2.0,
+    "odd ground": -1.1,
+    "depth": -1.1,
+    "crooked": -5.9,
+    "everything": 6.0,
+    "other plane": 1.7,
+    "other ground": 9.1,
+    "in front": 2.3,
+    "larger": 4.2,
+    "less slant": 5.3,
+    "no melds elsewhere": -3.9,
+    "likeness left out": -0.5,
+    "ground left out": -0.1,
+}
+Traits = dict[str, float]
+CAUTION = 1.5  # it is worse to leave out a tile that belongs than to take one that does not
+
+
+def racks(
+    strips: Sequence[Strip], size: tuple[int, int], asked_for: bool
+) -> Iterator[tuple[frozenset[int], float]]:
+    """Each set of strips that might be the rack, with the evidence for it."""
+    for group, traits in candidates(strips, size, asked_for):
+        evidence = sum(WEIGHTS[name] * value for name, value in traits.items())
+        yield group, evidence + (CAUTION * traits["everything"] if asked_for else -2 * CAUTION)
+
+
+def candidates(
+    strips: Sequence[Strip], size: tuple[int, int], asked_for: bool
+) -> Iterator[tuple[frozenset[int], Traits]]:
+    unlike = np.array([[_unlike(a, b, max(size)) for b in strips] for a in strips])
+    beside = np.array([[_beside(a, b) for b in strips] for a in strips])
+    links, found = np.where(beside | beside.T, unlike, np.inf), set[frozenset[int]]()
+    np.fill_diagonal(links, -np.inf)
+    for most in LINKS:
+        groups = {part for group in _groups(links < most) for part in _parts(group, strips)}
+        for group in sorted(groups - found, key=sorted):
+            found.add(group)
+            inside, outside = [*group], [i for i in range(len(strips)) if i not in group]
+            rack, table = ([strips[i] for i in part] for part in (inside, outside))
+            main = max(rack, key=lambda strip: len(strip.poses))
+            traits = {
+                "any": 1,
+                "asked for": asked_for,
+                "weakest link": most,
+                "everything": not table,
+            }
+            among = unlike[inside][:, inside].clip(0)
+            traits["uneven"] = mean((mean(row, rack) for row in among), rack)
+            traits |= _own_traits(rack, main, size[1])
+            if table:
+                apart, joins = (part[outside][:, inside] for part in (unlike, links))
+                traits["other plane"] = mean((mean(row, rack) for row in apart), table)
+                traits |= _contrasts(rack, main, table) | _left_out(rack, table, joins.min(axis=1))
+            yield group, traits
+
+
+def _parts(group: frozenset[int], strips: Sequence[Strip]) -> Iterator[frozenset[int]]:
+    """Its last tier, its last two and so on, since a meld just behind a rack may be like it."""
+    frame = max((strips[index] for index in group), key=lambda strip: len(strip.poses)).frame
+    levels = {index: frame.locate(strips[index].frame.centre).imag for index in group}
+    order = sorted(group, key=lambda index: -levels[index])
+    for end, index in enumerate(order, 1):
+        if levels[order[0]] - levels[index] > DEEPEST:
+            return
+        if end == len(order) or levels[index] - levels[order[end]] > 0.3:
+            yield frozenset(order[:end])
+
+
+def _own_traits(rack: list[Strip], main: Strip, height: int) -> Traits:
+    """A rack faces the camera, low in the picture, and holds a handful of tiles but few melds."""
+    turns = [pose.across / main.frame.across for strip in rack for pose in strip.poses]
+    levels = [main.frame.locate(strip.frame.centre).imag for strip in rack]
+    level = mean((strip.frame.centre.imag for strip in rack), rack) / height
+    lines = (abs(cmath.phase((strip.frame.across / main.frame.across) ** 2)) / 2 for strip in rack)
+    return {
+        "tiles": math.log(min(count(rack), 20) / 3),
+        "no melds": mean((not strip.meld for strip in rack), rack),
+        "illegible": mean((not strip.legible for strip in rack), rack),
+        "sideways": abs(cmath.phase(main.frame.across)) > 0.7,
+        "upside down": sum(turn.real < 0 for turn in turns) / len(turns),
+        "low in the picture": min(0.3, level - 0.5),
+        "slant": mean((strip.slant.real for strip in rack), rack),
+        "patchy ground": mean((min(0.5, ground_contrast([strip], rack)) for strip in rack), rack),
+        "odd ground": max(min(0.6, ground_contrast([strip], rack)) for strip in rack),
+        "depth": max(0, np.ptp(levels) - 1.8),
+        "crooked": mean(lines, rack),
+    }
+
+
+def _contrasts(rack: list[Strip], main: Strip, table: list[Strip]) -> Traits:
+    """It stands before the table, nearer and less squashed."""
+    return {
+        "other ground": min(0.5, ground_contrast(rack, table)) - 0.15,
+        "in front": mean((main.frame.locate(s.frame.centre).imag < 0 for s in table), table) - 0.7,
+        "larger": min(0.3, mean((math.log(main.size / strip.size) for strip in table), table)),
+        "less slant": min(
+            0.2, mean((abs(strip.slant) for strip in table), table) - abs(main.slant)
+        ),
+        "no melds elsewhere": mean((strip.legible and not strip.meld for strip in table), table),
+    }
+
+
+def _left_out(rack: list[Strip], table: list[Strip], links: NDArray[np.float64]) -> Traits:
+    """A row that could be on the rack, and is left off it, counts against it."""
+    near = [strip for strip, link in zip(table, links, strict=True) if link < LINKS[-1]]
+    alike = sum(max(0, 1 - ground_contrast([strip], rack) / 0.35) for strip in near)
+    return {
+        "likeness left out": math.sqrt(np.maximum(0, 3 - links).sum()),
+        "ground left out": math.sqrt(alike),
+    }
+
+
+def _unlike(a: Strip, b: Strip, side: int) -> float:
+    """The evidence that two rows lie on different planes, by their sizes and their slants."""
+    ends = ((one, other) for one in a.poses for other in b.poses)
+    one, other = min(ends, key=lambda pair: abs(pair[0].centre - pair[1].centre))
+    angle = abs(one.centre - other.centre) / side  # of the view; perspective grows with it
+    noise, slant = 1 + 0.6 / min(len(a.poses), len(b.poses)), min(abs(a.slant), abs(b.slant))
+    sizes = math.log(one.longer / other.longer * a.size / b.size) / 2
+    spreads = (
+        sizes / (0.045 * noise + (0.25 + slant) * angle),
+        abs(a.slant - b.slant) / (0.03 * noise + 0.2 * slant + 0.15 * angle),
+    )
+    return sum(min(4, spread**2 / 2 - 0.7) for spread in spreads)
+
+
+def _beside(a: Strip, b: Strip) -> bool:
+    """Whether the second is parallel to the first, and on its tier or the next."""
+    centre, across, _ = a.frame.inner(b.frame)
+    askew = 0.2 + 0.15 / min(len(a.poses), len(b.poses))
+    return (
+        abs(cmath.phase(across**2)) < 2 * askew
+        and abs(centre.imag) < NEXT_TIER
+        and abs(centre.real) < LONGEST
+    )
+
+
+def _groups(linked: NDArray[np.bool_]) -> set[frozenset[int]]:
+    """The sets that chains of links make."""
+    while ((further := linked @ linked) != linked).any():
+        linked = further
+    return {frozenset(np.flatnonzero(row).tolist()) for row in linked}
