@@ -4,7 +4,7 @@
 
 Run it after changing a kind's strategy, or the features. It plays games among the kinds' bots, and
 learns each opponent's kind from views of those games: with the opponent's whole history, with only
-its latest turns, and with none. The default takes about four minutes of one core.
+its latest turns, and with none. The default takes about three minutes of one core.
 """
 
 import argparse
@@ -88,7 +88,7 @@ def fit(inputs, kinds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=4500, metavar="N")
+    parser.add_argument("--games", type=int, default=3600, metavar="N")
     rows = np.array([row for number in range(parser.parse_args().games) for row in samples(number)])
     weights = fit(rows[:, :-1], rows[:, -1].astype(int))
     np.savez_compressed(WEIGHTS, *(part.astype(np.float16) for part in weights))

@@ -44,7 +44,7 @@ KINDS = {
     "casual": Kind(Strategy(1, 6), 0.24, "lays what it sees, and borrows from one meld at a time"),
     "sharp": Kind(Strategy(2, 4), 0.22, "lays what it sees, and rearranges two melds at a time"),
     "club": Kind(
-        Strategy(3, 8, 6), 0.17, "rearranges three melds at a time, and holds a few tiles back"
+        Strategy(3, 7, 6), 0.17, "rearranges three melds at a time, and holds a few tiles back"
     ),
     "expert": Kind(
         Strategy(5, 8, 11), 0.12, "sees deep rearrangements, and builds a rack to go out at once"

@@ -17,6 +17,7 @@ from kibitz.rummikub.rules.steps import explain
 from kibitz.rummikub.rules.tiles import without
 
 TIDYING_TIME = 0.2  # seconds, to find the least change for one move
+HOPELESS = 2  # least change hardly ever saves half of the steps and so many more
 
 
 def usual_play(simulator: Simulator, strategy: Strategy, offer: Tiles) -> Play:
@@ -49,18 +50,20 @@ def most_within(
 
 def fit_steps(position: Position, play: Play, steps: int) -> Play | None:
     """The play, or one that lays the same tiles with the least change, if it is short enough."""
-    if count_steps(position, play.table) <= steps:
+    if (taken := count_steps(position, play.table)) <= steps:
         return play
-    play = tidied(position, play)
+    if taken > 2 * steps + HOPELESS:
+        return None
+    play = tidied(position, play, time_limit=None)  # a bot's move must not depend on the clock
     return play if count_steps(position, play.table) <= steps else None
 
 
-def tidied(position: Position, play: Play) -> Play:
+def tidied(position: Position, play: Play, time_limit: float | None = TIDYING_TIME) -> Play:
     """A play that leaves the same rack with the least change, unless that takes more steps."""
     laid = without(position.rack, play.rack)
     if not laid or len(laid) != len(position.rack) - len(play.rack):  # it takes tiles back
         return play
-    table = best_play(with_rack(position, laid), time_limit=TIDYING_TIME).table
+    table = best_play(with_rack(position, laid), time_limit=time_limit).table
     if position.rack_after(table) != play.rack:
         return play
     return min(Play(play.rack, table), play, key=lambda each: count_steps(position, each.table))
@@ -75,8 +78,8 @@ def _within(simulator: Simulator, strategy: Strategy, find: Callable[[Strategy],
     position = simulator.view.position
     for steps in range(strategy.steps, 0, -1):
         play = _judged(position, find(strategy._replace(steps=steps)))
-        if strategy.is_engine or count_steps(position, play.table) <= strategy.steps:
-            return play
+        if fitted := play if strategy.is_engine else fit_steps(position, play, strategy.steps):
+            return fitted
     return Play(position.rack, position.table)
 
 
