@@ -1,5 +1,5 @@
 import json
-from datetime import UTC, datetime, timedelta
+import time
 
 import pytest
 
@@ -35,15 +35,15 @@ def test_any_move_that_is_as_good_is_accepted():
 def test_a_puzzle_comes_back_at_growing_intervals_and_soon_after_a_miss():
     journal = coach.Journal()
     (puzzle,) = journal.take_in(Played.of(shed_game()), [0])
-    now, waits = datetime.now(UTC), []
+    now, waits = time.time(), []
     for outcome in "failed", "solved", "solved", "solved", "solved", "failed":
         assert journal.due(now=now) == [puzzle]
         due = journal.record(puzzle, outcome, now)
         assert journal.due(now=now) == []
-        waits.append(due - now)
+        waits.append(round(due - now))
         now = due
     assert waits[:5] == sorted(set(waits[:5]))
-    assert waits[0] == waits[5] == timedelta(minutes=10)
+    assert waits[0] == waits[5] == 600
 
 
 def test_a_set_puzzle_is_queued_only_if_it_is_failed():

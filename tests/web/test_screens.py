@@ -16,8 +16,13 @@ SIZES = [(375, 553), (390, 720), (760, 350)]
 FIGURES = "3 17 22 40 / 0 30 57 y"
 PAGES = {
     "shed": ["play", "explore?deck=7&moves=3", "puzzles?seed=1", "rules"],
-    "ludo": ["play", f"analyse?rules=two-dice&figures={FIGURES}&roll=3 4", "rules"],
-    "rummikub": ["play", "solver", "rules"],
+    "ludo": [
+        "play",
+        f"analyse?rules=two-dice&figures={FIGURES}&roll=3 4",
+        "puzzles?seed=1",
+        "rules",
+    ],
+    "rummikub": ["play", "solver", "puzzles?seed=1", "rules"],
 }
 GAMES = {
     "shed": {"rules": "13"},
@@ -62,7 +67,7 @@ def test_the_front_page_and_joining_pass_axe_and_load_no_game(page, phone):
     match = open_match(page, "shed", "5", ["you", "guest:"])
     found, loaded = faults(page), []
     phone.on("request", lambda request: loaded.append(request.url))
-    for address in "/", "/join", match["invitations"][0]["link"]:
+    for address in "/", "/#/coach", "/join", match["invitations"][0]["link"]:
         phone.goto(address)
         found += faults(phone)
     assert found == []

@@ -1,5 +1,6 @@
 """`kibitz practice` and `kibitz progress`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,20 +30,22 @@ def practice(
     from rich.text import Text
 
     from kibitz.cli.solving import Solving, in_time
-    from kibitz.coach import Journal
+    from kibitz.coach.journal import SITTING, Journal
 
     journal, game = Journal(), game and pick("game", game, GAMES)
     if source:
         puzzles = [each for each in _mistakes(journal, source, player) if game in (None, each.game)]
     else:
-        _catch_up(journal)
-        puzzles = journal.due(game, player)
+        _catch_up(journal, until=lambda: len(journal.due(game, player)) >= SITTING)
+        puzzles = journal.due(game, player)[:SITTING]
     for number, puzzle in enumerate(puzzles, 1):
         show("", Text(f"{GAMES[puzzle.game]}, {number} of {len(puzzles)}", "bold"))
         if not Solving(puzzle).run():
             return
     if source and not puzzles:
         show("No move there clearly gave anything away.")
+    elif due := len(journal.due(game, player)):
+        show("", f"Run `kibitz practice` for more: {due} can be practised now.")
     elif cards := journal.cards(game, player):
         done = "That is all for now." if puzzles else "Nothing is due."
         show("", f"{done} Of {len(cards)} in your queue, the next comes {in_time(cards[0].due)}.")
@@ -94,8 +97,8 @@ def progress(
         show("", f"`kibitz practice` has {due} for you to try again.")
 
 
-def _catch_up(journal: "Journal") -> None:
-    """Take in the games that were played since the last time."""
+def _catch_up(journal: "Journal", until: Callable[[], bool] = lambda: False) -> None:
+    """Take in the games that were played since the last time, the newest first."""
     from kibitz.coach.reviews import own_games
     from kibitz.core.runtime import progress
 
@@ -106,6 +109,8 @@ def _catch_up(journal: "Journal") -> None:
                 if problem := journal.catch_up(path):
                     complain(f"skipped {path}: {problem}")
             advance(1)
+            if until():
+                return
 
 
 def _mistakes(journal: "Journal", source: Path, player: str | None) -> "list[Puzzle]":

@@ -3,7 +3,6 @@
 import sys
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
 from importlib import import_module
 from typing import Any
 
@@ -151,9 +150,9 @@ class Solving:
         show(rows)
 
 
-def in_time(moment: datetime) -> str:
+def in_time(moment: float) -> str:
     """How far off a moment is, as in `in 3 days`."""
-    minutes = max(1, round((moment - datetime.now(UTC)).total_seconds() / 60))
+    minutes = max(1, round((moment - time.time()) / 60))
     size, unit = next(
         each for each in ((1440, "day"), (60, "hour"), (1, "minute")) if minutes >= each[0]
     )

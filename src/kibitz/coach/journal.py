@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import fsrs
 from filelock import FileLock
-from pydantic import AwareDatetime, BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from kibitz.coach.puzzles import coaching_for
 from kibitz.coach.reviews import games_in, kept_review, known_review, own_folder
@@ -25,7 +25,9 @@ from kibitz.core.seats import is_guest, is_person, seat_names
 
 FORMAT = Format("kibitz-progress", 1, "a player's progress")
 MOST_KEPT = 2000  # games, and cards; beyond that, those that came first are dropped
+SITTING = 10  # the puzzles that are practised at a time
 
+Time = Annotated[float, Field(ge=0, le=2e11)]  # in seconds since 1970
 Seats = Callable[[Sequence[str]], Collection[int]]  # from a game's players to one's own seats
 Outcome = Literal["solved", "hinted", "failed"]
 RATINGS = {"solved": fsrs.Rating.Good, "hinted": fsrs.Rating.Hard, "failed": fsrs.Rating.Again}
@@ -39,7 +41,7 @@ class Entry(Schema):
 
     game: str
     player: str
-    time: FiniteFloat  # when it was last played, in seconds since 1970
+    time: Time  # when it was last played
     against: str  # the strongest level at the table; else another bot, or `people`
     won: FiniteFloat | None  # a share of the win counts as such; None if it was not finished
     fair: FiniteFloat  # what `won` would be on average among equals
@@ -52,18 +54,24 @@ class Card(Schema):
     """A puzzle in the queue. The fields after `player` are the scheduler's."""
 
     puzzle: Puzzle
-    player: str
-    due: AwareDatetime
+    player: str  # whose mistake it was; empty for a puzzle that Kibitz set, which is everybody's
+    due: Time
     state: fsrs.State = fsrs.State.Learning
     step: Integer | None = 0
     stability: FiniteFloat | None = None
     difficulty: FiniteFloat | None = None
-    last_review: AwareDatetime | None = None
+    last_review: Time | None = None
 
-    def after(self, outcome: Outcome, now: datetime) -> Self:
-        memory = self.model_dump(exclude={"puzzle", "player"})
-        card, _ = SCHEDULER.review_card(fsrs.Card(0, **memory), RATINGS[outcome], now)
-        return self.model_copy(update={key: getattr(card, key) for key in memory})
+    def after(self, outcome: Outcome, now: float) -> Self:
+        memory = self.model_dump(include={"state", "step", "stability", "difficulty"})
+        last = datetime.fromtimestamp(self.last_review, UTC) if self.last_review else None
+        card, _ = SCHEDULER.review_card(
+            fsrs.Card(0, last_review=last, **memory),
+            RATINGS[outcome],
+            datetime.fromtimestamp(now, UTC),
+        )
+        times = {"due": card.due.timestamp(), "last_review": now}
+        return self.model_copy(update={key: getattr(card, key) for key in memory} | times)
 
 
 def study(played: Played, seat: int, folder: Path) -> tuple[Entry, list[Puzzle]]:
@@ -108,7 +116,9 @@ def people_in(players: Sequence[str]) -> list[int]:
     return [seat for seat, p in enumerate(players) if is_person(p) and not is_guest(p)]
 
 
-class _Stored(BaseModel):
+class Stored(BaseModel):
+    """The journal's file. Games and cards are kept under their ids."""
+
     games: dict[str, Entry] = {}
     cards: dict[str, Card] = {}
     seen: dict[str, FiniteFloat] = {}  # the files that were taken in, each with its time then
@@ -137,23 +147,21 @@ class Journal:
             card
             for card in self._read().cards.values()
             if game in (None, card.puzzle.game)
-            and (player is None or player.casefold() == card.player.casefold())
+            and (not player or not card.player or player.casefold() == card.player.casefold())
         ]
         return sorted(cards, key=lambda card: card.due)
 
     def due(
-        self, game: str | None = None, player: str | None = None, now: datetime | None = None
+        self, game: str | None = None, player: str | None = None, now: float | None = None
     ) -> list[Puzzle]:
         """What to practise now: first what is being learned, and then new mistakes, worst first."""
-        cards = [
-            each for each in self.cards(game, player) if each.due <= (now or datetime.now(UTC))
-        ]
+        cards = [each for each in self.cards(game, player) if each.due <= (now or time.time())]
         cards.sort(key=lambda card: (0, 0) if card.last_review else (1, -card.puzzle.loss))
         return [card.puzzle for card in cards]
 
     def take_in(self, played: Played, seats: Collection[int]) -> list[Puzzle]:
         """Queue these seats' mistakes, and return them. Taking a game in again changes nothing."""
-        now = datetime.now(UTC)
+        now = time.time()
         studied = {seat: study(played, seat, self.folder) for seat in seats if seat in played.seats}
         with self._changing() as stored:
             for seat, (entry, puzzles) in studied.items():
@@ -168,19 +176,17 @@ class Journal:
                     )
         return [each for _, puzzles in studied.values() for each in puzzles]
 
-    def record(
-        self, puzzle: Puzzle, outcome: Outcome, now: datetime | None = None
-    ) -> datetime | None:
-        """Note how a puzzle went, and return when it comes back.
+    def record(self, puzzle: Puzzle, outcome: Outcome, now: float | None = None) -> float | None:
+        """Note how a puzzle went, and return when it comes back, as `time.time` counts.
 
         One that Kibitz set joins the queue only if it was failed.
         """
-        now = now or datetime.now(UTC)
+        now = now or time.time()
         with self._changing() as stored:
             if (card := stored.cards.get(puzzle.id)) is None:
                 if outcome != "failed":
                     return None
-                card = Card(puzzle=puzzle, player="you", due=now)
+                card = Card(puzzle=puzzle, player="", due=now)
             stored.cards[puzzle.id] = card = card.after(outcome, now)
         return card.due
 
@@ -219,13 +225,13 @@ class Journal:
         """Forget the progress, the queue and the kept reviews. Older games stay left out."""
         with self._lock(), reporting("delete", self.folder):
             shutil.rmtree(self.folder / "reviews", ignore_errors=True)
-            self._write(_Stored(since=time.time()))
+            self._write(Stored(since=time.time()))
 
-    def _read(self) -> _Stored:
+    def _read(self) -> Stored:
         if not self.path.exists():
-            return _Stored()
+            return Stored()
         try:
-            return _Stored.model_validate(FORMAT.unwrap(load_json(self.path)))
+            return Stored.model_validate(FORMAT.unwrap(load_json(self.path)))
         except (KibitzError, ValidationError) as error:
             cause = explain(error.errors(), []) if isinstance(error, ValidationError) else error
             raise StorageError(
@@ -233,7 +239,7 @@ class Journal:
                 "Put back an exported copy, or start afresh with `kibitz progress --delete`"
             ) from None
 
-    def _write(self, stored: _Stored) -> None:
+    def _write(self, stored: Stored) -> None:
         stored.games, stored.cards = (
             _last(stored.games, self._most),
             _last(stored.cards, self._most),
@@ -242,7 +248,7 @@ class Journal:
         write_text(self.path, json.dumps(fields) + "\n", private=True)
 
     @contextmanager
-    def _changing(self) -> Iterator[_Stored]:
+    def _changing(self) -> Iterator[Stored]:
         with self._lock():
             yield (stored := self._read())
             self._write(stored)

@@ -20,6 +20,7 @@ from kibitz.core.match import AnyMatch
 from kibitz.core.schema import Schema
 
 Json = Mapping[str, Any]
+Fact = str | bool | int | list[str] | list[bool] | list[int] | list[list[int]]
 
 
 def fingerprint(*parts: object) -> str:
@@ -32,7 +33,7 @@ class Puzzle(Schema):
 
     game: str
     rules: str
-    position: dict[str, Any]  # what the player to move knows, in the game's own keys
+    position: dict[str, Fact]  # what the player to move knows, in the game's own keys
     task: str
     hints: tuple[str, ...]  # each gives away more than the last
     best: str  # a solution, in the game's notation

@@ -27,6 +27,8 @@ from kibitz.ludo.rules.state import Setup, State, View
 # Losses: up to the first a move is as good as the best, from the second it is a mistake, and from
 # the third it makes a puzzle.
 CLOSE, MISTAKE, CLEAR = 0.005, 0.02, 0.03
+NOTABLE_STAKE = 1.5  # squares of progress that one can expect to lose by captures
+FEWEST_MOVES = 3  # in a puzzle; of two, the one that is not natural would do
 GAMES_TRIED = 300
 UNEXPLAINED = "moved the wrong figure"
 
@@ -99,7 +101,7 @@ class LudoCoaching(Coaching[State, Move, View]):
         return loss / rules.figures_each if rules.scoring == "figures" else loss
 
     def _is_wrong(self, view: View, move: Move, evaluator: Evaluator) -> bool:
-        if len(view.moves()) == 1:
+        if len(view.moves()) < FEWEST_MOVES:
             return False
         scores = {each.move: each.evaluation.scores[view.roller] for each in evaluator.moves(view)}
         return self._share(max(scores.values()) - scores[move]) >= CLEAR
@@ -112,17 +114,18 @@ class LudoCoaching(Coaching[State, Move, View]):
             for origin in dict.fromkeys(step.origin for step in best.move.steps)
         )
         colour = view.position.colour(view.roller)
-        task = f"You are {colour}, and rolled {' and '.join(map(str, wrong.roll))}. "
+        task = f"{colour.capitalize()} rolled {' and '.join(map(str, wrong.roll))}. "
         task += (
             f"You played {wrong.action}. Find a better move."
             if was_played
             else "Find the best move."
         )
-        good, bad = (equity(each.expected_score, view.rules) for each in (best, made))
+        unit = {"win": "wins ", "places": "place ", "figures": "figures home: "}[view.rules.scoring]
+        good, bad = (unit + equity(each.expected_score, view.rules) for each in (best, made))
         other = "Your move" if was_played else "The natural move"
         why = (
-            f"{other}, {wrong.action}, {made.reason}, for {bad}.",
-            f"Better is {best.move.action}, which {best.reason}, for {good}.",
+            f"{other}, {wrong.action}, {made.reason} ({bad}).",
+            f"Better is {best.move.action}, which {best.reason} ({good}).",
             _threat(view, best, made),
         )
         return self._puzzle(
@@ -187,14 +190,14 @@ def _lesson(view: View, best: Choice, made: Choice) -> tuple[str, str]:
         if enters(best):
             return "left a figure in the yard", "Think about how many figures you have in play."
         return "entered when another move was urgent", "The yard can wait. What cannot?"
-    if at_stake(made) > at_stake(best) + NOTABLE:
+    if at_stake(made) > at_stake(best) + NOTABLE_STAKE:
         was = exposure(view.position, view.roller)
         if any(was[step.origin] >= NOTABLE for step in best.move.steps):
             return "left a figure in danger", "Which of your figures has most to lose just now?"
         return "moved into danger", "Count what could hit each figure where it lands."
     if _threat(view, best, made):
         return "gave up a threat", "Which of your figures is well placed where it stands?"
-    if at_stake(made) < at_stake(best) - NOTABLE:
+    if at_stake(made) < at_stake(best) - NOTABLE_STAKE:
         return "played too safe", "The safest move is not always the best."
     return UNEXPLAINED, "Think about what each figure can do next turn."
 

@@ -16,6 +16,7 @@ from kibitz.shed.rules.state import State
 CHANCES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 CLOSE = 0.05  # of the chance of winning; estimates that differ by less are taken as equal
 EFFORT = 2
+LINE = 5  # the moves of the best line that a solution tells
 
 
 class _Place(Schema):
@@ -63,7 +64,7 @@ class ShedCoaching(Coaching[State, int, State]):
         aim = "is much better"
         if isinstance(value, Value):
             aim = "wins" if value.result == "win" else "holds the draw"
-        why = _outcome(state, best, value)
+        why = f"{_outcome(state, best, value)} The best line begins {_line(state)}."
         if played is None:
             task, kind = f"Find the one move that {aim}.", "the one good move"
         else:
@@ -105,6 +106,15 @@ def _outcome(state: State, move: int, value: Value | Estimate) -> str:
         answer = "picks up" if reply == PICK_UP else f"answers with {deck.name(reply)}"
         text += f" Your opponent {answer}."
     return text
+
+
+def _line(state: State) -> str:
+    moves: list[str] = []
+    while len(moves) < LINE and not state.is_over:
+        move = advise(state, EFFORT).moves[0][0]
+        moves.append("pick up" if move == PICK_UP else state.position.deck.name(move))
+        state = state.play(move)
+    return ", ".join(moves)
 
 
 def _hints(position: Position, best: int, worst: int) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from kibitz.web.matches.visit import Matches, Reach
 FOR_ANY_BROWSER = {"me", "look", "accept"}
 LISTS = {"games", "matches", "presets", "ladder"}  # a guest's page cannot be drawn without them
 LAYING_OUT = {"turn", "read", "arrange", "check", "position", "line"}
-HINTS = {"advise", "advice", "solve", "hint", "wanted", "risk", "chances"}
+HINTS = {"advise", "advice", "solve", "hint", "wanted", "risk", "chances", "tutor"}
 FOR_HOSTS = {"undo", "end", "settings", "{seat}"}
 SPENDING = {
     "matches": limits.NEW_GAMES,
@@ -23,6 +23,7 @@ SPENDING = {
     "followed": limits.NEW_GAMES,
     "load": limits.UPLOADS,
     "scan": limits.UPLOADS,
+    "outcome": limits.HEAVY_WORK,
 }
 ONLY_YOUR_GAME = "a guest can only play the games that they were invited to"
 

@@ -19,7 +19,7 @@ from kibitz.core.errors import KibitzError, StorageError
 from kibitz.core.files.formats import ConflictError
 from kibitz.core.game import GameJson
 from kibitz.core.schema import explain
-from kibitz.web import games, jobs, links
+from kibitz.web import coach, games, jobs, links
 from kibitz.web.access import Access
 from kibitz.web.admission import admit
 from kibitz.web.guard import Guard
@@ -90,7 +90,7 @@ def create_app(access: Access | None = None, colours: str | None = None) -> Fast
     app.state.allowances, app.state.jobs = allowances, Jobs(allowances)
     api = APIRouter(prefix="/api/v1", responses=OTHER_ANSWERS, dependencies=[Depends(admit)])
     api.get("/games")(list_games)
-    for module in play, starting, reading, events, seats, rounds, jobs, links:
+    for module in play, starting, reading, events, seats, rounds, coach, jobs, links:
         api.include_router(module.router)
     for game in games.names():
         api.include_router(games.module(game).router)

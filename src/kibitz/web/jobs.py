@@ -28,6 +28,7 @@ from kibitz.web.visitors import Visitor, Who
 
 # The last words of the routes whose work is heavy.
 HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "risk", "load"}
+HEAVY |= {"mistakes", "judge", "tutor"}  # the coach's
 MOST_HEAVY = 256  # jobs, waiting or at work
 THREADS = 32  # for playing matches, and as many for all other light work
 MOST_UPLOADS = 3  # large bodies in memory; the others are not read until there is room

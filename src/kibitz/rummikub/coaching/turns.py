@@ -37,10 +37,13 @@ from kibitz.rummikub.rules.tiles import counted, write_tiles
 
 
 class _Place(Schema):
+    """What the mover knows. Lists go round the table from the mover, who has seat 0."""
+
     rack: str
     table: tuple[str, ...]
-    opened: bool
-    others: tuple[tuple[Integer, bool, tuple[Deed, ...]], ...]
+    others: tuple[Integer, ...]  # the sizes of their racks
+    opened: tuple[bool, ...]
+    deeds: tuple[tuple[Integer, Integer, Integer, Integer], ...] = ()  # a seat, and then a `Deed`
     passes: Integer = 0
 
 
@@ -50,12 +53,18 @@ class RummikubCoaching(Coaching[State, Move, View]):
     game: Rummikub
 
     def state_at(self, position: Json) -> State:
-        """The mover has seat 0. The tiles that they cannot see are dealt in order."""
+        """The tiles that the mover cannot see are dealt in order."""
         place = _Place.read(position)
-        own = Position(place.rack, place.table, self.game.rules, opened=place.opened)
-        view = view_of(own, [Opponent(*other) for other in place.others], place.passes)
-        if len(view.opened) != self.game.players:
-            raise KibitzError(f"{self.game.players} play under these rules, not {len(view.opened)}")
+        if not len(place.opened) == len(place.others) + 1 == self.game.players:
+            raise KibitzError(f"{self.game.players} play under these rules, unlike in the position")
+        own = Position(place.rack, place.table, self.game.rules, opened=place.opened[0])
+        others = [
+            Opponent(
+                tiles, place.opened[seat], tuple(Deed(*d) for by, *d in place.deeds if by == seat)
+            )
+            for seat, tiles in enumerate(place.others, 1)
+        ]
+        view = view_of(own, others, place.passes)
         unseen = iter(own.unseen_tiles())
         racks = own.rack, *(tuple(islice(unseen, other.tiles)) for other in view.others)
         return State(tuple(unseen), racks, own.table, view.opened, 0, view.passes, view.history)
@@ -170,8 +179,9 @@ def _place(view: View) -> Json:
     place = _Place(
         rack=write_tiles(position.rack),
         table=tuple(map(str, position.table)),
-        opened=position.opened,
-        others=view.others,
+        others=tuple(other.tiles for other in view.others),
+        opened=(position.opened, *(other.opened for other in view.others)),
+        deeds=tuple((n, *deed) for n, other in enumerate(view.others, 1) for deed in other.history),
         passes=view.passes,
     )
     return place.model_dump(mode="json")

@@ -6,6 +6,8 @@ from fastapi import APIRouter, HTTPException
 from starlette.concurrency import run_in_threadpool
 from typing_extensions import TypedDict
 
+from kibitz.coach.reviews import keep_review, known_review
+from kibitz.core.coaching import Played
 from kibitz.web.jobs import Run
 from kibitz.web.matches.hosted import Hosted
 from kibitz.web.matches.view import MatchJson, ReviewJson, present
@@ -55,7 +57,7 @@ async def download_record(match: str, matches: Matches, run: Run) -> Reply[Saved
     """The saved game, as `kibitz review` reads it. Of a match of rounds, one round."""
 
     def work() -> SavedGameJson:
-        record = _laid_open(matches.get(match)).match.record()
+        record = laid_open(matches.get(match)).match.record()
         return cast(SavedGameJson, record.to_json() | {"seed": str(record.seed)})
 
     return await run(work)
@@ -64,14 +66,22 @@ async def download_record(match: str, matches: Matches, run: Run) -> Reply[Saved
 @router.get("/review")
 async def review_match(match: str, matches: Matches, run: Run) -> Reply[ReviewJson]:
     """What `kibitz review --json` says of the game. It is worked out once for all who ask."""
-    now = _laid_open(await run_in_threadpool(matches.get, match))
+    now = laid_open(await run_in_threadpool(matches.get, match))
     key = now.id, now.revision
     if known := matches.store.known_review(key):
         return Reply(known)
-    return await run(lambda: matches.store.review(key, lambda: now.presenter.review(now.match)))
+
+    def work() -> ReviewJson:
+        if not now.match.over:
+            return now.presenter.review(now.match)
+        played, folder = Played.of(now.match), matches.visitor.folder("coach")
+        known = known_review(played, folder)
+        return known or keep_review(played, now.presenter.review(now.match), folder)
+
+    return await run(lambda: matches.store.review(key, work))
 
 
-def _laid_open(visit: Visit) -> Hosted:
+def laid_open(visit: Visit) -> Hosted:
     """The match with all its hidden things, once they can no longer help anybody."""
     now, is_host = visit.now, visit.standing.role == "host"
     status = 403 if now.hosting.guests or not is_host else 400

@@ -14,11 +14,13 @@ from fastapi import APIRouter, HTTPException
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from kibitz.coach.reviews import kept_review
 from kibitz.core.errors import KibitzError
 from kibitz.core.files.formats import ConflictError, WatchedFile
 from kibitz.core.files.storage import reporting
 from kibitz.core.schema import Integer, Schema
 from kibitz.rummikub.bots.kinds import DEFAULT_HOLD
+from kibitz.rummikub.coaching.turns import followed_round
 from kibitz.rummikub.explain.advice import MOST_PROPOSED, AdviceJson, advise
 from kibitz.rummikub.explain.analysis import DEFAULT_EFFORT
 from kibitz.rummikub.explain.review import ReviewJson
@@ -165,6 +167,10 @@ def _open(path: Path) -> Kept:
         return kept
 
 
+def followed_game(who: Visitor, key: str) -> FollowedGame:
+    return _open(_path(who, key)).game
+
+
 def _start(who: Visitor, new: NewFollowedGame) -> FollowedJson:
     # What a browser kept names its own file, so that two tabs take it over only once.
     key = secrets.token_hex(6) if new.browser is None else _digest(new.browser)
@@ -219,7 +225,7 @@ def delete_followed_game(key: str, who: Who) -> Reply[EmptyJson]:
 @router.get("/followed/{key}/file")
 def download_followed_game(key: str, who: Who) -> Reply[FollowedFile]:
     """The file that `kibitz rummikub assist --resume` and `kibitz review` read."""
-    return Reply(cast(FollowedFile, _open(_path(who, key)).game.to_json()))
+    return Reply(cast(FollowedFile, followed_game(who, key).to_json()))
 
 
 @router.post("/followed/{key}/changes")
@@ -235,7 +241,7 @@ async def advise_in_followed_game(
     key: str, asked: FollowedAdvice, who: Who, run: Run
 ) -> Reply[AdviceJson]:
     """The advice for the user's next turn."""
-    return await run(lambda: asked.answer(_open(_path(who, key)).game))
+    return await run(lambda: asked.answer(followed_game(who, key)))
 
 
 @router.post("/followed/{key}/review")
@@ -243,7 +249,12 @@ async def review_followed_game(
     key: str, asked: RoundToReview, who: Who, run: Run
 ) -> Reply[ReviewJson]:
     """What the user's decisions in a round cost; by default, the latest round to have any."""
-    return await run(lambda: _open(_path(who, key)).game.review(asked.round).to_json())
+
+    def work() -> ReviewJson:
+        played = followed_round(followed_game(who, key), asked.round)
+        return cast(ReviewJson, kept_review(played, who.folder("coach")))
+
+    return await run(work)
 
 
 @router.post("/follow")

@@ -4,12 +4,13 @@ from fastapi import APIRouter
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from kibitz.core.errors import IllegalMoveError
 from kibitz.rummikub.bots import ENGINE, LADDER
 from kibitz.rummikub.bots.kinds import KINDS
 from kibitz.rummikub.explain.advice import AdviceJson
 from kibitz.rummikub.explain.checking import TableCheckJson
 from kibitz.rummikub.explain.hints import HintJson, WantedJson
-from kibitz.rummikub.explain.solving import TIME_LIMIT, SolutionJson
+from kibitz.rummikub.explain.solving import TIME_LIMIT, Solution, SolutionJson
 from kibitz.rummikub.following.entry import ReadingJson
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.questions import (
@@ -19,7 +20,11 @@ from kibitz.rummikub.questions import (
     SolveQuestion,
     WantedQuestion,
 )
+from kibitz.rummikub.questions.tiles import PositionQuestion
+from kibitz.rummikub.rules.legality import why_illegal
 from kibitz.rummikub.rules.presets import LABELS, PRESETS
+from kibitz.rummikub.rules.reader import read_table
+from kibitz.rummikub.rules.steps import explain
 from kibitz.web.jobs import Run
 from kibitz.web.reply import Reply
 from kibitz.web.rummikub.drafts import (
@@ -37,6 +42,20 @@ class BriefSolveQuestion(SolveQuestion):
     """The best move, within a time that a request may take."""
 
     time_limit: float = Field(TIME_LIMIT, le=TIME_LIMIT)
+
+
+class StepsQuestion(PositionQuestion):
+    """A move that is already chosen: `draw`, or the table as it leaves it."""
+
+    move: str
+
+    def answer(self) -> Solution:
+        position = self.position()
+        table = position.table if self.move == "draw" else read_table(self.move, position.rules)
+        if self.move != "draw" and (fault := why_illegal(position, table)):
+            raise IllegalMoveError(fault)
+        steps, table = explain(position, table)
+        return Solution(position, position.rack_after(table), table, steps, True, False)
 
 
 class RummikubPresetJson(TypedDict):
@@ -99,6 +118,12 @@ async def advise_on_position(question: AdviseQuestion, run: Run) -> Reply[Advice
 @router.post("/solve")
 async def solve_position(question: BriefSolveQuestion, run: Run) -> Reply[SolutionJson]:
     """What `kibitz rummikub solve --json` prints."""
+    return await run.answer(question)
+
+
+@router.post("/steps")
+async def explain_move(question: StepsQuestion, run: Run) -> Reply[SolutionJson]:
+    """The steps that make a move, in the form of `solve`'s answer."""
     return await run.answer(question)
 
 

@@ -11,13 +11,13 @@ export const SECTIONS = [
     name: "rummikub",
     title: "Rummikub",
     pitch: "Photograph a real table and see which move wins, or play against friends and bots.",
-    pages: ["play", "solver", "rules"],
+    pages: ["play", "solver", "puzzles", "rules"],
   },
   {
     name: "ludo",
     title: "Ludo",
     pitch:
       "Race round the board with every risk in sight, then see what was luck and what was you.",
-    pages: ["play", "analyse", "rules"],
+    pages: ["play", "analyse", "puzzles", "rules"],
   },
 ];

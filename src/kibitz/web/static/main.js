@@ -28,7 +28,8 @@ async function route() {
   const [name, path] = location.hash.replace(/^#\/*|\?.*/g, "").split("/");
   const section = SECTIONS.find((each) => each.name === name);
   const page = path === "game" || section?.pages.includes(path) ? path : "play";
-  const folder = location.pathname === "/join" ? "join" : section ? `${name}/${page}` : "home";
+  const shared = name === "coach" ? "coach/progress" : "home";
+  const folder = location.pathname === "/join" ? "join" : section ? `${name}/${page}` : shared;
 
   render(header, navigation(section, page));
   document.title = section ? `${section.title}: ${capital(page)} · Kibitz` : "Kibitz";

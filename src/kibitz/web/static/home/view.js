@@ -27,7 +27,12 @@ export function view(page) {
       { class: "hero stack" },
       h("h1", {}, "The best move, and why"),
       h("p", { class: "quiet" }, lead),
-      h("p", {}, linkButton("Join a friend’s game with a code", "/join")),
+      h(
+        "p",
+        { class: "row" },
+        linkButton("Join a friend’s game with a code", "/join"),
+        !isGuest && linkButton("Your progress and practice", "#/coach"),
+      ),
     ),
     !isGuest && h("div", { class: "game-cards" }, SECTIONS.map(gameCard)),
     ownDevices(page),

@@ -70,6 +70,16 @@ export function remember(key, value) {
 }
 
 /**
+ * Have the browser save some JSON as a file.
+ * @type {(name: string, content: unknown) => void}
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(content, null, 1)]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000); // Safari asks before it fetches
+}
+
+/**
  * Keys that work anywhere on a page, except while typing.
  * @param {AbortSignal} leaving
  * @param {() => Record<string, () => unknown>} keys by `KeyboardEvent.key`

@@ -2,11 +2,12 @@
 
 import { api, stream, within } from "../lib/api.js";
 import { h } from "../lib/html.js";
-import { recall, remember } from "../lib/page.js";
+import { download, recall, remember } from "../lib/page.js";
 import { enter, matchAddress } from "../lib/players.js";
 import { run } from "../lib/run.js";
 import { chime } from "./chime.js";
 import { events, hasGuests, initial, isTimely, moment, movesNow } from "./state.js";
+import { mayBeTutored, objection } from "./tutor.js";
 import { view } from "./view.js";
 
 /** @import {Ask, Page, Parts, Tools} from "../lib/run.js" */
@@ -66,7 +67,10 @@ function follow(visit, game, first) {
   let heard = first;
   within(first.id, leaving);
   const { now, act, notify } = run(visit, {
-    state: { ...initial(first, recall("muted", false)), ...game.state(first) },
+    state: {
+      ...initial(first, recall("muted", false), recall("tutor", false)),
+      ...game.state(first),
+    },
     events: { ...telling(game), ...game.events },
     load(state, ask) {
       const data = load(state, ask);
@@ -142,8 +146,15 @@ function commands({ now, act, send }) {
   const propose = (what) => show(send("POST", `${path}/proposal`, { revision: revision(), what }));
   return {
     /** @param {string} move */
-    play: (move) =>
-      show(send("POST", `${path}/moves`, { revision: revision(), move, again: true })),
+    async play(move) {
+      const intended = { revision: revision(), move };
+      if (now().tutored && mayBeTutored(now()) && objection(now())?.move !== move) {
+        const look = await send("POST", `${path}/tutor`, intended);
+        if (look?.warning) act.object({ ...intended, text: look.warning });
+        if (!look || look.warning) return false;
+      }
+      return show(send("POST", `${path}/moves`, { ...intended, again: true }));
+    },
     advance: (skip = false) =>
       show(send("POST", `${path}/advance`, { revision: revision(), skip })),
     undo: () => propose("undo"),
@@ -166,6 +177,12 @@ function commands({ now, act, send }) {
       if (on) chime();
     },
 
+    /** @param {boolean} on */
+    useTutor(on) {
+      act.tutor(on);
+      remember("tutor", on);
+    },
+
     /** @param {number} ply */
     lookAt(ply) {
       act.goTo(ply);
@@ -176,11 +193,8 @@ function commands({ now, act, send }) {
 
     async download() {
       const record = await send("GET", `${path}/record`);
-      if (!record) return;
       const { game, id } = now().present;
-      const href = URL.createObjectURL(new Blob([JSON.stringify(record, null, 1)]));
-      Object.assign(document.createElement("a"), { href, download: `${game}-${id}.json` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000); // Safari asks before it fetches
+      if (record) download(`${game}-${id}.json`, record);
     },
   };
 }

@@ -14,14 +14,17 @@ import { capital } from "../lib/html.js";
  * @property {number | null} past the ply that a replay is at
  * @property {number | null} secondsLeft
  * @property {boolean} muted
+ * @property {boolean} tutored
+ * @property {{revision: string, move: string, text: string} | null} doubt the tutor's last objection
  * @property {boolean} connected
  * @property {string | null} gone why the game can no longer be followed
  */
 
-/** @type {(match: Match, muted?: boolean) => MatchState} */
-export function initial(match, muted = false) {
+/** @type {(match: Match, muted?: boolean, tutored?: boolean) => MatchState} */
+export function initial(match, muted = false, tutored = false) {
   const secondsLeft = match.clock?.left ?? null;
-  return { present: match, match, past: null, secondsLeft, muted, connected: true, gone: null };
+  const chosen = { muted, tutored, doubt: null };
+  return { present: match, match, past: null, secondsLeft, ...chosen, connected: true, gone: null };
 }
 
 export const events = {
@@ -49,6 +52,12 @@ export const events = {
 
   /** @type {(state: MatchState, muted: boolean) => MatchState} */
   mute: (state, muted) => ({ ...state, muted }),
+
+  /** @type {(state: MatchState, tutored: boolean) => MatchState} */
+  tutor: (state, tutored) => ({ ...state, tutored, doubt: null }),
+
+  /** @type {(state: MatchState, doubt: MatchState["doubt"]) => MatchState} */
+  object: (state, doubt) => ({ ...state, doubt }),
 
   /** @type {(state: MatchState, connected: boolean) => MatchState} */
   connect: (state, connected) => ({ ...state, connected }),

@@ -3,9 +3,11 @@
 import { ME } from "../lib/api.js";
 import { button, capital, h, linkButton } from "../lib/html.js";
 import { sentence } from "../lib/notices.js";
+import { address } from "../lib/page.js";
 import { oneScreen, panel, stepper } from "../lib/widgets.js";
 import { invitations, people } from "./people.js";
 import { isLive, status } from "./state.js";
+import { secondLook, tutorSwitch } from "./tutor.js";
 
 /** @import {Child} from "../lib/html.js" */
 /** @import {MatchPage} from "./index.js" */
@@ -33,17 +35,25 @@ export function view(page, slots) {
         invitations(page),
       ],
       stage: slots.board,
-      turn: [now(page, slots), slots.turn, whatNext(page)],
+      turn: [now(page, slots), secondLook(page), slots.turn, whatNext(page)],
       more: [
         slots.side && panel("side", slots.side),
-        panel("moves", moveList(page), controls(page, slots)),
+        panel("moves", moveList(page), controls(page, slots), tutorSwitch(page)),
         people(page),
       ],
       below:
-        slots.review &&
-        h("div", { class: "review panel stack" }, h("h2", {}, "Review"), slots.review),
+        slots.review && h("div", { class: "review panel stack" }, reviewTitle(page), slots.review),
     },
   );
+}
+
+/** @param {MatchPage} page */
+function reviewTitle({ state }) {
+  const { game, id, rounds, mine } = state.present;
+  const match = rounds && !id.includes("-") ? `${id}-${rounds.round}` : id;
+  const again = linkButton("Try your mistakes again", address(`${game}/puzzles`, { match }));
+  const isCoached = mine.length > 0 && ME.role !== "guest";
+  return h("div", { class: "row spread" }, h("h2", {}, "Review"), isCoached && again);
 }
 
 /** @type {(page: MatchPage, slots: Slots) => Child} */

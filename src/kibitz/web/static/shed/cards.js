@@ -13,7 +13,6 @@ import { badge, inWords, moveName } from "./values.js";
  * @property {string[]} [choices] the cards, or PICK_UP, that can be chosen
  * @property {(move: string) => unknown} [choose]
  * @property {import("./values.js").Rated[]} [values]
- * @property {string} [reply] a card to mark as the opponent's reply
  * @property {boolean} [over]
  * @property {boolean} [handsOnly] before the play, when there is no turn, talon or pile
  */
@@ -78,10 +77,10 @@ export function felt(layout, showing) {
 }
 
 /** @type {(move: string, look: View, showing: Showing) => View} */
-function slot(move, look, { choices = [], choose, values = [], reply }) {
+function slot(move, look, { choices = [], choose, values = [] }) {
   const value = values.find((each) => each.move === move);
   const props = {
-    class: move === reply ? "shed-slot shed-reply" : "shed-slot",
+    class: "shed-slot",
     key: `card ${move}`,
     glide: move === PICK_UP ? null : move,
     "data-next": true,

@@ -14,7 +14,9 @@ import { aims, offeredSteps, stepsAt } from "./picking.js";
 import { review } from "./review.js";
 import { atRisk, choices, isInCup, isWaiting, movesOf, PACES, unplayedRoll } from "./state.js";
 
+/** @import {Turn} from "../types.js" */
 /** @import {LudoPage} from "./index.js" */
+/** @import {Picking} from "./picking.js" */
 
 /** @type {(page: LudoPage) => import("../../match/view.js").Slots} */
 export function view(page) {
@@ -42,21 +44,25 @@ export function view(page) {
   };
 }
 
+/**
+ * The nearest place at which a tap on the board means something.
+ * @type {(event: MouseEvent, turn: Turn, moves: Turn["moves"], picking: Picking) => number | null}
+ */
+export function aimedAt(event, turn, moves, picking) {
+  const { layout, mover } = turn;
+  const yard = standing(turn).filter((each) => each.player === mover && each.place === YARD);
+  const squares = aims(moves, picking).flatMap((place) =>
+    place === YARD ? yard : [{ place, at: locate(layout, layout.seats[mover ?? 0], place) }],
+  );
+  return nearest(pointer(event, event.currentTarget), squares)?.place ?? null;
+}
+
 /** @param {LudoPage} page */
 function playedBoard({ state, data, act }) {
   const { picking, pointed, walk } = state;
   const turn = state.match.board;
-  const { layout, mover } = turn;
   const moves = choices(state);
-  /** @param {MouseEvent} event */
-  const placeAt = (event) => {
-    const places = aims(moves, picking);
-    const yard = standing(turn).filter((each) => each.player === mover && each.place === YARD);
-    const squares = places.flatMap((place) =>
-      place === YARD ? yard : [{ place, at: locate(layout, layout.seats[mover ?? 0], place) }],
-    );
-    return nearest(pointer(event, event.currentTarget), squares)?.place ?? null;
-  };
+  const placeAt = (/** @type {MouseEvent} */ event) => aimedAt(event, turn, moves, picking);
   const onmousemove = (/** @type {MouseEvent} */ event) => {
     const steps = stepsAt(moves, picking, placeAt(event));
     if (String(steps) !== String(pointed ?? "")) act.point(steps.length ? steps : null);

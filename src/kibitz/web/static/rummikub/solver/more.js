@@ -1,6 +1,7 @@
 // Beside the Solver's screen, or below it: typing, the score pad, the rules and the review.
 
-import { button, field, h, textBox } from "../../lib/html.js";
+import { button, field, h, linkButton, textBox } from "../../lib/html.js";
+import { address } from "../../lib/page.js";
 import { panel } from "../../lib/widgets.js";
 import { adviceList } from "../advice/view.js";
 import { typed, worded } from "../notation.js";
@@ -107,10 +108,12 @@ export function review({ state, data, act }, { players }) {
     if (!box.dataset.seen) box.scrollIntoView();
     box.dataset.seen = "true";
   };
+  const asked = { followed: state.game?.id ?? "", round: String(state.reviewed) };
   return h(
     "div",
     { class: "panel stack review", drawn },
     h("div", { class: "row spread" }, h("h2", {}, `Review of round ${state.reviewed}`), close),
     reviewView(data.review, state.review, act.showInReview, { names: players, seat: 0 }),
+    linkButton("Try your mistakes again", address("rummikub/puzzles", asked)),
   );
 }
