@@ -6,6 +6,7 @@ import io
 import pytest
 
 from kibitz.rummikub.vision.synthetic.scenes import draw_plainly
+from tests.rummikub.vision.test_scanning import screenshot
 from tests.web.rummikub_page import button, expect, follow, key, middle, press
 from tests.web.test_screens import faults
 from tests.web.walk import settle
@@ -53,17 +54,34 @@ def mark(page, name):
     return page.get_by_role("group", name="Tiles read").get_by_role("button", name=name).first
 
 
-def test_four_taps_lead_from_the_table_to_the_advice(phone):
-    follow(phone, "r6 k9 b12 o4 k2", "r3-5, kbo8")
-    press(phone, "Advice", "Most tiles", "Accept")
+def test_one_picture_and_four_taps_lead_to_the_advice(phone):
+    follow(phone, "r10 k2 b5 o13", "r6-8, k11 j o11")
+    screenshot().save(file := io.BytesIO(), "JPEG", quality=95)
     phone.evaluate("taps = 0; addEventListener('pointerdown', () => taps++, true)")
-    photograph(phone, "Photo", jpeg("r3 r4 r5 r6 r7, k8 b8 o8 r8"))
+    photograph(phone, "Photo", file.getvalue())
+    expect(mark(phone, "red 9")).to_have_accessible_name("red 9, table, new")
     press(phone, "Advice")
     expect(phone.locator(".rk-caption")).to_contain_text("Wins")
     in_the_camera = 2  # the shutter, and "use this photo"
     assert phone.evaluate("taps") + in_the_camera == 4
-    expect(phone.locator(".rk-rack .rk-tile, .rk-table .rk-tile")).to_have_count(13)
     expect(phone.locator(".rk-caption")).to_contain_text("P2 laid")
+    assert tiles(phone, "Type your rack") == {"r10 k2 b5 o13 b11"}
+
+
+@pytest.mark.slow
+def test_an_unclear_join_is_asked_about(phone):
+    def unsure(route):
+        rows = [["o4", "o5", "o6"]]
+        choices = [{"text": "Once", "rows": rows}, {"text": "Twice", "rows": rows * 2}]
+        question = {"text": "How often is it there?", "choices": choices}
+        route.fulfill(json={**route.fetch().json(), "question": question})
+
+    follow(phone)
+    phone.route("**/rummikub/join", unsure)
+    photograph(phone, "Photograph the table", jpeg("o4 o5 o6, k1 k2 k3"))
+    expect(button(phone, "Done")).to_be_disabled()
+    press(phone, "Twice", "Done")
+    expect(phone.get_by_label("Type the table")).to_have_value("o4 o5 o6, o4 o5 o6")
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ import { bare } from "../../notation.js";
  * @property {number | null} chosen one of its marks
  * @property {string | null} colour of the keypad, if that is out
  * @property {Mark[] | null} alone the marks if the last correction had not spread to like inks
- * @property {number | null} answer to the question of how the photos join
+ * @property {{table?: number, rack?: number}} answers to the questions of how the photos join
  * @property {boolean} zoomed
  */
 /** @typedef {{photos: Photos | null}} Photographer */
@@ -38,7 +38,7 @@ const UNCHECKED = {
   chosen: null,
   colour: null,
   alone: null,
-  answer: null,
+  answers: {},
   zoomed: false,
 };
 
@@ -123,7 +123,7 @@ export const photoEvents = {
   /** @type {<S extends Photographer>(state: S) => S} */
   correctAlone: (state) => corrected(state, state.photos?.alone ?? marksOf(state)),
 
-  /** @type {<S extends Photographer>(state: S, changes: Partial<Pick<Photos, "colour" | "answer" | "zoomed">>) => S} */
+  /** @type {<S extends Photographer>(state: S, changes: Partial<Pick<Photos, "colour" | "answers" | "zoomed">>) => S} */
   checkPhoto: (state, changes) => amended(state, changes),
 };
 
@@ -150,6 +150,6 @@ const marksOf = ({ photos }) => photos?.shot?.marks ?? [];
 /** @type {<S extends Photographer>(state: S, marks: Mark[]) => S} It goes on to the next doubt. */
 function corrected(state, marks) {
   const [shot, next] = [state.photos?.shot, marks.findIndex(needsLook)];
-  const changes = { shot: shot && { ...shot, marks }, alone: null, answer: null };
+  const changes = { shot: shot && { ...shot, marks }, alone: null, answers: {} };
   return photoEvents.pickMark(amended(state, changes), next < 0 ? null : next);
 }

@@ -10,6 +10,7 @@ import { centre, inZone, needsLook, widthOf } from "./state.js";
 /** @import {Page} from "../index.js" */
 /** @import {Mark, Photos, Shot, Subject} from "./state.js" */
 
+const ZONES = /** @type {const} */ (["table", "rack"]);
 const ZOOMED_TILE = 44; // pixels on the screen, enough for a finger
 const SUBJECTS = [
   ["both", "Rack and table"],
@@ -85,19 +86,24 @@ export function photoScreen(page, photos) {
  * The tiles as corrected, once the server has joined them and nothing is left unanswered.
  * @type {(page: Page, photos: Photos, shot: Shot) => Partial<import("../../surface/layout.js").Tiles> | null}
  */
-function result({ data }, { answer }, { marks }) {
-  const { table, rack } = data.seen ?? {};
-  const isOpen =
-    marks.some((mark) => mark.counts && !mark.tile) || (table?.answer?.question && answer === null);
-  if (isOpen || [table, rack].some((reply) => reply && !reply.answer)) return null;
-  const rows = table?.answer?.question?.choices[answer ?? 0].rows ?? table?.answer?.rows;
-  return { ...(rows && { table: rows }), ...(rack?.answer && { rack: rack.answer.rows.flat() }) };
+function result({ data }, { answers }, { marks }) {
+  if (marks.some((mark) => mark.counts && !mark.tile)) return null;
+  const [table, rack] = ZONES.map((zone) => {
+    const reply = data.seen?.[zone];
+    const question = reply?.answer?.question;
+    if (question) return question.choices[answers[zone] ?? -1]?.rows ?? null;
+    return reply && (reply.answer?.rows ?? null);
+  });
+  if (table === null || rack === null) return null;
+  return { ...(table && { table }), ...(rack && { rack: rack.flat() }) };
 }
 
 /** @type {(page: Page, photos: Photos, shot: Shot) => Child} */
-function findings({ data, act }, { chosen, alone, answer }, { marks, warnings }) {
+function findings({ data, act }, { chosen, alone, answers }, { marks, warnings }) {
   const [table, rack] = [data.seen?.table?.latest, data.seen?.rack?.latest];
-  const question = data.seen?.table?.answer?.question;
+  const unclear = ZONES.filter((zone) => data.seen?.[zone]?.answer?.question);
+  const zone = unclear.find((each) => !(each in answers)) ?? unclear[0];
+  const question = zone && data.seen?.[zone]?.answer?.question;
   if (alone) {
     const count = counted(
       marks.filter((mark, at) => mark.tile !== alone[at].tile).length,
@@ -107,17 +113,20 @@ function findings({ data, act }, { chosen, alone, answer }, { marks, warnings })
   }
   if (question && chosen === null) {
     const choices = question.choices.map(({ text }, at) => {
-      const onclick = () => act.checkPhoto({ answer: at });
-      return h("button", { key: text, onclick, "aria-pressed": at === answer }, prose(text));
+      const onclick = () => act.checkPhoto({ answers: { ...answers, [zone]: at } });
+      return h("button", { key: text, onclick, "aria-pressed": at === answers[zone] }, prose(text));
     });
     return h("div", { class: "rk-question" }, prose(question.text), choices);
   }
   const doubts = marks.filter(needsLook).length;
+  const omitted = marks.filter((mark) => mark.tile && !mark.counts).length;
   const counts = [
     table ? `${counted(table.tiles.length, "tile")} on the table` : "The table stays",
     rack ? `${counted(rack.tiles.length, "tile")} on the rack` : "the rack stays",
+    omitted && `${omitted} left out`,
     doubts && `${doubts} to check`,
   ];
+  // A correction outdates the reader's warnings, and those of the joined photos take their place.
   const isAsRead = marks.every((mark) => mark.tile === "j" || mark.ink !== null || mark.doubtful);
   const remarks = new Set([
     ...(isAsRead ? warnings : []),
