@@ -32,6 +32,14 @@ def test_any_move_that_is_as_good_is_accepted():
     assert not coach.attempt(longer, "r3-7").is_good
 
 
+def test_a_play_that_is_overlooked_twice_running_is_queued_once():
+    match, journal = rummikub_game().until(1), coach.Journal()
+    for move in "draw", "draw":
+        match.play(match.game.read_move(match.state, move))
+    assert len(journal.take_in(Played.of(match), [0])) == 2
+    assert len(journal.cards()) == 1
+
+
 def test_a_puzzle_comes_back_at_growing_intervals_and_soon_after_a_miss():
     journal = coach.Journal()
     (puzzle,) = journal.take_in(Played.of(shed_game()), [0])

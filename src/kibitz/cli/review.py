@@ -81,7 +81,7 @@ def _review_file(file: Path, number: int | None, as_json: bool) -> None:
 
 
 def _review_game(stored: dict[str, object], number: int | None, as_json: bool) -> None:
-    from kibitz.coach.reviews import keep_review, kept_review, own_folder
+    from kibitz.coach.reviews import kept_review, own_folder
     from kibitz.core.coaching import Played
     from kibitz.core.record import Record
 
@@ -93,5 +93,4 @@ def _review_game(stored: dict[str, object], number: int | None, as_json: bool) -
         print_json({"game": match.game.name, "players": match.players, **review})
         return
     commands = adapter("kibitz.cli", match.game.name, "in the terminal, but for --json")
-    import_module(f"{commands.__name__}.review").draw(match, found := match.review())
-    keep_review(Played.of(match), found.to_json(), own_folder())
+    import_module(f"{commands.__name__}.review").draw(match)

@@ -44,6 +44,7 @@ class Solving:
     ) -> None:
         self.puzzle, self.screen = puzzle, screen(match_at(puzzle))
         self._hints = self._misses = 0
+        self._was_close = False
         self._deadline: float | None = None
 
     def pose(self, seed: int, reveal: bool, clock: bool = False) -> None:
@@ -110,13 +111,15 @@ class Solving:
         match = self.screen.match
         judgement = attempt(self.puzzle, match.game.write_move(match.state, move))
         if not judgement.is_good:
-            self._misses += 1
+            self._misses += judgement.is_mistake
+            self._was_close |= not judgement.is_mistake
             verdict = "No." if judgement.is_mistake else "Close, but there is better."
             show(Text.assemble((f"{verdict} ", "bold red"), self.screen.say(judgement.text)))
             return False
         show(Text.assemble(("Right. ", "bold green"), self.screen.say(judgement.text)))
         show(self.screen.say(self.puzzle.why))
-        self._record("failed" if self._misses else "hinted" if self._hints else "solved")
+        had_help = self._hints or self._was_close
+        self._record("failed" if self._misses else "hinted" if had_help else "solved")
         return True
 
     def _give_hint(self) -> None:

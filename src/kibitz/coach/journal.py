@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from kibitz.coach.puzzles import coaching_for
 from kibitz.coach.reviews import games_in, kept_review, known_review, own_folder
-from kibitz.core.coaching import Played, Puzzle
+from kibitz.core.coaching import Decision, Played, Puzzle
 from kibitz.core.errors import KibitzError, StorageError, TooLargeError
 from kibitz.core.files.formats import LOCK_PATIENCE, Format, load_json
 from kibitz.core.files.storage import reporting, write_text
@@ -24,7 +24,7 @@ from kibitz.core.schema import Integer, Schema, explain
 from kibitz.core.seats import is_guest, is_person, seat_names
 
 FORMAT = Format("kibitz-progress", 1, "a player's progress")
-MOST_KEPT = 2000  # games, and cards; beyond that, those that came first are dropped
+MOST_KEPT = 2000  # games, and cards; beyond that, the oldest are dropped
 SITTING = 10  # the puzzles that are practised at a time
 
 Time = Annotated[float, Field(ge=0, le=2e11)]  # in seconds since 1970
@@ -74,8 +74,8 @@ class Card(Schema):
         return self.model_copy(update={key: getattr(card, key) for key in memory} | times)
 
 
-def study(played: Played, seat: int, folder: Path) -> tuple[Entry, list[Puzzle]]:
-    """A seat's part in a game, and its mistakes as puzzles, in the order that they were made."""
+def study(played: Played, seat: int, folder: Path) -> tuple[Entry, list[Decision]]:
+    """A seat's part in a game, and its decisions in the order that they were made."""
     coaching, players = coaching_for(played.game), played.players
     part = played if known_review(played, folder) else coaching.part(played, seat)
     decisions = list(coaching.decisions(part, kept_review(part, folder), seat))
@@ -102,7 +102,7 @@ def study(played: Played, seat: int, folder: Path) -> tuple[Entry, list[Puzzle]]
         mistakes=tuple((each.kind, round(each.loss, 4)) for each in puzzles),
         dice=tuple(map(dice.count, range(1, 7))) if dice else (),
     )
-    return entry, puzzles
+    return entry, decisions
 
 
 def names_in(played: Played) -> list[str]:
@@ -164,17 +164,17 @@ class Journal:
         now = time.time()
         studied = {seat: study(played, seat, self.folder) for seat in seats if seat in played.seats}
         with self._changing() as stored:
-            for seat, (entry, puzzles) in studied.items():
+            for seat, (entry, decisions) in studied.items():
                 # A saved game that is still going on would be counted again when it ends.
                 if played.id:
                     known = stored.games.get(key := f"{played.id} {seat}")
                     first = {"time": known.time} if known else {}
                     stored.games[key] = entry.model_copy(update=first)
-                for each in puzzles:
+                for each in (d.puzzle for d in decisions if d.puzzle and not d.is_repeat):
                     stored.cards.setdefault(
                         each.id, Card(puzzle=each, player=entry.player, due=now)
                     )
-        return [each for _, puzzles in studied.values() for each in puzzles]
+        return [d.puzzle for _, decisions in studied.values() for d in decisions if d.puzzle]
 
     def record(self, puzzle: Puzzle, outcome: Outcome, now: float | None = None) -> float | None:
         """Note how a puzzle went, and return when it comes back, as `time.time` counts.
@@ -240,6 +240,7 @@ class Journal:
             ) from None
 
     def _write(self, stored: Stored) -> None:
+        stored.games = dict(sorted(stored.games.items(), key=lambda item: item[1].time))
         stored.games, stored.cards = (
             _last(stored.games, self._most),
             _last(stored.cards, self._most),

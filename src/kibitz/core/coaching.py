@@ -58,6 +58,7 @@ class Judgement(NamedTuple):
 class Decision(NamedTuple):
     loss: float
     puzzle: Puzzle | None = None  # if it was a mistake
+    is_repeat: bool = False  # the same thing was missed on the turn before
 
 
 @dataclass(frozen=True)

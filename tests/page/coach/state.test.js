@@ -17,6 +17,8 @@ test("the first try settles what the queue is told", () => {
   assert.equal(outcome(answered(start, true)), "solved");
   assert.equal(outcome(answered(events.hint(start), true)), "hinted");
   assert.equal(outcome(answered(answered(start, false), true)), "failed");
+  const close = events.weighed(start, { good: false, mistake: false, text: "" });
+  assert.equal(outcome(answered(close, true)), "hinted");
   assert.equal(outcome(events.reveal(start)), "failed");
 });
 

@@ -1,5 +1,7 @@
 """A review of a game of Ludo, drawn for a person."""
 
+from typing import cast
+
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -20,7 +22,8 @@ BARS = "▁▂▃▄▅▆▇█"
 GRAPH_WIDTH = 60
 
 
-def draw(match: LudoMatch, review: Review) -> None:
+def draw(match: LudoMatch) -> None:
+    review = cast(Review, match.review())
     labels, rules = seat_labels(match), match.state.rules
     sides = [
         Text(" + ").join(labels[player] for player in side) for side in review.winning_together

@@ -10,10 +10,11 @@ from kibitz.cli.output import printable, show, table
 from kibitz.cli.rummikub.commands import check_bare, first_word
 from kibitz.cli.rummikub.drawing import Painter, opponents, score_pad
 from kibitz.cli.rummikub.helping import TurnHelp
-from kibitz.cli.rummikub.review import draw_review
+from kibitz.cli.rummikub.review import draw_review, reviewed
 from kibitz.cli.rummikub.telling import ANSWERS, COMMANDS, Teller, addressed
 from kibitz.cli.saving import Autosave
 from kibitz.core.errors import KibitzError, pick
+from kibitz.rummikub.coaching.turns import followed_round
 from kibitz.rummikub.explain.checking import hidden_jokers
 from kibitz.rummikub.explain.hints import wanted_tiles
 from kibitz.rummikub.following import inference
@@ -143,7 +144,8 @@ class Dialogue:
             case "pad":
                 show(score_pad(self.game.now.pad))
             case "review":
-                draw_review(self.game.review(), self.game.reviewed_players(), [0], self.paint)
+                review = reviewed(followed_round(self.game))
+                draw_review(review, self.game.reviewed_players(), [0], self.paint)
             case "show":
                 self._show()
             case _:

@@ -99,11 +99,11 @@ class Painter:
         lying = labelled(("Table", self.melds(position.table)), ("Rack", rack))
         return Group(*self.notes(position.note), lying)
 
-    def steps(self, steps: Sequence[Step]) -> Table:
+    def steps(self, steps: Sequence[Step | str]) -> Table:
         lines = table(">", "")
         lines.show_header = False
         for number, step in enumerate(steps, 1):
-            lines.add_row(Text(f"{number}.", "dim"), self.text(step.text))
+            lines.add_row(Text(f"{number}.", "dim"), self.text(str(step)))
         return lines
 
     def solution(self, solution: Solution) -> RenderableType:

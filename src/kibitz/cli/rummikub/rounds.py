@@ -8,12 +8,14 @@ from rich.text import Text
 from kibitz.cli.game_loop import GameLoop, ask
 from kibitz.cli.output import print_json, printable, show
 from kibitz.cli.rummikub.drawing import score_pad
-from kibitz.cli.rummikub.review import draw_review
+from kibitz.cli.rummikub.review import draw_review, reviewed
 from kibitz.cli.rummikub.screen import RummikubScreen
 from kibitz.cli.saving import Autosave
+from kibitz.core.coaching import Played
 from kibitz.core.errors import check_range
 from kibitz.core.seats import is_person
-from kibitz.rummikub.explain.review import Review
+from kibitz.rummikub.coaching.turns import followed_round
+from kibitz.rummikub.explain.review import ReviewJson
 from kibitz.rummikub.following.game import FollowedGame
 from kibitz.rummikub.game import Rummikub
 from kibitz.rummikub.rounds import Rounds
@@ -65,18 +67,18 @@ def review_played(stored: Mapping[str, Any], number: int | None, as_json: bool) 
     check_range("the round", number, first, begun[-1])
     played = rounds.games[number - first]
     people = [seat for seat, player in enumerate(played.players) if is_person(player)]
-    review = rounds.game.review(played.states, played.moves)
+    review = reviewed(Played.of(played))
     _show(review, rounds.until(number).names, people, number, begun, as_json)
 
 
 def review_followed(stored: Mapping[str, Any], number: int | None, as_json: bool) -> None:
     game = FollowedGame.from_json(stored)
-    review, followed = game.review(number), game.followed_rounds
+    review, followed = reviewed(followed_round(game, number)), game.followed_rounds
     _show(review, game.reviewed_players(number), [0], number or followed[-1], followed, as_json)
 
 
 def _show(
-    review: Review,
+    review: ReviewJson,
     names: Sequence[str],
     people: list[int],
     number: int,
@@ -84,7 +86,7 @@ def _show(
     as_json: bool,
 ) -> None:
     if as_json:
-        print_json({"game": Rummikub.name, "players": names, "round": number, **review.to_json()})
+        print_json({"game": Rummikub.name, "players": names, "round": number, **review})
         return
     if len(numbers) > 1:
         others = ", ".join(str(other) for other in numbers if other != number)

@@ -1,6 +1,7 @@
 """A review of a game of Shed, drawn for a person."""
 
 from functools import partial
+from typing import cast
 
 from rich.text import Text
 
@@ -13,7 +14,8 @@ from kibitz.shed import Estimate, Review, State, Value
 from kibitz.shed.explain.review import Annotation, tally
 
 
-def draw(match: Match[State, int, State], review: Review) -> None:
+def draw(match: Match[State, int, State]) -> None:
+    review = cast(Review, match.review())
     names = [printable(name) for name in seat_names(match.players)]
     first = match.states[0].position
     rows = table(">move", "player", "played", "value", "", "better")

@@ -23,6 +23,7 @@ LOCK_PATIENCE = 10  # seconds; the lock is held only for a rename
 OTHER_FILES = {
     "kibitz-game": "a saved game, for `kibitz review` or `kibitz play … --resume`",
     "kibitz-arena": "an arena's results, for `kibitz arena … --results`",
+    "kibitz-progress": "a player's progress, for `kibitz progress`",
     "kibitz-table": "a solved table, which `kibitz GAME tables list` shows",
     "kibitz-shed-network": "a Shed network, for `kibitz shed grade --weights`",
     "kibitz-rummikub-assist": "a saved assist game, for `kibitz review` or `assist --resume`",

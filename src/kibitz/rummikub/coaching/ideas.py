@@ -31,7 +31,11 @@ def idea_of(old: Table, new: Table) -> Idea | None:
     def is_joker(piece: Transfer) -> bool:
         return all(token.tile == JOKER for token, _ in piece.pairs)
 
-    dissolved = [m for m, pieces in broken if m.is_run and not any(map(goes_to_run, pieces))]
+    dissolved = [
+        meld
+        for meld, pieces in broken
+        if meld.is_run and sum(not goes_to_run(piece) for piece in pieces) > 1
+    ]
     if len(dissolved) > 1:
         return Idea("turn runs into groups", tuple(dissolved))
     for meld, pieces in broken:

@@ -86,10 +86,18 @@ class RummikubCoaching(Coaching[State, Move, View]):
         return self.judge(view, move)
 
     def decisions(self, played: Played, review: Json, seat: int) -> Iterator[Decision]:
-        for ply, (view, turn) in enumerate(zip(played.views, review["turns"], strict=True)):
-            if turn["seat"] == seat and _has_choice(view.position):
-                missed = self._missed(view, played.moves[ply], turn) if turn["mistake"] else None
-                yield Decision(turn["cost"], missed)
+        overlooked: set[str] = set()
+        for view, move, turn in zip(played.views, played.moves, review["turns"], strict=True):
+            if turn["seat"] != seat or not _has_choice(view.position):
+                continue
+            before, overlooked = overlooked, set()
+            if not turn["mistake"]:
+                yield Decision(turn["cost"])
+                continue
+            # A play that is overlooked stays on the table, often for several turns.
+            overlooked = set(turn["advised"]["played"]) - set(turn["played"])
+            is_repeat = 2 * len(overlooked & before) > len(overlooked)
+            yield Decision(turn["cost"], self._missed(view, move, turn), is_repeat)
 
     def part(self, played: Played, seat: int) -> Played:
         """Each turn is judged alone and takes long, so the others' turns are left out."""

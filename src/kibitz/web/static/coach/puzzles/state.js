@@ -40,13 +40,13 @@ export const isOver = (state) => state.revealed || isSolved(state);
 export const canAnswer = (state) => Boolean(state.board) && !isOver(state) && !state.offered;
 
 /**
- * What the queue is told. The first miss settles it, so leaving the page then changes nothing.
+ * What the queue is told. The first mistake settles it, so leaving the page then changes nothing.
  * @type {(state: Solving) => "solved" | "hinted" | "failed" | null}
  */
 export function outcome(state) {
   const { tried, revealed, secondsLeft, hints } = state;
-  if (revealed || secondsLeft === 0 || tried.some(({ good }) => !good)) return "failed";
-  return isSolved(state) ? (hints ? "hinted" : "solved") : null;
+  if (revealed || secondsLeft === 0 || tried.some(({ mistake }) => mistake)) return "failed";
+  return isSolved(state) ? (hints || tried.length > 1 ? "hinted" : "solved") : null;
 }
 
 export const events = {
