@@ -48,6 +48,8 @@ TABLES = [
     "shed_probe.probes",
     "shed_cluster.beside_one_machine",
     "shed_players.speed",
+    "coach_puzzles.solvers",
+    "coach_puzzles.timings",
     "envs.steps",
     "hosting.crowd",
     "hosting.listing",

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from kibitz import coach
+from kibitz import Match, coach, load_game
 from kibitz.core.coaching import Played
 from kibitz.rummikub.following.game import FollowedGame
 from tests.coach.games import ludo_game, rummikub_game, saved, shed_game
@@ -33,8 +33,9 @@ def test_any_move_that_is_as_good_is_accepted():
 
 
 def test_a_play_that_is_overlooked_twice_running_is_queued_once():
-    match, journal = rummikub_game().until(1), coach.Journal()
-    for move in "draw", "draw":
+    game, journal = load_game("rummikub", players=2), coach.Journal()
+    match = Match(game, 1, ["you", "casual"], "r6-9 / k1 k5 k9; table=r3-5")
+    for move in "r3-6", "draw", "r3-7":
         match.play(match.game.read_move(match.state, move))
     assert len(journal.take_in(Played.of(match), [0])) == 2
     assert len(journal.cards()) == 1
@@ -52,6 +53,12 @@ def test_a_puzzle_comes_back_at_growing_intervals_and_soon_after_a_miss():
         now = due
     assert waits[:5] == sorted(set(waits[:5]))
     assert waits[0] == waits[5] == 600
+
+
+@pytest.mark.parametrize(("outcome", "minutes"), [("solved", 2880), ("hinted", 15), ("failed", 10)])
+def test_the_first_intervals_are_as_documented(outcome, minutes):
+    (puzzle,) = (journal := coach.Journal()).take_in(Played.of(shed_game()), [0])
+    assert journal.record(puzzle, outcome, now=1e9) == 1e9 + 60 * minutes
 
 
 def test_a_set_puzzle_is_queued_only_if_it_is_failed():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz import Record, arena, load_game, ludo, replay, shed
+from kibitz import Record, arena, coach, load_game, ludo, replay, shed
 from kibitz.core.files.formats import load_json
 from kibitz.ludo.learned.weights import trained_path
 from kibitz.rummikub.following.game import FollowedGame
@@ -115,3 +115,15 @@ def test_trained_weights():
     shutil.copy(SAMPLES / "madn-2.v1.npy", trained_path(rules))
     advice = ludo.advise(ludo.Position("20 / 3", rules), roll=3, bot="best:weights=trained")
     assert advice.moves[0].chance == pytest.approx(0.9072, abs=1e-3)
+
+
+def test_progress(kibitz):
+    (journal := coach.Journal()).folder.mkdir()
+    shutil.copy(SAMPLES / "progress-v1.json", journal.path)
+    cards = journal.cards()
+    assert {card.puzzle.game for card in cards} == {"shed", "rummikub", "ludo"}
+    for card in cards:
+        assert coach.attempt(card.puzzle, card.puzzle.best).is_good
+        assert journal.record(card.puzzle, "solved", card.due) > card.due + 86_000
+    summaries = kibitz("progress", "--json").json["by_game"]
+    assert [each["results"][0]["against"] for each in summaries] == ["best", "casual", "simple"]

@@ -19,7 +19,17 @@ from kibitz.web.app import create_app
 
 TEXT = re.sub(r"\n +", " ", Path(__file__).with_name("surface.txt").read_text())
 PROMISED = dict(re.findall(r"^(\w.*): (.*)", TEXT, re.MULTILINE))
-MODULES = ["", ".shed", ".rummikub", ".ludo", ".arena", ".envs", ".envs.openspiel", ".envs.search"]
+MODULES = [
+    "",
+    ".shed",
+    ".rummikub",
+    ".ludo",
+    ".coach",
+    ".arena",
+    ".envs",
+    ".envs.openspiel",
+    ".envs.search",
+]
 
 
 def python_names(owner):

@@ -166,10 +166,9 @@ def _threat(view: View, best: Choice, made: Choice) -> str:
     if not gained:
         return ""
     player, place = victim = max(gained, key=lambda figure: figure[1])
-    return (
-        f"After it you can hit {view.position.colour(player)}'s {place} with {kept[victim]:.0%} of "
-        f"your rolls, and after the other with {lost[victim]:.0%}."
-    )
+    name = f"{view.position.colour(player)}'s {place}"
+    odds = f"{kept[victim]:.0%} of your rolls, against {lost[victim]:.0%}"
+    return f"It has {name} within reach of {odds}."
 
 
 def _lesson(view: View, best: Choice, made: Choice) -> tuple[str, str]:

@@ -120,9 +120,11 @@ def _line(state: State) -> str:
 def _hints(position: Position, best: int, worst: int) -> tuple[str, ...]:
     ruled_out = "Do not pick up." if worst == PICK_UP else f"It is not {position.deck.name(worst)}."
     if best == PICK_UP:
-        return ruled_out, "None of your cards is as good as what is in the pile."
+        return ruled_out, "You need not play a card at all."
     source = position.talon if position.talon >> best & 1 else position.hand
-    cards = [move for move in position.moves() if move != PICK_UP and source >> move & 1]
+    cards = [
+        move for move in position.moves() if move not in (PICK_UP, worst) and source >> move & 1
+    ]
     half = cards[: (len(cards) + 1) // 2]
     half = half if best in half else cards[len(half) :]
     where = "the talon" if source == position.talon else "your hand"
