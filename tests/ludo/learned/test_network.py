@@ -194,3 +194,10 @@ def test_rollouts_find_a_race_that_can_be_worked_out():
 
 def test_the_chances_of_a_finished_game_are_exact():
     assert chances(Position("5 / 43 / 7", "madn,figures_each=1"), None) == (0, 1, 0)
+
+
+def test_a_result_that_is_all_but_certain_does_not_overflow():
+    position = any_position(random.Random(0), rules := Rules.read("madn,players=6"))
+    network = net.new_network(load_weights(rules))
+    network.weights[net.OUTPUTS] = 100
+    assert sum(evaluate_view(View(position, 1, None), network, 0).chances) == pytest.approx(1)

@@ -75,6 +75,7 @@ FIGURE_SUM, OWN, HEAD, MEAN, LAYERS = accumulate((SLOTS, SEATS, SEATS, SEATS, 1)
 
 WIN, FIGURES, SCORE = range(3)
 VALUES = 3, SEATS
+SUREST = 30.0  # a logit; training pushes those of certain results on until they would overflow
 CONSOLATION = 0.01  # what the next place is worth, to one who plays only to be first
 
 
@@ -135,7 +136,7 @@ def evaluate(
 @kernel(inline=True)
 def _exp(power: float) -> np.float64:
     """Rounded to a float32. The C library's own function for those is at times a bit off."""
-    return np.float64(np.float32(exp(np.float64(power))))
+    return np.float64(np.float32(exp(min(max(np.float64(power), -SUREST), SUREST))))
 
 
 @kernel(inline=True)

@@ -20,6 +20,7 @@ from typing_extensions import TypedDict
 from kibitz.core.chance import Rng, check_seed
 from kibitz.core.errors import KibitzError, check_range, pick
 from kibitz.core.files.storage import check_writable
+from kibitz.core.learning.weights import LARGEST_WEIGHT
 from kibitz.core.runtime import progress
 from kibitz.ludo.learned.expectimax import Search
 from kibitz.ludo.learned.gradients import Optimiser, add_gradients, initial_weights
@@ -124,6 +125,8 @@ def _learn(rules: Rules, weights: Floats, games: int, first: int, rng: Rng) -> F
                 advance(1)
             played += len(latest)
             _fit(optimiser, earlier + latest, np.random.default_rng(rng.bits()))
+            if not (abs(optimiser.network.weights) <= LARGEST_WEIGHT).all():
+                raise KibitzError(f"training diverged after {played:,} games; try another seed")
     return optimiser.network.weights
 
 
