@@ -51,7 +51,7 @@ def test_only_the_whole_rack_solves_a_rummikub_puzzle():
     puzzle = coach.puzzle("rummikub", 2, seed=3)
     assert coach.attempt(puzzle, puzzle.best).is_good
     assert coach.attempt(puzzle, "draw")[:2] == (False, True)
-    assert puzzle.kind in puzzle.hints[0]
+    assert puzzle.kind in puzzle.hints[0].lower()
 
 
 @pytest.mark.parametrize("seed", range(3))

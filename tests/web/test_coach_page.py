@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.coach.games import saved, shed_game
 from tests.web import rummikub_page
 from tests.web.conftest import button, card, moves, open_match, serving, status, tab
 
@@ -20,7 +21,7 @@ def link(page, name):
 
 
 @pytest.mark.slow
-def test_from_the_tutor_to_the_review_to_practice_and_progress(phone):
+def test_from_the_tutor_to_the_review_to_practice_and_progress(phone, home):
     open_match(phone, "shed", "4", ("you", "best"))
     phone.get_by_label("Tutor").check()
     card(phone, "4").tap()
@@ -48,6 +49,7 @@ def test_from_the_tutor_to_the_review_to_practice_and_progress(phone):
     button(phone, "Draw").tap()
     button(phone, "Play it anyway").tap()
     expect(link(phone, "Try your mistakes again")).to_be_visible()
+    saved(shed_game(), home / "games" / "newer.json")  # which leaves nothing to practise here
     phone.goto("/#/rummikub/puzzles?practice=1")
     rummikub_page.choose(phone, "rack", "red 6", "red 7")
     button(phone, "Add to meld 1").tap()

@@ -115,11 +115,10 @@ class LudoCoaching(Coaching[State, Move, View]):
         )
         colour = view.position.colour(view.roller)
         task = f"{colour.capitalize()} rolled {' and '.join(map(str, wrong.roll))}. "
-        task += (
-            f"You played {wrong.action}. Find a better move."
-            if was_played
-            else "Find the best move."
-        )
+        if was_played and len(view.moves()) > 2:  # of two moves, naming one gives away the other
+            task += f"You played {wrong.action}. Find a better move."
+        else:
+            task += "Find the best move."
         unit = {"win": "wins ", "places": "place ", "figures": "figures home: "}[view.rules.scoring]
         good, bad = (unit + equity(each.expected_score, view.rules) for each in (best, made))
         other = "Your move" if was_played else "The natural move"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kibitz.core.coaching import Coaching, Decision, Json, Judgement, Played, Puzzle
 from kibitz.core.schema import Schema
+from kibitz.shed.exact.analysis import has_exact_moves
 from kibitz.shed.exact.value import Value
 from kibitz.shed.explain.advice import Estimate, advise
 from kibitz.shed.explain.puzzles import USUAL_DECK, USUAL_DIFFICULTY, puzzle
@@ -58,6 +59,9 @@ class ShedCoaching(Coaching[State, int, State]):
         wanted = USUAL_DIFFICULTY if difficulty is None else difficulty
         return self.posed(puzzle(self.game.deck, wanted, seed).position)
 
+    def judged_by(self) -> str:
+        return "exact" if has_exact_moves(self.game.start()) else "estimates"
+
     def posed(self, position: Position, played: int | None = None, loss: float = 0) -> Puzzle:
         state, deck = State.first(position), position.deck
         (best, value), *others = advise(state, EFFORT).moves
@@ -68,10 +72,9 @@ class ShedCoaching(Coaching[State, int, State]):
         if played is None:
             task, kind = f"Find the one move that {aim}.", "the one good move"
         else:
-            task, kind = (
-                f"You {_did(position, played)}. Find a move that {aim}.",
-                _kind(position, played, best),
-            )
+            task, kind = f"Find a move that {aim}.", _kind(position, played, best)
+            if len(others) > 1:  # of two moves, naming one gives away the other
+                task = f"You {_did(position, played)}. {task}"
             why += f" In the game: {_outcome(state, played, dict(others)[played])}"
         return self._puzzle(
             position={"setup": str(position)},

@@ -130,7 +130,11 @@ class RummikubCoaching(Coaching[State, Move, View]):
         return self._puzzle(
             position=_place(view_of(position, None, 0)),
             task="Lay your whole rack.",
-            hints=(f"The idea: {name}.", f"Look at {write_table(melds)}.", f"Begin so: {first}."),
+            hints=(
+                f"{name.capitalize()}.",
+                f"Look at {write_table(melds)}.",
+                f"First step: {first}.",
+            ),
             best=str(found.solution.move),
             why=f"The idea is to {name}. At least {changed} of the table must change.",
             kind=name,
@@ -156,7 +160,7 @@ class RummikubCoaching(Coaching[State, Move, View]):
             hints = ["Think about what your tiles are worth later.", "Lay nothing this turn."]
         else:
             aim = f"Lay {counted(len(advised), 'tile')}." if better["rack"] else "You can go out."
-            hints = [aim, f"Lay {' '.join(advised)}.", f"Begin so: {self.steps(view, best)[0]}."]
+            hints = [aim, f"Lay {' '.join(advised)}.", f"First step: {self.steps(view, best)[0]}."]
             if not better["rack"]:
                 touched = unmatched(position.table, best.table or ())
                 hints[1] = (

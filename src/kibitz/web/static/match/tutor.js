@@ -31,7 +31,7 @@ export function secondLook({ state, act }) {
   if (!doubt) return null;
   return h(
     "div",
-    { class: "proposal row small", role: "alert", key: "tutor" },
+    { class: "proposal coach-tutor row small", role: "alert", key: "tutor" },
     h("p", {}, doubt.text),
     button("Look again", () => act.object(null), { class: "primary" }),
     button("Play it anyway", () => act.play(doubt.move)),

@@ -92,9 +92,12 @@ function askPuzzles(state, ask, { name, rules }) {
     return ask("puzzles", "POST", "/coach/mistakes", asked);
   }
   if (source(state) === "practice") {
-    // The latest game is taken in first, since its mistakes are what one comes for.
-    if (ask("latest", "POST", "/coach/review").waiting) return null;
-    return ask("puzzles", "GET", queuePath(state, name));
+    // Reviews take long, so new games are taken in only until there is something to practise.
+    const latest = ask(`game ${state.takenIn}`, "POST", "/coach/review");
+    if (latest.waiting) return null;
+    return ask("puzzles", "GET", queuePath(state, name), undefined, {
+      onanswer: ({ due, waiting }) => !due && waiting && !latest.error && ask.act.takeInAnother(),
+    });
   }
   return ask("puzzles", "POST", "/coach/puzzle", {
     game: name,

@@ -13,6 +13,7 @@
  * @property {number} hints how many were asked for
  * @property {boolean} revealed
  * @property {number | null} secondsLeft null without the clock
+ * @property {number} takenIn how many games have been reviewed to fill the queue
  * @property {number} solved how many of this run were right at the first try
  */
 
@@ -22,7 +23,14 @@ const FRESH = { board: null, offered: null, tried: [], hints: 0, revealed: false
 /** @type {(query: Record<string, string>) => Solving} */
 export function initial({ at, ...query }) {
   const place = Math.max(0, Math.floor(Number(at)) || 0);
-  return { ...FRESH, query, at: place, secondsLeft: query.clock ? CLOCK : null, solved: 0 };
+  return {
+    ...FRESH,
+    query,
+    at: place,
+    secondsLeft: query.clock ? CLOCK : null,
+    solved: 0,
+    takenIn: 0,
+  };
 }
 
 /** @type {(state: Pick<Solving, "query">) => "mistakes" | "practice" | "new"} */
@@ -59,6 +67,9 @@ export const events = {
     const next = { ...state, offered: null, tried };
     return { ...next, solved: state.solved + Number(outcome(next) === "solved") };
   },
+
+  /** @type {(state: Solving) => Solving} */
+  takeInAnother: (state) => ({ ...state, takenIn: state.takenIn + 1 }),
 
   /** @type {(state: Solving) => Solving} */
   hint: (state) => ({ ...state, hints: state.hints + 1 }),

@@ -14,6 +14,7 @@ import { canAnswer, inTime, isOver, isSolved, source } from "./state.js";
  * @property {Child} board
  * @property {Child} [note] in place of the last verdict, while a move takes shape
  * @property {Child} [moves] the buttons that make a move, or that go through the solution
+ * @property {Child} [tools] buttons that share a row with the hints, to leave the board more room
  * @property {Child} [link] to where the position can be explored, once it is over
  */
 
@@ -50,7 +51,13 @@ function told({ state, data }, { words = String }, puzzle, { note }) {
   const open = [
     offered ? h("p", { class: "quiet" }, "Weighing your move…") : null,
     !offered && (note ? h("p", {}, note) : miss && h("p", { class: "bad" }, miss)),
-    hints > 0 && h("p", { class: "coach-hint" }, words(puzzle.hints[hints - 1])),
+    hints > 0 &&
+      h(
+        "p",
+        { class: "coach-hint" },
+        `Hint ${hints} of ${puzzle.hints.length}. `,
+        words(puzzle.hints[hints - 1]),
+      ),
   ];
   return h(
     "div",
@@ -70,9 +77,9 @@ function told({ state, data }, { words = String }, puzzle, { note }) {
 }
 
 /** @type {(page: CoachPage, puzzle: Puzzle, slots: Slots) => Child} */
-function actions({ state, data, act }, puzzle, { link }) {
+function actions({ state, data, act }, puzzle, { link, tools }) {
   const isLast = source(state) !== "new" && state.at + 1 === data.count;
-  const hinted = { key: "Hint", disabled: !canAnswer(state) || state.hints >= puzzle.hints.length };
+  const hinted = { disabled: !canAnswer(state) || state.hints >= puzzle.hints.length };
   const buttons = isOver(state)
     ? [
         link,
@@ -82,7 +89,8 @@ function actions({ state, data, act }, puzzle, { link }) {
         }),
       ]
     : [
-        button(state.hints ? "Another hint" : "Hint", act.hint, hinted),
+        tools,
+        button("Hint", act.hint, hinted),
         button("Solution", act.reveal),
         button("Skip", act.next),
       ];
@@ -138,7 +146,7 @@ function finished({ state, data: { count, queue } }, { name }) {
   const due = queue?.due;
   let later = "The mistakes of the games that you finish come here, and the puzzles that you miss.";
   if (queue?.next_in) later = `The next one to practise comes back ${inTime(queue.next_in)}.`;
-  if (queue?.waiting) later = "More of your games are reviewed when you open Progress.";
+  if (queue?.waiting) later = "More of your games have yet to be reviewed.";
   if (due) later = `${due} more can be practised now.`;
   // The address must differ from this page's, or the link would do nothing.
   const { practice = "0", player = "" } = state.query;
@@ -155,7 +163,7 @@ function finished({ state, data: { count, queue } }, { name }) {
     h(
       "div",
       { class: "row" },
-      due ? linkButton("Practice", address(`${name}/puzzles`, again)) : null,
+      due || queue?.waiting ? linkButton("Practice", address(`${name}/puzzles`, again)) : null,
       linkButton("Play a game", `#/${name}/play`, { class: "button primary" }),
       linkButton("New puzzles", `#/${name}/puzzles`),
       linkButton("Progress", "#/coach"),

@@ -17,7 +17,7 @@ import { positionQuery } from "../words.js";
 /** @typedef {import("../../coach/puzzles/index.js").PuzzlePage<State, typeof events, typeof load>} Page */
 
 const RULES = [
-  ["madn,players=2", "As boxed in Germany, two players"],
+  ["madn,players=2", "German, two players"],
   ["english,players=2", "English, two players"],
   ["english", "English, four players"],
   ["two-dice,players=2", "Two dice, two players"],

@@ -107,29 +107,30 @@ function view(page, { played }) {
   const left = h("span", { class: "quiet small" }, `Pool ${pool || "empty"}`);
   const buttons = isOver(state)
     ? data.solution?.steps?.length && stepButtons(data.solution, state.step, act.showStep)
-    : actions(page, Boolean(played));
+    : played && [undoing(page), ending(page)];
   return {
     board: h("div", { class: "rk-board" }, played && strip(seats, left), surface(scene(page), act)),
     note: step ? prose(`${state.step}. ${step.text}`) : fault,
+    tools: !played && undoing(page),
     moves: buttons ? h("div", { class: "rk-actions" }, buttons) : null,
   };
 }
 
-/** @type {(page: Page, isFromGame: boolean) => import("../../lib/html.js").Child} */
-function actions({ state, data, act }, isFromGame) {
-  const [isFree, changed, move] = [canAnswer(state), hasChanged(state), data.verdict?.answer?.move];
+/** @param {Page} page */
+function undoing({ state, act }) {
   return [
-    button("Undo", act.undoStep, { disabled: !isFree || !state.undone.length }),
-    button("Reset", act.reset, { disabled: !isFree || !changed }),
-    isFromGame && [
-      button(state.board.pool ? "Draw" : "Pass", () => act.offer("draw"), {
-        disabled: !isFree || changed,
-      }),
-      button("End turn", () => move && act.offer(move), {
-        class: "primary",
-        disabled: !isFree || !move,
-      }),
-    ],
+    button("Undo", act.undoStep, { disabled: !canAnswer(state) || !state.undone.length }),
+    button("Reset", act.reset, { disabled: !canAnswer(state) || !hasChanged(state) }),
+  ];
+}
+
+/** @param {Page} page */
+function ending({ state, data, act }) {
+  const move = canAnswer(state) && data.verdict?.answer?.move;
+  const mayDraw = canAnswer(state) && !hasChanged(state);
+  return [
+    button(state.board.pool ? "Draw" : "Pass", () => act.offer("draw"), { disabled: !mayDraw }),
+    button("End turn", () => move && act.offer(move), { class: "primary", disabled: !move }),
   ];
 }
 
