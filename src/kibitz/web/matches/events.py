@@ -24,12 +24,14 @@ router = APIRouter(tags=["matches"])
 class Stream:
     """One listener. It is called in the thread that changed the match, and sends from the loop."""
 
-    def __init__(self, visit: Visit, seat: int | None, access: Access) -> None:
+    def __init__(
+        self, visit: Visit, seat: int | None, access: Access, loop: asyncio.AbstractEventLoop
+    ) -> None:
         self.visitor = visit.visitor
         self.events: asyncio.Queue[ServerSentEvent | None] = asyncio.Queue()
         self._visit, self._seat, self._access = visit, seat, access
         self._token = access.token and access.token.read()
-        self._loop = asyncio.get_running_loop()
+        self._loop = loop
 
     def hear(self) -> None:
         visit, token = self._visit.seeing(self._visit.session.now), self._access.token
@@ -41,6 +43,9 @@ class Stream:
         else:
             match = present(visit, seat=self._seat if self._seat in standing.seats else None)
             self._send(ServerSentEvent(raw_data=json.dumps(match), retry=RETRY))
+
+    def leave(self) -> None:
+        self._visit.session.listen(self, listening=False)
 
     def close(self, reason: str | None) -> None:
         if reason:
@@ -62,17 +67,21 @@ async def _stream(
 ) -> AsyncIterator[Stream]:
     """A dependency, so that a refusal comes before the stream begins."""
     allowances: Allowances = request.app.state.allowances
-    visit = await run_in_threadpool(matches.get, match)
-    if seat not in (None, *visit.standing.seats):
-        raise HTTPException(403, "that is not your seat")
-    stream, loop = Stream(visit, seat, request.app.state.access), asyncio.get_running_loop()
-    with allowances.holding(STREAMS, visit.visitor):
+    access, loop = request.app.state.access, asyncio.get_running_loop()
+
+    def listen() -> Stream:
+        visit = matches.get(match)
+        if seat not in (None, *visit.standing.seats):
+            raise HTTPException(403, "that is not your seat")
+        visit.session.listen(stream := Stream(visit, seat, access, loop))
+        return stream
+
+    with allowances.holding(STREAMS, matches.visitor):
+        stream = await run_in_threadpool(listen)
         try:
-            await run_in_threadpool(visit.session.listen, stream)
             yield stream
         finally:
-            # Not awaited, since this task may have been cancelled.
-            loop.run_in_executor(None, visit.session.listen, stream, False)
+            loop.run_in_executor(None, stream.leave)  # not awaited: this task may be cancelled
 
 
 @router.get("/matches/{match}/events", response_class=EventSourceResponse)
