@@ -23,7 +23,7 @@ from kibitz.rummikub.bots.reach import count_steps
 from kibitz.rummikub.bots.simulation import Simulator
 
 SEED = 2626  # used for no tuning
-LADDER_GAMES = 60, 100, 400, 400  # the higher pairs are the closer
+LADDER_GAMES = 60, 100, 400, 1200  # the higher pairs are the closer
 WATCHED = 60  # games of each pair in which every turn is looked at
 NEARLY_OUT = 3  # tiles, as in Lübben's heuristic
 
