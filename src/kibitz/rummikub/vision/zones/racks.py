@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,36 +11,37 @@ from numpy.typing import NDArray
 from kibitz.rummikub.vision.zones.strips import Strip, count, ground_contrast, mean
 
 # In tile widths: how far apart two tiers are at most, the first and the last, and a tier's ends.
-NEXT_TIER, DEEPEST, LONGEST = 3.8, 4.6, 14
+NEXT_TIER, DEEPEST, LONGEST = 3.8, 5.2, 14
 LINKS = -1, -0.5, 0.3, 1.2, 2.5, 4.5  # how unlike two neighbours on a rack may be, tried in turn
 
 # What each trait of a set of strips adds to the evidence that it is the rack. They are fitted to
 # drawn scenes by scripts/fit_rack_traits.py.
 WEIGHTS = {
-    "any": -12.3,
-    "asked for": 8.7,
-    "tiles": 4.6,
-    "no melds": 5.0,
-    "illegible": -2.7,
-    "sideways": -2.2,
-    "upside down": -4.4,
-    "low in the picture": 2.0,
-    "slant": -5.9,
-    "weakest link": -1.3,
-    "uneven": -1.8,
-    "patchy ground": -2.0,
-    "odd ground": -1.1,
-    "depth": -1.1,
-    "crooked": -5.9,
-    "everything": 6.0,
+    "any": -8.9,
+    "asked for": 7.9,
+    "tiles": 3.9,
+    "no melds": 4.8,
+    "illegible": -2.6,
+    "sideways": -3.1,
+    "upside down": -7.2,
+    "low in the picture": 2.1,
+    "slant": -5.7,
+    "weakest link": -1.5,
+    "uneven": -1.9,
+    "patchy ground": -2.1,
+    "odd ground": -1.5,
+    "depth": -1.5,
+    "crooked": -8.1,
+    "everything": 5.1,
     "other plane": 1.7,
-    "other ground": 9.1,
-    "in front": 2.3,
-    "larger": 4.2,
-    "less slant": 5.3,
-    "no melds elsewhere": -3.9,
-    "likeness left out": -0.5,
-    "ground left out": -0.1,
+    "share of the view": 1.2,
+    "other ground": 7.3,
+    "in front": 3.1,
+    "larger": 2.6,
+    "less slant": 4.1,
+    "no melds elsewhere": -4.7,
+    "likeness left out": -0.6,
+    "ground left out": -0.5,
 }
 Traits = dict[str, float]
 CAUTION = 1.5  # it is worse to leave out a tile that belongs than to take one that does not
@@ -85,15 +87,15 @@ def candidates(
 
 
 def _parts(group: frozenset[int], strips: Sequence[Strip]) -> Iterator[frozenset[int]]:
-    """Its last tier, its last two and so on, since a meld just behind a rack may be like it."""
+    """Each run of its tiers, since a meld just behind a rack or before it may be much like it."""
     frame = max((strips[index] for index in group), key=lambda strip: len(strip.poses)).frame
     levels = {index: frame.locate(strips[index].frame.centre).imag for index in group}
     order = sorted(group, key=lambda index: -levels[index])
-    for end, index in enumerate(order, 1):
-        if levels[order[0]] - levels[index] > DEEPEST:
-            return
-        if end == len(order) or levels[index] - levels[order[end]] > 0.3:
-            yield frozenset(order[:end])
+    steps = (n for n, (a, b) in enumerate(pairwise(order), 1) if levels[a] - levels[b] > 0.3)
+    cuts = [0, *steps, len(order)]
+    for start, end in product(cuts[:2], cuts):
+        if start < end and levels[order[start]] - levels[order[end - 1]] < DEEPEST:
+            yield frozenset(order[start:end])
 
 
 def _own_traits(rack: list[Strip], main: Strip, height: int) -> Traits:
@@ -119,7 +121,12 @@ def _own_traits(rack: list[Strip], main: Strip, height: int) -> Traits:
 
 def _contrasts(rack: list[Strip], main: Strip, table: list[Strip]) -> Traits:
     """It stands before the table, nearer and less squashed."""
+
+    def area(strips: list[Strip]) -> float:
+        return sum(pose.size**2 for strip in strips for pose in strip.poses)
+
     return {
+        "share of the view": math.log(area(rack) / (area(rack) + area(table))),
         "other ground": min(0.5, ground_contrast(rack, table)) - 0.15,
         "in front": mean((main.frame.locate(s.frame.centre).imag < 0 for s in table), table) - 0.7,
         "larger": min(0.3, mean((math.log(main.size / strip.size) for strip in table), table)),

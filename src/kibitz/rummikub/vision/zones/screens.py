@@ -44,13 +44,16 @@ def buttons(strips: Sequence[Strip]) -> dict[int, float]:
         """Three small tiles, such as 7 8 9, are a button that sorts the rack."""
         if len(strip.poses) == 3:
             return strip.legible and (strip.size > 0.68 * usual or _has_company(strip, strips))
-        return len(strip.poses) > 3 or (len(strip.poses) == 2 and is_like_tiles(strip))
+        if len(strip.poses) > 3:
+            return strip.legible or strip.size < 1.15 * usual
+        twins = (other for other in strips if _matches(other, strip) and _in_line(other, strip))
+        return is_like_tiles(strip) and count(twins) > 1
 
     real = [*filter(is_real, strips)]
     return {
         index: 0.8 if is_like_tiles(strip) else 1
         for index, strip in enumerate(strips)
-        if not any(strip is other or _matches(strip, other) for other in real)
+        if not any(strip is other or _goes_with(strip, other) for other in real)
     }
 
 
@@ -102,6 +105,17 @@ def _change(a: list[Strip], b: list[Strip]) -> float:
 def _has_company(strip: Strip, strips: Sequence[Strip]) -> bool:
     """Whether many tiles have its size, as when an app shrinks a full table."""
     return count(other for other in strips if abs(math.log(other.size / strip.size)) < 0.06) > 9
+
+
+def _goes_with(strip: Strip, real: Strip) -> bool:
+    """A lone tile is like those of some row, and is in line with it or on the same ground."""
+    near = abs(_level(strip) - _level(real)) < 2.2 * real.size
+    beside = _in_line(strip, real) or (near and ground_contrast([strip], [real]) < 0.12)
+    return beside and _matches(strip, real)
+
+
+def _in_line(a: Strip, b: Strip) -> bool:
+    return abs(_level(a) - _level(b)) < 0.12 * b.size
 
 
 def _matches(strip: Strip, real: Strip) -> bool:
