@@ -5,6 +5,8 @@ light's tint cancels in that, and blur and glare, which only mix some white in, 
 """
 
 from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +24,22 @@ USUAL_HUES = np.array(
 )
 USUAL_SPREAD = 0.25  # and how far those of all editions are from the usual
 
-# An ink's redness is the green that it takes out, as a share of the blue. Each has its mean and
-# its spread over editions and lights.
-RED_REDNESS, ORANGE_REDNESS = (1.02, 0.085), (0.55, 0.15)
-LEAST_APART = 0.15  # one edition's red and orange
-REDNESS_NOISES = 0.025, 0.05, 0.09  # within one photo, from a clear one to a poor one
+
+class Pair(NamedTuple):
+    """Two inks that overlap over editions and lights. A ratio within the hue tells them apart."""
+
+    colours: list[int]  # the one with the lower ratio first
+    channels: tuple[int, int]  # of the ratio
+    usual: tuple[tuple[float, float], ...]  # for each ink, the ratio's mean and spread over photos
+    say: float  # the weight of the ratio, beside that of the classifier
+
+
+PAIRS = (
+    Pair([ORANGE, RED], (1, 2), ((0.55, 0.15), (1.02, 0.085)), say=1),
+    Pair([BLUE, BLACK], (2, 0), ((0.42, 0.19), (1.0, 0.085)), say=0.45),
+)
+LEAST_APART = 0.15  # the ratios of one edition's two inks
+NOISES = np.array([[0.025], [0.05], [0.09], [0.15]])  # of a ratio, from a clear photo to a poor one
 
 
 def colours_at(pyramid: Pyramid, pose: Pose, points: Sequence[complex]) -> Chances:
@@ -53,11 +66,13 @@ def white_of(pyramid: Pyramid, pose: Pose) -> Chances:
 
 
 def hues_of(pyramid: Pyramid, poses: Sequence[Pose]) -> Chances:
-    crops = crops_at(pyramid, poses, 0.8, 24).astype(float) + 2
-    whites = crops.reshape(len(poses), -1, 3)
-    palest = np.argsort(whites.min(axis=2) / 2 + whites.mean(axis=2), axis=1)[:, -200:-30]
-    white = np.take_along_axis(whites, palest[..., None], axis=1).mean(axis=1, keepdims=True)
-    taken = np.clip(1 - crops[:, 3:-3, 2:-2].reshape(len(poses), -1, 3) / white, 0.01, 1)
+    crops = crops_at(pyramid, poses, 0.8, 24)
+    pixels = crops.reshape(len(poses), -1, 3) + 2.0
+    palest = np.argsort(pixels.min(axis=2) / 2 + pixels.mean(axis=2), axis=1)[:, -200:-30]
+    white = np.take_along_axis(pixels, palest[..., None], axis=1).mean(axis=1, keepdims=True)
+    numerals = crops[:, 3:-3, 2:-2].reshape(len(poses), -1, 3)
+    taken = np.clip(1 - (numerals + 2.0) / white, 0.01, 1)
+    taken[numerals.max(axis=2) == 0] = 0.01  # what is past the photo's edge comes out black
     inks = (taken * taken.max(axis=2, keepdims=True) ** 4).sum(axis=1)
     hues: Chances = inks / np.linalg.norm(inks, axis=1, keepdims=True)
     return hues
@@ -73,11 +88,11 @@ def inks_among(hues: Chances, alone: Chances, numbered: Chances) -> Chances:
     usual = _likeness(hues, USUAL_HUES, USUAL_SPREAD)
     fits = (others @ alone + usual) / (numbered @ alone - numbered[:, None] * alone + 1)
     inks = normalised(alone**TRUST * fits)
-    warm = inks[:, ORANGE:].sum(axis=1)
-    red = _red_and_not_orange(
-        hues[:, 1] / hues[:, 2], np.log(alone[:, RED] / alone[:, ORANGE]), warm * numbered
-    )
-    inks[:, ORANGE], inks[:, RED] = warm * (1 - red), warm * red
+    for pair in PAIRS:
+        either, (low, high) = inks[:, pair.colours].sum(axis=1), inks[:, pair.colours].T
+        higher = _is_higher(pair, hues, np.log(high / low), either * numbered)
+        higher = pair.say * higher + (1 - pair.say) * high / either
+        inks[:, pair.colours] = np.stack([either * (1 - higher), either * higher], axis=1)
     return inks + 0.3 * _second_ink(hues, inks, numbered)[:, None] * (0.25 - inks)
 
 
@@ -100,25 +115,22 @@ def _likeness(hues: Chances, others: Chances, spread: float) -> Chances:
     return likeness
 
 
-def _red_and_not_orange(redness: Chances, log_odds: Chances, warm: Chances) -> Chances:
-    """Editions' reds and oranges overlap, but one photo's do not: the redder of two inks is red.
+def _is_higher(pair: Pair, hues: Chances, log_odds: Chances, counted: Chances) -> Chances:
+    """The chance that each tile has the second ink of a pair: of two warm inks, the redder is red.
 
-    Every pair of a red and an orange that the photo might have is weighed by how well it explains
-    the warm tiles. If they all have one ink that could be either, both stay likely.
+    Every two inks that the photo might have are weighed by how well they explain its tiles. If
+    those all have one ink that could be either, both stay likely.
     """
-    grid = np.arange(0.05, 1.5, 0.025)
-    reds, oranges = (part.ravel() for part in np.meshgrid(grid, grid))
-    reds, oranges = (part[reds - oranges > LEAST_APART, None, None] for part in (reds, oranges))
-    noises = np.array(REDNESS_NOISES)[:, None]
-    # The classifier errs alike on all the tiles of one ink, so together they count as a few.
-    lean = np.exp(np.clip(log_odds, -8, 8) * max(0.1, 0.7 / (1 + warm.sum())))
-    if_red, if_orange = (
-        (1 + ((redness - ink) / noises) ** 2 / 5) ** -3 / noises for ink in (reds, oranges)
-    )
-    if_red, if_orange = if_red * lean / (1 + lean), if_orange / (1 + lean)
-    evidence = np.log(if_red + if_orange) @ warm
-    for ink, (mean, spread) in (reds, RED_REDNESS), (oranges, ORANGE_REDNESS):
-        evidence -= ((ink[..., 0] - mean) / spread) ** 2 / 2
+    ratios, grid = hues[:, pair.channels[0]] / hues[:, pair.channels[1]], np.arange(0, 1.4, 0.03)
+    means = np.array([two for two in product(grid, grid) if two[1] - two[0] > LEAST_APART]).T
+    errors = (ratios - means[..., None, None]) / NOISES
+    # The classifier errs alike on all the tiles of one ink, so together they count for few.
+    lean = np.exp(np.clip(log_odds, -8, 8) * max(0.15, 1 / (1 + counted.sum())))
+    if_low, if_high = (1 + errors**2 / 5) ** -3 / NOISES / (1 + lean)
+    if_high *= lean
+    evidence = np.log(if_low + if_high) @ counted
+    for ink, (mean, spread) in zip(means, pair.usual, strict=True):
+        evidence -= ((ink[:, None] - mean) / spread) ** 2 / 2
     weights = np.exp(evidence - evidence.max())
-    red: Chances = np.tensordot(weights / weights.sum(), if_red / (if_red + if_orange), 2)
-    return np.clip(red, 1e-4, 1 - 1e-4)
+    higher: Chances = np.tensordot(weights / weights.sum(), if_high / (if_low + if_high), 2)
+    return np.clip(higher, 1e-4, 1 - 1e-4)

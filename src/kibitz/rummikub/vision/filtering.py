@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import product
+from statistics import median
 
 import numpy as np
 
@@ -104,9 +105,13 @@ def _belonging(pose: Pose, sure: Sequence[Pose]) -> float:
     near = sorted(others, key=lambda other: abs(other.centre - pose.centre))[:7]
     if not near:
         return ALONE
-    oddness = min(_oddness(pose, other) for other in near)
+    # A tile on a rack may be like only one of them, since the others are on the table.
+    oddnesses = [_oddness(pose, other) for other in near]
+    like_one, like_most = (
+        max(ODD_SIZE, math.exp(-(odd**2) / 2)) for odd in (min(oddnesses), median(oddnesses))
+    )
     in_row = any(gap(pose, other) < PARTING_GAP for other in near)
-    return max(ODD_SIZE, math.exp(-(oddness**2) / 2)) * (1 if in_row else ALONE)
+    return like_one**0.65 * like_most**0.35 * (1 if in_row else ALONE)
 
 
 def _oddness(a: Pose, b: Pose) -> float:

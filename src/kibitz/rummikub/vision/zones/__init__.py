@@ -35,9 +35,18 @@ def zones_of(pyramid: Pyramid, poses: Sequence[Pose], looks: Chances, asked_for:
         buttons, weighed = {}, dict(racks.racks(strips, size, asked_for))
     weighed[frozenset()] = 0
     weights = normalised(np.exp(np.array([*weighed.values()]) - max(weighed.values())))
+    among_melds = sum(strip.meld for strip in strips) > 2
     zones = np.empty((len(poses), len(ZONES)))
     for number, row in enumerate(rows):
         on_rack = weights @ [number in rack for rack in weighed]
-        aside = buttons.get(number, 0)
-        zones[row] = (0, 1 - aside, aside) if aside else (1 - on_rack, on_rack, 0)
+        if number in buttons:
+            zones[row] = 0, 1 - buttons[number], buttons[number]
+        elif among_melds and not strips[number].legible and _is_alone(poses[row[0]], poses):
+            zones[row] = 0, on_rack, 1 - on_rack  # it is most likely the logo on a tile's back
+        else:
+            zones[row] = 1 - on_rack, on_rack, 0
     return normalised(zones + 1e-4)
+
+
+def _is_alone(pose: Pose, poses: Sequence[Pose]) -> bool:
+    return all(other is pose or abs(pose.locate(other.centre)) > 1.5 for other in poses)

@@ -8,6 +8,7 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.rummikub.vision.planes import from_above
 from kibitz.rummikub.vision.zones.strips import Strip, count, ground_contrast, mean
 
 # In tile widths: how far apart two tiers are at most, the first and the last, and a tier's ends.
@@ -17,31 +18,32 @@ LINKS = -1, -0.5, 0.3, 1.2, 2.5, 4.5  # how unlike two neighbours on a rack may 
 # What each trait of a set of strips adds to the evidence that it is the rack. They are fitted to
 # drawn scenes by scripts/fit_rack_traits.py.
 WEIGHTS = {
-    "any": -8.9,
-    "asked for": 7.9,
-    "tiles": 3.9,
-    "no melds": 4.8,
-    "illegible": -2.6,
-    "sideways": -3.1,
-    "upside down": -7.2,
-    "low in the picture": 2.1,
-    "slant": -5.7,
+    "any": -9.0,
+    "asked for": 7.3,
+    "tiles": 4.8,
+    "no melds": 5.0,
+    "illegible": -2.8,
+    "sideways": -3.8,
+    "upside down": -9.0,
+    "low in the picture": 2.3,
+    "slant": -6.8,
     "weakest link": -1.5,
-    "uneven": -1.9,
-    "patchy ground": -2.1,
-    "odd ground": -1.5,
-    "depth": -1.5,
-    "crooked": -8.1,
-    "everything": 5.1,
-    "other plane": 1.7,
-    "share of the view": 1.2,
-    "other ground": 7.3,
-    "in front": 3.1,
+    "uneven": -2.1,
+    "patchy ground": -2.2,
+    "odd ground": -2.0,
+    "depth": -1.6,
+    "crooked": -10.1,
+    "everything": 7.1,
+    "other plane": 1.9,
+    "off the table": 7.3,
+    "share of the view": 0.5,
+    "other ground": 8.6,
+    "in front": 3.6,
     "larger": 2.6,
-    "less slant": 4.1,
-    "no melds elsewhere": -4.7,
-    "likeness left out": -0.6,
-    "ground left out": -0.5,
+    "less slant": 4.3,
+    "no melds elsewhere": -1.8,
+    "likeness left out": -0.4,
+    "ground left out": -0.2,
 }
 Traits = dict[str, float]
 CAUTION = 1.5  # it is worse to leave out a tile that belongs than to take one that does not
@@ -53,7 +55,10 @@ def racks(
     """Each set of strips that might be the rack, with the evidence for it."""
     for group, traits in candidates(strips, size, asked_for):
         evidence = sum(WEIGHTS[name] * value for name, value in traits.items())
-        yield group, evidence + (CAUTION * traits["everything"] if asked_for else -2 * CAUTION)
+        if asked_for:
+            yield group, evidence + CAUTION * traits["everything"]
+        else:
+            yield group, evidence - CAUTION * (4 - 3 * traits["no melds"])
 
 
 def candidates(
@@ -126,6 +131,7 @@ def _contrasts(rack: list[Strip], main: Strip, table: list[Strip]) -> Traits:
         return sum(pose.size**2 for strip in strips for pose in strip.poses)
 
     return {
+        "off the table": _off_the_plane(rack, table),
         "share of the view": math.log(area(rack) / (area(rack) + area(table))),
         "other ground": min(0.5, ground_contrast(rack, table)) - 0.15,
         "in front": mean((main.frame.locate(s.frame.centre).imag < 0 for s in table), table) - 0.7,
@@ -133,8 +139,19 @@ def _contrasts(rack: list[Strip], main: Strip, table: list[Strip]) -> Traits:
         "less slant": min(
             0.2, mean((abs(strip.slant) for strip in table), table) - abs(main.slant)
         ),
-        "no melds elsewhere": mean((strip.legible and not strip.meld for strip in table), table),
+        "no melds elsewhere": math.log1p(count(s for s in table if s.legible and not s.meld)),
     }
+
+
+def _off_the_plane(rack: list[Strip], table: list[Strip]) -> float:
+    """Near tiles are larger and less squashed even on the table. Are these more so than that?"""
+    if count(table) < 6:
+        return 0
+    above = from_above([pose for strip in table for pose in strip.poses[::2]])
+    seen = [above.pose(strip.frame) for strip in rack]
+    return (
+        min(0.5, mean((abs(math.log(pose.size)) + abs(pose.slant) for pose in seen), rack)) - 0.25
+    )
 
 
 def _left_out(rack: list[Strip], table: list[Strip], links: NDArray[np.float64]) -> Traits:
