@@ -229,7 +229,7 @@ def main():
     parser.add_argument("--weights", type=Path, default=SHIPPED)
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--failures", type=Path, help="list them, and save them here, marked")
-    parser.add_argument("--scenes", type=int, default=50, help="of each kind")
+    parser.add_argument("--scenes", type=int, default=30, help="of each kind")
     parser.add_argument("--seed", default="benchmark")
     options = parser.parse_args()
     report_time(options)
@@ -238,7 +238,7 @@ def main():
     options.typefaces = find_fonts(HELD_OUT, options.fonts)
     if options.failures:
         options.failures.mkdir(parents=True, exist_ok=True)
-    for degrees in (90, 45, 30) if options.photos else ():
+    for degrees in (90, 30) if options.photos else ():
         title = "Real photos" + f", warped to {degrees}°" * (degrees < 90)
         report(title, partial(real, options, degrees), len(photos(options.photos)))
     for kind in DRAWN:

@@ -63,13 +63,13 @@ def case(fonts, number):
     strips = [
         strip_of(pyramid, [poses[i] for i in row], np.array(looks)[row], poses) for row in rows
     ]
-    asked_for = kind in ("rack", "both") or (kind == "heap" and number % 3 > 0)
+    asked_for = kind in ("rack", "both") or number % 3 == 0
     groups, traits = zip((frozenset(), {}), *candidates(strips, size, asked_for), strict=True)
     on_rack = [[labels[index].zone == "rack" for index in row] for row in rows]
     errors = np.array(
         [sum(on != (n in group) for n, row in enumerate(on_rack) for on in row) for group in groups]
     )
-    if kind in ("rack", "heap") and len({on for row in on_rack for on in row}) == 1:
+    if asked_for and kind != "both" and len({on for row in on_rack for on in row}) == 1:
         errors[[len(group) in (0, len(rows)) for group in groups]] = 0  # either keeps every tile
     return np.array(
         [[one.get(name, 0) for name in WEIGHTS] for one in traits]

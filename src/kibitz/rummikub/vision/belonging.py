@@ -29,7 +29,10 @@ def sort_out(sightings: Sequence[Sighting], subject: Subject) -> Sorted:
         parts.warnings.append("Found no rack in the photo; take it from behind your rack.")
     elif subject != "both" and wanted[0] not in found:
         # With no rack in the picture, the player's tiles are those that lie on the table.
-        zones[:, wanted[0]], zones[:, 1 - wanted[0]] = 1 - zones[:, ASIDE], 0
+        # A tile is then out of place only if there is a rack after all, and it is not on it.
+        mine, other = wanted[0], 1 - wanted[0]
+        zones[:, other] = zones[:, mine].max() - zones[:, mine]
+        zones[:, mine] = 1 - zones[:, ASIDE] - zones[:, other]
 
     unsure = []
     for sighting, chances in zip(sightings, zones, strict=True):

@@ -50,6 +50,15 @@ def buttons(strips: Sequence[Strip]) -> dict[int, float]:
         return is_like_tiles(strip) and count(twins) > 1
 
     real = [*filter(is_real, strips)]
+    if all(strip.meld for strip in real):  # the rack may be down to its last tile
+        lowest = max(map(_level, real), default=0)
+        last = [
+            strip for strip in strips if is_like_tiles(strip) and _level(strip) > lowest + usual
+        ]
+        real += sorted(
+            (strip for strip in last if ground_contrast([strip], real) > 0.2),
+            key=lambda strip: abs(strip.slant),
+        )[:1]
     return {
         index: 0.8 if is_like_tiles(strip) else 1
         for index, strip in enumerate(strips)
