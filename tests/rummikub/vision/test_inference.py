@@ -117,7 +117,7 @@ def inks(*tiles):
     return "".join("kbor"[row.argmax()] if row.max() > 0.9 else "?" for row in chances)
 
 
-RED, DARK_ORANGE, ORANGE, BLACK = (0.2, 0.9, 0.85), (0.1, 0.62, 0.85), (0, 0.45, 0.9), (1, 1, 1)
+RED, DARK_ORANGE, ORANGE, BLACK = (0.2, 0.9, 0.85), (0.1, 0.62, 0.85), (0.02, 0.45, 0.9), (1, 1, 1)
 
 
 def test_the_redder_of_two_inks_is_red_and_one_that_could_be_either_is_doubted():

@@ -96,3 +96,24 @@ def test_one_shared_meld_is_a_question_unless_last_turns_table_answers_it():
     assert (once.rows, len(twice.rows)) == (scan.rows, 4)
     assert joined(*scans, previous="k1-3, o6-9, r7-9").question is None
     assert len(joined(*scans, previous="k1-3, o6-9, o6-9, r7-9").rows) == 4
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tiles_that_lie_anyhow_are_each_counted_once(seed):
+    rng = Random(seed)
+
+    def anywhere():
+        centre = complex(
+            rng.choice((0, 500, rng.uniform(0, 1000))), rng.choice((0, rng.uniform(0, 700)))
+        )
+        pose = upright(
+            centre, cmath.rect(rng.choice((2, 40, 900)), rng.choice((0, rng.uniform(0, 7))))
+        )
+        return ScannedTile(
+            rng.choice(("r1", "r2", "j")), 1, False, (), 0, tuple(pairs(pose.corners()))
+        )
+
+    counts = [rng.choice((0, 1, 2, 7)) for _ in range(3)]
+    scan = joined(*(Scan("table", SIZE, tuple(anywhere() for _ in range(n))) for n in counts))
+    places = sorted(place for tile in scan.tiles for place in tile.seen)
+    assert places == [(photo, index) for photo, n in enumerate(counts) for index in range(n)]

@@ -83,6 +83,11 @@ def test_a_table_is_read_from_a_seat():
     assert scan(jpeg(from_a_seat(draw_plainly(rows), 27))).rows == rows
 
 
+def test_a_sharp_photo_from_very_low_is_read_as_far_as_it_can_be():
+    rows = [*TABLE, ["o3", "o4", "o5", "o6", "o7", "o8"], ["k13", "r13", "b13"]]
+    assert scan(jpeg(from_a_seat(draw_plainly(rows), 13))).rows[-3:] == rows[-3:]
+
+
 def test_a_tile_whose_numeral_is_lost_is_marked():
     picture = draw_plainly([["r1", "r2", "r3", "r4"]])
     picture.paste(picture.getpixel((95, 120)), (93, 84, 143, 150))

@@ -19,8 +19,9 @@ Points = NDArray[np.complex128]
 # In tile widths: how far a tile may be from where it is expected, and how much further for each
 # width between it and the nearest tile that is already matched.
 NEAR, DRIFT = 0.42, 0.07
-# How far the spread of errors in tiles' places is, beside that of a stretch and of a tilt.
+# How firmly a fit is held to no stretch and to no tilt, beside one tile's pull on it.
 STRETCH_RIDGE, TILT_RIDGE = 1.5, 150.0
+MOST_SEEDS = 150  # the pairs of like tiles that are tried, the rarest first
 # Evidence, in log-odds. Tiles of one meld say less than the first, since melds are often alike.
 ANY_OVERLAP = -2.5
 SAME_TILE, SAME_ROW, MOST_FOR_A_ROW = 1.0, 2.0, 6.0
@@ -60,7 +61,8 @@ def alignments(old: Layer, new: Layer) -> list[Alignment]:
     same = np.array([[bool(a.name) and a.name == b.name for b in new.spots] for a in old.spots])
     found: dict[tuple[tuple[int, int], ...], Alignment] = {}
     tried: set[tuple[int, int]] = set()
-    for a, b in np.argwhere(same).tolist():
+    copies = same.sum(axis=0) * same.sum(axis=1)[:, None]
+    for a, b in sorted(np.argwhere(same).tolist(), key=lambda pair: copies[*pair])[:MOST_SEEDS]:
         if (a, b) not in tried:
             alignment = _judged(old, new, *_grown(old, new, same, (a, b)))
             found[alignment.pairs] = alignment

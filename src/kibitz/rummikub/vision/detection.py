@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from kibitz.rummikub.vision.networks import NO_TILE, TYPICAL_WIDTH, Floats, Networks
 from kibitz.rummikub.vision.planes import Homography, from_above, warped
@@ -47,6 +48,15 @@ def propose(pyramid: Pyramid, networks: Networks) -> list[Proposal]:
         halvings += 1
     proposals.sort(key=lambda proposal: -proposal.chance)
     return _distinct(proposals[: 20 * MOST_LOOKS])[:MOST_LOOKS]
+
+
+def propose_stretched(pyramid: Pyramid, networks: Networks) -> list[Proposal]:
+    """The proposals once the picture is made taller, as one taken from very low needs."""
+    whole = pyramid.level(0)
+    size = max(1, round(whole.width / 1.4)), whole.height * 2
+    back = Pose(0, whole.width / size[0], 0.5j)
+    stretched = Pyramid(whole.resize(size, Image.Resampling.BILINEAR))
+    return [Proposal(chance, back.outer(pose)) for chance, pose in propose(stretched, networks)]
 
 
 def propose_from_above(

@@ -14,12 +14,14 @@ from kibitz.rummikub.vision.detection import (
     classify,
     propose,
     propose_from_above,
+    propose_stretched,
 )
 from kibitz.rummikub.vision.networks import Networks
 from kibitz.rummikub.vision.poses import BOTTOM, Pose, Pyramid, upright
 from kibitz.rummikub.vision.rows import PARTING_GAP, gap
 
 SURE = 300  # odds
+FEW = 3  # tiles that it takes to tell how the table lies
 SIZE_SPREAD = 0.13  # of the logarithms of neighbours' sizes
 ODD_SIZE = 1 / 3000  # the most that its size does to a detection's odds
 ALONE = 1 / 25  # what it does to a detection's odds to have no sure tile beside it
@@ -36,8 +38,11 @@ def detect_tiles(pyramid: Pyramid, networks: Networks) -> tuple[list[Detection],
     """Everything that is more likely a tile than not, and the places in rows that were not read."""
     detections = classify(pyramid, networks, propose(pyramid, networks))
     tiles = _filter(detections)
+    if sum(tile.odds > SURE for tile in tiles) < FEW:
+        detections += classify(pyramid, networks, propose_stretched(pyramid, networks))
+        tiles = _filter(detections)
     low = [tile.pose for tile in tiles if abs(tile.pose.slant) > LOW and tile.odds > 10]
-    if len(low) > 2:
+    if len(low) >= FEW:
         settled = [tile.pose for tile in tiles if tile.odds > SURE and tile.ranks[0].max() > 0.98]
         proposals = [
             proposal

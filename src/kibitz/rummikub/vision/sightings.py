@@ -91,17 +91,18 @@ def _looks(seen: Detection, colours: Chances) -> Chances:
 
 
 def _check_legible(detections: Sequence[Detection]) -> None:
-    if not any(seen.presence > EVIDENT for seen in detections):
+    evident = any(seen.presence > EVIDENT for seen in detections)
+    legible = sum(float(seen.ranks[0].max()) * seen.presence > LEGIBLE for seen in detections)
+    width = median([seen.pose.longer for seen in detections] or [0])
+    if evident and width >= SMALL and legible >= FEW * len(detections):
+        return
+    if len(detections) > 3 and median(abs(seen.pose.slant) for seen in detections) > LOW:
+        raise KibitzError("the photo was taken from too low to read; hold the camera higher")
+    if not evident:
         raise KibitzError(
             "found no tiles in the photo; if there are some, they are too blurred, too far away "
             "or seen from too low: move closer, hold still, and hold the camera higher"
         )
-    legible = sum(float(seen.ranks[0].max()) * seen.presence > LEGIBLE for seen in detections)
-    width = median(seen.pose.longer for seen in detections)
-    if width >= SMALL and legible >= FEW * len(detections):
-        return
-    if median(abs(seen.pose.slant) for seen in detections) > LOW:
-        raise KibitzError("the photo was taken from too low to read; hold the camera higher")
     if width < 1.6 * SMALL:
         raise KibitzError("the tiles are too far away to read; move closer, or take two photos")
     raise KibitzError("the photo is too blurred to read; add light, hold still, and try again")
