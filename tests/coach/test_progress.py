@@ -60,6 +60,11 @@ def test_a_review_is_worked_out_once_and_again_only_if_damaged(kibitz, folder, h
     assert len(reviewed) == 2  # of Rummikub, only one seat is reviewed
 
 
+def test_a_bot_in_two_seats_has_played_one_game(kibitz, tmp_path):
+    saved(shed_game(players=("best", "best")), tmp_path / "game.json")
+    assert kibitz("review", tmp_path, "--json").json["by_game"][0]["games"] == 1
+
+
 def test_an_empty_folder(kibitz, tmp_path):
     assert kibitz("review", tmp_path, "--json").json["games"] == 0
 

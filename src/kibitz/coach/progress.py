@@ -132,19 +132,20 @@ def review_folder(folder: str | PathLike[str], player: str | None = None) -> Pro
     By default that is the person who plays in most of them, or else such a bot.
     """
     games, skipped = read_folder(Path(folder))
-    seats = [
-        (played, seat, name)
-        for played in games
-        for seat, name in enumerate(names_in(played))
-        if seat in played.seats
-    ]
-    people = {name for played, seat, name in seats if is_person(played.players[seat])}
-    ranked = [name for name, _ in Counter(name for *_, name in seats).most_common()]
-    players = sorted(ranked, key=lambda name: name not in people)
+    seated: dict[str, list[tuple[Played, int]]] = {}
+    people = set()
+    for number, played in enumerate(games):
+        names = names_in(played)
+        # A bot may have several seats. One of them counts, and which one goes round.
+        seats = sorted(set(played.seats), key=lambda seat: (seat + number) % len(names))
+        for name, seat in {names[seat]: seat for seat in seats}.items():
+            seated.setdefault(name, []).append((played, seat))
+        people |= {names[seat] for seat in seats if is_person(played.players[seat])}
+    players = sorted(seated, key=lambda name: (name not in people, -len(seated[name])))
     player = _choose(player, players)
-    own, entries = [each for each in seats if each[-1] == player], []
+    own, entries = seated[player] if player else [], []
     with progress.task(f"Reviewing the games of {player}", len(own)) as advance:
-        for played, seat, _ in own:
+        for played, seat in own:
             with progress.listening(progress.Listener()):  # one bar is enough
                 entries.append(study(played, seat, own_folder())[0])
             advance(1)
