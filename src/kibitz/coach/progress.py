@@ -14,6 +14,7 @@ from kibitz.coach.journal import Entry, names_in, study
 from kibitz.coach.puzzles import coaching_type
 from kibitz.coach.reviews import own_folder, read_folder
 from kibitz.core import stats
+from kibitz.core.coaching import Played
 from kibitz.core.errors import pick
 from kibitz.core.runtime import progress
 from kibitz.core.seats import is_person
