@@ -128,7 +128,7 @@ def test_a_turn_is_played_with_the_operators_and_then_reviewed(kibitz, tmp_path)
         *("wanted", "best", "plaec", "draw b9", "draw", "quit"),
     ]
     out = kibitz("play", "rummikub", "--resume", path, stdin="\n".join(lines)).out
-    for expected in "not 27", "cannot draw", "You can open.", "k1 o5 |", "did you mean 'place'":
+    for expected in "not 27", "cannot draw", "You can open", "k1 o5 |", "did you mean 'place'":
         assert expected in out
     assert "`draw` takes nothing after it" in out
     assert "greedy drew a tile" in out

@@ -35,7 +35,8 @@ def test_a_round_from_the_deal_to_the_score(client, game):
     assert (game["news"], game["mover"]) == (["Assumed: Bo laid k12 b12 r12."], 0)
     assert change(client, game, "catch_up") == game
     advice = client.post(f"{ROOT}/{game['id']}/advise", json={"effort": 1}).json()
-    assert advice["others"] == game["others"] == [{"tiles": 11, "opened": True}]
+    assert game["others"] == [{"tiles": 11, "opened": True}]
+    assert advice["others"] == [{"tiles": 11, "opened": True, "history": [[3, 0, 0]]}]
     game = change(client, change(client, game, "draw", tiles=["j"]), "score", points=[9, 0])
     assert (game["pad"]["totals"], game["round"], game["reviewable"]) == ([-9, 9], 2, [1])
     assert len(client.post(f"{ROOT}/{game['id']}/review", json={}).json()["turns"]) == 2

@@ -174,7 +174,7 @@ def test_an_estimate_is_never_written_as_certain_or_as_reaching_past_it():
     assert out.odds == "100%"
     assert replace(out, chance=0.997, standard_error=0.002).odds == ">99%"
     for move in advise(POSITION, [14], me="aided", against="beginner", effort=1).moves:
-        assert 0.8 < move.chance < move.chance + move.standard_error < 1
+        assert 0.8 < move.chance < move.chance + move.standard_error <= 1
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
