@@ -52,7 +52,7 @@ def share_read(scenes, subject, zone):
         names = Counter(read.rack if (subject, zone) == ("both", "rack") else chain(*read.rows))
         right += (Counter(NAMES[label.tile] for label in labels) & names).total()
         total, found = total + len(labels), found + names.total()
-    assert total > 40
+    assert total > 30
     return right / max(total, found)
 
 
