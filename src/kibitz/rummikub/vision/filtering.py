@@ -116,7 +116,7 @@ def _belonging(pose: Pose, sure: Sequence[Pose]) -> float:
         max(ODD_SIZE, math.exp(-(odd**2) / 2)) for odd in (min(oddnesses), median(oddnesses))
     )
     in_row = any(gap(pose, other) < PARTING_GAP for other in near)
-    return like_one**0.65 * like_most**0.35 * (1 if in_row else ALONE)
+    return math.pow(like_one, 0.65) * math.pow(like_most, 0.35) * (1 if in_row else ALONE)
 
 
 def _oddness(a: Pose, b: Pose) -> float:
