@@ -64,8 +64,8 @@ def best(games):
     for other, count, usual in (
         ("greedy", 1, 400),
         ("expert", 1, 100),
-        ("hoarder", 1, 100),
-        ("greedy", 3, 300),
+        ("hoarder", 1, 60),
+        ("greedy", 3, 200),
     ):
         bots = ["best", *[other] * count]
         first = arena.run(Rummikub(players=len(bots)), bots, games or usual, SEED).bots[0]
