@@ -28,7 +28,8 @@ NODES, MOST_DEALS, ROUGH_ERROR, FINE_ERROR = 400_000, 160, 0.145, 0.06
 OVERRUN = 2.0  # times the budget, for the sake of the rough standard error
 BATCH = 6  # deals, for each unit of effort
 CLEAR = 2.2  # standard errors, by which a move trails to drop out early
-FAR_BEHIND, SURELY, FEWEST_JUDGED = 0.1, 2.5, 90  # a chance, standard errors, and deals
+FEWEST_DEALS = 90  # for a move whose chance is shown, if the budget allows
+FAR_BEHIND, SURELY = 0.1, 2.5  # a gap in the chance, and standard errors
 
 WINS, SCORES, EARLY_LOSSES = range(3)  # the rows of the results
 SPREADS = 1.0, 60.0  # of one playout's win and score
@@ -104,7 +105,7 @@ class Race:
                 going = {move for move in alive if self._error(move) > ROUGH_ERROR / effort}
                 if spent < 1 and self._moves[0].rack:
                     going |= self._rivals(alive, max(len(everyone) >> int(3 * spent), 2))
-                    going |= {m for m in chosen if refine and self._error(m) > FINE_ERROR / effort}
+                    going |= {move for move in chosen if refine and self._is_rough(move, effort)}
                 self._finalists = alive
                 if judged is not None and self._is_plain(judged):
                     break
@@ -127,11 +128,15 @@ class Race:
         new[:, moves] = wins[..., seat], scores[..., seat], early
         self._results, self._met[moves] = np.concatenate([self._results, new], axis=2), deals.stop
 
+    def _is_rough(self, move: int, effort: float) -> bool:
+        """Whether a chance is worth more playouts. After only a few, the prior weighs too much."""
+        return bool(self._met[move] < FEWEST_DEALS) or self._error(move) > FINE_ERROR / effort
+
     def _is_plain(self, judged: int) -> bool:
         """Whether a move is surely not far behind any other, or else missed going out."""
         leads = [self._lead(move, judged, WINS) for move in range(len(self._moves))]
         is_near = all(lead + SURELY * error < FAR_BEHIND for lead, error in leads)
-        return bool(self._met.max() >= FEWEST_JUDGED) and (is_near or not self._moves[0].rack)
+        return bool(self._met.max() >= FEWEST_DEALS) and (is_near or not self._moves[0].rack)
 
     def _rivals(self, moves: list[int], most: int) -> set[int]:
         """Those that may yet lead in wins or in score, if there are two or more."""
