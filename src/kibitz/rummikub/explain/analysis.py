@@ -134,9 +134,7 @@ class MoveAnalysis:
         self._plan = plan = plan if view.pool_size else plan.without_hold()  # a pass adds no tile
         self._simulator = simulator = Simulator(view)
         found = Candidates(simulator, plan.now, len(position.rack) < plan.hold, plan.max_steps)
-        self._prior = (
-            AIDED_PRIOR if plan.now.is_engine else Prior(1 / len(view.opened), PERSON_WEIGHT)
-        )
+        self._prior = _prior(plan, beliefs)
         self._must_play = position.rack not in found.by_rack
         self._reasons = Reasons(
             simulator, plan, can_play=bool(found.by_rack.keys() - {position.rack})
@@ -240,6 +238,14 @@ class MoveAnalysis:
 
         sure.sort(key=lambda rating: (-value_of(rating), rating.early_loss))
         return [each._replace(behind=value_of(sure[0]) - value_of(each)) for each in sure]
+
+
+def _prior(plan: Plan, beliefs: Beliefs) -> Prior:
+    usual = (
+        AIDED_PRIOR if plan.now.is_engine else Prior(1 / (1 + len(beliefs.chances)), PERSON_WEIGHT)
+    )
+    hoards = max(kinds["hoarder"] for kinds in beliefs.chances)  # hardly anyone beats a hoarder
+    return usual._replace(chance=usual.chance * (1 - 0.9 * hoards))
 
 
 def rack_after(position: Position, move: Move) -> Tiles:
