@@ -31,6 +31,7 @@ HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "ris
 HEAVY |= {"mistakes", "judge", "tutor"}  # the coach's
 MOST_HEAVY = 256  # jobs, waiting or at work
 THREADS = 32  # for playing matches, and as many for all other light work
+LONGEST_HEAD_START = 10  # seconds
 MOST_UPLOADS = 3  # large bodies in memory; the others are not read until there is room
 UPLOAD_PATIENCE = 120  # seconds for one to arrive
 POLL_INTERVAL = 0.4  # seconds before an answer becomes a job, and between reports of its progress
@@ -73,6 +74,10 @@ class Job(progress.Listener):
         self._started: float | None = None
         self._note = ""
         self._tasks: dict[object, TaskJson] = {}
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._started is None and not self.abandoned
 
     @property
     def abandoned(self) -> bool:
@@ -124,7 +129,7 @@ class Job(progress.Listener):
 
 
 class Jobs:
-    """Only the event loop's thread touches this."""
+    """Only the event loop's thread changes this."""
 
     def __init__(self, allowances: limits.Allowances) -> None:
         self._allowances = allowances
@@ -162,7 +167,8 @@ class Jobs:
     def _in_turn(self, job: Job, work: Callable[[], object]) -> object:
         if job.abandoned:
             raise CancelledJobError
-        with self._lane.turn():
+        waiting = sum(each.is_heavy and each.is_waiting for each in self._jobs.copy().values())
+        with self._lane.turn(min(max(waiting, 1), LONGEST_HEAD_START)):
             return job.run(work)
 
     def find(self, key: str, visitor: Visitor) -> Job:

@@ -9,7 +9,8 @@ class Lane:
     """Pieces of work pass one at a time, since in Python they would only slow each other.
 
     So that a long piece does not hold up all behind it, the next one starts after `head_start`
-    seconds all the same, until `width` of them are running.
+    seconds all the same, until `width` of them are running. In a crowd that would take every core
+    from the players, so the head start is multiplied by the number of pieces that are waiting.
     """
 
     def __init__(self, width: int, head_start: float) -> None:
@@ -18,11 +19,11 @@ class Lane:
         self._latest: threading.Event | None = None  # set when the latest to start is done
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self, waiting: int = 1) -> Iterator[None]:
         with self._room:
             with self._gate:
                 if self._latest:
-                    self._latest.wait(self._head_start)
+                    self._latest.wait(self._head_start * waiting)
                 self._latest = done = threading.Event()
             try:
                 yield

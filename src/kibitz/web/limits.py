@@ -32,7 +32,7 @@ HEAVY_WORK = Limit(300, 3000, f"too much advice was asked for from here {LATER}"
 GUESSES = Limit(10, 30, f"too many wrong codes were tried from here {LATER}, or use the link")
 HEAVY_AT_ONCE = Limit(4, 40, "you have several questions waiting; ask again when they are answered")
 UPLOADS_AT_ONCE = Limit(4, 40, "you have several photos waiting; send it when they are read")
-AT_ONCE = Limit(16, 160, "you have too many requests waiting; try again in a moment")
+AT_ONCE = Limit(16, 1000, "you have too many requests waiting; try again in a moment")
 STREAMS = Limit(20, 1000, "you have too many games open at once; close some tabs")
 
 
