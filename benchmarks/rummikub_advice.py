@@ -34,6 +34,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 BANDS_FILE = DOCS / "data" / "rummikub-calibration.csv"
 SEED = 2626  # used for no tuning
 BANDS = [0.2, 0.4, 0.6, 0.8]
+FEWEST_DRAWN = 20  # positions in a band of the plot
 FROM_TURN, PER_GAME, ENDINGS = 10, 5, 8
 
 
@@ -164,6 +165,7 @@ def draw_bands(rows):
             axes.fill_between([0, 100], [-7, 93], [7, 107], color="#eeeeee")
             for table in TABLES:
                 bands = [row for row in rows if (row["me"], row["table"]) == (me, table)]
+                bands = [row for row in bands if int(row["positions"]) >= FEWEST_DRAWN]
                 said, won = ([100 * float(row[key]) for row in bands] for key in ("said", "won"))
                 if bands:
                     axes.plot(said, won, "o--" if table in RIVALS else "o-", label=table)
