@@ -59,6 +59,7 @@ class CoverSearch(Struct):
     melds_through: Annotated[Ints, np.int64, JOKER, MELDS_A_TILE]  # shortest first, then zeros
     ends: Annotated[Ints, np.int64, JOKER, MELDS_A_TILE]  # of each: see `_ends`
     failures: Annotated[Ints, np.int64, FAILURES]  # a transposition table of their hashes
+    stamp: Annotated[int, np.int64]  # stored with each hash: a new stamp empties that table
     stack: Annotated[Ints, np.int64, MOST_MELDS, 3, 4]
     # What the last search found, if it succeeded:
     left: Annotated[Ints, np.int64, 4]  # the bag of the tiles that it did not need
@@ -117,7 +118,7 @@ def _cover(search: CoverSearch, must: Bag, have: Bag) -> bool:
         if choices:
             key = derive(derive(must[0] ^ 7 * must[2], must[1]) ^ have[0], have[1] ^ 5 * have[2])
             key ^= have[3]
-            if search.failures[key % FAILURES] != key:
+            if search.failures[key % FAILURES] != key ^ search.stamp:
                 search.nodes -= 1
                 if search.nodes < 0:
                     return False
@@ -130,7 +131,7 @@ def _cover(search: CoverSearch, must: Bag, have: Bag) -> bool:
         while depth and not search.stack[depth - 1, _NODE, _OPTIONS]:
             depth -= 1
             key = search.stack[depth, _NODE, _KEY]
-            search.failures[key % FAILURES] = key
+            search.failures[key % FAILURES] = key ^ search.stamp
             search.conflicts |= 1 << search.stack[depth, _NODE, _TILE]
         if not depth:
             return False

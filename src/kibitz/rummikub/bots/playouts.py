@@ -202,6 +202,8 @@ def _earlier_table(start: Start, board: Board, laid_since: float, seed: int) -> 
 
 @kernel
 def _set_up(start: Start, board: Board, racks: Ints) -> None:
+    # What the search remembers changes which melds it finds, so each game starts with it empty.
+    board.search.stamp, board.search.conflicts = board.search.stamp + 1, 0
     store(board.table, lay_out(board.melds, start.table))
     board.pool_size, board.passes, board.arranged = start.pool_size, start.passes, True
     for seat in range(board.players):
