@@ -96,6 +96,7 @@ def test_a_capture_is_listed_played_and_told(client):
     match = change(client, match, "moves", move="20>23")
     assert match["moves"] == [{"seat": 0, "text": "3 · 20→23, captures yellow"}]
     assert match["board"]["last"] == {
+        "why_no_move": None,
         "player": 0,
         "move": "20>23",
         "roll": [3],

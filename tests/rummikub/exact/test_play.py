@@ -158,7 +158,7 @@ def test_threads_do_not_share_scratch_memory():
     ],
 )
 def test_corners(rack, table, left, sizes):
-    position = Position(rack, table)
+    position = Position(rack, table, opened=True)
     play = best_play(position)
     assert_legal(position, play)
     assert play.rack == position.rack or JOKER not in play.rack

@@ -1,9 +1,9 @@
 import pytest
 
 from kibitz import KibitzError
-from kibitz.cli.shed.puzzle import _ask_for_move
-from kibitz.shed import puzzle, solve
+from kibitz.shed import Shed, State, puzzle, solve
 from kibitz.shed.bots.baseline import best_moves, rank_values
+from kibitz.shed.coaching import COACHING
 
 
 @pytest.mark.parametrize("difficulty", [1, 2, 3, 4, 5])
@@ -23,13 +23,11 @@ def test_a_deck_without_such_puzzles_says_so():
         puzzle("2")
 
 
-def test_each_wrong_move_has_the_reply_that_beats_it(monkeypatch, capsys):
+def test_each_wrong_move_has_the_reply_that_beats_it():
     found, table = puzzle("7", 2, seed=1), solve("7")
     assert set(found.refutations) == set(found.position.moves()) - {found.solution}
     for move, reply in found.refutations.items():
         after = found.position.play(move)
         assert dict(table.moves(after))[reply] == table.probe(after)
-    typed = iter([*map(found.position.deck.name, found.refutations), ""])
-    monkeypatch.setattr("kibitz.cli.game_loop.ask", lambda prompt: next(typed))
-    _ask_for_move(found)
-    assert capsys.readouterr().out.count(": your opponent ") == len(found.refutations)
+        judged = COACHING(Shed("7")).judge(State.first(found.position), move)
+        assert " Your opponent " in judged.text
