@@ -75,6 +75,10 @@ class Index:
         rows = self._read("SELECT updated FROM matches WHERE id = ?", [key])
         return rows[0][0] if rows else None
 
+    def updates(self, keys: list[str]) -> dict[str, int]:
+        query = "SELECT id, updated FROM matches WHERE id IN (SELECT value FROM json_each(?))"
+        return dict(self._read(query, [json.dumps(keys)]))
+
     def page(self, visitor: Visitor, limit: int, offset: int) -> tuple[list[Entry], int]:
         """Some of the matches that somebody owns or is in, newest first; and how many there are."""
         account = None if visitor.role == "guest" else visitor.account

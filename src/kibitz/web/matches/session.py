@@ -40,6 +40,7 @@ class Session:
         self.path, self.dealer = path, Dealer(self)
         self.listeners: frozenset[Listener] = frozenset()
         self._index, self.lock = index, threading.RLock()
+        self._seen: object = None
         if new is None:
             self._load()
             return
@@ -63,6 +64,12 @@ class Session:
                 self._load()
                 self.announce()
             self.dealer.wake(self.now)
+
+    def look(self, updated: int) -> None:
+        """`refresh`, if the file's time or the index's count of changes suggests a need."""
+        if (seen := (files.stamp(self.path), updated)) != self._seen:
+            self._seen = seen
+            self.refresh()
 
     def change(self, step: Callable[[Hosted], Hosted]) -> Hosted:
         """Save what `step` makes of the match, and tell everybody. It runs under the lock."""

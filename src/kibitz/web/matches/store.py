@@ -154,15 +154,20 @@ class Store:
         while not self._stopped.wait(LOOK_INTERVAL):
             with self._lock:
                 watched = [each for each in self._sessions.values() if each.listeners]
-            for session in watched:
-                with suppress(HTTPException, KibitzError):
-                    session.refresh()
+            with _logging_trouble():
+                self._look_at(watched)
             if not watched and time.monotonic() > self._used + IDLE_AFTER:
                 self._read_ahead()
             if time.monotonic() > self._expired + EXPIRY_INTERVAL:
                 self._expired = time.monotonic()
                 with _logging_trouble():
                     self.expire()
+
+    def _look_at(self, watched: list[Session]) -> None:
+        updates = self.index.updates([each.now.id for each in watched]) if watched else {}
+        for session in watched:
+            with suppress(HTTPException, KibitzError):
+                session.look(updates.get(session.now.id, 0))
 
     def _read_ahead(self) -> None:
         """Summarise games that came from elsewhere, so that their pages of the list are quick."""
