@@ -4,7 +4,9 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
@@ -39,6 +41,19 @@ def site(tmp_path_factory):
         yield address
 
 
+def unhurried(tap):
+    """The page takes two taps in one place within 0.3 s for a double tap, and drops the second."""
+    ready = 0
+
+    def tap_in_time(*arguments, **options):
+        nonlocal ready
+        time.sleep(max(0, ready - time.monotonic()))
+        tap(*arguments, **options)
+        ready = time.monotonic() + 0.35
+
+    return tap_in_time
+
+
 @pytest.fixture(scope="module")
 def browser():
     # The headless shell opens no window of its own for each test, so it is much the quickest.
@@ -46,10 +61,10 @@ def browser():
     names = first, "chromium", "chromium-browser", "google-chrome"
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("the browser tests need Chromium on PATH, or named by $CHROMIUM")
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import Locator, expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, patch.object(Locator, "tap", unhurried(Locator.tap)):
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
