@@ -22,6 +22,8 @@ from kibitz.web.app import create_app
 
 # A move gives up the GIL some fifty times, and while advice runs it waits this long to get it back.
 SWITCH_INTERVAL = 0.0005  # seconds; Python's own is ten times that
+# The open games' states are many objects and hold no cycles, so collecting often only stalls moves.
+RARE_COLLECTIONS = 50_000, 20, 100
 GRACE = 3.0  # seconds for jobs to stop
 HOST = re.compile(r"(?:(https?)://)?([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 
@@ -52,6 +54,7 @@ class Server(uvicorn.Server):
 
     def serve_until_stopped(self) -> None:
         gc.freeze()  # a full collection would walk all that was imported, and hold up a move
+        gc.set_threshold(*RARE_COLLECTIONS)
         sys.setswitchinterval(SWITCH_INTERVAL)
         with compiling_ahead(*games.names()):
             self.run([self._socket])
