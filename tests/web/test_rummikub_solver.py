@@ -183,6 +183,8 @@ def test_controls_stay_under_the_finger(phone):
         touch.tap(*forward)
         expect(caption).to_contain_text(f"Step {step} of {steps}")
         expect(phone.locator(".rk-table .rk-marked").last).to_be_in_viewport()
+        if step == 1:  # the button has just changed its name, so it ignores a double tap
+            phone.wait_for_timeout(400)
 
 
 def test_what_a_release_left_in_the_browser_is_taken_over_once(page):

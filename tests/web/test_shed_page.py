@@ -77,7 +77,7 @@ def test_a_puzzle_shows_the_reply_that_beats_a_wrong_answer(phone):
 
 @pytest.mark.slow
 def test_a_long_solve_can_be_cancelled_and_a_drawn_line_shows_where_it_repeats(phone):
-    phone.goto("/#/shed/explore?deck=19")
+    phone.goto("/#/shed/explore?deck=17")
     expect(button(phone, "Cancel")).to_be_in_viewport(ratio=1)
     button(phone, "Cancel").tap()
     expect(button(phone, "Try again")).to_be_visible()
