@@ -43,6 +43,6 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(500_000)  # numba makes millions of objects, and drops few
+    gc.set_threshold(3_000_000)  # numba makes millions of objects, and drops few
     end_with(int(sys.argv[1]))
     _serve()
