@@ -5,11 +5,13 @@ import gc
 import io
 import os
 import sys
+from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
+from typer.models import CommandInfo
 
 from kibitz import __version__
 from kibitz.catalog import GAMES, adapter, adapters
@@ -82,7 +84,8 @@ def run(arguments: list[str]) -> int:
     try:
         _refuse_repeats(arguments)
         with progress.listening(Terminal()):
-            status = _branch(arguments)(arguments, prog_name="kibitz", standalone_mode=False)
+            tree = _branch(app, arguments) or app
+            status = tree(arguments, prog_name="kibitz", standalone_mode=False)
         sys.stdout.flush()
     except KibitzError as error:
         complain(str(error))
@@ -120,19 +123,35 @@ def main() -> None:
     # A fifth of a short command's time went on NumPy's idle threads, which spin, and on looking for
     # garbage among what had just been imported, and again on the way out.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it searches every installed package
     gc.set_threshold(100_000)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
 
 
-def _branch(arguments: list[str]) -> typer.Typer:
-    """As much of the tree as the arguments can reach, since typer reads all that it is given."""
-    for branch in app.registered_groups:
-        if arguments[:1] == [branch.name]:
-            (root := group()).registered_groups.append(branch)
-            return root
-    return app
+def _branch(tree: typer.Typer, words: list[str]) -> typer.Typer | None:
+    """The part of the tree that the first words name, if any: typer reads all that it is given."""
+    part = copy(tree)
+    part.registered_groups = []
+    part.registered_commands = [
+        command for command in tree.registered_commands if [_name_of(command)] == words[:1]
+    ]
+    for child in map(copy, tree.registered_groups):
+        inner = cast(typer.Typer, child.typer_instance)
+        if not isinstance(child.name, str):  # its commands count as the tree's own
+            child.typer_instance = _branch(inner, words)
+        elif [child.name] == words[:1]:
+            child.typer_instance = _branch(inner, words[1:]) or inner
+        else:
+            continue
+        if child.typer_instance:
+            part.registered_groups.append(child)
+    return part if part.registered_commands or part.registered_groups else None
+
+
+def _name_of(command: CommandInfo) -> str:
+    return command.name or getattr(command.callback, "__name__", "").replace("_", "-")
 
 
 def _refuse_repeats(arguments: list[str]) -> None:

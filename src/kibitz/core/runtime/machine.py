@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cache
+from math import ceil
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,11 +19,12 @@ Answer = TypeVar("Answer")
 
 LITTLE_MEMORY = 2**26  # bytes; Python itself takes as much, and asking what is free takes time
 OUR_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-# By controller, for cgroups v2 and v1: the limit, what is in use, and the prefix of the statistics.
+# By the version of cgroups: the limit, what is in use, and the prefix of the statistics.
 MEMORY_FILES = {
-    "": ("memory.max", "memory.current", ""),
-    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+    1: ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+    2: ("memory.max", "memory.current", ""),
 }
+CPU_FILES = {1: ("cpu.cfs_quota_us", "cpu.cfs_period_us"), 2: ("cpu.max",)}
 
 # On a server for strangers: the bytes of memory that one solve may take. It then stores no table.
 ration: float | None = None
@@ -38,9 +40,25 @@ def cores() -> int:
 
 @cache
 def _allowed_cores() -> int:
-    from loky import cpu_count  # joblib's count, which knows a container's quota
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+    limits = [len(allowed) if allowed else os.cpu_count() or 1]
+    for group, version in _cgroups("cpu"):
+        with suppress(OSError, ValueError):  # not mounted here, or its quota is "max"
+            files = CPU_FILES[version]
+            quota, period = " ".join((group / name).read_text() for name in files).split()
+            if int(quota) > 0:
+                limits.append(ceil(int(quota) / int(period)))
+    return min(limits)
 
-    return int(cpu_count())
+
+def _cgroups(controller: str) -> Iterator[tuple[Path, int]]:
+    """Where Docker, SLURM or systemd set limits: our cgroup and each above it, with its version."""
+    for line in OUR_CGROUPS.read_text().splitlines() if OUR_CGROUPS.exists() else ():
+        _, controllers, name = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            ours = Path(name.lstrip("/"))
+            for group in ours, *ours.parents:
+                yield (CGROUPS / controller / group, 1) if controllers else (CGROUPS / group, 2)
 
 
 def in_threads(
@@ -64,14 +82,9 @@ def free_memory() -> int:
 
 
 def _room_in_cgroups() -> Iterator[int]:
-    """What Docker, SLURM or systemd still allow: in our own cgroup, and in each one above it."""
-    for line in OUR_CGROUPS.read_text().splitlines() if OUR_CGROUPS.exists() else ():
-        _, controller, name = line.split(":", 2)
-        if controller in MEMORY_FILES:
-            ours = Path(name.lstrip("/"))
-            for group in ours, *ours.parents:
-                with suppress(OSError, ValueError):  # not mounted here, or its limit is "max"
-                    yield _room(CGROUPS / controller / group, *MEMORY_FILES[controller])
+    for group, version in _cgroups("memory"):
+        with suppress(OSError, ValueError):  # not mounted here, or its limit is "max"
+            yield _room(group, *MEMORY_FILES[version])
 
 
 def _room(group: Path, limit_file: str, usage_file: str, prefix: str) -> int:
