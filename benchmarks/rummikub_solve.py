@@ -102,8 +102,8 @@ def through_api(positions, least_change):
     return solutions, seconds
 
 
-def through_batch(positions):
-    """The replies of the installed command, and the mean seconds, start-up aside."""
+def through_batch(positions, runs):
+    """The command's replies, and its seconds for each position: a whole run less a run of one."""
     lines = [
         json.dumps(
             {
@@ -116,15 +116,21 @@ def through_batch(positions):
         for position in positions
     ]
     command = sys.executable, "-m", "kibitz", "rummikub", "solve", "--batch", "-"
-    with tempfile.TemporaryFile("w+") as questions:
-        questions.writelines([lines[0], *lines])
-        questions.seek(0)
-        with subprocess.Popen(command, stdin=questions, stdout=subprocess.PIPE) as process:
-            process.stdout.readline()
+    usual = {name: value for name, value in os.environ.items() if name != "KIBITZ_COMPILE"}
+
+    def run(lines):
+        with tempfile.TemporaryFile("w+") as questions, tempfile.TemporaryFile("w+") as replies:
+            questions.writelines(lines)
+            questions.seek(0)
             start = time.perf_counter()
-            replies = [process.stdout.readline() for _ in lines]
+            subprocess.run(command, stdin=questions, stdout=replies, env=usual, check=True)
             seconds = time.perf_counter() - start
-    return [json.loads(reply) for reply in replies], seconds / len(lines)
+            replies.seek(0)
+            return [json.loads(reply) for reply in replies], seconds
+
+    replies, _ = run(lines)  # which also compiles
+    every, one = np.median([(run(lines)[1], run(lines[:1])[1]) for _ in range(runs)], axis=0)
+    return replies, (every - one) / len(lines)
 
 
 @contextmanager
@@ -198,7 +204,7 @@ def first_answer(quick):
 def beside_the_peer(quick):
     positions = after_opening(30 if quick else 2000)
     solutions, seconds = through_api(positions, least_change=False)
-    replies, batch = through_batch(positions)
+    replies, batch = through_batch(positions, runs=1 if quick else 5)
     assert [reply["tiles"] for reply in replies] == [solution.tiles for solution in solutions]
     peer = through_peer(positions)
     theirs = [answer["seconds"] for answer in peer["answers"]]
@@ -207,10 +213,10 @@ def beside_the_peer(quick):
 
     yield "Milliseconds", *FIGURES
     yield "Kibitz, `solve()`", *figures(seconds)
-    yield "Kibitz, `--batch`, start-up aside", figures([batch])[0], "", "", ""
+    yield "Kibitz, `--batch`, less a run of one", figures([batch])[0], "", "", ""
     yield f"`rummikub-solver` {peer['version']} with {peer['backend']}", *figures(theirs)
     yield (
-        f"On average `--batch` is {np.mean(theirs) / batch:.1f} times as fast as the peer, "
+        f"On average `--batch` is {np.mean(theirs) / batch:.0f} times as fast as the peer, "
         f"and `solve()` {np.mean(theirs) / np.mean(seconds):.0f} times. The peer's answer was "
         f"legal and played as many tiles in {verdicts.count('as many tiles'):,} of "
         f"{len(positions):,} positions."
