@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from kibitz.core.chance import Rng
 from kibitz.rummikub.bots.simple import best_move
@@ -18,6 +19,8 @@ FEW_TILES = 3  # an opponent with no more than this may soon go out
 @dataclass(frozen=True)
 class Heuristic:
     """Sheds points, but keeps a meld back early on, and tiles that are close to a meld."""
+
+    version: ClassVar[int] = 2
 
     fewest_points: bool = True  # else it aims for the fewest tiles
     hold_meld: bool = True

@@ -31,6 +31,8 @@ class Random:
 class Greedy:
     """Always plays as many tiles as it can."""
 
+    version: ClassVar[int] = 2
+
     def choose(self, view: View, rng: Rng) -> Move:
         return best_move(view.position, "tiles")
 

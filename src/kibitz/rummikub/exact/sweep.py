@@ -9,7 +9,8 @@ loss    the weight of the tiles left over
 bound   the least loss from a rank on, by jokers in hand, if any run may arrive there
 
 The search is depth first, remembers states, and cuts a branch by its bound. Bounds come from the
-same search, run from rank 13 downwards, so it only works hard near tiles that will not fit.
+same search, run from rank 13 downwards, so it only works hard near tiles that will not fit. With
+all the jokers still in hand a bound costs more than it cuts, so there it is left at 0.
 
 A joker is spent only where a meld needs it. The caller finds room for the others.
 """
@@ -45,10 +46,10 @@ _ANY_RUNS = 0o700_700_700_700
 # A cell's children are pairs of a key and a state.
 # A key, from bit 0: the choice (8 bits), its loss (24), and the order to try it in.
 
-# The parts of the workspace. Three numbers; then by cell the arguments, the sum of the ranks from
-# there on, and the tiles of its rank that follow it; then the bounds, the children and the memo.
+# The parts of the workspace. Three numbers; then by cell the arguments, and the sum of the ranks
+# from there on; then the bounds, the children and the memo.
 _STAMP, _NODES, _MASK = range(3)
-_HAVE, _FREE, _WEIGHT, _WORTH, _LATER, _BOUND = range(8, 384, 64)
+_HAVE, _FREE, _WEIGHT, _WORTH, _BOUND = range(8, 320, 64)
 _CHILDREN, _FRAME = 448, 520
 MEMO = _CHILDREN + CELLS * _FRAME
 
@@ -88,7 +89,7 @@ def sweep(
             here = _BOUND + 8 * rank + spent
             work[here] = work[here + 8]
             fewer = work[here - 1] if spent else budget
-            if rank and work[here] < fewer:
+            if rank and spent < max(jokers, 1) and work[here] < fewer:
                 state = _ANY_RUNS | spent << _JOKERS | 4 * rank << _CELL
                 work[here] = min(fewer, _search(state, fewer, work) & NEVER)
             if work[_NODES] < 0:
@@ -124,14 +125,12 @@ def _tile_at(cell: int) -> int:
 
 @kernel(inline=True)
 def _load(have: Bag, free: Bag, weight: Array, work: Array) -> None:
-    worth = later = 0
+    worth = 0
     for cell in range(CELLS - 1, -1, -1):
         tile = _tile_at(cell)
         worth += held(have, tile) * (cell // 4 + 1)
-        later = later if cell & 3 < 3 else 0
         work[_HAVE + cell], work[_FREE + cell] = held(have, tile), held(free, tile)
-        work[_WEIGHT + cell], work[_WORTH + cell], work[_LATER + cell] = weight[tile], worth, later
-        later += held(have, tile)
+        work[_WEIGHT + cell], work[_WORTH + cell] = weight[tile], worth
 
 
 @kernel
@@ -186,17 +185,18 @@ def _expand(state: int, budget: int, work: Array, first: int) -> int:
         most = min(longer, have + next_have) + max(have, next_have, last_have)
     most = min(most, spare + jokers, 7 - ones - twos, longer if rank > 11 else 7)
 
+    later, due, debt = _other_colours(state, work)
     end = first
     for chosen in range(most, -1, -1):
         started = max(chosen - longer, 0)
         in_hand, over = jokers - max(chosen - spare, 0), max(spare - chosen, 0)
-        owed = max(started + ones - next_have, 0) + max(started - last_have, 0)
+        owed = debt + max(started + ones - next_have, 0) + max(started - last_have, 0)
         if owed > in_hand:
             continue
         for joined in range(over, max(over - work[_FREE + cell], 0) - 1, -1):
             loss = (over - joined) * work[_WEIGHT + cell]
             total, number = grouped + joined, max(groups, joined)
-            needed = max(3 * number - total - work[_LATER + cell], 0)
+            needed = max(3 * number - total - later, 0)
             if needed + owed > in_hand:
                 continue
             for added in range(needed, (in_hand - owed if lack and cell & 3 == 3 else needed) + 1):
@@ -208,7 +208,7 @@ def _expand(state: int, budget: int, work: Array, first: int) -> int:
                 else:
                     kept, laid = kept - added, laid + added
                 lacking = max(lack - laid * rank, 0)
-                bound = loss + work[_BOUND + 8 * rank + kept]
+                bound = loss + work[_BOUND + 8 * rank + kept - (needed + due) * (cell & 3 < 3)]
                 if bound >= budget or lacking > work[_WORTH + cell + 1] + 13 * kept:
                     continue
                 going = twos + chosen - started
@@ -221,6 +221,22 @@ def _expand(state: int, budget: int, work: Array, first: int) -> int:
                 _insert(work, first, end, order << 32 | loss << 8 | choice, child)
                 end += 2
     return end
+
+
+@kernel(inline=True)
+def _other_colours(state: int, work: Array) -> tuple[int, int, int]:
+    """What the short runs of the next three cells claim.
+
+    Gives the tiles of this rank that they leave for groups, the jokers that they need in this rank,
+    and those that they need in all.
+    """
+    cell, later, due, debt = state >> _CELL & 63, 0, 0, 0
+    for ahead in range(1, 4):
+        runs, same_rank = state >> 9 * (cell + ahead & 3), (cell & 3) + ahead < 4
+        spare = work[_HAVE + cell + ahead] - (runs & 7) - (runs >> 3 & 7)
+        later, due = later + max(spare, 0) * same_rank, due + max(-spare, 0) * same_rank
+        debt += max(-spare, 0) + max((runs & 7) - work[_HAVE + cell + ahead + 4], 0)
+    return later, due, debt
 
 
 @kernel(inline=True)
