@@ -4,9 +4,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
-from kibitz import IllegalMoveError, KibitzError, load_game, ludo, replay
+from kibitz import IllegalMoveError, replay
 from kibitz.core.chance import derive
-from kibitz.envs import LudoBatch, ShedBatch, gymnasium_env, pettingzoo_env
+from kibitz.envs import gymnasium_env, pettingzoo_env
 from kibitz.envs.rummikub import PLAY, TAKE
 
 # PettingZoo's test frowns at any observation with a mask, unless it knows the game by name.
@@ -100,6 +100,15 @@ def test_a_rummikub_observation_hides_the_pool_and_other_racks():
     assert not np.array_equal(observation(one, 1), observation(two, 1))
 
 
+def test_a_rummikub_observation_ends_with_what_each_opponent_lately_did():
+    env = started("rummikub", "standard,players=3", 1, "k1 / r10 r11 r12 b1 / o5")
+    for action in TAKE, PLAY, TAKE, TAKE, TAKE:
+        env.step(action)
+    first, second = observation(env, 2)[-32:].reshape(2, 8, 2).tolist()
+    assert first == [[1, 0], [1, 0], *[[0, 0]] * 6]
+    assert second == [[1, 0], [0, pytest.approx(3 / 14)], *[[0, 0]] * 6]
+
+
 def test_a_held_tile_stays_on_the_rack_and_is_nobody_elses_business():
     env = started("rummikub", None, 1)
     while PLAY not in legal(env):
@@ -112,99 +121,10 @@ def test_a_held_tile_stays_on_the_rack_and_is_nobody_elses_business():
     assert tile in env.match.state.racks[seat]
 
 
-def agree(batch, step, new_env, steps):
-    """Play random actions in a batch and in plain environments. Returns the games' scores."""
-    rng, finished, played = np.random.default_rng(1), [], [0] * batch.size
-    envs = [new_env(row, 0) for row in range(batch.size)]
-    for _ in range(steps):
-        for row, env in enumerate(envs):
-            assert step.movers[row] == env.match.mover
-            assert np.flatnonzero(step.masks[row]).tolist() == legal(env)
-            assert np.allclose(step.observations[row], observation(env, env.match.mover))
-        actions = (rng.random(step.masks.shape) * step.masks).argmax(axis=1)
-        step = batch.step(actions)
-        for row, env in enumerate(envs):
-            env.step(actions[row])
-            assert step.rewards[row].tolist() == pytest.approx(list(env.rewards.values()))
-            assert step.done[row] == (env.match.mover is None)
-            if step.done[row]:
-                finished.append(tuple(env.rewards.values()))
-                played[row] += 1
-                envs[row] = new_env(row, played[row])
-    return finished
-
-
-@pytest.mark.parametrize("deck", ["4", "2-2+trump1", "2-2+lowjoker/relaxed"])
-def test_a_shed_batch_plays_the_same_games_as_python(deck):
-    batch = ShedBatch(deck, 3)
-    finished = agree(batch, batch.reset(), lambda row, number: started("shed", deck, 0), 400)
-    assert {(1, -1), (-1, 1), (0, 0)} == set(finished)
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        "two-dice,players=2,figures_each=2",
-        "madn,players=3,figures_each=2,three_tries,scoring=figures",
-        "english,players=2,figures_each=3,three_sixes,bonus_rolls",
-        "madn,figures_each=1,teams",
-        "madn,players=3,figures_each=1,scoring=places",
-    ],
-)
-def test_a_ludo_batch_plays_the_same_games_as_python(rules):
-    batch = LudoBatch(rules, 2, seed=7)
-    env = lambda row, number: started("ludo", rules, derive(derive(7, row), number))  # noqa: E731
-    assert agree(batch, batch.reset(), env, 250)
-
-
-def test_a_batch_refuses_illegal_actions_and_plays_none():
-    batch = ShedBatch("3", 2)
-    with pytest.raises(IllegalMoveError, match="call reset first"):
-        batch.step([0, 0])
-    batch.reset()
-    for bad in 3, 4, -1:
-        with pytest.raises(IllegalMoveError, match=f"action {bad} is illegal in game 1"):
-            batch.step([0, bad])
-    with pytest.raises(KibitzError, match="2 whole numbers"):
-        batch.step([0.0, 1.0])
-    assert batch.step([0, 0]).movers.tolist() == [1, 1]
-
-
-def test_a_shed_batch_starts_each_game_from_its_own_position():
-    deck = load_game("shed", "4").deck
-    setups = ["hand 1 4 | opponent 2 | pile 3", deck.position(hand="2 3", opponent="1 4"), ""]
-    batch = ShedBatch(deck, 3)
-    env = lambda row, number: started("shed", "4", 0, str(setups[row]))  # noqa: E731
-    assert (0, 0) in agree(batch, batch.reset(setups), env, 300)
-
-
-def test_a_ludo_batch_starts_each_game_from_its_own_position():
-    rules, setups = "madn,players=2,figures_each=2", ["figures=38 43 / 2 41; mover=1", ""]
-    batch = LudoBatch(rules, 2, seed=7)
-    env = lambda row, n: started("ludo", rules, derive(derive(7, row), n), setups[row])  # noqa: E731
-    assert len(agree(batch, batch.reset(setups), env, 60)) > 1
-    position = ludo.Position("3 9 / 0 41", rules)
-    one, text = (LudoBatch(rules, 2).reset(each) for each in (position, f"figures={position}"))
-    assert np.array_equal(one.observations, text.observations)
-
-
-@pytest.mark.parametrize(
-    ("batch", "setups", "message"),
-    [
-        (lambda: ShedBatch("3", 2), ["", "", ""], "give one setup, or 2, not 3"),
-        (lambda: ShedBatch("3", 2), "opponent 1 2 3", "not an unfinished position"),
-        (lambda: ShedBatch("3", 2), load_game("shed", "4").deck.start(), "with this deck"),
-        (lambda: LudoBatch("madn,players=2,figures_each=1", 2), "figures=40 / 3", "unfinished"),
-    ],
-)
-def test_a_batch_refuses_a_start_that_it_cannot_play(batch, setups, message):
-    with pytest.raises(KibitzError, match=message):
-        batch().reset(setups)
-
-
 @pytest.mark.parametrize(("game", "rules"), [RULES[0], RULES[4], RULES[6]])
 def test_gymnasium_makes_each_game_by_its_id(game, rules):
-    env = gymnasium.make(f"kibitz.envs:kibitz/{game.title()}-v0", rules=rules, render_mode="ansi")
+    name = {"shed": "Shed-v0", "ludo": "Ludo-v0", "rummikub": "Rummikub-v1"}[game]
+    env = gymnasium.make(f"kibitz.envs:kibitz/{name}", rules=rules, render_mode="ansi")
     plain = gymnasium_env(game, rules)
     assert np.array_equal(env.reset(seed=3)[0], plain.reset(seed=3)[0])
     assert np.array_equal(env.get_wrapper_attr("action_masks")(), plain.action_masks())

@@ -2,7 +2,7 @@
 
 pettingzoo_env  every seat is an agent (needs the `envs` extra)
 gymnasium_env   one agent against any bot (needs the `envs` extra); also `kibitz/Ludo-v0` etc.
-ShedBatch       many games stepped at once in compiled code; LudoBatch likewise
+ShedBatch       many games stepped at once in compiled code; LudoBatch and RummikubBatch likewise
 policy_bot      a policy as a bot, by way of `observe` and `move_of`
 dataset         saved games as arrays
 
@@ -17,9 +17,12 @@ from typing import TYPE_CHECKING
 from kibitz.catalog import GAMES, adapters, load_game
 from kibitz.core.errors import missing_extra
 from kibitz.core.game import AnyBot
-from kibitz.envs.base import VERSION
-from kibitz.envs.batch import LudoBatch, ShedBatch, Step
+from kibitz.envs.batches.ludo import LudoBatch
+from kibitz.envs.batches.plan import Step
+from kibitz.envs.batches.rummikub import RummikubBatch
+from kibitz.envs.batches.shed import ShedBatch
 from kibitz.envs.datasets import Dataset, dataset
+from kibitz.envs.encoder import encoder_type
 from kibitz.envs.policy import move_of, observe, policy_bot
 
 if TYPE_CHECKING:
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Dataset",
     "LudoBatch",
+    "RummikubBatch",
     "ShedBatch",
     "Step",
     "dataset",
@@ -85,7 +89,7 @@ def _register() -> None:
     import gymnasium
 
     for game in adapters(__name__):
-        name = f"kibitz/{GAMES[game]}-v{VERSION}"
+        name = f"kibitz/{GAMES[game]}-v{encoder_type(game).version}"
         gymnasium.register(name, f"{__name__}:gymnasium_env", kwargs={"game": game})
 
 

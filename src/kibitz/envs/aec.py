@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 
 from kibitz.core.chance import Rng, fresh_seed
 from kibitz.core.game import AnyGame
-from kibitz.envs.base import RENDER_MODES, VERSION, BaseEnv, seeded
+from kibitz.envs.base import RENDER_MODES, BaseEnv, seeded
 
 
 class AecEnv(BaseEnv, AECEnv):  # type: ignore[misc]
@@ -18,7 +18,7 @@ class AecEnv(BaseEnv, AECEnv):  # type: ignore[misc]
         super().__init__(game, render_mode)
         self._rng = Rng(fresh_seed())
         self.metadata = {
-            "name": f"kibitz_{game.name}_v{VERSION}",
+            "name": f"kibitz_{game.name}_v{self._turn.version}",
             "render_modes": RENDER_MODES,
             "is_parallelizable": False,
         }

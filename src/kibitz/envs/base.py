@@ -1,10 +1,12 @@
-"""What the PettingZoo and Gymnasium environments share: a match, played by numbered actions."""
+"""What the environments share: a match, played by numbered actions."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from kibitz.arena.entrants import Entrant
+from kibitz.arena.process import BotFailedError
 from kibitz.core.chance import MASK, Rng
 from kibitz.core.errors import KibitzError, pick, quote
 from kibitz.core.game import AnyGame
@@ -12,7 +14,6 @@ from kibitz.core.match import AnyMatch, Match
 from kibitz.envs.encoder import AnyEncoder, Features, encoder_type
 
 RENDER_MODES = ["ansi", "human"]
-VERSION = 0  # in every environment's name; it rises if actions, observations or rewards change
 
 
 def seeded(seed: int) -> Rng:
@@ -48,6 +49,13 @@ class BaseEnv:
         if (move := self._turn.act(action)) is not None:
             self.match.play(move)
             self._next_turn()
+
+    def _let_play(self, opponent: Entrant) -> None:
+        try:
+            opponent.play_turn(self.match)
+        except BotFailedError as error:  # a forfeit would reward the agent for nothing
+            raise KibitzError(f"the opponent failed: {error}") from error
+        self._next_turn()
 
     def _next_turn(self) -> None:
         self._turn = self._encoder(self.match.mover or 0)

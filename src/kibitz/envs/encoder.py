@@ -20,6 +20,7 @@ class Encoder(ABC, Generic[View, Move]):
     """One seat's view of one turn. Each game's module names its own as `ENCODER`."""
 
     actions: int
+    version = 0  # in the environment's name; it rises if actions, observations or rewards change
     worst_score = -1.0  # no finished game scores less
 
     def __init__(self, view: View, seat: int, mover: int | None) -> None:

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.arena.entrants import LONGEST_MOVE_TIME, Entrant
-from kibitz.arena.process import BotFailedError
 from kibitz.core.chance import MASK
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range
 from kibitz.core.game import AnyBot, AnyGame
 from kibitz.envs.base import RENDER_MODES, BaseEnv, seeded
+from kibitz.envs.batches.plan import MOST_DEALS
 from kibitz.envs.encoder import Features
-
-MOST_DEALS = 1000
 
 
 class GymEnv(BaseEnv, gymnasium.Env[Features, Any]):
@@ -66,6 +64,7 @@ class GymEnv(BaseEnv, gymnasium.Env[Features, Any]):
         except IllegalMoveError as error:
             self._over, (observation, info) = True, self._observe()
             return observation, self._turn.worst_score, True, False, info | {"illegal": str(error)}
+        self._over = True  # it stays so if the opponent fails
         self._let_bots_play()
         if self.render_mode == "human":
             self.render()
@@ -82,12 +81,7 @@ class GymEnv(BaseEnv, gymnasium.Env[Features, Any]):
 
     def _let_bots_play(self) -> None:
         while self.match.mover not in (None, self._seat):
-            try:
-                self._opponent.play_turn(self.match)
-            except BotFailedError as error:  # a forfeit would reward the agent for nothing
-                self._over = True
-                raise KibitzError(f"the opponent failed: {error}") from error
-            self._next_turn()
+            self._let_play(self._opponent)
 
     def _observe(self) -> tuple[Features, dict[str, Any]]:
         seen = self._seen_by(self._seat)

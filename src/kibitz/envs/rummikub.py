@@ -8,7 +8,9 @@ action       0 to 52 hold back one copy of that tile; 53 plays the offer; 54 dra
 observation  for each tile, its share of the supply on one's rack, on the table, held back, and
              left on the rack by the offer; then for each seat, oneself first, its rack's size,
              whether it has opened, and whether it is to move; then the pool's size, and the
-             passes (under `last_round`, the last turns taken)
+             passes (under `last_round`, the last turns taken); then for each opponent in turn
+             order, and each of their `RECENT` turns, the latest first, whether they drew or passed,
+             and the tiles that they laid as a share of `LONG_PLAY`
 """
 
 from collections.abc import Iterator
@@ -19,16 +21,20 @@ import numpy as np
 from kibitz.envs.encoder import Encoder, Features
 from kibitz.rummikub.exact.play import best_play
 from kibitz.rummikub.rules.bags import bag_of, by_tile
+from kibitz.rummikub.rules.history import History
 from kibitz.rummikub.rules.melds import Table, tiles_on
 from kibitz.rummikub.rules.position import with_rack
 from kibitz.rummikub.rules.state import DRAW, Move, View
 from kibitz.rummikub.rules.tiles import KINDS, Tile, without, write_tiles
 
 PLAY, TAKE = KINDS, KINDS + 1
+RECENT = 8  # turns
+LONG_PLAY = 14  # tiles; a longer one looks the same
 
 
 class RummikubEncoder(Encoder[View, Move]):
     actions = KINDS + 2
+    version = 1
 
     def __init__(self, view: View, seat: int, mover: int | None) -> None:
         super().__init__(view, seat, mover)
@@ -52,6 +58,7 @@ class RummikubEncoder(Encoder[View, Move]):
                 np.divide(planes, np.maximum(supply, 1)).ravel(),
                 *([view.rack_sizes[s] / tiles, view.opened[s], s == self.mover] for s in seats),
                 [view.pool_size / tiles, view.passes / players],
+                *(_lately(other.history) for other in view.others),
             ],
             dtype=np.float32,
         )
@@ -95,6 +102,14 @@ class RummikubEncoder(Encoder[View, Move]):
 
     def _laid(self) -> tuple[Tile, ...]:
         return without(self.view.position.rack, self._left(self._offer))
+
+
+def _lately(history: History) -> list[float]:
+    """Turns that have not been played, or were not seen, are zeros."""
+    features = [0.0] * 2 * RECENT
+    for ago, deed in enumerate(reversed(history[-RECENT:])):
+        features[2 * ago : 2 * ago + 2] = not deed.laid, min(deed.laid / LONG_PLAY, 1)
+    return features
 
 
 ENCODER = RummikubEncoder

@@ -70,6 +70,16 @@ class Rummikub(Game[State, Move, View]):
         >>> Rummikub().start(setup="r4 j / k1 k2; table=r1-3; opened=0").opened
         (True, False)
         """
+        state = self.undealt(setup)
+        pool, racks = tuple(Rng(seed).shuffled(state.pool)), []
+        for rack in state.racks:
+            if not rack:
+                rack, pool = tuple(sorted(pool[: self.rules.deal])), pool[self.rules.deal :]
+            racks.append(rack)
+        return State(pool, tuple(racks), state.table, state.opened)
+
+    def undealt(self, setup: str) -> State:
+        """What a setup says. The pool is in order, and the racks that are to be dealt are empty."""
         text, *parts = re.split(r"(?:^|;)\s*(table|opened)\s*=", setup, flags=re.IGNORECASE)
         given = {key.lower(): value for key, value in zip(parts[::2], parts[1::2], strict=True)}
         table = read_table(given["table"], self.rules) if "table" in given else ()
@@ -84,14 +94,10 @@ class Rummikub(Game[State, Move, View]):
         if len(chosen) > self.players:
             raise KibitzError(f"the setup has {len(chosen)} racks, but {self.players} play")
         check_supply(placed := [*chain(*chosen), *tiles_on(table)], self.rules)
-        pool = tuple(Rng(seed).shuffled(without(self.rules.tiles, placed)))
-        racks = []
-        for rack in chosen + [()] * (self.players - len(chosen)):
-            if not rack:
-                if len(pool) < self.rules.deal:
-                    raise KibitzError("the setup leaves too few tiles for the other racks")
-                rack, pool = tuple(sorted(pool[: self.rules.deal])), pool[self.rules.deal :]
-            racks.append(rack)
+        pool = without(self.rules.tiles, placed)
+        racks = chosen + [()] * (self.players - len(chosen))
+        if len(pool) < racks.count(()) * self.rules.deal:
+            raise KibitzError("the setup leaves too few tiles for the other racks")
         return State(pool, tuple(racks), table, tuple(s in opened for s in range(self.players)))
 
     def mover(self, state: State) -> int | None:

@@ -13,7 +13,7 @@ from kibitz.rummikub.rules.state import Move, View
 
 
 @dataclass(frozen=True)
-class _Person:
+class Person:
     kind: ClassVar[str]
 
     @property
@@ -26,7 +26,7 @@ class _Person:
 
 
 @dataclass(frozen=True)
-class _Holder(_Person):
+class _Holder(Person):
     aim: Aim = "win"
 
     @property
@@ -37,21 +37,21 @@ class _Holder(_Person):
 
 
 @dataclass(frozen=True)
-class Beginner(_Person):
+class Beginner(Person):
     """Makes one plain play a turn, and never rearranges."""
 
     kind, version = "beginner", 2
 
 
 @dataclass(frozen=True)
-class Casual(_Person):
+class Casual(Person):
     """Lays what it sees, and borrows from one meld at a time."""
 
     kind, version = "casual", 2
 
 
 @dataclass(frozen=True)
-class Sharp(_Person):
+class Sharp(Person):
     """Lays what it sees, and rearranges two melds at a time."""
 
     kind = "sharp"

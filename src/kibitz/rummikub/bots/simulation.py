@@ -61,7 +61,7 @@ class Simulator:
 
     def __init__(self, view: View, racks: Sequence[Tiles] = ()) -> None:
         self.view, self._racks = view, racks
-        self._board, self._start = _board(view.rules, len(view.opened)), _start(view)
+        self._board, self._start = new_board(view.rules, len(view.opened)), _start(view)
 
     @property
     def nodes(self) -> int:
@@ -154,7 +154,7 @@ def simplifications(rules: Rules) -> list[str]:
     ]
 
 
-def _board(rules: Rules, players: int) -> Board:
+def new_board(rules: Rules, players: int) -> Board:
     boards = Board.several(1)
     boards.view(np.uint8)[:] = _empty_board(rules, players)
     return cast(Board, boards[0])
