@@ -26,6 +26,7 @@ from kibitz.shed.research.proofs.strategy import (
     TALON,
     Goal,
     Listing,
+    Turn,
     Numbers,
 )
 from kibitz.shed.research.proofs.theorem import Theorem, every_deal, weakest
@@ -108,9 +109,8 @@ def _claims(position: Position, result: str) -> Numbers:
     cards = position.hand, position.opponent, position.pile, position.talon
     for anns_move in {"win": [True], "loss": [False], "draw": [True, False]}[result]:
         listing.walked[0] += 1
-        strategy.walk(
-            listing, Goal(position.talon, 1), *cards, deck.allowed(position.pile), anns_move
-        )
+        turn = Turn(*cards, deck.allowed(position.pile), anns_move)
+        strategy.walk(listing, Goal(position.talon, 1), turn)
     done = 0
     with progress.task("Following the strategy") as advance:
         while done < length[0]:

@@ -25,7 +25,7 @@ class Listing(NamedTuple):
     claims: Numbers
     length: Numbers  # [how many claims there are]
     memo: Numbers  # as for a null-window search
-    walked: Numbers  # like `memo`, for the piles that `_walk` has seen
+    walked: Numbers  # like `memo`, for the piles that `walk` has seen
 
 
 class Goal(NamedTuple):
@@ -35,74 +35,63 @@ class Goal(NamedTuple):
     score: int
 
 
+class Turn(NamedTuple):
+    """A position within a trick. `hand` is the mover's."""
+
+    hand: int
+    other: int
+    pile: int
+    talon: int
+    allowed: int
+    is_anns: bool
+
+
 @kernel
 def extend(listing: Listing, start: int, stop: int) -> None:
     """List the ends of the tricks from a range of claims."""
-    table, empty = listing.table, int(np.int64(0))
+    cards = listing.table.cards
     for row in range(start, stop):
         claim = listing.claims[row]
         ann, talon, leads = claim[HAND], claim[TALON], claim[ANN_LEADS] != 0
-        bob, goal = table.cards ^ ann ^ talon, Goal(talon, claim[SCORE] + 1)
+        bob, goal = cards ^ ann ^ talon, Goal(talon, claim[SCORE] + 1)
         listing.walked[0] += 1
         hand, other = (ann, bob) if leads else (bob, ann)
-        walk(listing, goal, hand, other, empty, talon, table.cards, leads)
+        walk(listing, goal, Turn(hand, other, 0, talon, cards, leads))
 
 
 @kernel
-def walk(
-    listing: Listing,
-    goal: Goal,
-    hand: int,
-    other: int,
-    pile: int,
-    talon: int,
-    allowed: int,
-    anns_move: bool,
-) -> None:
+def walk(listing: Listing, goal: Goal, turn: Turn) -> None:
     """Make Ann's best move, or each of Bob's, to the end of the trick."""
-    if ending(listing.table, hand, other, pile, talon):
+    table, pile = listing.table, turn.pile
+    if ending(table, turn.hand, turn.other, pile, turn.talon):
         return
     if 0 < pile < len(listing.walked):
         if listing.walked[pile] == listing.walked[0]:
             return
         listing.walked[pile] = listing.walked[0]
-    moves = (hand | talon) & allowed | (listing.table.cards + 1) * (pile != 0)
-    for attempt in range(2 if anns_move else 0):
+    moves = (turn.hand | turn.talon) & turn.allowed | (table.cards + 1) * (pile != 0)
+    for attempt in range(2 if turn.is_anns else 0):
         listing.memo[0] += 1
-        best = _good_move(listing, goal, hand, other, pile, talon, allowed, anns_move, attempt == 0)
+        best = _good_move(listing, goal, turn, attempt == 0)
         if best:
             moves = best
             break
-    if moves > listing.table.cards:
-        _claim(listing, hand | pile if anns_move else other, talon, not anns_move)
-    moves &= listing.table.cards
+    if moves > table.cards:
+        _claim(listing, _ann_after_pick_up(turn), turn.talon, not turn.is_anns)
+    moves &= table.cards
     while moves:
-        card = moves & -moves
-        moves ^= card
-        following = allowed & listing.table.allowed_on[highest(card)]
-        walk(
-            listing, goal, other, hand & ~card, pile | card, talon & ~card, following, not anns_move
-        )
+        walk(listing, goal, _after(table, turn, moves & -moves))
+        moves &= moves - 1
 
 
 @kernel
-def _good_move(
-    listing: Listing,
-    goal: Goal,
-    hand: int,
-    other: int,
-    pile: int,
-    talon: int,
-    allowed: int,
-    anns_move: bool,
-    only_covered: bool,
-) -> int:
+def _good_move(listing: Listing, goal: Goal, turn: Turn, only_covered: bool) -> int:
     """A move by which Ann reaches her goal, or by which Bob denies it her; else 0.
 
     A move is a card's bit, and the bit after the last card's is the pick-up.
     """
-    table, memo = listing.table, listing.memo
-    over = ending(table, hand, other, pile, talon)
+    table, memo, pile, talon = listing.table, listing.memo, turn.pile, turn.talon
+    over = ending(table, turn.hand, turn.other, pile, talon)
     if over:
         return int(over > 0)
     is_memoised = 0 < pile < len(memo)
@@ -110,31 +99,32 @@ def _good_move(
         return int(memo[pile] & (1 << 32) - 1)
     found = 0
     if pile:
-        ann, leads = hand | pile if anns_move else other, not anns_move
+        ann, leads = _ann_after_pick_up(turn), not turn.is_anns
         least = 0 if listing.is_draw else goal.score if talon == goal.talon else 1
         is_good = not only_covered or listing.covered[int(leads), index_of(table, ann, talon)]
-        if (is_good and _score(table, ann, talon, leads) >= least) == anns_move:
+        if (is_good and _score(table, ann, talon, leads) >= least) == turn.is_anns:
             found = table.cards + 1
-    untried = (hand | talon) & allowed
+    untried = (turn.hand | talon) & turn.allowed
     while untried and not found:
         card = untried & -untried
         untried ^= card
-        following = allowed & table.allowed_on[highest(card)]
-        if not _good_move(
-            listing,
-            goal,
-            other,
-            hand & ~card,
-            pile | card,
-            talon & ~card,
-            following,
-            not anns_move,
-            only_covered,
-        ):
+        if not _good_move(listing, goal, _after(table, turn, card), only_covered):
             found = card
     if is_memoised:
         memo[pile] = memo[0] << 32 | found
     return found
+
+
+@kernel(inline=True)
+def _after(table: FlatTable, turn: Turn, card: int) -> Turn:
+    hand, other, pile, talon, allowed, is_anns = turn
+    allowed &= table.allowed_on[highest(card)]
+    return Turn(other, hand & ~card, pile | card, talon & ~card, allowed, not is_anns)
+
+
+@kernel(inline=True)
+def _ann_after_pick_up(turn: Turn) -> int:
+    return turn.hand | turn.pile if turn.is_anns else turn.other
 
 
 @kernel(inline=True)
