@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -292,7 +293,8 @@ def test_a_listener_can_stop_a_solve_and_progress_adds_up():
 @settings(max_examples=20)
 @given(st.integers(1, 2**9 - 1), st.randoms(use_true_random=True))
 def test_slabs_may_finish_in_any_order_without_sharing_or_starving(talon, rng):
-    plan = Schedule(slabs.Slabs(Scope(Deck.parse(15), talon << 6, True)))
+    with patch("kibitz.shed.exact.sweep.schedule.SPARE_BYTES", 0):
+        plan = Schedule(slabs.Slabs(Scope(Deck.parse(15), talon << 6, True)))
     count = 1 << talon.bit_count()
     running, in_use = {}, set()
     for _ in range(count):

@@ -67,9 +67,7 @@ def _compressed(blocks: Iterator[bytes]) -> Iterator[bytes]:
 
     batches = iter(lambda: list(islice(blocks, BLOCKS_PER_TASK)), [])
     while some := list(islice(batches, TASKS_AT_ONCE)):
-        yield from chain.from_iterable(
-            in_threads(compress, some) if some[1:] else map(compress, some)
-        )
+        yield from chain.from_iterable(in_threads(compress, some))
 
 
 class Part:

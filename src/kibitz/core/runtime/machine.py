@@ -65,7 +65,11 @@ def in_threads(
     work: Callable[[Task], Answer], tasks: Iterable[Task], threads: int | None = None
 ) -> Iterator[Answer]:
     """`map` on every core, for kernels. Ctrl-C waits for the tasks in hand, so keep them short."""
-    pool = ThreadPoolExecutor(threads or cores())
+    tasks, threads = list(tasks), threads or cores()
+    if min(threads, len(tasks)) <= 1:
+        yield from map(work, tasks)
+        return
+    pool = ThreadPoolExecutor(threads)
     try:
         futures = [pool.submit(copy_context().run, work, task) for task in tasks]
         futures.reverse()

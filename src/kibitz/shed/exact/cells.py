@@ -19,7 +19,7 @@ from kibitz.core.runtime.progress import Advance
 from kibitz.shed.exact.cell_kernels import Rules, Stage, copy_scores, settle
 from kibitz.shed.exact.general import allowed_on_piles, by_size, settle_in_threads
 from kibitz.shed.exact.general_kernels import lay_out
-from kibitz.shed.exact.solver import Masks, Scope, Scores, Solver, positions
+from kibitz.shed.exact.solver import Masks, Scope, Scores, Solver, positions, subsets
 from kibitz.shed.exact.sweep.simd import BYTE_WIN, LANES, LOW_CARDS
 from kibitz.shed.exact.sweep.vectors import (
     BYTES,
@@ -127,7 +127,7 @@ class Cells(Solver):
         settle_in_threads(work, len(stage.talons), positions, _scaled(advance, 1 / CELL_WORK))
 
     def _copy(self, stage: Stage, talons: Masks, scores: Scores) -> int:
-        rows = [extract(talon, self.scope.talon >> LOW_CARDS) for talon in talons.tolist()]
+        rows = np.searchsorted(subsets(self.scope.talon >> LOW_CARDS), talons)
         starts, scratch = self._starts[rows], np.empty(LANES, np.int16)
         return copy_scores(self._rules, stage, talons, starts, self._table_lanes, scores, scratch)
 

@@ -19,7 +19,7 @@ from kibitz.shed.exact.solver import PER_BYTE, Masks, Solver, positions, subsets
 from kibitz.shed.exact.value import as_stored
 from kibitz.shed.rules.position import Deck
 
-SMALLEST_TASK, LARGEST_TASK = 3e4, 1e6  # positions, unless one talon has more
+SMALLEST_TASK, LARGEST_TASK = 1e5, 1e6  # positions, unless one talon has more
 TASKS_PER_THREAD = 3
 POSITIONS_PER_CALL = 5e7  # keeps a kernel's call short enough for Ctrl-C
 
@@ -105,8 +105,7 @@ def settle_in_threads(
     while len(unsettled):
         tasks = [unsettled[start : start + step] for start in range(0, len(unsettled), step)]
         left = []
-        rests = in_threads(left_of, tasks) if tasks[1:] else map(left_of, tasks)
-        for task, rest in zip(tasks, rests, strict=True):
+        for task, rest in zip(tasks, in_threads(left_of, tasks), strict=True):
             advance(size * (len(task) - len(rest)))
             left.append(rest)
         unsettled, fresh = np.concatenate(left), False

@@ -18,7 +18,8 @@ from kibitz.shed.exact.sweep.pages import Pool, is_read, needs
 from kibitz.shed.exact.sweep.parcels import saved_pieces
 from kibitz.shed.exact.sweep.slabs import NO_PAGES, Slabs
 
-HEADROOM = 1.25  # lets some slabs run ahead of their turn even at the peak
+# Room for slabs to run ahead of their turn even at the peak: a share of the need, and some bytes.
+HEADROOM, SPARE_BYTES = 1.25, 2**25
 PAGES_PER_COPY = 1024
 
 
@@ -31,7 +32,8 @@ class Schedule:
         self._needs = needs(self._sizes)  # grows as later slabs go ahead of their turn
         self._sizes *= 1 - is_read(*self._sizes.shape)
         self._made: list[int] = self._sizes.sum(1).tolist()
-        self.pool = Pool(int(HEADROOM * self._needs.max()), slabs.kind)
+        pages = int(HEADROOM * self._needs.max()) + SPARE_BYTES // slabs.page_bytes
+        self.pool = Pool(pages, slabs.kind)
         self._waiting: dict[tuple[int, int], Masks] = {}  # by the slab that will read it, and bit
         self._missing = [number.bit_count() for number in range(len(self._sizes))]
         self._ready = [0]  # a heap of the slabs that miss no slice

@@ -64,7 +64,7 @@ class Threads(NamedTuple):
             self.check()
             return work(task)
 
-        return list(in_threads(checked, tasks, self.size) if self.size > 1 else map(checked, tasks))
+        return list(in_threads(checked, tasks, self.size))
 
     def for_slab(self, free: int) -> "Threads":
         return self if free >= WORTH_SHARING else self._replace(size=1)
