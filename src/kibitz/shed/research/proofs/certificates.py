@@ -26,8 +26,8 @@ from kibitz.shed.research.proofs.strategy import (
     TALON,
     Goal,
     Listing,
-    Turn,
     Numbers,
+    Turn,
 )
 from kibitz.shed.research.proofs.theorem import Theorem, every_deal, weakest
 from kibitz.shed.rules.orders import covers
