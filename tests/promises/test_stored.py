@@ -54,6 +54,19 @@ def test_a_half_built_shed_table(home, kibitz, layout, deck, outcome_only):
     assert kibitz("shed", "tables", "verify", deck, "--all-entries", *options).status == 0
 
 
+def test_a_half_built_ludo_table(home, kibitz):
+    def solve():
+        table = ludo.solve("madn,figures_each=1")
+        assert table.verify() <= 2 * table.tolerance <= 2e-6
+        assert table.first_player == pytest.approx(0.551657, abs=1e-6)
+        assert kibitz("ludo", "tables", "remove", "--all").status == 0
+        return table.stored.facts["sweeps"]
+
+    from_nothing = solve()
+    shutil.copytree(SAMPLES / "checkpoints-v1", home, dirs_exist_ok=True)
+    assert solve() - 6 < from_nothing  # the checkpoint has six sweeps behind it
+
+
 def test_arena_results(tmp_path):
     copy = Path(shutil.copy(SAMPLES / "arena-v1.jsonl", tmp_path))
     report = arena.run(load_game("shed", "5"), ["random", "random"], 6, seed=1, results=copy)

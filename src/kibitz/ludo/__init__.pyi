@@ -1,8 +1,8 @@
+from .exact.costs import cost as cost
 from .exact.risk import Risks as Risks
 from .exact.risk import Threat as Threat
 from .exact.risk import risk as risk
 from .exact.risk import risks as risks
-from .exact.solver import cost as cost
 from .exact.solver import solve as solve
 from .exact.table import Table as Table
 from .explain.advice import Advice as Advice

@@ -3,6 +3,8 @@
 Most run on a shortened board, where two and three figures take a moment. Every rule still applies.
 """
 
+import errno
+import os
 from itertools import product
 
 import numpy as np
@@ -13,19 +15,31 @@ from kibitz.core.errors import KibitzError, StorageError, TooLargeError
 from kibitz.core.files.tables import Draft
 from kibitz.core.runtime import machine
 from kibitz.ludo import Position, Rules
-from kibitz.ludo.exact import solver
-from kibitz.ludo.exact.table import TABLES, key_of, row_numbers
+from kibitz.ludo.exact import costs, solver, window
+from kibitz.ludo.exact.rows import all_rows, code_of, stage_sizes, stages_of
+from kibitz.ludo.exact.table import TABLES, key_of
 from tests.ludo.exact.plain_solver import solve_plainly
 
 
 def legal_positions(table):
-    for rows in product(row_numbers(table), repeat=2):
+    for rows in product(table.rows.tolist(), repeat=2):
         try:
             position = Position(rows, table.rules)
         except KibitzError:
             continue
         if position.winner is None:
             yield position
+
+
+def all_chances(table):
+    """In every position of a `madn` table. The table is then removed."""
+    codes = code_of(table.rules.figures_each, table.rows.T.astype(np.int64))
+    ours = np.where(table.rows < table.rules.walk, table.rows, -1)
+    theirs = np.where(ours >= 0, (ours + table.rules.track // 2) % table.rules.track, -2)
+    one, two = np.nonzero((ours[:, None, :, None] != theirs[None, :, None]).all(axis=(2, 3)))
+    found = table.chances(np.zeros(len(one), np.int64), codes[one], codes[two])
+    TABLES.remove(key_of(table.rules))
+    return found
 
 
 @pytest.mark.parametrize(
@@ -74,7 +88,43 @@ def test_entries_follow_from_the_engine(shorten, spec, track):
 def test_positions_are_counted(short_boards):
     table = ludo.solve("english,figures_each=2")
     assert table.positions == sum(1 for _ in legal_positions(table))
-    assert ludo.cost(table.rules).entries == len(table.stored.parts["chances"])
+    assert ludo.cost(table.rules).entries == len(table.rows) ** 2
+
+
+@pytest.mark.parametrize("preset", ["madn", "english", "two-dice"])
+@pytest.mark.parametrize("figures", [1, 2, 3, 4])
+def test_stages_are_counted_without_listing_them(short_boards, preset, figures):
+    variant = Rules.read(f"{preset},figures_each={figures}", 2).variant
+    assert stage_sizes(variant) == np.bincount(stages_of(variant, all_rows(variant))).tolist()
+
+
+def test_many_probes_at_once_are_each_probe(short_boards):
+    table = ludo.solve("english,figures_each=2,three_sixes")
+    positions = list(legal_positions(table))[::29]
+    streaks = np.arange(len(positions)) % 3
+    codes = np.array([[code_of(2, row) for row in each.figures] for each in positions]).T
+    each = [table.probe(at, 0, int(streak)) for at, streak in zip(positions, streaks, strict=True)]
+    assert table.chances(streaks, *codes).tolist() == each
+    table.load()
+    assert table.chances(streaks, *codes).tolist() == each
+
+
+def test_sixteen_bits_stay_within_their_stated_error(shorten, monkeypatch):
+    shorten(16)
+    precise = all_chances(ludo.solve("madn,figures_each=3"))
+    for name, size in ("LARGE_TABLE", 0), ("LARGE_SQUARE", 100_000), ("MOST_CARRIED", 800_000):
+        monkeypatch.setattr(costs, name, size)
+    last = costs.pairs(Rules.read("madn,figures_each=3", 2).variant)[-1]
+    assert last.stored_type == last.carried_type == np.uint16
+    table = ludo.solve("madn,figures_each=3")
+    assert table.verify(samples=200) <= 2 * table.tolerance
+    assert 1e-6 < abs(all_chances(table) - precise).max() <= table.tolerance + 1e-6 <= 1e-4
+
+
+def test_the_boxed_game_fits_an_ordinary_computer():
+    needs = ludo.cost("madn,figures_each=4")
+    assert needs.memory < 14e9
+    assert needs.disk < 50e9
 
 
 def test_a_last_figure_race_worked_by_hand():
@@ -87,40 +137,46 @@ def test_a_last_figure_race_worked_by_hand():
     assert (table.probe(over, 0), table.probe(over, 1), table.moves(over, 1, 3)) == (1, 0, [])
 
 
-def test_threads_and_bands_change_nothing(short_boards, monkeypatch):
-    def chances(threads, band):
+def test_threads_change_nothing_and_bands_next_to_nothing(shorten, monkeypatch):
+    def chances(threads):
         monkeypatch.setenv("KIBITZ_THREADS", str(threads))
-        monkeypatch.setattr(solver, "BAND", band)
-        table = ludo.solve("madn,figures_each=2")
-        found = table.stored.parts["chances"].read()
-        TABLES.remove(key_of(table.rules))
-        return found
+        return all_chances(ludo.solve("madn,figures_each=3"))
 
-    assert np.array_equal(chances(1, 10_000), chances(4, 8))
+    shorten(20)
+    alone = chances(1)
+    assert np.array_equal(chances(3), alone)
+    monkeypatch.setattr(window, "LANES", 4)
+    monkeypatch.setattr(window, "BAND", 8)
+    assert abs(chances(2) - alone).max() < 1e-6
 
 
-def test_an_interrupted_solve_goes_on_from_its_checkpoint(short_boards, monkeypatch):
-    spec = "english,figures_each=1,three_sixes"
+@pytest.mark.parametrize("trouble", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
+def test_a_stopped_solve_goes_on_from_its_checkpoint(short_boards, monkeypatch, trouble):
+    spec = "madn,figures_each=2"
     whole = ludo.solve(spec)
-    facts, chances = whole.stored.facts, whole.stored.parts["chances"].read()
-    TABLES.remove(key_of(whole.rules))
-    save, saved = Draft.checkpoint, []
+    facts, chances = whole.stored.facts, all_chances(whole)
+    save, sync, saved = Draft.checkpoint, os.fsync, []
 
-    def interrupt_late(draft, state):
-        save(draft, state)
+    def fail_once(_):
+        monkeypatch.setattr(os, "fsync", sync)
+        raise trouble
+
+    def save_and_fail_late(draft, state, layout):
+        save(draft, state, layout)
         saved.append(state["sweeps"])
-        if state["sweeps"] == facts["sweeps"] - 3:
-            raise KeyboardInterrupt
+        if state["sweeps"] == facts["sweeps"] - 5:
+            monkeypatch.setattr(os, "fsync", fail_once)
 
     monkeypatch.setattr(solver, "CHECKPOINT_SECONDS", -1)
-    monkeypatch.setattr(Draft, "checkpoint", interrupt_late)
-    with pytest.raises(KeyboardInterrupt):
+    monkeypatch.setattr(Draft, "checkpoint", save_and_fail_late)
+    with pytest.raises((KeyboardInterrupt, StorageError)):
         ludo.solve(spec)
     assert [entry.finished for entry in TABLES.entries()] == [False]
     resumed = ludo.solve(spec)
-    assert saved == list(range(1, facts["sweeps"] + 1))
-    assert set(resumed.stored.parts) == {"rows", "chances"}
-    assert np.array_equal(resumed.stored.parts["chances"].read(), chances)
+    assert saved == sorted(set(saved))
+    assert resumed.stored.facts == facts
+    assert set(resumed.stored.parts) == {"rows", "0-0", "0-1", "1-0", "1-1"}
+    assert np.array_equal(all_chances(resumed), chances)
 
 
 def test_a_table_is_reused_whatever_the_start(monkeypatch):
@@ -140,8 +196,8 @@ def test_for_two_players_places_are_a_win(monkeypatch):
 def test_a_wrong_table_with_good_checksums_fails_verification():
     table = ludo.solve("madn,figures_each=1")
     with TABLES.building(key_of(table.rules)) as draft:
-        draft.write("chances", draft.parts["chances"].read() * np.float32(0.999))
-        draft.finish(draft.facts)
+        draft.write("0-0", draft.parts["0-0"].read() // 1000 * 999)
+        draft.finish(draft.facts, draft._manifest["layout"])
     with pytest.raises(StorageError, match="from what the rules give"):
         ludo.solve(table.rules).verify()
 
@@ -161,8 +217,8 @@ def test_what_has_no_solution_is_refused(rules, message):
 
 def test_a_solve_that_cannot_fit_is_refused_with_its_cost(monkeypatch):
     monkeypatch.setattr(machine, "free_memory", lambda: 10**9)
-    with pytest.raises(TooLargeError, match=r"3\.24 GB of memory.*fewer figures"):
-        ludo.solve("madn,figures_each=3")
+    with pytest.raises(TooLargeError, match=r"13\.6 GB of memory.*fewer figures"):
+        ludo.solve("madn,figures_each=4")
 
 
 def test_a_position_of_other_rules_is_refused():

@@ -10,7 +10,7 @@ from kibitz.cli.ludo.arguments import Figures
 from kibitz.cli.output import show, table
 
 if TYPE_CHECKING:
-    from kibitz.ludo.exact.solver import Cost
+    from kibitz.ludo.exact.costs import Cost
     from kibitz.ludo.questions.solving import Solution
     from kibitz.ludo.research.simulation import Simulation
 
@@ -52,8 +52,9 @@ def solve(
 ) -> None:
     """Solve a two-player game: every position's exact winning chance.
 
-    Set figures_each in the rules: 1 or 2 take seconds, and 3 take minutes and gigabytes. The
-    table is stored, so later questions are answered at once.
+    Set figures_each in the rules: 1 or 2 take seconds, and 3 about a minute. All 4 of madn take
+    an hour, 14 GB of memory and 50 GB of disk. The table is stored, so later questions are answered
+    at once.
     """
     from kibitz.ludo.questions.solving import SolveQuestion
 
@@ -67,7 +68,7 @@ def _draw(found: "Solution | Cost") -> None:
 
     from kibitz.cli.ludo.board import colour_name, draw_position, game_over
     from kibitz.ludo import Position
-    from kibitz.ludo.exact.solver import Cost
+    from kibitz.ludo.exact.costs import Cost
     from kibitz.ludo.rules.notation import write_roll
 
     if isinstance(found, Cost):

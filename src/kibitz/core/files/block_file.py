@@ -103,7 +103,10 @@ class Part:
     def read(self, start: int = 0, stop: int | None = None) -> NDArray[Any]:
         """A new array of the items from `start` up to `stop`."""
         stop = len(self) if stop is None else min(stop, len(self))
-        items = np.empty(stop - start, self.dtype)
+        return self.read_into(np.empty(stop - start, self.dtype), start)
+
+    def read_into(self, items: NDArray[Any], start: int = 0) -> NDArray[Any]:
+        stop = start + len(items)
         block_at = self._recent_block if items.nbytes <= 4 * BLOCK else self._block
         for number in range(start // self._per_block, -(-stop // self._per_block)):
             first = number * self._per_block

@@ -78,11 +78,11 @@ class Draft(StoredTable):
         self.parts.pop(name, None)
 
     def checkpoint(self, facts: Mapping[str, Any], layout: int | None = None) -> None:
-        """A checkpoint may have a newer `layout` than the finished table will."""
+        """The `layout` is the store's oldest, unless another is given."""
         self._save(facts, layout or self._layout, finished=False)
 
-    def finish(self, facts: Mapping[str, Any]) -> None:
-        self._save(facts, self._layout, finished=True)
+    def finish(self, facts: Mapping[str, Any], layout: int | None = None) -> None:
+        self._save(facts, layout or self._layout, finished=True)
 
     def _save(self, facts: Mapping[str, Any], layout: int, finished: bool) -> None:
         labels = {name: part.label._asdict() for name, part in self.parts.items()}
@@ -115,8 +115,8 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class TableStore:
     game: str
-    layout: int  # the version of what this game puts in its parts
-    newest_layout: int | None = None  # that of its checkpoints, if they have gone further
+    layout: int  # the first version of what this game puts in its parts
+    newest_layout: int | None = None  # if there have been more
 
     @property
     def folder(self) -> Path:

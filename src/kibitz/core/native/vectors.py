@@ -44,7 +44,8 @@ class Kind:
 
         self.ir, self.emit = ir, builder
         self.bits = 8 * np.dtype(self.dtype).itemsize
-        element = ir.FloatType() if self.dtype == "float32" else ir.IntType(self.bits)
+        reals = {"float32": ir.FloatType(), "float64": ir.DoubleType()}
+        element = reals.get(self.dtype) or ir.IntType(self.bits)
         self.type = ir.VectorType(element, self.length)
 
     def operate(self, name: str, *operands: Any) -> Any:

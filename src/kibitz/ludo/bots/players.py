@@ -17,7 +17,7 @@ from kibitz.core.options import split_spec
 from kibitz.ludo.bots import playout, simd_playout
 from kibitz.ludo.bots.heuristics import balance, priority
 from kibitz.ludo.bots.opponent_model import model_opponents
-from kibitz.ludo.exact.solver import cost
+from kibitz.ludo.exact.costs import cost
 from kibitz.ludo.exact.table import Table, open_table
 from kibitz.ludo.learned.evaluation import Evaluation, choose_move, evaluate_each_move, roll_out
 from kibitz.ludo.learned.network import Network

@@ -2,8 +2,14 @@
 
 risk        the chance that a figure is captured in an opponent's turn
 turn_tree   every way that one turn can go
-plan        the rules, tabulated for one player's figures at a time
-sweep       the kernels that tighten a lower and an upper bound on every winning chance
-solver      stages, threads, checkpoints and what it all costs
+rows        one player's possible figures, and their stages
+plan        the rules, tabulated for one row at a time
+lanes       chances in vector registers
+sweep       the kernels that raise a lower bound on one player's chances
+window      which of those chances are in memory, and where
+side        one player's sweeps over a pair of stages
+solver      the pairs in turn, their proven error, and checkpoints
+costs       how precisely a game is solved, and what that takes
+squares     how chances lie on disk
 table       a stored solution, and probing it
 """

@@ -1,227 +1,247 @@
 """The rules, tabulated for one player's figures at a time, so that a sweep needs no engine.
 
-row      one player's figures, sorted. Both seats see the same board, so a position is two rows
-stage    how many of a row's figures have left the track for good; it never falls
-group    rows of one stage and equal progress; every move but a bounce leads to a later one
-layer    whose roll it is: the row's owner's, with a streak of 0, 1 or 2, or the other's (the last)
-slab     the entries of every row against one group of opponent's rows. Keeping those together,
-         not whole lines of the square, saves a cache and a page miss at every move
+group    rows of one stage and equal progress. Rows are numbered by stage, and then from the most
+         advanced group to the least, so every move but a bounce leads to a row met before
+layer    whose roll it is: first the row's owner's, for each streak, and then the opponent's
+line     the chances of one row and layer against a run of the opponent's rows. Its number is
+         `layers * row + layer`, and the row after the last stands for having won
 
 The engine lists each row's moves on an empty board. The opponent can only take one away (the
 engine's `obstacles`), insist on one (`must_capture`) or be captured, and masks of places say when.
 A compulsory move is never taken away: it ends within six squares of the mover's own start.
 """
 
-from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement, groupby
-from math import comb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.runtime import progress
+from kibitz.core.native.jit import kernel, small_work
+from kibitz.ludo.exact.lanes import LANES
+from kibitz.ludo.exact.rows import Integers, Numbering, Rows, all_rows, code_of, stages_of, streaks
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import ABSENT, MOST_MOVES, PASS, TURN_ENDS, YARD, Variant
+from kibitz.ludo.rules.engine import (
+    ABSENT,
+    MOST_MOVES,
+    PASS,
+    ROW,
+    TURN_ENDS,
+    YARD,
+    Board,
+    Moves,
+    Variant,
+    advance,
+    distinct_rolls,
+    has_tries,
+    legal_moves,
+    next_streak,
+    nth_roll,
+    obstacles,
+    origin_of,
+    rest_of,
+    target_of,
+)
 from kibitz.ludo.rules.position import new_board
 
-Row = tuple[int, ...]
+Indices = NDArray[np.uint32]  # unsigned, so that kernels do not test them for counting from the end
 
-TURN = 36**3  # the weights of a row's rolls add up to this: three tries with two dice
-WIDEST_READ = 32  # a sweep reads whole vectors, and so this far past a line's end
+WAYS, PASS_STREAK, CHOICES = range(3)  # the columns of a listed roll
+CODE, STREAK, PATH, LANDING = range(4)  # and of a listed move
+SECONDS_A_ROLL = 1e-4  # interpreted
+
+
+class Rolls(NamedTuple):
+    """Each row's rolls and their moves. A roll that has none lists the pass as its move."""
+
+    first_roll: Indices  # by row and streak
+    total: Indices  # the sum of those rolls' weights
+    weight: Indices  # by roll
+    passes_to: Indices  # a line
+    first_move: Indices
+    leads_to: Indices  # by move: a line
+    guarded: bool  # whether the opponent can take a move away or insist on it, as the rest tell
+    path: Integers  # by move: the places that it passes or lands on
+    landing: Integers
+    closed: Integers  # by opponent's row: the mover's places that cannot be landed on
+    walls: Integers  # those that cannot be passed
+    musts: Integers  # and those where it must be captured
+
+
+class Captures(NamedTuple):
+    """Two rows with figures on one square are no position, but a **clash**."""
+
+    places: Integers  # by row and figure: its place, if it can capture or be captured there, or -1
+    left: Integers  # for each of those: the row that a capture there leaves
+    holds: Integers  # by row: those places as bits
+    targets: Integers  # the same, as the opponent sees them
+    first_hit: Indices  # by the capturer's place and the victim's group, into the next two
+    hit: Indices  # a row with a figure on that place, counted from its stage's first
+    hit_leaves: Indices
+    layer: int  # where a capture leads, if the roll itself would end the turn
 
 
 class Plan(NamedTuple):
-    """What a sweep reads. `rolls` index the arrays from `weight` on; `moves`, from `successor`."""
-
-    groups: NDArray[np.int64]  # each group's first row, and then the number of rows
+    streaks: int
+    groups: Integers  # each group's first row, and then the number of rows
+    stages: Integers  # each stage's first group, and then the number of groups
     idles: NDArray[np.bool_]  # by group: whether some roll ends the turn unplayed
-    origin: NDArray[np.int64]  # by opponent's row; the entry for a row is origin + row * stride
-    stride: NDArray[np.int64]
-    rolls: int  # to a row and streak
-    weight: NDArray[np.float64]
-    pass_layer: NDArray[np.int64]
-    first_move: NDArray[np.int64]
-    successor: NDArray[np.int64]
-    layer: NDArray[np.int64]
-    path: NDArray[np.int64]  # the places that a move passes or lands on
-    landing: NDArray[np.int64]
-    guarded: bool  # whether the next three hold anything
-    closed: NDArray[np.int64]  # by opponent's row: the mover's places that cannot be landed on
-    walls: NDArray[np.int64]  # and those that cannot be passed
-    musts: NDArray[np.int64]  # by opponent's row: the places where it must be captured
-    threats: NDArray[np.int64]  # by row: its places where it would capture, then -1
-    first_hit: NDArray[np.int64]  # by place and group, into `hits`
-    hits: NDArray[np.int64]  # an opponent's row with a figure on that place, and the row left
-    capture_layer: int  # where a capture leads, if the roll itself would end the turn
+    bounces: bool
+    loops: bool  # whether the rules can make any row pass or move backwards
+    carries: NDArray[np.bool_]  # by row: whether play can go back to it, or stay there
+    rolls: Rolls
+    captures: Captures
 
 
-class _Choice(NamedTuple):
-    row: Row
-    layer: int
-    path: int
-    landing: int
-
-
-class _Roll(NamedTuple):
-    weight: int
-    pass_layer: int
-    choices: list[_Choice]
-
-
-def streaks(variant: Variant) -> int:
-    """How many streaks need a layer. Tries need none: they are folded into the weights."""
-    return 3 if variant.three_sixes else 1
-
-
-def count_rows(variant: Variant) -> int:
-    places = variant.last + 1
-    if variant.stacking:
-        return comb(places + variant.figures, variant.figures)
-    return sum(comb(places, out) for out in range(variant.figures + 1))
-
-
-def all_rows(variant: Variant) -> Iterator[Row]:
-    choose = combinations_with_replacement if variant.stacking else combinations
-    for out in range(variant.figures + 1):
-        for places in choose(range(variant.last + 1), out):
-            yield (YARD,) * (variant.figures - out) + places
-
-
-def stage_of(variant: Variant, row: Row) -> int:
-    """Finished rows come last, in a stage of their own."""
-    if engine.has_finished(variant, row):
-        return variant.figures + 1
-    return sum(place >= variant.walk for place in row)
-
-
-def count_positions(variant: Variant, rows: list[Row]) -> int:
-    """How many pairs of rows are a game in progress, with no square held by both."""
-    playing = [row for row in rows if not engine.has_finished(variant, row)]
-    theirs = np.array([_mask(_targets(variant, row)) for row in playing])
-    return sum(
-        int(np.count_nonzero(theirs & _mask(_threats(variant, row)) == 0)) for row in playing
-    )
-
-
-def make_plan(variant: Variant) -> tuple[list[Row], Plan]:
+def make_plan(variant: Variant) -> tuple[Rows, Plan]:
     """Every row, in the order of the table, and the plan over them."""
-    rolls_of = {}
-    with progress.task("Listing moves", count_rows(variant)) as advance:
-        for row in all_rows(variant):
-            rolls_of[row] = [
-                r for streak in range(streaks(variant)) for r in _rolls(variant, row, streak)
-            ]
-            advance(1)
-
-    def group_of(row: Row) -> tuple[int, int, bool]:
-        opening = rolls_of[row][: engine.distinct_rolls(variant)]
-        idles = any(not roll.choices and roll.pass_layer == streaks(variant) for roll in opening)
-        return stage_of(variant, row), sum(row), idles
-
-    rows = sorted(rolls_of, key=lambda row: (group_of(row), row))
-    index = {row: number for number, row in enumerate(rows)}
-    groups = [(key, len(list(members))) for key, members in groupby(rows, group_of)]
-    bounds = _offsets([size for _, size in groups])
-    rolls = [roll for row in rows for roll in rolls_of[row]]
-    choices = [choice for roll in rolls for choice in roll.choices]
-    closed, walls = map(list, zip(*(_obstacles(variant, row) for row in rows), strict=True))
-    musts = [_mask(_targets(variant, row)) * variant.must_capture for row in rows]
-    hits = sorted(
-        (place, index[row], index[_captured(variant, row, place)])
-        for row in rows
-        for place in _targets(variant, row)
-    )
-    stride = np.repeat(np.diff(bounds), np.diff(bounds))
-    origin = np.repeat(bounds[:-1], np.diff(bounds)) * (len(rows) - 1) + np.arange(len(rows))
-    wanted = np.arange(variant.walk)[:, None] * len(rows) + bounds
+    rows = all_rows(variant)
+    rolls, _, _ = _listed(variant, rows)
+    opening = rolls[:, 0]
+    idles = ((opening[..., CHOICES] == 0) & (opening[..., PASS_STREAK] == TURN_ENDS)).any(axis=1)
+    keys = np.stack([stages_of(variant, rows), -rows.sum(axis=1, dtype=np.int64), idles])
+    # Within a group, neighbours differ in their front figures, and so share many successors.
+    order = np.lexsort([*-rows.T[::-1], *keys[::-1]])
+    rows, keys, number = rows[order], keys[:, order], Numbering(rows[order])
+    starts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
+    groups = np.append(starts, len(rows))
+    captures = _captures(variant, rows, number, groups)
+    tabulated = _rolls(variant, rows, number, captures.targets)
+    loops = bool(tabulated.closed.any() or variant.three_sixes or variant.bounce)
     return rows, Plan(
-        groups=bounds,
-        idles=np.array([idles for (_, _, idles), _ in groups]),
-        origin=origin,
-        stride=stride,
-        rolls=engine.distinct_rolls(variant),
-        weight=np.array([roll.weight for roll in rolls], np.float64),
-        pass_layer=_integers([roll.pass_layer for roll in rolls]),
-        first_move=_offsets([len(roll.choices) for roll in rolls]),
-        successor=_integers([index[choice.row] for choice in choices]),
-        layer=_integers([choice.layer for choice in choices]),
-        path=_integers([choice.path for choice in choices]),
-        landing=_integers([choice.landing for choice in choices]),
-        guarded=any(closed) or any(musts),
-        closed=_integers(closed + [0] * WIDEST_READ),
-        walls=_integers(walls + [0] * WIDEST_READ),
-        musts=_integers(musts + [0] * WIDEST_READ),
-        threats=_integers([[*_threats(variant, row), -1, -1, -1, -1][:4] for row in rows]),
-        first_hit=np.searchsorted([place * len(rows) + row for place, row, _ in hits], wanted),
-        hits=_integers([hit[1:] for hit in hits]),
-        capture_layer=0 if variant.bonus_rolls else streaks(variant),
+        streaks=streaks(variant),
+        groups=groups,
+        stages=np.searchsorted(keys[0, starts], np.arange(keys[0, -1] + 2)),
+        idles=keys[2, starts] == 1,
+        bounces=bool(variant.bounce),
+        loops=loops,
+        carries=(rows[:, 0] == YARD) | idles[order] | loops,
+        rolls=tabulated,
+        captures=captures,
     )
 
 
-def _rolls(variant: Variant, row: Row, streak: int) -> list[_Roll]:
-    board, moves = new_board([row]), [PASS] * MOST_MOVES
-    tries = engine.has_tries(variant, board[0])
-    if tries:
-        streak = 2  # the last try; the two before it only change the weights
+def _rolls(variant: Variant, rows: Rows, number: Numbering, targets: Integers) -> Rolls:
+    rolls, moves, in_the_way = _listed(variant, rows)
+    count = streaks(variant)
 
-    def choice(first: int, second: int, move: int) -> _Choice:
-        after = new_board([row])[0]
-        engine.advance(after, move)
-        then = engine.next_streak(variant, after, streak, first, second, move, 0)
-        path = landing = 0
-        while move:
-            origin, target = engine.origin_of(move), engine.target_of(move)
-            path |= max((2 << target) - (1 << origin + 1), 0)
-            landing |= 1 << target
-            move = engine.rest_of(move)
-        layer = streaks(variant) if then == TURN_ENDS else then
-        return _Choice(tuple(after[: variant.figures]), layer, path, landing)
+    def lines(row: Integers, streak: Integers) -> Integers:
+        return 2 * count * row + np.where(streak == TURN_ENDS, count, streak)
 
-    rolls = []
-    for number in range(engine.distinct_rolls(variant)):
-        first, second, ways = engine.nth_roll(variant, number)
-        count = engine.legal_moves(variant, board, 0, streak, first, second, moves)
-        choices = [choice(first, second, move) for move in moves[:count]]
-        rolls.append(
-            _Roll(ways * 36 // 6**variant.dice, choice(first, second, PASS).layer, choices)
+    row, streak, _ = np.indices(rolls.shape[:3])
+    passes_to, listed = lines(row, rolls[..., PASS_STREAK]), np.maximum(rolls[..., CHOICES], 1)
+    # An unplayed roll that is simply rolled again might as well not have fallen.
+    counts = (rolls[..., CHOICES] > 0) | (passes_to != lines(row, streak))
+    moves = moves[np.repeat(counts, listed.ravel())]
+    closed, walls, musts = (
+        np.pad(masks, (0, LANES)) for masks in (*in_the_way.T, targets * variant.must_capture)
+    )
+    guarded = bool(closed.any() or musts.any())
+    return Rolls(
+        first_roll=_offsets(counts.sum(axis=2).ravel()),
+        total=(rolls[..., WAYS] * counts).sum(axis=2).ravel().astype(np.uint32),
+        weight=rolls[counts, WAYS].astype(np.uint32),
+        passes_to=passes_to[counts].astype(np.uint32),
+        first_move=_offsets(listed[counts]),
+        leads_to=lines(number(moves[:, CODE]), moves[:, STREAK]).astype(np.uint32),
+        guarded=guarded,
+        path=moves[: len(moves) * guarded, PATH].copy(),
+        landing=moves[: len(moves) * guarded, LANDING].copy(),
+        closed=closed,
+        walls=walls,
+        musts=musts,
+    )
+
+
+def _listed(variant: Variant, rows: Rows) -> tuple[Integers, Integers, Integers]:
+    """The rolls by row and streak, all their moves, and what each row puts in the other's way."""
+    rolls = np.empty((len(rows), streaks(variant), distinct_rolls(variant), 3), np.int64)
+    moves = np.empty((rolls[..., 0].size * MOST_MOVES, 4), np.int64)
+    in_the_way = np.empty((len(rows), 2), np.int64)
+    boards = np.array([new_board([])] * 3, np.int8)
+    with small_work(rolls[..., 0].size * SECONDS_A_ROLL):
+        count = _list(
+            variant, rows, boards, np.zeros(MOST_MOVES, np.int64), rolls, moves, in_the_way
         )
-    # Out of 36, `misses` lead to another try.
-    misses = sum(roll.weight for roll in rolls if not roll.choices)
-    played, unplayed = (36**2 + 36 * misses + misses**2, misses**2) if tries else (36**2, 36**2)
-    return [r._replace(weight=r.weight * (played if r.choices else unplayed)) for r in rolls]
+    return rolls, moves[:count], in_the_way
 
 
-def _threats(variant: Variant, row: Row) -> set[int]:
-    return {place for place in row if engine.is_exposed(variant, place)}
-
-
-def _targets(variant: Variant, row: Row) -> set[int]:
-    """The mover's places where an opponent with this row would be captured."""
-    return {engine.seen_by(variant, 0, 1, place) for place in _threats(variant, row)} - {ABSENT}
-
-
-def _captured(variant: Variant, row: Row, place: int) -> Row:
-    """An opponent's row after the mover has landed on a place."""
-    board = new_board([(YARD,), row])
-    engine.make_move(variant, board, 0, engine.pack(YARD, place))
-    return tuple(board[1][: variant.figures])
-
-
-def _obstacles(variant: Variant, row: Row) -> tuple[int, int]:
-    """What an opponent with this row puts in the mover's way."""
-    closed, walls = engine.obstacles(variant, new_board([(), row]), 0)
+@kernel
+def _list(
+    variant: Variant,
+    rows: Rows,
+    boards: Board,
+    legal: Moves,
+    rolls: Integers,
+    moves: Integers,
+    in_the_way: Integers,
+) -> int:
+    alone, opposed, after, count = boards[0], boards[1], boards[2, 0], 0
     track = (1 << variant.walk) - 1
-    return closed & track, walls & track
+    for row in range(len(rows)):
+        for figure in range(variant.figures):
+            alone[0, figure] = opposed[1, figure] = rows[row, figure]
+        closed, walls = obstacles(variant, opposed, 0)
+        in_the_way[row, 0], in_the_way[row, 1] = closed & track, walls & track
+        tries = has_tries(variant, alone[0])
+        for layer in range(rolls.shape[1]):
+            # Of three tries only the last is listed. The two before it just change the weights.
+            streak, listed, misses = 2 if tries else layer, rolls[row, layer], 0
+            for roll in range(len(listed)):
+                first, second, ways = nth_roll(variant, roll)
+                choices = legal_moves(variant, alone, 0, streak, first, second, legal)
+                listed[roll, WAYS], listed[roll, CHOICES] = ways * 36 // 6**variant.dice, choices
+                misses += 0 if choices else listed[roll, WAYS]
+                for choice in range(-1, max(choices, 1)):
+                    move = legal[choice] if 0 <= choice < choices else PASS
+                    for figure in range(ROW):
+                        after[figure] = alone[0, figure]
+                    advance(after, move)
+                    then = next_streak(variant, after, streak, first, second, move, 0)
+                    if choice < 0:
+                        listed[roll, PASS_STREAK] = then
+                    else:
+                        _describe(moves[count], code_of(variant.figures, after), then, move)
+                        count += 1
+            for roll in range(len(listed) if tries else 0):
+                reached = 36**2 + 36 * misses if listed[roll, CHOICES] else 0
+                listed[roll, WAYS] *= reached + misses**2
+    return count
 
 
-def _mask(places: set[int]) -> int:
-    return sum(1 << place for place in places)
+@kernel(inline=True)
+def _describe(listed: Integers, code: int, streak: int, move: int) -> None:
+    listed[CODE], listed[STREAK], listed[PATH], listed[LANDING] = code, streak, 0, 0
+    while move:
+        listed[PATH] |= max((2 << target_of(move)) - (1 << origin_of(move) + 1), 0)
+        listed[LANDING] |= 1 << target_of(move)
+        move = rest_of(move)
 
 
-def _integers(items: list[Any]) -> NDArray[np.int64]:
-    return np.array(items, np.int64)
+def _captures(variant: Variant, rows: Rows, number: Numbering, groups: Integers) -> Captures:
+    # How the opponent sees each place on which the two can meet; the yard's entry is the last.
+    seen = np.full(variant.last + 2, ABSENT)
+    for place in range(variant.walk):
+        if engine.is_exposed(variant, place):
+            seen[place] = engine.seen_by(variant, 0, 1, place)
+    meets = (seen[rows] != ABSENT) & (np.diff(rows, prepend=YARD) != 0)
+    left = np.stack([np.where(rows == places[:, None], YARD, rows) for places in rows.T], axis=1)
+    left = number(code_of(variant.figures, np.sort(left).T.astype(np.int64)).T)
+    hit, figure = np.nonzero(meets)
+    keys = seen[rows[hit, figure]] * len(rows) + hit
+    order, wanted = np.argsort(keys), np.arange(variant.walk)[:, None] * len(rows) + groups
+    stages = stages_of(variant, rows)
+    base = np.searchsorted(stages, stages[hit])
+    return Captures(
+        places=np.where(meets, rows, -1).astype(np.int64),
+        left=np.ascontiguousarray(left),
+        holds=np.sum(1 << rows.astype(np.int64), axis=1, where=meets),
+        targets=np.sum(1 << seen[rows], axis=1, where=meets),
+        first_hit=np.searchsorted(keys[order], wanted).astype(np.uint32),
+        hit=(hit - base)[order].astype(np.uint32),
+        hit_leaves=(left[hit, figure] - base)[order].astype(np.uint32),
+        layer=0 if variant.bonus_rolls else streaks(variant),
+    )
 
 
-def _offsets(sizes: list[int]) -> NDArray[np.int64]:
-    return np.cumsum([0, *sizes], dtype=np.int64)
+def _offsets(sizes: Integers) -> Indices:
+    return np.append(0, np.cumsum(sizes)).astype(np.uint32)

@@ -1,102 +1,49 @@
-"""Solving a game: stages, threads, checkpoints, and what it all costs.
+"""Solving a game: its pairs of stages in turn, with checkpoints.
 
-Figures that have left the track never come back, so a pair of stages depends only on itself and
-on later pairs. Each is swept until its bounds have met.
+Figures that have left the track never come back, so a pair of stages depends only on itself and on
+later pairs. Each player's side of it is swept until its lower bound has all but stopped rising, and
+is then stored. One more sweep measures the gap to the other side's, which proves the error.
 """
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations_with_replacement, groupby, pairwise, product
 from math import log
-
-import numpy as np
-from numpy.typing import NDArray
-from typing_extensions import TypedDict
+from typing import Any
 
 from kibitz.core.errors import TooLargeError
 from kibitz.core.files.tables import Draft
 from kibitz.core.runtime import progress
-from kibitz.core.runtime.machine import (
-    cores,
-    in_threads,
-    require_disk,
-    require_memory,
-    size_text,
-    time_text,
+from kibitz.core.runtime.machine import require_disk, require_memory
+from kibitz.ludo.exact.costs import Pair, cost, pairs
+from kibitz.ludo.exact.first_checkpoints import carry_first_bounds
+from kibitz.ludo.exact.lanes import ONE
+from kibitz.ludo.exact.plan import make_plan
+from kibitz.ludo.exact.rows import stage_sizes
+from kibitz.ludo.exact.side import Side, Solved, carried_lines
+from kibitz.ludo.exact.squares import Square, tiled
+from kibitz.ludo.exact.sweep import Carried
+from kibitz.ludo.exact.table import (
+    LAYOUT,
+    TABLES,
+    Table,
+    key_of,
+    open_table,
+    square_name,
+    two_player_rules,
 )
-from kibitz.ludo.exact.plan import (
-    WIDEST_READ,
-    Plan,
-    Row,
-    count_positions,
-    count_rows,
-    make_plan,
-    stage_of,
-    streaks,
-)
-from kibitz.ludo.exact.sweep import HIGH, LOW, ONE, sweep
-from kibitz.ludo.exact.table import TABLES, Table, key_of, open_table, two_player_rules
 from kibitz.ludo.rules.engine import Variant
 from kibitz.ludo.rules.presets import Rules
 
-ERROR = 1e-6
-STORING_ERROR = 2.0**-25  # of a chance kept as a float32
+Stages = tuple[int, int]
+
 CHECKPOINT_SECONDS = 180.0
-BAND = 512  # rows; a pair of bands is one thread's task
-SECONDS_PER_ENTRY = {1: 1e-6, 2: 2.5e-6}  # by the number of dice; on one core, all sweeps
-
-Bounds = NDArray[np.int32]
-Band = tuple[int, int]  # a range of groups
-
-
-class CostJson(TypedDict):
-    entries: int
-    memory: int
-    disk: int
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Cost:
-    """What a solve will take, roughly."""
-
-    entries: int
-    memory: int
-    disk: int
-    seconds: float
-
-    def __str__(self) -> str:
-        return (
-            f"about {time_text(self.seconds)}, {size_text(self.memory)} of memory "
-            f"and {size_text(self.disk)} of disk"
-        )
-
-    def to_json(self) -> CostJson:
-        """The estimate, in bytes and seconds."""
-        return CostJson(
-            entries=self.entries, memory=self.memory, disk=self.disk, seconds=self.seconds
-        )
-
-
-def cost(rules: str | Rules) -> Cost:
-    """What `solve` needs if the table is not stored yet.
-
-    >>> cost("madn,figures_each=3").entries
-    202635225
-    """
-    variant = two_player_rules(rules).variant
-    square = count_rows(variant) ** 2
-    entries = streaks(variant) * square
-    seconds = 1 + entries * SECONDS_PER_ENTRY[variant.dice] / cores()
-    return Cost(entries, 8 * (entries + square), 4 * entries, seconds)
+LONG_PAIR = 10**8  # entries; such a pair is saved as soon as it is done
 
 
 def solve(rules: str | Rules) -> Table:
     """Every position's winning chance in a two-player game, to within a millionth.
 
-    The table is stored, and later calls open it. An interrupted solve goes on from its last
-    checkpoint.
+    In a game of billions of positions, it is to within 0.0001. The table is stored, and later calls
+    open it. An interrupted solve goes on from its last checkpoint.
 
     >>> table = solve("madn,figures_each=1")
     >>> round(table.first_player, 4), table.tolerance < 1e-6
@@ -110,107 +57,127 @@ def solve(rules: str | Rules) -> Table:
         require_memory(needs.memory, work)
     except TooLargeError as error:
         raise TooLargeError(f"{error}; try fewer figures, such as two each") from None
-    checkpoints = 2 * needs.memory if needs.seconds > CHECKPOINT_SECONDS / 4 else 0
-    require_disk(needs.disk + checkpoints, TABLES.folder, work)
+    stored = sum(entry.size for entry in TABLES.entries() if entry.key == key_of(rules))
+    require_disk(needs.disk - stored, TABLES.folder, work)
     with TABLES.building(key_of(rules)) as draft:
         if not draft.finished:
             progress.note(f"Solving {rules} takes {needs}.")
-            _build(rules.variant, draft)
+            _Solver(rules.variant, draft).run()
         return Table(rules, draft)
 
 
-def _build(variant: Variant, draft: Draft) -> None:
-    rows, plan = make_plan(variant)
-    bands = _bands(variant, rows, plan)
-    pairs = list(combinations_with_replacement(bands, 2))[::-1]
-    sizes = [len(_tasks(bands[one], bands[two])) for one, two in pairs]
-    facts = {"stages_done": 0, "sweeps": 0, "gap": 0, **draft.facts}
-    bounds = _first_bounds(variant, rows, plan, draft)
-    due = time.monotonic() + CHECKPOINT_SECONDS
-    with progress.task("Solving", sum(sizes)) as advance:
-        advance(sum(sizes[: facts["stages_done"]]))
-        for number in range(facts["stages_done"], len(pairs)):
-            one, two = pairs[number]
-            # A stage inherits the gaps of later ones, so those must be narrower.
-            goal = 2 * (ERROR - STORING_ERROR) * ONE / (1 + one + two)
-            share = 0.0
-            for gap in _sweeps(plan, bounds, _tasks(bands[one], bands[two]), goal):
-                facts["sweeps"] += 1
-                before, share = share, log(max(gap, goal) / ONE) / log(goal / ONE)
-                advance(sizes[number] * (share - before))
-                if time.monotonic() > due:
-                    draft.write("bounds", bounds, compress=False)
-                    draft.checkpoint(facts)
-                    due = time.monotonic() + CHECKPOINT_SECONDS
-            facts |= {"stages_done": number + 1, "gap": max(facts["gap"], gap)}
-    draft.write("rows", np.array(rows, np.int8))
-    draft.write("chances", _midpoints(plan, bounds), compress=False)
-    draft.drop("bounds")
-    error = facts["gap"] / 2 / ONE + STORING_ERROR
-    draft.finish(
-        {"positions": count_positions(variant, rows), "tolerance": error, "sweeps": facts["sweeps"]}
-    )
+class _Solver:
+    def __init__(self, variant: Variant, draft: Draft) -> None:
+        self.variant, self.draft, self.sizes = variant, draft, stage_sizes(variant)
+        self.rows, self.plan = make_plan(variant)
+        self.facts: dict[str, Any] = {"gaps": {}, "rises": {}, "positions": 0, "sweeps": 0}
+        if draft.facts:
+            progress.note("Going on from the last checkpoint.")
+            self.facts |= draft.facts
+        self.carried: dict[Stages, Carried] = {}
+        self.due = time.monotonic() + CHECKPOINT_SECONDS
+
+    def run(self) -> None:
+        every = pairs(self.variant)
+        with progress.task("Solving", sum(pair.entries for pair in every)) as advance:
+            for pair in every:
+                bar = _Bar(advance, pair)
+                if square_name(*pair.sides[0]) not in self.facts["gaps"]:
+                    self._solve_pair(pair, bar)
+                bar.fill()
+        self.draft.write("rows", self.rows)
+        self.draft.drop("bounds")
+        facts = {key: self.facts[key] for key in ("gaps", "positions", "sweeps")}
+        tolerance = max(facts["gaps"].values()) / 2 / ONE
+        self.draft.finish(facts | {"stages": self.sizes, "tolerance": tolerance}, LAYOUT)
+
+    def _solve_pair(self, pair: Pair, bar: "_Bar") -> None:
+        self.carried = {side: self._carried(side, pair) for side in pair.sides}
+        goal, rises = int(2 * pair.error * ONE), self.facts["rises"]
+        inherited = max(
+            self.facts["gaps"].get(square_name(ours + i, theirs + j), 0)
+            for ours, theirs in pair.sides
+            for i, j in ((1, 0), (0, 1))
+        )
+        # What a bound has yet to rise is about what it rose last. If it is more, the gap will show.
+        enough = max(goal - inherited, 0) // 2
+        while True:
+            for stages in pair.sides:
+                self._store(stages, pair, enough, bar)
+            gaps, counts = zip(*(self._gap(stages, bar) for stages in pair.sides), strict=True)
+            if max(gaps) <= goal or not any(rises.values()):
+                break
+            enough = min(enough, max(rises.values())) // 4
+            self._drop(pair.sides, "")
+            self._checkpoint(if_due=pair.entries < LONG_PAIR)  # which frees their room on the disk
+        self._drop(pair.sides, "carried-")
+        names = (square_name(theirs, ours) for ours, theirs in pair.sides)
+        self.facts["gaps"] |= dict(zip(names, gaps, strict=True))
+        self.facts |= {"rises": {}, "positions": self.facts["positions"] + sum(counts)}
+        self.carried = {}
+        self._checkpoint(if_due=pair.entries < LONG_PAIR)
+
+    def _carried(self, stages: Stages, pair: Pair) -> Carried:
+        carried = carried_lines(self.plan, stages, pair.carried_type)
+        if part := self.draft.parts.get(f"carried-{square_name(*stages)}"):
+            part.read_into(carried.values.reshape(-1))
+        elif part := self.draft.parts.get("bounds"):
+            carry_first_bounds(part, self.variant, self.rows, self.plan, stages, carried)
+        return carried
+
+    def _side(self, stages: Stages, bar: "_Bar") -> Side:
+        return Side(self.plan, stages, self.carried[stages], self._solved, bar.advance)
+
+    def _square(self, ours: int, theirs: int) -> Square:
+        shape = self.plan.streaks, self.sizes[ours], self.sizes[theirs]
+        return Square(self.draft.parts[square_name(ours, theirs)], shape)
+
+    def _solved(self, ours: int, theirs: int) -> Solved:
+        return Solved(self._square(ours, theirs), self.facts["gaps"][square_name(ours, theirs)])
+
+    def _store(self, stages: Stages, pair: Pair, enough: int, bar: "_Bar") -> None:
+        name, side = square_name(*stages), self._side(stages, bar)
+        while self.facts["rises"].get(name, ONE) > enough:
+            side.sweep()
+            self._count(stages, side)
+            self._checkpoint(if_due=True)
+        tiles = tiled(side.lower_bounds(pair.stored_type), side.shape, pair.stored_type)
+        self.draft.write(name, tiles, compress=False)
+        self._count(stages, side)
+
+    def _gap(self, stages: Stages, bar: "_Bar") -> tuple[int, int]:
+        side = self._side(stages, bar)
+        found = side.gap_to(self._square(*stages[::-1]))
+        self._count(stages, side)
+        return found
+
+    def _count(self, stages: Stages, side: Side) -> None:
+        self.facts["sweeps"] += 1
+        self.facts["rises"][square_name(*stages)] = side.rise
+
+    def _drop(self, sides: tuple[Stages, ...], prefix: str) -> None:
+        for stages in sides:
+            self.draft.drop(prefix + square_name(*stages))
+
+    def _checkpoint(self, if_due: bool) -> None:
+        if not if_due or time.monotonic() > self.due:
+            for stages, carried in self.carried.items():
+                self.draft.write(f"carried-{square_name(*stages)}", carried.values, compress=False)
+            self.draft.checkpoint(self.facts, LAYOUT)
+            self.due = time.monotonic() + CHECKPOINT_SECONDS
 
 
-def _first_bounds(variant: Variant, rows: list[Row], plan: Plan, draft: Draft) -> Bounds:
-    """The last checkpoint, or else all that is known without looking: who has finished."""
-    shape = 2, streaks(variant) + 1, len(rows) ** 2 + WIDEST_READ
-    if "bounds" in draft.parts:
-        progress.note("Going on from the last checkpoint.")
-        return draft.parts["bounds"].read().reshape(shape)
-    playing = sum(row[0] < variant.goal for row in rows)
-    bounds = np.zeros(shape, np.int32)
-    for start, stop in pairwise(plan.groups[plan.groups <= playing].tolist()):
-        bounds[HIGH, :, start * len(rows) : stop * len(rows)] = ONE
-        bounds[LOW, :, start * len(rows) + playing * (stop - start) : stop * len(rows)] = ONE
-    return bounds
+class _Bar:
+    """A pair's share of the progress bar. How many sweeps it needs is only a guess."""
 
+    def __init__(self, advance: progress.Advance, pair: Pair) -> None:
+        self._advance, self._left = advance, float(pair.entries)
+        self._a_sweep = pair.entries / len(pair.sides) / (4 - 1.2 * log(pair.error))
 
-def _bands(variant: Variant, rows: list[Row], plan: Plan) -> dict[int, list[Band]]:
-    """The groups of each unfinished stage, cut into bands."""
-    starts = plan.groups[:-1].tolist()
-    bands = {}
-    for stage, members in groupby(
-        enumerate(starts), lambda group: stage_of(variant, rows[group[1]])
-    ):
-        groups = list(members)
-        cuts = [next(band)[0] for _, band in groupby(groups, lambda group: group[1] // BAND)]
-        bands[stage] = list(pairwise([*cuts, groups[-1][0] + 1]))
-    del bands[variant.figures + 1]
-    return bands
+    def advance(self, sweeps: float) -> None:
+        done = min(sweeps * self._a_sweep, self._left * min(sweeps, 0.5))
+        self._left -= done
+        self._advance(done)
 
-
-def _tasks(ours: list[Band], theirs: list[Band]) -> list[tuple[int, Band, Band]]:
-    """Each pair of bands with its wave, latest first. Those of one wave can run at once."""
-    pairs = product(enumerate(ours), enumerate(theirs))
-    return sorted(((i + j, one, two) for (i, one), (j, two) in pairs if one <= two), reverse=True)
-
-
-def _sweeps(
-    plan: Plan, bounds: Bounds, tasks: list[tuple[int, Band, Band]], goal: float
-) -> Iterator[int]:
-    """The widest gap after each sweep, until it is within the goal or rounding holds it still."""
-
-    def work(task: tuple[int, Band, Band]) -> tuple[int, int]:
-        return sweep(plan, bounds, *task[1], *task[2])
-
-    before = None
-    while True:
-        waves = groupby(tasks, lambda task: task[0])
-        results = [result for _, wave in waves for result in in_threads(work, wave)]
-        widest, gaps = max(gap for gap, _ in results), sum(gaps for _, gaps in results)
-        yield widest
-        if widest <= goal or gaps == before:
-            return
-        before = gaps
-
-
-def _midpoints(plan: Plan, bounds: Bounds) -> Iterator[NDArray[np.float32]]:
-    """The square of chances for each streak, a line at a time."""
-    lines = list(product(range(bounds.shape[1] - 1), range(len(plan.origin))))
-    with progress.task("Saving", len(lines)) as advance:
-        for streak, row in lines:
-            entries = plan.origin + row * plan.stride
-            both = bounds[LOW, streak][entries] + bounds[HIGH, streak][entries]
-            yield (both / (2 * ONE)).astype(np.float32)
-            advance(1)
+    def fill(self) -> None:
+        self._advance(self._left)

@@ -1,17 +1,20 @@
 """A stored solution, and probing it. Nothing here compiles.
 
-The part `rows` lists one player's possible figures. The part `chances` is a square over those:
-the chance of the player about to roll, by their row and then the opponent's. Under `three_sixes`
-two more squares follow, for one and two sixes in a row.
+The part `rows` lists one player's possible figures, stage by stage. Each stage has a square against
+each other one, of lower bounds on the chance of the player about to roll. A probe adds half the gap
+that the solver has proven for that square.
 """
 
 import dataclasses
-import struct
+from bisect import bisect
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from itertools import accumulate, product
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
 from kibitz.core.chance import Rng, check_seed
@@ -19,7 +22,10 @@ from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.files.block_file import damaged
 from kibitz.core.files.tables import StoredTable, TableStore
 from kibitz.core.runtime import progress
-from kibitz.ludo.exact.plan import Row, streaks
+from kibitz.core.runtime.machine import free_memory
+from kibitz.ludo.exact.lanes import ONE, SHORT_SHIFT
+from kibitz.ludo.exact.rows import Integers, Numbering, Rows, code_of, streaks
+from kibitz.ludo.exact.squares import Square
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import OVER, PASS, Board
 from kibitz.ludo.rules.notation import Move, Roll, both_dice, legal_moves, read_roll, unpack
@@ -27,7 +33,8 @@ from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules, check_turn
 from kibitz.ludo.rules.state import View
 
-TABLES = TableStore("ludo", layout=1)
+LAYOUT = 2
+TABLES = TableStore("ludo", layout=1, newest_layout=LAYOUT)
 MOST_SAMPLES = 10_000_000
 
 
@@ -45,6 +52,14 @@ class Option(NamedTuple):
     chance: float
 
 
+class _Chances(NamedTuple):
+    """A square, with the chance that 1 stands for in it, and what is to be added."""
+
+    square: Square
+    unit: float
+    shift: float
+
+
 class Table:
     """Every position's winning chance under perfect play. `solve` makes one; it is also a bot.
 
@@ -59,6 +74,7 @@ class Table:
         self.stored = stored
         self.positions: int = stored.facts["positions"]
         self.tolerance: float = stored.facts["tolerance"]  # no chance is further from the truth
+        self._loaded: dict[tuple[int, int], NDArray[Any]] = {}
 
     def __repr__(self) -> str:
         return f"<Table {self.rules}: {self.positions:,} positions>"
@@ -112,7 +128,7 @@ class Table:
         check_range("samples", samples, 0, MOST_SAMPLES)
         check_seed(seed)
         self.stored.check()
-        rng, rows, worst = Rng(seed), list(self._numbers), 0.0
+        rng, rows, worst = Rng(seed), self.rows.tolist(), 0.0
         with progress.task("Checking against the rules", samples) as advance:
             for _ in range(samples):
                 board = board_of(self._random_position(rows, rng))
@@ -124,18 +140,64 @@ class Table:
             raise damaged(self.stored.folder, f"an entry is {worst:.1e} from what the rules give")
         return worst
 
+    def chances(self, streaks: Integers, ours: Integers, theirs: Integers) -> NDArray[np.float64]:
+        """`probe` for many positions at once, given the codes of the rows. None may be over."""
+        ours, theirs, found = self._number(ours), self._number(theirs), np.empty(len(streaks))
+        ones, twos = (np.searchsorted(self._starts, rows, "right") - 1 for rows in (ours, theirs))
+        for (one, two), (square, unit, shift) in self._squares.items():
+            if len(at := np.flatnonzero((ones == one) & (twos == two))):
+                rows = ours[at] - self._starts[one], theirs[at] - self._starts[two]
+                stored = self._loaded.get((one, two), square.part)
+                found[at] = stored.take(square.entry(streaks[at], *rows)) * unit + shift
+        return np.minimum(found, 1)
+
+    def load(self) -> None:
+        """Make `chances` quick, by keeping the smaller squares in half of the free memory."""
+        room = free_memory() // 2
+        for stages, (square, _, _) in sorted(self._squares.items(), reverse=True):
+            if stages not in self._loaded and (room := room - square.part.label.size) >= 0:
+                self._loaded[stages] = square.part.read()
+
     @cached_property
-    def _numbers(self) -> dict[Row, int]:
-        return row_numbers(self)
+    def rows(self) -> Rows:
+        """Every unfinished arrangement of one player's figures."""
+        rows = self.stored.parts["rows"].read().reshape(-1, self.rules.figures_each)
+        return rows[
+            rows[:, 0] < self.rules.goal
+        ]  # the first layout has the finished ones too, last
+
+    @cached_property
+    def _number(self) -> Numbering:
+        return _numbering(self.rows.tobytes(), self.rules.figures_each)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        """Each stage's first row."""
+        return [0, *accumulate(self.stored.facts.get("stages", [])[:-1])]
+
+    @cached_property
+    def _squares(self) -> dict[tuple[int, int], _Chances]:
+        parts, facts, count = self.stored.parts, self.stored.facts, streaks(self.rules.variant)
+        if "chances" in parts:  # The first layout has one square, in one tile, of plain chances.
+            side = len(parts["rows"]) // self.rules.figures_each
+            return {(0, 0): _Chances(Square(parts["chances"], (count, side, side), side), 1, 0)}
+        squares = {}
+        for (one, height), (two, width) in product(enumerate(facts["stages"]), repeat=2):
+            square = Square(parts[name := square_name(one, two)], (count, height, width))
+            unit = 1 << SHORT_SHIFT if square.part.dtype == np.uint16 else 1
+            squares[one, two] = _Chances(square, unit / ONE, facts["gaps"][name] / 2 / ONE)
+        return squares
 
     def _chance_on(self, board: Board, mover: int, streak: int) -> float:
         """`probe` for an unfinished game on the engine's board."""
         if streak and not self.rules.three_sixes:  # tries are not stored
             return self._look_ahead(board, mover, streak)
-        numbers, figures = self._numbers, self.rules.figures_each
-        ours, theirs = (numbers[tuple(board[p][:figures])] for p in (mover, 1 - mover))
-        entry = (streak * len(numbers) + ours) * len(numbers) + theirs
-        return float(self.stored.parts["chances"][entry])
+        codes = [code_of(self.rules.figures_each, board[player]) for player in (mover, 1 - mover)]
+        ours, theirs = self._number(codes).tolist()
+        one, two = (bisect(self._starts, row) - 1 for row in (ours, theirs))
+        square, unit, shift = self._squares[one, two]
+        entry = square.entry(streak, ours - self._starts[one], theirs - self._starts[two])
+        return min(float(square.part[entry]) * unit + shift, 1.0)
 
     def _look_ahead(self, board: Board, mover: int, streak: int) -> float:
         """The same chance, from the engine's moves and the entries that they lead to."""
@@ -155,7 +217,7 @@ class Table:
             chances[move] = chance if roller == mover else 1 - chance
         return chances
 
-    def _random_position(self, rows: list[Row], rng: Rng) -> Position:
+    def _random_position(self, rows: list[list[int]], rng: Rng) -> Position:
         while True:
             with suppress(KibitzError):  # two figures on one square
                 position = Position([rng.choice(rows), rng.choice(rows)], self.rules)
@@ -168,13 +230,13 @@ class Table:
         check_turn(position.rules, mover, streak)
 
 
-def row_numbers(table: Table) -> dict[Row, int]:
-    return _numbered(table.stored.parts["rows"].read().tobytes(), table.rules.figures_each)
+def square_name(ours: int, theirs: int) -> str:
+    return f"{ours}-{theirs}"
 
 
 @lru_cache(maxsize=8)  # each line of a batch opens its table anew
-def _numbered(rows: bytes, figures: int) -> dict[Row, int]:
-    return {row: number for number, row in enumerate(struct.iter_unpack(f"{figures}b", rows))}
+def _numbering(rows: bytes, figures: int) -> Numbering:
+    return Numbering(np.frombuffer(rows, np.int8).reshape(-1, figures))
 
 
 def two_player_rules(spec: str | Rules | None) -> Rules:

@@ -7,7 +7,8 @@ from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError
 from kibitz.core.schema import Integer, Question
-from kibitz.ludo.exact.solver import Cost, cost, solve
+from kibitz.ludo.exact.costs import Cost, cost
+from kibitz.ludo.exact.solver import solve
 from kibitz.ludo.exact.table import Option, Table, TableJson, two_player_rules
 from kibitz.ludo.questions import Figures, Numbers
 from kibitz.ludo.research.simulation import Simulation, SimulationJson, check_simulation, simulate

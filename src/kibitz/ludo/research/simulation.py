@@ -17,7 +17,8 @@ from kibitz.core.runtime import progress
 from kibitz.core.runtime.machine import in_threads, require_memory
 from kibitz.core.stats import Estimate, mean, proportion
 from kibitz.ludo.bots.players import BOTS, seat
-from kibitz.ludo.exact.table import Table, row_numbers
+from kibitz.ludo.exact.rows import code_of, streaks
+from kibitz.ludo.exact.table import Table
 from kibitz.ludo.research.table_playout import NOBODY, PLACES, LoadedTable, play_games
 from kibitz.ludo.rules.engine import MOST_MOVES
 from kibitz.ludo.rules.notation import words
@@ -135,8 +136,12 @@ def simulate(
 
 
 def _load(table: Table) -> LoadedTable:
-    part, rows = table.stored.parts["chances"], row_numbers(table)
-    require_memory(4 * len(part), f"playing by the table of {table.rules}")
+    rows, count = table.rows, streaks(table.rules.variant)
+    require_memory(60 * count * len(rows) ** 2, f"playing by the table of {table.rules}")
     number = np.zeros((PLACES,) * table.rules.figures_each, np.int32)
-    number[tuple(np.array(list(rows)).T + 1)] = list(rows.values())
-    return LoadedTable(part.read().reshape(-1, len(rows), len(rows)), number.ravel())
+    number[tuple(rows.T + 1)] = range(len(rows))
+    codes = code_of(rows.shape[1], rows.T.astype(np.int64))
+    streak, ours, theirs = np.indices(shape := (count, len(rows), len(rows))).reshape(3, -1)
+    table.load()
+    chances = table.chances(streak, codes[ours], codes[theirs]).astype(np.float32)
+    return LoadedTable(chances.reshape(shape), number.ravel())
