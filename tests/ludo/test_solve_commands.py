@@ -82,8 +82,8 @@ def test_tables_are_listed_verified_and_removed(kibitz):
 @pytest.mark.parametrize(
     ("name", "harm"),
     [
-        ("chances*", lambda content: content[:-1]),
-        ("chances*", lambda content: bytes([content[0] ^ 1]) + content[1:]),
+        ("0-0*", lambda content: content[:-1]),
+        ("0-0*", lambda content: bytes([content[0] ^ 1]) + content[1:]),
         ("table.json", lambda content: content.replace(b"1641", b"1642")),
     ],
 )

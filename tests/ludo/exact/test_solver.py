@@ -110,13 +110,13 @@ def test_many_probes_at_once_are_each_probe(short_boards):
 
 
 def test_sixteen_bits_stay_within_their_stated_error(shorten, monkeypatch):
-    shorten(16)
-    precise = all_chances(ludo.solve("madn,figures_each=3"))
-    for name, size in ("LARGE_TABLE", 0), ("LARGE_SQUARE", 100_000), ("MOST_CARRIED", 800_000):
+    shorten(24)  # long enough for a square of several tiles
+    precise = all_chances(ludo.solve("madn,figures_each=2"))
+    for name, size in ("LARGE_TABLE", 0), ("LARGE_SQUARE", 20_000), ("MOST_CARRIED", 50_000):
         monkeypatch.setattr(costs, name, size)
-    last = costs.pairs(Rules.read("madn,figures_each=3", 2).variant)[-1]
+    last = costs.pairs(Rules.read("madn,figures_each=2", 2).variant)[-1]
     assert last.stored_type == last.carried_type == np.uint16
-    table = ludo.solve("madn,figures_each=3")
+    table = ludo.solve("madn,figures_each=2")
     assert table.verify(samples=200) <= 2 * table.tolerance
     assert 1e-6 < abs(all_chances(table) - precise).max() <= table.tolerance + 1e-6 <= 1e-4
 
@@ -137,17 +137,16 @@ def test_a_last_figure_race_worked_by_hand():
     assert (table.probe(over, 0), table.probe(over, 1), table.moves(over, 1, 3)) == (1, 0, [])
 
 
-def test_threads_change_nothing_and_bands_next_to_nothing(shorten, monkeypatch):
+def test_threads_change_nothing_and_bands_next_to_nothing(short_boards, monkeypatch):
     def chances(threads):
         monkeypatch.setenv("KIBITZ_THREADS", str(threads))
-        return all_chances(ludo.solve("madn,figures_each=3"))
+        return all_chances(ludo.solve("madn,figures_each=2"))
 
-    shorten(20)
-    alone = chances(1)
+    whole_groups = chances(1)
+    monkeypatch.setattr(window, "LANES", 1)
+    monkeypatch.setattr(window, "BAND", 2)
+    assert abs((alone := chances(1)) - whole_groups).max() < 1e-6
     assert np.array_equal(chances(3), alone)
-    monkeypatch.setattr(window, "LANES", 4)
-    monkeypatch.setattr(window, "BAND", 8)
-    assert abs(chances(2) - alone).max() < 1e-6
 
 
 @pytest.mark.parametrize("trouble", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])

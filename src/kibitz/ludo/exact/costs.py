@@ -106,6 +106,6 @@ def _window(variant: Variant, ours: int, theirs: int) -> int:
     sizes, on_track = stage_sizes(variant), max(variant.figures - ours, 1)
     widest = sizes[ours] / (variant.walk * sqrt(2 * pi * on_track / 12))
     lines = 2 * streaks(variant) * sizes[ours] if variant.bounce else 0
-    # Lines of one streak stay for six rolls' worth of groups, and those of the next stage join them.
+    # Each layer's lines stay for as many groups as the highest roll, with some of the next stage.
     lines += int(widest * 6.4 * variant.dice * (streaks(variant) + 1))
     return 4 * lines * sizes[theirs]

@@ -11,7 +11,7 @@ engine's `obstacles`), insist on one (`must_capture`) or be captured, and masks 
 A compulsory move is never taken away: it ends within six squares of the mover's own start.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,7 +124,7 @@ def _rolls(variant: Variant, rows: Rows, number: Numbering, targets: Integers) -
     rolls, moves, in_the_way = _listed(variant, rows)
     count = streaks(variant)
 
-    def lines(row: Integers, streak: Integers) -> Integers:
+    def lines(row: Any, streak: Any) -> Any:
         return 2 * count * row + np.where(streak == TURN_ENDS, count, streak)
 
     row, streak, _ = np.indices(rolls.shape[:3])

@@ -59,7 +59,8 @@ def stage_sizes(variant: Variant) -> list[int]:
 
 
 @portable
-def code_of(figures: int, row: Any) -> int:
+def code_of(figures: int, row: Any) -> Any:
+    """Given an array for each figure, it gives an array of codes."""
     code = 0
     for figure in range(figures):
         code = BASE * code + row[figure] + 1
