@@ -18,7 +18,8 @@ from kibitz.ludo import Ludo, Position
 from kibitz.ludo.bots.players import seat
 from kibitz.ludo.bots.playout import begin, choose, watch
 from kibitz.ludo.learned.expectimax import Search, evaluate_moves, look_ahead, play_into
-from kibitz.ludo.learned.network import SCORE, new_network
+from kibitz.ludo.learned.network import new_network
+from kibitz.ludo.learned.values import SCORE
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.engine import OVER, roll_at, score
 from kibitz.ludo.rules.position import array_of
@@ -29,7 +30,7 @@ SEED = 2026
 @kernel
 def play(variant, start, seats, seed, network, search, board, scores, luck):
     begin(start, board, seats)
-    mover, streak, ply, before = 0, 0, 0, search.correction
+    mover, streak, ply, before = 0, 0, 0, search.spare
     while mover != OVER:
         look_ahead(variant, network, board, mover, streak, 1, search, before)
         first, second = roll_at(variant, seed, ply)

@@ -16,8 +16,9 @@ from kibitz.core.files.storage import write_text
 from kibitz.core.stats import Z95
 from kibitz.ludo import Position, chances
 from kibitz.ludo.learned.expectimax import Search
-from kibitz.ludo.learned.network import WIN, new_network
+from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
+from kibitz.ludo.learned.values import WIN
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.position import board_of, position_on
 from kibitz.ludo.rules.presets import PRESETS

@@ -29,6 +29,18 @@ def test_compiled_games_are_those_that_a_match_plays(preset):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+def test_so_are_those_in_which_nobody_searches(preset):
+    """These have code of their own, and each preset without house rules has too."""
+    rng = random.Random(preset)
+    plain = [f"{preset},scoring=figures", f"{preset},scoring=places,players=3"]
+    for rules in *plain, any_rules(rng, preset, scoring="figures", teams=False):
+        game, seeds = Ludo(rules), [rng.getrandbits(63) for _ in range(2)]
+        bots = [game.bot(BOTS[seat % 3]) for seat in range(game.players)]
+        played = [list(Match(game, seed).finish(bots)) for seed in seeds]
+        assert game.playouts(bots, seeds) == played, game
+
+
+@pytest.mark.parametrize("preset", PRESETS)
 def test_every_game_ends_with_its_scores_shared_out(preset):
     rng = random.Random(preset)
     for _ in range(60):

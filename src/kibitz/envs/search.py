@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range
 from kibitz.core.native.jit import kernel
-from kibitz.ludo.learned.network import SCORE, VALUES, new_network
 from kibitz.ludo.learned.network import evaluate as evaluate_board
+from kibitz.ludo.learned.network import new_network
+from kibitz.ludo.learned.values import SCORE, VALUES
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.engine import OVER, distinct_rolls, nth_roll
 from kibitz.ludo.rules.position import board_of

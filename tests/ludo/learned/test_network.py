@@ -6,28 +6,31 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from kibitz import Match
 from kibitz.core.native.jit import kernel
-from kibitz.ludo import Position, Rules, View, chances
+from kibitz.ludo import Ludo, Position, Rules, View, chances
 from kibitz.ludo.learned import network as net
 from kibitz.ludo.learned.evaluation import choose_move, evaluate_each_move, evaluate_view, roll_out
-from kibitz.ludo.learned.expectimax import CLOSE_CALL
-from kibitz.ludo.learned.features import PLAYER
+from kibitz.ludo.learned.expectimax import CLOSE_CALL, GLANCE_WEIGHT, WORTH_A_GLANCE
 from kibitz.ludo.learned.gradients import FIGURES_WEIGHT, WIN_WEIGHT, add_gradients
 from kibitz.ludo.learned.layers import (
     UNITS,
     dot,
     load,
     plus,
-    scaled,
     squareplus,
     squareplus_backward,
     store,
 )
+from kibitz.ludo.learned.values import SCORE, new_values
 from kibitz.ludo.learned.weights import load_weights
 from kibitz.ludo.rules.position import array_of
 from kibitz.ludo.rules.presets import PRESETS
 from tests.ludo import plain_rules as plain
+from tests.ludo.learned.plain_features import of_figures, of_player
 from tests.ludo.samples import any_position, any_rules
+
+MOVER = 1
 
 
 def any_network(rng, rules):
@@ -36,23 +39,32 @@ def any_network(rng, rules):
     return network
 
 
-def plain_outputs(weights, features, playing):
+def plain_features(position, epsilons):
+    """For each who still plays: their own features, and those of each of their figures."""
+    return [
+        (
+            of_player(position, player, MOVER, epsilons),
+            [*of_figures(position, player, MOVER, epsilons)],
+        )
+        for player in range(position.rules.players)
+        if player not in position.finished
+    ]
+
+
+def plain_outputs(weights, players):
     """Each player's two outputs, before the exponential and the logistic, from the features."""
 
-    def from_features(rows, subject):
-        count = features.counts[subject]
-        return features.values[subject, :count] @ weights[rows + features.indices[subject, :count]]
+    def added(rows, features):
+        indices, amounts = zip(*features, strict=True)
+        return np.float64(amounts) @ weights[rows:][[*indices]]
 
-    def own_layer(player):
-        shared = from_features(net.PLAYER_TO_FIGURE, PLAYER + player)
-        slots = [slot for slot in range(4 * player, 4 * player + 4) if features.counts[slot]]
-        figures = [
-            squareplus(shared + from_features(net.FEATURES_TO_FIGURE, slot)) for slot in slots
-        ]
-        from_figures = sum(figures, np.zeros(UNITS)) @ weights[net.FIGURES_TO_OWN :][:UNITS]
-        return squareplus(from_features(net.PLAYER_TO_OWN, PLAYER + player) + from_figures)
+    def own_layer(features, figures):
+        shared = added(net.PLAYER_TO_FIGURE, features)
+        layers = [squareplus(shared + added(net.FEATURES_TO_FIGURE, each)) for each in figures]
+        from_figures = sum(layers, np.zeros(UNITS)) @ weights[net.FIGURES_TO_OWN :][:UNITS]
+        return squareplus(added(net.PLAYER_TO_OWN, features) + from_figures)
 
-    own = np.array([own_layer(player) for player in playing])
+    own = np.array([own_layer(*player) for player in players])
     shared = weights[net.HEAD_BIAS] + own.mean(axis=0) @ weights[net.MEAN_TO_HEAD :][:UNITS]
     head = squareplus(shared + own @ weights[net.OWN_TO_HEAD :][:UNITS])
     return weights[net.OUTPUTS :] @ (own + head).T
@@ -74,7 +86,7 @@ def test_the_network_is_the_plain_arithmetic(preset):
         position = any_position(rng, rules := any_rules(rng, preset))
         found = evaluate_view(View(position, 1, None), network := any_network(rng, rules), 0)
         playing = [player for player in range(rules.players) if player not in position.finished]
-        logits, shares = plain_outputs(network.weights, network.features, playing)
+        logits, shares = plain_outputs(network.weights, plain_features(position, network.epsilons))
         wins, beats = plain_chances(dict(zip(playing, np.exp(logits), strict=True)), rules)
         for player, share in zip(playing, shares, strict=True):
             arrived = position.in_goal(player)
@@ -100,11 +112,12 @@ def test_the_gradients_are_those_of_the_loss(spec):
     won, scores = [0, 1, 0, rules.teams], [0, 1, 2 / 3, 1 / 3]  # the second wins, and all arrive
     targets = np.pad(np.float32([[won, [4] * 4, scores]]), ((0, 0), (0, 0), (0, 2)))
     sample = array_of(position)[None], np.array([[1, 0]]), targets
-    room = network, net.new_values(), gradients
+    room = network, new_values(), gradients
     add_gradients(rules.variant, network.epsilons[None].copy(), *sample, *room)
+    features = plain_features(position, network.epsilons)
 
     def loss(weights):
-        logits, shares = plain_outputs(weights, network.features, playing)
+        logits, shares = plain_outputs(weights, features)
         wins, _ = plain_chances(dict(zip(playing, np.exp(logits), strict=True)), rules)
         total = -np.log(wins[1])
         if rules.scoring == "places":
@@ -124,7 +137,7 @@ def test_the_gradients_are_those_of_the_loss(spec):
 @kernel
 def mix(layers):
     one, other = load(layers, 0), squareplus(load(layers, 1))
-    store(layers, 2, squareplus_backward(plus(one, scaled(other, 3.0), 0.5), other))
+    store(layers, 2, squareplus_backward(plus(one - other, other * 3.0 + one, 0.5), other))
     return dot(one, other)
 
 
@@ -146,7 +159,7 @@ def plain_values(view, depth, network):
         options = {
             then: plain_values(then, 0, network) for then in map(rolled.after, rolled.moves())
         }
-        best = max(options, key=lambda then: options[then][net.SCORE, view.mover])
+        best = max(options, key=lambda then: options[then][SCORE, view.mover])
         at_random = np.mean([*options.values()], axis=0) - options[best]
         total += plain_values(best, depth - 1, network) + network.epsilons[view.mover] * at_random
     return total / len(rolls)
@@ -181,6 +194,42 @@ def test_a_close_call_is_settled_a_roll_deeper():
             assert deep[best] == pytest.approx(max(deep), abs=1e-6)
             overturned += shallow[best] < max(shallow)
     assert overturned
+
+
+def test_among_four_a_close_call_gets_a_glance_at_the_later_opponents():
+    rng, rules, overturned = random.Random(0), Rules.read("madn"), 0
+    network = net.new_network(load_weights(rules))
+
+    def glance(view):
+        later = (View(view.position, (view.mover + turns) % 4, None) for turns in (1, 2))
+        both = [
+            [evaluate_view(each, network, depth).scores[0] for depth in (0, 1)] for each in later
+        ]
+        return GLANCE_WEIGHT * np.diff(both).sum()
+
+    for _ in range(500):
+        view = View(any_position(rng, rules), 0, (rng.randint(1, 6),))
+        afters = [view.after(move) for move in view.moves()]
+        shallow = np.array([evaluate_view(after, network).scores[0] for after in afters])
+        if 0 < np.ptp(shallow) < WORTH_A_GLANCE / 4 * shallow.max() * (1 - shallow.max()):
+            found, best = evaluate_each_move(view, network, 1)
+            glances = np.array([glance(after) for after in afters])
+            expected = shallow + glances - glances[shallow.argmax()]
+            assert [each.scores[0] for each in found] == pytest.approx(expected, abs=1e-6)
+            overturned += best != shallow.argmax()
+    assert overturned
+
+
+@pytest.mark.parametrize("preset", ["madn", "english"])
+def test_passing_over_plainly_worse_moves_gives_little_away(preset):
+    game, given = Ludo(preset), []
+    (match := Match(game, 1)).finish([game.bot("simple")] * 4)
+    network = net.new_network(load_weights(game.rules))
+    for view in (state for state in match.states if len(state.moves()) > 1):
+        found, best = evaluate_each_move(view, network, 1)
+        chosen = choose_move(view, network, 1)
+        given.append(found[best].scores[view.mover] - found[chosen].scores[view.mover])
+    assert np.mean(given) < 2e-4
 
 
 def test_rollouts_find_a_race_that_can_be_worked_out():

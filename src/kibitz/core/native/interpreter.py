@@ -85,6 +85,9 @@ class _Array:
     def __len__(self) -> int:
         return len(self._array)
 
+    def __array__(self, dtype: None = None, copy: None = None) -> NDArray[Any]:
+        return self._array
+
     def __getitem__(self, index: Any) -> Any:
         if type(index) is int:
             if index not in self._rows:

@@ -65,6 +65,8 @@ class Kind:
 
     def spread(self, value: Any) -> Any:
         """`all_of`, for a value that is not a constant."""
+        if self.dtype != "float32":
+            value = self.emit.trunc(value, self.type.element)
         first = self.emit.insert_element(self.all_of(0), value, self.ir.IntType(32)(0))
         return self.shuffled(first, [0] * self.length)
 
@@ -75,19 +77,24 @@ class Kind:
         function = self.emit.module.declare_intrinsic(f"llvm.{name}.{suffix}", fnty=signature)
         return self.emit.call(function, vectors)
 
-    def none(self, flags: Any) -> Any:
-        mask = self.emit.bitcast(flags, self.ir.IntType(self.length))
-        return self.emit.icmp_unsigned("==", mask, mask.type(0))
+    def mask(self, flags: Any) -> Any:
+        """The result of a comparison, as the bits of an integer."""
+        bits = self.emit.bitcast(flags, self.ir.IntType(self.length))
+        return self.emit.zext(bits, self.ir.IntType(64))
 
     def shuffled(self, vector: Any, sources: list[int]) -> Any:
+        return self.joined(vector, vector, sources)
+
+    def joined(self, vector: Any, other: Any, sources: list[int]) -> Any:
+        """Items of two vectors, the second's numbered on from the first's."""
         order = self.ir.VectorType(self.ir.IntType(32), len(sources))(sources)
-        return self.emit.shuffle_vector(vector, vector, order)
+        return self.emit.shuffle_vector(vector, other, order)
 
 
 def vectorising(*kinds: type[Kind]) -> Callable[[Function], Function]:
     """The decorator for functions of these kinds of vector.
 
-    A function's first argument is a vector or an array of them, and decides which kind is meant.
-    It returns another of that kind, unless it is annotated to return None, a bool or a float.
+    Of several kinds, a function's first argument decides which is meant: it is a vector, or an
+    array of them. It returns one of that kind, unless it is annotated to return None or a number.
     """
     return lambda function: mark(function, vectors=kinds)

@@ -6,7 +6,7 @@ from kibitz.core.chance import bot_seed
 from kibitz.core.native.jit import kernel
 from kibitz.envs.batches.plan import MOST_DEALS, RESET, Plan, Step, is_agent, seed_of
 from kibitz.envs.ludo import action_of, write_features
-from kibitz.ludo.bots.opponent_model import observe
+from kibitz.ludo.bots.opponent_model import count_regrets, judge
 from kibitz.ludo.bots.playout import Seats, choose
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import SEATS, Board, Turn, Variant
@@ -125,4 +125,5 @@ def _watch(
         seat, seen = seats[player], games.regrets[row, player]
         is_bot = not is_agent(plan, row, games.turns[row, STARTED], player)
         if seat.style >= 0 and is_bot and player != turn[0]:
-            observe(variant, seat.network, games.boards[row], turn, index, seat.search, seen)
+            judged = judge(variant, seat.network, games.boards[row], turn, index, seat.search)
+            count_regrets(seen, turn[0], judged)

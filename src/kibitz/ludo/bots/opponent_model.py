@@ -14,7 +14,8 @@ from kibitz.core.native.jit import kernel, small_work
 from kibitz.ludo.learned.evaluation import SECONDS_A_PLAYER
 from kibitz.ludo.learned.expectimax import Search, evaluate_moves
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import SCORE, Network
+from kibitz.ludo.learned.network import Network
+from kibitz.ludo.learned.values import SCORE
 from kibitz.ludo.rules.engine import BOARD, ROW, SEATS, Board, Turn, Variant
 from kibitz.ludo.rules.state import View
 
@@ -27,23 +28,23 @@ CAREFUL, CARELESS = 0.1, 0.7  # shares that make epsilons of 0 and of 1
 
 
 @kernel
-def observe(
-    variant: Variant,
-    network: Network,
-    board: Board,
-    turn: Turn,
-    chosen: int,
-    search: Search,
-    regrets: Floats,
-) -> None:
-    """Count one choice, given by its index among the legal moves."""
+def judge(
+    variant: Variant, network: Network, board: Board, turn: Turn, chosen: int, search: Search
+) -> tuple[float, float]:
+    """What the move with this index gives away, and what one at random would."""
     for player in range(SEATS):
         network.epsilons[player] = 0
     count, best = evaluate_moves(variant, network, board, turn, search)
-    scores = search.values[:, SCORE, turn[0]]
-    regrets[GIVEN, turn[0]] += scores[best] - scores[chosen]
+    scores, at_random = search.values[:, SCORE, turn[0]], np.float64(0)
     for index in range(count):
-        regrets[AT_RANDOM, turn[0]] += np.float64(scores[best] - scores[index]) / count
+        at_random += scores[best] - scores[index]
+    return np.float64(scores[best] - scores[chosen]), at_random / count
+
+
+@kernel(inline=True)
+def count_regrets(regrets: Floats, player: int, judged: tuple[float, float]) -> None:
+    regrets[GIVEN, player] += judged[0]
+    regrets[AT_RANDOM, player] += judged[1]
 
 
 @kernel(inline=True)
@@ -81,5 +82,6 @@ def _replay(
         row = choice[TURN]
         turn = int(row[0]), int(row[1]), int(row[2]), int(row[3])
         if turn[0] != observer:
-            observe(variant, network, choice[:TURN], turn, int(choice[CHOSEN, 0]), search, regrets)
+            judged = judge(variant, network, choice[:TURN], turn, int(choice[CHOSEN, 0]), search)
+            count_regrets(regrets, turn[0], judged)
     set_epsilons(variant, regrets, observer, network)

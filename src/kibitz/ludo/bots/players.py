@@ -14,8 +14,8 @@ from kibitz.core.errors import KibitzError, check_range, pick
 from kibitz.core.game import make_bot
 from kibitz.core.learning.weights import Source
 from kibitz.core.options import split_spec
-from kibitz.ludo.bots import playout, simd_playout
-from kibitz.ludo.bots.heuristics import balance, priority
+from kibitz.ludo.bots import playout
+from kibitz.ludo.bots.heuristics import balance, in_reach, priority
 from kibitz.ludo.bots.opponent_model import model_opponents
 from kibitz.ludo.exact.costs import cost
 from kibitz.ludo.exact.table import Table, open_table
@@ -64,13 +64,16 @@ class Simple(Policy):
         for move in view.moves():
             board, made = board_of(view.position), packed(view.position, mover, move, view.streak)
             captured = engine.make_move(variant, board, mover, made)
-            ratings.append(priority(variant, board, mover, made, captured))
+            reached = in_reach(variant, board, mover)
+            ratings.append(float(priority(variant, board[mover], reached, made, captured)))
         return ratings
 
 
 @dataclass(frozen=True)
 class Heuristic(Policy):
     """Weighs progress against the risk of capture, its own and its opponents'."""
+
+    version: ClassVar[int] = 2
 
     def ratings(self, view: View, rng: Rng) -> list[float]:
         boards = (board_of(view.after(move).position) for move in view.moves())
@@ -87,7 +90,7 @@ class Best(Policy):
     With `aim=first` it cares for no partner and no second place, only to finish first itself.
     """
 
-    version: ClassVar[int] = 2
+    version: ClassVar[int] = 3
 
     effort: int = 1
     rollouts: int = 0
@@ -192,24 +195,22 @@ def play_games(
     """Each player's score in a game a seed; None if a bot needs Python."""
     if len(bots) != rules.players:
         raise KibitzError(f"{rules.players} play this game, not {len(bots)}")
-    start, variant = array_of(Position.start(rules)), rules.variant
-    games, scores = np.array(seeds, np.int64), np.zeros((len(seeds), rules.players))
-    if simd_playout.can_play(rules) and all(type(bot) is Random for bot in bots):
-        simd_playout.play_games(variant, start, games, simd_playout.Games.new(), scores)
-    elif (seats := seat(rules, bots)) is not None:
-        room = start.copy(), np.zeros(engine.MOST_MOVES, np.int64)
-        playout.play_games(variant, start, seats, games, *room, scores)
-    else:
+    if (seats := seat(rules, bots)) is None:
         return None
+    start, room = array_of(Position.start(rules)), playout.Room.new()
+    room.styles[: rules.players] = seats["style"]
+    searchers = seats if any(seats["style"] >= 0) else None
+    games, scores = np.array(seeds, np.int64), np.zeros((len(seeds), rules.players))
+    playout.play_games(rules.variant, start, searchers, games, room, scores)
     return scores
 
 
 def seat(rules: Rules, bots: Sequence[object]) -> playout.Seats | None:
     """The bots as kernels take them; None if one needs Python."""
-    seats = playout.Seat.several(len(bots))
-    for bot, own in zip(bots, seats, strict=True):
+    seats, minds = playout.Seat.several(len(bots)), dict[tuple[str, str], int]()
+    for player, (bot, own) in enumerate(zip(bots, seats, strict=True)):
         if type(bot) is Best and not bot.rollouts:
-            own.style = bot.depth
+            own.style, own.mind = bot.depth, minds.setdefault((bot.weights, bot.aim), player)
             bot.set_up(own.network, rules)
         elif type(bot) in _STYLES:
             own.style = _STYLES[type(bot)]

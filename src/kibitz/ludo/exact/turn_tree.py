@@ -119,7 +119,7 @@ def _expand(
             choices = legal_moves(variant, board, attacker, streak, first, second, moves)
             number_of_roll, last_hits = number * distinct_rolls(variant) + roll, 0
             for choice in range(max(choices, 1)):
-                move = moves[choice] if choices else PASS
+                move = moves[choice]
                 hit, child = 0, ENDS
                 if (held >> (target_of(move) & 63) | held >> (target_of(rest_of(move)) & 63)) & 1:
                     hit = victims(variant, board, attacker, move)

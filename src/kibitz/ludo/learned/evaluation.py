@@ -11,8 +11,9 @@ from kibitz.core.native.jit import kernel, small_work
 from kibitz.core.runtime import progress
 from kibitz.ludo.learned.expectimax import DEEPEST, Search, best_move, look_ahead
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import SCORE, VALUES, Network
+from kibitz.ludo.learned.network import Network
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
+from kibitz.ludo.learned.values import SCORE, VALUES
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.engine import Turn
 from kibitz.ludo.rules.notation import both_dice
@@ -61,19 +62,19 @@ def evaluate_view(view: View, network: Network, depth: int = 1) -> Evaluation:
     if view.mover is None:
         return Evaluation.final(view.position)
     search = Search.new()
-    _search_view(view, network, (view.mover, view.streak, 0, 0), depth, search)
+    _search_view(view, network, (view.mover, view.streak, 0, 0), depth, True, search)
     return Evaluation.of(search.root_values[0], view.rules)
 
 
 def choose_move(view: View, network: Network, depth: int) -> int:
     """The index of the best of `view.moves()`."""
-    return _search_view(view, network, _turn(view), depth, Search.new())
+    return _search_view(view, network, _turn(view), depth, False, Search.new())
 
 
 def evaluate_each_move(view: View, network: Network, depth: int) -> tuple[list[Evaluation], int]:
     """What each of `view.moves()` leaves, and the index of the best."""
     search = Search.new()
-    best = _search_view(view, network, _turn(view), depth, search)
+    best = _search_view(view, network, _turn(view), depth, True, search)
     return [
         Evaluation.final(then.position) if then.mover is None else Evaluation.of(values, view.rules)
         for then, values in zip(map(view.after, view.moves()), search.root_values, strict=False)
@@ -84,19 +85,23 @@ def _turn(view: View) -> Turn:
     return view.roller, view.streak, *both_dice(view.roll or view.moves()[0].roll)
 
 
-def _search_view(view: View, network: Network, turn: Turn, depth: int, search: Search) -> int:
+def _search_view(
+    view: View, network: Network, turn: Turn, depth: int, each: bool, search: Search
+) -> int:
     variant = view.rules.variant
     moves, branching = (3, 15) if variant.dice == 1 else (4, 50)  # in a usual position
     evaluations = (moves if turn[2] else 1) * branching**depth
     with small_work(evaluations * SECONDS_A_PLAYER * variant.players):
-        return _search(variant, network, array_of(view.position), turn, depth, search)
+        return _search(variant, network, array_of(view.position), turn, depth, each, search)
 
 
 @kernel
-def _search(variant: Any, network: Any, board: Any, turn: Turn, depth: int, search: Any) -> int:
+def _search(
+    variant: Any, network: Any, board: Any, turn: Turn, depth: int, each: bool, search: Any
+) -> int:
     """Python's one way in, which is compiled once. A turn without dice is still to be rolled."""
     if turn[2]:
-        return best_move(variant, network, board, turn, depth, search)
+        return best_move(variant, network, board, turn, depth, each, search)
     look_ahead(variant, network, board, turn[0], turn[1], depth, search, search.root_values[0])
     return 0
 

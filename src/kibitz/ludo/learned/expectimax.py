@@ -3,9 +3,12 @@
 Every roll is tried, and each player answers it with the move that the value function likes best
 for them. Only that move is searched further, so a roll deeper costs up to 6 or 21 times as much.
 
-At the root, a close call is searched one roll deeper, as by the move filters of backgammon
-programs; but not with two dice, where nearly every call is close. Sparing the search of moves that
-the network alone finds plainly worse does not pay: it overlooks too much among blocks.
+At the root, more work goes to the moves that are close to the best, as by the move filters of
+backgammon programs; but not with two dice, where nearly every call is close. A close call is
+searched one roll deeper, or else given a glance.
+
+glance   what each later opponent's roll would change if it came at once. With three players or
+         more, this sees more than a second roll of search does, at a third of the cost.
 """
 
 from typing import Annotated
@@ -17,32 +20,36 @@ from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import SCORE, VALUES, Network, evaluate
+from kibitz.ludo.learned.network import Network, evaluate
+from kibitz.ludo.learned.values import SCORE, VALUES, blend
 from kibitz.ludo.rules.engine import (
     BOARD,
     BY_FIGURES,
     MOST_MOVES,
     OVER,
     PASS,
-    ROW,
-    SEATS,
     Board,
     Turn,
     Variant,
     distinct_rolls,
     legal_moves,
     make_move,
+    next_player,
     next_roller,
     next_streak,
     nth_roll,
 )
+from kibitz.ludo.rules.vectors import copy
 
 Integers = NDArray[np.int64]
 
 DEEPEST = 4  # rolls of look-ahead
 MOST_ROLLS = 21
 TRIAL, ROOT = DEEPEST + 1, DEEPEST + 2
-CLOSE_CALL = 0.024  # in log-odds, divided by a player's figures: with more, moves differ less
+# Margins in log-odds, each divided by a player's figures: with more of them, moves differ less.
+CLOSE_CALL, WORTH_A_GLANCE = 0.024, 0.044
+CONTENDER, CONTENDER_AMONG_BLOCKS = 0.088, 0.6  # the network alone overlooks more among blocks
+GLANCE_WEIGHT = 0.6  # the rolls between may change what a glance finds
 
 
 class Search(Struct):
@@ -52,7 +59,9 @@ class Search(Struct):
     values: Annotated[Floats, np.float32, MOST_MOVES, *VALUES]  # after each of the moves
     root_moves: Annotated[Integers, np.int64, MOST_MOVES]
     root_values: Annotated[Floats, np.float32, MOST_MOVES, *VALUES]
-    correction: Annotated[Floats, np.float32, *VALUES]
+    # What a closer look adds to the values of each move, and room for one more set of values.
+    corrections: Annotated[Floats, np.float32, MOST_MOVES, *VALUES]
+    spare: Annotated[Floats, np.float32, *VALUES]
     # The line that the search is in, a board for each roll ahead; and then two to try moves on.
     boards: Annotated[NDArray[np.int8], np.int8, ROOT + 1, *BOARD]
     turns: Annotated[Integers, np.int64, DEEPEST, 4]  # mover, streak, next roll, ways to get here
@@ -61,21 +70,6 @@ class Search(Struct):
 
 
 @kernel(inline=True)
-def copy(source: Board, target: Board) -> None:
-    for row in range(BOARD[0]):
-        for column in range(ROW):
-            target[row, column] = source[row, column]
-
-
-@kernel(inline=True)
-def blend(values: Floats, kept: float, other: Floats, added: float) -> None:
-    for row in range(VALUES[0]):
-        for player in range(SEATS):
-            own, others = np.float64(values[row, player]), np.float64(other[row, player])
-            values[row, player] = kept * own + added * others
-
-
-@kernel
 def play_into(variant: Variant, board: Board, turn: Turn, move: int, to: Board) -> tuple[int, int]:
     """Write the board that a move leaves, and return who rolls next, with their streak."""
     copy(board, to)
@@ -91,10 +85,8 @@ def evaluate_moves(
     Returns how many there are, and the index of the first that is best for the mover.
     """
     mover, streak, first, second = turn
-    count, best = legal_moves(variant, board, mover, streak, first, second, search.moves), 0
-    if count == 0:
-        count, search.moves[0] = 1, PASS
-    scores, after = search.values[:, SCORE, mover], search.boards[TRIAL]
+    count = max(legal_moves(variant, board, mover, streak, first, second, search.moves), 1)
+    scores, after, best = search.values[:, SCORE, mover], search.boards[TRIAL], 0
     for index in range(count):
         roller, then = play_into(variant, board, turn, search.moves[index], after)
         evaluate(variant, network, after, roller, then, search.values[index])
@@ -151,13 +143,15 @@ def look_ahead(
         first, second, _ = nth_roll(variant, roll)
         turn, chance = (mover, streak, first, second), ways / sides ** (level + 1)
         count, best = evaluate_moves(variant, network, boards[level], turn, search)
-        move = search.moves[best]
-        roller, then = play_into(variant, boards[level], turn, move, boards[level + 1])
+        roller, then = OVER, 0
+        if level + 1 < depth:
+            move = search.moves[best]
+            roller, then = play_into(variant, boards[level], turn, move, boards[level + 1])
         # What a move at random costs is judged here, however deep the search goes.
         at_random = chance * np.float64(network.epsilons[mover])
         for index in range(count if at_random else 0):
             blend(values, 1.0, search.values[index], at_random / count)
-        stops = level + 1 == depth or roller == OVER
+        stops = roller == OVER
         blend(values, 1.0, search.values[best], chance * stops - at_random)
         if not stops:
             level += 1
@@ -166,15 +160,55 @@ def look_ahead(
 
 
 @kernel(inline=True)
-def _first_best(scores: Floats, count: int) -> int:
-    best = 0
-    for index in range(count):
-        best = index if scores[index] > scores[best] else best
+def _first_best(scores: Floats, moves: int) -> int:
+    """`moves` is a set of indices, as bits."""
+    best = lowest(moves)
+    while moves:
+        best = lowest(moves) if scores[lowest(moves)] > scores[best] else best
+        moves &= moves - 1
     return best
 
 
+@kernel(inline=True)
+def _near_best(variant: Variant, scores: Floats, moves: int, margin: float) -> int:
+    """The best of some moves, and those within a margin of it."""
+    top, best = variant.figures if variant.scoring == BY_FIGURES else 1, _first_best(scores, moves)
+    most, near = np.float64(scores[best]), 1 << best
+    least = most * (1 - margin / variant.figures * (1 - most / top))
+    while moves:
+        near |= (1 if scores[lowest(moves)] > least else 0) << lowest(moves)
+        moves &= moves - 1
+    return near
+
+
 @kernel
-def _search_move(
+def _search_moves(
+    variant: Variant,
+    network: Network,
+    board: Board,
+    turn: Turn,
+    moves: int,
+    depth: int,
+    search: Search,
+) -> None:
+    """Write the `root_values` of some moves."""
+    after = search.boards[ROOT]
+    while moves:
+        index, moves = lowest(moves), moves & moves - 1
+        roller, streak = play_into(variant, board, turn, search.root_moves[index], after)
+        look_ahead(
+            variant, network, after, roller, streak, depth, search, search.root_values[index]
+        )
+
+
+@kernel(inline=True)
+def _glances(variant: Variant, depth: int) -> int:
+    """At how many opponents a search glances."""
+    return variant.players - 2 if variant.dice == 1 and depth == 1 else 0
+
+
+@kernel(inline=True)
+def _look_closer(
     variant: Variant,
     network: Network,
     board: Board,
@@ -183,41 +217,61 @@ def _search_move(
     depth: int,
     search: Search,
 ) -> bool:
-    """Write one of the `root_values`. False if they are exact, because the move ends the game."""
-    after = search.boards[ROOT]
+    """Write one move's `corrections`. False if its values are exact, because it ends the game."""
+    after, correction, found = search.boards[ROOT], search.corrections[index], search.spare
     roller, streak = play_into(variant, board, turn, search.root_moves[index], after)
-    look_ahead(variant, network, after, roller, streak, depth, search, search.root_values[index])
-    return roller != OVER
+    if roller == OVER:
+        return False
+    if not _glances(variant, depth):
+        look_ahead(variant, network, after, roller, streak, depth + 1, search, correction)
+        blend(correction, 1.0, search.root_values[index], -1.0)
+        return True
+    blend(correction, 0.0, correction, 0.0)
+    for _ in range(_glances(variant, depth)):
+        roller = next_player(variant, after, roller)
+        for rolls in range(2):
+            look_ahead(variant, network, after, roller, 0, rolls, search, found)
+            blend(correction, 1.0, found, GLANCE_WEIGHT if rolls else -GLANCE_WEIGHT)
+    return True
 
 
 @kernel
 def best_move(
-    variant: Variant, network: Network, board: Board, turn: Turn, depth: int, search: Search
+    variant: Variant,
+    network: Network,
+    board: Board,
+    turn: Turn,
+    depth: int,
+    each: bool,
+    search: Search,
 ) -> int:
-    """Write each move's `root_values`, or those of the pass, and return the index of the best."""
+    """The index of the best move.
+
+    With `each`, every move's `root_values` are written, or those of the pass. Without it, a search
+    that glances passes over the moves that the network alone finds plainly worse.
+    """
     mover, streak, first, second = turn
     count = legal_moves(variant, board, mover, streak, first, second, search.root_moves)
-    if count == 0:
-        count, search.root_moves[0] = 1, PASS
     values, scores = search.root_values, search.root_values[:, SCORE, mover]
-    for index in range(count):
-        _search_move(variant, network, board, turn, index, depth, search)
-    best = _first_best(scores, count)
+    moves = (1 << max(count, 1)) - 1
+    if _glances(variant, depth) and not each:
+        _search_moves(variant, network, board, turn, moves, depth - 1, search)
+        margin = CONTENDER_AMONG_BLOCKS if variant.stacking else CONTENDER
+        moves = _near_best(variant, scores, moves, margin)
+        if not moves & moves - 1:
+            return lowest(moves)
+    _search_moves(variant, network, board, turn, moves, depth, search)
 
-    top = variant.figures if variant.scoring == BY_FIGURES else 1
-    most = np.float64(scores[best])
-    least, rivals = most * (1 - CLOSE_CALL / variant.figures * (1 - most / top)), 0
-    for index in range(count):
-        rivals |= (index != best and scores[index] > least) << index
+    best = _first_best(scores, moves)
+    margin = WORTH_A_GLANCE if _glances(variant, depth) else CLOSE_CALL
+    rivals = _near_best(variant, scores, moves, margin) & ~(1 << best)
     if not rivals or variant.dice == 2 or not 0 < depth < DEEPEST:
         return best
-    # Only the differences are taken from the deeper search, so that all values stay on a par.
-    blend(search.correction, 0.0, values[best], 1.0)
-    if _search_move(variant, network, board, turn, best, depth + 1, search):
-        blend(search.correction, 1.0, values[best], -1.0)
-        blend(values[best], 1.0, search.correction, 1.0)
+    # Only the differences are taken from the closer look, so that all values stay on a par.
+    if _look_closer(variant, network, board, turn, best, depth, search):
         while rivals:
-            if _search_move(variant, network, board, turn, lowest(rivals), depth + 1, search):
-                blend(values[lowest(rivals)], 1.0, search.correction, 1.0)
-            rivals &= rivals - 1
-    return _first_best(scores, count)
+            rival, rivals = lowest(rivals), rivals & rivals - 1
+            if _look_closer(variant, network, board, turn, rival, depth, search):
+                blend(search.corrections[rival], 1.0, search.corrections[best], -1.0)
+                blend(values[rival], 1.0, search.corrections[rival], 1.0)
+    return _first_best(scores, moves)

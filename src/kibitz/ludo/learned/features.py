@@ -1,7 +1,7 @@
 """What the network is told: sparse features of each player, and of each figure on the track.
 
-feature   an index, which picks a row of weights, and a value; most values are 1
-subject   whom features are about: a figure's slot, or PLAYER + a player
+feature   a row of weights to add: either picked by its index, or times an amount
+subject   whom features are about: a player, or a figure's slot
 epsilon   the share of a player's choices that are expected to be made at random
 
 Stored weights carry a hash of the two lists below. Rename a feature whose meaning changes.
@@ -16,33 +16,49 @@ from numpy.typing import NDArray
 from kibitz.core.native.bits import count, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
-from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.shots import hit_chance
+from kibitz.ludo.learned import layers
+from kibitz.ludo.learned.lanes import (
+    FIGURES,
+    LANES,
+    PLAYERS,
+    Lanes,
+    at_most,
+    following,
+    lanes_of,
+    preceding,
+    store,
+    where,
+    wrapped,
+)
+from kibitz.ludo.learned.layers import Floats, floats_of
+from kibitz.ludo.learned.shots import (
+    UNSEEN,
+    capturable_figures,
+    from_start_of,
+    hitting_ways,
+    seen_from,
+)
 from kibitz.ludo.rules.engine import (
-    ABSENT,
     BY_FIGURES,
     ROW,
-    SEATS,
-    SLOTS,
     YARD,
     Board,
     Variant,
     are_opponents,
     blocks,
-    count_finished,
     has_tries,
     in_goal,
-    is_capturable,
     on_track,
-    rank_of,
-    seen_by,
-    standing,
+    places_of,
 )
+from kibitz.ludo.rules.vectors import standing
 
-PLAYER, SUBJECTS = SLOTS, SLOTS + SEATS
-MOST_FEATURES = 48  # of one subject
+NONE = -1  # the index of a feature that a subject does not have
+MOST_INDICES = 64  # of one subject
+AMOUNTS = 6  # of one subject: a player's from PROGRESS on, and a figure's from DISTANCE on
 SCALE = 64  # a scale has a feature for each place or distance
 NEAR = 12  # squares; nothing further ahead is told of
+A_WAY = 3 / 36  # what each way to be hit adds to a risk
 WAITS, FINISHERS = 4, 2  # how many turns to wait, and players who have finished, are told apart
 
 # Each feature's name, and how many indices it takes.
@@ -114,22 +130,17 @@ FIGURE_SCALES = TARGET // SCALE
 
 
 class Features(Struct):
-    indices: Annotated[NDArray[np.int32], np.int32, SUBJECTS, MOST_FEATURES]
-    values: Annotated[Floats, np.float32, SUBJECTS, MOST_FEATURES]
-    counts: Annotated[NDArray[np.int64], np.int64, SUBJECTS]  # 0 for a figure off the track
+    """Those of all players, or of all figures: a column for each subject."""
+
+    indices: Annotated[NDArray[np.int16], np.int16, MOST_INDICES, LANES]
+    amounts: Annotated[Floats, np.float32, AMOUNTS, LANES]
+    count: Annotated[int, np.int64]  # of each subject's indices
 
 
 @kernel(inline=True)
-def _add(out: Features, subject: int, added: int, index: int, value: float) -> int:
-    """Add to the `added` features of a subject, and return how many there now are."""
-    at = np.uint64(subject), np.uint64(added)  # unsigned indices spare the test for negative ones
-    out.indices[at], out.values[at] = index, value
-    return added + (value != 0)
-
-
-@kernel(inline=True)
-def _progress(variant: Variant, place: int) -> float:
-    return 0.0 if place == YARD else (min(place, variant.last) + 6) * (1 / 64)
+def _progress(variant: Variant, place: int) -> int:
+    """In 64ths. Entering counts as six squares."""
+    return (min(place, variant.last) + 6) * (place != YARD)
 
 
 @kernel(inline=True)
@@ -138,103 +149,99 @@ def _wait(variant: Variant, player: int, mover: int) -> int:
     return player - mover + variant.players * (player < mover)
 
 
-@kernel
-def extract_features(
-    variant: Variant, board: Board, mover: int, streak: int, epsilons: Floats, out: Features
-) -> None:
-    """Write the features of the moment before `mover` rolls, for those who have not finished."""
-    for player in range(variant.players):
-        if rank_of(board, player):
-            continue
-        own_streak = streak * (player == mover)
-        out.counts[PLAYER + player] = _of_player(
-            variant, board, player, mover, own_streak, epsilons, out
-        )
-        for figure in range(variant.figures):
-            slot = ROW * player + figure
-            out.counts[slot] = 0
-            if 0 <= board[player, figure] < variant.walk:
-                out.counts[slot] = _of_figure(variant, board, slot, mover, epsilons, out)
-
-
 @kernel(inline=True)
-def _of_player(
+def describe_players(
     variant: Variant,
     board: Board,
-    player: int,
     mover: int,
     streak: int,
+    finished: int,
     epsilons: Floats,
     out: Features,
-) -> int:
-    subject, row = PLAYER + player, board[player]
-    n, progress, settled, rivals = 0, 0.0, 0, -float(epsilons[player])
-    for other in range(variant.players):
-        rivals += epsilons[other]
-    for figure in range(ROW):
-        place = row[figure]
-        n = _add(out, subject, n, PLACE + min(place + 1, SCALE - 1), 1.0)
-        progress += _progress(variant, place)
-        settled |= (variant.goal <= place <= variant.last) << (place - variant.goal & 3)
-    if variant.stacking:
-        settled = in_goal(variant, row)
-    waiting, on_start = count(standing(row, YARD)), standing(row, 0) != 0
-    wait = min(_wait(variant, player, mover), WAITS - 1)
-    circumstances = wait + WAITS * (waiting + (ROW + 1) * on_start)
-    finished, house_rules = min(count_finished(board), FINISHERS), variant.house_rules
-    n = _add(out, subject, n, CIRCUMSTANCES + circumstances, 1.0)
-    n = _add(out, subject, n, SETTLED + settled, 1.0)
-    n = _add(out, subject, n, PROGRESS, progress / 2)
-    n = _add(out, subject, n, HINDMOST, _progress(variant, row[0]))
-    n = _add(out, subject, n, EPSILON, float(epsilons[player]))
-    n = _add(out, subject, n, RIVALS_EPSILON, rivals / (variant.players - 1))
-    n = _add(out, subject, n, STREAK, streak / 2)
-    n = _add(out, subject, n, TRIES, 1.0 * has_tries(variant, row))
-    n = _add(out, subject, n, COUNT_FIGURES, 1.0 * (variant.scoring == BY_FIGURES))
-    n = _add(out, subject, n, FEWER_FIGURES + 3 - variant.figures, 1.0 * (variant.figures < ROW))
-    n = _add(out, subject, n, FINISHED_PLAYERS + finished - 1, 1.0 * (finished > 0))
-    while house_rules:
-        n = _add(out, subject, n, HOUSE_RULE + lowest(house_rules), 1.0)
-        house_rules &= house_rules - 1
-    return n
+) -> None:
+    """Write the players' features, for the moment before `mover` rolls."""
+    indices, amounts, carelessness = out.indices, out.amounts, np.float64(0)
+    for player in range(variant.players):
+        carelessness += epsilons[player]
+    for player in range(variant.players):
+        row = board[player]
+        held, waiting, progress = places_of(row), count(standing(row, YARD)), 0
+        for figure in range(ROW):
+            indices[figure, player] = PLACE + min(row[figure] + 1, SCALE - 1)
+            progress += _progress(variant, row[figure])
+        wait = min(_wait(variant, player, mover), WAITS - 1)
+        settled = in_goal(variant, row) if variant.stacking else held >> variant.goal & 15
+        indices[ROW, player] = CIRCUMSTANCES + wait + WAITS * (waiting + (ROW + 1) * (held & 1))
+        indices[ROW + 1, player] = SETTLED + settled
+        amounts[0, player] = progress * (1 / 128)
+        amounts[HINDMOST - PROGRESS, player] = _progress(variant, row[0]) * (1 / 64)
+        amounts[EPSILON - PROGRESS, player] = epsilons[player]
+        rivals = (carelessness - epsilons[player]) * (1 / (variant.players - 1))
+        amounts[RIVALS_EPSILON - PROGRESS, player] = rivals
+        amounts[STREAK - PROGRESS, player] = streak * (player == mover) * 0.5
+        amounts[TRIES - PROGRESS, player] = has_tries(variant, row)
+
+    # The rest are the same for everyone. Bit 0 stands for COUNT_FIGURES.
+    common = variant.house_rules << HOUSE_RULE - COUNT_FIGURES | (variant.scoring == BY_FIGURES)
+    if variant.figures < ROW:
+        common |= 1 << FEWER_FIGURES - COUNT_FIGURES + 3 - variant.figures
+    if finished:
+        common |= 1 << FINISHED_PLAYERS - COUNT_FIGURES + min(finished, FINISHERS) - 1
+    added = ROW + 2
+    while common:
+        added = _add(out, added, lanes_of(PLAYERS) * 0 + (COUNT_FIGURES + lowest(common)))
+        common &= common - 1
+    out.count = added
 
 
 @kernel(inline=True)
-def _of_figure(
-    variant: Variant, board: Board, slot: int, mover: int, epsilons: Floats, out: Features
-) -> int:
-    player, figure = slot // ROW, slot % ROW
-    place, wait = board[player, figure], _wait(variant, player, mover)
-    capturable = is_capturable(variant, board[player], place)
-    n = _add(out, slot, 0, SQUARE + place, 1.0)
-    now = later = careless = 0.0
+def _add(out: Features, added: int, indices: Lanes) -> int:
+    """Give each subject one more index than the `added`, and return how many they now have."""
+    store(out.indices, added, indices)
+    return added + 1
+
+
+@kernel(inline=True)
+def describe_figures(
+    variant: Variant, board: Board, mover: int, epsilons: Floats, out: Features
+) -> None:
+    """Write the figures' features. The columns of figures that are off the track mean nothing."""
+    places, players, figures = lanes_of(board), lanes_of(PLAYERS), lanes_of(FIGURES)
+    ahead, behind = following(places) - places, places - preceding(places)
+    added = _add(out, 0, places + SQUARE)
+    added = _add(out, added, where(figures < ROW - 1, at_most(ahead, NEAR) + OWN_AHEAD, NONE))
+    follows = (figures > 0) & (preceding(places) != YARD)
+    added = _add(out, added, where(follows, at_most(behind, NEAR) + OWN_BEHIND, NONE))
+
+    waits = where(players < mover, players + variant.players, players) - mover
+    capturable, room_ahead = capturable_figures(variant, board, places), places * -1 + variant.walk
+    now = later = places * 0
+    careless = floats_of(now)
     for other in range(variant.players):
-        if not are_opponents(variant, player, other):
-            continue
-        row, theirs = board[other], seen_by(variant, other, player, place)
-        held, late = on_track(variant, row), _wait(variant, other, mover) > wait
-        if theirs != ABSENT:
-            attackers = held & (1 << theirs) - 1
-            while attackers:
-                n = _add(out, slot, n, ATTACKER + SCALE * late + theirs - lowest(attackers), 1.0)
-                attackers &= attackers - 1
-            n = _add(out, slot, n, YARD_BEHIND + SCALE * late + theirs, 1.0 * (row[0] == YARD))
-            risk = 3 * hit_chance(variant, row, held, theirs) * capturable
-            now, later = now + risk * (not late), later + risk * late
-            careless += risk * np.float64(epsilons[other])
-        pairs = blocks(variant, row)
+        row, squares = board[other], from_start_of(variant, other, places)
+        theirs, late = seen_from(variant, other, squares), waits < _wait(variant, other, mover)
+        sight = where(are_opponents(variant, players, other), at_most(room_ahead, NEAR + 1), 0)
+        on_scale = where(late, theirs + SCALE, theirs)
+        if row[0] == YARD:
+            added = _add(out, added, where(theirs == UNSEEN, NONE, on_scale + YARD_BEHIND))
+        held, pairs = on_track(variant, row), blocks(variant, row)
         while held:
-            gap = seen_by(variant, player, other, lowest(held)) - place
-            kind = BLOCK if pairs >> lowest(held) & 1 else TARGET
-            n = _add(out, slot, n, kind + gap, 1.0 * (0 <= gap <= NEAR))
+            place = lowest(held)
+            added = _add(out, added, where(theirs > place, on_scale + (ATTACKER - place), NONE))
+            gap = wrapped(squares * -1 + place, variant.track)
+            kind = BLOCK if pairs >> place & 1 else TARGET
+            added = _add(out, added, where(gap < sight, gap + kind, NONE))
             held &= held - 1
-    if figure < ROW - 1:
-        n = _add(out, slot, n, OWN_AHEAD + min(board[player, figure + 1] - place, NEAR), 1.0)
-    if figure > 0 and board[player, figure - 1] != YARD:
-        n = _add(out, slot, n, OWN_BEHIND + min(place - board[player, figure - 1], NEAR), 1.0)
-    n = _add(out, slot, n, DISTANCE, 2 * _progress(variant, place))
-    n = _add(out, slot, n, SHELTERED, 1.0 * (not capturable))
-    n = _add(out, slot, n, RISK_NOW, now)
-    n = _add(out, slot, n, RISK_LATER, later)
-    n = _add(out, slot, n, STAKE, (2 * now + later) * _progress(variant, place))
-    return _add(out, slot, n, CARELESS_RISK, careless)
+        ways = where(capturable, hitting_ways(variant, row, theirs), 0)
+        now, later = where(late, now, now + ways), where(late, later + ways, later)
+        if epsilons[other]:
+            careless = careless + floats_of(ways) * epsilons[other]
+    out.count = added
+
+    progress, amounts = floats_of(places + 6) * (1 / 64), out.amounts
+    layers.store(amounts, 0, progress * 2.0)
+    layers.store(amounts, SHELTERED - DISTANCE, floats_of(where(capturable, 0, 1)))
+    layers.store(amounts, RISK_NOW - DISTANCE, floats_of(now) * A_WAY)
+    layers.store(amounts, RISK_LATER - DISTANCE, floats_of(later) * A_WAY)
+    layers.store(amounts, STAKE - DISTANCE, floats_of(now + now + later) * A_WAY * progress)
+    layers.store(amounts, CARELESS_RISK - DISTANCE, careless * A_WAY)

@@ -12,13 +12,15 @@ from kibitz.core.learning.adam import Adam
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.vectors import aligned_zeros
 from kibitz.ludo.learned.features import (
+    AMOUNTS,
     COUNT_FIGURES,
     DISTANCE,
     FIGURE_INPUTS,
     FIGURE_SCALES,
-    PLAYER,
+    NONE,
     PROGRESS,
     SCALE,
+    Features,
 )
 from kibitz.ludo.learned.layers import (
     UNITS,
@@ -27,14 +29,12 @@ from kibitz.ludo.learned.layers import (
     dot,
     load,
     plus,
-    scaled,
     squareplus_backward,
     store,
 )
 from kibitz.ludo.learned.network import (
     FEATURES_TO_FIGURE,
     FIGURE_SUM,
-    FIGURES,
     FIGURES_TO_OWN,
     HEAD,
     HEAD_BIAS,
@@ -46,13 +46,12 @@ from kibitz.ludo.learned.network import (
     PLAYER_TO_FIGURE,
     PLAYER_TO_OWN,
     ROWS,
-    SCORE,
-    WIN,
     Network,
     evaluate,
     new_network,
     team_strength,
 )
+from kibitz.ludo.learned.values import FIGURES, SCORE, WIN
 from kibitz.ludo.rules.engine import (
     BY_PLACES,
     ROW,
@@ -76,16 +75,14 @@ def _add(gradients: Floats, row: int, delta: Layer, amount: float) -> None:
 
 @kernel(inline=True)
 def _sparse_backward(
-    delta: Layer, network: Network, rows: int, subject: int, gradients: Floats
+    delta: Layer, features: Features, subject: int, rows: int, amounts: int, gradients: Floats
 ) -> None:
-    features = network.features
-    for index in range(features.counts[subject]):
-        _add(
-            gradients,
-            rows + features.indices[subject, index],
-            delta,
-            features.values[subject, index],
-        )
+    """`rows` is the first of this kind of subject's, and `amounts` its first feature with one."""
+    for at in range(features.count):
+        if features.indices[at, subject] != NONE:
+            _add(gradients, rows + features.indices[at, subject], delta, 1.0)
+    for at in range(AMOUNTS):
+        _add(gradients, rows + amounts + at, delta, features.amounts[at, subject])
 
 
 @kernel(inline=True)
@@ -105,19 +102,17 @@ def _backpropagate(
 ) -> None:
     """Add to the gradients, given the errors of the outputs that the network has just made."""
     weights, layers = network.weights, network.layers
-    nothing = at_heads = scaled(load(weights, HEAD_BIAS), 0.0)
+    nothing = at_heads = load(network.zeros, 0)
     for player in range(variant.players):
         if rank_of(board, player):
             continue
         own, head, delta = load(layers, OWN + player), load(layers, HEAD + player), nothing
         for output in range(2):
-            _add(gradients, OUTPUTS + output, plus(head, own, 1.0), errors[output, player])
+            _add(gradients, OUTPUTS + output, head + own, errors[output, player])
             delta = plus(delta, load(weights, OUTPUTS + output), errors[output, player])
         at_head = squareplus_backward(delta, head)
-        at_heads = plus(at_heads, at_head, 1.0)
-        delta = plus(
-            delta, _dense_backward(at_head, network, OWN_TO_HEAD, OWN + player, gradients), 1.0
-        )
+        at_heads = at_heads + at_head
+        delta = delta + _dense_backward(at_head, network, OWN_TO_HEAD, OWN + player, gradients)
         store(layers, OWN + player, own)
         store(layers, HEAD + player, delta)  # the head is done with, so the own delta waits here
     _add(gradients, HEAD_BIAS, at_heads, 1.0)
@@ -129,15 +124,17 @@ def _backpropagate(
             continue
         delta = plus(load(layers, HEAD + player), at_mean, 1 / playing)
         at_own = squareplus_backward(delta, load(layers, OWN + player))
-        _sparse_backward(at_own, network, PLAYER_TO_OWN, PLAYER + player, gradients)
+        _sparse_backward(at_own, network.players, player, PLAYER_TO_OWN, PROGRESS, gradients)
         delta = _dense_backward(at_own, network, FIGURES_TO_OWN, FIGURE_SUM + player, gradients)
         shared = nothing
         for slot in range(ROW * player, ROW * player + variant.figures):
-            if network.features.counts[slot]:
+            if 0 <= board[player, slot % ROW] < variant.walk:
                 at_figure = squareplus_backward(delta, load(layers, slot))
-                _sparse_backward(at_figure, network, FEATURES_TO_FIGURE, slot, gradients)
-                shared = plus(shared, at_figure, 1.0)
-        _sparse_backward(shared, network, PLAYER_TO_FIGURE, PLAYER + player, gradients)
+                _sparse_backward(
+                    at_figure, network.figures, slot, FEATURES_TO_FIGURE, DISTANCE, gradients
+                )
+                shared = shared + at_figure
+        _sparse_backward(shared, network.players, player, PLAYER_TO_FIGURE, PROGRESS, gradients)
 
 
 @kernel(inline=True)

@@ -10,24 +10,25 @@ The last two, added, give two outputs. One is the share of the figures still out
 the goal. The other is the logarithm of a strength, from which all chances follow: a player
 finishes before another in proportion to their strengths (Plackett and Luce's model). A team must
 wait for both its players, so the reciprocals of their strengths add up.
-
-values   by player: the winning chance, the expected figures in the goal, and the expected score
 """
 
 from itertools import accumulate
-from math import exp
 from typing import Annotated
 
 import numpy as np
 
+from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.features import (
+    AMOUNTS,
+    DISTANCE,
     FIGURE_INPUTS,
-    PLAYER,
     PLAYER_INPUTS,
+    PROGRESS,
     Features,
-    extract_features,
+    describe_figures,
+    describe_players,
 )
 from kibitz.ludo.learned.layers import (
     UNITS,
@@ -37,10 +38,11 @@ from kibitz.ludo.learned.layers import (
     dot,
     load,
     plus,
-    scaled,
+    plus_row,
     squareplus,
     store,
 )
+from kibitz.ludo.learned.values import FIGURES, SCORE, WIN
 from kibitz.ludo.rules.engine import (
     BY_FIGURES,
     BY_PLACES,
@@ -51,11 +53,14 @@ from kibitz.ludo.rules.engine import (
     Board,
     Variant,
     count_finished,
+    has_finished,
     has_won,
     in_goal,
     rank_of,
     score,
+    seated_slots,
 )
+from kibitz.ludo.rules.vectors import slots_on_track
 
 # The rows of the weights, by what they join.
 (
@@ -73,8 +78,6 @@ from kibitz.ludo.rules.engine import (
 # Where the layers are kept, for learning. A figure's is at its slot; the next three are by player.
 FIGURE_SUM, OWN, HEAD, MEAN, LAYERS = accumulate((SLOTS, SEATS, SEATS, SEATS, 1))
 
-WIN, FIGURES, SCORE = range(3)
-VALUES = 3, SEATS
 SUREST = 30.0  # a logit; training pushes those of certain results on until they would overflow
 CONSOLATION = 0.01  # what the next place is worth, to one who plays only to be first
 
@@ -82,11 +85,14 @@ CONSOLATION = 0.01  # what the next place is worth, to one who plays only to be 
 class Network(Struct):
     """Weights, with room to work in, so that kernels need not allocate. One thread uses one."""
 
+    zeros: Annotated[Floats, np.float32, 1, UNITS]  # the row before the weights, for `plus_row`
     weights: Annotated[Floats, np.float32, ROWS, UNITS]
     epsilons: Annotated[Floats, np.float32, SEATS]
     first_only: Annotated[bool, np.bool_]  # SCORE is then the chance to finish first
-    features: Features
+    players: Features
+    figures: Features
     layers: Annotated[Floats, np.float32, LAYERS, UNITS]
+    outputs: Annotated[Floats, np.float32, 2, SEATS]
     strengths: Annotated[Floats, np.float32, SEATS]  # 0 for one who has finished
 
 
@@ -97,17 +103,38 @@ def new_network(weights: Floats) -> Network:
     return network
 
 
-def new_values() -> Floats:
-    return np.zeros(VALUES, np.float32)
+@kernel(inline=True)
+def _plus_figure(total: Layer, network: Network, slot: int) -> Layer:
+    """A figure's rows come first in the weights, so that the index NONE finds the `zeros`."""
+    weights, features, column = network.weights, network.figures, np.uint64(slot)
+    for at in range(features.count):
+        total = plus_row(total, weights, features.indices[at, column])
+    for at in range(AMOUNTS):
+        total = plus(total, load(weights, DISTANCE + at), features.amounts[at, column])
+    return total
 
 
 @kernel(inline=True)
-def _sparse(total: Layer, network: Network, rows: int, subject: int) -> Layer:
-    features = network.features
-    for at in range(features.counts[subject]):
-        row = load(network.weights, rows + features.indices[subject, at])
-        total = plus(total, row, features.values[subject, at])
-    return total
+def _of_player(network: Network, player: int) -> tuple[Layer, Layer]:
+    """What a player's features add to their figures' layers, and to their own."""
+    weights, features = network.weights, network.players
+    shared = own = load(network.zeros, 0)
+    for at in range(features.count):
+        index = features.indices[at, player]
+        shared = plus_row(shared, weights, PLAYER_TO_FIGURE + index)
+        own = plus_row(own, weights, PLAYER_TO_OWN + index)
+    for at in range(AMOUNTS):
+        amount = features.amounts[at, player]
+        shared = plus(shared, load(weights, PLAYER_TO_FIGURE + PROGRESS + at), amount)
+        own = plus(own, load(weights, PLAYER_TO_OWN + PROGRESS + at), amount)
+    return shared, own
+
+
+@kernel(inline=True)
+def _activate(layers: Floats, index: int) -> Layer:
+    layer = squareplus(load(layers, index))
+    store(layers, index, layer)
+    return layer
 
 
 @kernel(inline=True)
@@ -120,58 +147,87 @@ def evaluate(
     variant: Variant, network: Network, board: Board, mover: int, streak: int, values: Floats
 ) -> None:
     """The values just before `mover` rolls. What the game has already settled is exact."""
-    for player in range(variant.players):
-        values[WIN, player] = has_won(variant, board, player)
-        values[FIGURES, player] = in_goal(variant, board[player])
-        values[SCORE, player] = score(variant, board, player)
-        network.strengths[player] = 0
+    finished = count_finished(board)
+    if finished or mover == OVER:
+        _settle(variant, network, board, values)
     if mover != OVER:
-        extract_features(variant, board, mover, streak, network.epsilons, network.features)
-        _forward(variant, network, board, values)
-        _compare(variant, network.strengths, count_finished(board), values)
+        describe_players(variant, board, mover, streak, finished, network.epsilons, network.players)
+        describe_figures(variant, board, mover, network.epsilons, network.figures)
+        _forward(variant, network, board, variant.players - finished, values)
+        _compare(variant, network.strengths, finished, values)
     if network.first_only:
         _value_first_only(variant, network.strengths, board, values)
 
 
 @kernel(inline=True)
-def _exp(power: float) -> np.float64:
-    """Rounded to a float32. The C library's own function for those is at times a bit off."""
-    return np.float64(np.float32(exp(min(max(np.float64(power), -SUREST), SUREST))))
+def _settle(variant: Variant, network: Network, board: Board, values: Floats) -> None:
+    """Write the values as if the game ended here."""
+    for player in range(variant.players):
+        values[WIN, player] = has_won(variant, board, player)
+        values[FIGURES, player] = in_goal(variant, board[player])
+        values[SCORE, player] = score(variant, board, player)
+        network.strengths[player] = 0
 
 
 @kernel(inline=True)
-def _forward(variant: Variant, network: Network, board: Board, values: Floats) -> None:
-    """Write the strength and the expected figures of each who still plays."""
-    weights, layers = network.weights, network.layers
-    bias, playing = load(weights, HEAD_BIAS), variant.players - count_finished(board)
-    nothing = mean = scaled(bias, 0.0)
-    for player in range(variant.players):
-        if rank_of(board, player):
-            continue
-        shared, figures = _sparse(nothing, network, PLAYER_TO_FIGURE, PLAYER + player), nothing
-        for slot in range(ROW * player, ROW * player + variant.figures):
-            if network.features.counts[slot]:
-                figure = squareplus(_sparse(shared, network, FEATURES_TO_FIGURE, slot))
-                store(layers, slot, figure)
-                figures = plus(figures, figure, 1.0)
-        store(layers, FIGURE_SUM + player, figures)
-        own = _sparse(nothing, network, PLAYER_TO_OWN, PLAYER + player)
-        own = squareplus(_dense(own, network, FIGURES_TO_OWN, FIGURE_SUM + player))
-        store(layers, OWN + player, own)
-        mean = plus(mean, own, 1 / playing)
-    store(layers, MEAN, mean)
+def _exp(power: float) -> float:
+    """The 64th power of a short series: quicker than the C library's, and the same everywhere."""
+    x = min(max(np.float64(power), -SUREST), SUREST) * (1 / 64)
+    square = x * x
+    result = 1 + x + square * (1 / 2 + x * (1 / 6) + square * (1 / 24 + x * (1 / 120)))
+    for _ in range(6):
+        result *= result
+    return result
 
-    shared = _dense(bias, network, MEAN_TO_HEAD, MEAN)
+
+@kernel(inline=True)
+def _forward(
+    variant: Variant, network: Network, board: Board, playing: int, values: Floats
+) -> None:
+    """Write the strength and the expected figures of each who still plays.
+
+    Each step is done for all players before the next, so that the processor can overlap them.
+    """
+    weights, layers, total = network.weights, network.layers, load(network.zeros, 0)
     for player in range(variant.players):
-        if rank_of(board, player):
-            continue
-        head = squareplus(_dense(shared, network, OWN_TO_HEAD, OWN + player))
+        shared, own = _of_player(network, player)
+        store(layers, HEAD + player, shared)
+        store(layers, OWN + player, own)
+        store(layers, FIGURE_SUM + player, total)
+    slots = waiting = slots_on_track(board, variant.walk) & seated_slots(variant)
+    while waiting:
+        slot, waiting = lowest(waiting), waiting & waiting - 1
+        store(layers, slot, _plus_figure(load(layers, HEAD + slot // ROW), network, slot))
+    while slots:
+        slot, slots = lowest(slots), slots & slots - 1
+        figure = _activate(layers, slot)
+        store(layers, FIGURE_SUM + slot // ROW, load(layers, FIGURE_SUM + slot // ROW) + figure)
+
+    for player in range(variant.players):
+        own = _dense(load(layers, OWN + player), network, FIGURES_TO_OWN, FIGURE_SUM + player)
+        store(layers, OWN + player, own)
+    for player in range(variant.players):
+        if not has_finished(variant, board[player]):
+            total = total + _activate(layers, OWN + player)
+    store(layers, MEAN, total * (1 / playing))
+
+    for player in range(variant.players):
+        head = _dense(load(network.zeros, 0), network, OWN_TO_HEAD, OWN + player)
         store(layers, HEAD + player, head)
-        top = plus(head, load(layers, OWN + player), 1.0)
-        network.strengths[player] = _exp(dot(top, load(weights, OUTPUTS)))
-        share = 1 / (1 + _exp(-dot(top, load(weights, OUTPUTS + 1))))
-        arrived = np.float64(values[FIGURES, player])
-        values[FIGURES, player] = arrived + (variant.figures - arrived) * share
+    shared = _dense(load(weights, HEAD_BIAS), network, MEAN_TO_HEAD, MEAN)
+    for player in range(variant.players):
+        store(layers, HEAD + player, squareplus(load(layers, HEAD + player) + shared))
+    for player in range(variant.players):
+        top = load(layers, HEAD + player) + load(layers, OWN + player)
+        for output in range(2):
+            network.outputs[output, player] = dot(top, load(weights, OUTPUTS + output))
+
+    for player in range(variant.players):
+        if not has_finished(variant, board[player]):
+            network.strengths[player] = _exp(network.outputs[0, player])
+            arrived = in_goal(variant, board[player])
+            out = (variant.figures - arrived) / (1 + _exp(-network.outputs[1, player]))
+            values[FIGURES, player] = arrived + out
 
 
 @kernel(inline=True)

@@ -12,15 +12,10 @@ from numpy.typing import NDArray
 from kibitz.core.chance import below, bot_seed, derive, fraction
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
-from kibitz.ludo.learned.expectimax import (
-    Search,
-    blend,
-    evaluate_moves,
-    look_ahead,
-    play_into,
-)
+from kibitz.ludo.learned.expectimax import Search, evaluate_moves, look_ahead, play_into
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import VALUES, Network
+from kibitz.ludo.learned.network import Network
+from kibitz.ludo.learned.values import VALUES, blend
 from kibitz.ludo.rules.engine import BOARD, OVER, Variant, roll_at
 
 LONGEST_GAME = 4000  # rolls; one that is cut short here ends on an estimate

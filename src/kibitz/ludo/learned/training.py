@@ -25,8 +25,8 @@ from kibitz.core.runtime import progress
 from kibitz.ludo.learned.expectimax import Search
 from kibitz.ludo.learned.gradients import Optimiser, add_gradients, initial_weights
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import new_values
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
+from kibitz.ludo.learned.values import new_values
 from kibitz.ludo.learned.weights import STORE, load_weights, trained_path, training_rules
 from kibitz.ludo.rules.engine import ROW, SEATS, Variant
 from kibitz.ludo.rules.position import Position, board_of

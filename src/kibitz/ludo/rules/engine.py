@@ -20,6 +20,7 @@ from typing import Any, NamedTuple, TypeAlias
 from kibitz.core.chance import below, derive
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import portable
+from kibitz.ludo.rules.vectors import relocate, slots_on, standing
 
 Board: TypeAlias = Any  # int8[BOARD] in a kernel, a list of lists in Python
 Row: TypeAlias = Any
@@ -36,7 +37,9 @@ FRONT_SEATS = 4  # on the usual side of a board
 RANKS = SEATS
 BOARD = SEATS + 2, ROW
 SLOTS = SEATS * ROW
+WHOLE_ROW = (1 << ROW) - 1  # a player's slots, as bits
 MOST_MOVES = 20  # four sums, twelve splits and two single dice at most
+SAFE_SQUARES = sum(1 << start | 1 << start + 8 for start in range(0, 52, 13))
 
 SCORINGS = "win", "figures", "places"
 BY_WIN, BY_FIGURES, BY_PLACES = range(3)
@@ -50,11 +53,11 @@ class Variant(NamedTuple):
     scoring: int
     house_rules: int  # those of the preset that are on, as bits
     players: int
-    dice: int
     track: int
     walk: int
     goal: int
     last: int
+    dice: int
     stacking: int
     must_enter: int
     must_clear_start: int
@@ -74,16 +77,14 @@ class Variant(NamedTuple):
     enter_on_one: int
 
 
-@portable
-def one_die(seed: int, ply: int) -> int:
-    return below(derive(seed, ply), 6) + 1
+SWITCHES = Variant._fields.index("dice")  # the fields from here on decide which rules are run
 
 
 @portable
 def roll_at(variant: Variant, seed: int, ply: int) -> tuple[int, int]:
     """The roll numbered `ply`, from 0, of the game with this seed."""
     if variant.dice == 1:
-        return one_die(seed, ply), 0
+        return below(derive(seed, ply), 6) + 1, 0
     both = below(derive(seed, ply), 36)
     return both // 6 + 1, both % 6 + 1
 
@@ -134,15 +135,6 @@ def rest_of(move: int) -> int:
 
 
 @portable
-def standing(row: Row, place: int) -> int:
-    """Which of a row's figures are on a place, as bits. All four are compared at once."""
-    word: int = row[0] & 255 | (row[1] & 255) << 8 | (row[2] & 255) << 16 | (row[3] & 255) << 24
-    differences = (word ^ (place & 255) * 0x01010101) & 0x7F7F7F7F
-    equal = 0x80808080 - differences & 0x80808080  # the top bit of each byte that is zero
-    return equal * 0x00204081 >> 28 & 15
-
-
-@portable
 def seen_by(variant: Variant, other: int, player: int, place: int) -> int:
     """A player's place on the track as another player's place; ABSENT if they never walk it."""
     theirs = place + (player - other) * variant.spacing
@@ -160,26 +152,35 @@ def all_seen_by(variant: Variant, other: int, player: int, places: int) -> int:
 
 
 @portable
+def seated_slots(variant: Variant) -> int:
+    return (1 << ROW * variant.players) - 1
+
+
+@portable
 def are_opponents(variant: Variant, player: int, other: int) -> bool:
     return (player != other) & (player != other ^ 2 * variant.teams)
 
 
 @portable
+def exposed(variant: Variant) -> int:
+    """The places on the track that are not safe squares."""
+    return (1 << variant.walk) - 1 & ~(SAFE_SQUARES * variant.safe_squares)
+
+
+@portable
 def is_exposed(variant: Variant, place: int) -> bool:
-    """Whether this place is on the track and not a safe square."""
-    if variant.safe_squares and (place % 13 == 0 or place % 13 == 8):
-        return False
-    return (place >= 0) & (place < variant.walk)
+    return bool(exposed(variant) >> (place & 63) & 1)
+
+
+@portable
+def places_of(row: Row) -> int:
+    return int(1 << (row[0] & 63) | 1 << (row[1] & 63) | 1 << (row[2] & 63) | 1 << (row[3] & 63))
 
 
 @portable
 def on_track(variant: Variant, row: Row) -> int:
     """The places that a player holds on the track."""
-    held = 0
-    for figure in range(ROW):
-        place = row[figure]
-        held |= ((place >= 0) & (place < variant.walk)) << (place & 63)
-    return held
+    return places_of(row) & (1 << variant.walk) - 1
 
 
 @portable
@@ -195,12 +196,18 @@ def blocks(variant: Variant, row: Row) -> int:
 @portable
 def protected(variant: Variant, row: Row) -> int:
     """The places of a player's on which no opponent may land."""
-    return blocks(variant, row) | (variant.safe_start != 0 and standing(row, 0) != 0)
+    return blocks(variant, row) | (places_of(row) & 1 if variant.safe_start else 0)
+
+
+@portable
+def capturable(variant: Variant, row: Row) -> int:
+    """The places on which a figure of this row could be captured."""
+    return exposed(variant) & ~protected(variant, row)
 
 
 @portable
 def is_capturable(variant: Variant, row: Row, place: int) -> bool:
-    return is_exposed(variant, place) and not protected(variant, row) >> place & 1
+    return bool(capturable(variant, row) >> (place & 63) & 1)
 
 
 @portable
@@ -260,10 +267,7 @@ def obstacles(variant: Variant, board: Board, mover: int) -> tuple[int, int]:
 
     This and `victims` are all that other players' figures do to a move.
     """
-    closed = walls = 0
-    if not variant.stacking:
-        for figure in range(ROW):
-            closed |= 1 << (board[mover][figure] & 63)
+    closed, walls = 0 if variant.stacking else places_of(board[mover]), 0
     if variant.no_goal_jumping:
         walls = closed & -1 << variant.goal
     if variant.stacking | variant.safe_start | variant.teams:
@@ -287,7 +291,9 @@ def free_origins(variant: Variant, closed: int, walls: int, pips: int) -> int:
     while walls and pips:
         stopped |= walls >> pips
         pips -= 1
-    return ~stopped | ((1 << variant.last) - (1 << variant.walk)) * variant.bounce
+    if variant.bounce:
+        stopped &= (1 << variant.walk) - 1 | -1 << variant.last
+    return ~stopped
 
 
 @portable
@@ -298,27 +304,22 @@ def landing(variant: Variant, origin: int, pips: int) -> int:
 
 
 @portable
-def _slots_on(variant: Variant, board: Board, other: int, player: int, place: int) -> int:
-    """The slots of another player's figures on a player's place, as bits."""
-    theirs = seen_by(variant, other, player, place)
-    return (standing(board[other], theirs) if theirs != ABSENT else 0) << ROW * other
+def _landed_on(variant: Variant, board: Board, mover: int, place: int) -> int:
+    """The slots of the opposing figures on one of the mover's places, unless it is safe."""
+    start, partner = mover * variant.spacing, mover ^ 2 * variant.teams
+    opposing = seated_slots(variant) & ~(WHOLE_ROW << ROW * mover | WHOLE_ROW << ROW * partner)
+    if variant.safe_squares and not is_exposed(variant, place):
+        return 0
+    return opposing & slots_on(board, start, place, variant.spacing, variant.track, variant.walk)
 
 
 @portable
 def victims(variant: Variant, board: Board, mover: int, move: int) -> int:
     """The slots of the figures that a legal move captures, as bits."""
-    slots = 0
-    while move:
-        if is_exposed(variant, target_of(move)):
-            # A loop of a fixed length is unrolled, and most games have no more players than this.
-            for other in range(FRONT_SEATS):
-                slots |= _slots_on(variant, board, other, mover, target_of(move))
-            for other in range(FRONT_SEATS, variant.players):
-                slots |= _slots_on(variant, board, other, mover, target_of(move))
-        move = rest_of(move)
-    whole_row, partner = (1 << ROW) - 1, mover ^ 2 * variant.teams
-    seated = (1 << ROW * variant.players) - 1
-    return slots & seated & ~(whole_row << ROW * mover | whole_row << ROW * partner)
+    slots = _landed_on(variant, board, mover, target_of(move))
+    if variant.dice == 2:
+        slots |= _landed_on(variant, board, mover, target_of(rest_of(move)))
+    return slots
 
 
 @portable
@@ -327,10 +328,20 @@ def _add_steps(variant: Variant, row: Row, free: int, pips: int, moves: Moves, c
     for figure in range(ROW):
         origin = row[figure]
         # Written first and kept after, so that there is no branch to guess.
-        moves[count] = pack(origin, landing(variant, origin, pips))
+        moves[count] = pack(0, pips) + (1 + 64) * origin
         count += free >> (origin & 63) & 1
-        free &= ~(1 << (origin & 63))
+        if variant.stacking:  # figures on one place have one move between them
+            free &= ~(1 << (origin & 63))
     return count
+
+
+@portable
+def _bounce(variant: Variant, pips: int, moves: Moves, count: int) -> None:
+    """Turn back the steps that go past the end."""
+    for index in range(count):
+        origin = origin_of(moves[index])
+        if origin != YARD:
+            moves[index] = pack(origin, landing(variant, origin, pips))
 
 
 @portable
@@ -391,26 +402,32 @@ def is_void(variant: Variant, streak: int, first: int) -> bool:
 def legal_moves(
     variant: Variant, board: Board, mover: int, streak: int, first: int, second: int, moves: Moves
 ) -> int:
-    """Write one move for each distinct result of a roll, and return how many. With none, PASS."""
+    """Write one move for each distinct result of a roll, and return how many.
+
+    If there are none, the first of the `moves` is PASS.
+    """
     row = board[mover]
     if is_void(variant, streak, first):
+        moves[0] = PASS
         return 0
-    closed, walls = obstacles(variant, board, mover)
+    held, (closed, walls) = places_of(row), obstacles(variant, board, mover)
     enters = is_entering_roll(variant, first, second) & (row[0] == YARD) & ~closed & 1
     moves[0] = pack(YARD, 0)
     pips = first + second
-    count = _add_steps(
-        variant, row, free_origins(variant, closed, walls, pips), pips, moves, enters
-    )
-    if second:
+    free = free_origins(variant, closed, walls, pips)
+    count = _add_steps(variant, row, free, pips, moves, enters)
+    if variant.bounce:
+        _bounce(variant, pips, moves, count)
+    if variant.dice == 2:
         takes_first = free_origins(variant, closed, walls, first)
         takes_second = free_origins(variant, closed, walls, second)
         count = _add_splits(row, takes_first, takes_second, first, second, moves, count)
         count = _add_last_die(variant, row, first, moves, count)
         if second != first:
             count = _add_last_die(variant, row, second, moves, count)
+    moves[count] = PASS
     # Moves are in order of origin, so if one of these two is compulsory it is the first.
-    clears = (count > 0) & (row[0] == YARD) & (origin_of(moves[0]) == 0)
+    clears = (row[0] == YARD) & held & free
     count = 1 if enters & variant.must_enter | clears & variant.must_clear_start else count
     if variant.must_capture and count > 1:
         count = _keep_captures(variant, board, mover, moves, count)
@@ -420,20 +437,9 @@ def legal_moves(
 @portable
 def advance(row: Row, move: int) -> None:
     """What a move does to the mover's own row, which stays sorted."""
-    while move:
-        origin, target = origin_of(move), target_of(move)
-        if target < origin:
-            for figure in range(ROW - 1, -1, -1):
-                if target < row[figure] <= origin:
-                    row[figure] = max(row[figure - 1], target) if figure else target
-        else:
-            for figure in range(ROW - 1):
-                # Each figure from the origin on takes the next one's place, up to the target. For a
-                # figure behind the origin, the shift makes the bound -1, so that it stays.
-                bound = target | row[figure] - origin >> 63
-                row[figure] = max(row[figure], min(row[figure + 1], bound))
-            row[3] = max(row[3], target)
-        move = rest_of(move)
+    relocate(row, origin_of(move), target_of(move))
+    if rest_of(move):
+        relocate(row, origin_of(rest_of(move)), target_of(rest_of(move)))
 
 
 @portable
@@ -441,15 +447,12 @@ def make_move(variant: Variant, board: Board, mover: int, move: int) -> int:
     """Play a legal move in place. Returns its `victims`."""
     captured = waiting = victims(variant, board, mover, move)
     advance(board[mover], move)
+    while waiting:
+        row = board[lowest(waiting) // ROW]
+        relocate(row, row[lowest(waiting) % ROW], YARD)
+        waiting &= waiting - 1
     if has_finished(variant, board[mover]):
         board[RANKS + mover // ROW][mover % ROW] = count_finished(board) + 1
-    while waiting:
-        row, figure = board[lowest(waiting) // ROW], lowest(waiting) % ROW
-        row[3] = row[2] if figure > 2 else row[3]
-        row[2] = row[1] if figure > 1 else row[2]
-        row[1] = row[0] if figure > 0 else row[1]
-        row[0] = YARD
-        waiting &= waiting - 1
     return captured
 
 
@@ -474,7 +477,7 @@ def next_streak(
         return TURN_ENDS
     if has_tries(variant, row) and move == PASS and not is_entering_roll(variant, first, second):
         return streak + 1 if streak < 2 else TURN_ENDS
-    again = first == (second if second else 6)
+    again = first == (second if variant.dice == 2 else 6)
     streak = (streak + 1) * again * variant.three_sixes
     if variant.entering_ends_turn and move == pack(YARD, 0):
         again = False
@@ -486,11 +489,11 @@ def next_streak(
 @portable
 def next_player(variant: Variant, board: Board, mover: int) -> int:
     """Whose turn follows the mover's, or OVER. Those who have finished are skipped."""
-    if rank_of(board, mover) and is_over(variant, board):
+    if has_finished(variant, board[mover]) and is_over(variant, board):
         return OVER
     while True:
         mover = mover + 1 if mover + 1 < variant.players else 0
-        if not rank_of(board, mover):
+        if not has_finished(variant, board[mover]):
             return mover
 
 

@@ -78,10 +78,12 @@ def _register_intrinsic(function: Any, emit: Callable[..., Any]) -> None:
 
 def _register_vectorised(function: Any, by_dtype: dict[str, Any]) -> None:
     def vector(first: Any) -> Any:
+        if len(by_dtype) == 1:
+            return next(iter(by_dtype.values()))
         return by_dtype[first.dtype.name] if isinstance(first, types.Array) else first
 
     def typer(first: Any, *others: Any) -> Any:
-        scalars = {None: types.void, bool: types.boolean, float: types.float32}
+        scalars = {None: types.void, bool: types.boolean, int: types.int64, float: types.float32}
         return scalars.get(function.__annotations__["return"], vector(first))
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
