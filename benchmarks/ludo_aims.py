@@ -21,8 +21,10 @@ from kibitz.ludo.learned.expectimax import Search, evaluate_moves, look_ahead, p
 from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.values import SCORE
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.rules.engine import OVER, roll_at, score
+from kibitz.ludo.rules.board import score
+from kibitz.ludo.rules.engine import OVER
 from kibitz.ludo.rules.position import array_of
+from kibitz.ludo.rules.variant import roll_at
 
 SEED = 2026
 

@@ -16,7 +16,7 @@ from ludo_engine.models import BoardConstants, PlayerColor
 from kibitz import Rng
 from kibitz.core.stats import proportion
 from kibitz.ludo import Ludo, View
-from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.board import YARD
 from kibitz.ludo.rules.position import new_board, position_on
 
 RULES = "english,three_sixes,safe_squares,bonus_rolls,passable_blocks"

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from kibitz import KibitzError
 from kibitz.ludo import Ludo, Position
-from kibitz.ludo.rules.engine import SCORINGS
 from kibitz.ludo.rules.presets import PRESETS
+from kibitz.ludo.rules.variant import SCORINGS
 
 TEAMS = {"teams": True, "players": 4}
 

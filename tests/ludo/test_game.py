@@ -8,8 +8,8 @@ import pytest
 from kibitz import IllegalMoveError, KibitzError, Match, replay
 from kibitz.envs import LudoBatch
 from kibitz.ludo import Ludo, Move, Position, Setup, Step, View
-from kibitz.ludo.rules.engine import roll_at
 from kibitz.ludo.rules.presets import PRESETS
+from kibitz.ludo.rules.variant import roll_at
 from tests.ludo.samples import TEAMS, any_rules
 
 BOTS = ["random", "simple", "heuristic", "best", "best:effort=0:aim=first"]

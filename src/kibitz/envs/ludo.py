@@ -18,10 +18,11 @@ from kibitz.core.errors import KibitzError
 from kibitz.core.native.jit import portable
 from kibitz.envs.encoder import Encoder, Features
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import Board, Row, Variant
+from kibitz.ludo.rules.board import Board, Row
 from kibitz.ludo.rules.notation import Move, both_dice, write_roll
 from kibitz.ludo.rules.position import board_of, packed
 from kibitz.ludo.rules.state import View
+from kibitz.ludo.rules.variant import Variant
 
 
 @portable

@@ -18,12 +18,12 @@ from kibitz.core.chance import Rng
 from kibitz.core.errors import KibitzError, check_range, missing_extra
 from kibitz.envs import ludo, shed
 from kibitz.ludo.game import Ludo
-from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import SEATS
+from kibitz.ludo.rules.board import SEATS
 from kibitz.ludo.rules.notation import Move, write_roll
 from kibitz.ludo.rules.presets import PRESETS
 from kibitz.ludo.rules.state import State as LudoState
 from kibitz.ludo.rules.state import View as LudoView
+from kibitz.ludo.rules.variant import distinct_rolls, nth_roll
 from kibitz.shed.game import Shed
 from kibitz.shed.rules.state import MOST_MOVES
 from kibitz.shed.rules.state import State as ShedState
@@ -204,7 +204,7 @@ class _LudoGame(_Game):
         self._par = 1 / (2 if self.game.ranked else len(self.game.teams))  # the mean score
         info = pyspiel.GameInfo(
             num_distinct_actions=ludo.action_count(rules.variant),
-            max_chance_outcomes=engine.distinct_rolls(rules.variant),
+            max_chance_outcomes=distinct_rolls(rules.variant),
             num_players=rules.players,
             min_utility=self._utility(0.0),
             max_utility=float(rules.figures_each if counted else 1),
@@ -239,8 +239,8 @@ class _LudoState(_State):
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         variant = self.now.game.rules.variant
-        rolls = range(engine.distinct_rolls(variant))
-        return [(roll, engine.nth_roll(variant, roll)[2] / 6**variant.dice) for roll in rolls]
+        rolls = range(distinct_rolls(variant))
+        return [(roll, nth_roll(variant, roll)[2] / 6**variant.dice) for roll in rolls]
 
     def observe(self, player: int) -> Any:
         return ludo.observe(self.now.state, player)
@@ -273,7 +273,7 @@ class _LudoState(_State):
 
     def _roll(self, action: int) -> tuple[int, ...]:
         variant = self.now.game.rules.variant
-        return engine.nth_roll(variant, action)[: variant.dice]
+        return nth_roll(variant, action)[: variant.dice]
 
     def __str__(self) -> str:
         state = self.now.state

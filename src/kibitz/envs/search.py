@@ -18,10 +18,11 @@ from kibitz.ludo.learned.network import evaluate as evaluate_board
 from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.values import SCORE, VALUES
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.rules.engine import OVER, distinct_rolls, nth_roll
+from kibitz.ludo.rules.engine import OVER
 from kibitz.ludo.rules.position import board_of
 from kibitz.ludo.rules.presets import check_turn
 from kibitz.ludo.rules.state import View as LudoView
+from kibitz.ludo.rules.variant import distinct_rolls, nth_roll
 from kibitz.rummikub.bots.candidates import Candidates
 from kibitz.rummikub.bots.inference import UNKNOWN, Beliefs
 from kibitz.rummikub.bots.seating import Plan, seating

@@ -19,7 +19,7 @@ from kibitz.ludo.explain.evaluator import Evaluator
 from kibitz.ludo.explain.reasons import NOTABLE, exposure
 from kibitz.ludo.explain.units import amount, equity
 from kibitz.ludo.game import Ludo
-from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.board import YARD
 from kibitz.ludo.rules.notation import Move, read_roll
 from kibitz.ludo.rules.presets import check_turn
 from kibitz.ludo.rules.state import Setup, State, View

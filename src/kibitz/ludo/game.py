@@ -7,11 +7,12 @@ from kibitz.core.game import Bot, Facts, Game
 from kibitz.ludo.bots.players import BOTS, Best, play_games, read_bot
 from kibitz.ludo.explain.review import Review, review
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.rules.engine import SEATS, roll_at, score
+from kibitz.ludo.rules.board import SEATS, score
 from kibitz.ludo.rules.notation import Move, read_move
 from kibitz.ludo.rules.position import board_of, first_roller
 from kibitz.ludo.rules.presets import PRESETS, Rules
 from kibitz.ludo.rules.state import Setup, State, View
+from kibitz.ludo.rules.variant import roll_at
 
 
 class Ludo(Game[State, Move, View]):

@@ -21,7 +21,7 @@ from kibitz.ludo.explain.review import ReviewJson, review
 from kibitz.ludo.questions import Figures
 from kibitz.ludo.questions.advice import AdviseQuestion
 from kibitz.ludo.questions.risk import RiskQuestion, TargetRiskJson
-from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.board import YARD
 from kibitz.ludo.rules.geometry import COLOURS, Point, geometry
 from kibitz.ludo.rules.notation import Move, read_move
 from kibitz.ludo.rules.position import Position, first_roller, why_stuck

@@ -2,6 +2,7 @@
 
 from kibitz.ludo.learned import features as f
 from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.board import ABSENT, are_opponents, blocks, is_capturable, seen_by
 from kibitz.ludo.rules.position import board_of
 
 
@@ -60,16 +61,16 @@ def of_figures(position, player, mover, epsilons):
             indices.append(f.OWN_AHEAD + min(row[figure + 1] - place, f.NEAR))
         if figure and row[figure - 1] != -1:
             indices.append(f.OWN_BEHIND + min(place - row[figure - 1], f.NEAR))
-        capturable = engine.is_capturable(variant, row, place)
+        capturable = is_capturable(variant, row, place)
         for other in range(rules.players):
-            if not engine.are_opponents(variant, player, other):
+            if not are_opponents(variant, player, other):
                 continue
             held = {each for each in board[other] if 0 <= each < rules.walk}
             for each in held:
-                if 0 <= (gap := engine.seen_by(variant, player, other, each) - place) <= f.NEAR:
-                    is_block = engine.blocks(variant, board[other]) >> each & 1
+                if 0 <= (gap := seen_by(variant, player, other, each) - place) <= f.NEAR:
+                    is_block = blocks(variant, board[other]) >> each & 1
                     indices.append((f.BLOCK if is_block else f.TARGET) + gap)
-            if (theirs := engine.seen_by(variant, other, player, place)) != engine.ABSENT:
+            if (theirs := seen_by(variant, other, player, place)) != ABSENT:
                 late = (other - mover) % rules.players > (player - mover) % rules.players
                 on_scale = f.SCALE * late + theirs
                 indices += [f.ATTACKER + on_scale - each for each in held if each < theirs]

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from kibitz.cli.output import table
 from kibitz.ludo.explain.reasons import ORDINALS
-from kibitz.ludo.rules.engine import YARD, has_won
+from kibitz.ludo.rules.board import YARD, has_won
 from kibitz.ludo.rules.geometry import COLOURS, Point, geometry
 from kibitz.ludo.rules.position import Position, board_of
 

@@ -12,6 +12,7 @@ from kibitz.envs.batches.plan import Step
 from kibitz.ludo.bots import players
 from kibitz.ludo.game import Ludo
 from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.board import BOARD, SEATS
 from kibitz.ludo.rules.position import Position, array_of
 from kibitz.ludo.rules.state import Setup
 
@@ -46,10 +47,10 @@ class LudoBatch(Batch):
 
     def _make_room(self) -> None:
         self._games = Games(
-            np.zeros((self.size, *engine.BOARD), np.int8),
+            np.zeros((self.size, *BOARD), np.int8),
             np.zeros((self.size, ludo_kernels.FIELDS), np.int64),
             np.zeros((self.size, self.actions), np.int64),
-            np.zeros((self.size, self.players, 2, engine.SEATS), np.float32),
+            np.zeros((self.size, self.players, 2, SEATS), np.float32),
             np.zeros(engine.MOST_MOVES, np.int64),
         )
 

@@ -9,7 +9,9 @@ from kibitz.envs.ludo import action_of, write_features
 from kibitz.ludo.bots.opponent_model import count_regrets, judge
 from kibitz.ludo.bots.playout import Seats, choose
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import SEATS, Board, Turn, Variant
+from kibitz.ludo.rules.board import ROW, SEATS, Board, score
+from kibitz.ludo.rules.engine import Turn
+from kibitz.ludo.rules.variant import Variant, roll_at
 
 FIELDS = 5
 MOVER, STREAK, SEED, PLY, STARTED = range(FIELDS)
@@ -50,13 +52,13 @@ def advance(
                 if action != RESET and not deals:
                     step.done[row] = True
                     for player in range(variant.players):
-                        step.rewards[row, player] = engine.score(variant, board, player)
+                        step.rewards[row, player] = score(variant, board, player)
                 if deals == MOST_DEALS:
                     return row
                 deals += 1
                 _restart(plan, games, row, starts[row], first_movers[row])
             mover, streak = game[MOVER], game[STREAK]
-            one, two = engine.roll_at(variant, game[SEED], game[PLY])
+            one, two = roll_at(variant, game[SEED], game[PLY])
             turn = mover, streak, one, two
             count, index = engine.legal_moves(variant, board, mover, streak, one, two, moves), 0
             if answered:
@@ -84,7 +86,7 @@ def advance(
 def _restart(plan: Plan, games: Games, row: int, start: Board, mover: int) -> None:
     game = games.turns[row]
     for player in range(len(start)):
-        for figure in range(engine.ROW):
+        for figure in range(ROW):
             games.boards[row, player, figure] = start[player, figure]
     for seat in range(plan.players):
         for player in range(SEATS):

@@ -7,25 +7,27 @@ from kibitz.core.native.jit import kernel, portable
 from kibitz.ludo.learned.lanes import PLAYERS, at_most, lanes_of, where
 from kibitz.ludo.learned.layers import dot, floats_of
 from kibitz.ludo.learned.shots import capturable_figures, from_start_of, hitting_ways, seen_from
-from kibitz.ludo.rules.engine import (
-    MOST_MOVES,
+from kibitz.ludo.rules.board import (
     ROW,
     YARD,
     Board,
-    Moves,
     Row,
-    Variant,
-    advance,
     all_seen_by,
     are_opponents,
     capturable,
-    make_move,
     on_track,
+)
+from kibitz.ludo.rules.engine import (
+    MOST_MOVES,
+    Moves,
+    advance,
+    make_move,
     origin_of,
     rest_of,
     target_of,
     victims,
 )
+from kibitz.ludo.rules.variant import Variant
 from kibitz.ludo.rules.vectors import copy
 
 # What a figure is worth, in squares of progress from the start.

@@ -16,8 +16,10 @@ from kibitz.ludo.learned.expectimax import Search, evaluate_moves
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network
 from kibitz.ludo.learned.values import SCORE
-from kibitz.ludo.rules.engine import BOARD, ROW, SEATS, Board, Turn, Variant
+from kibitz.ludo.rules.board import BOARD, ROW, SEATS, Board
+from kibitz.ludo.rules.engine import Turn
 from kibitz.ludo.rules.state import View
+from kibitz.ludo.rules.variant import Variant
 
 GIVEN, AT_RANDOM = 0, 1
 TURN, CHOSEN = BOARD[0], BOARD[0] + 1  # the rows that follow the board in a view's `past`

@@ -13,23 +13,18 @@ from kibitz.ludo.bots.opponent_model import count_regrets, judge, set_epsilons
 from kibitz.ludo.learned.expectimax import Search, best_move
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network
+from kibitz.ludo.rules.board import BOARD, SEATS, Board, score
 from kibitz.ludo.rules.engine import (
-    BOARD,
     MOST_MOVES,
     OVER,
-    SEATS,
-    SWITCHES,
-    Board,
     Moves,
     Turn,
-    Variant,
     legal_moves,
     make_move,
     next_roller,
-    roll_at,
-    score,
 )
 from kibitz.ludo.rules.presets import PRESETS
+from kibitz.ludo.rules.variant import SWITCHES, Variant, roll_at
 from kibitz.ludo.rules.vectors import copy
 
 Integers = NDArray[np.int64]

@@ -11,8 +11,8 @@ from typing_extensions import TypedDict
 from kibitz.core.runtime.machine import cores, size_text, time_text
 from kibitz.ludo.exact.rows import stage_sizes, streaks
 from kibitz.ludo.exact.table import two_player_rules
-from kibitz.ludo.rules.engine import Variant
 from kibitz.ludo.rules.presets import Rules
+from kibitz.ludo.rules.variant import Variant
 
 ERROR, LARGE_ERROR = 1e-6, 1e-4
 # In a table of more entries than the first, squares of more than the second have 16 bits an entry.

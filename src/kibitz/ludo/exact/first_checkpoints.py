@@ -15,7 +15,7 @@ from kibitz.ludo.exact.plan import Plan
 from kibitz.ludo.exact.rows import Rows
 from kibitz.ludo.exact.sweep import Carried
 from kibitz.ludo.exact.window import stage_rows
-from kibitz.ludo.rules.engine import Variant
+from kibitz.ludo.rules.variant import Variant
 
 
 def carry_first_bounds(

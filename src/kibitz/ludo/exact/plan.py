@@ -19,29 +19,23 @@ from numpy.typing import NDArray
 from kibitz.core.native.jit import kernel, small_work
 from kibitz.ludo.exact.lanes import LANES
 from kibitz.ludo.exact.rows import Integers, Numbering, Rows, all_rows, code_of, stages_of, streaks
-from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.board import ABSENT, ROW, YARD, Board, is_exposed, seen_by
 from kibitz.ludo.rules.engine import (
-    ABSENT,
     MOST_MOVES,
     PASS,
-    ROW,
     TURN_ENDS,
-    YARD,
-    Board,
     Moves,
-    Variant,
     advance,
-    distinct_rolls,
     has_tries,
     legal_moves,
     next_streak,
-    nth_roll,
     obstacles,
     origin_of,
     rest_of,
     target_of,
 )
 from kibitz.ludo.rules.position import new_board
+from kibitz.ludo.rules.variant import Variant, distinct_rolls, nth_roll
 
 Indices = NDArray[np.uint32]  # unsigned, so that kernels do not test them for counting from the end
 
@@ -221,8 +215,8 @@ def _captures(variant: Variant, rows: Rows, number: Numbering, groups: Integers)
     # How the opponent sees each place on which the two can meet; the yard's entry is the last.
     seen = np.full(variant.last + 2, ABSENT)
     for place in range(variant.walk):
-        if engine.is_exposed(variant, place):
-            seen[place] = engine.seen_by(variant, 0, 1, place)
+        if is_exposed(variant, place):
+            seen[place] = seen_by(variant, 0, 1, place)
     meets = (seen[rows] != ABSENT) & (np.diff(rows, prepend=YARD) != 0)
     left = np.stack([np.where(rows == places[:, None], YARD, rows) for places in rows.T], axis=1)
     left = number(code_of(variant.figures, np.sort(left).T.astype(np.int64)).T)

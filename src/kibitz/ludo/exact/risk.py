@@ -13,18 +13,11 @@ from typing_extensions import TypedDict
 
 from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.ludo.exact.turn_tree import capturing_ways
-from kibitz.ludo.rules.engine import (
-    ABSENT,
-    ROW,
-    are_opponents,
-    distinct_rolls,
-    is_capturable,
-    nth_roll,
-    seen_by,
-)
+from kibitz.ludo.rules.board import ABSENT, ROW, are_opponents, is_capturable, seen_by
 from kibitz.ludo.rules.notation import Roll
 from kibitz.ludo.rules.position import Position, PositionJson, board_of
 from kibitz.ludo.rules.presets import check_player
+from kibitz.ludo.rules.variant import distinct_rolls, nth_roll
 
 DEFAULT_DEPTH = 4
 DEEPEST = 8

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.native.jit import portable
-from kibitz.ludo.rules.engine import YARD, Variant
+from kibitz.ludo.rules.board import YARD
+from kibitz.ludo.rules.variant import Variant
 
 Row = tuple[int, ...]
 Rows = NDArray[np.int8]

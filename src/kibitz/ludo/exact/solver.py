@@ -30,8 +30,8 @@ from kibitz.ludo.exact.table import (
     square_name,
     two_player_rules,
 )
-from kibitz.ludo.rules.engine import Variant
 from kibitz.ludo.rules.presets import Rules
+from kibitz.ludo.rules.variant import Variant
 
 Stages = tuple[int, int]
 

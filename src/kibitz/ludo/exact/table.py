@@ -27,11 +27,13 @@ from kibitz.ludo.exact.lanes import ONE, SHORT_SHIFT
 from kibitz.ludo.exact.rows import Integers, Numbering, Rows, code_of, streaks
 from kibitz.ludo.exact.squares import Square
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import OVER, PASS, Board
+from kibitz.ludo.rules.board import Board
+from kibitz.ludo.rules.engine import OVER, PASS
 from kibitz.ludo.rules.notation import Move, Roll, both_dice, legal_moves, read_roll, unpack
 from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules, check_turn
 from kibitz.ludo.rules.state import View
+from kibitz.ludo.rules.variant import distinct_rolls, nth_roll
 
 LAYOUT = 2
 TABLES = TableStore("ludo", layout=1, newest_layout=LAYOUT)
@@ -202,8 +204,8 @@ class Table:
     def _look_ahead(self, board: Board, mover: int, streak: int) -> float:
         """The same chance, from the engine's moves and the entries that they lead to."""
         variant, total = self.rules.variant, 0.0
-        for number in range(engine.distinct_rolls(variant)):
-            *roll, ways = engine.nth_roll(variant, number)
+        for number in range(distinct_rolls(variant)):
+            *roll, ways = nth_roll(variant, number)
             total += ways * max(self._options(board, mover, streak, tuple(roll)).values())
         return float(total / 6**variant.dice)
 

@@ -11,30 +11,30 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel, small_work
-from kibitz.ludo.rules.engine import (
+from kibitz.ludo.rules.board import (
     BOARD,
-    MOST_MOVES,
-    PASS,
     RANKS,
     ROW,
     SLOTS,
-    TURN_ENDS,
     YARD,
     Board,
-    Moves,
     Row,
-    Variant,
-    advance,
     all_seen_by,
-    distinct_rolls,
+    on_track,
+)
+from kibitz.ludo.rules.engine import (
+    MOST_MOVES,
+    PASS,
+    TURN_ENDS,
+    Moves,
+    advance,
     legal_moves,
     next_streak,
-    nth_roll,
-    on_track,
     rest_of,
     target_of,
     victims,
 )
+from kibitz.ludo.rules.variant import Variant, distinct_rolls, nth_roll
 
 Integers = NDArray[np.int64]
 

@@ -1,7 +1,7 @@
 """What a move does, in words."""
 
 from kibitz.ludo.exact.risk import risks
-from kibitz.ludo.rules.engine import YARD, blocks, is_capturable, is_exposed
+from kibitz.ludo.rules.board import YARD, blocks, is_capturable, is_exposed
 from kibitz.ludo.rules.notation import Move, Step
 from kibitz.ludo.rules.position import Position, board_of
 

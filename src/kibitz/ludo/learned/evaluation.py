@@ -14,7 +14,7 @@ from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
 from kibitz.ludo.learned.values import SCORE, VALUES
-from kibitz.ludo.rules import engine
+from kibitz.ludo.rules.board import has_won, score
 from kibitz.ludo.rules.engine import Turn
 from kibitz.ludo.rules.notation import both_dice
 from kibitz.ludo.rules.position import Position, array_of, board_of
@@ -49,9 +49,9 @@ class Evaluation:
         variant, board = position.rules.variant, board_of(position)
         players = range(variant.players)
         return cls(
-            tuple(float(engine.has_won(variant, board, player)) for player in players),
+            tuple(float(has_won(variant, board, player)) for player in players),
             tuple(float(position.in_goal(player)) for player in players),
-            tuple(engine.score(variant, board, player) for player in players),
+            tuple(score(variant, board, player) for player in players),
             errors,
         )
 

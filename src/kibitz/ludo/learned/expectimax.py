@@ -22,23 +22,19 @@ from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network, evaluate
 from kibitz.ludo.learned.values import SCORE, VALUES, blend
+from kibitz.ludo.rules.board import BOARD, Board
 from kibitz.ludo.rules.engine import (
-    BOARD,
-    BY_FIGURES,
     MOST_MOVES,
     OVER,
     PASS,
-    Board,
     Turn,
-    Variant,
-    distinct_rolls,
     legal_moves,
     make_move,
     next_player,
     next_roller,
     next_streak,
-    nth_roll,
 )
+from kibitz.ludo.rules.variant import BY_FIGURES, Variant, distinct_rolls, nth_roll
 from kibitz.ludo.rules.vectors import copy
 
 Integers = NDArray[np.int64]

@@ -38,19 +38,18 @@ from kibitz.ludo.learned.shots import (
     hitting_ways,
     seen_from,
 )
-from kibitz.ludo.rules.engine import (
-    BY_FIGURES,
+from kibitz.ludo.rules.board import (
     ROW,
     YARD,
     Board,
-    Variant,
     are_opponents,
     blocks,
-    has_tries,
     in_goal,
     on_track,
     places_of,
 )
+from kibitz.ludo.rules.engine import has_tries
+from kibitz.ludo.rules.variant import BY_FIGURES, Variant
 from kibitz.ludo.rules.vectors import standing
 
 NONE = -1  # the index of a feature that a subject does not have

@@ -52,15 +52,8 @@ from kibitz.ludo.learned.network import (
     team_strength,
 )
 from kibitz.ludo.learned.values import FIGURES, SCORE, WIN
-from kibitz.ludo.rules.engine import (
-    BY_PLACES,
-    ROW,
-    Board,
-    Variant,
-    count_finished,
-    in_goal,
-    rank_of,
-)
+from kibitz.ludo.rules.board import ROW, Board, count_finished, in_goal, rank_of
+from kibitz.ludo.rules.variant import BY_PLACES, Variant
 
 FIGURES_WEIGHT = 0.3  # in the loss, beside the winning chance
 WIN_WEIGHT = 0.3  # beside the places, where those are scored

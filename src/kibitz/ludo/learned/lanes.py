@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.core.native.vectors import Kind, vectorising
-from kibitz.ludo.rules.engine import BOARD, ROW, Board
+from kibitz.ludo.rules.board import BOARD, ROW, Board
 
 Lanes: TypeAlias = Any
 Flags: TypeAlias = Any

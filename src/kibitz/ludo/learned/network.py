@@ -43,15 +43,11 @@ from kibitz.ludo.learned.layers import (
     store,
 )
 from kibitz.ludo.learned.values import FIGURES, SCORE, WIN
-from kibitz.ludo.rules.engine import (
-    BY_FIGURES,
-    BY_PLACES,
-    OVER,
+from kibitz.ludo.rules.board import (
     ROW,
     SEATS,
     SLOTS,
     Board,
-    Variant,
     count_finished,
     has_finished,
     has_won,
@@ -60,6 +56,8 @@ from kibitz.ludo.rules.engine import (
     score,
     seated_slots,
 )
+from kibitz.ludo.rules.engine import OVER
+from kibitz.ludo.rules.variant import BY_FIGURES, BY_PLACES, Variant
 from kibitz.ludo.rules.vectors import slots_on_track
 
 # The rows of the weights, by what they join.

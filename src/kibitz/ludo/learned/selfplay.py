@@ -16,7 +16,9 @@ from kibitz.ludo.learned.expectimax import Search, evaluate_moves, look_ahead, p
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.network import Network
 from kibitz.ludo.learned.values import VALUES, blend
-from kibitz.ludo.rules.engine import BOARD, OVER, Variant, roll_at
+from kibitz.ludo.rules.board import BOARD
+from kibitz.ludo.rules.engine import OVER
+from kibitz.ludo.rules.variant import Variant, roll_at
 
 LONGEST_GAME = 4000  # rolls; one that is cut short here ends on an estimate
 

@@ -18,17 +18,9 @@ from kibitz.ludo.learned.lanes import (
     where,
     wrapped,
 )
-from kibitz.ludo.rules.engine import (
-    ROW,
-    YARD,
-    Board,
-    Row,
-    Variant,
-    are_opponents,
-    capturable,
-    has_tries,
-    on_track,
-)
+from kibitz.ludo.rules.board import ROW, YARD, Board, Row, are_opponents, capturable, on_track
+from kibitz.ludo.rules.engine import has_tries
+from kibitz.ludo.rules.variant import Variant
 from kibitz.ludo.rules.vectors import standing
 
 UNSEEN = -1  # for a figure that is not an opponent's, or on a square that the attacker never walks

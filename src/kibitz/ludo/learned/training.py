@@ -28,9 +28,10 @@ from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
 from kibitz.ludo.learned.values import new_values
 from kibitz.ludo.learned.weights import STORE, load_weights, trained_path, training_rules
-from kibitz.ludo.rules.engine import ROW, SEATS, Variant
+from kibitz.ludo.rules.board import ROW, SEATS
 from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules
+from kibitz.ludo.rules.variant import Variant
 
 DEFAULT_GAMES = 50_000
 MOST_GAMES = 100_000_000

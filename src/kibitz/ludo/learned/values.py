@@ -7,7 +7,7 @@ import numpy as np
 
 from kibitz.core.native.vectors import Kind, vectorising
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.rules.engine import SEATS
+from kibitz.ludo.rules.board import SEATS
 
 WIN, FIGURES, SCORE = range(3)
 VALUES = 3, SEATS

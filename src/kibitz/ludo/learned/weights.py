@@ -15,7 +15,7 @@ from kibitz.core.learning.weights import NpyWeights, Source
 from kibitz.ludo.learned import features
 from kibitz.ludo.learned.layers import UNITS, Floats
 from kibitz.ludo.learned.network import ROWS
-from kibitz.ludo.rules.engine import ROW
+from kibitz.ludo.rules.board import ROW
 from kibitz.ludo.rules.presets import PRESETS, Rules
 
 # Weights without a hash have rows for a figure, rows for a player twice, and the dense rest.

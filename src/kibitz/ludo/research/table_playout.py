@@ -9,17 +9,9 @@ from kibitz.core.chance import bot_seed
 from kibitz.core.native.jit import kernel
 from kibitz.ludo.bots.playout import Seats, begin, choose, watch
 from kibitz.ludo.learned.expectimax import play_into
-from kibitz.ludo.rules.engine import (
-    OVER,
-    PASS,
-    Board,
-    Moves,
-    Turn,
-    Variant,
-    has_finished,
-    legal_moves,
-    roll_at,
-)
+from kibitz.ludo.rules.board import Board, has_finished
+from kibitz.ludo.rules.engine import OVER, PASS, Moves, Turn, legal_moves
+from kibitz.ludo.rules.variant import Variant, roll_at
 
 NOBODY = -1
 PLACES = 64  # a row's code has a digit in this base for each figure

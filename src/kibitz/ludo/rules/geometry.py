@@ -8,7 +8,7 @@ from cmath import phase, pi, rect
 from dataclasses import dataclass
 from functools import cache
 
-from kibitz.ludo.rules.engine import FRONT_SEATS, YARD, is_exposed
+from kibitz.ludo.rules.board import FRONT_SEATS, YARD, is_exposed
 from kibitz.ludo.rules.presets import Rules
 
 Point = tuple[float, float]

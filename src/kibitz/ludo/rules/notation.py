@@ -14,17 +14,10 @@ from typing import NamedTuple
 from kibitz.core.errors import KibitzError, check_range, quote
 from kibitz.core.text import tidy, whole_number
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import (
-    MOST_MOVES,
-    PASS,
-    YARD,
-    Board,
-    Variant,
-    origin_of,
-    rest_of,
-    target_of,
-)
+from kibitz.ludo.rules.board import YARD, Board
+from kibitz.ludo.rules.engine import MOST_MOVES, PASS, origin_of, rest_of, target_of
 from kibitz.ludo.rules.presets import Rules
+from kibitz.ludo.rules.variant import Variant
 
 Roll = tuple[int, ...]
 

@@ -11,7 +11,19 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, quote
 from kibitz.core.native.bits import members
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import ABSENT, BOARD, RANKS, ROW, SEATS, YARD
+from kibitz.ludo.rules.board import (
+    ABSENT,
+    BOARD,
+    RANKS,
+    ROW,
+    SEATS,
+    YARD,
+    are_opponents,
+    has_won,
+    in_goal,
+    is_exposed,
+    is_over,
+)
 from kibitz.ludo.rules.geometry import COLOURS
 from kibitz.ludo.rules.notation import (
     Move,
@@ -96,12 +108,12 @@ class Position:
         if not self.finished:
             return None
         variant, board = self.rules.variant, board_of(self)
-        return next((p for p in range(variant.players) if engine.has_won(variant, board, p)), None)
+        return next((p for p in range(variant.players) if has_won(variant, board, p)), None)
 
     @property
     def over(self) -> bool:
         """Whether the game has ended. Under `scoring=places` it goes on after it has a winner."""
-        return bool(self.finished) and engine.is_over(self.rules.variant, board_of(self))
+        return bool(self.finished) and is_over(self.rules.variant, board_of(self))
 
     def colour(self, player: int) -> str:
         """The colour of a player's seat."""
@@ -109,7 +121,7 @@ class Position:
 
     def in_goal(self, player: int) -> int:
         """How many of a player's figures are in the goal."""
-        return engine.in_goal(self.rules.variant, board_of(self)[player])
+        return in_goal(self.rules.variant, board_of(self)[player])
 
     def moves(self, mover: int, roll: str | int | Sequence[int], streak: int = 0) -> list[Move]:
         """One move for each distinct result of a roll; none if it cannot be played.
@@ -192,10 +204,10 @@ class Position:
         holders: dict[int, tuple[int, int]] = {}
         for player, row in enumerate(self.figures):
             for place in row:
-                if engine.is_exposed(variant, place):
+                if is_exposed(variant, place):
                     square = (place + player * variant.spacing) % variant.track
                     other, theirs = holders.setdefault(square, (player, place))
-                    opponents = engine.are_opponents(variant, player, other)
+                    opponents = are_opponents(variant, player, other)
                     if opponents or (other != player and not variant.stacking):
                         raise KibitzError(
                             f"two figures are on one square: {self.colour(other)}'s {theirs} "

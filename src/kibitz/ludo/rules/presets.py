@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 
 from kibitz.core.errors import KibitzError, check_range
 from kibitz.core.options import Presets, RuleSet
-from kibitz.ludo.rules.engine import ROW, SCORINGS, SEATS, Variant
+from kibitz.ludo.rules.board import ROW, SEATS
+from kibitz.ludo.rules.variant import SCORINGS, Variant
 
 SCORING_WORDS = {
     "win": "First home wins",

@@ -3,9 +3,10 @@
 from itertools import combinations
 
 from kibitz.ludo.rules import engine
-from kibitz.ludo.rules.engine import YARD, Board, Variant, rank_of
+from kibitz.ludo.rules.board import YARD, Board, rank_of, seen_by
 from kibitz.ludo.rules.notation import Move, Roll, Step, both_dice, legal_moves, unpack, write_roll
 from kibitz.ludo.rules.presets import WORDING
+from kibitz.ludo.rules.variant import Variant
 
 
 def refusal(variant: Variant, board: Board, mover: int, streak: int, move: Move) -> str:
@@ -113,6 +114,6 @@ def _holder(variant: Variant, board: Board, mover: int, place: int) -> str:
     if place in board[mover]:
         return "the player's own figure"
     partner = mover ^ 2
-    if variant.teams and engine.seen_by(variant, partner, mover, place) in board[partner]:
+    if variant.teams and seen_by(variant, partner, mover, place) in board[partner]:
         return "the partner's figure"
     return "a figure that cannot be captured"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kibitz.ludo.rules.engine import YARD
+from kibitz.ludo.rules.board import YARD
 from kibitz.ludo.rules.geometry import Point, geometry
 from kibitz.ludo.rules.presets import Rules
 

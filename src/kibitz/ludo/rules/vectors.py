@@ -1,16 +1,17 @@
 """What kernels do to a whole row or board at once, in vector instructions.
 
 Each function says in plain Python what it does, to lists or arrays. The method of the same name
-writes the instructions.
+writes the instructions. The rows of ranks count as figures here, so a caller masks their slots.
 """
 
 from typing import Any
 
 from kibitz.core.native.vectors import Kind, vectorising
+from kibitz.ludo.rules.board import BOARD, ROW, Board, Row
 
 
 class _Row(Kind):
-    dtype, length = "int8", 4
+    dtype, length = "int8", ROW
 
     def relocate(self, row: Any, origin: Any, target: Any) -> None:
         """Each place from origin to target becomes the target, held between its two neighbours."""
@@ -31,7 +32,7 @@ class _Row(Kind):
 
 
 class _Board(Kind):
-    dtype, length = "int8", 32
+    dtype, length = "int8", BOARD[0] * ROW
 
     def copy(self, source: Any, target: Any) -> None:
         first = self.ir.IntType(64)(0)
@@ -46,7 +47,7 @@ class _Board(Kind):
     ) -> Any:
         """Only the last comparison waits for the place."""
         emit, places, track = self.emit, self.load(board, start.type(0)), self.spread(track)
-        players = self.type([slot // _Row.length for slot in range(self.length)])
+        players = self.type([slot // ROW for slot in range(self.length)])
         squares = emit.add(
             places, emit.sub(emit.mul(players, self.spread(spacing)), self.spread(start))
         )
@@ -57,7 +58,7 @@ class _Board(Kind):
 
 
 @vectorising(_Row)
-def relocate(row: Any, origin: int, target: int) -> None:
+def relocate(row: Row, origin: int, target: int) -> None:
     """Move one figure of a sorted row, which stays sorted."""
     if origin != target:
         places = list(row)
@@ -66,30 +67,30 @@ def relocate(row: Any, origin: int, target: int) -> None:
 
 
 @vectorising(_Row)
-def standing(row: Any, place: int) -> int:
+def standing(row: Row, place: int) -> int:
     """Which of a row's figures are on a place, as bits."""
     a, b, c, d = row
     return int((a == place) | (b == place) << 1 | (c == place) << 2 | (d == place) << 3)
 
 
 @vectorising(_Board)
-def copy(source: Any, target: Any) -> None:
+def copy(source: Board, target: Board) -> None:
     target[:] = source
 
 
 @vectorising(_Board)
-def slots_on_track(board: Any, walk: int) -> int:
+def slots_on_track(board: Board, walk: int) -> int:
     """The slots of the figures that are on the track, as bits."""
     places = (place for player in range(len(board)) for place in board[player])
     return sum(1 << slot for slot, place in enumerate(places) if 0 <= place < walk)
 
 
 @vectorising(_Board)
-def slots_on(board: Any, start: int, place: int, spacing: int, track: int, walk: int) -> int:
+def slots_on(board: Board, start: int, place: int, spacing: int, track: int, walk: int) -> int:
     """The slots on a place of the player who starts so many squares after the first, as bits."""
     slots = 0
     for player in range(len(board) if 0 <= place < walk else 0):
         theirs = (start + place - player * spacing) % track
         if theirs < walk and theirs in board[player]:
-            slots |= standing(board[player], theirs) << _Row.length * player
+            slots |= standing(board[player], theirs) << ROW * player
     return slots
