@@ -105,7 +105,8 @@ def test_many_probes_at_once_are_each_probe(short_boards):
     codes = np.array([[code_of(2, row) for row in each.figures] for each in positions]).T
     each = [table.probe(at, 0, int(streak)) for at, streak in zip(positions, streaks, strict=True)]
     assert table.chances(streaks, *codes).tolist() == each
-    table.load()
+    table.load(lookups=10**6)
+    assert table.is_loaded
     assert table.chances(streaks, *codes).tolist() == each
 
 

@@ -21,7 +21,7 @@ Row = tuple[int, ...]
 Rows = NDArray[np.int8]
 Integers = NDArray[np.int64]
 
-BASE = 64  # of a code
+BITS = 6  # of a code's digit
 
 
 def streaks(variant: Variant) -> int:
@@ -64,8 +64,14 @@ def code_of(figures: int, row: Any) -> Any:
     """Given an array for each figure, it gives an array of codes."""
     code = 0
     for figure in range(figures):
-        code = BASE * code + row[figure] + 1
+        code = (code << BITS) + row[figure] + 1
     return code
+
+
+def rows_of(figures: int, codes: NDArray[Any]) -> Rows:
+    """The opposite of `code_of`, with the figures as a last axis."""
+    shifts = BITS * np.arange(figures - 1, -1, -1, dtype=codes.dtype)
+    return np.asarray((codes[..., None] >> shifts & (1 << BITS) - 1) - 1, np.int8)
 
 
 class Numbering:

@@ -38,6 +38,7 @@ from kibitz.ludo.rules.variant import distinct_rolls, nth_roll
 LAYOUT = 2
 TABLES = TableStore("ludo", layout=1, newest_layout=LAYOUT)
 MOST_SAMPLES = 10_000_000
+BYTES_A_LOOKUP = 2000  # reading so many in one go costs far less than a look at the disk
 
 
 class TableJson(TypedDict):
@@ -153,12 +154,16 @@ class Table:
                 found[at] = stored.take(square.entry(streaks[at], *rows)) * unit + shift
         return np.minimum(found, 1)
 
-    def load(self) -> None:
-        """Make `chances` quick, by keeping the smaller squares in half of the free memory."""
-        room = free_memory() // 2
+    def load(self, lookups: int) -> None:
+        """Make `chances` quick: read the smaller squares whole, where so many lookups repay it."""
+        room = min(free_memory() // 2, lookups * BYTES_A_LOOKUP)
         for stages, (square, _, _) in sorted(self._squares.items(), reverse=True):
-            if stages not in self._loaded and (room := room - square.part.label.size) >= 0:
+            if (room := room - square.part.label.size) >= 0 and stages not in self._loaded:
                 self._loaded[stages] = square.part.read()
+
+    @property
+    def is_loaded(self) -> bool:
+        return len(self._loaded) == len(self._squares)
 
     @cached_property
     def rows(self) -> Rows:

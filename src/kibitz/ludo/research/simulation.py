@@ -4,28 +4,28 @@ What a bot's moves give away in a game, by the table, is on average exactly what
 perfect play. That varies far less than who wins, so it measures even a near-perfect bot.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
 from kibitz.core.chance import check_seed, derive
 from kibitz.core.errors import check_range, pick
 from kibitz.core.runtime import progress
-from kibitz.core.runtime.machine import in_threads, require_memory
+from kibitz.core.runtime.machine import cores, in_threads
 from kibitz.core.stats import Estimate, mean, proportion
-from kibitz.ludo.bots.players import BOTS, seat
-from kibitz.ludo.exact.rows import code_of, streaks
+from kibitz.ludo.bots.players import BOTS
+from kibitz.ludo.exact.rows import Integers
 from kibitz.ludo.exact.table import Table
-from kibitz.ludo.research.table_playout import NOBODY, PLACES, LoadedTable, play_games
-from kibitz.ludo.rules.engine import MOST_MOVES
+from kibitz.ludo.research.lockstep import Chances, Lockstep, Player
 from kibitz.ludo.rules.notation import words
-from kibitz.ludo.rules.position import Position, array_of
 
 MOST_GAMES = 10_000_000
-BATCH = 200  # games to a kernel call
+BATCH = 2000  # games that are played side by side
+LOOKUPS_A_GAME = 400  # at most, on average
+
+Seating = Callable[[Lockstep, Integers], Player]  # makes a player, given their seat in each game
 
 
 class EstimateJson(TypedDict):
@@ -101,47 +101,46 @@ def simulate(
     True
     """
     bots = check_simulation(games, against, seed)
-    rules, loaded = table.rules, _load(table)
-    seeds = np.fromiter((derive(seed, game) for game in range(games)), np.int64)
-    start = array_of(Position.start(rules))
+    table.load(lookups=LOOKUPS_A_GAME * games * (1 + len(bots)))
 
-    def play(name: str, bot: str, challengers: Sequence[int]) -> NDArray[np.float64]:
-        """The challenger's seats take turns, game by game."""
-        results = np.zeros((games, 2))
+    def matchup(name: str) -> Matchup:
+        bot = BOTS[name]()
+        seated = None if name == "perfect" else lambda playing, taken: playing.bot(bot, taken)
+        return challenge(table, name, seated, games, seed)
 
-        def batch(first: int) -> int:
-            seats = seat(rules, [BOTS[bot]()] * 2)
-            assert seats is not None
-            room = start.copy(), np.zeros(MOST_MOVES, np.int64)
-            for offset, challenger in enumerate(challengers):
-                chosen = slice(first + offset, first + BATCH, len(challengers))
-                dice, found = seeds[chosen].copy(), results[chosen].copy()
-                play_games(rules.variant, loaded, start, seats, challenger, dice, *room, found)
-                results[chosen] = found
-            return min(BATCH, games - first)
-
-        with progress.task(f"Playing against {name}", games) as advance:
-            for played in in_threads(batch, range(0, games, BATCH)):
-                advance(played)
-        return results
-
-    def matchup(bot: str) -> Matchup:
-        by_table = bot, "random", (NOBODY,)
-        first_won, losses = (play(*by_table) if bot == "perfect" else play(bot, bot, (0, 1))).T
-        wins = first_won[::2].sum() + (1 - first_won[1::2]).sum()
-        return Matchup(bot, proportion(float(wins), games), mean(losses.tolist()))
-
-    wins = float(play("itself", "random", challengers=(NOBODY,))[:, 0].sum())
+    wins = float(_play(table, "itself", None, games, seed)[0].sum())
     return Simulation(games, table.first_player, proportion(wins, games), tuple(map(matchup, bots)))
 
 
-def _load(table: Table) -> LoadedTable:
-    rows, count = table.rows, streaks(table.rules.variant)
-    require_memory(60 * count * len(rows) ** 2, f"playing by the table of {table.rules}")
-    number = np.zeros((PLACES,) * table.rules.figures_each, np.int32)
-    number[tuple(rows.T + 1)] = range(len(rows))
-    codes = code_of(rows.shape[1], rows.T.astype(np.int64))
-    streak, ours, theirs = np.indices(shape := (count, len(rows), len(rows))).reshape(3, -1)
-    table.load()
-    chances = table.chances(streak, codes[ours], codes[theirs]).astype(np.float32)
-    return LoadedTable(chances.reshape(shape), number.ravel())
+def challenge(table: Table, name: str, seated: Seating | None, games: int, seed: int) -> Matchup:
+    """Any player against the table. They start the even games."""
+    first_won, losses = _play(table, name, seated, games, seed)
+    wins = first_won[::2].sum() + (1 - first_won[1::2]).sum()
+    return Matchup(name, proportion(float(wins), games), mean(losses.tolist()))
+
+
+def _play(table: Table, name: str, seated: Seating | None, games: int, seed: int) -> Chances:
+    """For each game: whether the first player won, and what the challenger gave away."""
+
+    def batch(numbers: range) -> Chances:
+        playing = Lockstep(
+            table.rules, np.array([derive(seed, game) for game in numbers], np.int64)
+        )
+        player, losses = seated and seated(playing, np.array(numbers) % 2), np.zeros(len(numbers))
+        while decisions := playing.decisions():
+            chances = decisions.chances(table)
+            chosen = chances.argmax(axis=1)
+            chosen = player(decisions, chosen) if player else chosen
+            losses[decisions.games] += chances.max(axis=1) - chances[range(len(chosen)), chosen]
+            playing.play(decisions, chosen)
+        return np.array([playing.first_won, losses])
+
+    results = []
+    # Most of the time with a table on disk is spent waiting for it.
+    threads, size = (cores(), BATCH) if table.is_loaded else (4 * cores(), BATCH // 20)
+    batches = [range(games)[first : first + size] for first in range(0, games, size)]
+    with progress.task(f"Playing against {name}", games) as advance:
+        for found in in_threads(batch, batches, threads):
+            results.append(found)
+            advance(found.shape[1])
+    return np.concatenate(results, axis=1)
