@@ -136,4 +136,4 @@ def _evaluate_each(
 ) -> None:
     for at in range(len(boards)):
         network.epsilons[0], network.epsilons[1] = epsilons[at, 0], epsilons[at, 1]
-        evaluate(variant, network, boards[at], np.int64(0), np.int64(codes[at, 0]), values[at])
+        evaluate(variant, network, boards[at], 0, int(codes[at, 0]), values[at])
