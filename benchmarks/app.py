@@ -30,6 +30,7 @@ ORDINARY = {
     "Rummikub, a solve": ("/rummikub/solve", TURN),
     "Rummikub, a hint": ("/rummikub/hint", TURN),
 }
+FIRST_LOOK = "Rummikub, the first look at that advice"
 TOO_LARGE_TO_INTERPRET = {
     "Rummikub, advice by playouts": ("/rummikub/advise", TURN),
     "Shed, solving 13 cards": ("/shed/solve", {"deck": "13"}),
@@ -46,10 +47,14 @@ class Client:
     def post(self, kind, path, **body):
         time.sleep(self.rng.uniform(0, 2 * self.pause))
         started = time.perf_counter()
-        headers = {"Content-Type": "application/json"}
+        headers = {"Content-Type": "application/json", "Prefer": "respond-async"}  # as the page
         self.connection.request("POST", f"/api/v1{path}", json.dumps(body).encode(), headers)
-        reply = self.connection.getresponse()
-        answer = json.load(reply)
+        answer = json.load(reply := self.connection.getresponse())
+        while reply.status == 202:
+            if answer["draft"] and not self.times[FIRST_LOOK]:
+                self.times[FIRST_LOOK].append(time.perf_counter() - started)
+            self.connection.request("GET", f"/api/v1/jobs/{answer['job']}")
+            answer = json.load(reply := self.connection.getresponse())
         self.times[kind].append(time.perf_counter() - started)
         assert reply.status == 200, answer
         return answer
@@ -88,7 +93,8 @@ def fresh_install(quick):
 
             def ask(name, path, body):
                 (client := Client(site, 0, 0)).post(name, path, **body)
-                times[name] += client.times[name]
+                for kind, seconds in client.times.items():
+                    times[kind] += seconds
 
             with ThreadPoolExecutor() as pool:
                 waits = [pool.submit(ask, name, *request) for name, request in large.items()]
@@ -103,7 +109,8 @@ def fresh_install(quick):
 
     yield "Request", "Count", "The first", "Median", "Slowest"
     moves = {f"{each.game.title()}, a move": each.times["moves"] for each in clients}
-    for name, seconds in (moves | {name: times[name] for name in ORDINARY | large}).items():
+    asked = {name: times[name] for name in [*ORDINARY, *large, FIRST_LOOK] if times[name]}
+    for name, seconds in (moves | asked).items():
         figures = seconds[0], np.median(seconds), max(seconds)
         yield name, len(seconds), *(f"{figure:.2f} s" for figure in figures)
     yield f"All was compiled within {ready:.0f} s."

@@ -2,7 +2,10 @@
 
 import pytest
 
-from kibitz.rummikub import solve
+from kibitz.rummikub import Position, advise, solve
+from kibitz.rummikub.bots.seating import Plan
+from kibitz.rummikub.explain.first_look import first_look
+from kibitz.rummikub.explain.opponents import view_of
 from tests.rummikub.samples import any_position
 from tests.web.conftest import PHONE, tab
 from tests.web.rummikub_page import (
@@ -104,6 +107,27 @@ def test_no_button_changes_its_meaning_while_the_advice_loads(phone):
     held[0].continue_()
     expect(button(phone, "Draw")).to_be_enabled()
     assert middle(button(phone, "Draw")) == place
+
+
+def test_a_first_look_stands_in_for_the_advice_and_is_not_swapped_halfway(phone):
+    deal(phone, "r10-12 k1-3 / k1 k5")
+    view = view_of(Position("r10-12 k1-3"), [2], 0)
+    draft, advice = first_look(view, Plan()), advise(view, effort=1).to_json()
+    job = {"job": "1", "title": "Compiling", "done": None, "note": "", "draft": draft}
+    caption, held = phone.locator(".rk-caption"), []
+    phone.route("**/rummikub/advise", lambda route: route.fulfill(status=202, json=job))
+    phone.route("**/jobs/1", lambda route: held.append(route))
+    button(phone, "Advice").click()
+    expect(caption).to_contain_text("This is a first look")
+    button(phone, "Step through").click()
+    while not held:
+        phone.wait_for_timeout(20)
+    held[0].fulfill(json=advice)
+    settle(phone)
+    press(phone, "Next step", "Result")
+    expect(caption).to_contain_text("This is a first look")
+    phone.get_by_role("group", name="Moves to choose from").get_by_text("Draw").click()
+    expect(caption).to_contain_text("Wins")
 
 
 @pytest.mark.slow

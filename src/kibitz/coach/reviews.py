@@ -17,7 +17,7 @@ from kibitz.core.files.storage import private_folder, reporting, write_text
 from kibitz.core.record import Record
 from kibitz.core.runtime import progress
 
-REVIEWS = 1  # Raise this when any game's review changes, so that those that were kept are not used.
+REVIEWS = 2  # Raise this when any game's review changes, so that those that were kept are not used.
 
 
 def own_folder() -> Path:

@@ -9,7 +9,7 @@ progress, to ask for again or to cancel. Any other client simply waits.
 import asyncio
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -48,8 +48,11 @@ class TaskJson(TypedDict):
 
 
 class ProgressJson(TaskJson):
+    """A `draft` is a rough answer, which some work has long before its own."""
+
     job: str
     note: str
+    draft: Mapping[str, Any] | None
 
 
 class HasJson(Protocol[Content]):
@@ -73,6 +76,7 @@ class Job(progress.Listener):
         self.last_polled = time.monotonic()
         self._started: float | None = None
         self._note = ""
+        self._draft: Mapping[str, object] | None = None
         self._tasks: dict[object, TaskJson] = {}
 
     @property
@@ -101,10 +105,13 @@ class Job(progress.Listener):
     def note(self, text: str) -> None:
         self._note = text
 
+    def draft(self, make: Callable[[], Mapping[str, object]]) -> None:
+        self._draft = make()
+
     def status(self) -> ProgressJson:
         title = "Thinking" if self._started else "Waiting for other work to finish"
         tasks = [TaskJson(title=title, done=None), *self._tasks.copy().values()]
-        return {"job": self.id, **tasks[-1], "note": self._note}
+        return {"job": self.id, **tasks[-1], "note": self._note, "draft": self._draft}
 
     async def wait(self) -> bool:
         """Wait a little. True if the answer is in."""

@@ -15,6 +15,7 @@ from kibitz.rummikub.bots.kinds import KINDS, Strategy, engine
 from kibitz.rummikub.bots.ranking import Race
 from kibitz.rummikub.bots.simulation import Simulator, simplifications
 from kibitz.rummikub.exact.play import best_play
+from kibitz.rummikub.rules.history import Deed
 from kibitz.rummikub.rules.melds import tiles_on
 from kibitz.rummikub.rules.position import with_rack
 from kibitz.rummikub.rules.tiles import without
@@ -153,6 +154,25 @@ def test_playouts_win_as_often_as_real_games():
     kinds, game = ["sharp", "greedy", "casual"], Rummikub(players=3)
     real = [Match(game, seed).finish(list(map(game.bot, kinds)))[0] > 0 for seed in range(40)]
     assert compiled_share(kinds, 40, 12) == pytest.approx(np.mean(real), abs=0.14)
+
+
+def test_threads_change_neither_the_playouts_nor_their_count_of_nodes():
+    *_, view = views("standard", 3, 30, "club")
+    tables, results = [view.position.table], []
+    for threads in 1, 3:
+        simulator = Simulator(view, threads=threads)
+        seats = all_like(engine(18), STRATEGIES["club"], STRATEGIES["expert"])
+        endings = simulator.play_out(tables, seats, 1, range(29))
+        results.append((endings.scores.tolist(), endings.turns.tolist(), simulator.nodes))
+    assert results[0] == results[1]
+
+
+def test_a_holder_who_drew_with_a_full_rack_is_dealt_no_play():
+    view = replace(duel("k1 b9", "r3-6", other=14), history=((), (Deed(0, 0, 0),)))
+    simulator, seats = Simulator(view), [GREEDY, STRATEGIES["club"]]
+    fitting = set(Position("r2 r7").rack)
+    racks = [simulator.sample(seats, seed).racks[1] for seed in range(100)]
+    assert max(sum(tile in fitting for tile in rack) for rack in racks) <= 1  # the one just drawn
 
 
 def test_the_last_round_ends_the_playouts():

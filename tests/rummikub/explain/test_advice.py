@@ -6,7 +6,9 @@ import pytest
 from kibitz.core.chance import Rng
 from kibitz.core.errors import IllegalMoveError, KibitzError
 from kibitz.core.match import Match
+from kibitz.core.runtime import progress
 from kibitz.rummikub import DRAW, JOKER, Move, Position, Rummikub, Turn, solve, why_illegal
+from kibitz.rummikub.bots import simulation
 from kibitz.rummikub.explain.advice import advise
 from tests.rummikub.samples import any_position
 
@@ -250,3 +252,29 @@ def test_solve_within_steps_is_legal_under_any_rules(seed):
     assert len(solution.steps) <= most
     assert solution.draws or why_illegal(position, solution.table) is None
     assert solution.proven == ((solution.tiles, solution.points) == (free.tiles, free.points))
+
+
+@pytest.mark.parametrize(
+    ("rack", "me", "title"),
+    [
+        ("r6 k9 k2", "person", "Play r6"),
+        ("r6 k9 k2", "aided", "Draw"),
+        ("r6 r2", "aided", "Go out"),
+    ],
+)
+def test_a_first_look_is_drafted_only_while_the_playouts_are_not_compiled(
+    monkeypatch, rack, me, title
+):
+    class Drafts(progress.Listener):
+        def draft(self, make):
+            drafts.append(make())
+
+    drafts = []
+    for is_compiled in False, True:
+        monkeypatch.setattr(simulation, "is_compiled", lambda _, answer=is_compiled: answer)
+        with progress.listening(Drafts()):
+            advise(Position(rack, "r3-5"), [9], me=me, effort=1)
+    (draft,) = drafts
+    assert (draft["title"], bool(draft["steps"])) == (title, title != "Draw")
+    assert "first look" in draft["caveat"]
+    assert "chance" not in draft

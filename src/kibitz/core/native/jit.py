@@ -71,6 +71,14 @@ def steps_to_interpret(search: Callable[..., Any], seconds_a_step: float) -> int
     return int(marked.seconds_to_interpret(_expected.get() or 0) / seconds_a_step)
 
 
+def is_compiled(kernel: Callable[..., Any]) -> bool:
+    """Whether a call would be answered without waiting for the compiler."""
+    from kibitz.core.native.cache import is_cached
+
+    marked = cast(_Kernel, kernel)
+    return bool(marked.loaded) or is_cached(marked.function)
+
+
 def interpret(marked: Callable[..., Result], *arguments: Any) -> Result:
     """Run a kernel as Python, whatever is loaded. Lists may then stand for its arrays."""
     global _spent

@@ -7,7 +7,7 @@
 `advance` is also where a listener may stop the work, by raising.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
@@ -23,6 +23,9 @@ class Listener:
     def note(self, text: str) -> None:
         pass
 
+    def draft(self, make: Callable[[], Mapping[str, object]]) -> None:
+        pass
+
 
 _SILENT = Listener()
 _listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
@@ -36,6 +39,11 @@ def task(title: str, total: float | None = None) -> AbstractContextManager[Advan
 def note(text: str) -> None:
     """Something the person waiting should know, such as what a solve will cost."""
     _listener.get().note(text)
+
+
+def draft(make: Callable[[], Mapping[str, object]]) -> None:
+    """A rough answer as JSON, for the person who waits. It is made only if it can be shown."""
+    _listener.get().draft(make)
 
 
 @contextmanager

@@ -39,6 +39,7 @@ class Board(Struct):
     arranged: Annotated[bool, np.bool_]
     undo: Melds  # the melds before a play that is only being tried
     racks: Annotated[Ints, np.int64, MOST_PLAYERS, 4]
+    first_racks: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # of the deal that is being played out
     stuck: Annotated[Ints, np.int64, MOST_PLAYERS]  # the tiles that found no place on this table
     opened: Annotated[Ints, np.int64, MOST_PLAYERS]
     passes: Annotated[int, np.int64]

@@ -39,7 +39,7 @@ from kibitz.rummikub.rules.tiles import JOKER
 
 Ints = NDArray[np.int64]
 
-FIRST_RESTART = 32  # nodes
+FIRST_RESTART, GLANCE = 32, 12  # nodes
 FAILURES = 2**13
 MOST_MELDS = 3 * JOKER + 1
 MELDS_A_TILE = 16  # 12 runs of three to five, which is as long as need be, and 4 groups
@@ -95,6 +95,16 @@ def _ends(meld: int, wrap: int) -> int:
     return 0 if count(meld) == 3 else meld & ~(up(meld, wrap) & down(meld, wrap))
 
 
+@kernel(inline=True)
+def is_hopeless(search: CoverSearch, must: Bag, have: Bag, first: int) -> bool:
+    """Whether a short search, which begins with the tiles in `first`, proves that nothing `fits`.
+
+    A person's search takes far longer to fail, so it is spared what nobody could find.
+    """
+    search.conflicts, search.nodes = first, GLANCE
+    return not _cover(search, must, have) and search.nodes >= 0
+
+
 @kernel
 def fits(search: CoverSearch, must: Bag, have: Bag) -> bool:
     """Whether melds from `have` can hold all the real tiles of `must`, which is part of it."""
@@ -109,7 +119,7 @@ def fits(search: CoverSearch, must: Bag, have: Bag) -> bool:
     return False
 
 
-@kernel(inline=True)
+@kernel
 def _cover(search: CoverSearch, must: Bag, have: Bag) -> bool:
     depth = 0
     while must[0]:

@@ -4,6 +4,7 @@ A small network turns a seat's rack, the state of the game and the seat's turns,
 into a likelihood for each kind. `scripts/fit_rummikub_kinds.py` fits it to games among the bots.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -28,6 +29,7 @@ DOUBT = 0.01  # the share of each likelihood that is spread over all kinds, sinc
 PLAUSIBLE = 0.05
 
 _SHARES = np.array([kind.share for kind in KINDS.values()])
+_HOLDS = 6, 11, 14, 18  # the sizes of rack at which some kind's habit changes
 _PLAY_SIZES = (1, 1), (2, 2), (3, 3), (4, 5), (6, 999)  # in tiles
 
 
@@ -107,12 +109,13 @@ def features(view: View) -> Floats:
         sum(len(meld.jokers) for meld in table) / 2,
         free_jokers(table),
     ]
-    return np.array(
-        [
-            [*game, (tiles - deal) / 8, np.log(max(tiles, 1)) - 2, opened, *_habits(history)]
-            for tiles, opened, history in view.others
-        ]
-    )
+    rows = []
+    for tiles, opened, history in view.others:
+        seat = (tiles - deal) / 8, np.log(max(tiles, 1)) - 2, opened
+        rows.append(
+            [*game, *seat, *_habits(history), *_holding(tiles, history, view.pool_size > 0)]
+        )
+    return np.array(rows)
 
 
 def _habits(history: History) -> list[float]:
@@ -133,6 +136,20 @@ def _habits(history: History) -> list[float]:
         next((ago for ago, deed in enumerate(reversed(since)) if deed.laid), len(since)),
     ]
     return [bool(history), *np.log1p(counts).tolist()]
+
+
+def _holding(tiles: int, history: History, has_pool: bool) -> list[float]:
+    """How often a seat laid tiles and how often it drew, by the size of its rack at the time.
+
+    One who holds back never plays from a rack that is smaller than their hold, and then plays at
+    once, so these counts tell the habits apart. Without a pool, the earlier sizes are not known.
+    """
+    counts = np.zeros((2, len(_HOLDS) + 1))
+    opening = next((turn for turn, deed in enumerate(history) if deed.laid), len(history))
+    for deed in reversed(history[opening + 1 :] if has_pool else ()):
+        tiles += deed.laid or -1
+        counts[int(deed.laid > 0), bisect(_HOLDS, tiles)] += 1
+    return [*np.log1p(counts).ravel().tolist(), *(counts[1] > 0).tolist()]
 
 
 def _draws(view: View) -> int:

@@ -13,8 +13,10 @@ from kibitz.rummikub.bots.board import HOLD, MOST_PLAYERS, MOST_TILES, Board, is
 from kibitz.rummikub.bots.cover import Ints
 from kibitz.rummikub.bots.melds import FACES, JOKERS, MOST_ROWS, lay_out, put
 from kibitz.rummikub.bots.policies import any_play, choose, small_play
-from kibitz.rummikub.rules.bags import EMPTY, Bag, load, minus, one, plus, points, store, take
+from kibitz.rummikub.rules.bags import EMPTY, Bag, load, minus, one, plus, points, size, store, take
 from kibitz.rummikub.rules.tiles import JOKER
+
+Batch = tuple[Ints, Ints, Ints, Ints]  # the arrays that `play_outs` takes
 
 MOST_SWAPS = 40  # of what a seat would have laid, when its rack is dealt
 TURN_NODES = 16  # a turn takes as long as so many nodes, besides its searches
@@ -35,7 +37,21 @@ class Start(Struct):
     unseen_size: Annotated[int, np.int64]
     pool_size: Annotated[int, np.int64]
     passes: Annotated[int, np.int64]
-    dealt: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # the racks of the deal in hand
+
+
+@kernel
+def simulate(
+    start: Start, board: Board, seat: int, offer: Bag, is_small: bool, batch: Batch
+) -> Bag:
+    """`play_outs` if the batch has a move, and else `first_turn`.
+
+    Python calls both through this, since each kernel that it calls compiles the whole policy anew.
+    """
+    tables, strategies, seeds, ends = batch
+    if not len(tables):
+        return first_turn(start, board, seat, offer, is_small)
+    play_outs(start, board, seat, tables, strategies, seeds, ends)
+    return EMPTY
 
 
 @kernel
@@ -60,23 +76,23 @@ def play_outs(
 ) -> None:
     """Play each move out in the same deals. A deal has a seed, and a strategy for each seat.
 
-    `tables` has the table as each move leaves it. `ends[move, deal]` gets the points left on each
+    `tables` has the table as each move leaves it. `ends[deal, move]` gets the points left on each
     rack, and last the number of turns played.
     """
-    board.careful = False
+    board.careful, board.seed = False, 0
     for number in range(len(seeds)):
         for seat in range(board.players):
             store(board.strategies[seat], load(strategies[number, seat]))
         deal(start, board, seeds[number])
         for seat in range(board.players):
-            store(start.dealt[seat], load(board.racks[seat]))
+            store(board.first_racks[seat], load(board.racks[seat]))
         for move in range(len(tables)):
-            _set_up(start, board, start.dealt)
+            _set_up(start, board, board.first_racks)
             rack, before = load(start.racks[mover]), load(board.table)
             table = lay_out(board.melds, tables[move])
             store(board.table, table)
             store(board.racks[mover], minus(plus(before, rack), table))
-            end = ends[move, number]
+            end = ends[number, move]
             end[board.players] = play_out(board, mover, table != before)
             for seat in range(board.players):
                 end[seat] = points(load(board.racks[seat]), board.joker_points)
@@ -154,21 +170,22 @@ def _deal_rack(start: Start, board: Board, seat: int, left: int, seed: int) -> i
     """Fill a rack from the end of the first `left` tiles of the pool. Gives how many remain.
 
     A player does not hold what they would have laid, unless they have just drawn it. So each play
-    that the seat finds is swapped for other tiles, until there is none. A person who draws by
-    choice has laid only some single tiles, and an engine none; but neither could have gone out.
+    that the seat finds is swapped for other tiles, until there is none. A person who may have drawn
+    by choice has made only some of the plays, and an engine none; but neither could have gone out.
     """
     pool, rack, hold = board.pool, EMPTY, board.strategies[seat, HOLD]
     fresh, table_seed = int(fraction(derive(seed, 0)) < start.just_drew[seat]), derive(seed, 3)
     for _ in range(start.hidden[seat] - fresh):
         left -= 1
         rack = plus(rack, one(pool[left]))
-    holds = hold > 1 and board.opened[seat] != 0
+    had_to_play = fresh and size(rack) >= hold
+    holds = hold > 1 and board.opened[seat] != 0 and not had_to_play
     plays = MOST_SWAPS if not holds else 0 if is_engine(board, seat) else start.plays[seat]
     board.strategies[seat, HOLD] = MOST_TILES if holds else hold  # so that it only goes out
     for swap in range(MOST_SWAPS if start.moved[seat] and left and rack != EMPTY else 0):
         store(board.racks[seat], rack)
         _earlier_table(start, board, start.laid_since[seat], table_seed)
-        laid = any_play(board, seat, holds) if swap < plays else choose(board, seat)
+        laid = any_play(board, seat) if swap < plays else choose(board, seat)
         if laid == EMPTY:
             break
         rack = minus(rack, laid)
@@ -212,7 +229,7 @@ def _set_up(start: Start, board: Board, racks: Ints) -> None:
 
 
 @kernel
-def _shuffle(tiles: Ints, size: int, seed: int) -> None:
-    for last in range(size - 1, 0, -1):
+def _shuffle(tiles: Ints, length: int, seed: int) -> None:
+    for last in range(length - 1, 0, -1):
         other = below(derive(seed, last), last + 1)
         tiles[last], tiles[other] = tiles[other], tiles[last]

@@ -3,9 +3,9 @@
 from kibitz.core.native.bits import count, highest, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.rummikub.bots.board import SIGHT, Board, is_engine, unseen_by
-from kibitz.rummikub.bots.cover import CoverSearch, fits, melds_worth
+from kibitz.rummikub.bots.cover import CoverSearch, fits, is_hopeless, melds_worth
 from kibitz.rummikub.bots.melds import copy
-from kibitz.rummikub.bots.rearranging import play
+from kibitz.rummikub.bots.rearranging import DEEP, play
 from kibitz.rummikub.rules.bags import (
     EMPTY,
     ONES,
@@ -128,13 +128,16 @@ def lay_fewest(board: Board, seat: int, offer: Bag) -> Bag:
 def lay_tile(board: Board, seat: int, tile: int, offer: Bag) -> Bag:
     """Lay a tile, given as a mask, with any others of the offer that it needs. Gives them all."""
     search, table, sight = board.search, load(board.table), board.strategies[seat, SIGHT]
+    must, have = plus(table, (tile, 0, 0, 0)), plus(table, offer)
     if not is_engine(board, seat):
         laid = play(board.melds, tile, offer, 0)
-        return laid if laid != EMPTY else play(board.melds, tile, offer, sight)
+        if laid != EMPTY or not sight or (sight >= DEEP and is_hopeless(search, must, have, tile)):
+            return laid
+        return play(board.melds, tile, offer, sight)
     search.conflicts = tile
-    if not fits(search, plus(table, (tile, 0, 0, 0)), plus(table, offer)):
+    if not fits(search, must, have):
         return EMPTY
-    laid = minus(minus(plus(table, offer), load(search.left)), table)
+    laid = minus(minus(have, load(search.left)), table)
     return with_jokers(laid, max(laid[3], 0))
 
 

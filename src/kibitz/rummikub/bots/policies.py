@@ -5,7 +5,7 @@ its **habit**, which is how much of that it holds back. The policy looks only at
 knows. It gives the tiles that it lays, or none to draw, and a person's play is left on the melds.
 """
 
-from kibitz.core.native.bits import count, lowest
+from kibitz.core.native.bits import count
 from kibitz.core.native.jit import kernel
 from kibitz.rummikub.bots.board import (
     ALARM,
@@ -18,7 +18,7 @@ from kibitz.rummikub.bots.board import (
     shortest_rack,
     unseen_by,
 )
-from kibitz.rummikub.bots.cover import fits
+from kibitz.rummikub.bots.cover import fits, is_hopeless
 from kibitz.rummikub.bots.melds import MOST_ROWS, arrange, copy, tidy
 from kibitz.rummikub.bots.plays import any_opening, cheapest_opening, lay_fewest, lay_most, lay_tile
 from kibitz.rummikub.bots.rearranging import DEEPEST, lay_all, lay_what_shows
@@ -71,19 +71,19 @@ def small_play(board: Board, seat: int, offer: Bag) -> Bag:
 
 
 @kernel
-def any_play(board: Board, seat: int, alone: bool) -> Bag:
-    """The first play that the seat finds, perhaps of a tile `alone`. It notes what is stuck."""
+def any_play(board: Board, seat: int) -> Bag:
+    """The first play that the seat finds. It notes what is stuck."""
     rack = load(board.racks[seat])
     _begin_turn(board, seat)
     if not board.opened[seat]:
         return _open(board, seat, rack)
-    if rack[3] and not alone and (is_engine(board, seat) or not rack[0]):
+    if rack[3] and (is_engine(board, seat) or not rack[0]):
         return one(JOKER)
     untried = rack[0] & ~board.stuck[seat]
     while untried:
         tile = untried & -untried
         untried ^= tile
-        laid = lay_tile(board, seat, tile, one(lowest(tile)) if alone else rack)
+        laid = lay_tile(board, seat, tile, rack)
         if laid != EMPTY:
             return laid
         board.stuck[seat] |= tile
@@ -133,7 +133,7 @@ def _lay_all_found(board: Board, seat: int, table: Bag, rack: Bag) -> Bag:
         looks = sight == DEEPEST and size(rack) <= FEW_TILES and rack != EMPTY
         if looks and board.opened[seat] and lay_all(board.melds, rack, sight):
             return rack
-        return lay_what_shows(board.melds, rack, sight, untried, board.seed)
+        return lay_what_shows(board.melds, board.search, table, rack, sight, untried, board.seed)
     is_one_new = board.stuck[seat] and count(untried) == 1 and not rack[3]
     if is_one_new and lay_tile(board, seat, untried, rack) == EMPTY:
         return EMPTY
@@ -150,7 +150,8 @@ def _goes_out(board: Board, seat: int, table: Bag, rack: Bag) -> bool:
     whole, board.search.conflicts = plus(table, rack), 0
     if is_engine(board, seat):
         return fits(board.search, whole, whole)
-    if count(rack[0] & ~completions(whole[0], board.search.wrap)) > 2 * whole[3]:
+    stranded = count(rack[0] & ~completions(whole[0], board.search.wrap))
+    if stranded > 2 * whole[3] or is_hopeless(board.search, whole, whole, rack[0]):
         return False
     copy(board.melds, board.undo)
     if board.opened[seat] and lay_all(board.melds, rack, board.strategies[seat, SIGHT]):

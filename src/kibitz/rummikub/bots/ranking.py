@@ -25,7 +25,6 @@ AIMS: tuple[Aim, ...] = get_args(Aim)
 MOST_EFFORT = 10
 # At effort 1. The first two grow with its square, and the standard errors fall with it.
 NODES, MOST_DEALS, ROUGH_ERROR, FINE_ERROR = 400_000, 160, 0.145, 0.06
-OVERRUN = 2.0  # times the budget, for the sake of the rough standard error
 BATCH = 6  # deals, for each unit of effort
 CLEAR = 2.2  # standard errors, by which a move trails to drop out early
 FEWEST_DEALS = 90  # for a move whose chance is shown, if the budget allows
@@ -96,8 +95,9 @@ class Race:
         """
         simulator, everyone = self._simulator, range(len(self._moves))
         alive, start, spent = list(everyone), simulator.nodes, 0.0
+        overrun = 1 + 1 / sqrt(effort)  # times the budget, while a chance is still very rough
         with progress.task("Playing the moves out", total=1) as advance:
-            while alive and self._met.max() < MOST_DEALS * effort**2 and spent < OVERRUN:
+            while alive and self._met.max() < MOST_DEALS * effort**2 and spent < overrun:
                 self._play(alive, BATCH * ceil(effort))
                 before, spent = spent, (simulator.nodes - start) / (NODES * effort**2)
                 advance(min(spent, 1) - min(before, 1))
@@ -106,6 +106,7 @@ class Race:
                 if spent < 1 and self._moves[0].rack:
                     going |= self._rivals(alive, max(len(everyone) >> int(3 * spent), 2))
                     going |= {move for move in chosen if refine and self._is_rough(move, effort)}
+                going |= {move for move in chosen if refine and self._is_thin(move)}
                 self._finalists = alive
                 if judged is not None and self._is_plain(judged):
                     break
@@ -129,8 +130,11 @@ class Race:
         self._results, self._met[moves] = np.concatenate([self._results, new], axis=2), deals.stop
 
     def _is_rough(self, move: int, effort: float) -> bool:
-        """Whether a chance is worth more playouts. After only a few, the prior weighs too much."""
-        return bool(self._met[move] < FEWEST_DEALS) or self._error(move) > FINE_ERROR / effort
+        return self._error(move) > FINE_ERROR / effort
+
+    def _is_thin(self, move: int) -> bool:
+        """Whether a chance rests on so few playouts that it owes much to luck, or to the prior."""
+        return bool(self._moves[move].rack and self._met[move] < FEWEST_DEALS)
 
     def _is_plain(self, judged: int) -> bool:
         """Whether a move is surely not far behind any other, or else missed going out."""

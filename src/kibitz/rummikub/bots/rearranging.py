@@ -13,6 +13,7 @@ fails.
 from kibitz.core.chance import derive
 from kibitz.core.native.bits import count, highest
 from kibitz.core.native.jit import kernel
+from kibitz.rummikub.bots.cover import CoverSearch, is_hopeless
 from kibitz.rummikub.bots.melds import (
     ENDS,
     FACES,
@@ -50,17 +51,21 @@ from kibitz.rummikub.rules.bags import (
 )
 
 DEEPEST = 6  # a person's greatest sight. Such a keen player also looks for hidden jokers.
+DEEP = 3  # from this sight on, it pays to ask first whether a tile is hopeless
 NODES, KEEN_NODES = 400, 1200  # for one play: a person gives up on a tile that will not go
 
 
 @kernel
-def lay_what_shows(melds: Melds, rack: Bag, sight: int, untried: int, seed: int) -> Bag:
+def lay_what_shows(
+    melds: Melds, search: CoverSearch, table: Bag, rack: Bag, sight: int, untried: int, seed: int
+) -> Bag:
     """Make play after play, the plainest first and the rack's jokers last. Gives the tiles laid.
 
     Until a play is made, only the tiles in `untried` are tried. With a `seed`, the plays are tried
     in a random order instead.
     """
     left, looks, order = rack, 0, seed % 6
+    whole, hopeless = plus(table, rack), 0
     while looks < (6 if left[3] else 3) and untried & left[0]:
         # A look goes to one of three depths, first without the jokers and then with them.
         stage = (looks + order) % (6 if left[3] else 3)
@@ -69,11 +74,15 @@ def lay_what_shows(melds: Melds, rack: Bag, sight: int, untried: int, seed: int)
         if depth > sight:
             continue
         depth = sight if depth == 2 else depth
-        tiles = untried & left[0] & _hopeful(melds, offer, depth)
+        tiles = untried & left[0] & ~hopeless & _hopeful(melds, offer, depth)
         while tiles:
             seed = derive(seed, 0) if seed else 0
             tile = _next_tile(tiles, left[0], melds.wrap, seed)
             tiles ^= tile
+            must = minus(whole, take(left, tile, 0))
+            if depth >= DEEP and is_hopeless(search, must, whole, tile):
+                hopeless |= tile
+                continue
             laid = play(melds, tile, offer, depth)
             if laid != EMPTY:
                 left, untried = minus(left, laid), EVERY_TILE

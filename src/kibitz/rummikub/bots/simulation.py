@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from kibitz.core.chance import derive
 from kibitz.core.native.bits import members
-from kibitz.core.native.jit import small_work
+from kibitz.core.native.jit import bulk_work, is_compiled, small_work
+from kibitz.core.runtime.machine import in_threads
 from kibitz.rummikub.bots import playouts, policies
 from kibitz.rummikub.bots.board import Board
 from kibitz.rummikub.bots.cover import Ints, fits, prepare
 from kibitz.rummikub.bots.kinds import Strategy
 from kibitz.rummikub.bots.melds import MOST_ROWS
-from kibitz.rummikub.rules.bags import ONES, bag_of, load, tiles_in
+from kibitz.rummikub.rules.bags import EMPTY, ONES, bag_of, load, tiles_in
 from kibitz.rummikub.rules.melds import Faces, Meld, Table, make_meld, shapes, tiles_on
 from kibitz.rummikub.rules.presets import LABELS, Rules, needs_single_meld
 from kibitz.rummikub.rules.state import State, View
@@ -26,7 +27,8 @@ Seating = Callable[[int], Sequence[Strategy]]  # from a deal's seed to a strateg
 
 NODES = 40_000  # for one question to the exact cover
 PERSON_NODE = 2  # a node of a person's search takes as long as so many of the exact cover's
-SIFTED = 4  # a player who holds back has made one telling small play for so many tiles laid
+PARTS = 4  # of a batch of deals, for each thread
+SIFTED = 3  # a player who holds back has made one telling small play for so many tiles laid
 # The chance that a large rack's last turn was a draw, if that was not seen. Among players who lay
 # what they find it falls in step with 1 - 1 / tiles, to none for a single tile.
 JUST_DREW = 0.65
@@ -36,6 +38,9 @@ SIMPLIFIED = {
     "take_back": "nobody takes tiles back from the table",
     "one_new_meld": f"an engine lays about {policies.ONE_MELD} tiles in place of one new meld",
 }
+
+_NONE = np.zeros((0, 0, 0), np.int64)
+_NO_PLAYOUTS = _NONE, _NONE, _NONE.ravel(), _NONE
 
 
 class Found(NamedTuple):
@@ -56,17 +61,26 @@ class Endings(NamedTuple):
 class Simulator:
     """What the policy does in a view, and the games that may follow.
 
-    With `racks`, every rack is known, and only the order of the pool is left to chance.
+    With `racks`, every rack is known, and only the order of the pool is left to chance. In the
+    playouts, an engine gives up on a question after `limit` nodes. The `threads` change no result.
     """
 
-    def __init__(self, view: View, racks: Sequence[Tiles] = ()) -> None:
-        self.view, self._racks = view, racks
+    def __init__(
+        self, view: View, racks: Sequence[Tiles] = (), limit: int = NODES, threads: int = 1
+    ) -> None:
+        self.view, self._racks, self._limit, self._threads = view, racks, limit, threads
         self._board, self._start = new_board(view.rules, len(view.opened)), _start(view)
+        self._playout_nodes = 0
 
     @property
     def nodes(self) -> int:
         """The work done so far."""
-        return int(self._board.search.work + PERSON_NODE * self._board.melds.work)
+        return _nodes(self._board) + self._playout_nodes
+
+    def load(self) -> None:
+        """For one who will need playouts anyway, so that no turn is interpreted before them."""
+        with bulk_work():
+            self.tiles_laid(Strategy(0, 1), ())
 
     def turn(self, strategy: Strategy, offer: Tiles, seed: int = 0) -> Found:
         """The viewer's turn by a strategy, if their rack held only the tiles on offer.
@@ -112,14 +126,28 @@ class Simulator:
         rows = np.zeros((len(tables), MOST_ROWS, 2), np.int64)
         for table, filled in zip(tables, rows, strict=True):
             _write(table, filled)
-        ends = np.zeros((len(tables), len(deals), len(self.view.opened) + 1), np.int64)
-        self._board.seed = 0
-        playouts.play_outs(
-            self._whole_start, self._board, self.view.seat, rows, strategies, np.array(seeds), ends
-        )
+        ends = self._ends(rows, strategies, np.array(seeds)).swapaxes(0, 1)
         excess = ends[..., :-1] - ends[..., :-1].min(axis=-1, keepdims=True)
         wins = (excess == 0) / (excess == 0).sum(axis=-1, keepdims=True)
         return Endings(wins, wins * excess.sum(axis=-1, keepdims=True) - excess, ends[..., -1])
+
+    def _ends(self, tables: Ints, strategies: Ints, seeds: Ints) -> Ints:
+        """By deal and move. Deals differ much in length, so each thread takes a few at a time."""
+        view, start, threads = self.view, self._whole_start, min(self._threads, len(seeds))
+        ends = np.zeros((len(seeds), len(tables), len(view.opened) + 1), np.int64)
+        size = -(-len(seeds) // (PARTS * threads)) if threads > 1 else len(seeds)
+        parts = iter([slice(first, first + size) for first in range(0, len(seeds), size)])
+
+        def work(_: int) -> int:
+            board = new_board(view.rules, len(view.opened))
+            board.search.limit = self._limit
+            for part in parts:
+                deals = strategies[part], seeds[part], ends[part]
+                playouts.simulate(start, board, view.seat, EMPTY, False, (tables, *deals))
+            return _nodes(board)
+
+        self._playout_nodes += sum(in_threads(work, range(threads)) if threads > 1 else [work(0)])
+        return ends
 
     @cached_property
     def _whole_start(self) -> playouts.Start:
@@ -129,7 +157,8 @@ class Simulator:
     def _lay(self, strategy: Strategy, offer: Tiles, is_small: bool, seed: int) -> Tiles:
         board, seat = self._board, self.view.seat
         board.strategies[seat], board.careful, board.seed = strategy, strategy.is_engine, seed
-        return tiles_in(playouts.first_turn(self._start, board, seat, bag_of(offer), is_small))
+        bag = bag_of(offer)
+        return tiles_in(playouts.simulate(self._start, board, seat, bag, is_small, _NO_PLAYOUTS))
 
     def _find(self, strategy: Strategy, offer: Tiles, is_small: bool, seed: int = 0) -> Found:
         tiles = self._lay(strategy, offer, is_small, seed)
@@ -144,6 +173,10 @@ class Simulator:
         return Found(tiles, tuple(table))
 
 
+def are_playouts_compiled() -> bool:
+    return is_compiled(playouts.simulate)
+
+
 def simplifications(rules: Rules) -> list[str]:
     """A sentence for each house rule that the playouts do not follow to the letter."""
     return [
@@ -152,6 +185,10 @@ def simplifications(rules: Rules) -> list[str]:
         for rule, how in SIMPLIFIED.items()
         if getattr(rules, rule)
     ]
+
+
+def _nodes(board: Board) -> int:
+    return int(board.search.work + PERSON_NODE * board.melds.work)
 
 
 def new_board(rules: Rules, players: int) -> Board:

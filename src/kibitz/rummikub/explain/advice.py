@@ -8,11 +8,12 @@ from typing_extensions import TypedDict
 
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import IllegalMoveError, KibitzError, check_range, pick
+from kibitz.core.runtime import machine, progress
 from kibitz.rummikub.bots.inference import UNKNOWN, Beliefs
 from kibitz.rummikub.bots.kinds import DEFAULT_HOLD
 from kibitz.rummikub.bots.ranking import AIMS, MOST_EFFORT, Aim
 from kibitz.rummikub.bots.seating import MES, Me, Plan
-from kibitz.rummikub.bots.simulation import simplifications
+from kibitz.rummikub.bots.simulation import are_playouts_compiled, simplifications
 from kibitz.rummikub.explain.analysis import (
     DEFAULT_EFFORT,
     AdvisedMove,
@@ -20,6 +21,7 @@ from kibitz.rummikub.explain.analysis import (
     MoveAnalysis,
     percent,
 )
+from kibitz.rummikub.explain.first_look import first_look
 from kibitz.rummikub.explain.opponents import (
     Verdict,
     VerdictJson,
@@ -207,8 +209,12 @@ def advise(
         if move.table is not None and (fault := why_illegal(view.position, move.table)):
             raise IllegalMoveError(fault)
 
+    if not are_playouts_compiled():
+        progress.draft(lambda: first_look(view, plan))
     beliefs = Beliefs(view, kinds)
-    analysis = MoveAnalysis(view, beliefs, plan, proposed, effort, seed)
+    # A server for strangers keeps its other cores for their moves.
+    threads = machine.cores() if machine.ration is None else 1
+    analysis = MoveAnalysis(view, beliefs, plan, proposed, effort, seed, threads)
     ratings = analysis.rate(goal, effort)
     tables = [tuple(seat[end] for seat in beliefs.plausible()) for end in (0, -1)]
     weakest = strongest = None

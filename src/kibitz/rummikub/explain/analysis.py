@@ -25,8 +25,21 @@ from kibitz.rummikub.rules.tiles import NAMES, counted
 
 DEFAULT_EFFORT = 5
 RANGE_EFFORT = 0.45  # of the advice's own, for each end of the range of tables
-# A person's chances lie close around a fair share. Those of one who is aided are mostly high.
-PERSON_WEIGHT, AIDED_PRIOR = 6, Prior(0.9, 1)
+# An engine in a playout gives up on a question after so many nodes. The few questions that need
+# more would take over half of the time, and their answer is nearly always no.
+PLAYOUT_NODES = 1000
+# What is expected before any playout, against each kind: a person's part of a fair share, and the
+# chance of one who is aided. It counts as so many playouts.
+EXPECTED = {
+    "beginner": (1.0, 0.99),
+    "casual": (1.0, 0.97),
+    "sharp": (1.0, 0.93),
+    "club": (1.0, 0.88),
+    "expert": (1.0, 0.82),
+    "greedy": (0.75, 0.85),
+    "hoarder": (0.1, 0.1),
+}
+PERSON_WEIGHT, AIDED_WEIGHT = 6, 4
 
 
 class AdvisedMoveJson(SolutionJson):
@@ -128,11 +141,13 @@ class MoveAnalysis:
         proposed: Sequence[Move] = (),
         effort: int = DEFAULT_EFFORT,
         seed: int = 0,
+        threads: int = 1,
     ) -> None:
         position, rng = view.position, Rng(seed)
         self._view, self._beliefs, self._effort, self._seed = view, beliefs, effort, rng.bits()
         self._plan = plan = plan if view.pool_size else plan.without_hold()  # a pass adds no tile
-        self._simulator = simulator = Simulator(view)
+        self._simulator = simulator = Simulator(view, limit=PLAYOUT_NODES, threads=threads)
+        simulator.load()
         found = Candidates(simulator, plan.now, len(position.rack) < plan.hold, plan.max_steps)
         self._prior = _prior(plan, beliefs)
         self._must_play = position.rack not in found.by_rack
@@ -241,11 +256,14 @@ class MoveAnalysis:
 
 
 def _prior(plan: Plan, beliefs: Beliefs) -> Prior:
-    usual = (
-        AIDED_PRIOR if plan.now.is_engine else Prior(1 / (1 + len(beliefs.chances)), PERSON_WEIGHT)
+    """The strongest opponent decides it."""
+    is_aided = plan.now.is_engine
+    least = min(
+        sum(chance * EXPECTED[kind][is_aided] for kind, chance in seat.items())
+        for seat in beliefs.chances
     )
-    hoards = max(kinds["hoarder"] for kinds in beliefs.chances)  # hardly anyone beats a hoarder
-    return usual._replace(chance=usual.chance * (1 - 0.9 * hoards))
+    players = 1 + len(beliefs.chances)
+    return Prior(least, AIDED_WEIGHT) if is_aided else Prior(least / players, PERSON_WEIGHT)
 
 
 def rack_after(position: Position, move: Move) -> Tiles:

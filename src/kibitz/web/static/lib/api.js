@@ -28,7 +28,13 @@
 /** The status of an error that no server sent. */
 const UNREACHABLE = 0;
 export const CONFLICT = 409;
-const RECONNECTING = { job: "", title: "Reconnecting to Kibitz", note: "", done: null };
+const RECONNECTING = {
+  job: "",
+  title: "Reconnecting to Kibitz",
+  note: "",
+  done: null,
+  draft: null,
+};
 const RETRY_INTERVAL = 1000;
 /** The server answers or reports progress twice a second, so this long a silence is a lost request. */
 const LONGEST_SILENCE = 15_000;

@@ -12,6 +12,7 @@ import { ApiError, api, CONFLICT } from "./api.js";
  * @property {T | null} answer to exactly the question that is now asked
  * @property {T | null} latest the last answer under this name, to show while the next loads
  * @property {boolean} waiting
+ * @property {unknown} [draft] a rough answer, if the server has sent one while it works
  * @property {string | null} error
  */
 
@@ -114,6 +115,7 @@ export class Questions {
     const { signal } = question.work;
     const onProgress = (/** @type {Progress} */ progress) => {
       question.progress = progress;
+      question.reply = { ...question.reply, draft: progress.draft };
       this.onchange();
     };
     try {
@@ -123,7 +125,7 @@ export class Questions {
         patient: true,
         delay: question.options.delay,
       });
-      question.reply = { answer, latest: answer, waiting: false, error: null };
+      question.reply = { ...question.reply, answer, latest: answer, waiting: false, error: null };
       question.options.onanswer?.(answer);
     } catch (error) {
       if (signal.aborted) return;

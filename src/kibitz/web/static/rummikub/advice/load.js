@@ -1,9 +1,9 @@
 // Asking for what open advice shows.
 
-import { chosenMove, MOST } from "./state.js";
+import { chosenMove, FIRST_LOOK, MOST } from "./state.js";
 
 /** @import {Ask} from "../../lib/run.js" */
-/** @import {Advice, Advisee, adviceEvents} from "./state.js" */
+/** @import {Advice, Advisee, adviceEvents, FirstLook} from "./state.js" */
 
 /** @type {(assumed: Advisee["settings"]["advice"], name: string) => string} */
 export const kindOf = ({ kinds, against }, name) =>
@@ -32,16 +32,19 @@ export function adviceOptions({ advice, settings }, opponents) {
  * @param {Ask<typeof adviceEvents>} ask
  * @param {import("../../lib/api.js").Schema<"RummikubBoard">["position"]} position
  * @param {string[]} opponents
- * @param {Advice | null} weighed
+ * @param {import("../../lib/questions.js").Reply<Advice>} reply
  */
-export function loadAdvice({ advice, settings, sheet }, ask, position, opponents, weighed) {
+export function loadAdvice({ advice, settings, sheet }, ask, position, opponents, reply) {
   if (!advice) return null;
+  const weighed = reply.answer;
+  const firstLook = /** @type {FirstLook | null} */ (reply.draft ?? null);
+  const isEarly = reply.waiting || advice.move === FIRST_LOOK;
   const { goal, max_steps } = settings.advice;
   const most = { ...position, goal, max_steps: max_steps || null };
   const move =
     advice.move === MOST
       ? ask("most", "POST", "/rummikub/solve", most, { oncancel: ask.act.closeAdvice }).answer
-      : weighed && chosenMove(advice, weighed);
+      : (isEarly && firstLook) || (weighed && chosenMove(advice, weighed));
   const draws = Boolean(move && !move.steps?.length);
   // The advice says what a rack is waiting for, but the most that can be played does not.
   const isStuck = draws && advice.move === MOST;

@@ -4,6 +4,7 @@
 /** @import {Assumptions, Settings} from "../settings/state.js" */
 /** @typedef {Answer<"POST", "/rummikub/advise">} Advice */
 /** @typedef {Advice["moves"][number]} Advised */
+/** @typedef {Answer<"POST", "/rummikub/solve"> & {title: string}} FirstLook the advice's draft */
 
 /**
  * @typedef {object} Advising
@@ -15,6 +16,8 @@
 
 /** The name of the most that can be played, which is solved apart from the advice. */
 export const MOST = "most";
+/** The name of the move that is shown while the first advice is being prepared. */
+export const FIRST_LOOK = "first look";
 
 /** @type {(proposed?: string[][] | null) => Advising} */
 export const advising = (proposed = null) => ({ move: null, step: null, proposed });
@@ -28,7 +31,7 @@ export const nameOf = ({ proposed, rack, table }) =>
 
 /** @type {(advising: Advising, advice: Advice) => Advised | undefined} */
 export const chosenMove = ({ move }, { moves }) =>
-  move
+  move && move !== FIRST_LOOK
     ? moves.find((each) => nameOf(each) === move)
     : (moves.find((each) => each.proposed) ?? moves[0]);
 
@@ -44,6 +47,13 @@ export const adviceEvents = {
 
   /** @type {<S extends Advisee>(state: S, step: number | null) => S} */
   showStep: (state, step) => amended(state, { step }),
+
+  /**
+   * A player who is following the first look's steps is not switched to another move halfway.
+   * @type {<S extends Advisee>(state: S) => S}
+   */
+  adviceCame: (state) =>
+    state.advice?.step && !state.advice.move ? amended(state, { move: FIRST_LOOK }) : state,
 
   /** @type {<S extends Advisee>(state: S) => S} */
   closeAdvice: (state) => ({ ...state, advice: null }),

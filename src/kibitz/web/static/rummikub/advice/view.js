@@ -11,7 +11,7 @@ import { MOST, nameOf, stepFrom } from "./state.js";
 /** @import {settingsEvents} from "../settings/state.js" */
 /** @import {Layout} from "../surface/layout.js" */
 /** @import {Move} from "./frames.js" */
-/** @import {adviceEvents, Advice, Advised, Advisee} from "./state.js" */
+/** @import {adviceEvents, Advice, Advised, Advisee, FirstLook} from "./state.js" */
 
 /**
  * @typedef {object} Page any page that gives advice
@@ -141,8 +141,9 @@ function odds({ odds, score, score_error, loss }) {
 const worthOf = (move, { aim }) =>
   aim === "score" ? signed(Math.round(move.score)) : move.odds.replace(/^about | ±.*/g, "");
 
-/** @type {(move: Move | Advised, advice: Advice | null | undefined, notes: Child) => Child} */
+/** @type {(move: Move | Advised | FirstLook, advice: Advice | null | undefined, notes: Child) => Child} */
 function verdict(move, advice, notes) {
+  if ("title" in move && !("reason" in move)) return [firstLook(move), notes];
   if (!("reason" in move && advice)) return [unweighed(move, advice), notes];
   const [best, ...others] = advice.moves;
   const isClose = move === best ? others.some((other) => other.tied) : move.tied;
@@ -156,6 +157,15 @@ function verdict(move, advice, notes) {
     h("span", { class: "small quiet" }, text),
   ];
 }
+
+/** @type {(move: FirstLook) => Child} */
+const firstLook = ({ title, caveat }) =>
+  h(
+    "span",
+    { class: "rk-advised" },
+    h("strong", {}, prose(title)),
+    h("span", { class: "small" }, caveat),
+  );
 
 /** @type {(move: Move, advice?: Advice | null) => Child} */
 function unweighed({ position, rack, tiles, points, steps, proven, caveat }, advice) {

@@ -53,15 +53,17 @@ function loadHelp(state, ask) {
     aim: rounds?.aim,
     ...adviceOptions(state, opponents),
   };
-  const { answer } = ask("advice", "POST", "/rummikub/advise", question, {
+  const reply = ask("advice", "POST", "/rummikub/advise", question, {
     oncancel: ask.act.stopHelp,
+    onanswer: ask.act.adviceCame,
   });
+  const { answer } = reply;
   const hint = answer && {
     text: answer.hints[state.hint - 1],
     played: state.hint > 1 && answer.moves[0].played,
   };
   return {
-    advice: loadAdvice(state, ask, position, opponents, answer),
+    advice: loadAdvice(state, ask, position, opponents, reply),
     hint: state.hint ? hint : null,
   };
 }

@@ -55,9 +55,10 @@ function load(state, ask) {
   const { id, position, players } = game;
   const opponents = players.slice(1);
   const advise = () => {
-    const [options, hooks] = [adviceOptions(state, opponents), { oncancel: ask.act.closeAdvice }];
-    const { answer } = ask("advice", "POST", `${FOLLOWED}/${id}/advise`, options, hooks);
-    return loadAdvice(state, ask, position, opponents, answer);
+    const options = adviceOptions(state, opponents);
+    const hooks = { oncancel: ask.act.closeAdvice, onanswer: ask.act.adviceCame };
+    const reply = ask("advice", "POST", `${FOLLOWED}/${id}/advise`, options, hooks);
+    return loadAdvice(state, ask, position, opponents, reply);
   };
   const turn = { ...position, rows: names(shown(state).table) };
   const oncancel = () => ask.act.showReview(null);
