@@ -2,6 +2,7 @@
 
 Each generation plays some games, and then fits the network to their positions and those of the
 generation before, shuffled. Positions of one game are too alike to learn from in the order played.
+A generation's weights carry the noise of its few games, so the later ones' are averaged.
 """
 
 import dataclasses
@@ -40,7 +41,7 @@ COLD_START, WARM_START, LARGEST = 32, 1500, 3000  # games in the first generatio
 EPOCHS, RATE = 2, 1e-2  # of a generation; the rate falls to nothing in each
 CHUNK, BATCH = 64, 4  # positions under the same rules, and such chunks to a step
 TRACE = 0.95
-PLAIN_SHARE, CAREFUL_SHARE = 0.8, 0.7  # of games: without other options, and without random moves
+PLAIN_SHARE, CAREFUL_SHARE = 0.7, 0.7  # of games: without other options, and without random moves
 
 
 class TrainingJson(TypedDict):
@@ -116,7 +117,7 @@ def _learn(rules: Rules, weights: Floats, games: int, first: int, rng: Rng) -> F
         columns = game.boards[:rolls].copy(), game.turns[:rolls].copy(), game.returns[:rolls].copy()
         return start.rules.variant, _Samples(np.tile(epsilons, (rolls, 1)), *columns)
 
-    played, latest = 0, Games()
+    played, latest, settled = 0, Games(), list[Floats]()
     with progress.task(f"Training {rules}", games) as advance:
         while played < games:
             size = min(max(first, played // 2), LARGEST)
@@ -128,7 +129,9 @@ def _learn(rules: Rules, weights: Floats, games: int, first: int, rng: Rng) -> F
             _fit(optimiser, earlier + latest, np.random.default_rng(rng.bits()))
             if not (abs(optimiser.network.weights) <= LARGEST_WEIGHT).all():
                 raise KibitzError(f"training diverged after {played:,} games; try another seed")
-    return optimiser.network.weights
+            if played == games or (played > games / 2 and len(latest) >= WARM_START):
+                settled.append(optimiser.network.weights.copy())
+    return np.asarray(np.mean(settled, axis=0), np.float32)
 
 
 def _fit(optimiser: Optimiser, games: Games, shuffler: np.random.Generator) -> None:
@@ -166,7 +169,7 @@ def _any_options(rules: Rules, rng: Rng) -> Rules:
         name: getattr(rules, name) != (rng.random() < 0.3) for name in rules.house_rules
     }
     if rules.figures_each == ROW:
-        options["figures_each"] = rng.choice((1, 2, 2, 3, 4, 4))
+        options["figures_each"] = rng.choice((1, 2, 3, 4, 4, 4, 4, 4))
     if rules.scoring == "win" and not rules.teams:
         options["scoring"] = rng.choice(("win", "win", "figures"))
     try:
