@@ -11,6 +11,7 @@ import pyspiel
 from kibitz.ludo import Ludo
 
 ROUNDS = 15
+GAMES = {"random": 4000, "simple": 2000, "heuristic": 1000, "best": 20}  # in a round
 
 
 def rate(play, games, seed):
@@ -41,21 +42,21 @@ def openspiel(players):
 
 
 def beside_openspiel(quick):
-    yield "Players", "Kibitz", "OpenSpiel", "Gain"
-    for players in 2, 3, 4:
-        ours, theirs = kibitz("madn,start_out=false", players), openspiel(players)
+    yield "Players", "Kibitz's bots", "Kibitz", "OpenSpiel, random", "Gain"
+    for players, bot in (2, "random"), (3, "random"), *((4, bot) for bot in GAMES):
+        ours, theirs = kibitz("madn,start_out=false", players, bot), openspiel(players)
         seeds = range(1 if quick else ROUNDS)
-        rounds = [(rate(ours, 4000, seed), rate(theirs, 200, seed)) for seed in seeds]
+        rounds = [(rate(ours, GAMES[bot], seed), rate(theirs, 200, seed)) for seed in seeds]
         fast, slow = map(median, zip(*rounds, strict=True))
-        yield players, f"{fast:,.0f}", f"{slow:,.0f}", f"{median(a / b for a, b in rounds):.0f}×"
+        gain = median(a / b for a, b in rounds)
+        yield players, f"`{bot}`", f"{fast:,.0f}", f"{slow:,.0f}", f"{gain:#.3g}×"
 
 
 def bots(quick):
-    games = {"random": 2000, "simple": 2000, "heuristic": 1000, "best": 20}
-    yield "Rules", *(f"`{bot}`" for bot in games)
-    for rules in "two-dice", "madn", "english":
+    yield "Rules", *(f"`{bot}`" for bot in GAMES)
+    for rules in "two-dice", "madn", "english", "madn,three_tries,must_capture":
         rates = (
-            median(rate(kibitz(rules, 4, bot), 2 if quick else count, seed) for seed in range(3))
-            for bot, count in games.items()
+            median(rate(kibitz(rules, 4, bot), 2 if quick else count, seed) for seed in range(5))
+            for bot, count in GAMES.items()
         )
         yield f"`{rules}`", *(f"{each:,.0f}" for each in rates)

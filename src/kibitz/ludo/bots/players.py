@@ -84,8 +84,8 @@ class Heuristic(Policy):
 class Best(Policy):
     """Expectimax over a self-taught value function. Options: effort, rollouts, weights, aim.
 
-    Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none; close calls get a roll
-    more. With `rollouts`, each move is instead played to the end that many times, with the same
+    Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none; close calls get a closer
+    look. With `rollouts`, each move is instead played to the end that many times, with the same
     dice for every move. It watches how carefully the others play, and expects them to go on so.
     With `aim=first` it cares for no partner and no second place, only to finish first itself.
     """

@@ -21,6 +21,7 @@ from kibitz.ludo.rules.board import (
     Row,
     all_seen_by,
     on_track,
+    places_of,
 )
 from kibitz.ludo.rules.engine import (
     MOST_MOVES,
@@ -46,10 +47,8 @@ SECONDS_A_ROLL, SECONDS_AN_EDGE = 2e-5, 1e-5  # interpreted
 
 @kernel(inline=True)
 def _node(row: Row, streak: int, captured: int) -> int:
-    node = streak << STREAK_SHIFT | captured << CAPTURED_SHIFT
-    for figure in range(ROW):
-        node |= row[figure] + 1 << 7 * figure
-    return node
+    places: int = row[0] + 1 | row[1] + 1 << 7 | row[2] + 1 << 14 | row[3] + 1 << 21
+    return places | streak << STREAK_SHIFT | captured << CAPTURED_SHIFT
 
 
 @kernel(inline=True)
@@ -58,13 +57,13 @@ def _place(node: int, figure: int) -> int:
 
 
 @kernel(inline=True)
-def _in_range(variant: Variant, row: Row, targets: int, rolls: int) -> bool:
-    """Whether any figure is near enough to one of the `targets` places to get there in time."""
-    near = False
-    for figure in range(ROW):
-        ahead = targets >> min(row[figure] + 1, 63)
-        near |= ahead != 0 and lowest(ahead) < 6 * variant.dice * rolls
-    return near
+def _in_range(variant: Variant, targets: int, rolls: int) -> int:
+    """The places, YARD among them, from which so many rolls could reach one of the `targets`."""
+    places = 0
+    for place in range(YARD, variant.walk):
+        ahead = targets >> place + 1
+        places |= (ahead != 0 and lowest(ahead) < 6 * variant.dice * rolls) << (place & 63)
+    return places
 
 
 @kernel(inline=True)
@@ -97,18 +96,22 @@ def _expand(
 ) -> int:
     """Write a level's edges. Those of one roll that lead nowhere are merged into one."""
     row, after, count, held = board[attacker], board[RANKS], 0, 0
+    in_range = _in_range(variant, targets, rolls - 1)
+    distinct, shown = distinct_rolls(variant), -1  # the board shows the captures of `shown`
     for other in range(variant.players):
         if other != attacker:
             held |= all_seen_by(variant, attacker, other, on_track(variant, start[other]))
     for number, node in enumerate(level):
         streak, gone = node >> STREAK_SHIFT & 3, node >> CAPTURED_SHIFT
-        for slot in range(ROW * variant.players):
-            at = slot // ROW, slot % ROW
-            board[at] = YARD if gone >> slot & 1 else start[at]
+        if gone != shown:
+            shown = gone
+            for slot in range(ROW * variant.players):
+                at = slot // ROW, slot % ROW
+                board[at] = YARD if gone >> slot & 1 else start[at]
         for figure in range(ROW):
             row[figure] = _place(node, figure)
         hitting = _distances(variant, row, targets)
-        for roll in range(distinct_rolls(variant)):
+        for roll in range(distinct if hitting or rolls > 1 else 0):
             first, second, _ = nth_roll(variant, roll)
             # No move earns another roll where a pass would not, were it to count as a capture.
             again = rolls > 1 and (
@@ -117,18 +120,17 @@ def _expand(
             if not (again or hitting & (1 << first | 1 << second | 1 << first + second)):
                 continue
             choices = legal_moves(variant, board, attacker, streak, first, second, moves)
-            number_of_roll, last_hits = number * distinct_rolls(variant) + roll, 0
+            number_of_roll, last_hits = number * distinct + roll, 0
             for choice in range(max(choices, 1)):
                 move = moves[choice]
                 hit, child = 0, ENDS
                 if (held >> (target_of(move) & 63) | held >> (target_of(rest_of(move)) & 63)) & 1:
                     hit = victims(variant, board, attacker, move)
                 if again:
-                    for figure in range(ROW):
-                        after[figure] = row[figure]
+                    after[0], after[1], after[2], after[3] = row[0], row[1], row[2], row[3]
                     advance(after, move)
                     then = next_streak(variant, after, streak, first, second, move, hit)
-                    if then != TURN_ENDS and _in_range(variant, after, targets, rolls - 1):
+                    if then != TURN_ENDS and places_of(after) & in_range:
                         child = _node(after, then, gone | hit & remembered)
                 if child == ENDS:
                     last_hits |= hit
@@ -149,16 +151,20 @@ def _fold(
     best: Integers,
     ways: Integers,
 ) -> None:
-    """Add up a level's ways: for each roll and slot, those of the move that is worst for it."""
-    for index in range(len(edges)):
-        number, hit, onward = edges[index, ROLL], edges[index, VICTIMS], later[edges[index, CHILD]]
+    """Add up a level's ways: for each roll and slot, those of the move that is worst for it.
+
+    The `edges` are given by column, and both sets of ways as one long row.
+    """
+    numbers, hits, children = edges[ROLL], edges[VICTIMS], edges[CHILD]
+    distinct, last = distinct_rolls(variant), len(numbers) - 1
+    for index, number in enumerate(numbers):
+        hit, onward = hits[index], SLOTS * children[index]
         for slot in slots:
-            best[slot] = max(best[slot], certain if hit >> slot & 1 else onward[slot])
-        if index + 1 == len(edges) or edges[index + 1, ROLL] != number:
-            node, roll = divmod(number, distinct_rolls(variant))
-            own, falls = ways[node], nth_roll(variant, roll)[2]
+            best[slot] = max(best[slot], certain if hit >> slot & 1 else later[onward + slot])
+        if index == last or numbers[index + 1] != number:
+            own, falls = SLOTS * (number // distinct), nth_roll(variant, number % distinct)[2]
             for slot in slots:
-                own[slot] += falls * best[slot]
+                ways[own + slot] += falls * best[slot]
                 best[slot] = 0
 
 
@@ -190,7 +196,8 @@ def capturing_ways(
     for rolls, (size, edges) in enumerate(reversed(levels)):
         later, ways = ways, np.zeros((size + 1, SLOTS), np.int64)  # the last row is for ENDS
         with small_work(len(edges) * SECONDS_AN_EDGE):
-            _fold(variant, edges, slots, later, 6 ** (variant.dice * rolls), best, ways)
+            certain = 6 ** (variant.dice * rolls)
+            _fold(variant, edges.T.copy(), slots, later.ravel(), certain, best, ways.ravel())
     return ways[:-1], at_once[:, None] >> np.arange(SLOTS) & 1
 
 

@@ -103,7 +103,7 @@ def store(rows: NDArray[np.int16], index: int, lanes: Lanes) -> None:
 
 @vectorised
 def where(flags: Flags, chosen: Lanes | int, otherwise: Lanes | int) -> Lanes:
-    return np.where(flags, chosen, otherwise).astype(np.int16)
+    return np.where(flags, chosen, otherwise).astype(np.int16, copy=False)
 
 
 @vectorised

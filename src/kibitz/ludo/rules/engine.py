@@ -127,7 +127,7 @@ def _landed_on(variant: Variant, board: Board, mover: int, place: int) -> int:
 def victims(variant: Variant, board: Board, mover: int, move: int) -> int:
     """The slots of the figures that a legal move captures, as bits."""
     slots = _landed_on(variant, board, mover, target_of(move))
-    if variant.dice == 2:
+    if variant.dice == 2 and rest_of(move):
         slots |= _landed_on(variant, board, mover, target_of(rest_of(move)))
     return slots
 
@@ -135,10 +135,11 @@ def victims(variant: Variant, board: Board, mover: int, move: int) -> int:
 @portable
 def _add_steps(variant: Variant, row: Row, free: int, pips: int, moves: Moves, count: int) -> int:
     """Add each way for one figure on a `free` place to go `pips` squares."""
+    from_start = pack(0, pips)
     for figure in range(ROW):
         origin = row[figure]
         # Written first and kept after, so that there is no branch to guess.
-        moves[count] = pack(0, pips) + (1 + 64) * origin
+        moves[count] = from_start + origin * (1 + 64)  # both ends of the step move up
         count += free >> (origin & 63) & 1
         if variant.stacking:  # figures on one place have one move between them
             free &= ~(1 << (origin & 63))
@@ -167,9 +168,10 @@ def _add_splits(
         if takes_first >> (row[one] & 63) & 1:
             target = row[one] + first
             for two in range(one + 1 if first == second else 0, ROW):
-                other = row[two] + second
-                moves[count] = join(pack(row[one], target), pack(row[two], other))
-                count += takes_second >> (row[two] & 63) & (two != one) & (other != target)
+                origin = row[two]
+                if takes_second >> (origin & 63) & 1 and two != one:
+                    moves[count] = join(pack(row[one], target), pack(origin, origin + second))
+                    count += origin + second != target
     return count
 
 
@@ -177,11 +179,7 @@ def _add_splits(
 def _add_last_die(variant: Variant, row: Row, pips: int, moves: Moves, count: int) -> int:
     """Add the use of one die of two, if that brings the last figure to the goal."""
     target = row[0] + pips
-    if (
-        row[1] >= variant.goal
-        and variant.goal <= target <= variant.last
-        and not standing(row, target)
-    ):
+    if variant.goal <= target <= variant.last and not standing(row, target):
         moves[count] = pack(row[0], target)
         return count + 1
     return count
@@ -232,9 +230,10 @@ def legal_moves(
         takes_first = free_origins(variant, closed, walls, first)
         takes_second = free_origins(variant, closed, walls, second)
         count = _add_splits(row, takes_first, takes_second, first, second, moves, count)
-        count = _add_last_die(variant, row, first, moves, count)
-        if second != first:
-            count = _add_last_die(variant, row, second, moves, count)
+        if row[1] >= variant.goal:
+            count = _add_last_die(variant, row, first, moves, count)
+            if second != first:
+                count = _add_last_die(variant, row, second, moves, count)
     moves[count] = PASS
     # Moves are in order of origin, so if one of these two is compulsory it is the first.
     clears = (row[0] == YARD) & held & free

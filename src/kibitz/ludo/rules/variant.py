@@ -11,6 +11,10 @@ from kibitz.core.native.jit import portable
 SCORINGS = "win", "figures", "places"
 BY_WIN, BY_FIGURES, BY_PLACES = range(3)
 
+# The dice of the 21 distinct rolls of two, each an octal digit, from the right.
+LOW_DICE = 0o654321_54321_4321_321_21_1
+HIGH_DICE = 0o666666_55555_4444_333_22_1
+
 
 class Variant(NamedTuple):
     """After the first four, each is the field of `Rules` with that name."""
@@ -66,8 +70,5 @@ def nth_roll(variant: Variant, index: int) -> tuple[int, int, int]:
     """One of the distinct rolls, and in how many of the 6 or 36 ways it falls."""
     if variant.dice == 1:
         return index + 1, 0, 1
-    high = 1
-    while index >= high:
-        index -= high
-        high += 1
-    return index + 1, high, 1 if index + 1 == high else 2
+    low, high = LOW_DICE >> 3 * index & 7, HIGH_DICE >> 3 * index & 7
+    return low, high, 1 if low == high else 2

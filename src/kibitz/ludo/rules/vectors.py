@@ -89,7 +89,7 @@ def slots_on_track(board: Board, walk: int) -> int:
 def slots_on(board: Board, start: int, place: int, spacing: int, track: int, walk: int) -> int:
     """The slots on a place of the player who starts so many squares after the first, as bits."""
     slots = 0
-    for player in range(len(board) if 0 <= place < walk else 0):
+    for player in range(track // spacing if 0 <= place < walk else 0):
         theirs = (start + place - player * spacing) % track
         if theirs < walk and theirs in board[player]:
             slots |= standing(board[player], theirs) << ROW * player
