@@ -1,23 +1,37 @@
-"""Steps a second of the environments on one core."""
+"""Steps a second of the environments."""
 
+import os
 import time
 
 import numpy as np
 
-from kibitz.envs import LudoBatch, ShedBatch, pettingzoo_env
+from kibitz.envs import LudoBatch, RummikubBatch, ShedBatch, gymnasium_env, pettingzoo_env
 
 SIZE = 1024
+BATCHES = {"shed": ShedBatch, "ludo": LudoBatch, "rummikub": RummikubBatch}
 
 
-def batch_rate(batch, seconds):
-    """Random legal actions. The time counted is `step` alone, observations and masks included."""
-    rng, step, steps, spent = np.random.default_rng(1), batch.reset(), 0, 0.0
-    while spent < seconds:
+def batch_rate(batch, seconds, warm_up):
+    """Random legal actions. The time counted is `step` alone, observations and masks included.
+
+    The first steps are not counted, since all the games are then at their start.
+    """
+    rng, step, times = np.random.default_rng(1), batch.reset(), []
+    while sum(times[warm_up:]) < seconds:
         actions = (rng.random(step.masks.shape) * step.masks).argmax(axis=1)
         started = time.perf_counter()
         step = batch.step(actions)
-        spent += time.perf_counter() - started
-        steps += batch.size
+        times.append(time.perf_counter() - started)
+    return batch.size * len(times[warm_up:]) / sum(times[warm_up:])
+
+
+def gym_rate(env, seconds):
+    rng, steps, started = np.random.default_rng(1), 0, time.perf_counter()
+    while (spent := time.perf_counter() - started) < seconds:
+        (_, info), over = env.reset(seed=steps), False
+        while not over:
+            _, _, over, _, info = env.step(rng.choice(np.flatnonzero(info["action_mask"])))
+            steps += 1
     return steps / spent
 
 
@@ -32,18 +46,33 @@ def aec_rate(env, seconds):
 
 
 def steps(quick):
-    seconds = 0.01 if quick else 0.5
-    yield "Game", "Compiled batch", "PettingZoo"
-    for game, rules in [
-        ("shed", "7"),
-        ("shed", "13"),
-        ("ludo", "madn"),
-        ("ludo", "english"),
-        ("ludo", "two-dice"),
-        ("rummikub", "standard"),
+    size, seconds, warm_up = (32, 0.01, 0) if quick else (SIZE, 1.0, 100)
+
+    def batch(game, rules, opponent, threads):
+        os.environ["KIBITZ_THREADS"] = threads
+        games = BATCHES[game](rules, size, opponent=opponent)
+        return rounded(batch_rate(games, seconds, warm_up))
+
+    yield "Game", "Opponent", "Batch, one core", "Batch, all cores", "PettingZoo or Gymnasium"
+    for game, rules, opponent in [
+        ("shed", "7", None),
+        ("shed", "13", "random"),
+        ("ludo", "madn", None),
+        ("ludo", "two-dice", None),
+        ("ludo", "madn", "heuristic"),
+        ("ludo", "madn", "best"),
+        ("rummikub", "standard", "greedy"),
+        ("rummikub", "standard", "club"),
     ]:
-        kind = {"shed": ShedBatch, "ludo": LudoBatch}.get(game)
-        batch = f"{round(batch_rate(kind(rules, SIZE), seconds), -4):,.0f}" if kind else ""
-        env = pettingzoo_env(game, rules)
-        aec_rate(env, 0.01)  # loads the kernels
-        yield f"{game.title()}, `{rules}`", batch, f"{round(aec_rate(env, seconds), -1):,.0f}"
+        threaded = batch(game, rules, opponent, "") if game == "rummikub" else ""
+        alone = batch(game, rules, opponent, "1")
+        env, rate = pettingzoo_env(game, rules), aec_rate
+        if opponent:
+            env, rate = gymnasium_env(game, rules, opponent=opponent), gym_rate
+        rate(env, 0.01)  # loads the kernels
+        names = f"{game.title()}, `{rules}`", f"`{opponent}`" if opponent else "none"
+        yield *names, alone, threaded, rounded(rate(env, seconds))
+
+
+def rounded(rate):
+    return f"{float(f'{rate:.2g}'):,.0f}"
