@@ -50,6 +50,27 @@ def test_the_command_prints_a_table_csv_and_a_plot(kibitz, tmp_path):
     assert [row[:2] for row in rows] == [["bot", "games"], ["best", "20"], *[["random", "20"]] * 2]
 
 
+@pytest.mark.parametrize("rules", ["madn,players=2", "madn,players=3", "madn,teams"])
+def test_a_gauntlet_is_the_first_bots_match_with_each_of_the_others(rules):
+    game, rivals = load_game("ludo", f"{rules},figures_each=2"), ["simple", "random", "heuristic"]
+    report = arena.run(game, ["heuristic", *rivals], 180, seed=1, gauntlet=True)
+    for duel, rival in zip(report.gauntlet, rivals, strict=True):
+        lineup = ["heuristic", *[rival] * (len(game.teams) - 1)]
+        alone = arena.run(game, lineup, 60, seed=1).bots[0]
+        assert duel == arena.Duel(rival, 60, alone.rate, alone.low, alone.high)
+
+
+def test_a_gauntlet_goes_on_from_its_own_results_alone(kibitz, tmp_path):
+    command = "arena", "shed", "--rules", 4, "--bots", "easy,random,medium"
+    results = "--results", tmp_path / "run.jsonl"
+    assert "The first bot against" in kibitz(*command, "--gauntlet", "--games", 6, *results).out
+    whole = *command, "--gauntlet", "--games", 12, "--json"
+    assert kibitz(*whole, *results).json == kibitz(*whole).json
+    assert "another tournament" in kibitz(*command, "--round-robin", *results).err
+    assert "not both" in kibitz(*command, "--round-robin", "--gauntlet").err
+    assert "needs 4 games" in kibitz(*command, "--gauntlet", "--games", 3).err
+
+
 def test_the_sequential_test_stops_early(kibitz):
     report = kibitz("arena", "shed", "--rules", 6, "--sprt", "0,50", "--games", 9999, "--json").json
     assert report["sprt"]["result"] == "better"

@@ -48,6 +48,17 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class Duel:
+    """How a gauntlet's first bot did against one of the others."""
+
+    against: str
+    games: int
+    rate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Report:
     """What a run found. `games` is how many were played; a sequential test may stop early."""
 
@@ -59,6 +70,7 @@ class Report:
     bots: tuple[Standing, ...]  # in the order given
     forfeits: tuple[Forfeit, ...]  # the first hundred; a results file has them all
     sprt: Verdict | None
+    gauntlet: tuple[Duel, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -66,6 +78,7 @@ class Report:
             "bots": [standing.to_json() for standing in self.bots],
             "forfeits": [forfeit.to_json() for forfeit in self.forfeits],
             "sprt": self.sprt.to_json() if self.sprt else None,
+            "gauntlet": [dict(vars(duel)) for duel in self.gauntlet],
         }
 
     def plot(self, path: str | PathLike[str]) -> None:

@@ -105,6 +105,7 @@ class ResultsFile:
             "bot_versions": [1] * len(header["bots"]),
             "bot_weights": header["bot_weights"],
             "bots_a_game": header["players"],
+            "gauntlet": False,
         }
         with suppress(ValueError, TypeError, RecursionError):
             theirs |= json.loads(line)
@@ -207,6 +208,7 @@ def _header(config: Config) -> dict[str, Any]:
         SOURCE: [bot.digest for bot in bots if isinstance(bot, BotProcess)],
         "bot_versions": [entrant.version for entrant in config.entrants],
         "bots_a_game": len(config.schedule.rated),
+        "gauntlet": config.schedule.gauntlet,
         "bot_weights": [entrant.weights for entrant in config.entrants],
         "kibitz": f"{__version__}+{fingerprint()[:12]}",
     }

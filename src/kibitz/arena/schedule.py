@@ -18,6 +18,7 @@ class Schedule:
     teams: tuple[tuple[int, ...], ...]  # the seats of each; in most games a team is one seat
     seed: int
     whole_teams: bool = True  # a bot takes all the seats of a team; else it takes one seat
+    gauntlet: bool = False  # the first bot meets each of the others, who fills the other seats
 
     @cached_property
     def team_of(self) -> NDArray[np.int64]:
@@ -39,9 +40,10 @@ class Schedule:
         """The bot in each seat, for each game of a deal."""
         size = len(self.rated)
         places = self.team_of.tolist() if self.whole_teams else range(size)
+        duels = ((0, *[rival] * (size - 1)) for rival in range(1, self.bots))
         return [
             tuple(lineup[place - turn] for place in places)
-            for lineup in combinations(range(self.bots), size)
+            for lineup in (duels if self.gauntlet else combinations(range(self.bots), size))
             for turn in range(size)
         ]
 

@@ -51,6 +51,25 @@ def with_prior(moments: Floats) -> Floats:
     return moments + np.array(prior, np.float64)
 
 
+def win_rate(moments: Floats) -> Estimate:
+    """Wilson's interval for as many independent games as would be equally informative."""
+    if not moments[0]:
+        return Estimate(0.0, 0.0, 1.0)
+    rate = float(moments[1] / moments[2])
+    mean, variance = mean_and_variance(with_prior(moments))
+    informative = float(mean * (1 - mean) / variance)
+    return proportion(rate * informative, informative)._replace(value=rate)
+
+
+def average(moments: Floats) -> Estimate | None:
+    """The mean with Student's interval, once there are two deals."""
+    if moments[0] < 2:
+        return None
+    mean, variance = map(float, mean_and_variance(moments))
+    margin = student(int(moments[0]) - 1) * sqrt(variance)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
 class Totals:
     def __init__(self, schedule: Schedule, ranked: bool) -> None:
         self.schedule, self.ranked = schedule, ranked
@@ -58,6 +77,7 @@ class Totals:
         self._rivals = np.nonzero(teams[:, None] != teams)  # partners are never compared
         self.games = 0
         self.shares, self.scores = Moments(bots), Moments(bots)
+        self.duels = Moments(bots)  # in a gauntlet, the first bot's shares, by whom it met
         self.wins, self.draws, self.forfeits = np.zeros((3, bots), np.int64)
         self.beats = np.zeros((bots, bots))  # games in which i beat j; half for a tie
         self.beats_squared = np.zeros((bots * bots, bots * bots))  # the same, deal by deal
@@ -69,6 +89,8 @@ class Totals:
         self.games += len(outcomes.games)
         self.shares.add(*self._by_bot(seated, shares))
         self.scores.add(*self._by_bot(seated, scores))
+        if schedule.gauntlet:
+            self.duels.add(*self._by_bot(seated.max(axis=1)[:, None], shares[seated == 0][:, None]))
         self.wins += np.bincount(seated[shares == 1], minlength=bots)
         self.draws += np.bincount(seated[(shares > 0) & (shares < 1)], minlength=bots)
         for forfeit in outcomes.forfeits:
@@ -88,25 +110,6 @@ class Totals:
         if self.ranked:
             return self._by_bot(seated[:, self._rivals[0]], self._head_to_head(outcomes))
         return self._by_bot(seated, self._shares(outcomes))
-
-    def rate(self, bot: int) -> Estimate:
-        """Wilson's interval for as many independent games as would be equally informative."""
-        moments = self.shares.moments[:, bot]
-        if not moments[0]:
-            return Estimate(0.0, 0.0, 1.0)
-        rate = float(moments[1] / moments[2])
-        mean, variance = mean_and_variance(with_prior(moments))
-        informative = float(mean * (1 - mean) / variance)
-        return proportion(rate * informative, informative)._replace(value=rate)
-
-    def score(self, bot: int) -> Estimate | None:
-        """The mean score in games played to their end, once two deals have such games."""
-        moments = self.scores.moments[:, bot]
-        if moments[0] < 2:
-            return None
-        mean, variance = map(float, mean_and_variance(moments))
-        margin = student(int(moments[0]) - 1) * sqrt(variance)
-        return Estimate(mean, mean - margin, mean + margin)
 
     def elos(self) -> list[Estimate]:
         deals = self.games // self.schedule.per_deal

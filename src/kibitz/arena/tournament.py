@@ -10,11 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from kibitz.arena.entrants import LONGEST_MOVE_TIME, Entrant
-from kibitz.arena.report import Forfeit, Report, Standing
+from kibitz.arena.report import Duel, Forfeit, Report, Standing
 from kibitz.arena.results import results_file, save_game
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sprt import Sprt, Verdict
-from kibitz.arena.statistics import Moments, Totals, mean_and_variance, with_prior
+from kibitz.arena.statistics import (
+    Moments,
+    Totals,
+    average,
+    mean_and_variance,
+    win_rate,
+    with_prior,
+)
 from kibitz.arena.worker import Config, Outcomes, play_batch
 from kibitz.core.chance import check_seed
 from kibitz.core.errors import KibitzError, check_range, quote, unknown
@@ -43,6 +50,7 @@ def run(
     workers: int | None = 1,
     scheduler: str | None = None,
     round_robin: bool = False,
+    gauntlet: bool = False,
     save_games: str | PathLike[str] | None = None,
     losses_of: str | AnyBot | None = None,
 ) -> Report:
@@ -52,22 +60,27 @@ def run(
     with `choose`, which is used as it is: if it remembers earlier games, a seed no longer fixes
     the report. With more bots than the game has seats, it is a round robin. In a game with
     partners a bot plays for a whole team, unless there is one for each seat and no `round_robin`.
+    In a `gauntlet` the first bot meets each of the others, who then fills all the other seats.
 
     Games are written to `results` as they end, and a run goes on from what that file holds.
     The folder `save_games` gets each as a saved game; with `losses_of`, one of `bots`, only
     those that it lost. `workers` (None: one a core) and `scheduler` never change the report.
     """
     check_range("games", games, 1, MOST_GAMES)
-    check_range("the number of bots", len(bots), len(game.teams), MOST_BOTS)
+    check_range("the number of bots", len(bots), 2 if gauntlet else len(game.teams), MOST_BOTS)
     check_range("the time for a move", move_time, 0.01, LONGEST_MOVE_TIME)
     check_seed(seed)
-    schedule = Schedule(len(bots), game.teams, seed, round_robin or len(bots) != game.players)
-    if len(bots) > len(schedule.rated):
+    if gauntlet and round_robin:
+        raise KibitzError("a tournament is a gauntlet or a round robin, not both")
+    whole_teams = round_robin or gauntlet or len(bots) != game.players
+    schedule = Schedule(len(bots), game.teams, seed, whole_teams, gauntlet)
+    if schedule.per_deal > len(schedule.rated):
+        kind = "gauntlet" if gauntlet else "round robin"
         if sprt:
-            raise KibitzError("a sequential test needs one bot a seat or team, not a round robin")
+            raise KibitzError(f"a sequential test needs one bot a seat or team, not a {kind}")
         if games < schedule.per_deal:
             raise KibitzError(
-                f"a round robin of {len(bots)} bots needs {schedule.per_deal:,} games for all to "
+                f"a {kind} of {len(bots)} bots needs {schedule.per_deal:,} games for all to "
                 f"meet once in each seat, not {games:,}"
             )
     entrants = tuple(Entrant.read(game, bot, move_time) for bot in bots)
@@ -159,14 +172,20 @@ class Tournament:
         config, totals = self.config, self.totals
         standings = tuple(self._standing(bot, elo) for bot, elo in enumerate(totals.elos()))
         setting = config.game, config.rules, config.schedule.seats, config.schedule.seed
-        return Report(*setting, totals.games, standings, tuple(self.forfeits), self.verdict)
+        duels = tuple(map(self._duel, range(1, len(standings)))) if config.schedule.gauntlet else ()
+        return Report(*setting, totals.games, standings, tuple(self.forfeits), self.verdict, duels)
+
+    def _duel(self, bot: int) -> Duel:
+        moments = self.totals.duels.moments[:, bot]
+        return Duel(self.config.entrants[bot].name, int(moments[2]), *win_rate(moments))
 
     def _standing(self, bot: int, elo: Estimate) -> Standing:
         totals = self.totals
-        score, score_low, score_high = totals.score(bot) or (None, None, None)
+        rate = win_rate(totals.shares.moments[:, bot])
+        score, score_low, score_high = average(totals.scores.moments[:, bot]) or (None, None, None)
         counts = totals.shares.moments[2], totals.wins, totals.draws, totals.forfeits
         games, wins, draws, forfeits = (int(count[bot]) for count in counts)
-        numbers = games, wins, draws, forfeits, *totals.rate(bot), score, score_low, score_high
+        numbers = games, wins, draws, forfeits, *rate, score, score_low, score_high
         return Standing(self.config.entrants[bot].name, *numbers, *elo)
 
     def _test(self, sprt: Sprt, outcomes: Outcomes) -> Outcomes:

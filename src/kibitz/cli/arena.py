@@ -1,4 +1,4 @@
-"""`kibitz arena`."""
+"""`kibitz arena` and `kibitz rate`."""
 
 import re
 from contextlib import suppress
@@ -12,11 +12,18 @@ from kibitz.cli.output import print_csv, print_json, printable, show, table
 from kibitz.core.errors import KibitzError, quote
 
 if TYPE_CHECKING:
-    from kibitz.arena import Report, Sprt, Standing
+    from rich.table import Table
+
+    from kibitz.arena import Rating, Report, Sprt, Standing
     from kibitz.core.game import AnyGame
 
 FORFEITS_SHOWN = 5
 _COMMAND = re.compile(r"""(?:^|,)\s*(exec:(?:'[^']*'|"[^"]*"|[^,])*)""", re.IGNORECASE)
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="One of `kibitz games`.")]
+MoveTime = Annotated[
+    float, typer.Option(metavar="SECONDS", help="Your own bot forfeits if a move takes longer.")
+]
 
 app = options.group()
 
@@ -26,12 +33,13 @@ app = options.group()
         "arena ludo --rules madn --bots best,random,random,random --games 1000",
         "arena shed --rules 9 --bots best,my_bot.py:MyBot --results run.jsonl",
         "arena rummikub --bots heuristic,greedy,random --round-robin --plot elo.png",
+        "arena rummikub --bots my_bot.py:MyBot,casual,club,best --gauntlet",
         'arena ludo --bots "exec:node engine.mjs,best" --save-games games',
         "arena ludo --bots best,heuristic --sprt 0,10 --games 1000000",
     )
 )
 def arena(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="One of `kibitz games`.")],
+    game: Game,
     rules: options.Rules = None,
     bots: Annotated[
         str,
@@ -48,6 +56,9 @@ def arena(
         typer.Option(
             "--round-robin", help="Every pair of the bots meets; more if the rules say players=N."
         ),
+    ] = False,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="The first bot meets each of the others.")
     ] = False,
     sprt: Annotated[
         str | None,
@@ -69,9 +80,7 @@ def arena(
     losses_of: Annotated[
         str | None, typer.Option(metavar="BOT", help="Save only the games that this bot lost.")
     ] = None,
-    move_time: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Your own bot forfeits if a move takes longer.")
-    ] = 10.0,
+    move_time: MoveTime = 10.0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
@@ -85,7 +94,7 @@ def arena(
     check_outputs(as_json, as_csv, plot)
     names = _split_bots(bots)
     says_players = "players" in (rules or "").lower()
-    players = (None if says_players else 2) if round_robin else len(names)
+    players = (None if says_players else 2) if round_robin or gauntlet else len(names)
     loaded = _load(game, rules, players)
     report = run(
         loaded,
@@ -98,6 +107,7 @@ def arena(
         workers=workers,
         scheduler=scheduler,
         round_robin=round_robin,
+        gauntlet=gauntlet,
         save_games=save_games,
         losses_of=_split_bots(losses_of)[0] if losses_of else None,
     )
@@ -106,9 +116,59 @@ def arena(
     elif as_csv:
         print_csv([standing.to_json() for standing in report.bots])
     else:
-        _draw(report, _how_rated(loaded, names, round_robin))
+        _draw(report, _how_rated(loaded, names, round_robin or gauntlet))
     if plot:
         report.plot(plot)
+
+
+@app.command(
+    epilog=options.examples(
+        "rate ludo heuristic", "rate rummikub my_bot.py:MyBot", 'rate shed "exec:node engine.mjs"'
+    )
+)
+def rate(
+    game: Game,
+    bot: Annotated[
+        str,
+        typer.Argument(
+            metavar="BOT", help="A built-in bot, FILE.py:Name, MODULE:Name or exec:COMMAND."
+        ),
+    ],
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Against each opponent. More narrow the interval."),
+    ] = None,
+    move_time: MoveTime = 10.0,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rate a bot against the game's fixed suite, on a scale where random is 0."""
+    from kibitz.arena import rate
+
+    rating = rate(game, bot, games, move_time=move_time, workers=workers, scheduler=scheduler)
+    if as_json:
+        print_json(rating.to_json())
+    else:
+        _draw_rating(rating)
+
+
+def _draw_rating(rating: "Rating") -> None:
+    from rich.text import Text
+
+    report, (elo, low, high) = rating.report, rating.elo
+    setting = f"  suite {rating.suite} · {report.rules} · {report.games:,} games"
+    show(Text.assemble((printable(report.bots[0].bot), "bold"), setting), "")
+    interval = f"  ({low:z.0f} to {high:z.0f}), where random is 0"
+    show(Text.assemble("Rating      ", (f"{elo:z.0f}", "bold"), interval))
+    if loss := rating.loss:
+        points, least, most = (f"{100 * each:.2f}" for each in loss.mean)
+        unit = f"  ({least} to {most}) points of winning chance a move"
+        show(Text.assemble("Exact loss  ", (points, "bold"), unit))
+        show(Text(f"{'':12}over {loss.positions:,} positions of {loss.rules}", "dim"))
+    show("", _duels(report, "Against"))
+    if report.forfeits:
+        _draw_forfeits(report)
 
 
 def _split_bots(text: str) -> list[str]:
@@ -133,12 +193,12 @@ def _load(name: str, rules: str | None, players: int | None) -> "AnyGame":
     return load_game(name, rules, players)
 
 
-def _how_rated(game: "AnyGame", names: list[str], round_robin: bool) -> str:
+def _how_rated(game: "AnyGame", names: list[str], whole_teams: bool) -> str:
     if game.ranked:
         return "A win is a first place. Score and Elo count every place."
     if len(game.teams) == game.players:
         return ""
-    if round_robin or len(names) != game.players:
+    if whole_teams or len(names) != game.players:
         return "Each bot plays for a whole team."
     teams = (" and ".join(names[seat] for seat in team) for team in game.teams)
     return f"Partners win and are rated together: {' against '.join(teams)}."
@@ -169,6 +229,8 @@ def _draw(report: "Report", note: str) -> None:
         )
     setting = f"  {printable(report.rules)} · {report.games:,} games · seed {report.seed}"
     show(Text.assemble((report.game.title(), "bold"), setting), "", rows)
+    if report.gauntlet:
+        show("", _duels(report, "The first bot against"))
     if note:
         show("", Text(printable(note), "dim"))
     if verdict := report.sprt:
@@ -181,6 +243,16 @@ def _draw(report: "Report", note: str) -> None:
         )
     if report.forfeits:
         _draw_forfeits(report)
+
+
+def _duels(report: "Report", heading: str) -> "Table":
+    from rich.text import Text
+
+    rows = table(heading, ">Games", ">Rate", ">95% interval")
+    for duel in report.gauntlet:
+        name, rate = Text(printable(duel.against), "cyan"), Text(f"{duel.rate:.1%}", "bold")
+        rows.add_row(name, f"{duel.games:,}", rate, f"{duel.low:.1%} – {duel.high:.1%}")
+    return rows
 
 
 def _score(standing: "Standing") -> str:
