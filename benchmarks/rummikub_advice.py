@@ -2,16 +2,19 @@
 
     python benchmarks/rummikub_advice.py [PART ...] [--size N] [--tables NAMES]
 
-`calibration` updates its tables' rows in docs/data/rummikub-calibration.csv, and draws
-docs/img/rummikub-calibration.png from that file. Times are processor times, on one thread.
+`calibration` updates its tables' rows in docs/data/rummikub-calibration.csv. From that file it
+draws docs/img/rummikub-calibration.png, and writes the table in docs/rummikub-results.md, as `late`
+and `speed` write theirs. Times are processor times.
 """
 
 import argparse
 import csv
+import re
 import time
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import count, islice, pairwise, product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +23,7 @@ from kibitz.core import plots, stats
 from kibitz.core.chance import Rng, derive
 from kibitz.core.game import winners
 from kibitz.core.native.jit import bulk_work
-from kibitz.rummikub import DRAW, JOKER, Move, Rummikub, advise
+from kibitz.rummikub import DRAW, JOKER, Move, Position, Rummikub, advise
 from kibitz.rummikub.bots.heuristic import are_close
 from kibitz.rummikub.bots.inference import Beliefs
 from kibitz.rummikub.bots.kinds import KINDS, Strategy
@@ -29,13 +32,17 @@ from kibitz.rummikub.bots.seating import MES, Plan
 from kibitz.rummikub.bots.simple import move_of
 from kibitz.rummikub.bots.simulation import Simulator
 from kibitz.rummikub.explain.analysis import MoveAnalysis
+from kibitz.rummikub.rules.state import State
 
 DOCS = Path(__file__).parents[1] / "docs"
 BANDS_FILE = DOCS / "data" / "rummikub-calibration.csv"
-SEED = 2626  # used for no tuning
+PAGE = DOCS / "rummikub-results.md"
+SEED = 3131  # used for no tuning
 BANDS = [0.2, 0.4, 0.6, 0.8]
 FEWEST_DRAWN = 20  # positions in a band of the plot
-FROM_TURN, PER_GAME, ENDINGS = 10, 5, 8
+FROM_TURN, PER_GAME = 10, 3
+ENDINGS = 8  # of a position, in the compiled policy
+NEARLY_OUT, LARGE_RACK = 3, 50  # an opponent's tiles, and one's own points
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Thrifty:
 
 RIVALS = {"moody": Moody(), "thrifty": Thrifty()}
 MIXED = [kind for kind in KINDS if kind != "hoarder"]
-TABLES = [*MIXED, "mixed", *RIVALS]
+TABLES = [*KINDS, "mixed", *RIVALS]
 
 
 @dataclass(frozen=True)
@@ -91,72 +98,153 @@ class Follower:
         return DRAW if move.rack == view.position.rack else Move(move.table)
 
 
-def positions(table, me, seed):
-    """Seat 0's turns from its tenth on, in games of 2 to 4: the state, the bots and their kinds."""
+class Trial(NamedTuple):
+    """A turn of seat 0's, in a game among bots."""
+
+    number: int  # of the game
+    game: Rummikub
+    state: State
+    bots: list
+    kinds: list  # of the others
+
+    @property
+    def view(self):
+        return self.game.view(self.state, 0)
+
+    def won(self, table, rng):
+        """Seat 0's share of the wins after a move, with the true racks and players.
+
+        The kinds' bots are the compiled policy, so their games are played out in it.
+        """
+        if self.kinds[0] in RIVALS:
+            return self.played(table, self.bots[0], rng)
+        seats = [self.bots[0].strategy, *(KINDS[kind].strategy for kind in self.kinds)]
+        simulator = Simulator(self.view, self.state.racks)
+        wins = simulator.play_out([table], lambda _: seats, rng.bits(), range(ENDINGS)).wins
+        return wins[0, :, 0].mean()
+
+    def played(self, table, own, rng):
+        """The same for one real game, move by move, in which `own` plays on in seat 0."""
+        game, bots = self.game, [own, *self.bots[1:]]
+        state = replace(self.state, pool=tuple(rng.shuffled(self.state.pool)))
+        state = game.play(state, DRAW if table == state.table else Move(table))
+        while (seat := game.mover(state)) is not None:
+            state = game.play(state, bots[seat].choose(game.view(state, seat), rng))
+        won = winners(game.scores(state))
+        return (0 in won) / len(won)
+
+
+def trials(table, me, seed, is_wanted=lambda state: True):
+    """Some turns of each game of 2 to 4 players, from the tenth on."""
     for number in count():
         rng, game = Rng(derive(seed, number)), Rummikub(players=2 + number % 3)
         kinds = [rng.choice(MIXED) if table == "mixed" else table for _ in range(game.players - 1)]
-        others = [RIVALS.get(kind) or game.bot(kind) for kind in kinds]
+        others = [RIVALS.get(kind) or bot_of(game, kind) for kind in kinds]
         is_rival = table in RIVALS and me == "person"
         own = RIVALS[table] if is_rival else Playing(Plan(me).later(rng.choice(kinds)))
         match = Match(game, rng.bits())
         match.finish([own, *others])
         states = match.states[(FROM_TURN - 1) * game.players : -1 : game.players]
-        for state in rng.shuffled(states)[:PER_GAME]:
-            yield game, state, [own, *others], kinds
+        for state in rng.shuffled(list(filter(is_wanted, states)))[:PER_GAME]:
+            yield Trial(number, game, state, [own, *others], kinds)
 
 
-def share_won(game, state, table, bots, kinds, rng):
-    """Seat 0's share of the wins after a move, with the true racks and players.
-
-    The kinds' bots are the compiled policy, so their games are played out several times in it. A
-    rival's game is played out once, by the bots themselves.
-    """
-    view = game.view(state, 0)
-    if kinds[0] in KINDS:
-        seats = [bots[0].strategy, *(KINDS[kind].strategy for kind in kinds)]
-        simulator = Simulator(view, state.racks)
-        return (
-            simulator.play_out([table], lambda _: seats, rng.bits(), range(ENDINGS))
-            .wins[0, :, 0]
-            .mean()
-        )
-    state = replace(state, pool=tuple(rng.shuffled(state.pool)))
-    state = game.play(state, DRAW if table == state.table else Move(table))
-    while (seat := game.mover(state)) is not None:
-        state = game.play(state, bots[seat].choose(game.view(state, seat), rng))
-    won = winners(game.scores(state))
-    return (0 in won) / len(won)
+def bot_of(game, kind):
+    """The bot `hoarder` adds slow playouts to the policy of its kind, so it is left out."""
+    return Playing(KINDS[kind].strategy) if kind == "hoarder" else game.bot(kind)
 
 
-def trials(table, me, size, seed=SEED):
-    """For each position, the chance given to the advised move and the share of wins that came."""
-    rng = Rng(seed)
-    for game, state, bots, kinds in islice(positions(table, me, seed), size):
-        view = game.view(state, 0)
-        analysis = MoveAnalysis(view, Beliefs(view), Plan(me), effort=1, seed=rng.bits())
-        first = analysis.rate("win", 1)[0]
-        yield (
-            first.chance,
-            share_won(game, state, analysis.moves[first.move].table, bots, kinds, rng),
-        )
+def advised(view, me, rng, effort=1):
+    """The moves, the first of them, and its chance, with the kinds not told."""
+    analysis = MoveAnalysis(view, Beliefs(view), Plan(me), effort=effort, seed=rng.bits())
+    first = analysis.rate("win", effort)[0]
+    return analysis.moves, analysis.moves[first.move], first.chance
+
+
+def error(values, games):
+    """The standard error of their mean. Those of one game are alike, so games are the samples."""
+    totals = np.bincount(games.astype(int), values - values.mean())
+    return np.sqrt((totals**2).sum()) / len(values)
+
+
+def publish(name, heading, rows):
+    """Print a table, and write it between its marks in the results."""
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (heading, *rows)]
+    lines.insert(1, "|---|---|" + "--:|" * (len(heading) - 2))
+    print(text := "\n".join(lines), flush=True)
+    place = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
+    PAGE.write_text(re.sub(place, f"\n{text}\n\n", PAGE.read_text(), count=1, flags=re.DOTALL))
 
 
 def calibration(options):
     """Whether the chances come true, with the kinds not told."""
-    for table in options.tables.split(","):
-        new = []
-        for me in MES:
-            said, won = np.array(list(trials(table, me, options.size or 1000))).T
-            bands = np.digitize(said, BANDS)
-            for band in (bands == band for band in np.unique(bands)):
-                figures = said[band].mean(), won[band].mean(), won[band].std() / band.sum() ** 0.5
-                new.append([me, table, band.sum(), *(f"{figure:.3f}" for figure in figures)])
-                print(*new[-1], flush=True)
+    for table in filter(None, options.tables.split(",")):
+        new = [[me, table, *band] for me in MES for band in bands(table, me, options.size or 1000)]
+        print(*new, sep="\n", flush=True)
         header, *rows = csv.reader(BANDS_FILE.read_text().splitlines())
         rows = [row for row in rows if row[1] != table] + new
         BANDS_FILE.write_text("".join(f"{','.join(map(str, row))}\n" for row in [header, *rows]))
-    draw_bands(list(csv.DictReader(BANDS_FILE.read_text().splitlines())))
+    rows = list(csv.DictReader(BANDS_FILE.read_text().splitlines()))
+    draw_bands(rows)
+    limits = [f"{100 * low:.0f} to {100 * high:.0f}%" for low, high in pairwise([0, *BANDS, 1])]
+    publish("calibration", ["`me`", "Table", *limits], bands_in_words(rows))
+
+
+def bands(table, me, size):
+    """Each band's positions, the chance given, the share won, and the error of their difference."""
+    rng, results = Rng(SEED), []
+    for trial in islice(trials(table, me, SEED), size):
+        _, move, chance = advised(trial.view, me, rng)
+        results.append((chance, trial.won(move.table, rng) if move.rack else 1, trial.number))
+    results = np.array(results)
+    places = np.digitize(results[:, 0], BANDS)
+    for place in np.unique(places):
+        said, won, games = results[places == place].T
+        figures = said.mean(), won.mean(), error(won - said, games)
+        yield len(said), *(f"{figure:.4f}" for figure in figures)
+
+
+def bands_in_words(rows):
+    for me, table in product(MES, TABLES):
+        cells = [""] * (len(BANDS) + 1)
+        for row in (row for row in rows if (row["me"], row["table"]) == (me, table)):
+            said, won, noise = (100 * float(row[key]) for key in ("said", "won", "error"))
+            margin = f" ± {noise:.0f}" if int(row["positions"]) >= FEWEST_DRAWN else ""
+            cell = f"{said:.0f}, {won:.0f}{margin} ({row['positions']})"
+            cells[np.digitize(said / 100, BANDS)] = cell
+        if any(cells):
+            yield f"`{me}`", f"`{table}`" if table in KINDS else table.title(), *cells
+
+
+def late(options):
+    """Whether it is right to hold a large rack back from an opponent who is nearly out.
+
+    Both that and laying the most are played to the end by the real bots. An aided player asks for
+    the advice on every turn.
+    """
+
+    def is_late(state):
+        is_large = Rummikub().rules.points(state.racks[0]) >= LARGE_RACK
+        return is_large and state.pool and min(map(len, state.racks[1:])) <= NEARLY_OUT
+
+    def outcomes(me, rng):
+        for trial in trials("mixed", me, SEED, is_late):
+            moves, first, chance = advised(trial.view, me, rng, effort=2)
+            most = min(moves, key=lambda move: len(move.rack))
+            if len(first.rack) >= len(most.rack) + 2:
+                own = Follower(me) if me == "aided" else trial.bots[0]
+                ends = (trial.played(move.table, own, rng) for move in (first, most))
+                yield chance, *ends, trial.number
+
+    rows = []
+    for me in MES:
+        said, held, laid, games = np.array(
+            [*islice(outcomes(me, Rng(SEED)), options.size or 200)]
+        ).T
+        won = (f"{each.mean():.0%} ± {100 * error(each, games):.0f}" for each in (held, laid))
+        rows.append([f"`{me}`", len(said), f"{said.mean():.0%}", *won])
+    heading = "`me`", "Positions", "Chance given", "Won by holding back", "Won by laying the most"
+    publish("late", heading, rows)
 
 
 def draw_bands(rows):
@@ -209,10 +297,10 @@ def aided(options):
 
 def speed(options):
     """The whole advice, with its steps and reasons."""
-    print("me      effort   median  slowest  largest error")
+    rows = []
     for me in MES:
-        found = islice(positions("mixed", me, SEED), 0, PER_GAME * (options.size or 18), PER_GAME)
-        views = [game.view(state, 0) for game, state, *_ in found]
+        found = islice(trials("mixed", me, SEED), 0, PER_GAME * (options.size or 27), PER_GAME)
+        views = [trial.view for trial in found]
         views += [(game := Rummikub(players=n)).view(game.start(SEED), 0) for n in (2, 3, 4)]
         for effort in 1, 5:
             times, errors = [], []
@@ -221,19 +309,21 @@ def speed(options):
                 advice = advise(view, me=me, effort=effort)
                 times.append(time.process_time() - start)
                 errors += [move.standard_error for move in advice.moves]
-            figures = np.median(times), max(times), max(errors)
-            print(f"{me:7} {effort:6}", *(f"{figure:8.3f}" for figure in figures))
+            seconds = (f"{figure:.2f} s" for figure in (np.median(times), max(times)))
+            rows.append([f"`{me}`", effort, *seconds, f"{100 * max(errors):.1f} points"])
+    publish("speed", ["`me`", "`effort`", "Median", "Slowest", "Largest standard error"], rows)
 
 
 def main():
-    parts = {part.__name__: part for part in (speed, fair, person, aided, calibration)}
+    parts = {part.__name__: part for part in (speed, fair, person, aided, calibration, late)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--size", type=int, metavar="N", help="of each part, in games or positions")
     parser.add_argument("--tables", default=",".join(TABLES), metavar="NAMES")
     options = parser.parse_args()
     with bulk_work():
-        advise((game := Rummikub()).view(game.start(0), 0), effort=1)  # compile, or load
+        for me in MES:  # compile, or load
+            advise(Position("r6 k9 k2", "r3-5"), me=me, effort=2)
         for name in options.parts or parts:
             parts[name](options)
 
