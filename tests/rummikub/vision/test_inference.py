@@ -102,11 +102,21 @@ def test_a_gap_tells_which_meld_a_tile_that_fits_both_is_in():
 def test_a_tile_stands_as_its_neighbours_do_unless_it_plainly_does_not(sureness, rank):
     def six(number, across=40, up=0.999):
         pose = upright(complex(40 + 40 * number, 40), across)
-        return Detection(pose, 1e4, 1, up, np.eye(14)[[5, 8]], np.ones(4) / 4)
+        return Detection(pose, 1e4, up, np.eye(14)[[5, 8]], np.ones(4) / 4)
 
     middle = stood_alike([six(0), six(1, -40, sureness), six(2)])[1]
     assert middle.ranks[0].argmax() + 1 == rank
     assert middle.pose.across == (40 if rank == 9 else -40)
+
+
+def test_a_six_that_lies_apart_stands_as_the_photos_other_tiles_do():
+    def tile(centre, across, up, ranks):
+        return Detection(upright(centre, across), 1e4, up, np.eye(14)[ranks], np.ones(4) / 4)
+
+    six = tile(900j, -40, 0.9, [8, 5])
+    tidy = [tile(40 * number, 40, 0.999, [1, 1]) for number in range(20)]
+    assert stood_alike([six])[0].ranks[0].argmax() + 1 == 9
+    assert stood_alike([six, *tidy])[0].ranks[0].argmax() + 1 == 6
 
 
 def inks(*tiles):

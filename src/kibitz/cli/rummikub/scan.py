@@ -81,11 +81,14 @@ def train_scan(
         Path, typer.Argument(metavar="FOLDER", help="Labelled photos; see docs/photos.md.")
     ],
     out: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="For the weights, scenes and checkpoints.")
+        Path, typer.Option(metavar="FOLDER", help="For the weights and the checkpoint.")
     ],
     fonts: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where to look for the typefaces.")
     ] = Path("/usr/share/fonts"),
+    start: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Weights to begin from, if any.")
+    ] = None,
     epochs: Annotated[int, typer.Option(metavar="N", help="How long to train.")] = 16,
     seed: options.Seed = 0,
 ) -> None:
@@ -97,5 +100,5 @@ def train_scan(
         )
     from kibitz.rummikub.vision.training.pipeline import train
 
-    train(photos, fonts, out, seed, epochs)
-    output.show(f"Saved detector.onnx and classifier.onnx in {out}")
+    train(photos, fonts, out, seed, epochs, start)
+    output.show(f"Saved detector.onnx, classifier.onnx and zoner.onnx in {out}")

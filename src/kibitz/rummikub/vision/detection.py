@@ -29,7 +29,6 @@ class Proposal(NamedTuple):
 class Detection(NamedTuple):
     pose: Pose
     odds: float  # that it is a tile
-    something: float  # the chance that it is a tile, whether or not its numeral can be read
     upright: float  # the chance that `pose` has it the right way up
     ranks: Floats  # their chances if it has, and in a second row if it has not
     colours: Floats
@@ -105,7 +104,6 @@ def classify(
         Detection(
             pose=Pose(*np.mean([view.poses[index] for view in views], axis=0).tolist()),
             odds=_odds(float(named[index])) * _odds(proposal.chance),
-            something=1 - float(orientations[index, NO_TILE]),
             upright=float(right[index] / (right[index] + wrong[index])),
             ranks=np.stack([ranks[index], turned.ranks[index]]),
             colours=colours[index],

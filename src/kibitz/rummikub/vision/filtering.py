@@ -16,7 +16,7 @@ from kibitz.rummikub.vision.detection import (
     propose_from_above,
     propose_stretched,
 )
-from kibitz.rummikub.vision.networks import Networks
+from kibitz.rummikub.vision.networks import NO_TILE, Networks
 from kibitz.rummikub.vision.poses import BOTTOM, Pose, Pyramid, upright
 from kibitz.rummikub.vision.rows import PARTING_GAP, gap
 
@@ -34,8 +34,8 @@ BODY = [complex(x, y) for x in (-0.3, -0.1, 0.1, 0.3) for y in (-0.3, -0.1, 0.1,
 ABOVE, BELOW = ([complex(x, y) for x in (-0.3, 0, 0.3)] for y in (-0.9, 1.4))
 
 
-def detect_tiles(pyramid: Pyramid, networks: Networks) -> tuple[list[Detection], list[Pose]]:
-    """Everything that is more likely a tile than not, and the places in rows that were not read."""
+def detect_tiles(pyramid: Pyramid, networks: Networks) -> list[Detection]:
+    """Everything that is more likely a tile than not."""
     detections = classify(pyramid, networks, propose(pyramid, networks))
     tiles = _filter(detections)
     if sum(tile.odds > SURE for tile in tiles) < FEW:
@@ -62,7 +62,7 @@ def detect_tiles(pyramid: Pyramid, networks: Networks) -> tuple[list[Detection],
             break
         detections += more
         tiles = _filter(detections)
-    return tiles, _unread(pyramid, detections, [tile.pose for tile in tiles])
+    return tiles
 
 
 def _filter(detections: Sequence[Detection]) -> list[Detection]:
@@ -71,24 +71,29 @@ def _filter(detections: Sequence[Detection]) -> list[Detection]:
     return _uncovered([seen for seen in weighed if seen.odds > 1])
 
 
-def _unread(pyramid: Pyramid, detections: Sequence[Detection], tiles: Sequence[Pose]) -> list[Pose]:
-    """Places beside a tile that the classifier took for a tile, or that are of its plastic."""
-    likely = [seen.pose.centre for seen in detections if seen.something > SOMETHING]
-    places: list[Pose] = []
+def unread_places(
+    pyramid: Pyramid, networks: Networks, tiles: Sequence[Pose], on_screen: bool
+) -> list[Pose]:
+    """Places beside a tile that the classifier takes for a tile, or that are of its plastic.
+
+    On a screen only the plastic counts, since the classifier takes an app's empty slots for tiles.
+    """
+    bare: list[tuple[Pose, bool]] = []
     for tile, side in product(tiles, (-1.03, 1.03)):
-        place = tile.outer(upright(side, 1))
-        near = [
-            other
-            for other in (*tiles, *places)
-            if abs(other.centre - place.centre) < 3 * tile.longer
-        ]
-        if any(other.covers(place.at(step)) for other in near for step in (0, 0.3j, 0.15 * side)):
-            continue
-        if any(abs(place.locate(at)) < 0.3 for at in likely) or _is_plastic(
-            pyramid, place, tile, near
-        ):
-            places.append(place)
-    return places
+        place, others = tile.outer(upright(side, 1)), (*tiles, *(place for place, _ in bare))
+        near = [other for other in others if abs(other.centre - place.centre) < 3 * tile.longer]
+        spots = [place.at(step) for step in (0, 0.3j, 0.15 * side)]
+        if not any(other.covers(spot) for other in near for spot in spots):
+            beside = [other for other in near if other in tiles]
+            bare.append((place, _is_plastic(pyramid, place, tile, beside)))
+    if not bare:
+        return []
+    empty = networks.classify(pyramid, [place for place, _ in bare]).orientations[:, NO_TILE]
+    return [
+        place
+        for (place, plastic), chance in zip(bare, empty, strict=True)
+        if plastic or (1 - chance > SOMETHING and not on_screen)
+    ]
 
 
 def _is_plastic(pyramid: Pyramid, place: Pose, tile: Pose, near: Sequence[Pose]) -> bool:

@@ -1,9 +1,11 @@
-"""The two networks: what goes in, what comes out, and running them.
+"""The three networks: what goes in, what comes out, and running them.
 
 The detector looks at each level of a pyramid, and marks the numerals of tiles that are about
 `FOUND_WIDTHS` pixels wide there. It tells a tile's axis, but not which end is up.
 The classifier looks at one upright crop. It says whether that is a tile and which way up, its rank
 and colour, and exactly where it lies, so that a second crop can be better than the first.
+The zoner looks at all the tiles together: how each lies beside the others, and a glimpse of what is
+around it. It says which are on the table, which are on the player's rack, and which are neither.
 """
 
 import cmath
@@ -19,7 +21,7 @@ from numpy.typing import NDArray
 
 from kibitz.core.errors import KibitzError
 from kibitz.core.runtime.machine import cores
-from kibitz.rummikub.rules.tiles import RANKS
+from kibitz.rummikub.rules.tiles import JOKER, RANKS, Tile
 from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
 
 Floats = NDArray[np.float32]
@@ -37,6 +39,12 @@ ORIENTATION, RANK, COLOUR, POSE = slice(0, 5), slice(5, 19), slice(19, 23), slic
 NO_TILE = 4
 JOKER_RANK = RANKS
 POSE_SCALE = 5  # brings corrections to about the size of the other outputs
+
+GLIMPSE_PIXELS = 16
+GLIMPSE_SPAN = 5  # tile widths
+# What the zoner is told of each tile. Lengths are in shares of the picture's longer side.
+PRESENT, ASKED_FOR, PICTURE, CENTRE, STEPS = 0, 1, slice(2, 4), slice(4, 6), slice(6, 10)
+NUMBER, INK = 10, slice(11, 15)
 
 
 class Classified(NamedTuple):
@@ -72,6 +80,22 @@ def crops_at(
     return np.stack([np.asarray(pyramid.crop(pose, span, pixels)) for pose in poses])
 
 
+def zoner_input(
+    pyramid: Pyramid, poses: Sequence[Pose], names: Sequence[Tile], asked_for: bool
+) -> tuple[Floats, NDArray[np.uint8]]:
+    """The facts of each tile, and its glimpse. A rack is likelier if one was `asked_for`."""
+    size = pyramid.level(0).size
+    facts = np.zeros((len(poses), INK.stop), np.float32)
+    lying = (np.array(poses) - [complex(*size) / 2, 0, 0]) / max(size)
+    facts[:, PRESENT], facts[:, ASKED_FOR] = 1, asked_for
+    facts[:, PICTURE] = np.divide(size, max(size))
+    facts[:, CENTRE.start : STEPS.stop] = lying.view(float)
+    for row, name in zip(facts, names, strict=True):
+        if name != JOKER:
+            row[NUMBER], row[INK.start + name // RANKS] = 1 + name % RANKS, 1
+    return facts, crops_at(pyramid, poses, GLIMPSE_SPAN, GLIMPSE_PIXELS)
+
+
 class Networks:
     def __init__(self, folder: Path) -> None:
         onnxruntime = _runtime()
@@ -79,9 +103,14 @@ class Networks:
         options.intra_op_num_threads = min(cores(), 4)
         options.enable_cpu_mem_arena = False  # a server should not keep a photo's worth of memory
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._detector, self._classifier = (
-            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
-            for name in ("detector.onnx", "classifier.onnx")
+        zoner = folder / "zoner.onnx"  # weights from before there was one have none
+        self._detector, self._classifier, self._zoner = (
+            onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            for path in (
+                folder / "detector.onnx",
+                folder / "classifier.onnx",
+                zoner if zoner.exists() else SHIPPED / zoner.name,
+            )
         )
 
     def detect(self, pixels: NDArray[np.uint8], least: float) -> list[tuple[float, Pose]]:
@@ -108,6 +137,14 @@ class Networks:
             _softmax(outputs[:, part]) for part in (ORIENTATION, RANK, COLOUR)
         )
         return Classified(orientations, ranks, colours, better)
+
+    def zones(
+        self, pyramid: Pyramid, poses: Sequence[Pose], names: Sequence[Tile], asked_for: bool
+    ) -> Floats:
+        """For each tile, the chances that it is on the table, on the rack, and aside."""
+        facts, glimpses = zoner_input(pyramid, poses, names, asked_for)
+        inputs = {"facts": facts[None], "pictures": detector_input(glimpses)[None]}
+        return _softmax(self._zoner.run(None, inputs)[0][0])
 
 
 @cache

@@ -12,7 +12,7 @@ from kibitz.rummikub.rules.tiles import KINDS, RANKS
 from kibitz.rummikub.vision.colours import hues_of, inks_among
 from kibitz.rummikub.vision.decoding import Chances, normalised
 from kibitz.rummikub.vision.detection import Detection
-from kibitz.rummikub.vision.filtering import detect_tiles
+from kibitz.rummikub.vision.filtering import detect_tiles, unread_places
 from kibitz.rummikub.vision.networks import Networks
 from kibitz.rummikub.vision.poses import Pose, Pyramid
 from kibitz.rummikub.vision.scans import Subject
@@ -27,6 +27,8 @@ GREY = 6  # the most that a pixel's red, green and blue differ in a photo with n
 NEAR = 3.5  # tile widths
 UP_IS_UP: dict[Subject, float] = {"table": 0.5, "both": 1.5, "rack": 3}
 SAME_WAY_UP = 2.0  # the most log-odds that a tile stands as those around it do
+HABIT = 0.8  # the power of the odds that it stands as the whole photo's tiles do
+PLACE_TRUST = 0.75  # that of the classifier's odds for a 6 or a 9, which go by its place alone
 
 
 class Sighting(NamedTuple):
@@ -40,7 +42,7 @@ class Sighting(NamedTuple):
 
 def look_at(image: Image.Image, networks: Networks, subject: Subject) -> list[Sighting]:
     pyramid = Pyramid(image)
-    detections, unread = detect_tiles(pyramid, networks)
+    detections = detect_tiles(pyramid, networks)
     _check_legible(detections)
     _check_coloured(pyramid)
     detections = stood_alike(detections, UP_IS_UP[subject])
@@ -49,10 +51,11 @@ def look_at(image: Image.Image, networks: Networks, subject: Subject) -> list[Si
     numbered = np.array([seen.presence * (1 - seen.ranks[0, RANKS]) for seen in detections])
     inks = inks_among(hues, np.array([seen.colours for seen in detections], float), numbered)
     looks = np.array(list(map(_looks, detections, inks)))
-    zones = zones_of(pyramid, poses, looks, asked_for=subject != "table")
+    zones, on_screen = zones_of(pyramid, networks, poses, looks, asked_for=subject != "table")
     presences = (seen.presence for seen in detections)
     sightings = list(map(Sighting, poses, presences, looks, zones, hues))
-    for place in unread:  # each is in the zone of the tile beside it
+    for place in unread_places(pyramid, networks, poses, on_screen):
+        # Each is in the zone of the tile beside it.
         beside = min(sightings, key=lambda seen: abs(place.locate(seen.pose.centre)))
         sightings.append(beside._replace(pose=place, looks=normalised(np.ones(KINDS)), blank=True))
     return sightings
@@ -66,22 +69,24 @@ def stood_alike(detections: Sequence[Detection], up_is_up: float = 0) -> list[De
     """
     centres = np.array([seen.pose.centre for seen in detections])
     across = np.array([seen.pose.across for seen in detections])
-    upright = np.clip([seen.upright for seen in detections], 1e-3, 1 - 1e-4)
-    legible = np.array([seen.ranks.max(axis=1) for seen in detections])
-    odds = (
-        upright * (legible[:, 0] / legible[:, 1]) ** 3 * np.exp(up_is_up * np.cos(np.angle(across)))
-    )
-    upright = odds / (odds + 1 - upright)
+    upright = np.clip([seen.upright for seen in detections], 1e-3, 1 - 1e-3)
+    ranks = np.array([seen.ranks for seen in detections])
+    legible, six_or_nine = ranks.max(axis=2), ranks[..., [5, 8]].sum(axis=2).prod(axis=1)
+    odds = (upright / (1 - upright)) ** (1 - (1 - PLACE_TRUST) * six_or_nine)
+    odds *= (legible[:, 0] / legible[:, 1]) ** 3 * np.exp(up_is_up * np.cos(np.angle(across)))
+
     alike = np.cos(np.angle(across / across[:, None]))
-    near = (np.abs((centres - centres[:, None]) / across[:, None]) < NEAR) & (np.abs(alike) > 0.95)
-    np.fill_diagonal(near, False)
-    votes = (near * alike) @ (2 * upright - 1)
-    odds = upright * np.exp(SAME_WAY_UP * votes / (near.sum(axis=1) + 1))
+    parallel = (np.abs(alike) > 0.95) & ~np.eye(len(across), dtype=bool)
+    near = parallel & (np.abs((centres - centres[:, None]) / across[:, None]) < NEAR)
+    votes = alike * (odds - 1) / (odds + 1)  # each other tile's, for the way that this one stands
+    odds *= np.exp(SAME_WAY_UP * (near * votes).sum(axis=1) / (near.sum(axis=1) + 1))
+    agreed, opposed = ((parallel * (1 + way * votes) / 2).sum(axis=1) for way in (1, -1))
+    odds *= ((agreed + 1) / (opposed + 1)) ** HABIT
     return [
         seen._replace(upright=chance)
         if chance >= 0.5
         else seen._replace(pose=seen.pose.turned(-1), upright=1 - chance, ranks=seen.ranks[::-1])
-        for seen, chance in zip(detections, (odds / (odds + 1 - upright)).tolist(), strict=True)
+        for seen, chance in zip(detections, (odds / (odds + 1)).tolist(), strict=True)
     ]
 
 

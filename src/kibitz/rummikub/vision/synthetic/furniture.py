@@ -53,13 +53,16 @@ class Rack:
             stage.slab(shadow, complex(self.half, 1), 0, shaded(self.colour, 0.5))
         upside_down = 0.06 * (self.pitch > tall and self.lip < 0.15)
         order = range(self.tiers) if stage.faces(front) else reversed(range(self.tiers))
+        melds, used = rng.choice((0, 0.2, 0.4, 0.9)), rng.choice((1, 1, rng.uniform(0.2, 0.8)))
         for tier in order:
             behind = self.tiers - 1 - tier
             plane = front.moved(
                 -1j * (behind * self.pitch + self.base + tall / 2), -behind * self.step
             )
             empty = tier > 0 and rng.random() < 0.12
-            rows = [] if empty else layouts.tier(rng, bag, self.half, upside_down)
+            half = max(1.1, self.half * used)
+            rows = [] if empty else layouts.tier(rng, bag, half, upside_down, melds)
+            rows = layouts.moved(rows, rng.uniform(-1, 1) * (self.half - half))
             top = -tall / 2 - (self.headroom if tier == 0 else min(self.headroom, -0.1))
             if not stage.faces(front):
                 stage.lay(rows, plane, zone)
@@ -103,6 +106,11 @@ def put_box(rng: Random, stage: Stage, place: complex) -> None:
             fill = rng.choice((layouts.packed, layouts.heap))
             rows = fill(rng, layouts.Bag(rng, 2), reach - 0.6 - 0.6j, stage.edition.height)
             stage.lay(rows, floor.moved(0, layer * stage.thickness), "aside")
+
+
+def put_mat(rng: Random, stage: Stage, place: complex, reach: complex) -> None:
+    """A mat or a board that the game is played on, which is not to be taken for a box."""
+    stage.slab(leaning(place), reach, rng.uniform(0.02, 0.4), any_colour(rng))
 
 
 def put_stack(rng: Random, stage: Stage, place: complex) -> None:

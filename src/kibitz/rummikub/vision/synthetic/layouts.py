@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from kibitz.rummikub.rules.melds import shapes
-from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile
+from kibitz.rummikub.rules.tiles import JOKER, KINDS, RANKS, Tile
 from kibitz.rummikub.vision.synthetic.paint import direction, scatter
 
-MELDS = {size: [faces for faces in shapes(False) if len(faces) == size] for size in range(3, 9)}
+MELDS = {size: [faces for faces in shapes(False) if len(faces) == size] for size in range(3, 14)}
 KEPT_BACK = 30  # tiles that a table leaves for the rack
 
 
@@ -35,21 +35,30 @@ class Bag:
             self.left[drawn[-1]] -= 1
         return drawn
 
-    def meld(self) -> list[Tile]:
+    def meld(self, longest: int = RANKS) -> list[Tile]:
         """A run or a group, or nothing if none turns up."""
         rng = self.rng
         for _ in range(20):
-            length = rng.choice((3, 3, 3, 3, 4, 4, 4, 5, 6, 8))
+            length = min(longest, rng.choice((3, 3, 3, 3, 4, 4, 4, 5, 6, rng.randint(7, RANKS))))
             tiles = list(rng.choice(MELDS[length]))
             if tiles[1] != tiles[0] + 1:
                 rng.shuffle(tiles)
             if self.left[JOKER] and rng.random() < 0.2:
                 tiles[rng.randrange(length)] = JOKER
-            if all(self.left[tile] for tile in tiles):
-                for tile in tiles:
-                    self.left[tile] -= 1
+            if self._take(tiles):
                 return tiles
         return []
+
+    def run(self, first: Tile, length: int) -> list[Tile]:
+        """That run, or nothing if one of its tiles is gone."""
+        return self._take(list(range(first, first + length)))
+
+    def _take(self, tiles: list[Tile]) -> list[Tile]:
+        if not all(self.left[tile] for tile in tiles):
+            return []
+        for tile in tiles:
+            self.left[tile] -= 1
+        return tiles
 
     def put_back(self, tiles: list[Tile]) -> None:
         for tile in tiles:
@@ -97,6 +106,21 @@ def packed(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
     return rows
 
 
+def lines(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
+    """Tiles set out in a block, as a hand is without a rack, or as a whole set is to count it."""
+    spacing, pitch = (rng.choice((1.02, rng.uniform(1, 1.8))) for _ in range(2))
+    columns = min(RANKS, max(2, int(2 * reach.real / spacing * rng.uniform(0.6, 1.1))))
+    count = rng.randint(1, max(1, min(8, int(2 * reach.imag / pitch / height))))
+    in_order, rows = rng.random() < 0.5, []
+    for line in range(count):
+        first = line % 4 * RANKS
+        tiles = list(range(first, first + columns)) if in_order else bag.tiles(columns)
+        middle = 1j * (line - (count - 1) / 2) * pitch * height
+        row = _row(rng, tiles, 0, 1, rng.choice((0.05, 0.3)), 0)
+        rows.append([laid._replace(centre=middle + laid.centre * spacing) for laid in row])
+    return rows
+
+
 def heap(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
     """Single tiles, close together or far apart."""
     square = rng.random() < 0.3
@@ -110,11 +134,14 @@ def heap(rng: Random, bag: Bag, reach: complex, height: float) -> list[Row]:
     return rows
 
 
-def tier(rng: Random, bag: Bag, half: float, upside_down: float) -> list[Row]:
-    """One tier of a rack, which runs from -`half` to `half`."""
-    rows, left = [], -half + rng.choice((0, rng.uniform(0, 3)))
+def tier(rng: Random, bag: Bag, half: float, upside_down: float, melds: float) -> list[Row]:
+    """One tier of a rack, from -`half` to `half`. About the share `melds` of its rows are melds."""
+    rows, left = [], -half + rng.choice((0, rng.uniform(0, min(3, half))))
     while room := int((half - left) / 1.06):
-        tiles = bag.meld() if room > 7 and rng.random() < 0.3 else []
+        tiles = bag.meld(room) if room > 2 and rng.random() < melds else []
+        if tiles and rng.random() < 0.15:
+            first = rng.randrange(4) * RANKS
+            tiles = bag.run(first, min(room, RANKS)) or tiles
         if not (tiles := tiles or bag.tiles(rng.randint(1, room))):
             break
         if rng.random() < 0.4:
@@ -123,6 +150,10 @@ def tier(rng: Random, bag: Bag, half: float, upside_down: float) -> list[Row]:
         rows.append(_row(rng, tiles, complex(left + len(tiles) * 0.53), 1, untidy, upside_down))
         left = min(half, rows[-1][-1].centre.real + 0.5 + rng.expovariate(0.6) + 0.7)
     return rows
+
+
+def moved(rows: list[Row], by: complex) -> list[Row]:
+    return [[laid._replace(centre=laid.centre + by) for laid in row] for row in rows]
 
 
 def _row(

@@ -116,22 +116,25 @@ def _set_table(
     foot, middle, spread = _plan(rng, kind, rack, reach, eye.elevation)
 
     _spread_cloth(rng, stage, middle, abs(spread) + abs(foot - middle) / 2)
+    if rng.random() < 0.1:
+        furniture.put_mat(rng, stage, middle, spread * rng.uniform(0.6, 1.1) + 1 + 1j)
     for _ in range(rng.choice((0, 0, 2, 5)) + 6 * (kind == "empty")):
         _drop(rng, stage, clutter(rng, fonts), middle + scatter(rng, abs(spread) / 2))
     facing = abs(eye.azimuth) < 0.7  # or else what stands around might be in front of the melds
     if kind not in ("heap", "empty") and (facing or eye.elevation > 1):
         _surround(Random(rng.random()), stage, rack, middle, spread)
     if kind == "heap" or (kind == "rack" and rng.random() < 0.15):
-        stage.lay(_moved(layouts.heap(rng, bag, spread, tall), middle), leaning(), "table")
+        loose = rng.choice((layouts.heap, layouts.lines))(rng, bag, spread, tall)
+        stage.lay(layouts.moved(loose, middle), leaning(), "table")
     elif kind == "rack" and rng.random() < 0.45:
         if rng.random() < 0.4:
             furniture.put_box(rng, stage, foot + complex(rng.gauss(0, 4), -rng.uniform(6, 9)))
     elif kind != "empty":
-        rows = _moved(layouts.table(rng, bag, spread, tall), middle)
+        rows = layouts.moved(layouts.table(rng, bag, spread, tall), middle)
         stage.lay(rows, leaning(), "table", dazzled=0.008)
     if kind == "rack" and rng.random() < 0.15:  # tiles that lie in front of the rack
         rows = layouts.table(rng, bag, complex(reach.real, 0.7), tall)
-        stage.lay(_moved(rows, foot + 2.5j), leaning(), "table")
+        stage.lay(layouts.moved(rows, foot + 2.5j), leaning(), "table")
     for _ in range(rng.choice((0, 0, 0, 0, 1, 2))):
         furniture.put_hand(rng, stage, middle + scatter(rng, abs(spread) / 2))
     if eye.elevation < 1 and rng.random() < 0.7:
@@ -148,13 +151,14 @@ def _plan(
 ) -> tuple[complex, complex, complex]:
     """Where the player's rack stands, and the middle and the reach of the melds."""
     deep = min(reach.imag / math.sin(elevation), 1.7 * reach.imag)
+    filled = rng.choice((1, 1, rng.uniform(0.45, 0.9)))  # the rest of the view shows what is around
     if kind not in ("rack", "both"):
         middle, spread = -0.2j * deep * math.cos(elevation), complex(reach.real, deep) * 0.9
-        return middle + 1j * (spread.imag + 2), middle, spread
+        return middle + 1j * (spread.imag + 2), middle, spread * filled
     hidden = rack.height * math.sin(rack.lean + elevation) / math.sin(elevation)
     near = hidden * rng.uniform(0.3, 0.7) if kind == "rack" else deep * rng.uniform(0.5, 0.8)
     near = min(near, 0.7 * max(reach.real, reach.imag))
-    spread = complex(reach.real * 1.1, deep * 0.7)
+    spread = complex(reach.real * 1.1, deep * 0.7) * filled
     clear = max(2, min(hidden, 5) * rng.uniform(0.5, 1))
     return complex(rng.gauss(0, 0.7), near), 1j * (near - clear - spread.imag - 0.5), spread
 
@@ -168,15 +172,11 @@ def _surround(
         if (chance := rng.random()) < 0.25:
             across = side / 1j * cmath.rect(1, rng.gauss(0, 0.2))
             rack.put(rng, Bag(rng, 2), edge + side * 4, across, "aside")
-        elif chance < 0.35:
+        elif chance < 0.4:
             furniture.put_box(rng, stage, edge + side * 5)
-        elif chance < 0.47:
+        elif chance < 0.52:
             for step in range(rng.randint(1, 6)):
                 furniture.put_stack(rng, stage, edge + side * (2 + 1.8j * (step - 2)))
-
-
-def _moved(rows: list[layouts.Row], by: complex) -> list[layouts.Row]:
-    return [[laid._replace(centre=laid.centre + by) for laid in row] for row in rows]
 
 
 def _spread_cloth(rng: Random, stage: Stage, middle: complex, reach: float) -> None:

@@ -101,7 +101,8 @@ class _Screen:
         )
         edge = shaded(colour or self.colour, self.rng.choice((0.6, 1, 1.4)) if colour else 0.75)
         draw = ImageDraw.Draw(self.stage.picture)
-        draw.rounded_rectangle(pairs([low, high]), round_by * self.unit, colour, edge, 2)
+        radius = min(round_by * self.unit, (high - low).real / 2 - 3, (high - low).imag / 2 - 3)
+        draw.rounded_rectangle(pairs([low, high]), max(0, int(radius)), colour, edge, 2)
 
     def table(self, bag: layouts.Bag, centre: complex, reach: complex) -> None:
         rng, pitch = self.rng, self.stage.edition.height * self.rng.uniform(1.03, 1.5)

@@ -1,63 +1,77 @@
-"""The whole training: draw scenes, learn from them alone, and then with real photos mixed in."""
+"""The whole training. Scenes are drawn as it goes, so that each sample is seen only a few times."""
 
+from contextlib import closing
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
-from random import Random
+
+import numpy as np
+import torch
 
 from kibitz.core.errors import KibitzError, check_range
-from kibitz.core.files.storage import write_text
+from kibitz.core.files.storage import replacing, write_text
 from kibitz.core.runtime import progress
 from kibitz.core.runtime.executor import distribute
+from kibitz.core.runtime.machine import cores
+from kibitz.rummikub.vision.dataset import read_labelled
 from kibitz.rummikub.vision.synthetic.fonts import TRAINED, find_fonts
-from kibitz.rummikub.vision.synthetic.paint import log_uniform
-from kibitz.rummikub.vision.synthetic.scenes import Kind, draw_scene
-from kibitz.rummikub.vision.synthetic.warping import real_scenes
-from kibitz.rummikub.vision.training.shards import save_shard
-from kibitz.rummikub.vision.training.trainer import NETWORKS, Epoch, export, train_epoch
+from kibitz.rummikub.vision.training.supply import draw_lot
+from kibitz.rummikub.vision.training.trainer import NETWORKS, Trainer
 
-STEPS_PER_EPOCH = 300
-SCENES_PER_EPOCH = 400
-KINDS: dict[Kind, int] = {"table": 28, "seat": 18, "rack": 30, "heap": 19, "empty": 5}
-REAL_SHARE = 0.18
+STEPS_PER_EPOCH = 330
+STEPS_PER_LOT = 11
+FIRST_LOTS = 40  # that are drawn before the first step
+WARM_UP = 100  # steps
+ADOPTED = "detector", "classifier"  # the zoner learns quickly, and always starts anew
 
 
-def train(photos: Path, fonts: Path, folder: Path, seed: int, epochs: int) -> None:
-    """Leave weights in `folder`, and in `folder`/drawn those that have seen no real photo.
+def train(
+    photos: Path, fonts: Path, folder: Path, seed: int, epochs: int, start: Path | None = None
+) -> None:
+    """Leave the weights in `folder` after each epoch. A run that is there goes on.
 
-    Work that is already there is kept, so that a run that was stopped goes on.
+    It begins from the weights in the folder `start`, or else from nothing.
     """
-    check_range("epochs", epochs, 2, 1000)
-    typefaces = find_fonts(TRAINED, fonts)
+    check_range("epochs", epochs, 1, 1000)
+    supply = partial(draw_lot, photos, find_fonts(TRAINED, fonts), seed)
+    read_labelled(photos, "train")  # so that a wrong folder is refused before any work begins
+    if start and (lost := [name for name in ADOPTED if not (start / f"{name}.onnx").is_file()]):
+        raise KibitzError(f"there is no {lost[0]}.onnx in {start}")
+    if (folder / "real.zip").exists():
+        raise KibitzError(
+            f"{folder} holds a run of an earlier release; give another folder, and this as --start"
+        )
     _claim(folder, f"--seed {seed} --epochs {epochs}")
-    if not (folder / "real.zip").exists():
-        save_shard(folder / "real.zip", real_scenes(photos, "train"))
-    missing = [number for number in range(epochs) if not _shard(folder, number).exists()]
-    with progress.task("Drawing scenes", len(missing)) as advance:
-        for _ in distribute(partial(_draw, folder, seed, typefaces), missing):
-            advance(1)
+    torch.manual_seed(seed)
+    torch.set_num_threads(max(1, cores() * 2 // 3))
+    trainers = {name: Trainer(network) for name, network in NETWORKS.items()}
+    done, steps = _restore(folder, trainers), epochs * STEPS_PER_EPOCH
+    if done == steps:
+        return
+    with closing(distribute(supply, count(done), max(1, cores() // 3))) as lots:
 
-    alone = epochs // 2
-    stages = (
-        ("drawn scenes", range(alone), (1.0, 0.1), 0.0, folder / "drawn"),
-        ("drawn scenes and photos", range(alone, epochs), (0.6, 0.0), REAL_SHARE, folder),
-    )
-    for title, numbers, (high, low), real_share, out in stages:
-        if all((out / f"{name}.onnx").exists() for name in NETWORKS):
-            continue
-        with progress.task(f"Learning from {title}", len(numbers)) as advance:
-            fall = (high - low) / len(numbers)
-            for done, number in enumerate(numbers):
-                rates = high - done * fall, high - (done + 1) * fall
-                _run_epoch(Epoch(folder, seed, number, STEPS_PER_EPOCH, rates, real_share))
+        def take_in(number: int) -> None:
+            for lot in islice(lots, number):
+                for name, samples in lot.items():
+                    trainers[name].give(samples)
+
+        with progress.task("Drawing the first scenes", FIRST_LOTS) as advance:
+            for _ in range(FIRST_LOTS):
+                take_in(1)
                 advance(1)
-        export(folder, out)
-
-
-def _run_epoch(epoch: Epoch) -> None:
-    log = epoch.folder / f"losses-{epoch.number:03}.txt"
-    if not log.exists():
-        losses = distribute(partial(train_epoch, epoch), NETWORKS, workers=len(NETWORKS))
-        write_text(log, f"{dict(zip(NETWORKS, losses, strict=True))}\n")
+        if start and not done:
+            for name in ADOPTED:
+                trainers[name].adopt(start / f"{name}.onnx")
+        with progress.task("Training", steps - done) as advance:
+            losses = []
+            for step in range(done + 1, steps + 1):
+                take_in(step % STEPS_PER_LOT == 0)
+                rate = min(step / WARM_UP, 1 - step / steps)
+                losses.append([trainer.step(rate) for trainer in trainers.values()])
+                if step % STEPS_PER_EPOCH == 0:
+                    _save(folder, trainers, step, np.mean(losses, axis=0).tolist())
+                    losses.clear()
+                advance(1)
 
 
 def _claim(folder: Path, options: str) -> None:
@@ -67,14 +81,21 @@ def _claim(folder: Path, options: str) -> None:
     write_text(note, options)
 
 
-def _draw(folder: Path, seed: int, fonts: list[Path], number: int) -> None:
-    rng, scenes = Random(f"{seed} scenes {number}"), []
-    for kind in rng.choices(list(KINDS), list(KINDS.values()), k=SCENES_PER_EPOCH):
-        width = log_uniform(rng, 18, 72)
-        size = round(width * 9), round(width * (5 if kind == "rack" else 7))
-        scenes.append(draw_scene(rng.getrandbits(64), kind, fonts, size, width, jokers=8))
-    save_shard(_shard(folder, number), scenes)
+def _restore(folder: Path, trainers: dict[str, Trainer]) -> int:
+    """The steps that have been taken."""
+    if not (checkpoint := folder / "checkpoint.pt").exists():
+        return 0
+    saved = torch.load(checkpoint, weights_only=True)
+    for name, trainer in trainers.items():
+        trainer.restore(saved[name])
+    return int(saved["steps"])
 
 
-def _shard(folder: Path, number: int) -> Path:
-    return folder / f"drawn-{number:03}.zip"
+def _save(folder: Path, trainers: dict[str, Trainer], steps: int, losses: list[float]) -> None:
+    for name, trainer in trainers.items():
+        trainer.export(folder / f"{name}.onnx")
+    states = {name: trainer.state() for name, trainer in trainers.items()}
+    with replacing(folder / "checkpoint.pt") as file:
+        torch.save({"steps": steps, **states}, file)
+    each = ", ".join(f"{name} {loss:.3f}" for name, loss in zip(trainers, losses, strict=True))
+    progress.note(f"Losses in epoch {steps // STEPS_PER_EPOCH}: {each}")

@@ -1,137 +1,148 @@
-"""One network's training, an epoch at a time, from its checkpoint and back to it."""
+"""One network in training: its weights, its optimisers, and the samples that it has been given."""
 
 import warnings
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
-from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from kibitz.core.files.storage import replacing
-from kibitz.rummikub.vision.networks import CROP_PIXELS, Floats
-from kibitz.rummikub.vision.synthetic.scenes import Scene
-from kibitz.rummikub.vision.training import models, samples
-from kibitz.rummikub.vision.training.shards import load_shard
+from kibitz.rummikub.vision.training import models, variations
+from kibitz.rummikub.vision.training.adopting import adopt
+from kibitz.rummikub.vision.training.samples import Sample
 
-WARM_UP = 60  # steps
-MUON_RATE = 0.012
-ADAM_RATE = 0.004
+MUON_RATE = 0.006
+ADAM_RATE = 0.002
 MOMENTUM = 0.9
-WEIGHT_DECAY = 0.03
+WEIGHT_DECAY = 0.02
+MEMORY = 1.1e9  # bytes, for the samples of all the networks
+BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)  # without that it is slower
 
 
 class Network(NamedTuple):
     model: Callable[[], nn.Module]
-    batch: Callable[[Random, list[Scene]], tuple[Floats, Floats]]
+    varied: Callable[[Tensor, Tensor], variations.Batch]
     loss: Callable[[Tensor, Tensor], Tensor]
-    scenes_per_step: int
-    free_axes: dict[int, str]
+    batch: int
+    memory: float  # its share of it
+    free_axes: dict[str, dict[int, str]]  # of each input
 
 
 NETWORKS = {
     "detector": Network(
         models.detector,
-        samples.detector_batch,
+        variations.for_detector,
         models.detector_loss,
-        28,
-        {2: "rows", 3: "columns"},
+        14,
+        0.3,
+        {"pictures": {2: "rows", 3: "columns"}},
     ),
     "classifier": Network(
         models.classifier,
-        samples.classifier_batch,
+        variations.for_classifier,
         models.classifier_loss,
-        20,
-        {0: "crops"},
+        144,
+        0.42,
+        {"pictures": {0: "crops"}},
+    ),
+    "zoner": Network(
+        models.Zoner,
+        variations.for_zoner,
+        models.zoner_loss,
+        56,
+        0.28,
+        {"facts": {1: "tiles"}, "pictures": {1: "tiles"}},
     ),
 }
 
 
-class Epoch(NamedTuple):
-    folder: Path
-    seed: int
-    number: int
-    steps: int
-    rates: tuple[float, float]  # at its start and its end, as shares of the highest
-    real_share: float  # of the scenes shown
+class Trainer:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.model = network.model().to(memory_format=torch.channels_last)
+        self._memory, self._kept, self._given = MEMORY * network.memory, list[Tensor](), 0
+        inner = [weights for weights in self.model.parameters() if weights.ndim > 1][1:-1]
+        rest = [one for one in self.model.parameters() if all(one is not other for other in inner)]
+        self._adam = torch.optim.Adam(rest)
+        # Layers of one shape take their steps together.
+        shapes = dict.fromkeys(weights.shape for weights in inner)
+        self._alike = [[one for one in inner if one.shape == shape] for shape in shapes]
+        self._momenta = [torch.zeros_like(torch.stack(one).flatten(2)) for one in self._alike]
 
+    def give(self, samples: Sample) -> None:
+        """Once its memory is full, new samples take the places of the oldest."""
+        if not self._kept:
+            room = int(self._memory / sum(part[0].nbytes for part in samples))
+            self._kept = [
+                torch.from_numpy(part).new_empty((room, *part.shape[1:])) for part in samples
+            ]
+        places = torch.arange(self._given, self._given + len(samples[0]))
+        for kept, part in zip(self._kept, samples, strict=True):
+            kept[places % len(kept)] = torch.from_numpy(part)
+        self._given += len(places)
 
-def train_epoch(epoch: Epoch, name: str) -> float | None:
-    """The mean loss, or None if the checkpoint has had this epoch already."""
-    torch.set_num_threads(1)
-    torch.manual_seed(epoch.seed)
-    network, checkpoint = NETWORKS[name], epoch.folder / f"{name}.pt"
-    model = network.model().to(memory_format=torch.channels_last)
-    inner = [weights for weights in model.parameters() if weights.ndim > 1][1:-1]
-    rest = [weights for weights in model.parameters() if all(weights is not w for w in inner)]
-    adam = torch.optim.Adam(rest)
-    momenta = [torch.zeros_like(weights) for weights in inner]
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
-        if saved["epoch"] >= epoch.number:
-            return None
-        model.load_state_dict(saved["model"])
-        adam.load_state_dict(saved["adam"])
-        momenta = saved["momenta"]
-
-    drawn = [
-        scene for path in sorted(epoch.folder.glob("drawn-*.zip")) for scene in load_shard(path)
-    ]
-    real = load_shard(epoch.folder / "real.zip") if epoch.real_share else []
-    real = [scene for scene in real for _ in range(1 + len(scene.labels) // 6)]
-    rng, total = Random(f"{epoch.seed} {name} {epoch.number}"), 0.0
-    for step in range(epoch.steps):
-        scenes = [
-            rng.choice(real if rng.random() < epoch.real_share else drawn)
-            for _ in range(network.scenes_per_step)
-        ]
-        inputs, targets = map(torch.from_numpy, network.batch(rng, scenes))
-        loss = network.loss(model(inputs), targets)
-        model.zero_grad()
+    def step(self, rate: float) -> float:
+        """Learn from one batch, at a share of the highest rate, and give its loss."""
+        inputs, targets = self._batch(self.network.batch)
+        with torch.autocast("cpu", torch.bfloat16, enabled=BFLOAT16):
+            outputs = self.model(*inputs)
+        loss = self.network.loss(outputs.float(), targets)
+        self.model.zero_grad()
         loss.backward()
-        first, last = epoch.rates
-        rate = first + (last - first) * step / epoch.steps
-        rate *= min(1, (epoch.number * epoch.steps + step + 1) / WARM_UP)
-        adam.param_groups[0]["lr"] = ADAM_RATE * rate
-        adam.step()
-        _muon_step(inner, momenta, MUON_RATE * rate)
-        total += loss.item()
+        self._adam.param_groups[0]["lr"] = ADAM_RATE * rate
+        self._adam.step()
+        for layers, momentum in zip(self._alike, self._momenta, strict=True):
+            _muon_step(layers, momentum, MUON_RATE * rate)
+        return float(loss.item())
 
-    state = {"model": model.state_dict(), "adam": adam.state_dict(), "momenta": momenta}
-    with replacing(checkpoint) as file:
-        torch.save({"epoch": epoch.number, **state}, file)
-    return total / epoch.steps
+    def adopt(self, path: Path) -> None:
+        """Start from weights that were exported."""
+        adopt(self.model, path, *self._batch(4 * self.network.batch)[0])
 
+    def state(self) -> dict[str, Any]:
+        return {"model": self.model.state_dict(), "adam": self._adam.state_dict()}
 
-def export(folder: Path, out: Path) -> None:
-    """Write the checkpoints' networks as ONNX."""
-    for name, network in NETWORKS.items():
-        model = network.model().eval()
-        model.load_state_dict(torch.load(folder / f"{name}.pt", weights_only=True)["model"])
-        with replacing(out / f"{name}.onnx") as file, warnings.catch_warnings():
+    def restore(self, state: dict[str, Any]) -> None:
+        self.model.load_state_dict(state["model"])
+        self._adam.load_state_dict(state["adam"])
+
+    def export(self, path: Path) -> None:
+        """Write the network as ONNX."""
+        model = deepcopy(self.model).to(memory_format=torch.contiguous_format).eval()
+        example = tuple(part[:1] for part in self._batch(self.network.batch)[0])
+        with replacing(path) as file, warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # the new exporter needs onnxscript
             torch.onnx.export(
                 model,
-                (torch.zeros(1, 3, CROP_PIXELS, CROP_PIXELS),),
+                example,
                 file,
-                input_names=["pictures"],
-                dynamic_axes={"pictures": network.free_axes},
+                input_names=list(self.network.free_axes),
+                dynamic_axes=self.network.free_axes,
                 opset_version=17,
                 dynamo=False,
             )
 
+    def _batch(self, size: int) -> variations.Batch:
+        chosen = torch.randint(min(self._given, len(self._kept[0])), (size,))
+        return self.network.varied(*(kept[chosen] for kept in self._kept))
 
-def _muon_step(layers: list[Tensor], momenta: list[Tensor], rate: float) -> None:
+
+@torch.no_grad()  # type: ignore[untyped-decorator]
+def _muon_step(layers: list[Tensor], momentum: Tensor, rate: float) -> None:
     """Muon (Jordan and others, 2024): step along the momentum, made nearly orthogonal.
 
     PyTorch's own takes no convolutions, and works in bfloat16, which most processors lack.
     """
-    for weights, momentum in zip(layers, momenta, strict=True):
-        momentum.lerp_(weights.grad, 1 - MOMENTUM)
-        step = weights.grad.lerp(momentum, MOMENTUM).flatten(1)
-        step = step / (step.norm() + 1e-9)
-        for _ in range(4):  # Newton–Schulz
-            gram = step @ step.T
-            step = 3.4445 * step + (2.0315 * gram @ gram - 4.775 * gram) @ step
-        weights.data.mul_(1 - rate * WEIGHT_DECAY).sub_(step.view(weights.shape), alpha=rate)
+    slopes = torch.stack([weights.grad for weights in layers]).flatten(2)
+    steps = slopes.lerp(momentum.lerp_(slopes, 1 - MOMENTUM), MOMENTUM)
+    steps /= steps.norm(dim=(1, 2), keepdim=True) + 1e-9
+    for _ in range(4):  # Newton–Schulz
+        gram = steps @ steps.mT
+        steps = steps.baddbmm(
+            gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), steps, beta=3.4445
+        )
+    for weights, step in zip(layers, steps, strict=True):
+        weights.mul_(1 - rate * WEIGHT_DECAY).sub_(step.view(weights.shape), alpha=rate)

@@ -32,8 +32,8 @@ def is_screen(strips: Sequence[Strip]) -> bool:
     return mean(exact, rows) > 0.65 and bool(np.percentile(shades, 40) < ONE_WHITE)
 
 
-def buttons(strips: Sequence[Strip]) -> dict[int, float]:
-    """The strips that are an app's counters and buttons, each with the chance that it is."""
+def buttons(strips: Sequence[Strip]) -> list[int]:
+    """The strips that are unlike the rows, as an app's counters and buttons are."""
     usual = _usual_size(strips)
     longest = max(strips, key=lambda strip: len(strip.poses))
 
@@ -59,11 +59,11 @@ def buttons(strips: Sequence[Strip]) -> dict[int, float]:
             (strip for strip in last if ground_contrast([strip], real) > 0.2),
             key=lambda strip: abs(strip.slant),
         )[:1]
-    return {
-        index: 0.8 if is_like_tiles(strip) else 1
+    return [
+        index
         for index, strip in enumerate(strips)
         if not any(strip is other or _goes_with(strip, other) for other in real)
-    }
+    ]
 
 
 def racks(
