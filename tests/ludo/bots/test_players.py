@@ -1,14 +1,21 @@
 """The bots' choices."""
 
+import random
+
 import numpy as np
 import pytest
 
 from kibitz import KibitzError, Match, Rng, ludo
 from kibitz.ludo import Ludo, Position, View, advise
+from kibitz.ludo.bots import heuristics as h
 from kibitz.ludo.bots.opponent_model import model_opponents
 from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.weights import load_weights
-from tests.ludo.samples import win_rate
+from kibitz.ludo.rules.board import ABSENT, are_opponents, is_capturable, seen_by
+from kibitz.ludo.rules.position import board_of
+from kibitz.ludo.rules.presets import PRESETS
+from tests.ludo.learned.plain_features import hit_chance
+from tests.ludo.samples import any_position, any_rules, win_rate
 
 
 def choice(bot, figures, rules, roll):
@@ -27,6 +34,35 @@ def choice(bot, figures, rules, roll):
 )
 def test_simple_follows_its_list(figures, roll, action):
     assert choice("simple", figures, "english", (roll,)) == action
+
+
+def plain_worth(rules, board, player, place):
+    """What a figure out of the yard is worth, less what it stands to lose."""
+    walked, spared = min(place, rules.walk), 1
+    worth = h.ENTRY + walked * (1 + h.LATE_SQUARES * walked / rules.walk)
+    if place >= rules.walk:
+        return worth + h.SHELTER + h.INNER_SQUARE * (place - rules.walk)
+    for other in range(rules.players if is_capturable(rules.variant, board[player], place) else 0):
+        theirs = seen_by(rules.variant, other, player, place)
+        if are_opponents(rules.variant, player, other) and theirs != ABSENT:
+            spared *= 1 - hit_chance(rules, board[other], theirs)
+    return worth * (1 - h.CAUTION * (1 - spared))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_balance_is_a_sum_over_the_figures(preset):
+    rng = random.Random(preset)
+    for _ in range(60):
+        position = any_position(rng, rules := any_rules(rng, preset))
+        board, ours = board_of(position), 1 if rules.teams else rules.players - 1
+        expected = sum(
+            plain_worth(rules, board, player, place)
+            * (-1 if are_opponents(rules.variant, player, 1) else ours)
+            for player, row in enumerate(position.figures)
+            for place in row
+            if place != -1
+        )
+        assert h.balance(rules.variant, board, 1) == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize("bot", ["heuristic", "best", "best:effort=10", "best:rollouts=8"])
