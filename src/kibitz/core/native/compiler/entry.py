@@ -10,10 +10,9 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.extending import intrinsic
 
-from kibitz.core.native.compiler.marks import translated
-from kibitz.core.native.compiler.pipeline import Library
-from kibitz.core.native.machine_code import ENTRY
+from kibitz.core.native.compiler.marks import OPTIONS
 
 BYTE, INT, WORD, REAL = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 POINTER, WORDS = BYTE.as_pointer(), WORD.as_pointer()
@@ -22,30 +21,32 @@ BUFFER = ir.LiteralStructType([POINTER] * 2 + [WORD] * 2 + [INT] * 2 + [WORDS] *
 DATA, SHAPE, STRIDES = 0, 7, 8
 WITH_STRIDES = 0x18
 
-
-def entry_of(kernel: Any, kinds: tuple[Any, ...]) -> Library:
-    callee = translated(kernel, tuple(map(type_of, kinds)))
-    context, module = callee.target_context, callee.target_context.create_module(ENTRY)
-    library = Library(context)
-    with context.push_code_library(library):
-        _write(ir.Function(module, ir.FunctionType(POINTER, [POINTER]), ENTRY), callee)
-    library.add_ir_module(module)
-    library.add_linking_library(callee.library)
-    return library
+_release_gil = types.ExternalFunction("PyEval_SaveThread", types.voidptr())
+_take_gil = types.ExternalFunction("PyEval_RestoreThread", types.void(types.voidptr))
+_fail = types.ExternalFunction("PyErr_BadArgument", types.intc())
 
 
-def _write(entry: Any, callee: Any) -> None:
-    context, signature = callee.target_context, callee.signature
-    emit = ir.IRBuilder(entry.append_basic_block())
-    python = _Python(context, emit)
-    values = python.read_items(signature.args, entry.args[0])
-    thread = python.call("PyEval_SaveThread", POINTER)
-    status, answer = context.call_internal_no_propagate(emit, callee.fndesc, signature, values)
-    python.call("PyEval_RestoreThread", ir.VoidType(), thread)
-    with emit.if_then(status.is_error):  # numba's own checks, as for a range with a step of 0
-        python.call("PyErr_BadArgument", INT)
-        emit.ret(POINTER(None))
-    emit.ret(python.make(signature.return_type, answer))
+def entry_of(kernel: Any, kinds: tuple[Any, ...]) -> Any:
+    given = types.Tuple([type_of(kind) for kind in kinds])
+
+    @intrinsic  # type: ignore[untyped-decorator]
+    def read(typing: Any, pointer: Any) -> Any:
+        return given(pointer), lambda *at: _Python(*at[:2]).read(given, at[3][0])
+
+    def entry(arguments: Any) -> Any:
+        values = read(arguments)
+        thread = _release_gil()
+        try:
+            answer = kernel(*values)
+        except:  # noqa: E722  (numba's own checks raise, as for a range with a step of 0)
+            _take_gil(thread)
+            _fail()
+            return _make(None)
+        _take_gil(thread)
+        return _make(answer)
+
+    options = OPTIONS | {"no_cfunc_wrapper": False}
+    return numba.cfunc(types.voidptr(types.voidptr), **options)(entry)
 
 
 def type_of(kind: Any) -> Any:
@@ -61,36 +62,39 @@ def type_of(kind: Any) -> Any:
     return types.Array(numba.from_dtype(own), dimensions, "C" if is_contiguous else "A")
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _make(typing: Any, answer: Any) -> Any:
+    return types.voidptr(answer), lambda *at: _Python(*at[:2]).make(answer, at[3][0])
+
+
 class _Python:
     """Writes the instructions that turn Python's objects into numba's values, and back."""
 
     def __init__(self, context: Any, builder: Any) -> None:
         self.context, self.emit = context, builder
 
-    def read_items(self, of_types: Any, source: Any) -> list[Any]:
-        return [
-            self.read(item, self.call("PyTuple_GetItem", POINTER, source, WORD(place)))
-            for place, item in enumerate(of_types)
-        ]
-
     def read(self, of_type: Any, source: Any) -> Any:
         if isinstance(of_type, types.BaseTuple):
-            return self.context.make_tuple(self.emit, of_type, self.read_items(of_type, source))
+            items = [
+                self.read(item, self._call("PyTuple_GetItem", POINTER, source, WORD(place)))
+                for place, item in enumerate(of_type)
+            ]
+            return self.context.make_tuple(self.emit, of_type, items)
         if isinstance(of_type, types.Buffer | types.Record):
             return self._read_buffer(of_type, source)
         if of_type == types.none:
             return self.context.get_dummy_value()
         if isinstance(of_type, types.Float):
-            number, read_as = self.call("PyFloat_AsDouble", REAL, source), types.float64
+            number, read_as = self._call("PyFloat_AsDouble", REAL, source), types.float64
         elif of_type == types.boolean:
-            number, read_as = self.call("PyObject_IsTrue", INT, source), types.int32
+            number, read_as = self._call("PyObject_IsTrue", INT, source), types.int32
         else:
-            number, read_as = self.call("PyLong_AsUnsignedLongLongMask", WORD, source), types.int64
+            number, read_as = self._call("PyLong_AsUnsignedLongLongMask", WORD, source), types.int64
         return self.context.cast(self.emit, number, read_as, of_type)
 
     def _read_buffer(self, of_type: Any, source: Any) -> Any:
         emit, view = self.emit, self.emit.alloca(BUFFER)
-        self.call("PyObject_GetBuffer", INT, source, view, INT(WITH_STRIDES))
+        self._call("PyObject_GetBuffer", INT, source, view, INT(WITH_STRIDES))
         data, shape, strides = (
             emit.extract_value(emit.load(view), field) for field in (DATA, SHAPE, STRIDES)
         )
@@ -108,19 +112,19 @@ class _Python:
                 array.nitems = emit.mul(array.nitems, emit.extract_value(array.shape, axis))
             value = array._getvalue()
         # The caller's tuple keeps the memory alive.
-        self.call("PyBuffer_Release", ir.VoidType(), view)
+        self._call("PyBuffer_Release", ir.VoidType(), view)
         return value
 
     def make(self, of_type: Any, value: Any) -> Any:
         if isinstance(of_type, types.BaseTuple):
-            made = self.call("PyTuple_New", POINTER, WORD(len(of_type)))
+            made = self._call("PyTuple_New", POINTER, WORD(len(of_type)))
             for place, item in enumerate(of_type):
                 item = self.make(item, self.emit.extract_value(value, place))
-                self.call("PyTuple_SetItem", INT, made, WORD(place), item)
+                self._call("PyTuple_SetItem", INT, made, WORD(place), item)
             return made
         if of_type == types.none:
             nothing = self.context.insert_const_string(self.emit.module, "")
-            return self.call("Py_BuildValue", POINTER, nothing)
+            return self._call("Py_BuildValue", POINTER, nothing)
         name, wide = {
             types.Boolean: ("PyBool_FromLong", types.int64),
             types.Float: ("PyFloat_FromDouble", types.float64),
@@ -128,9 +132,9 @@ class _Python:
         }[type(types.unliteral(of_type))]
         if of_type == types.uint64:
             name = "PyLong_FromUnsignedLongLong"
-        return self.call(name, POINTER, self.context.cast(self.emit, value, of_type, wide))
+        return self._call(name, POINTER, self.context.cast(self.emit, value, of_type, wide))
 
-    def call(self, name: str, answer: Any, *arguments: Any) -> Any:
+    def _call(self, name: str, answer: Any, *arguments: Any) -> Any:
         signature = ir.FunctionType(answer, [argument.type for argument in arguments])
         known = self.emit.module.globals.get(name)
         return self.emit.call(known or ir.Function(self.emit.module, signature, name), arguments)

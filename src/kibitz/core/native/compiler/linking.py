@@ -4,39 +4,36 @@ Numba would optimise each kernel alone, and again inside each of its callers. It
 optimise at all, and the whole is optimised once, here.
 """
 
-from collections import deque
 from typing import Any
 
 from llvmlite import binding as llvm
 
-from kibitz.core.native.compiler.pipeline import Library
+from kibitz.core.native.compiler.marks import CALLEES
 from kibitz.core.native.machine_code import ENTRY, target_machine
 
+# A `cfunc` reports an error through numba's helpers, starting with this. An entry lets none out.
+NO_ERRORS = "define void @numba_gil_ensure(ptr %state) { unreachable }"
 
-def object_code(entry: Library) -> bytes:
-    module, machine = _linked(entry), target_machine()
+
+def object_code(entry: Any) -> bytes:
+    module, machine = llvm.parse_assembly(entry.inspect_llvm()), target_machine()
+    module.link_in(llvm.parse_assembly(NO_ERRORS))
+    while missing := {f.name for f in module.functions if f.is_declaration} & CALLEES.keys():
+        for name in sorted(missing):
+            module.link_in(llvm.parse_assembly(CALLEES[name][0]()))
     for each in *module.functions, *module.global_variables:
-        if not each.is_declaration and each.name != ENTRY:
+        if each.name == entry.native_name:
+            each.name = ENTRY
+        elif not each.is_declaration:
             each.linkage = "internal"
+            if each.name in CALLEES and CALLEES[each.name][1].inline:
+                each.add_function_attribute("alwaysinline")
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.slp_vectorization = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     _check_that_it_stands_alone(module)
     return bytes(machine.emit_object(module))
-
-
-def _linked(entry: Library) -> Any:
-    libraries = [entry]
-    for library in libraries:
-        if isinstance(library, Library):  # each of numba's own has its callees inside it
-            libraries += [each for each in dict.fromkeys(library.callees) if each not in libraries]
-    modules = deque(llvm.parse_assembly(library.get_llvm_str()) for library in libraries)
-    while len(modules) > 1:  # in pairs, since each link reads all of both modules
-        modules.append(modules.popleft())
-        modules[-1].link_in(modules.popleft())
-    modules[0].verify()
-    return modules[0]
 
 
 def _check_that_it_stands_alone(module: Any) -> None:

@@ -8,13 +8,33 @@ from typing import Any
 
 import numba
 from numba import types
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from kibitz.core.native.compiler.pipeline import OPTIONS
 from kibitz.core.native.jit import MARKS, Mark
 from kibitz.core.native.machine_code import processor
 
-_DISPATCHERS: dict[Any, Any] = {}  # numba's, for each kernel
+
+class _Pipeline(CompilerBase):  # type: ignore[misc]
+    """Numba's usual passes, less those for closures and array expressions, which kernels lack."""
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        needless = "inline_closure_likes", "nopython_rewrites"
+        pipeline.passes = [each for each in pipeline.passes if each[0].name() not in needless]
+        pipeline.finalize()
+        return [pipeline]
+
+
+# No kernel owns an array, so none has to count references, which `_nrt` would do.
+OPTIONS = {
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+    "pipeline_class": _Pipeline,
+}
+# Each kernel's symbol, with the function that gives its LLVM code.
+CALLEES: dict[str, tuple[Callable[[], str], Mark]] = {}
 
 
 def register_marks() -> None:
@@ -45,26 +65,19 @@ def _register_kernel(marked: Any, function: Any, mark: Mark) -> None:
     # Only a function made by `njit` may call itself, so it is given globals of its own.
     known = dict(function.__globals__)
     copy = FunctionType(function.__code__, known)
-    dispatcher = numba.njit(copy, fastmath=mark.fastmath, forceinline=mark.inline, **OPTIONS)
-    known[function.__name__] = _DISPATCHERS[marked] = dispatcher
+    compiled = numba.njit(copy, no_cpython_wrapper=True, fastmath=mark.fastmath, **OPTIONS)
+    known[function.__name__] = compiled
 
     def typer(*arguments: Any) -> Any:
-        return translated(marked, arguments).signature
+        compiled.compile(arguments)
+        return compiled.overloads[arguments].signature
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        callee = translated(marked, signature.args)
-        context.add_linking_libs([callee.library])
-        return context.call_internal(builder, callee.fndesc, signature, values)
+        callee = compiled.overloads[signature.args].fndesc
+        CALLEES[callee.mangled_name] = partial(compiled.inspect_llvm, signature.args), mark
+        return context.call_internal(builder, callee, signature, values)
 
     _define(marked, typer, generate)
-
-
-def translated(marked: Any, arguments: tuple[Any, ...]) -> Any:
-    """Numba's result for a kernel and its arguments' types: a signature, a symbol and a library."""
-    dispatcher = _DISPATCHERS[marked]
-    if arguments not in dispatcher.overloads:
-        dispatcher.compile(arguments)
-    return dispatcher.overloads[arguments]
 
 
 def _register_intrinsic(function: Any, emit: Callable[..., Any]) -> None:
