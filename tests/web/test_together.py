@@ -42,7 +42,8 @@ def test_three_phones_play_ludo_to_its_end_and_then_a_rematch(phones):
     host, bo, cy = phones
     for page in phones:  # one figure never has a choice, so the game plays itself
         page.add_init_script("""localStorage["kibitz.ludo.game"] ??= '{"pace": "skip"}'""")
-    host.goto("/#/ludo/play?rules=madn,figures_each=1&figures=33 / 32 / 31")
+    # The first two are far from home, or one of them might win before the third has joined.
+    host.goto("/#/ludo/play?rules=madn,figures_each=1&figures=3 / 2 / 39")
     for colour in "Blue", "Yellow":
         host.get_by_label(colour, exact=True).select_option("guest")
     host.get_by_label("Allow hints").uncheck()

@@ -21,7 +21,7 @@ from kibitz.ludo.exact.costs import cost
 from kibitz.ludo.exact.table import Table, open_table
 from kibitz.ludo.learned.evaluation import Evaluation, choose_move, evaluate_each_move, roll_out
 from kibitz.ludo.learned.network import Network
-from kibitz.ludo.learned.weights import load_weights
+from kibitz.ludo.learned.weights import is_boxed, load_weights
 from kibitz.ludo.rules import engine
 from kibitz.ludo.rules.notation import Move
 from kibitz.ludo.rules.position import Position, array_of, board_of, packed
@@ -82,7 +82,7 @@ class Heuristic(Policy):
 
 @dataclass(frozen=True)
 class Best(Policy):
-    """Expectimax over a self-taught value function. Options: effort, rollouts, weights, aim.
+    """Expectimax over a learned value function. Options: effort, rollouts, weights, aim.
 
     Effort 1 looks one roll ahead, each tenfold one roll more, and 0 none; close calls get a closer
     look. With `rollouts`, each move is instead played to the end that many times, with the same
@@ -107,6 +107,10 @@ class Best(Policy):
     def depth(self) -> int:
         return len(str(self.effort)) if self.effort else 0
 
+    def playing_depth(self, rules: Rules) -> int:
+        """In the boxed game, one roll more than advice takes halves what it gives away."""
+        return 2 if self.depth == 1 and is_boxed(rules) else self.depth
+
     def set_up(self, network: Network, rules: Rules) -> None:
         network.first_only = self.aim == "first"
         network.weights[:] = load_weights(rules, self.weights, self.aim == "first")
@@ -125,7 +129,7 @@ class Best(Policy):
     def choose(self, view: View, rng: Rng) -> Move:
         if self.rollouts or len(moves := view.moves()) == 1:
             return super().choose(view, rng)
-        return moves[choose_move(view, self._network(view), self.depth)]
+        return moves[choose_move(view, self._network(view), self.playing_depth(view.rules))]
 
     def _network(self, view: View) -> Network:
         self.set_up(network := Network.new(), view.rules)
@@ -210,7 +214,8 @@ def seat(rules: Rules, bots: Sequence[object]) -> playout.Seats | None:
     seats, minds = playout.Seat.several(len(bots)), dict[tuple[str, str], int]()
     for player, (bot, own) in enumerate(zip(bots, seats, strict=True)):
         if type(bot) is Best and not bot.rollouts:
-            own.style, own.mind = bot.depth, minds.setdefault((bot.weights, bot.aim), player)
+            own.style = bot.playing_depth(rules)
+            own.mind = minds.setdefault((bot.weights, bot.aim), player)
             bot.set_up(own.network, rules)
         elif type(bot) in _STYLES:
             own.style = _STYLES[type(bot)]

@@ -18,7 +18,7 @@ ERROR, LARGE_ERROR = 1e-6, 1e-4
 # In a table of more entries than the first, squares of more than the second have 16 bits an entry.
 LARGE_TABLE, LARGE_SQUARE = 4e9, 2e8
 MOST_CARRIED = 8e9  # bytes; more are cut to 16 bits too
-SECONDS_AN_ENTRY = {1: 2e-7, 2: 4e-7}  # by the number of dice; on one core, all sweeps
+SECONDS_AN_ENTRY = {1: 3e-7, 2: 4e-7}  # by the number of dice; on one core, all sweeps
 
 
 class CostJson(TypedDict):

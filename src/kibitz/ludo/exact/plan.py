@@ -93,8 +93,9 @@ def make_plan(variant: Variant) -> tuple[Rows, Plan]:
     opening = rolls[:, 0]
     idles = ((opening[..., CHOICES] == 0) & (opening[..., PASS_STREAK] == TURN_ENDS)).any(axis=1)
     keys = np.stack([stages_of(variant, rows), -rows.sum(axis=1, dtype=np.int64), idles])
-    # Within a group, neighbours differ in their front figures, and so share many successors.
-    order = np.lexsort([*-rows.T[::-1], *keys[::-1]])
+    # Within a group, neighbours share many successors. Of the orders tried, this one, which goes by
+    # the front figure first, needs the smallest window.
+    order = np.lexsort([*-rows[:, :-1].T[::-1], rows[:, -1], *keys[::-1]])
     rows, keys, number = rows[order], keys[:, order], Numbering(rows[order])
     starts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
     groups = np.append(starts, len(rows))

@@ -107,7 +107,7 @@ class _Solver:
             gaps, counts = zip(*(self._gap(stages, bar) for stages in pair.sides), strict=True)
             if max(gaps) <= goal or not any(rises.values()):
                 break
-            enough = min(enough, max(rises.values())) // 4
+            enough //= 4
             self._drop(pair.sides, "")
             self._checkpoint(if_due=pair.entries < LONG_PAIR)  # which frees their room on the disk
         self._drop(pair.sides, "carried-")

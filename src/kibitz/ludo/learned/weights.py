@@ -2,6 +2,7 @@
 
 A preset and a number of players have a plain set, which can play under any options. Teams, places
 and fewer figures are different enough to gain from a set of their own, if one has been trained.
+Two-player `madn` as boxed has a set that was fitted to its solved table.
 """
 
 import dataclasses
@@ -18,6 +19,7 @@ from kibitz.ludo.learned.network import ROWS
 from kibitz.ludo.rules.board import ROW
 from kibitz.ludo.rules.presets import PRESETS, Rules
 
+BOXED, BOXED_FILE = "madn,players=2", "madn-2-boxed.v1.npy"
 # Weights without a hash have rows for a figure, rows for a player twice, and the dense rest.
 FIRST_FIGURE_ROWS, FIRST_PLAYER_ROWS, FIRST_ROWS = 378, 131, 739
 
@@ -65,10 +67,16 @@ def trained_path(rules: Rules) -> Path:
     return STORE.trained_path(file_name(rules))
 
 
+def is_boxed(rules: Rules) -> bool:
+    return rules.variant == Rules.read(BOXED).variant
+
+
 def load_weights(rules: Rules, source: Source = "shipped", first_only: bool = False) -> Floats:
     """With `first_only`, those for a game in which the first to finish wins."""
     if first_only:
         rules = dataclasses.replace(rules, teams=False, scoring="win")
+    if source == "shipped" and is_boxed(rules):
+        return STORE.load(BOXED_FILE, source, "scripts/teach_ludo.py")["weights"]
     own = STORE.shipped / file_name(rules) if source == "shipped" else trained_path(rules)
     if not own.exists():
         rules = Rules.read(rules.preset, rules.players)

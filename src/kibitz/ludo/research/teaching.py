@@ -27,8 +27,8 @@ from kibitz.ludo.rules.position import Position, array_of
 from kibitz.ludo.rules.presets import Rules
 from kibitz.ludo.rules.variant import Variant
 
-BATCH, RATE = 400, 4e-3  # decisions to a step; the rate falls to nothing
-CONTRAST = 12.0  # the weight of an error between two moves, beside one that they share
+BATCH, RATE = 400, 2e-2  # decisions to a step; the rate falls to nothing
+CONTRAST = 20.0  # the weight of an error between two moves, beside one that they share
 EXPLORING = 0.05  # the share of moves that are made at random
 CARELESS_BATCH = 16  # more decisions to a step, in which one player is given an epsilon
 GAMES_AT_ONCE = 2000
@@ -104,6 +104,12 @@ def fit(rules: Rules, weights: Floats, samples: Samples, steps: int, seed: int) 
             optimiser.step(RATE * min(1, (step + 1) / 200) * (1 - step / steps))
             advance(1)
     return optimiser.network.weights.copy()
+
+
+def values_of(rules: Rules, weights: Floats, codes: NDArray[np.int32]) -> Floats:
+    """The network's chance for the player who is to roll, in each of some samples."""
+    network = new_network(weights)
+    return _values(rules, network, _boards(rules, codes), codes, _careful(codes))[:, WIN, 0]
 
 
 def _careful(codes: NDArray[np.int32]) -> Floats:
