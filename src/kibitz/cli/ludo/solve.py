@@ -53,8 +53,8 @@ def solve(
     """Solve a two-player game: every position's exact winning chance.
 
     Set figures_each in the rules: 1 or 2 take seconds, and 3 about a minute. All 4 of madn take
-    an hour or two, 14 GB of memory and 50 GB of disk. The table is stored, so later questions are answered
-    at once.
+    an hour or two, 14 GB of memory and 50 GB of disk. The table is stored, so later questions are
+    answered at once.
     """
     from kibitz.ludo.questions.solving import SolveQuestion
 
