@@ -143,7 +143,7 @@ def rate(
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Rate a bot against the game's fixed suite, on a scale where random is 0."""
+    """Rate a bot against a fixed suite, with random at 0."""
     from kibitz.arena import rate
 
     rating = rate(game, bot, games, move_time=move_time, workers=workers, scheduler=scheduler)

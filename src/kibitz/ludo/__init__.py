@@ -1,4 +1,4 @@
-"""Ludo: three rule sets, exact risks, advice with winning chances, and small games solved.
+"""Ludo: three rule sets, exact risks, advice with winning chances, and two-player games solved.
 
 >>> from kibitz import ludo
 >>> position = ludo.Position("3 17 -1 -1 / 0 30 57 -1")

@@ -4,7 +4,7 @@ from kibitz.cli import options
 from kibitz.cli.ludo import advise, play, puzzle, risk, solve, tables, train
 
 app = options.group(
-    "Ludo: advice, exact risks, and small games solved.",
+    "Ludo: advice, exact risks, and two-player games solved.",
     options.examples(
         'ludo advise --figures "3 17 -1 -1 / 0 30 57 -1" --roll 3,4',
         'ludo risk --figures "3 17 -1 -1 / 0 30 57 -1"',
