@@ -28,7 +28,7 @@ from kibitz.ludo.learned.gradients import Optimiser, add_gradients, initial_weig
 from kibitz.ludo.learned.layers import Floats
 from kibitz.ludo.learned.selfplay import Trajectory, play_out
 from kibitz.ludo.learned.values import new_values
-from kibitz.ludo.learned.weights import STORE, load_weights, trained_path, training_rules
+from kibitz.ludo.learned.weights import STORE, self_taught, trained_path, training_rules
 from kibitz.ludo.rules.board import ROW, SEATS
 from kibitz.ludo.rules.position import Position, board_of
 from kibitz.ludo.rules.presets import Rules
@@ -88,7 +88,7 @@ def train(
     if start == "nothing":
         weights = _learn(rules, initial_weights(rng), games, COLD_START, rng)
     else:
-        known = load_weights(rules, "shipped" if start == "shipped" else "trained")
+        known = self_taught(rules, "shipped" if start == "shipped" else "trained")
         weights = _learn(rules, known, games, WARM_START, rng)
     STORE.write(path, {"weights": weights})
     return Training(rules, games, seed, path)

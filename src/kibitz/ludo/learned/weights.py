@@ -77,6 +77,11 @@ def load_weights(rules: Rules, source: Source = "shipped", first_only: bool = Fa
         rules = dataclasses.replace(rules, teams=False, scoring="win")
     if source == "shipped" and is_boxed(rules):
         return STORE.load(BOXED_FILE, source, "scripts/teach_ludo.py")["weights"]
+    return self_taught(rules, source)
+
+
+def self_taught(rules: Rules, source: Source) -> Floats:
+    """A set that can play under any options, and so one that training can go on from."""
     own = STORE.shipped / file_name(rules) if source == "shipped" else trained_path(rules)
     if not own.exists():
         rules = Rules.read(rules.preset, rules.players)
