@@ -77,8 +77,8 @@ def chances(
     They are exact if the game's table is stored, and otherwise estimated, `depth` rolls ahead.
 
     >>> ahead, behind = chances(Position("30 41 42 43 / -1 -1 5 43", "madn"))
-    >>> ahead > 0.9 > behind
-    True
+    >>> round(ahead, 2), round(behind, 2)
+    (0.9, 0.1)
     """
     if not position.over:
         check_turn(position.rules, -1 if mover is None else mover, streak)
