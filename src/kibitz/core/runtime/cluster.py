@@ -172,7 +172,9 @@ class Cluster:
             with self._connected(), suppress(TimeoutError, CancelledError):
                 if error := future.exception(timeout=POLL_SECONDS):
                     break
-                return future.result()
+                value = future.result()
+                self._waiting = False  # a worker has come, even if no poll has seen it
+                return value
             if future.cancelled():
                 raise self._data_lost()
             self.threads()
