@@ -3,11 +3,13 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Annotated
 
+import numpy as np
 import pytest
 
 from kibitz.rummikub import JOKER, Position, why_illegal
-from kibitz.rummikub.exact import layout, programme, sweep
+from kibitz.rummikub.exact import choices, layout, programme, sweep
 from kibitz.rummikub.exact.play import _programmed, best_play, can_go_out, quick_play
 from kibitz.rummikub.rules.melds import kept
 from kibitz.rummikub.rules.position import rack_cost
@@ -106,6 +108,14 @@ def test_the_quick_answers_agree_with_the_full_one():
     assert 10 < outs < 140
 
 
+class Forgetful(sweep.Workspace):
+    states: Annotated[choices.Array, np.int64, 13, 2]
+
+
+class Cramped(sweep.Workspace):
+    keys: Annotated[choices.Array, np.int64, 12]
+
+
 def test_a_sweep_that_forgets_or_gives_up_changes_no_answer(monkeypatch):
     positions = [
         random_position(rng, random_rules(rng, 2, switches=[]), 10, 8) for rng, _ in seeded(30)
@@ -117,9 +127,13 @@ def test_a_sweep_that_forgets_or_gives_up_changes_no_answer(monkeypatch):
         ]
 
     usual = costs()
-    forgetful = sweep.workspace()[: sweep.MEMO + 32]
-    monkeypatch.setattr(layout._scratch, "work", forgetful)
+    layout._scratch.work.known.used = choices.ROOM
     assert costs() == usual
+    monkeypatch.setattr(layout, "steps_to_interpret", lambda *_: 10**6)
+    for small in Forgetful, Cramped:
+        monkeypatch.setattr(layout._scratch, "work", small.new())
+        assert costs() == usual
+    monkeypatch.undo()
     monkeypatch.setattr(layout, "MOST_NODES", 3)
     assert costs() == usual
 

@@ -26,7 +26,6 @@ from kibitz.rummikub.rules.position import unchecked
 # The sweep does not know these house rules, and the kernel has no judge to ask.
 NOT_COMPILED = "wrap", "locked_jokers", "one_new_meld", "single_meld_opening", "play_after_opening"
 ROWS_A_THREAD = 32  # fewer would not pay for starting it
-MEMO_ENTRIES = 2**13  # enough for positions from games, and it stays in the cache
 
 
 class RummikubBatch(Batch):
@@ -70,8 +69,7 @@ class RummikubBatch(Batch):
         self._rooms = [self._room_for_a_thread() for _ in range(max(threads, 1))]
 
     def _room_for_a_thread(self) -> tuple[Board, Sweeper]:
-        work = np.zeros(sweep.MEMO + 2 * MEMO_ENTRIES, np.int64)
-        room = work, np.zeros(shaping.LAYOUT, np.int64)
+        room = sweep.Workspace.new(), np.zeros(shaping.LAYOUT, np.int64)
         sweeper = Sweeper(self.rules.take_back, layout.weights("tiles"), layout.MOST_NODES, *room)
         return new_board(self.rules, self.players), sweeper
 

@@ -10,7 +10,7 @@ from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.envs.batches.plan import MOST_DEALS, RESET, Plan, Step, is_agent, seed_of
-from kibitz.envs.batches.rummikub_offer import UNSETTLED, Sweeper, best_rack, is_still_stuck
+from kibitz.envs.batches.rummikub_offer import UNSETTLED, Sweeper, best_rack
 from kibitz.envs.batches.rummikub_opponents import arrange_table, keep_melds, simple_play
 from kibitz.envs.rummikub import LONG_PLAY, PLAY, RECENT, TAKE
 from kibitz.rummikub.bots.board import MOST_PLAYERS, MOST_TILES, Board
@@ -42,7 +42,6 @@ class Game(Struct):
     table: Annotated[Ints, np.int64, 4]
     pool: Annotated[NDArray[np.int8], np.int8, MOST_TILES]  # the next tile drawn is the last
     deeds: Annotated[Ints, np.int64, MOST_PLAYERS]  # by seat, the latest in the lowest bits
-    stuck: Annotated[Ints, np.int64, MOST_PLAYERS, 4]  # a rack that has no play on this table
     turns: Annotated[int, np.int64]
     started: Annotated[int, np.int64]
     deals: Annotated[int, np.int64]  # those started since the agent's last action
@@ -128,7 +127,6 @@ def _deal(board: Board, game: Game, start: Undealt, seed: int) -> None:
             tiles -= 1
             rack = plus(rack, one(int(pool[tiles])))
         store(known.racks[seat], rack)
-        store(game.stuck[seat], EMPTY)
         known.opened[seat], game.deeds[seat] = start.opened[seat], 0
     store(game.table, load(start.table))
     store(game.held, EMPTY)
@@ -145,8 +143,6 @@ def _end_turn(board: Board, game: Game, left: Bag) -> None:
     known.passes = known.passes + 1 if counts else 0
     if left != rack:
         store(game.table, minus(plus(load(game.table), rack), left))
-        for other in range(board.players):
-            store(game.stuck[other], EMPTY)
         known.opened[seat], game.arranged = True, False
         deed += min(max(size(rack) - size(left), 1), LONG_PLAY)
     elif known.pool_size:
@@ -205,12 +201,8 @@ def _act(board: Board, game: Game, action: int) -> None:
     if action < KINDS:
         store(game.held, plus(load(game.held), one(action)))
         return
-    seat, offered = game.turns % board.players, load(game.left)
-    left = offered if action == PLAY else load(game.known.racks[seat])
-    # Nothing more can be laid from what the best play leaves, unless that was only an opening.
-    stuck = minus(left, load(game.held)) if left == offered and game.known.opened[seat] else EMPTY
-    _end_turn(board, game, left)
-    store(game.stuck[seat], stuck)
+    rack = load(game.known.racks[game.turns % board.players])
+    _end_turn(board, game, load(game.left) if action == PLAY else rack)
 
 
 @kernel
@@ -221,10 +213,8 @@ def _find_offer(board: Board, sweeper: Sweeper, game: Game) -> bool:
         return True
     seat, held = game.turns % board.players, load(game.held)
     table, left = load(game.table), minus(load(game.known.racks[seat]), held)
-    opened, stuck = game.known.opened[seat] != 0, load(game.stuck[seat])
-    only_adds = opened and not sweeper.take_back
-    if left != EMPTY and not (only_adds and is_still_stuck(board.search, table, left, stuck)):
-        left = best_rack(board, sweeper, table, left, opened)
+    if left != EMPTY:
+        left = best_rack(board, sweeper, table, left, game.known.opened[seat] != 0)
     store(game.left, left if left == UNSETTLED else plus(left, held))
     return left != UNSETTLED
 

@@ -25,6 +25,7 @@ from kibitz.rummikub.rules.bags import (
     completions,
     down,
     load,
+    meldable,
     minus,
     other_colours,
     partners,
@@ -182,12 +183,9 @@ def _hardest(search: CoverSearch, must: Bag, have: Bag) -> int:
     z = recolour(y)
     top, middle, bottom = above & up(above, wrap), above & below, below & down(below, wrap)
     in_run, in_group, in_four = top | middle | bottom, x & y | (x | y) & z, x & y & z
-    # Two copies need two melds, and so two copies of any partner that those share.
-    two_melds = in_run & in_group | top & bottom | completions(have[1], wrap)
-    two_melds |= middle & (top & up(have[1], wrap) | bottom & down(have[1], wrap))
-    two_melds |= in_four & other_colours(have[1])
+    once, twice, _, _ = meldable(have, wrap)
 
-    stranded = must[0] & ~(in_run | in_group) | must[1] & ~two_melds
+    stranded = must[0] & ~once | must[1] & ~twice
     if not stranded:
         forced = must[0] & ~(middle & (top | bottom) | in_run & in_group | in_four)
         recent = must[0] & search.conflicts

@@ -8,15 +8,15 @@ import numpy as np
 from kibitz.core.native import bits
 from kibitz.core.native.jit import interpret, steps_to_interpret
 from kibitz.rummikub.exact import shaping, sweep
+from kibitz.rummikub.exact.choices import Array
 from kibitz.rummikub.exact.shaping import best_melds
-from kibitz.rummikub.exact.sweep import Array
 from kibitz.rummikub.rules.bags import EMPTY, Bag, one
 from kibitz.rummikub.rules.melds import SHORTEST, Meld, Table, jokers_alone, make_meld
 from kibitz.rummikub.rules.position import Goal
-from kibitz.rummikub.rules.tiles import JOKER, rank
+from kibitz.rummikub.rules.tiles import JOKER, RANKS
 
-MOST_NODES = 2_000_000  # a tenth of a second or so
-SECONDS_A_NODE = 1e-5  # interpreted
+MOST_NODES = 100_000  # a tenth of a second or so
+SECONDS_A_NODE = 4e-5  # interpreted
 
 _ANY_GAIN = one(JOKER)  # a rack that melding everything else improves on
 
@@ -27,7 +27,7 @@ class UndecidedError(Exception):
 
 class _Scratch(threading.local):
     def __init__(self) -> None:
-        self.work, self.layout = sweep.workspace(), np.zeros(shaping.LAYOUT, np.int64)
+        self.work, self.layout = sweep.Workspace.new(), np.zeros(shaping.LAYOUT, np.int64)
 
 
 _scratch = _Scratch()
@@ -35,8 +35,8 @@ _scratch = _Scratch()
 
 @cache
 def weights(goal: Goal) -> Array:
-    """Each real tile's weight, such that the lightest rack is the best by the goal."""
-    ranks = np.array([rank(tile) for tile in range(JOKER)], np.int64)
+    """A real tile's weight by rank, such that the lightest rack is the best by the goal."""
+    ranks = np.arange(1, RANKS + 1, dtype=np.int64)
     return 2048 + ranks if goal == "tiles" else 256 * ranks + 1
 
 
@@ -48,15 +48,15 @@ def lay_out(have: Bag, rack: Bag, take_back: bool, goal: Goal, opening: int) -> 
     problem, layout = (have, rack, take_back, weights(goal), opening), _scratch.layout
     count = sweep.GAVE_UP
     if few := steps_to_interpret(best_melds, SECONDS_A_NODE):
-        count = interpret(best_melds, *problem, min(few, MOST_NODES), _scratch.work, layout)
+        count = interpret(best_melds, *problem, min(few, MOST_NODES), _scratch.work, layout, False)
     if count == sweep.GAVE_UP:
-        count = best_melds(*problem, MOST_NODES, _scratch.work, layout)
+        count = best_melds(*problem, MOST_NODES, _scratch.work, layout, False)
     if count == shaping.NO_BETTER:
         return None
     if count < 0:
         raise UndecidedError
     melds = tuple(map(_meld, *layout[shaping.SHAPES :, :count].tolist()))
-    spare = layout.item(sweep.LEFT, JOKER)
+    spare = layout.item(sweep.LEFT, 3)
     return (*melds, jokers_alone(spare)) if spare >= SHORTEST else melds
 
 

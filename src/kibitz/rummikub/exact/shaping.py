@@ -2,18 +2,18 @@
 
 from kibitz.core.native import bits
 from kibitz.core.native.jit import kernel
+from kibitz.rummikub.exact.choices import DEED, JOINED, THROUGH, Array
 from kibitz.rummikub.exact.sweep import (
+    DEEDS,
     GAVE_UP,
-    GROUP_JOKERS,
-    IN_GROUPS,
-    IN_RUNS,
     LEFT,
     PLAN,
-    Array,
+    Workspace,
+    deed,
     sweep,
 )
-from kibitz.rummikub.rules.bags import ONES, Bag, held
-from kibitz.rummikub.rules.tiles import JOKER
+from kibitz.rummikub.rules.bags import ONES, Bag, copies, load, minus, take
+from kibitz.rummikub.rules.tiles import JOKER, RANKS
 
 NO_BETTER, UNDECIDED = GAVE_UP - 1, GAVE_UP - 2
 
@@ -30,62 +30,64 @@ def best_melds(
     weight: Array,
     opening: int,
     nodes: int,
-    work: Array,
+    work: Workspace,
     layout: Array,
+    only_rack: bool,
 ) -> int:
     """How many melds leave the lightest rack; or `NO_BETTER` than `rack`, `GAVE_UP`, `UNDECIDED`.
 
-    `layout` lists them. The jokers that they have no room for stay in its row `LEFT`.
+    `layout` lists them, and its row `LEFT` has the bag of what they have no room for. With
+    `only_rack` it may list none.
     """
     budget = 1 if rack[3] else 0  # with a joker to lay, doing as well with the rest is enough
-    for tile in range(JOKER):
-        budget += weight[tile] * held(rack, tile)
+    for rank in range(RANKS):
+        budget += weight[rank] * copies(rack, ONES << rank)
     loss = sweep(have, have if take_back else rack, weight, opening, budget, nodes, work, layout)
     if loss in (GAVE_UP, budget):
         return GAVE_UP if loss == GAVE_UP else NO_BETTER
-
     shapes, left = layout[SHAPES], layout[LEFT]
-    count = _add_runs(layout[IN_RUNS], shapes)
-    for rank in range(13):
-        count = _add_groups(rank, layout[IN_GROUPS], layout[GROUP_JOKERS][rank], shapes, count)
-    for _ in range(left[JOKER]):
+    if only_rack and not left[3]:
+        return 0
+
+    count = _add_runs(layout[DEEDS], shapes)
+    for rank in range(RANKS):
+        count = _add_groups(rank, layout[DEEDS][rank], shapes, count)
+    for _ in range(left[3]):
         longer = _lengthen(shapes, count)
-        count, left[JOKER] = max(count, longer), left[JOKER] - (longer > 0)
-    if count and 0 < left[JOKER] < 3:  # a joker could only get in by pushing a real tile out
+        count, left[3] = max(count, longer), left[3] - (longer > 0)
+    if count and 0 < left[3] < 3:  # a joker could only get in by pushing a real tile out
         return UNDECIDED
 
+    real = minus(have, load(left))
     for at in range(count):  # the first melds get the real tiles
-        faces, jokers = shapes[at], 0
-        while faces:
-            tile = bits.lowest(faces)
-            left[tile] += 1
-            jokers |= 1 << tile if left[tile] > held(have, tile) else 0
-            faces &= faces - 1
-        layout[JOKERS][at] = jokers
+        layout[JOKERS][at], real = shapes[at] & ~real[0], take(real, shapes[at], 0)
     return count
 
 
 @kernel(inline=True)
-def _add_runs(through: Array, shapes: Array) -> int:
+def _add_runs(deeds: Array, shapes: Array) -> int:
     """Runs such that so many pass through each tile. The oldest end first."""
     oldest = count = 0
     for tile in range(JOKER):
-        oldest = max(oldest, count - through[tile]) if tile % 13 else count
-        for at in range(oldest, oldest + through[tile]):
+        through = deed(deeds[tile % RANKS], tile // RANKS) >> THROUGH & 7
+        oldest = max(oldest, count - through) if tile % 13 else count
+        for at in range(oldest, oldest + through):
             shapes[at] = (shapes[at] if at < count else 0) | 1 << tile
-        count = oldest + through[tile]
+        count = oldest + through
     return count
 
 
 @kernel(inline=True)
-def _add_groups(rank: int, joining: Array, jokers: int, shapes: Array, first: int) -> int:
+def _add_groups(rank: int, deeds: int, shapes: Array, first: int) -> int:
     """Deal a rank's tiles into groups, which parts equal ones; jokers fill up the shortest."""
-    size = jokers + joining[rank] + joining[rank + 13] + joining[rank + 26] + joining[rank + 39]
+    size = jokers = deeds >> 4 * DEED
+    for colour in range(4):
+        size += bits.count(deed(deeds, colour) >> JOINED & 7)
     end, turn = first + int(size // 3), first
     for at in range(first, end):
         shapes[at] = 0
     for tile in range(rank, JOKER, 13):
-        for _ in range(joining[tile]):
+        for _ in range(bits.count(deed(deeds, tile // RANKS) >> JOINED & 7)):
             shapes[turn] |= 1 << tile
             turn = turn + 1 if turn + 1 < end else first
     for _ in range(jokers):

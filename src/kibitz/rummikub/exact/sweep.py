@@ -1,62 +1,71 @@
 """The dynamic programme: meld tiles so that those left over weigh least.
 
-It sweeps the tiles by rank, and by colour within a rank (van Rijn, Takes and Vis, 2015).
+It sweeps the tiles by rank (van Rijn, Takes and Vis, 2015).
 
-cell    one tile's turn in the sweep: 4 * (rank - 1) + colour
-state   all that the cells behind mean for those ahead, packed into one integer
-choice  what a cell does: how many runs go on or start by choice, and how many tiles join groups
+state   all that the ranks behind mean for those ahead, packed into one integer
+child   the state after one of each colour's `choices`, and the jokers that the groups then need
 loss    the weight of the tiles left over
-bound   the least loss from a rank on, by jokers in hand, if any run may arrive there
 
-The search is depth first, remembers states, and cuts a branch by its bound. Bounds come from the
-same search, run from rank 13 downwards, so it only works hard near tiles that will not fit. With
-all the jokers still in hand a bound costs more than it cuts, so there it is left at 0.
+The search is depth first, and remembers a bound on the loss of each state that it has met. That
+bound also holds for every state that this one **dominates**: those that are better in no respect.
 
 A joker is spent only where a meld needs it. The caller finds room for the others.
 """
 
+from typing import Annotated
+
 import numpy as np
-from numpy.typing import NDArray
 
-from kibitz.core.chance import wrapping_product
+from kibitz.core.native.bits import count
 from kibitz.core.native.jit import kernel
-from kibitz.rummikub.rules.bags import Bag, held
-from kibitz.rummikub.rules.tiles import JOKER
+from kibitz.core.native.structs import Struct
+from kibitz.rummikub.exact import choices
+from kibitz.rummikub.exact.choices import DEED, NO_RUNS, RUNS, Array, Choices, choices_of
+from kibitz.rummikub.rules.bags import EMPTY, ONES, Bag, copies, meldable, minus, store, with_jokers
+from kibitz.rummikub.rules.tiles import JOKER, RANKS
 
-Array = NDArray[np.int64]
-
-CELLS = JOKER  # one for each real tile
 NEVER = 2**24 - 1  # more than any loss
 GAVE_UP = -1
 
-# The rows of a plan. By tile: the runs that pass through it, joker or not; how many join groups;
-# how many are left over, or for jokers not needed. By rank: the jokers that join groups.
-IN_RUNS, IN_GROUPS, LEFT, GROUP_JOKERS = range(4)
-PLAN = 4, CELLS + 1
+# The rows of a plan. By rank, its **deeds**: what each colour's choice does, and above those the
+# jokers that join groups. And the bag of the tiles left over, with the jokers that are not needed.
+DEEDS, LEFT = range(2)
+PLAN = 2, RANKS
 
-# A choice, from bit 0: the runs (3 bits); the tiles that join groups (2); after red, the jokers.
-# A state, from bit 0: for each colour, its open runs of one, two, and more tiles (3 bits each);
-# then the jokers in hand; this rank's tiles in groups, and the most of one colour among them;
-# the cell; and what the melds still lack of the opening.
-_JOKERS, _GROUPED, _GROUPS, _CELL, _LACK = 36, 39, 43, 45, 51
-_ANY_RUNS = 0o700_700_700_700
+# A state, from bit 0: each colour's open runs, the jokers in hand, and `_MET` less what the melds
+# still lack of the opening. More is better in each number, and each has a spare bit above it, so
+# one subtraction compares them all.
+_JOKERS, _OPENING, _MET = 4 * RUNS, 4 * RUNS + 4, 2**10 - 1
+_SPARE_BITS = 0x4008_888_888_888_888
+_START = NO_RUNS * 0x001_001_001_001
 
-# A result, from bit 0: a loss (24 bits), and one more than its choice, or 0 if it is only a bound.
-# The memo holds pairs of a state and its result, with the sweep's stamp from bit 35.
-# A cell's children are pairs of a key and a state.
-# A key, from bit 0: the choice (8 bits), its loss (24), and the order to try it in.
-
-# The parts of the workspace. Three numbers; then by cell the arguments, and the sum of the ranks
-# from there on; then the bounds, the children and the memo.
-_STAMP, _NODES, _MASK = range(3)
-_HAVE, _FREE, _WEIGHT, _WORTH, _BOUND = range(8, 320, 64)
-_CHILDREN, _FRAME = 448, 520
-MEMO = _CHILDREN + CELLS * _FRAME
+# A result is a bound, above 16 bits: 0, or if it is the least loss, 1 + its place in the memo.
+# A child's key, from bit 0: its place (16 bits), the tiles that it leaves over (4), the jokers that
+# it claims (3), and a bound on its loss. The lowest is tried first.
+_PLACE, _BOUND = 2**16 - 1, 23
+_TRIED = 2**62
+MEMORY, CHILDREN = 1000, 2**14  # states of each rank; children of all those being searched
 
 
-def workspace() -> Array:
+class Workspace(Struct):
     """Scratch memory for one thread's searches."""
-    return np.zeros(MEMO + 2 * 2**18, np.int64)
+
+    nodes: Annotated[int, np.int64]  # that are left
+    known: Choices
+    cases: Annotated[Array, np.int64, JOKER]  # each tile's own part of its case
+    # By rank:
+    weight: Annotated[Array, np.int64, RANKS]
+    worth: Annotated[Array, np.int64, RANKS]  # of all the later ranks
+    stranded: Annotated[Array, np.int64, RANKS]  # a bound on their loss, if no joker is kept
+    # The memo, by rank. When it is full, the oldest states are forgotten.
+    met: Annotated[Array, np.int64, RANKS]
+    states: Annotated[Array, np.int64, RANKS, MEMORY]
+    results: Annotated[Array, np.int64, RANKS, MEMORY]
+    best: Annotated[Array, np.int64, RANKS, MEMORY, 2]  # as in `children`
+    # The children of the states that are being searched, as a stack.
+    top: Annotated[int, np.int64]
+    keys: Annotated[Array, np.int64, CHILDREN]
+    children: Annotated[Array, np.int64, CHILDREN, 2]  # the state, and the deeds that lead to it
 
 
 @kernel
@@ -67,181 +76,152 @@ def sweep(
     opening: int,
     budget: int,
     nodes: int,
-    work: Array,
+    work: Workspace,
     plan: Array,
 ) -> int:
     """The least loss if it is below `budget`, else `budget`; `GAVE_UP` after so many `nodes`.
 
-    Of the tiles in `have`, those in `free` may be left over, each at its `weight`.
+    Of the tiles in `have`, those in `free` may be left over, each at its rank's `weight`.
     The melds must be worth `opening`. On success `plan` says where they all go.
     """
-    jokers = have[3]
     _load(have, free, weight, work)
-    work[_NODES] = nodes
-    work[_MASK] = min((len(work) - MEMO) // 2, 2048 << 2 * jokers) - 1  # small stays in the cache
-    work[_STAMP] = work[_STAMP] % 2**27 + 1
-    if work[_STAMP] == 1:
-        for slot in range(MEMO, len(work)):
-            work[slot] = 0
-
-    for rank in range(12, -1, -1):
-        for spent in range(jokers + 1):
-            here = _BOUND + 8 * rank + spent
-            work[here] = work[here + 8]
-            fewer = work[here - 1] if spent else budget
-            if rank and spent < max(jokers, 1) and work[here] < fewer:
-                state = _ANY_RUNS | spent << _JOKERS | 4 * rank << _CELL
-                work[here] = min(fewer, _search(state, fewer, work) & NEVER)
-            if work[_NODES] < 0:
-                return GAVE_UP
-        if work[_BOUND + 8 * rank + jokers] >= budget:
-            return budget
-
-    state = jokers << _JOKERS | opening << _LACK
-    least = _search(state, budget, work) & NEVER
-    if work[_NODES] < 0:
-        return GAVE_UP
-    if least >= budget:
-        return budget
-
-    work[_NODES], loss = 2**62, least
-    for cell in range(CELLS):  # mostly read from the memo; what it forgot is searched again
-        choice, tile = (_search(state, loss + 1, work) >> 24) - 1, _tile_at(cell)
-        runs = state >> 9 * (cell & 3)
-        plan[IN_RUNS][tile] = (runs & 7) + (runs >> 3 & 7) + (choice & 7)
-        plan[IN_GROUPS][tile], plan[GROUP_JOKERS][cell // 4] = choice >> 3 & 3, choice >> 5
-        for child in range(_CHILDREN, _expand(state, loss + 1, work, _CHILDREN), 2):
-            if work[child] & 255 == choice:
-                state, lost = work[child + 1], work[child] >> 8 & NEVER
-                plan[LEFT][tile], loss = lost // work[_WEIGHT + cell], loss - lost
-    plan[LEFT][JOKER] = state >> _JOKERS & 7
+    work.nodes, work.top = nodes, 0
+    state, left, least = _START | have[3] << _JOKERS | _MET - opening << _OPENING, EMPTY, 0
+    for rank in range(RANKS):  # after the first, the memo has each result, unless it has forgotten
+        result = _search(work, rank, state, least + 1 if rank else budget)
+        if work.nodes < 0 or result >> 16 >= budget:
+            return GAVE_UP if work.nodes < 0 else budget
+        least = max(least, result >> 16)
+        best = work.best[rank, (result & _PLACE) - 1]
+        state, plan[DEEDS, rank] = best[0], best[1]
+        for colour in range(4):
+            over = deed(best[1], colour) >> choices.OVER & 3
+            once, twice, thrice = over > 0, over > 1, over > 2
+            tile = RANKS * colour + rank
+            left = left[0] | once << tile, left[1] | twice << tile, left[2] | thrice << tile, 0
+    store(plan[LEFT], with_jokers(left, state >> _JOKERS & 7))
     return least
 
 
 @kernel(inline=True)
-def _tile_at(cell: int) -> int:
-    return (cell & 3) * 13 + (cell >> 2)
+def deed(deeds: int, colour: int) -> int:
+    """One colour's part of a rank's deeds, laid out as in a choice."""
+    return deeds >> DEED * colour << choices.THROUGH
 
 
 @kernel(inline=True)
-def _load(have: Bag, free: Bag, weight: Array, work: Array) -> None:
-    worth = 0
-    for cell in range(CELLS - 1, -1, -1):
-        tile = _tile_at(cell)
-        worth += held(have, tile) * (cell // 4 + 1)
-        work[_HAVE + cell], work[_FREE + cell] = held(have, tile), held(free, tile)
-        work[_WEIGHT + cell], work[_WORTH + cell] = weight[tile], worth
+def _load(have: Bag, free: Bag, weight: Array, work: Workspace) -> None:
+    for colour in range(0, JOKER, RANKS):
+        ahead = 0
+        for rank in range(RANKS - 1, -1, -1):
+            tile, late = 1 << colour + rank, min(max(rank - 9, 0), 2) << choices.LATE
+            ahead = ahead << 2 & 63 | copies(have, tile)
+            spare = copies(free, tile) << choices.FREE
+            work.cases[colour + rank] = ahead << choices.HAVE | spare | late
+    stranded = minus(have, meldable(have, 0))
+    needy, worth, loss = minus(stranded, free)[0], 0, 0
+    for rank in range(RANKS - 1, -1, -1):
+        work.weight[rank], work.worth[rank], work.met[rank] = weight[rank], worth, 0
+        worth += copies(have, ONES << rank) * (rank + 1)
+        if rank + 3 < RANKS:  # a joker spent by now could be in a run with a nearer tile
+            far = ONES << rank + 3
+            loss = NEVER if needy & far else loss + copies(stranded, far) * weight[rank + 3]
+        work.stranded[rank] = loss
 
 
 @kernel
-def _search(state: int, budget: int, work: Array) -> int:
-    """A state's result: the least loss if below `budget`, with its choice; else a lower bound."""
-    cell = state >> _CELL & 63
-    if cell == CELLS:
-        return NEVER if state >> _LACK else 0
-    mixed = wrapping_product(state ^ state >> 29, 0x1E3779B97F4A7C15) >> 40
-    slot = MEMO + 2 * (mixed & work[_MASK])
-    known = 0
-    if work[slot] == state and work[slot + 1] >> 35 == work[_STAMP]:
-        known = int(work[slot + 1] & 2**35 - 1)
-        if known >= budget:  # as any result with a choice is
-            return known
-    work[_NODES] -= 1
-    if work[_NODES] < 0:
-        return NEVER
-
-    best, choice = budget, 0
-    child = _CHILDREN + _FRAME * cell
-    end = _expand(state, budget, work, child)
-    while child < end and max(work[child] >> 35, known) < best:
-        loss = work[child] >> 8 & NEVER
-        value = loss + (_search(work[child + 1], best - loss, work) & NEVER)
-        if value < best:
-            best, choice = value, (work[child] & 255) + 1
-        child += 2
-    work[slot], work[slot + 1] = state, work[_STAMP] << 35 | choice << 24 | best
-    return choice << 24 | best
+def _search(work: Workspace, rank: int, state: int, budget: int) -> int:
+    """A state's result, which is exact if it is below `budget`."""
+    if rank == RANKS:
+        return 0 if state >> _OPENING == _MET else NEVER << 16
+    known = _recall(work, rank, state)
+    if known & _PLACE or known >> 16 >= budget:
+        return known
+    work.nodes -= 1
+    first, least, chosen = work.top & _PLACE, NEVER, 0
+    work.top = end = _expand(work, rank, state, first)
+    while work.nodes >= 0:
+        key = _TRIED
+        for child in range(first, end):
+            key = min(key, work.keys[child])
+        bound, child = max(key >> _BOUND, known >> 16), key & _PLACE
+        if bound >= min(least, budget):
+            least = min(least, bound)
+            break
+        work.keys[child], loss = _TRIED, (key >> 16 & 15) * work.weight[rank]
+        loss += _search(work, rank + 1, work.children[child, 0], min(least, budget) - loss) >> 16
+        if loss < least:
+            least, chosen = loss, child
+    work.top, place = first, work.met[rank] % len(work.states[rank])
+    work.met[rank] += 1
+    work.states[rank, place] = state
+    work.results[rank, place] = result = least << 16 | (place + 1) * (least < budget)
+    work.best[rank, place, 0] = work.children[chosen, 0]
+    work.best[rank, place, 1] = work.children[chosen, 1]
+    return int(result)
 
 
 @kernel(inline=True)
-def _expand(state: int, budget: int, work: Array, first: int) -> int:
-    """List from `first` the children that may lose less than `budget`, best first. Returns the end.
+def _recall(work: Workspace, rank: int, state: int) -> int:
+    """The state's own exact result, or else the highest bound of those that dominate it."""
+    states, results, known = work.states[rank], work.results[rank], 0
+    for place in range(min(work.met[rank], len(states))):
+        other, result = states[place], results[place]
+        dominates = (other | _SPARE_BITS) - state & _SPARE_BITS == _SPARE_BITS
+        known = max(known, (result if other == state else result & ~_PLACE) if dominates else 0)
+    return known
 
-    Once the opening is met, a joker only ever fills a gap: a run that would start with one can be
-    moved up instead, unless it would pass 13.
-    """
-    cell, lack = state >> _CELL & 63, state >> _LACK
-    rank, shift = cell // 4 + 1, 9 * (cell & 3)
-    ones, twos, longer = state >> shift & 7, state >> shift + 3 & 7, state >> shift + 6 & 7
-    jokers, grouped, groups = state >> _JOKERS & 7, state >> _GROUPED & 15, state >> _GROUPS & 3
-    have, next_have, last_have = work[_HAVE + cell], work[_HAVE + cell + 4], work[_HAVE + cell + 8]
-    other_colours = state & (2**_JOKERS - 1) & ~(511 << shift)
 
-    spare = have - ones - twos
-    most = max(spare, min(longer, max(spare, 0) + next_have))
-    if lack:
-        most = spare + jokers
-    elif rank == 11:
-        most = min(longer, have + next_have) + max(have, next_have, last_have)
-    most = min(most, spare + jokers, 7 - ones - twos, longer if rank > 11 else 7)
-
-    later, due, debt = _other_colours(state, work)
-    end = first
-    for chosen in range(most, -1, -1):
-        started = max(chosen - longer, 0)
-        in_hand, over = jokers - max(chosen - spare, 0), max(spare - chosen, 0)
-        owed = debt + max(started + ones - next_have, 0) + max(started - last_have, 0)
-        if owed > in_hand:
-            continue
-        for joined in range(over, max(over - work[_FREE + cell], 0) - 1, -1):
-            loss = (over - joined) * work[_WEIGHT + cell]
-            total, number = grouped + joined, max(groups, joined)
-            needed = max(3 * number - total - later, 0)
-            if needed + owed > in_hand:
-                continue
-            for added in range(needed, (in_hand - owed if lack and cell & 3 == 3 else needed) + 1):
-                kept, laid, pending = in_hand, ones + twos + chosen + joined, 0
-                if cell & 3 < 3:
-                    pending = total << _GROUPED | number << _GROUPS
-                elif total + added in (1, 2, 5):
-                    continue
-                else:
-                    kept, laid = kept - added, laid + added
-                lacking = max(lack - laid * rank, 0)
-                bound = loss + work[_BOUND + 8 * rank + kept - (needed + due) * (cell & 3 < 3)]
-                if bound >= budget or lacking > work[_WORTH + cell + 1] + 13 * kept:
-                    continue
-                going = twos + chosen - started
-                if not lacking:  # forget the runs that have nothing to go on to
-                    going = min(going, max(next_have - started - ones, 0) + min(kept, last_have))
-                child = other_colours | (started | ones << 3 | going << 6) << shift | pending
-                child |= kept << _JOKERS | cell + 1 << _CELL | lacking << _LACK
-                choice = chosen | joined << 3 | (added << 5 if cell & 3 == 3 else 0)
-                order = bound << 3 | 7 - kept + owed
-                _insert(work, first, end, order << 32 | loss << 8 | choice, child)
-                end += 2
+@kernel(inline=True)
+def _expand(work: Workspace, rank: int, state: int, end: int) -> int:
+    """List the children from `end` on, and return the new end. Too many end the search."""
+    jokers, lack, listed = state >> _JOKERS & 7, _MET - (state >> _OPENING), work.known.listed
+    cases, shared = work.cases, jokers << choices.JOKERS | (lack > 0) << choices.LACKS
+    choices.make_room(work.known)
+    black = choices_of(work.known, cases[rank] | shared | state & 0xFFF)
+    blue = choices_of(work.known, cases[rank + 13] | shared | state >> RUNS & 0xFFF)
+    orange = choices_of(work.known, cases[rank + 26] | shared | state >> 2 * RUNS & 0xFFF)
+    red = choices_of(work.known, cases[rank + 39] | shared | state >> 3 * RUNS & 0xFFF)
+    for i in range(black[0], black[1]):
+        for j in range(blue[0], blue[1]):
+            for k in range(orange[0], orange[1]):
+                for m in range(red[0], red[1]):
+                    four = listed[i], listed[j], listed[k], listed[m]
+                    end = _add_children(work, rank, jokers, lack, four, end)
     return end
 
 
 @kernel(inline=True)
-def _other_colours(state: int, work: Array) -> tuple[int, int, int]:
-    """What the short runs of the next three cells claim.
-
-    Gives the tiles of this rank that they leave for groups, the jokers that they need in this rank,
-    and those that they need in all.
-    """
-    cell, later, due, debt = state >> _CELL & 63, 0, 0, 0
-    for ahead in range(1, 4):
-        runs, same_rank = state >> 9 * (cell + ahead & 3), (cell & 3) + ahead < 4
-        spare = work[_HAVE + cell + ahead] - (runs & 7) - (runs >> 3 & 7)
-        later, due = later + max(spare, 0) * same_rank, due + max(-spare, 0) * same_rank
-        debt += max(-spare, 0) + max((runs & 7) - work[_HAVE + cell + ahead + 4], 0)
-    return later, due, debt
+def _add_children(
+    work: Workspace, rank: int, jokers: int, lack: int, four: tuple[int, int, int, int], end: int
+) -> int:
+    """Those in which the colours make these choices: one for each number of jokers in groups."""
+    a, b, c, d = four
+    sums, groups = a + b + c + d, count((a | b | c | d) >> choices.JOINED & 7)
+    grouped, claimed = sums >> choices.GROUPED & 63, sums >> choices.CLAIMED & 63
+    added = max(3 * groups - grouped, 0)
+    while claimed + added <= jokers:
+        if end == len(work.keys):
+            work.nodes = -1
+            break
+        kept, left = jokers - (sums >> choices.SPENT & 63) - added, sums >> choices.LEFT & 63
+        state = _side_by_side(four, 0, RUNS) | kept << _JOKERS
+        lacking = max(lack - ((sums >> choices.LAID) + added) * (rank + 1), 0)
+        work.children[end, 0] = state | _MET - lacking << _OPENING
+        work.children[end, 1] = _side_by_side(four, RUNS, DEED) | added << 4 * DEED
+        bound = left * work.weight[rank] + (0 if kept else work.stranded[rank])
+        work.keys[end] = bound << _BOUND | claimed + added << 20 | left << 16 | end
+        if not lack:  # more jokers than the groups need are of use only to the opening
+            return end + 1
+        end += grouped + added not in (1, 2, 5) and lacking <= work.worth[rank] + RANKS * kept
+        added += 1
+    return end
 
 
 @kernel(inline=True)
-def _insert(work: Array, first: int, at: int, key: int, state: int) -> None:
-    while at > first and work[at - 2] >> 32 > key >> 32:
-        work[at], work[at + 1] = work[at - 2], work[at - 1]
-        at -= 2
-    work[at], work[at + 1] = key, state
+def _side_by_side(four: tuple[int, int, int, int], start: int, bits: int) -> int:
+    """The same bits of four words."""
+    packed = 0
+    for colour in range(4):
+        packed |= (four[colour] >> start & (1 << bits) - 1) << bits * colour
+    return packed

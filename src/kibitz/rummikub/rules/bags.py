@@ -171,6 +171,21 @@ def completions(mask: int, wrap: int) -> int:
 
 
 @portable
+def meldable(bag: Bag, wrap: int) -> Bag:
+    """The copies of each tile that these have partners for, jokers aside. It may be too many."""
+    above, below, x = up(bag[0], wrap), down(bag[0], wrap), recolour(bag[0])
+    y = recolour(x)
+    z = recolour(y)
+    top, middle, bottom = above & up(above, wrap), above & below, below & down(below, wrap)
+    in_run, in_group = top | middle | bottom, x & y | (x | y) & z
+    # Two copies need two melds, and so two copies of any partner that those share.
+    twice = in_run & in_group | top & bottom | completions(bag[1], wrap)
+    twice |= middle & (top & up(bag[1], wrap) | bottom & down(bag[1], wrap))
+    twice |= x & y & z & other_colours(bag[1])
+    return in_run | in_group, twice, twice, 0
+
+
+@portable
 def load(row: Any) -> Bag:
     return row[0], row[1], row[2], row[3]
 
