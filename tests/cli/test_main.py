@@ -34,10 +34,12 @@ def test_every_help_page_is_whole_and_shows_examples(kibitz, path, monkeypatch):
         (["rummikub", "solve", "--rack", "z9"], {"llvmlite"}),
         (["ludo", "risk", "--figures", "3 3 -1 -1 / 0 1 2 4"], {"llvmlite"}),
         (["arena", "ludo", "--bots", "best,nobody"], {"llvmlite"}),
+        (["shed", "solve", "7"], {"loky"}),
+        (["shed", "solve", "2-2"], {"loky"}),
         (["games"], {"llvmlite", "scipy", "matplotlib"}),
     ],
 )
-def test_help_and_errors_do_not_wait_for_heavy_imports(arguments, unwanted):
+def test_help_errors_and_small_work_do_not_wait_for_heavy_imports(arguments, unwanted):
     code = f"import sys, kibitz.cli.main as m; m.run({arguments}); print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not unwanted & set(ran.stdout.splitlines()[-1].split())

@@ -7,12 +7,12 @@ MB = 10**6
 
 @pytest.fixture
 def cgroups(tmp_path, monkeypatch):
-    def make(ours, groups, controller="memory"):
+    def make(ours, groups):
         (tmp_path / "ours").write_text(ours)
         for folder, files in groups.items():
             (tmp_path / folder).mkdir(parents=True, exist_ok=True)
             for name, content in files.items():
-                (tmp_path / folder / f"{controller}.{name}").write_text(f"{content}\n")
+                (tmp_path / folder / f"memory.{name}").write_text(f"{content}\n")
 
     monkeypatch.setattr(machine, "OUR_CGROUPS", tmp_path / "ours")
     monkeypatch.setattr(machine, "CGROUPS", tmp_path)
@@ -40,17 +40,10 @@ def test_a_container_sees_its_own_cgroup_as_the_root(cgroups):
     assert machine.free_memory() == 55 * MB
 
 
-@pytest.mark.parametrize(
-    ("ours", "groups", "cores"),
-    [
-        ("0::/a/b", {"a": {"max": "250000 100000"}, "a/b": {"max": "max 100000"}}, 3),
-        ("5:cpu,cpuacct:/docker/a", {"cpu": {"cfs_quota_us": 50, "cfs_period_us": 100}}, 1),
-        ("5:cpu,cpuacct:/", {"cpu": {"cfs_quota_us": -1, "cfs_period_us": 100}}, 8),
-    ],
-)
-def test_cores_follow_a_containers_quota(cgroups, monkeypatch, ours, groups, cores):
-    cgroups(ours, groups, "cpu")
-    monkeypatch.delenv("KIBITZ_THREADS", raising=False)
-    monkeypatch.setattr("os.sched_getaffinity", lambda process: set(range(8)), raising=False)
+def test_cores_follow_the_affinity_unless_set(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: {0}, raising=False)
     monkeypatch.setattr(machine, "_allowed_cores", machine._allowed_cores.__wrapped__)
-    assert machine.cores() == cores
+    monkeypatch.delenv("KIBITZ_THREADS", raising=False)
+    assert machine.cores() == 1
+    monkeypatch.setenv("KIBITZ_THREADS", "3")
+    assert machine.cores() == 3

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cache
-from math import ceil
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,7 +23,6 @@ MEMORY_FILES = {
     1: ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
     2: ("memory.max", "memory.current", ""),
 }
-CPU_FILES = {1: ("cpu.cfs_quota_us", "cpu.cfs_period_us"), 2: ("cpu.max",)}
 
 # On a server for strangers: the bytes of memory that one solve may take. It then stores no table.
 ration: float | None = None
@@ -40,33 +38,18 @@ def cores() -> int:
 
 @cache
 def _allowed_cores() -> int:
-    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    limits = [len(allowed) if allowed else os.cpu_count() or 1]
-    for group, version in _cgroups("cpu"):
-        with suppress(OSError, ValueError):  # not mounted here, or its quota is "max"
-            files = CPU_FILES[version]
-            quota, period = " ".join((group / name).read_text() for name in files).split()
-            if int(quota) > 0:
-                limits.append(ceil(int(quota) / int(period)))
-    return min(limits)
+    # loky heeds the affinity and a container's quota. It is slow to import, so small work must not
+    # ask for the cores.
+    from loky import cpu_count
 
-
-def _cgroups(controller: str) -> Iterator[tuple[Path, int]]:
-    """Where Docker, SLURM or systemd set limits: our cgroup and each above it, with its version."""
-    for line in OUR_CGROUPS.read_text().splitlines() if OUR_CGROUPS.exists() else ():
-        _, controllers, name = line.split(":", 2)
-        if not controllers or controller in controllers.split(","):
-            ours = Path(name.lstrip("/"))
-            for group in ours, *ours.parents:
-                yield (CGROUPS / controller / group, 1) if controllers else (CGROUPS / group, 2)
+    return int(cpu_count())
 
 
 def in_threads(
     work: Callable[[Task], Answer], tasks: Iterable[Task], threads: int | None = None
 ) -> Iterator[Answer]:
     """`map` on every core, for kernels. Ctrl-C waits for the tasks in hand, so keep them short."""
-    tasks, threads = list(tasks), threads or cores()
-    if min(threads, len(tasks)) <= 1:
+    if len(tasks := list(tasks)) <= 1 or (threads := threads or cores()) == 1:
         yield from map(work, tasks)
         return
     pool = ThreadPoolExecutor(threads)
@@ -86,9 +69,15 @@ def free_memory() -> int:
 
 
 def _room_in_cgroups() -> Iterator[int]:
-    for group, version in _cgroups("memory"):
-        with suppress(OSError, ValueError):  # not mounted here, or its limit is "max"
-            yield _room(group, *MEMORY_FILES[version])
+    """What Docker, SLURM or systemd leave us: the room in our cgroup, and in each above it."""
+    for line in OUR_CGROUPS.read_text().splitlines() if OUR_CGROUPS.exists() else ():
+        _, controllers, name = line.split(":", 2)
+        if not controllers or "memory" in controllers.split(","):
+            root, version = (CGROUPS / "memory", 1) if controllers else (CGROUPS, 2)
+            ours = Path(name.lstrip("/"))
+            for group in ours, *ours.parents:
+                with suppress(OSError, ValueError):  # not mounted here, or its limit is "max"
+                    yield _room(root / group, *MEMORY_FILES[version])
 
 
 def _room(group: Path, limit_file: str, usage_file: str, prefix: str) -> int:

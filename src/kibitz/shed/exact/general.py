@@ -96,7 +96,8 @@ def settle_in_threads(
     """
     size, unsettled, fresh = total / talons, np.arange(talons), True
     passes = max(1, int(POSITIONS_PER_CALL / size))
-    task_size = min(max(SMALLEST_TASK, total / (TASKS_PER_THREAD * cores())), LARGEST_TASK)
+    threads = cores() if total > SMALLEST_TASK else 1
+    task_size = min(max(SMALLEST_TASK, total / (TASKS_PER_THREAD * threads)), LARGEST_TASK)
     step = max(1, int(task_size / size))
 
     def left_of(task: Masks) -> Masks:

@@ -21,6 +21,7 @@ from kibitz.shed.exact.sweep.vectors import LOW
 
 VECTORS_PER_STAGE = 5e7
 USUAL_PASSES = 12
+MOST_CARDS_FOR_ONE_THREAD = 8  # such a deck is solved sooner than the cores are counted
 
 
 class Sweep(Solver):
@@ -62,7 +63,8 @@ class Sweep(Solver):
     def _stage(self, start: int, stop: int, advance: Advance) -> NDArray[Any]:
         slabs, schedule = self._slabs, self._schedule
         table, parts = slabs.new_table(start, stop)
-        together, alone = Threads(cores(), self._check), Threads(1, self._check)
+        most = cores() if self.scope.deck.size > MOST_CARDS_FOR_ONE_THREAD else 1
+        together, alone = Threads(most, self._check), Threads(1, self._check)
 
         def work() -> None:
             buffer = slabs.new_buffer(slabs.high)
@@ -74,7 +76,7 @@ class Sweep(Solver):
                 self._solve(slab, parts[number - start], threads, self._shares[number], advance)
                 schedule.finish(number)
 
-        threads = min(cores(), stop - start)
+        threads = min(most, stop - start)
         with ThreadPoolExecutor(threads) as pool:
             try:
                 for thread in as_completed(
