@@ -16,6 +16,7 @@ from kibitz.core.files.tables import Draft
 from kibitz.core.runtime import machine
 from kibitz.ludo import Position, Rules
 from kibitz.ludo.exact import costs, solver, window
+from kibitz.ludo.exact.plan import make_plan
 from kibitz.ludo.exact.rows import all_rows, code_of, stage_sizes, stages_of
 from kibitz.ludo.exact.table import TABLES, key_of
 from tests.ludo.exact.plain_solver import solve_plainly
@@ -96,6 +97,23 @@ def test_positions_are_counted(short_boards):
 def test_stages_are_counted_without_listing_them(short_boards, preset, figures):
     variant = Rules.read(f"{preset},figures_each={figures}", 2).variant
     assert stage_sizes(variant) == np.bincount(stages_of(variant, all_rows(variant))).tolist()
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "madn",
+        "madn,safe_start",
+        "english",
+        "english,no_blocks",
+        "english,passable_blocks",
+        "two-dice",
+    ],
+)
+@pytest.mark.parametrize("figures", [1, 2])
+def test_all_rows_are_carried_where_the_opponent_can_close_a_place(short_boards, spec, figures):
+    _, plan = make_plan(Rules.read(f"{spec},figures_each={figures}", 2).variant)
+    assert plan.loops == plan.rolls.closed.any()
 
 
 def test_many_probes_at_once_are_each_probe(short_boards):

@@ -10,8 +10,10 @@ from kibitz import ludo
 from kibitz.core.chance import Rng
 from kibitz.ludo.bots.players import Best
 from kibitz.ludo.exact.rows import rows_of
+from kibitz.ludo.learned.evaluation import evaluate_view
+from kibitz.ludo.learned.network import new_network
 from kibitz.ludo.learned.weights import load_weights
-from kibitz.ludo.research.teaching import collect, fit, values_of
+from kibitz.ludo.research.teaching import collect, fit
 from kibitz.ludo.rules.state import View
 
 TEST_SET = Path(__file__).parents[3] / "docs" / "data" / "ludo-madn-test-set.csv"
@@ -22,12 +24,13 @@ def test_a_network_learns_a_board_that_it_has_never_seen(shorten):
     table = ludo.solve("madn,figures_each=2")
     rules, weights = table.rules, load_weights(table.rules)
     samples, unseen = collect(table, weights, 300, seed=1), collect(table, weights, 50, seed=2)
-    for codes, chance in zip(unseen.codes[::20], unseen.chances[::20], strict=True):
-        position = ludo.Position(rows_of(2, codes[1:]).tolist(), rules)
-        assert table.probe(position) == pytest.approx(chance, abs=1e-6)
+    positions = [ludo.Position(rows_of(2, each[1:]).tolist(), rules) for each in unseen.codes[::5]]
+    exact = unseen.chances[::5]
+    assert list(map(table.probe, positions)) == pytest.approx(exact, abs=1e-6)
 
     def error(weights):
-        return abs(values_of(rules, weights, unseen.codes) - unseen.chances).mean()
+        network, views = new_network(weights), [View(each, 0, None, 0) for each in positions]
+        return abs([evaluate_view(view, network, 0).chances[0] for view in views] - exact).mean()
 
     assert error(fit(rules, weights, samples, steps=400, seed=1)) < error(weights) / 4
 

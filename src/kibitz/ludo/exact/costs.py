@@ -9,7 +9,7 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from kibitz.core.runtime.machine import cores, size_text, time_text
-from kibitz.ludo.exact.rows import stage_sizes, streaks
+from kibitz.ludo.exact.rows import can_loop, stage_sizes, streaks
 from kibitz.ludo.exact.table import two_player_rules
 from kibitz.ludo.rules.presets import Rules
 from kibitz.ludo.rules.variant import Variant
@@ -64,9 +64,8 @@ class Pair(NamedTuple):
 def pairs(variant: Variant) -> list[Pair]:
     """In the order of solving."""
     sizes, count = stage_sizes(variant), streaks(variant)
-    loops = variant.bounce or variant.three_sixes or variant.safe_start
-    loops |= variant.stacking and variant.figures > 1 and not variant.no_blocks
-    carried = sizes if loops else [*stage_sizes(variant._replace(figures=variant.figures - 1)), 0]
+    with_one_in_the_yard = [*stage_sizes(variant._replace(figures=variant.figures - 1)), 0]
+    carried = sizes if can_loop(variant) else with_one_in_the_yard
     found = []
     for one, two in combinations_with_replacement(range(len(sizes)), 2):
         sides = tuple(dict.fromkeys([(one, two), (two, one)]))

@@ -18,7 +18,16 @@ from numpy.typing import NDArray
 
 from kibitz.core.native.jit import kernel, small_work
 from kibitz.ludo.exact.lanes import LANES
-from kibitz.ludo.exact.rows import Integers, Numbering, Rows, all_rows, code_of, stages_of, streaks
+from kibitz.ludo.exact.rows import (
+    Integers,
+    Numbering,
+    Rows,
+    all_rows,
+    can_loop,
+    code_of,
+    stages_of,
+    streaks,
+)
 from kibitz.ludo.rules.board import ABSENT, ROW, YARD, Board, is_exposed, seen_by
 from kibitz.ludo.rules.engine import (
     MOST_MOVES,
@@ -38,6 +47,8 @@ from kibitz.ludo.rules.position import new_board
 from kibitz.ludo.rules.variant import Variant, distinct_rolls, nth_roll
 
 Indices = NDArray[np.uint32]  # unsigned, so that kernels do not test them for counting from the end
+# The rolls by row and streak, all their moves, and what each row puts in the other's way.
+Listing = tuple[Integers, Integers, Integers]
 
 WAYS, PASS_STREAK, CHOICES = range(3)  # the columns of a listed roll
 CODE, STREAK, PATH, LANDING = range(4)  # and of a listed move
@@ -80,7 +91,7 @@ class Plan(NamedTuple):
     stages: Integers  # each stage's first group, and then the number of groups
     idles: NDArray[np.bool_]  # by group: whether some roll ends the turn unplayed
     bounces: bool
-    loops: bool  # whether the rules can make any row pass or move backwards
+    loops: bool  # as `can_loop` says
     carries: NDArray[np.bool_]  # by row: whether play can go back to it, or stay there
     rolls: Rolls
     captures: Captures
@@ -89,7 +100,7 @@ class Plan(NamedTuple):
 def make_plan(variant: Variant) -> tuple[Rows, Plan]:
     """Every row, in the order of the table, and the plan over them."""
     rows = all_rows(variant)
-    rolls, _, _ = _listed(variant, rows)
+    rolls, moves, in_the_way = _listed(variant, rows)
     opening = rolls[:, 0]
     idles = ((opening[..., CHOICES] == 0) & (opening[..., PASS_STREAK] == TURN_ENDS)).any(axis=1)
     keys = np.stack([stages_of(variant, rows), -rows.sum(axis=1, dtype=np.int64), idles])
@@ -97,26 +108,26 @@ def make_plan(variant: Variant) -> tuple[Rows, Plan]:
     # the front figure first, needs the smallest window.
     order = np.lexsort([*-rows[:, :-1].T[::-1], rows[:, -1], *keys[::-1]])
     rows, keys, number = rows[order], keys[:, order], Numbering(rows[order])
+    owners = np.repeat(np.argsort(order), np.maximum(rolls[..., CHOICES], 1).sum(axis=(1, 2)))
+    listing = rolls[order], moves[np.argsort(owners, kind="stable")], in_the_way[order]
     starts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
     groups = np.append(starts, len(rows))
     captures = _captures(variant, rows, number, groups)
-    tabulated = _rolls(variant, rows, number, captures.targets)
-    loops = bool(tabulated.closed.any() or variant.three_sixes or variant.bounce)
     return rows, Plan(
         streaks=streaks(variant),
         groups=groups,
         stages=np.searchsorted(keys[0, starts], np.arange(keys[0, -1] + 2)),
         idles=keys[2, starts] == 1,
         bounces=bool(variant.bounce),
-        loops=loops,
-        carries=(rows[:, 0] == YARD) | idles[order] | loops,
-        rolls=tabulated,
+        loops=can_loop(variant),
+        carries=(rows[:, 0] == YARD) | idles[order] | can_loop(variant),
+        rolls=_rolls(variant, listing, number, captures.targets),
         captures=captures,
     )
 
 
-def _rolls(variant: Variant, rows: Rows, number: Numbering, targets: Integers) -> Rolls:
-    rolls, moves, in_the_way = _listed(variant, rows)
+def _rolls(variant: Variant, listing: Listing, number: Numbering, targets: Integers) -> Rolls:
+    rolls, moves, in_the_way = listing
     count = streaks(variant)
 
     def lines(row: Any, streak: Any) -> Any:
@@ -147,8 +158,7 @@ def _rolls(variant: Variant, rows: Rows, number: Numbering, targets: Integers) -
     )
 
 
-def _listed(variant: Variant, rows: Rows) -> tuple[Integers, Integers, Integers]:
-    """The rolls by row and streak, all their moves, and what each row puts in the other's way."""
+def _listed(variant: Variant, rows: Rows) -> Listing:
     rolls = np.empty((len(rows), streaks(variant), distinct_rolls(variant), 3), np.int64)
     moves = np.empty((rolls[..., 0].size * MOST_MOVES, 4), np.int64)
     in_the_way = np.empty((len(rows), 2), np.int64)

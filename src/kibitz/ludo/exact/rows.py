@@ -29,6 +29,12 @@ def streaks(variant: Variant) -> int:
     return 3 if variant.three_sixes else 1
 
 
+def can_loop(variant: Variant) -> bool:
+    """Whether the rules can make any row pass or move backwards, so that all must be carried."""
+    blocks = variant.stacking and variant.figures > 1 and not variant.no_blocks
+    return bool(blocks or variant.safe_start or variant.three_sixes or variant.bounce)
+
+
 def all_rows(variant: Variant) -> Rows:
     def with_so_many_out(out: int) -> Iterator[Row]:
         choose = combinations_with_replacement if variant.stacking else combinations

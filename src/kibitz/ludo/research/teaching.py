@@ -106,12 +106,6 @@ def fit(rules: Rules, weights: Floats, samples: Samples, steps: int, seed: int) 
     return optimiser.network.weights.copy()
 
 
-def values_of(rules: Rules, weights: Floats, codes: NDArray[np.int32]) -> Floats:
-    """The network's chance for the player who is to roll, in each of some samples."""
-    network = new_network(weights)
-    return _values(rules, network, _boards(rules, codes), codes, _careful(codes))[:, WIN, 0]
-
-
 def _careful(codes: NDArray[np.int32]) -> Floats:
     return np.zeros((len(codes), SEATS), np.float32)
 
