@@ -44,6 +44,29 @@ def test_a_move_whose_answer_is_lost_is_played_once_and_one_too_late_is_told(pag
     expect(moves(page)).to_have_count(2)
 
 
+@pytest.mark.parametrize(
+    ("address", "route", "listed"),
+    [("shed", "matches", "matches"), ("rummikub/solver", "rummikub/followed", "games")],
+)
+def test_a_start_whose_answer_is_lost_makes_one_game(page, address, route, listed):
+    path, lost = f"/api/v1/{route}", []
+    for game in page.request.get(f"{path}?limit=999").json()[listed]:
+        page.request.delete(f"{path}/{game['id']}")
+
+    def lose_the_first(sent):
+        if sent.request.method != "POST" or lost:
+            return sent.continue_()
+        lost.append(sent.fetch().json()["id"])
+        return sent.abort()
+
+    page.route(f"**{path}", lose_the_first)
+    page.goto(f"/#/{address}")
+    if address == "shed":
+        button(page, "Start game").click()
+    expect(page).to_have_url(re.compile("id="))
+    assert [game["id"] for game in page.request.get(path).json()[listed]] == lost
+
+
 def test_a_double_tap_does_not_land_on_what_the_first_tap_brought(phone):
     # Older iPhones send a click that does not say what made it.
     phone.add_init_script("""addEventListener("click", (click) =>

@@ -4,6 +4,8 @@ Heavy work, such as advice, waits its turn in a lane of its own. A move never wa
 
 A client that sends `Prefer: respond-async` gets a slow answer as a **job**: status 202, with its
 progress, to ask for again or to cancel. Any other client simply waits.
+
+A request that repeats another's `Idempotency-Key` gets that one's job, so its work is done once.
 """
 
 import asyncio
@@ -15,6 +17,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Annotated, Any, Literal, Protocol, TypeVar
 
+from cachetools import LRUCache
 from fastapi import APIRouter, Depends, HTTPException, Request
 from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
@@ -24,12 +27,13 @@ from kibitz.core.runtime import progress
 from kibitz.web import limits
 from kibitz.web.lanes import Lane
 from kibitz.web.reply import Content, EmptyJson, Reply
-from kibitz.web.visitors import Visitor, Who
+from kibitz.web.visitors import Visitor, Who, digest
 
 # The last words of the routes whose work is heavy.
 HEAVY = {"advise", "advice", "solve", "hint", "wanted", "puzzle", "review", "risk", "load"}
 HEAVY |= {"mistakes", "judge", "tutor"}  # the coach's
 MOST_HEAVY = 256  # jobs, waiting or at work
+MOST_KEYED = 256  # jobs that are remembered by their requests' keys
 THREADS = 32  # for playing matches, and as many for all other light work
 LONGEST_HEAD_START = 10  # seconds
 MOST_UPLOADS = 3  # large bodies in memory; the others are not read until there is room
@@ -144,6 +148,7 @@ class Jobs:
         self._heavy = ThreadPoolExecutor(self._lane.width)
         self._playing, self._light = ThreadPoolExecutor(THREADS), ThreadPoolExecutor(THREADS)
         self._jobs: dict[str, Job] = {}
+        self._keyed: LRUCache[str, Job] = LRUCache(MOST_KEYED)
         self.uploads = asyncio.Semaphore(MOST_UPLOADS)
 
     def start(self, work: Callable[[], object], visitor: Visitor, kind: Kind) -> Job:
@@ -169,6 +174,15 @@ class Jobs:
         job.answer.add_done_callback(lambda done: held.close())
         job.answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         self._jobs[job.id] = job
+        return job
+
+    def start_once(self, key: str, work: Callable[[], object], visitor: Visitor, kind: Kind) -> Job:
+        """Work that has failed has changed nothing, so it is forgotten, and may be tried again."""
+        if not (job := self._keyed.get(key)):
+            job = self._keyed[key] = self.start(work, visitor, kind)
+            job.answer.add_done_callback(
+                lambda done: (done.cancelled() or done.exception()) and self._keyed.pop(key, None)
+            )
         return job
 
     def _in_turn(self, job: Job, work: Callable[[], object]) -> object:
@@ -206,7 +220,11 @@ class Runner:
         word = last_word(self._request)
         is_play = "match" in self._request.path_params and word != "advance"  # a bot may be slow
         kind: Kind = "heavy" if word in HEAVY else "playing" if is_play else "light"
-        return await self._respond(self._jobs.start(work, self._visitor, kind))
+        start = self._jobs.start
+        if key := self._request.headers.get("idempotency-key"):
+            own = digest(f"{self._visitor.id} {self._request.url.path} {key}")
+            start = partial(self._jobs.start_once, own)
+        return await self._respond(start(work, self._visitor, kind))
 
     async def on_upload(self, work: Callable[[bytes], Answer]) -> Reply[Answer]:
         """Heavy work on a large body."""

@@ -23,6 +23,7 @@
  * @property {(progress: Progress) => void} [onProgress]
  * @property {number} [delay] milliseconds to wait first, during which it may be cancelled
  * @property {boolean} [patient] whether to ask again when the request is dropped
+ * @property {boolean} [once] whether the server must know a repeat, and not carry it out again
  */
 
 /** The status of an error that no server sent. */
@@ -67,10 +68,12 @@ export class ApiError extends Error {
  */
 export async function api(method, path, body, watch = {}) {
   if (watch.delay) await sleep(watch.delay);
+  // Over plain HTTP, as from a phone, there is no `crypto.randomUUID`.
+  const key = watch.once ? crypto.getRandomValues(new Uint32Array(4)).join("-") : "";
   for (let drops = 0; ; drops++) {
     watch.signal?.throwIfAborted();
     try {
-      return await follow(await send(method, path, body), watch);
+      return await follow(await send(method, path, body, key), watch);
     } catch (error) {
       watch.signal?.throwIfAborted();
       if (!(error instanceof ApiError)) throw error;
@@ -195,14 +198,16 @@ export function facts(game) {
  * @param {string} method
  * @param {string} path
  * @param {unknown} [body]
+ * @param {string} [key] the same for each try of one request
  */
-async function send(method, path, body) {
+async function send(method, path, body, key) {
   try {
     const response = await fetch(`/api/v1${path}`, {
       method,
       headers: {
         "Content-Type": "application/json",
         Prefer: "respond-async",
+        ...(key && { "Idempotency-Key": key }),
         ...(match && { "Kibitz-Match": match }),
       },
       body: body instanceof Blob ? body : JSON.stringify(body),

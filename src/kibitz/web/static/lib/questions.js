@@ -23,6 +23,7 @@ import { ApiError, api, CONFLICT } from "./api.js";
  * @property {(message: string, status: number) => unknown} [onerror]
  * @property {() => unknown} [oncancel] called when the user stops the work
  * @property {number} [delay] milliseconds for which the question must stand before it is sent
+ * @property {boolean} [once] whether it makes something, which a repeat must not make again
  * @property {boolean} [quiet] whether the page shows the error itself
  */
 
@@ -124,6 +125,7 @@ export class Questions {
         onProgress,
         patient: true,
         delay: question.options.delay,
+        once: question.options.once,
       });
       question.reply = { ...question.reply, answer, latest: answer, waiting: false, error: null };
       question.options.onanswer?.(answer);

@@ -121,9 +121,10 @@ export function run({ root, leaving }, parts) {
     leaving.addEventListener("abort", finish, { signal: work.signal });
     notify();
     try {
-      // A change that names the revision it is for cannot be made twice, so it is safe to repeat.
-      const patient = "revision" in Object(body);
-      return await api(method, path, body, { signal: work.signal, onProgress, patient });
+      // A change that names the revision it is for cannot be made twice. Any other needs a key.
+      const patient = method === "POST";
+      const once = patient && !("revision" in Object(body));
+      return await api(method, path, body, { signal: work.signal, onProgress, patient, once });
     } catch (error) {
       if (work.signal.aborted) return null;
       if (!(error instanceof ApiError)) throw error;

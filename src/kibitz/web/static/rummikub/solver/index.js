@@ -26,7 +26,8 @@ function follow({ id, starting, game, stale, queue, sent }, ask) {
       if (starting.browser) remember(EARLIER, null);
       loaded(made);
     };
-    ask("start", "POST", FOLLOWED, starting, { onanswer, onerror: game ? refused : undefined });
+    const onerror = game ? refused : undefined;
+    ask("start", "POST", FOLLOWED, starting, { onanswer, onerror, once: true });
   } else if (!id) {
     ask("list", "GET", FOLLOWED, undefined, { onanswer: listed });
   } else if (stale || !game) {
