@@ -55,7 +55,7 @@ def test_typing_advice_steps_and_the_next_turn(page):
     expect(rack).to_have_value("yellow1")
     page.get_by_label("Type the table").fill("g1 g2 g4")
     rack.focus()
-    expect(page.locator(".rk-broken")).to_have_attribute("title", "the run lacks green3")
+    expect(page.locator(".rk-broken")).to_have_attribute("title", "the run lacks green 3")
 
 
 def test_a_real_game_is_followed_corrected_scored_and_reviewed(phone):
