@@ -1,5 +1,8 @@
 """Playing Rummikub in the app."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from kibitz.rummikub import Position, advise, solve
@@ -33,6 +36,17 @@ def tile(page, zone, name):
 def my_turn(page, plies):
     expect(page.locator(".move-list li")).to_have_count(plies)
     expect(page.locator(".status")).to_have_text("Your turn")
+
+
+def test_a_move_that_the_last_release_left_half_made_is_still_there(page):
+    sample = Path(__file__).parents[1] / "promises/samples/turn-browser-v1.json"
+    kept = json.loads(sample.read_text(encoding="utf-8"))
+    key = page.request.post("/api/v1/matches/load", data=kept.pop("game")).json()["id"]
+    kept = {name: text.replace("06cf8352a84f", key) for name, text in kept.items()}
+    page.goto("/icon.svg")
+    page.evaluate("kept => Object.assign(localStorage, kept)", kept)
+    page.goto(f"/#/rummikub/game?id={key}")
+    expect_rows(page, "table", "24")
 
 
 def test_turns_by_tap_drag_and_key(page):

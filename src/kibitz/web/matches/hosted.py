@@ -144,9 +144,12 @@ class Hosted:
         return self.revision_at(len(self.match.moves))
 
     def revision_at(self, ply: int) -> str:
-        """Names a moment of a match. It depends on the moves alone, which are public."""
-        moves = "\n".join([str(self.round), *self.match.written[:ply]])
-        return f"{ply}-{hashlib.sha256(moves.encode()).hexdigest()[:16]}"
+        """Names a moment of a match. It depends on the moves alone, which are public.
+
+        Browsers keep half-made moves by it, and older ones by its last part alone.
+        """
+        moves = "\n".join(self.match.written[:ply])
+        return f"{ply}-{self.round}-{hashlib.sha256(moves.encode()).hexdigest()[:16]}"
 
     def ply_of(self, revision: str) -> int | None:
         """How many moves had been made at a revision, if the game has gone on from there."""

@@ -40,7 +40,8 @@ export function initial(match, settings, racks) {
   const start = relaid(kept ? layoutOf(kept) : EMPTY, match.board.position);
   const rest = { drew: null, racks, review: OVERVIEW, settings, sheet: null };
   const state = { ...AT_REST, ...rest, turn: match, start, layout: start };
-  if (kept?.revision !== match.revision || match.ended) return state;
+  // An earlier release's revision was only the last part of today's.
+  if (!kept || !`-${match.revision}`.endsWith(`-${kept.revision}`) || match.ended) return state;
   const layout = relaid(start, { rack: kept.rack.flat(), table: kept.table });
   const undone = sameRows(kept.table, match.board.position.table) ? [] : [start];
   return { ...state, ...kept.doing, layout, undone };
