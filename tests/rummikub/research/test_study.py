@@ -46,3 +46,7 @@ def test_a_checkpoint_is_gone_on_from(tmp_path):
     assert run(0, 3, 0, workers=1, checkpoint=path) == run(0, 3, 0, workers=1)
     with pytest.raises(KibitzError, match="with seed 0"):
         run(seed=1, checkpoint=path)
+
+
+def test_a_win_rate_from_few_deals_stays_between_none_and_all():
+    assert {each.win_rate for each in games.ablations([[1.0] * 4, [0.5] * 4])} == {(0.75, 0, 1)}

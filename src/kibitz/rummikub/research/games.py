@@ -67,7 +67,12 @@ def ablations(deals: Sequence[Sequence[float]]) -> tuple[Ablation, ...]:
         return ()
     whole, *variants = zip(*deals, strict=True)
     lacking = (
-        Ablation(part, mean(shares), mean([a - b for a, b in zip(whole, shares, strict=True)]))
+        Ablation(part, _rate(shares), mean([a - b for a, b in zip(whole, shares, strict=True)]))
         for part, shares in zip(PARTS, variants, strict=True)
     )
-    return (Ablation(None, mean(whole), None), *lacking)
+    return (Ablation(None, _rate(whole), None), *lacking)
+
+
+def _rate(shares: Sequence[float]) -> Estimate:
+    value, low, high = mean(shares)
+    return Estimate(value, max(low, 0.0), min(high, 1.0))
