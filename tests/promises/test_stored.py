@@ -1,5 +1,6 @@
 """What users stored with a release opens in every later one. Never change a sample: add one."""
 
+import runpy
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from kibitz import Record, arena, coach, load_game, ludo, replay, shed
 from kibitz.core.files.formats import load_json
+from kibitz.ludo.exact.table import open_table
 from kibitz.ludo.learned.weights import trained_path
 from kibitz.rummikub.following.game import FollowedGame
 from kibitz.rummikub.following.logs import BrowserGame
@@ -35,6 +37,13 @@ def test_tables(home, kibitz):
     assert ludo.solve("madn,figures_each=1").first_player == pytest.approx(0.551657, abs=1e-6)
 
 
+def test_a_ludo_table_in_squares(home):
+    shutil.copytree(SAMPLES / "home-v2", home, dirs_exist_ok=True)
+    table = open_table(ludo.Rules.read("madn,players=2,figures_each=1"))
+    assert table.verify() <= 2 * table.tolerance <= 2e-6
+    assert table.first_player == pytest.approx(0.551657, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("layout", "deck", "outcome_only"),
     [
@@ -54,7 +63,8 @@ def test_a_half_built_shed_table(home, kibitz, layout, deck, outcome_only):
     assert kibitz("shed", "tables", "verify", deck, "--all-entries", *options).status == 0
 
 
-def test_a_half_built_ludo_table(home, kibitz):
+@pytest.mark.parametrize("layout", [1, 2])
+def test_a_half_built_ludo_table(home, kibitz, layout):
     def solve():
         table = ludo.solve("madn,figures_each=1")
         assert table.verify() <= 2 * table.tolerance <= 2e-6
@@ -63,7 +73,7 @@ def test_a_half_built_ludo_table(home, kibitz):
         return table.stored.facts["sweeps"]
 
     from_nothing = solve()
-    shutil.copytree(SAMPLES / "checkpoints-v1", home, dirs_exist_ok=True)
+    shutil.copytree(SAMPLES / f"checkpoints-v{layout}", home, dirs_exist_ok=True)
     assert solve() - 6 < from_nothing  # the checkpoint has six sweeps behind it
 
 
@@ -72,6 +82,18 @@ def test_arena_results(tmp_path):
     report = arena.run(load_game("shed", "5"), ["random", "random"], 6, seed=1, results=copy)
     assert [bot.wins for bot in report.bots] == [3, 3]
     assert copy.read_bytes() == (SAMPLES / "arena-v1.jsonl").read_bytes()
+
+
+def test_a_gauntlets_results(tmp_path):
+    copy = shutil.copy(SAMPLES / "gauntlet-v1.jsonl", tmp_path)
+    report = arena.run(load_game("shed", "5"), ["random"] * 3, 8, 1, results=copy, gauntlet=True)
+    assert [(bot.games, bot.wins) for bot in report.bots] == [(8, 4), (4, 2), (4, 2)]
+    assert Path(copy).read_bytes() == (SAMPLES / "gauntlet-v1.jsonl").read_bytes()
+
+
+def test_a_certificate():
+    checker = runpy.run_path(SAMPLES.parents[2] / "certificates" / "check.py")
+    assert "win" in checker["statement_proved_by"](SAMPLES / "certificate-v1.txt")
 
 
 def test_an_assisted_game():
