@@ -43,6 +43,11 @@ def test_a_round_from_the_deal_to_the_score(client, game):
     assert change(client, game, "undo")["news"] == ["Took back: Round 1 was scored."]
 
 
+def test_whose_turn_it_is_is_said_once(client, game):
+    game = change(client, game, "catch_up")
+    assert (game["news"], game["prompt"]) == (["It is your turn."], "")
+
+
 def test_a_doubt_is_asked_about_until_it_is_answered(client, game):
     game = change(client, game, "enter", tapped="k5 b5 o5 r5 r6 r7 r8")
     (question,) = game["entry"]["questions"]

@@ -29,6 +29,14 @@ def players(page):
     return page.get_by_role("group", name="Players")
 
 
+def test_a_new_game_comes_into_sight_and_undo_names_its_tile(phone):
+    follow(phone, "r6", "r3-9")
+    press(phone, "New game")
+    expect(players(phone)).to_be_in_viewport()
+    key(phone, "k1")
+    expect(button(phone, "Undo")).to_have_attribute("title", "Entered black 1.")
+
+
 def test_typing_advice_steps_and_the_next_turn(page):
     follow(page, "r6", "r3-9")
     rack, caption = page.get_by_label("Type your rack"), page.locator(".rk-caption")

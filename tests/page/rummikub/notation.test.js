@@ -35,6 +35,14 @@ test("an error names cards as cards", () => {
   assert.deepEqual([typed("j=k1"), counted(2, "tile")], ["joker=A♣", "2 cards"]);
 });
 
+test("an error leaves what was typed as it was", () => {
+  useNotation({ notation: "tiles", colours: "" });
+  assert.equal(
+    said(prose("Bo's k1 and the others' k2 are not 'r9-2'")),
+    "Bo's black 1 and the others' black 2 are not 'r9-2'",
+  );
+});
+
 test("a chance is never rounded to a certainty", () => {
   assert.deepEqual([0, 0.001, 0.5, 0.999, 1].map(percent), ["0%", "<1%", "50%", ">99%", "100%"]);
 });

@@ -136,7 +136,9 @@ def _prompt(now: Snapshot) -> str:
         return "Photograph your rack, or tap its tiles."
     if now.mover is None and not now.entry.table_tiles and len(now.entry.rack) < now.rules.deal:
         return f"{len(now.entry.rack)} of {now.rules.deal} tiles. Tap the rest, or the table."
-    return "Your turn." if now.mover == 0 else "Enter what has been laid, or ask for advice."
+    if now.mover is None:
+        return "Enter what has been laid, or ask for advice."
+    return "" if "It is your turn." in now.news else "Your turn."
 
 
 def _fresh(old: list[list[str]], rows: list[list[str]]) -> list[list[bool]]:

@@ -64,6 +64,9 @@ export function worded(text) {
   return text.replace(COLOUR_WORD, (word) => notation.colours[COLOUR_NAMES.indexOf(word)]);
 }
 
+/** @type {(text: string) => string} A sentence where no tile can be drawn, such as a tooltip. */
+export const inWords = (text) => worded(text).replace(TILE_NAME, spoken);
+
 /** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => worded(`${number} ${noun}${number === 1 ? "" : "s"}`);
 

@@ -7,6 +7,8 @@ import { COLOUR_NAMES, COLOURS, notation, numeral, spoken, TILE_NAME, worded } f
 
 /** The colours that tiles.css has an ink for. A set's colour of any other name keeps the usual. */
 const INKS = [...COLOUR_NAMES, "yellow", "green", "purple"];
+/** An error quotes what the user typed, such as 'r9-2', and that must stay as it was. */
+const AS_TYPED = /(\B'[^']+'\B)/;
 /** Each colour has a shape too, for eyes that cannot tell them apart. */
 const SHAPES = [
   "M5 1.2a3.8 3.8 0 1 0 0 7.6 3.8 3.8 0 0 0 0-7.6",
@@ -73,8 +75,10 @@ export function picture(melds) {
 /** @type {(text: string) => View} A sentence, with the tiles that it names drawn small. */
 export function prose(text) {
   const plain = text.replace(new RegExp(`'${TILE_NAME.source}'`, "g"), "$1");
-  const parts = (plain.search(TILE_NAME) ? capital(plain) : plain).split(TILE_NAME);
-  const drawn = parts.map((part, index) => (index % 2 ? chip : worded)(part));
+  const draw = (/** @type {string} */ words) =>
+    words.split(TILE_NAME).map((part, index) => (index % 2 ? chip : worded)(part));
+  const parts = (plain.search(TILE_NAME) ? capital(plain) : plain).split(AS_TYPED);
+  const drawn = parts.map((part, index) => (index % 2 ? part : draw(part)));
   return h("span", {}, drawn);
 }
 

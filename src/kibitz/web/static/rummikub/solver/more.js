@@ -25,6 +25,12 @@ export function more(page, game) {
   const isBlank = !entry.rack.length && !entry.rows.length;
   const changes = Object.fromEntries(house_rules.map((rule) => [rule, options[rule]]));
   const setRules = (/** @type {string} */ rules) => act.adjust({ do: "rules", rules });
+  // On a phone these buttons lie below the screen that they change.
+  const atTheTop = (/** @type {() => unknown} */ change) => () => {
+    change();
+    scrollTo(0, 0);
+  };
+  const clear = atTheTop(() => act.change({ do: "clear" }));
   const reviews = reviewable.map((round) =>
     button(`Review round ${round}`, () => act.showReview(round)),
   );
@@ -38,7 +44,7 @@ export function more(page, game) {
         { class: "row" },
         camera("Photograph the table", (file) => act.photograph(file, "table")),
         camera("Photograph my rack", (file) => act.photograph(file, "rack")),
-        isBlank && button("Show an example", act.showExample),
+        isBlank && button("Show an example", atTheTop(act.showExample)),
       ),
     ),
     panel(
@@ -54,8 +60,8 @@ export function more(page, game) {
         button("Players", () => act.openForm("players")),
         button("Score the round", () => act.openForm("score")),
         reviews,
-        button(worded("Clear the tiles"), () => act.change({ do: "clear" }), { disabled: isBlank }),
-        button("New game", () => act.start(), { disabled: isBlank && !pad.scores.length }),
+        button(worded("Clear the tiles"), clear, { disabled: isBlank }),
+        button("New game", atTheTop(act.start), { disabled: isBlank && !pad.scores.length }),
         h(
           "a",
           {

@@ -5,7 +5,7 @@ import { noticeStrip } from "../../lib/notices.js";
 import { oneScreen } from "../../lib/widgets.js";
 import { assumptionsSheet } from "../advice/assumptions.js";
 import { adviceKeys, advicePanel, moveScene, stepButtons } from "../advice/view.js";
-import { counted, worded } from "../notation.js";
+import { counted, inWords, worded } from "../notation.js";
 import { player, strip } from "../players.js";
 import { ids, names } from "../surface/layout.js";
 import { brokenNote, surface, surfaceKeys } from "../surface/view.js";
@@ -140,7 +140,7 @@ function entering(page, game) {
       "div",
       { class: "rk-actions" },
       camera("Photo", (file) => act.photograph(file, "both")),
-      button("Undo", act.undo, { disabled: !game.undo && isIdle, title: game.undo }),
+      button("Undo", act.undo, { disabled: !game.undo && isIdle, title: inWords(game.undo ?? "") }),
       h(
         "button",
         {

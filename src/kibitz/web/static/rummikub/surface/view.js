@@ -1,7 +1,7 @@
 // The table and the rack, whose tiles are chosen and moved by tap, drag or key.
 
 import { button, h } from "../../lib/html.js";
-import { spoken, TILE_NAME, worded } from "../notation.js";
+import { inWords, spoken } from "../notation.js";
 import { tile, warning } from "../tiles.js";
 import { ARROW_FIELD } from "./arrows.js";
 import { drag } from "./dragging.js";
@@ -79,7 +79,7 @@ function rowView(scene, hands, tiles, place) {
   // Rows are matched by their tiles, so an older verdict serves until the next is in.
   const verdict = scene.verdicts?.find((each) => `${each.tiles}` === `${names([tiles])}`);
   const problem = zone === "table" && verdict?.problem;
-  const title = problem && worded(problem).replace(TILE_NAME, spoken);
+  const title = problem && inWords(problem);
   const what = zone === "table" ? `meld ${row + 1}` : row ? `group ${row}` : "the rack";
   const adds = scene.chosen?.length || scene.entering;
   const end = button(adds ? "+" : "⋮", () => tapEnd(scene, hands, place), {
