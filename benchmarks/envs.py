@@ -57,12 +57,14 @@ def steps(quick):
     for game, rules, opponent in [
         ("shed", "7", None),
         ("shed", "13", "random"),
+        ("shed", "13", "medium"),
         ("ludo", "madn", None),
         ("ludo", "two-dice", None),
         ("ludo", "madn", "heuristic"),
         ("ludo", "madn", "best"),
         ("rummikub", "standard", "greedy"),
         ("rummikub", "standard", "club"),
+        ("rummikub", "standard", "best"),
     ]:
         threaded = batch(game, rules, opponent, "") if game == "rummikub" else ""
         alone = batch(game, rules, opponent, "1")

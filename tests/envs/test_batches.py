@@ -54,6 +54,19 @@ def test_a_shed_batch_deals_and_answers_as_python_does(deck):
 
 
 @pytest.mark.parametrize(
+    ("deck", "opponent"),
+    [
+        ("4", "easy"),
+        ("6/normal", "medium"),
+        ("2-2+lowjoker/relaxed", "hard:nodes=200"),
+        ("62", "hard:nodes=100"),
+    ],
+)
+def test_a_shed_batch_searches_as_the_bots_do(deck, opponent):
+    assert agree(ShedBatch, deck, 200, ["", "deal", "deal"], opponent=opponent)
+
+
+@pytest.mark.parametrize(
     ("rules", "options"),
     [
         ("two-dice,players=2,figures_each=2", {}),
@@ -83,10 +96,34 @@ def test_a_ludo_batch_starts_each_game_from_its_own_position():
         ("standard", {"opponent": "greedy", "skip_forced": True}),
         ("mini-rummy", {"opponent": "greedy"}),
         ("six-player,players=6,last_round,joker_opening=false,opening=50", {"opponent": "greedy"}),
+        ("standard,single_meld_opening", {"opponent": "greedy"}),
+        ("standard,play_after_opening,joker_opening=false", {"opponent": "greedy"}),
+        ("mini-rummy,single_meld_opening,play_after_opening", {"opponent": "heuristic"}),
+        ("standard,players=3", {"opponent": "heuristic"}),
+        ("standard", {"opponent": "heuristic:fewest_points=false:hold_meld=false"}),
+        ("standard", {"opponent": "hoarder"}),
+        ("standard", {"opponent": "best"}),
     ],
 )
 def test_a_rummikub_batch_plays_the_same_games_as_python(rules, options):
     assert agree(RummikubBatch, rules, 150, **options)
+
+
+def test_a_rummikub_batch_asks_the_bot_where_the_sweep_gives_up(monkeypatch):
+    monkeypatch.setattr("kibitz.rummikub.exact.layout.MOST_NODES", 60)
+    assert agree(RummikubBatch, "standard", 80, opponent="heuristic")
+
+
+def test_a_rummikub_batch_asks_best_once_the_pool_is_empty(monkeypatch):
+    asked, settle = [], RummikubBatch._settle
+
+    def spy(batch, row):
+        asked.append(batch._games[row].known.pool_size)
+        settle(batch, row)
+
+    monkeypatch.setattr(RummikubBatch, "_settle", spy)
+    assert agree(RummikubBatch, "standard,opening=1000", 45, opponent="best")
+    assert set(asked) == {0}
 
 
 def test_a_rummikub_batch_offers_the_best_play_where_a_joker_finds_no_room():
@@ -100,7 +137,7 @@ def test_a_rummikub_batch_offers_the_best_play_where_a_joker_finds_no_room():
 def test_a_rummikub_batch_plays_the_same_games_on_any_number_of_threads(opponent, monkeypatch):
     def last_step(threads):
         monkeypatch.setattr("kibitz.envs.batches.rummikub.cores", lambda: threads)
-        batch, rng = RummikubBatch("standard", 96, opponent=opponent), np.random.default_rng(1)
+        batch, rng = RummikubBatch("standard", 400, opponent=opponent), np.random.default_rng(1)
         step = batch.reset()
         for _ in range(40):
             step = batch.step(any_action(step, rng))

@@ -12,7 +12,7 @@ from kibitz.shed.learned.alphabeta import DECIDED, WIN, key_of, search, visit
 from kibitz.shed.learned.evaluation import ODDS, UNIT, board_of, evaluate, order_of
 from kibitz.shed.learned.gradients import DISTANCE_WEIGHT
 from kibitz.shed.learned.network import FILE, STORE, Network, network_from, network_share
-from kibitz.shed.learned.search import _new_tree, best_move, score_moves
+from kibitz.shed.learned.search import best_move, new_tree, score_moves
 from kibitz.shed.learned.training import batch_gradients, collect_samples, train
 from kibitz.shed.research.grading import grade
 from kibitz.shed.rules.setups import random_walk
@@ -105,8 +105,8 @@ def test_what_the_search_takes_as_decided_is_so(spec):
 @pytest.mark.parametrize("spec", ["tarot", "120"])
 def test_the_search_plays_by_the_rules_past_the_first_word_of_cards(spec):
     for position in positions(spec, 10, 80):
-        tree = _new_tree(State.first(position), 2**21, network_from())
-        tree.boards[0], tree.seen[:] = board_of(position), 0
+        tree = new_tree(position.deck, 2**21, network_from(), plies_left=100)
+        tree.boards[0] = board_of(position)
         search(tree, 0, 1, -WIN, WIN)
         moves = [(entry & 255) - 1 for entry in tree.moves[0, : len(position.moves())].tolist()]
         assert sorted(moves) == sorted(position.moves())

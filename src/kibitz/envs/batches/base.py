@@ -1,5 +1,6 @@
 """What all batches share: their options, the check of the actions, and the choice of an engine."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
@@ -18,7 +19,7 @@ from kibitz.envs.batches.plan import EVERY_SEAT, IN_TURN, MOST_DEALS, RESET, Pla
 from kibitz.envs.encoder import encoder_type
 
 LARGEST_BATCH = 1_000_000
-ROWS_A_CALL = 1024  # so that Ctrl-C gets through
+SECONDS_A_CALL = 0.1  # of a kernel, or about so, to let Ctrl-C through
 
 Actions = NDArray[np.int64]
 
@@ -50,6 +51,7 @@ class Batch(ABC):
         self.size, self.players = size, game.players
         self.features, self.actions = len(first.observation()), first.actions
         self._masks = np.zeros((size, self.actions), bool)
+        self._rows_a_call = 1  # until it is known how long the opponent thinks
 
         rival = _entrant(game, opponent)
         self.compiled = self._seat_in_kernel(rival.bot if rival else None)  # or else in Python
@@ -100,11 +102,14 @@ class Batch(ABC):
         )
         self._masks[:] = False  # a step that is cut short leaves games that only a reset mends
         run = self._matches.run if self._matches else self._run
-        for first in range(0, self.size, ROWS_A_CALL):
-            stop = min(first + ROWS_A_CALL, self.size)
+        stop = 0
+        while (first := stop) < self.size:
+            stop, began = min(first + self._rows_a_call, self.size), time.perf_counter()
             if run(first, stop, actions, step) < stop:
                 turn = "choice" if self._plan.skip_forced else "move"
                 raise KibitzError(f"{MOST_DEALS:,} games in a row gave the agent no {turn}")
+            rows = (stop - first) * SECONDS_A_CALL / max(time.perf_counter() - began, 1e-6)
+            self._rows_a_call = max(int(min(rows, 4 * self._rows_a_call, self.size)), 1)
         self._masks[:] = step.masks  # the caller may write to theirs
         return step
 

@@ -10,12 +10,19 @@ from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.envs.batches.plan import MOST_DEALS, RESET, Plan, Step, is_agent, seed_of
-from kibitz.envs.batches.rummikub_offer import UNSETTLED, Sweeper, best_rack
-from kibitz.envs.batches.rummikub_opponents import arrange_table, keep_melds, simple_play
+from kibitz.envs.batches.rummikub_offer import UNSETTLED, Sweeper, Turn, playing_from
+from kibitz.envs.batches.rummikub_opponents import (
+    Policy,
+    arrange_table,
+    heuristic_rack,
+    hoarders_rack,
+    keep_melds,
+    simple_play,
+)
 from kibitz.envs.rummikub import LONG_PLAY, PLAY, RECENT, TAKE
-from kibitz.rummikub.bots.board import MOST_PLAYERS, MOST_TILES, Board
+from kibitz.rummikub.bots.board import MOST_PLAYERS, MOST_TILES, Board, is_engine
 from kibitz.rummikub.bots.cover import Ints
-from kibitz.rummikub.bots.kinds import Strategy
+from kibitz.rummikub.bots.heuristic import Habit
 from kibitz.rummikub.bots.playouts import Start, first_turn
 from kibitz.rummikub.rules.bags import EMPTY, Bag, load, minus, one, plus, points, size, store
 from kibitz.rummikub.rules.state import MOST_TURNS
@@ -46,7 +53,7 @@ class Game(Struct):
     started: Annotated[int, np.int64]
     deals: Annotated[int, np.int64]  # those started since the agent's last action
     held: Annotated[Ints, np.int64, 4]
-    left: Annotated[Ints, np.int64, 4]  # on the rack by the offer, or `UNSETTLED`
+    left: Annotated[Ints, np.int64, 4]  # on the rack by the offer or the opponent, or `UNSETTLED`
     is_settled: Annotated[bool, np.bool_]  # whether the caller has put the answer in `left`
 
 
@@ -56,7 +63,8 @@ def advance(
     board: Board,
     sweeper: Sweeper,
     shapes: Any,
-    strategy: Strategy | None,
+    policy: Policy | None,
+    habit: Habit | None,
     starts: Any,
     start_of: Any,
     games: Any,
@@ -65,10 +73,10 @@ def advance(
     actions: Any,
     step: Step,
 ) -> int:
-    """As `Batch._run`, but it also returns at an `UNSETTLED` offer, to be called again.
+    """As `Batch._run`, but it also returns where `left` is `UNSETTLED`, to be called again.
 
-    The opponent is `random` if there are `shapes`, a level if there is a `strategy`, and else
-    `greedy`. No code is compiled for the others.
+    The opponent is `random` if there are `shapes`, plays by a `policy` or a `habit` if there is
+    one, and else is `greedy`. No code is compiled for the others.
     """
     for row in range(first, stop):
         game, action = games[row], actions[row]
@@ -90,20 +98,31 @@ def advance(
                 _deal(board, game, starts[start_of[row]], seed_of(plan, row, game.started))
             seat = game.turns % board.players
             rack, asks = load(game.known.racks[seat]), is_agent(plan, row, game.started, seat)
-            if not asks and shapes is not None:
+            turn = Turn(board, sweeper, load(game.table), game.known.opened[seat] != 0)
+            if game.is_settled:
+                left, game.is_settled = load(game.left), False
+            elif not asks and shapes is not None:
                 bits = bot_seed(seed_of(plan, row, game.started), game.turns)
                 _arrange(board, game)
                 _lay_melds(board, game, simple_play(game.known, board, shapes, seat, bits))
-            elif not asks and strategy is not None:
-                store(board.strategies[seat], load(strategy))
+                continue
+            elif not asks and policy is not None:
+                store(board.strategies[seat], load(policy.strategy))
                 _arrange(board, game)
-                _lay_melds(board, game, first_turn(game.known, board, seat, rack, False))
-            elif not _find_offer(board, sweeper, game):
-                return row
-            elif not asks or (plan.skip_forced and load(game.left) == rack):
-                _act(board, game, PLAY)
+                if not is_engine(board, seat):
+                    _lay_melds(board, game, first_turn(game.known, board, seat, rack, False))
+                    continue
+                left = hoarders_rack(game.known, turn, policy, seat)
+            elif not asks and habit is not None:
+                left = heuristic_rack(game.known, turn, habit, seat)
             else:
+                left = playing_from(turn, rack, minus(rack, load(game.held)), False)
+            store(game.left, left)
+            if left == UNSETTLED:
+                return row
+            if asks and not (plan.skip_forced and left == rack):
                 break
+            _end_turn(board, game, left)
         _observe(board, game, step.observations[row], step.masks[row])
         step.movers[row] = seat
     return stop
@@ -193,7 +212,7 @@ def _lay_melds(board: Board, game: Game, laid: Bag) -> None:
         game.arranged = True
 
 
-# The offer, which `greedy` always plays.
+# The agent.
 
 
 @kernel(inline=True)
@@ -203,20 +222,6 @@ def _act(board: Board, game: Game, action: int) -> None:
         return
     rack = load(game.known.racks[game.turns % board.players])
     _end_turn(board, game, load(game.left) if action == PLAY else rack)
-
-
-@kernel
-def _find_offer(board: Board, sweeper: Sweeper, game: Game) -> bool:
-    """Set `left`, or return False if the caller must."""
-    if game.is_settled:
-        game.is_settled = False
-        return True
-    seat, held = game.turns % board.players, load(game.held)
-    table, left = load(game.table), minus(load(game.known.racks[seat]), held)
-    if left != EMPTY:
-        left = best_rack(board, sweeper, table, left, game.known.opened[seat] != 0)
-    store(game.left, left if left == UNSETTLED else plus(left, held))
-    return left != UNSETTLED
 
 
 @kernel(inline=True)

@@ -1,18 +1,32 @@
-"""The opponents of a Rummikub batch who see the melds as they lie: `random`, and the levels."""
+"""The opponents of a Rummikub batch.
 
-from typing import Any
+`random` and the levels see the melds as they lie, and play on them. The others choose what to
+offer the solver, and give the rack that its play leaves; or `UNSETTLED`, to have their bot asked.
+"""
+
+from typing import Any, NamedTuple
 
 from kibitz.core.chance import below, derive
 from kibitz.core.native.bits import count, lowest
 from kibitz.core.native.jit import kernel
-from kibitz.rummikub.bots.board import Board
+from kibitz.envs.batches.rummikub_offer import UNSETTLED, Turn, best_rack, may_go_out, playing_from
+from kibitz.rummikub.bots.board import MOST_TILES, Board
+from kibitz.rummikub.bots.heuristic import Habit, is_early, next_to_hold
+from kibitz.rummikub.bots.kinds import Strategy
 from kibitz.rummikub.bots.melds import ENDS, FACES, JOKERS, add_to, append, arrange, lay_out
-from kibitz.rummikub.bots.playouts import Start
+from kibitz.rummikub.bots.playouts import Start, first_turn
 from kibitz.rummikub.bots.plays import any_opening
-from kibitz.rummikub.rules.bags import EMPTY, Bag, load, one, with_jokers, worth
+from kibitz.rummikub.rules.bags import EMPTY, Bag, load, minus, one, size, with_jokers, worth
 from kibitz.rummikub.rules.tiles import JOKER
 
 NEW_MELD = -1
+
+
+class Policy(NamedTuple):
+    """A level, or an engine that hoards."""
+
+    strategy: Strategy
+    opens_at_once: bool = False
 
 
 @kernel
@@ -63,8 +77,42 @@ def simple_play(start: Start, board: Board, shapes: Any, seat: int, seed: int) -
     if plays:
         append(melds, faces, faces & ~rack[0], 0)
         return faces & rack[0], 0, 0, count(faces & ~rack[0])
-    laid = EMPTY if opened else any_opening(board, rack, False)
+    laid = EMPTY if opened else any_opening(board, rack, board.single_meld_opening)
     if laid != EMPTY:
         board.search.stamp, melds.first = board.search.stamp + 1, melds.length
         arrange(melds, board.search, laid)
     return laid
+
+
+@kernel
+def hoarders_rack(start: Start, turn: Turn, policy: Policy, seat: int) -> Bag:
+    """The turn of `hoarder` or `best`, whose strategy is on the board."""
+    rack = load(start.racks[seat])
+    if not turn.opened or may_go_out(turn, rack):
+        left = best_rack(turn, rack, False)
+        if left in (EMPTY, UNSETTLED):
+            return left
+    if not start.pool_size:
+        return UNSETTLED
+    turn.board.careful = True
+    offer = first_turn(start, turn.board, seat, rack, policy.opens_at_once and not turn.opened)
+    return playing_from(turn, rack, offer, False)
+
+
+@kernel
+def heuristic_rack(start: Start, turn: Turn, habit: Habit, seat: int) -> Bag:
+    rack = offer = load(start.racks[seat])
+    left, shortest = best_rack(turn, rack, habit.fewest_points), MOST_TILES
+    for other in range(turn.board.players):
+        shortest = shortest if other == seat else min(shortest, size(load(start.racks[other])))
+    if left in (rack, UNSETTLED) or not is_early(start.pool_size, shortest):
+        return left
+    held, step = next_to_hold(habit, rack, left, -1, False)
+    while held != EMPTY:
+        rest = minus(offer, held)
+        without = best_rack(turn, rest, False)
+        if without == UNSETTLED:
+            return without
+        offer = rest if without != rest else offer
+        held, step = next_to_hold(habit, rack, left, step, without != rest)
+    return left if offer == rack else playing_from(turn, rack, offer, habit.fewest_points)

@@ -11,9 +11,12 @@ from kibitz.envs.batches import shed_kernels
 from kibitz.envs.batches.base import Actions, Batch
 from kibitz.envs.batches.plan import Step
 from kibitz.envs.batches.shed_kernels import Games
+from kibitz.envs.batches.shed_opponents import Searcher
 from kibitz.envs.encoder import Features
-from kibitz.shed.bots.players import Random
+from kibitz.shed.bots.players import BOTS, NoisySearch, Random
 from kibitz.shed.game import Shed
+from kibitz.shed.learned.network import network_from
+from kibitz.shed.learned.search import new_tree
 from kibitz.shed.rules import compiled
 from kibitz.shed.rules.position import DeckLike, Position
 from kibitz.shed.rules.setups import DEAL, read_setup
@@ -60,7 +63,11 @@ class ShedBatch(Batch):
         return np.array(values, np.float32)[rows]
 
     def _seat_in_kernel(self, opponent: AnyBot | None) -> bool:
-        return opponent is None or type(opponent) is Random
+        self._searcher = None
+        if isinstance(opponent, NoisySearch) and type(opponent) in BOTS.values():
+            tree = new_tree(self.deck, opponent.nodes, network_from(opponent.weights), plies_left=0)
+            self._searcher = Searcher(opponent.nodes, float(opponent.noise), tree)
+        return opponent is None or type(opponent) is Random or self._searcher is not None
 
     def _make_room(self) -> None:
         self._games = Games(
@@ -82,5 +89,5 @@ class ShedBatch(Batch):
         self._starts = rows[by_game], np.array([setup == DEAL for setup in setups])[by_game]
 
     def _run(self, first: int, stop: int, actions: Actions, step: Step) -> int:
-        setting = self._plan, *self._starts, self._games
+        setting = self._plan, self._searcher, *self._starts, self._games
         return shed_kernels.advance(*setting, first, stop, actions, step)

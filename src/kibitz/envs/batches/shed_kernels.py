@@ -6,6 +6,7 @@ from kibitz.core.chance import below, bot_seed, derive
 from kibitz.core.native.bits import count, lowest
 from kibitz.core.native.jit import kernel
 from kibitz.envs.batches.plan import MOST_DEALS, RESET, Plan, Step, is_agent, seed_of
+from kibitz.envs.batches.shed_opponents import Searcher, any_action, searched_action
 from kibitz.shed.rules.compiled import (
     HAND,
     OPPONENT,
@@ -32,6 +33,7 @@ class Games(NamedTuple):
 @kernel
 def advance(
     plan: Plan,
+    searcher: Searcher | None,
     starts: Any,
     is_dealt: Any,
     games: Games,
@@ -40,7 +42,7 @@ def advance(
     actions: Any,
     step: Step,
 ) -> int:
-    """As `Batch._run`."""
+    """As `Batch._run`. Without a `searcher`, the opponent is `random`."""
     cards = len(games.allows)
     for row in range(first, stop):
         game, action, deals = games.rows[row], actions[row], 0
@@ -62,11 +64,15 @@ def advance(
                     _deal(games, starts[row], seed_of(plan, row, games.started[row]))
                 restart(game, starts[row], games.history[row])
             legal = playable(game) | (game[PILE] != 0) << cards
-            if not is_agent(plan, row, games.started[row], game[PLY] % 2):
-                bits = bot_seed(seed_of(plan, row, games.started[row]), game[PLY])
-                action = _any_of(legal, bits)
-            elif plan.skip_forced and count(legal) == 1:
+            asks = is_agent(plan, row, games.started[row], game[PLY] % 2)
+            if count(legal) == 1 and (plan.skip_forced or not asks):
                 action = lowest(legal)
+            elif not asks:
+                bits = bot_seed(seed_of(plan, row, games.started[row]), game[PLY])
+                if searcher is None:
+                    action = any_action(legal, bits)
+                else:
+                    action = searched_action(searcher, game, games.history[row], bits)
             else:
                 break
         for card in range(cards):
@@ -88,11 +94,3 @@ def _deal(games: Games, start: Any, seed: int) -> None:
         for card in range(cards):
             hand |= below(derive(seed, drawn + card), 2) << card
         start[HAND], start[OPPONENT], drawn = hand, (1 << cards) - 1 - hand, drawn + cards
-
-
-@kernel(inline=True)
-def _any_of(legal: int, bits: int) -> int:
-    """The action of the bot `random`, whose `Rng` has this seed."""
-    for _ in range(below(derive(bits, 0), count(legal))):
-        legal &= legal - 1
-    return lowest(legal)

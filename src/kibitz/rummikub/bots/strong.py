@@ -45,6 +45,10 @@ class Hoarder:
     def __post_init__(self) -> None:
         check_range("effort", self.effort, 1, MOST_EFFORT)
 
+    def hoards_plainly(self, players: int) -> bool:
+        """Whether it runs no playouts while the pool lasts."""
+        return self.effort == 1
+
     def choose(self, view: View, rng: Rng) -> Move:
         if can_go_out(position := view.position):
             return best_move(position, "tiles")
@@ -67,6 +71,10 @@ class Best:
 
     def __post_init__(self) -> None:
         check_range("effort", self.effort, 1, MOST_EFFORT)
+
+    def hoards_plainly(self, players: int) -> bool:
+        """Whether it runs no playouts while the pool lasts: see `_has_a_close_call`."""
+        return self.aim == "win" and players == 2
 
     def choose(self, view: View, rng: Rng) -> Move:
         if can_go_out(view.position):

@@ -1,6 +1,7 @@
 """The exact best move under any rules.
 
-sweep, shaping, layout  the dynamic programme, which finds the best rack under the common rules
+sweep, choices          the dynamic programme, which finds the best rack under the common rules
+shaping, layout         its answer as melds, for kernels and for Python
 formulation, locked     a turn as an integer programme: least change, and the rarer rules
 programme, columns      solving that, by `simplex` or HiGHS
 least_change            making the new table look like the old one

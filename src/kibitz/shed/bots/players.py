@@ -7,6 +7,7 @@ from typing import ClassVar
 from kibitz.core.chance import Rng
 from kibitz.core.errors import check_range
 from kibitz.core.learning.weights import Source
+from kibitz.core.native.jit import portable
 from kibitz.shed.bots.splits import exact_hands, random_hand, score_hands
 from kibitz.shed.bots.traps import trap
 from kibitz.shed.exact.analysis import has_exact_moves
@@ -50,7 +51,7 @@ class NoisySearch:
             scores = score_moves(view, self.nodes, network)
         else:
             return best_move(view, self.nodes, network)
-        return max(scores, key=lambda move: scores[move] + self.noise * UNIT * _gumbel(rng))
+        return max(scores, key=lambda move: blurred(scores[move], self.noise, rng.random()))
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,10 @@ class Best:
         return trap(view, [move for move, other in moves if other.result == value.result])
 
 
-def _gumbel(rng: Rng) -> float:
-    """Noise under which the best of several scores is drawn in proportion to their exponentials."""
-    return -log(-log(rng.random() or 0.5))
+@portable
+def blurred(score: int, noise: float, chance: float) -> float:
+    """With Gumbel noise: the best of several is drawn in proportion to their exponentials."""
+    return score + noise * UNIT * -log(-log(chance if chance else 0.5))
 
 
 BOTS = {"random": Random, "easy": Easy, "medium": Medium, "hard": Hard, "best": Best}

@@ -28,6 +28,7 @@ WIN = 1_000_000  # less the plies that it takes
 DEEPEST = 250  # plies
 DECIDED = WIN - 4 * DEEPEST
 KEY, STATIC, SCORE, DRAFT = range(4)  # an entry of `transpositions`; its draft is depth * 4 + bound
+MOVE, VALUE = range(2)  # an entry of `ranked`
 LOWER, UPPER = 1, 2  # both together mean exact
 PLY = 8  # depth is counted in eighths of a ply
 REDUCTION, WIDEST_GAP = 4 * PLY, 4 * UNIT  # the depth that a move pays for each unit of score
@@ -40,6 +41,7 @@ class Tree(NamedTuple):
     evaluator: Evaluator
     boards: Words  # one for each ply
     moves: Words  # [ply, rank]: a first guess at the move's score * 256 + move + 1
+    ranked: Words  # [the last whole depth or the next, rank]: a first move, and its score
     transpositions: Words  # entries, by the low bits of their keys
     seen: Words  # a hash table of each `visit` in the game's past and in the line being searched
     budget: Words  # [nodes left]
@@ -62,6 +64,13 @@ def key_of(board: Words) -> int:
 def visit(key: int, ply: int) -> int:
     """A position and who has it, which is what must come up again to draw."""
     return key ^ ply & 1
+
+
+@kernel
+def note_visit(seen: Words, board: Words, plies_ago: int) -> None:
+    """Let the search take a return to this position of the game for a draw."""
+    key = visit(key_of(board), plies_ago)
+    seen[key & len(seen) - 1] = key
 
 
 @kernel(inline=True)
@@ -124,18 +133,25 @@ def _probe(tree: Tree, ply: int) -> int:
     return slot
 
 
-@kernel
-def _list_moves(tree: Tree, ply: int) -> int:
-    """Put the moves in order, the likeliest first. Returns how many there are."""
-    board, moves, total = tree.boards[ply], tree.moves[ply], 0
-    if board[PILE, 0] | board[PILE, 1]:
-        moves[0], total = PICK_UP, 1
+@kernel(inline=True)
+def _list_cards(board: Words, moves: Words, total: int) -> int:
+    """Add the cards that can be played to so many moves. Returns how many there are then."""
     for word in range(2):
         cards = (board[HAND, word] | board[TALON, word]) & board[ALLOWED, word]
         while cards:
             moves[total] = word * WORD + lowest(cards)
             total += 1
             cards &= cards - 1
+    return total
+
+
+@kernel
+def _list_moves(tree: Tree, ply: int) -> int:
+    """Put the moves in order, the likeliest first. Returns how many there are."""
+    board, moves, total = tree.boards[ply], tree.moves[ply], 0
+    if board[PILE, 0] | board[PILE, 1]:
+        moves[0], total = PICK_UP, 1
+    total = _list_cards(board, moves, total)
     for listed in range(total):
         move = moves[listed]
         _play(tree.order, board, move, tree.boards[ply + 1])
@@ -194,3 +210,52 @@ def search(tree: Tree, ply: int, depth: int, alpha: int, beta: int) -> int:
     entry[KEY], entry[STATIC], entry[SCORE] = key, static, _delayed(best, -ply)
     entry[DRAFT] = depth * 4 + LOWER * (best > alpha) + UPPER * (best < beta)
     return best
+
+
+@kernel
+def deepen(tree: Tree, only_best: bool) -> int:
+    """Search from the first board while the budget lasts. Returns how many moves `ranked[0]` has.
+
+    They are best first. With `only_best`, the others get upper bounds, or are left out.
+    """
+    board, ranked, deeper = tree.boards[0], tree.ranked[0], tree.ranked[1]
+    total = _list_cards(board, tree.moves[0], 0)
+    if board[PILE, 0] | board[PILE, 1]:
+        tree.moves[0, total] = PICK_UP
+        total += 1
+    for rank in range(total):
+        ranked[rank, MOVE] = tree.moves[0, rank]
+    for depth in range(0, DEEPEST * PLY, PLY):
+        floor, undecided = -WIN, False
+        for rank in range(total):
+            _play(tree.order, board, ranked[rank, MOVE], tree.boards[1])
+            score = floor + 1
+            if rank and only_best:
+                score = -search(tree, 1, depth - PLY * highest(rank), -floor - 1, -floor)
+            if score > floor:
+                score = -search(tree, 1, depth, -WIN, -floor)
+            if depth and tree.budget[0] < 0:
+                # The old best was searched first, so a move that has passed it is better.
+                return _keep(deeper, ranked, rank) if only_best and rank else total
+            _insert(deeper, rank, ranked[rank, MOVE], score)
+            floor = max(floor, score) if only_best else floor
+            undecided |= abs(score) <= DECIDED
+        _keep(deeper, ranked, total)
+        if tree.budget[0] < 0 or floor > DECIDED or not undecided:
+            break
+    return total
+
+
+@kernel(inline=True)
+def _insert(ranked: Words, at: int, move: int, score: int) -> None:
+    while at and ranked[at - 1, VALUE] < score:
+        ranked[at, MOVE], ranked[at, VALUE] = ranked[at - 1, MOVE], ranked[at - 1, VALUE]
+        at -= 1
+    ranked[at, MOVE], ranked[at, VALUE] = move, score
+
+
+@kernel(inline=True)
+def _keep(deeper: Words, ranked: Words, total: int) -> int:
+    for rank in range(total):
+        ranked[rank, MOVE], ranked[rank, VALUE] = deeper[rank, MOVE], deeper[rank, VALUE]
+    return total
