@@ -261,3 +261,14 @@ def test_undo_does_not_wait_for_a_bot_that_is_thinking(client, monkeypatch):
         undone.set()
     assert late.result().status_code == 409
     assert position(client.get(f"/matches/{match['id']}").json()) == position(first)
+
+
+def test_a_key_makes_a_request_safe_to_repeat_unless_it_failed(client):
+    def start(key, rules="5"):
+        client.cookies.clear()  # a program need keep none
+        new = {"game": "shed", "rules": rules, "players": ["you", "you"]}
+        return client.post("/matches", json=new, headers={"Idempotency-Key": key}).json()
+
+    assert "error" in start("a", "no deck")
+    assert start("a")["id"] == start("a")["id"] != start("b")["id"]
+    assert client.get("/matches").json()["total"] == 2

@@ -222,7 +222,7 @@ class Runner:
         kind: Kind = "heavy" if word in HEAVY else "playing" if is_play else "light"
         start = self._jobs.start
         if key := self._request.headers.get("idempotency-key"):
-            own = digest(f"{self._visitor.id} {self._request.url.path} {key}")
+            own = digest(f"{self._visitor.account} {self._request.url.path} {key}")
             start = partial(self._jobs.start_once, own)
         return await self._respond(start(work, self._visitor, kind))
 
