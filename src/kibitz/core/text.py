@@ -38,12 +38,8 @@ def whole_number(text: str, what: str) -> int:
     return int(number[1])
 
 
-def read_text(path: str | PathLike[str]) -> str:
-    """A whole file, in UTF-8 or UTF-16, with or without a byte-order mark."""
-    return decode(read_bytes(path), quote(str(path)))
-
-
 def decode(content: bytes, what: str) -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark."""
     try:
         return content.decode(detect_encoding(content))
     except UnicodeError:
