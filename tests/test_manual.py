@@ -20,19 +20,21 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-def sessions():
-    """Each `$ ./run …` of the README, with what it is shown to print."""
-    text = "".join(blocks(PAGES[0], "console"))
-    return re.findall(r"^\$ \./run (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE)
+def sessions(page):
+    """Each command of a page, with what it is shown to print. A forecast depends on the machine."""
+    text = "".join(blocks(page, "console"))
+    found = re.findall(r"^\$ (?:kibitz|\./run) (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE)
+    return [each for each in found if not re.search(r"--cost|\.jpg", each[0])]
 
 
-@pytest.mark.parametrize(("command", "shown"), sessions(), ids=[each[0] for each in sessions()])
-def test_the_readme_shows_what_commands_print(kibitz, command, shown):
-    ran = kibitz(*shlex.split(command))
-    assert ran.status == 0
-    assert doctest.OutputChecker().check_output(shown.replace("…\n", "...\n"), ran.out, FLAGS), (
-        ran.out
-    )
+@pytest.mark.parametrize("name", ["README", "shed", "shed-reference", "rummikub", "ludo"])
+def test_the_guides_show_what_commands_print(kibitz, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert (found := sessions(next(page for page in PAGES if page.stem == name)))
+    for command, shown in found:
+        ran, expected = kibitz(*shlex.split(command)), shown.replace("…\n", "...\n")
+        assert ran.status == 0, ran.err
+        assert doctest.OutputChecker().check_output(expected, ran.out, FLAGS), ran.out
 
 
 @pytest.mark.parametrize(
