@@ -30,7 +30,8 @@ def sessions(page):
 @pytest.mark.parametrize("name", ["README", "shed", "shed-reference", "rummikub", "ludo"])
 def test_the_guides_show_what_commands_print(kibitz, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert (found := sessions(next(page for page in PAGES if page.stem == name)))
+    found = sessions(next(page for page in PAGES if page.stem == name))
+    assert found
     for command, shown in found:
         ran, expected = kibitz(*shlex.split(command)), shown.replace("…\n", "...\n")
         assert ran.status == 0, ran.err

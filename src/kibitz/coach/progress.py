@@ -275,9 +275,7 @@ def _dice(entries: Sequence[Entry]) -> DiceJson | None:
     if not counts:
         return None
     expected = sum(counts) / len(counts)
-    text = (
-        f"Sixes: {counts[-1]:,} of {sum(counts):,} dice, where fair dice average {expected:,.0f}."
-    )
+    text = f"Sixes: {counts[-1]:,} of {sum(counts):,} dice; fair dice average {expected:,.0f}."
     if sum(counts) < FEWEST_DICE:
         return {"counts": counts, "p": None, "text": f"{text} That is too few to judge."}
     p = float(chdtrc(len(counts) - 1, sum((n - expected) ** 2 for n in counts) / expected))
