@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,16 @@ def count(stop, step):
 
 
 @kernel
+def is_even(number: int) -> bool:
+    return number == 0 or (is_even(number - 2) if number > 9 else is_odd(np.int8(number - 1)))
+
+
+@kernel
+def is_odd(number: int) -> bool:
+    return number != 0 and is_even(number - 1)
+
+
+@kernel
 def allocate(size):
     return len(np.zeros(size))
 
@@ -53,6 +64,10 @@ def test_an_error_in_a_kernel_is_raised():
     assert count(10, 3) == 4
 
 
+def test_kernels_may_call_each_other_with_any_types():
+    assert [is_even(number) for number in (0, 1, 20, 21)] == [True, False, True, False]
+
+
 def test_a_kernel_that_does_not_compile_is_named():
     with pytest.raises(TypeError, match="allocate does not compile"):
         allocate(3)
@@ -70,7 +85,7 @@ class Waiting(progress.Listener):
 @pytest.fixture
 def afresh(tmp_path, monkeypatch):
     monkeypatch.setenv("KIBITZ_CACHE", str(tmp_path))
-    monkeypatch.setattr(compiling, "_compilers", {})
+    monkeypatch.setattr(compiling, "_compilers", cache(compiling._compilers.__wrapped__))
     return kernel(count.function)
 
 
@@ -96,5 +111,5 @@ def test_an_idle_compiler_ends(afresh, monkeypatch):
     before, seen = set(psutil.Process().children()), set()
     with progress.listening(Waiting(lambda: seen.update(psutil.Process().children()))):
         afresh(10, 3)
-    (compiler,) = seen - before
-    compiler.wait(60)
+    assert seen - before
+    assert not psutil.wait_procs(seen - before, 60)[1]

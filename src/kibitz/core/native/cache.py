@@ -19,7 +19,7 @@ COMPILER = list(Path(__file__).with_name("compiler").glob("*.py"))
 CHECKSUM_BYTES = 32
 
 # The one form of import through which a kernel may reach other code. A test holds Kibitz to it.
-_IMPORT = re.compile(r"^from kibitz\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
+_IMPORT = re.compile(rb"\nfrom kibitz\.([\w.]+) import (\([^)]*|.*)")
 
 
 def folder() -> Path:
@@ -73,16 +73,26 @@ def sources(module: Path) -> set[Path]:
 
 @cache
 def _hash(module: Path) -> str:
-    contents = sorted(path.read_bytes() for path in {*sources(module), *COMPILER})
+    contents = sorted(map(_content, {*sources(module), *COMPILER}))
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+
+
+_content = cache(Path.read_bytes)
 
 
 @cache
 def _imports(source: Path) -> list[Path]:
     found = []
-    for dotted, names in _IMPORT.findall(source.read_text("utf-8")):
-        module = PACKAGE.joinpath(*dotted.split("."))
-        for name in re.findall(r"\w+", names):
-            files = module / f"{name}.py", module.with_suffix(".py"), module / "__init__.py"
-            found += [path for path in files if path.is_file()][:1]
-    return found
+    for dotted, names in _IMPORT.findall(_content(source)):
+        if module := _file(dotted):
+            found.append(module)
+        else:  # each name is a module of this package, or is defined by the package itself
+            inside = (_file(b"%s.%s" % (dotted, name)) for name in re.findall(rb"\w+", names))
+            found += [path or _file(dotted + b".__init__") for path in inside]
+    return list(filter(None, found))
+
+
+@cache
+def _file(dotted: bytes) -> Path | None:
+    path = PACKAGE / f"{dotted.decode().replace('.', '/')}.py"
+    return path if path.is_file() else None

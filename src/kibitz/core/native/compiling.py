@@ -1,7 +1,8 @@
-"""Having a kernel compiled, in a child process that is kept while there is work for it.
+"""Having a kernel compiled, by child processes that are kept while there is work for them.
 
 There, numba can be set up for Kibitz without touching a user's own numba. It cannot hold the GIL
-against the app's answers, and waiting for it can be cancelled.
+against the app's answers, and waiting for it can be cancelled. Each function that the kernel
+reaches is a job of its own, so every core helps, and kernels share what they have in common.
 """
 
 import os
@@ -9,87 +10,106 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-from pathlib import Path
+from collections.abc import Callable, Hashable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import cache
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from kibitz.core.errors import KibitzError
-from kibitz.core.native import cache
-from kibitz.core.runtime import progress
+from kibitz.core.runtime import machine, progress
+
+Job = tuple[Any, ...]  # the name of a task in `compiler.__main__`, and its arguments
 
 POLL_INTERVAL, LONGEST_IDLE, DEADLINE = 0.05, 20, 900  # seconds
+MOST_CHILDREN = 4  # each takes 200 MB, and linking is for one alone
 SETTINGS = {"NUMBA_OPT": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 
-class _Compiler:
-    def __init__(self) -> None:
-        self._turn = threading.Lock()
-        self._child: subprocess.Popen[bytes] | None = None
-        self._idle = _after(0, lambda: None)
-
-    def work(self, request: tuple[Any, ...], path: Path, answer: "Future[bytes]") -> None:
-        with self._turn:
-            self._idle.cancel()
-            try:
-                # Another thread or process may have made it while this one waited for its turn.
-                if (code := cache.read(path)) is None:
-                    cache.write(path, code := self._ask(request))
-                answer.set_result(code)
-            except Exception as error:
-                answer.set_exception(error)
-            self._idle = _after(LONGEST_IDLE, self._dismiss)
-
-    def _ask(self, request: tuple[Any, ...]) -> bytes:
-        if self._child is None or self._child.poll() is not None:
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kibitz.core.native.compiler", str(os.getpid())],
-                env=os.environ | SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C is for the parent, which may choose to go on
-            )
-        child: Any = self._child
-        deadline = _after(DEADLINE, child.kill)
-        try:
-            pickle.dump(request, child.stdin)
-            child.stdin.flush()
-            code = pickle.load(child.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            child.kill()
-            child.wait()
-            raise KibitzError("the compiler was stopped: is the machine out of memory?") from None
-        finally:
-            deadline.cancel()
-        if isinstance(code, str):
-            raise TypeError(f"{request[1]} does not compile:\n{code}")
-        return bytes(code)
-
-    def _dismiss(self) -> None:
-        with self._turn:
-            if self._child and self._idle is threading.current_thread():
-                self._child.communicate()
-                self._child = None
-
-
-def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
-    timer = threading.Timer(seconds, action)
-    timer.daemon = True
-    timer.start()
-    return timer
-
-
-# A game's kernels share many callees, so each game has one compiler. A fork must start its own.
-_compilers: dict[tuple[Any, ...], _Compiler] = {}
-
-
-def compiled(kernel: Callable[..., Any], kinds: tuple[Any, ...], path: Path) -> bytes:
-    """The kernel's object code, which is also kept at `path` if it can be."""
-    compiler = _compilers.setdefault((os.getpid(), *kernel.__module__.split(".")[:2]), _Compiler())
-    request, answer = (kernel.__module__, kernel.__qualname__, kinds), Future[bytes]()
-    threading.Thread(target=compiler.work, args=(request, path, answer), daemon=True).start()
+def compiled(kernel: Callable[..., Any], kinds: tuple[Any, ...]) -> bytes:
+    """The kernel's object code. If the wait is cancelled, the jobs done so far are remembered."""
+    compilers, call = _compilers(os.getpid()), (kernel.__module__, kernel.__qualname__, kinds)
+    waiting = {compilers.submit((task, *call)) for task in ("entry", "kernel")}
+    codes: dict[str, bytes] = {}
     with progress.task("Compiling for this machine (first run only)") as advance:
-        while not wait([answer], POLL_INTERVAL).done:
+        while waiting:
             advance(0)
-    return answer.result()
+            done, waiting = wait(waiting, POLL_INTERVAL, FIRST_COMPLETED)
+            for symbol, code, callees in map(Future.result, done):
+                if symbol not in codes:
+                    codes[symbol] = code
+                    for name, callee in callees.items():
+                        waiting.add(compilers.submit(("callee", *callee), name))
+        linked = compilers.submit(("link", *(codes[symbol] for symbol in sorted(codes))))
+        while not wait([linked], POLL_INTERVAL).done:
+            advance(0)
+    return bytes(linked.result())
+
+
+class _Compilers:
+    """A queue of jobs, and a thread for each child that takes them."""
+
+    def __init__(self) -> None:
+        self._queue = SimpleQueue[tuple[Hashable, Job]]()
+        self._answers: dict[Hashable, Future[Any]] = {}
+        for _ in range(min(machine.cores(), MOST_CHILDREN)):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, job: Job, name: Hashable = None) -> "Future[Any]":
+        """No job is done twice, unless it failed. Jobs with one name count as the same."""
+        name, new = name or job, Future[Any]()
+        if (answer := self._answers.setdefault(name, new)) is new:
+            self._queue.put((name, job))
+        return answer
+
+    def _work(self) -> None:
+        child: Any = None
+        while True:
+            try:
+                name, job = self._queue.get(timeout=child and LONGEST_IDLE)
+            except Empty:
+                child.communicate()
+                child = None
+                continue
+            try:
+                if child is None or child.poll() is not None:
+                    child = _start()
+                self._answers[name].set_result(_ask(child, job))
+            except Exception as error:
+                self._answers.pop(name).set_exception(error)
+
+
+@cache
+def _compilers(process: int) -> _Compilers:
+    """A fork must start its own."""
+    return _Compilers()
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "kibitz.core.native.compiler", str(os.getpid())],
+        env=os.environ | SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C is for the parent, which may choose to go on
+    )
+
+
+def _ask(child: Any, job: Job) -> Any:
+    deadline = threading.Timer(DEADLINE, child.kill)
+    deadline.daemon = True
+    deadline.start()
+    try:
+        pickle.dump((sys.path, job), child.stdin)
+        child.stdin.flush()
+        answer = pickle.load(child.stdout)
+    except (OSError, EOFError, pickle.UnpicklingError):
+        child.kill()
+        child.wait()
+        raise KibitzError("the compiler was stopped: is the machine out of memory?") from None
+    finally:
+        deadline.cancel()
+    if isinstance(answer, str):
+        raise TypeError(answer)
+    return answer

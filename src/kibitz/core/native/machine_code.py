@@ -36,7 +36,8 @@ class MachineCode:
             return code
         from kibitz.core.native.compiling import compiled
 
-        return compiled(self._kernel, kinds, path)
+        stored.write(path, code := compiled(self._kernel, kinds))
+        return code
 
 
 def _kind(value: Any) -> Any:

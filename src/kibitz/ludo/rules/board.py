@@ -52,7 +52,8 @@ def seated_slots(variant: Variant) -> int:
 
 
 @portable
-def are_opponents(variant: Variant, player: int, other: int) -> bool:
+def are_opponents(variant: Variant, player: Any, other: int) -> Any:
+    """Given lanes of players, it answers with flags."""
     return (player != other) & (player != other ^ 2 * variant.teams)
 
 

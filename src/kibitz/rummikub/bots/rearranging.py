@@ -124,9 +124,7 @@ def _search(melds: Melds, rack: Bag, loose: Bag, sight: int, steps: int) -> bool
     melds.is_keen = sight >= DEEPEST
     nodes = KEEN_NODES if melds.is_keen else NODES
     melds.nodes, melds.steps = nodes, melds.steps - steps
-    none = steps & ~steps  # a recursive kernel must be given no constants
-    rack, loose = take(rack, none, none), take(loose, none, none)
-    found = _settle(melds, rack, loose, none, none, min(sight, DEEPEST), steps)
+    found = _settle(melds, rack, loose, 0, 0, min(sight, DEEPEST), steps)
     melds.work += nodes - melds.nodes
     if found:
         tidy(melds, FED)

@@ -47,13 +47,12 @@ def new_memo(deck: Deck) -> Numbers:
 @kernel
 def first_mismatch(table: FlatTable, hands: Numbers, talons: Numbers, memo: Numbers) -> int:
     """The index of a position whose score is not that of its best move, or -1 if there is none."""
-    empty = int(np.int64(0))  # for a constant, numba would compile the recursive search twice
     for index in range(len(hands)):
         hand, talon = hands[index], talons[index]
         opponent, score = table.cards ^ hand ^ talon, look_up(table, hand, talon)
         for goal in range(score, score + 2):
             memo[0] += 1
-            can = _can_score(table, hand, opponent, empty, talon, table.cards, goal, memo)
+            can = _can_score(table, hand, opponent, 0, talon, table.cards, goal, memo)
             if can != (goal == score):
                 return index
     return -1

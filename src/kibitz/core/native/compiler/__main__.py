@@ -1,4 +1,4 @@
-"""Answers each pickled request on standard input with a kernel's object code, or with an error."""
+"""Answers each pickled job on standard input with its result, or with the text of an error."""
 
 import gc
 import os
@@ -8,9 +8,10 @@ import traceback
 from importlib import import_module
 from typing import Any
 
-from kibitz.core.native.compiler.entry import entry_of
+from kibitz.core.native.compiler.entry import entry_of, type_of
 from kibitz.core.native.compiler.linking import object_code
 from kibitz.core.native.compiler.marks import register_marks
+from kibitz.core.native.compiler.translating import translation
 from kibitz.core.native.jit import MARKS
 from kibitz.core.runtime.lifeline import end_with
 
@@ -18,14 +19,20 @@ from kibitz.core.runtime.lifeline import end_with
 BLAS = "scipy.linalg.cython_blas"
 
 
-def _answer(module: str, name: str, kinds: tuple[Any, ...]) -> bytes:
+def _answer(task: str, *given: Any) -> Any:
+    if task == "link":
+        return object_code(given)
+    module, name, kinds = given
     import_module(module)
+    arguments = pickle.loads(kinds) if task == "callee" else tuple(map(type_of, kinds))
     register_marks()
-    kernel = next(each for each in MARKS if (each.__module__, each.__qualname__) == (module, name))
+    marked = next(each for each in MARKS if (each.__module__, each.__qualname__) == (module, name))
     modules: dict[str, Any] = sys.modules
     modules.setdefault(BLAS, None)
     try:
-        return object_code(entry_of(kernel, kinds))
+        return (entry_of if task == "entry" else translation)(marked, arguments)
+    except Exception:
+        return f"{name} does not compile:\n{traceback.format_exc()}"
     finally:
         if modules[BLAS] is None:
             del modules[BLAS]
@@ -35,7 +42,8 @@ def _serve() -> None:
     requests, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     while requests.peek():  # type: ignore[union-attr]
         try:
-            pickle.dump(_answer(*pickle.load(requests)), answers)
+            sys.path[:], job = pickle.load(requests)
+            pickle.dump(_answer(*job), answers)
         except Exception:
             pickle.dump(traceback.format_exc(), answers)
         answers.flush()

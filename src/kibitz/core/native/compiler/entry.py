@@ -12,7 +12,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from kibitz.core.native.compiler.marks import OPTIONS
+from kibitz.core.native.compiler.translating import OPTIONS, Translation, standing_alone
+from kibitz.core.native.machine_code import ENTRY
 
 BYTE, INT, WORD, REAL = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 POINTER, WORDS = BYTE.as_pointer(), WORD.as_pointer()
@@ -26,8 +27,8 @@ _take_gil = types.ExternalFunction("PyEval_RestoreThread", types.void(types.void
 _fail = types.ExternalFunction("PyErr_BadArgument", types.intc())
 
 
-def entry_of(kernel: Any, kinds: tuple[Any, ...]) -> Any:
-    given = types.Tuple([type_of(kind) for kind in kinds])
+def entry_of(kernel: Any, arguments: tuple[Any, ...]) -> Translation:
+    given = types.Tuple(arguments)
 
     @intrinsic  # type: ignore[untyped-decorator]
     def read(typing: Any, pointer: Any) -> Any:
@@ -46,7 +47,9 @@ def entry_of(kernel: Any, kinds: tuple[Any, ...]) -> Any:
         return _make(answer)
 
     options = OPTIONS | {"no_cfunc_wrapper": False}
-    return numba.cfunc(types.voidptr(types.voidptr), **options)(entry)
+    compiled = numba.cfunc(types.voidptr(types.voidptr), **options)(entry)
+    _, code, _ = standing_alone(compiled.inspect_llvm(), compiled.native_name, ENTRY, inline=False)
+    return ENTRY, code, {}  # the kernel that it calls is a job already
 
 
 def type_of(kind: Any) -> Any:

@@ -3,38 +3,14 @@
 import inspect
 from collections.abc import Callable
 from functools import cache, partial
-from types import FunctionType
 from typing import Any
 
-import numba
 from numba import types
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from kibitz.core.native.jit import MARKS, Mark
+from kibitz.core.native.compiler.translating import emit_call, signature_of
+from kibitz.core.native.jit import MARKS
 from kibitz.core.native.machine_code import processor
-
-
-class _Pipeline(CompilerBase):  # type: ignore[misc]
-    """Numba's usual passes, less those for closures and array expressions, which kernels lack."""
-
-    def define_pipelines(self) -> list[Any]:
-        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        needless = "inline_closure_likes", "nopython_rewrites"
-        pipeline.passes = [each for each in pipeline.passes if each[0].name() not in needless]
-        pipeline.finalize()
-        return [pipeline]
-
-
-# No kernel owns an array, so none has to count references, which `_nrt` would do.
-OPTIONS = {
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "_nrt": False,
-    "pipeline_class": _Pipeline,
-}
-# Each kernel's symbol, with the function that gives its LLVM code.
-CALLEES: dict[str, tuple[Callable[[], str], Mark]] = {}
 
 
 def register_marks() -> None:
@@ -50,7 +26,7 @@ def _register(marked: Any) -> None:
     elif mark.emit and (not mark.cpu_feature or f"+{mark.cpu_feature}" in features):
         _register_intrinsic(marked, mark.emit)
     else:
-        _register_kernel(marked, inspect.unwrap(marked), mark)
+        _define(marked, lambda *given: signature_of(marked, given), partial(emit_call, marked))
 
 
 def _define(function: Any, typer: Any, generate: Any, *first: Any) -> None:
@@ -58,26 +34,6 @@ def _define(function: Any, typer: Any, generate: Any, *first: Any) -> None:
         typer.__signature__ = inspect.signature(function)
     type_callable(function)(lambda context: typer)
     lower_builtin(function, *first, types.VarArg(types.Any))(generate)
-
-
-def _register_kernel(marked: Any, function: Any, mark: Mark) -> None:
-    """Its callers only name it. Numba would copy its code into each, at every level of calls."""
-    # Only a function made by `njit` may call itself, so it is given globals of its own.
-    known = dict(function.__globals__)
-    copy = FunctionType(function.__code__, known)
-    compiled = numba.njit(copy, no_cpython_wrapper=True, fastmath=mark.fastmath, **OPTIONS)
-    known[function.__name__] = compiled
-
-    def typer(*arguments: Any) -> Any:
-        compiled.compile(arguments)
-        return compiled.overloads[arguments].signature
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        callee = compiled.overloads[signature.args].fndesc
-        CALLEES[callee.mangled_name] = partial(compiled.inspect_llvm, signature.args), mark
-        return context.call_internal(builder, callee, signature, values)
-
-    _define(marked, typer, generate)
 
 
 def _register_intrinsic(function: Any, emit: Callable[..., Any]) -> None:
