@@ -178,6 +178,20 @@ def test_the_search_is_the_plain_recursion(preset):
             assert sum(found.chances) == pytest.approx(1 + rules.teams, abs=1e-4)
 
 
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_memo_changes_no_value(preset):
+    rng = random.Random(preset)
+    rules = any_rules(rng, preset)
+    plain_one, remembering = (net.new_network(load_weights(rules)) for _ in range(2))
+    remembering.memo.is_on = True
+    for position in [any_position(rng, rules) for _ in range(8)]:
+        for mover, streak, epsilon in (0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 0.5), (1, 1, 0):
+            view = View(position, mover, None, streak)
+            plain_one.epsilons[0] = remembering.epsilons[0] = epsilon
+            assert evaluate_view(view, remembering) == evaluate_view(view, plain_one)
+    assert remembering.memo.turns.any()
+
+
 def test_a_close_call_is_settled_a_roll_deeper():
     rng, rules, overturned = random.Random(0), Rules.read("english,players=2,figures_each=2"), 0
     network = net.new_network(load_weights(rules))

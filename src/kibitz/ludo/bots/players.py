@@ -112,7 +112,7 @@ class Best(Policy):
         return 2 if self.depth == 1 and is_boxed(rules) else self.depth
 
     def set_up(self, network: Network, rules: Rules) -> None:
-        network.first_only = self.aim == "first"
+        network.first_only, network.memo.is_on = self.aim == "first", True
         network.weights[:] = load_weights(rules, self.weights, self.aim == "first")
 
     def evaluations(self, view: View, rng: Rng) -> tuple[list[Evaluation], int]:

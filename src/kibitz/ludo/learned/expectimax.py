@@ -20,7 +20,7 @@ from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.ludo.learned.layers import Floats
-from kibitz.ludo.learned.network import Network, evaluate
+from kibitz.ludo.learned.network import MEMO_BITS, Network, evaluate
 from kibitz.ludo.learned.values import SCORE, VALUES, blend
 from kibitz.ludo.rules.board import BOARD, Board
 from kibitz.ludo.rules.engine import (
@@ -35,7 +35,7 @@ from kibitz.ludo.rules.engine import (
     next_streak,
 )
 from kibitz.ludo.rules.variant import BY_FIGURES, Variant, distinct_rolls, nth_roll
-from kibitz.ludo.rules.vectors import copy
+from kibitz.ludo.rules.vectors import checksum, copy, same
 
 Integers = NDArray[np.int64]
 
@@ -73,6 +73,25 @@ def play_into(variant: Variant, board: Board, turn: Turn, move: int, to: Board) 
 
 
 @kernel
+def _evaluate(
+    variant: Variant, network: Network, board: Board, mover: int, streak: int, values: Floats
+) -> None:
+    """`evaluate`, from the memo if it can. That knows only of players who are all careful."""
+    memo, turn, may_recall = network.memo, 1 + mover - OVER + 8 * streak, network.memo.is_on
+    for player in range(variant.players):
+        may_recall &= network.epsilons[player] == 0
+    slot = (checksum(board) >> 16 - MEMO_BITS) ^ turn
+    if may_recall and memo.turns[slot] == turn and same(memo.boards[slot], board):
+        blend(values, 0.0, memo.values[slot], 1.0)
+        return
+    evaluate(variant, network, board, mover, streak, values)
+    if may_recall:
+        memo.turns[slot] = turn
+        copy(board, memo.boards[slot])
+        blend(memo.values[slot], 0.0, values, 1.0)
+
+
+@kernel
 def evaluate_moves(
     variant: Variant, network: Network, board: Board, turn: Turn, search: Search
 ) -> tuple[int, int]:
@@ -85,7 +104,7 @@ def evaluate_moves(
     scores, after, best = search.values[:, SCORE, mover], search.boards[TRIAL], 0
     for index in range(count):
         roller, then = play_into(variant, board, turn, search.moves[index], after)
-        evaluate(variant, network, after, roller, then, search.values[index])
+        _evaluate(variant, network, after, roller, then, search.values[index])
         best = index if scores[index] > scores[best] else best
     return count, best
 
@@ -118,7 +137,7 @@ def look_ahead(
 ) -> None:
     """The values just before `mover` rolls, averaged over the next `depth` rolls."""
     if depth == 0 or mover == OVER:
-        evaluate(variant, network, board, mover, streak, values)
+        _evaluate(variant, network, board, mover, streak, values)
         return
     boards, turns, sides = search.boards, search.turns, 6 if variant.dice == 1 else 36
     copy(board, boards[0])

@@ -16,6 +16,7 @@ from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.core.native.bits import lowest
 from kibitz.core.native.jit import kernel
@@ -42,8 +43,9 @@ from kibitz.ludo.learned.layers import (
     squareplus,
     store,
 )
-from kibitz.ludo.learned.values import FIGURES, SCORE, WIN
+from kibitz.ludo.learned.values import FIGURES, SCORE, VALUES, WIN
 from kibitz.ludo.rules.board import (
+    BOARD,
     ROW,
     SEATS,
     SLOTS,
@@ -78,6 +80,16 @@ FIGURE_SUM, OWN, HEAD, MEAN, LAYERS = accumulate((SLOTS, SEATS, SEATS, SEATS, 1)
 
 SUREST = 30.0  # a logit; training pushes those of certain results on until they would overflow
 CONSOLATION = 0.01  # what the next place is worth, to one who plays only to be first
+MEMO_BITS = 8
+
+
+class Memo(Struct):
+    """Recent values. A search meets a sixth to a quarter of its positions more than once."""
+
+    is_on: Annotated[bool, np.bool_]  # only for a network whose weights and rules stay as they are
+    boards: Annotated[Board, np.int8, 2**MEMO_BITS, *BOARD]
+    turns: Annotated[NDArray[np.int8], np.int8, 2**MEMO_BITS]  # who rolls; 0 in an empty slot
+    values: Annotated[Floats, np.float32, 2**MEMO_BITS, *VALUES]
 
 
 class Network(Struct):
@@ -92,6 +104,7 @@ class Network(Struct):
     layers: Annotated[Floats, np.float32, LAYERS, UNITS]
     outputs: Annotated[Floats, np.float32, 2, SEATS]
     strengths: Annotated[Floats, np.float32, SEATS]  # 0 for one who has finished
+    memo: Memo
 
 
 def new_network(weights: Floats) -> Network:

@@ -6,8 +6,12 @@ writes the instructions. The rows of ranks count as figures here, so a caller ma
 
 from typing import Any
 
+import numpy as np
+
 from kibitz.core.native.vectors import Kind, vectorising
 from kibitz.ludo.rules.board import BOARD, ROW, Board, Row
+
+MIXER = 0x1E3779B97F4A7C15
 
 
 class _Row(Kind):
@@ -37,6 +41,20 @@ class _Board(Kind):
     def copy(self, source: Any, target: Any) -> None:
         first = self.ir.IntType(64)(0)
         self.store(target, first, self.load(source, first))
+
+    def same(self, board: Any, other: Any) -> Any:
+        first = self.ir.IntType(64)(0)
+        unequal = self.emit.icmp_signed("!=", self.load(board, first), self.load(other, first))
+        return self.emit.icmp_signed("==", self.mask(unequal), first)
+
+    def checksum(self, board: Any) -> Any:
+        word = self.ir.IntType(64)
+        words = self.emit.bitcast(self.load(board, word(0)), self.ir.VectorType(word, 4))
+        total = word(0)
+        for index in range(4):
+            each = self.emit.extract_element(words, word(index))
+            total = self.emit.mul(self.emit.add(total, each), word(MIXER))
+        return self.emit.lshr(total, word(48))
 
     def slots_on_track(self, board: Any, walk: Any) -> Any:
         places = self.load(board, walk.type(0))
@@ -76,6 +94,20 @@ def standing(row: Row, place: int) -> int:
 @vectorising(_Board)
 def copy(source: Board, target: Board) -> None:
     target[:] = source
+
+
+@vectorising(_Board)
+def same(board: Board, other: Board) -> bool:
+    return np.array_equal(board, other)
+
+
+@vectorising(_Board)
+def checksum(board: Board) -> int:
+    """16 bits, the highest of which depend most evenly on every figure."""
+    total = 0
+    for word in np.asarray(board, np.int8).ravel().view(np.uint64).tolist():
+        total = (total + word) * MIXER % 2**64
+    return total >> 48
 
 
 @vectorising(_Board)
