@@ -19,8 +19,10 @@ from kibitz.core.errors import StorageError
 from kibitz.core.files.storage import replacing, reporting
 from kibitz.core.runtime.machine import in_threads
 
+Block = bytes | memoryview
+
 BLOCK = 2**16  # bytes before compression: small enough to unpack in a tenth of a millisecond
-BLOCKS_PER_TASK, TASKS_AT_ONCE = 8, 16
+BLOCKS_PER_TASK, TASKS_AT_ONCE = 4, 128
 INDEX = np.dtype([("end", "<u8"), ("crc", "<u4")])
 
 
@@ -34,21 +36,21 @@ class Label(NamedTuple):
 
 
 def write_part(path: Path, chunks: Iterable[NDArray[Any]], compress: bool) -> Label:
-    """Write arrays of one type end to end, as one part."""
+    """Write arrays of one type end to end, as one part. To be compressed, they must not change."""
     dtype, length, end, index = np.dtype(np.uint8), 0, 0, []
 
-    def blocks() -> Iterator[bytes]:
+    def blocks() -> Iterator[Block]:
         nonlocal dtype, length
         rest = b""
         for chunk in chunks:
             dtype, length = chunk.dtype, length + chunk.size
-            content = np.ascontiguousarray(chunk).reshape(-1).view(np.uint8)
+            content = np.ascontiguousarray(chunk).reshape(-1).view(np.uint8).data
             start = 0
             while len(rest) + len(content) - start >= BLOCK:
                 stop = start + BLOCK - len(rest)
-                yield rest + content[start:stop].tobytes()
+                yield rest + content[start:stop] if rest else content[start:stop]
                 rest, start = b"", stop
-            rest += content[start:].tobytes()
+            rest += content[start:]
         if rest:
             yield rest
 
@@ -61,8 +63,8 @@ def write_part(path: Path, chunks: Iterable[NDArray[Any]], compress: bool) -> La
     return Label(path.name, dtype.str, length, end + len(tail), compress, zlib.crc32(tail))
 
 
-def _compressed(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    def compress(batch: list[bytes]) -> list[bytes]:
+def _compressed(blocks: Iterator[Block]) -> Iterator[bytes]:
+    def compress(batch: list[Block]) -> list[bytes]:
         return list(map(zstandard.ZstdCompressor(level=1).compress, batch))
 
     batches = iter(lambda: list(islice(blocks, BLOCKS_PER_TASK)), [])

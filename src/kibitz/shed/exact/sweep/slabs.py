@@ -48,6 +48,7 @@ from kibitz.shed.exact.value import LOSS, WIN, as_stored
 VECTORS_PER_CALL = 1e6  # keeps a kernel's call short enough for Ctrl-C
 MOST_PASSES = 16  # a slab seldom needs more, so if so many fit in a call, it is solved in one
 WORTH_SHARING = 10  # free cards; a smaller slab is done before threads have started
+WORTH_SHARING_PASSES = 13  # a smaller slab's scores stay in one core's cache, if it works alone
 # The longest distance is 110 with 15 cards, and 150 with 16; under normal play it is less.
 MOST_CARDS_IN_BYTES = 15
 NO_PAGES, NO_SCORES = np.empty(0, np.int64), np.empty(0, np.int16)
@@ -66,8 +67,8 @@ class Threads(NamedTuple):
 
         return list(in_threads(checked, tasks, self.size))
 
-    def for_slab(self, free: int) -> "Threads":
-        return self if free >= WORTH_SHARING else self._replace(size=1)
+    def for_slab(self, free: int, least: int = WORTH_SHARING) -> "Threads":
+        return self if free >= least else self._replace(size=1)
 
 
 class Slabs:
@@ -156,13 +157,14 @@ class Slabs:
         outcome_only = self.scope.outcome_only
         scores = np.zeros(len(table) * PER_BYTE, np.int16) if outcome_only else table
         # A thread that reads a score just before another improves it only finds out a pass later.
-        at_once = 1 if threads.size > 1 else max(1, int(VECTORS_PER_CALL / 3**slab.free))
-        if at_once >= MOST_PASSES:
+        passing = threads.for_slab(slab.free, WORTH_SHARING_PASSES)
+        at_once = 1 if passing.size > 1 else max(1, int(VECTORS_PER_CALL / 3**slab.free))
+        if at_once >= MOST_PASSES and threads.size == 1:
             self._run(EVERY_STEP, slab, threads, -1, scores)
         else:
             self._run(CLEAR, slab, threads)
             passes = 0
-            while self._run(IMPROVE, slab, threads, at_once):
+            while self._run(IMPROVE, slab, passing, at_once):
                 after_pass(passes := passes + at_once)
             self._run(WRITE_SLICES, slab, threads)
             self._run(COPY_SCORES, slab, threads, scores=scores)
