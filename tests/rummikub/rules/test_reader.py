@@ -175,6 +175,8 @@ def test_what_jokers_stand_for(typed, rules, read):
         ("r1-b3", "", "", "one colour"),
         ("r1=r2", "", "", "a joker is named as in"),
         ("r1 r1", "r1-3", "", "too many copies of 'r1': 3"),
+        ("r1 r1 r1 r1", "", "standard,copies=3", "too many copies of 'r1': 4"),
+        ("r1 r1", "r1-3, r1-4", "standard,copies=3", "too many copies of 'r1': 4"),
         ("j j j", "", "", "too many jokers"),
         ("", "r1 r2", "", "at least 3 tiles"),
         ("", "r1 r2 r4", "", "lacks r3"),

@@ -211,6 +211,18 @@ def tiles_on(table: Iterable[Meld]) -> list[Tile]:
     return tiles
 
 
+def together(rack: Sequence[Tile], table: Iterable[Meld]) -> tuple[Bag, bool]:
+    """All these tiles as a bag, and whether it could hold every copy."""
+    (once, twice, thrice, jokers), total = bag_of(rack), len(rack)
+    for meld in table:  # this is `plus`, written out as in `left_over`
+        real, _, _, wild = meld.bag
+        once, twice, thrice = once | real, twice | once & real, thrice | twice & real
+        jokers += wild
+        total += len(meld.tiles)
+    held = once.bit_count() + twice.bit_count() + thrice.bit_count() + jokers
+    return (once, twice, thrice, jokers), held == total
+
+
 def left_over(have: Bag, table: Iterable[Meld]) -> Bag:
     """The tiles that are left when these melds have been made."""
     once, twice, thrice, jokers = have

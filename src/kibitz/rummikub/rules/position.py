@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from kibitz.core.errors import KibitzError
 from kibitz.rummikub.rules import notebook, pasted
 from kibitz.rummikub.rules.bags import Bag, bag_of, by_tile, minus, tiles_in
-from kibitz.rummikub.rules.melds import Meld, Table, left_over, tiles_on, write_table
+from kibitz.rummikub.rules.melds import Meld, Table, left_over, tiles_on, together, write_table
 from kibitz.rummikub.rules.presets import PRESETS, Rules, check_supply
 from kibitz.rummikub.rules.reader import Melds, Tiles, read_heap, read_table, read_tiles
 from kibitz.rummikub.rules.spelling import clean
@@ -69,10 +69,13 @@ class Position:
             table, opened = table or parts.get("table", ()), opened if marked is None else marked
         rack, heap = read_tiles(rack, rules), read_heap(table, rules)
         table = heap.melds if heap else read_table(table, rules)
-        check_supply((*rack, *tiles_on(table)), rules)
+        pooled, is_whole = together(rack, table)
+        if not is_whole or any(pooled[rules.copies : 3]) or pooled[3] > rules.jokers:
+            check_supply((*rack, *tiles_on(table)), rules)
         note = heap.note if heap else NOT_OPENED if opened is None and not table else ""
         opened = bool(table) if opened is None else opened
-        vars(self).update(rack=rack, table=table, rules=rules, opened=opened, note=note)
+        vars(self).update(rack=rack, table=table, rules=rules, opened=opened)
+        vars(self).update(note=note, pooled=pooled)
 
     @property
     def opening_mark(self) -> str:
@@ -94,7 +97,7 @@ class Position:
     @cached_property
     def pooled(self) -> Bag:
         """The rack and the table together."""
-        return bag_of((*self.rack, *tiles_on(self.table)))
+        return together(self.rack, self.table)[0]
 
     def to_json(self) -> PositionJson:
         """The position as a batch line gives it."""
