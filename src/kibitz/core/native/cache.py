@@ -82,7 +82,7 @@ _content = cache(Path.read_bytes)
 
 @cache
 def _imports(source: Path) -> list[Path]:
-    found = []
+    found: list[Path | None] = []
     for dotted, names in _IMPORT.findall(_content(source)):
         if module := _file(dotted):
             found.append(module)
