@@ -1,7 +1,7 @@
 """Compiling ahead of need, while a person plays or the app answers.
 
-A thread runs each game's `warm_up`, and spends its time waiting for the compiler. Meanwhile small
-work is interpreted, and other work takes its turn with the same compiler.
+A thread runs each game's `warm_up` in turn, and spends its time waiting for the compilers.
+Meanwhile small work is interpreted, and other work shares the compilers with one kernel at most.
 """
 
 import threading
@@ -18,9 +18,9 @@ class _Stop(progress.Listener):
     is_due = False
 
     def task(self, title: str, total: float | None) -> AbstractContextManager[progress.Advance]:
-        return nullcontext(self._check)
+        return nullcontext(self.check)
 
-    def _check(self, amount: float) -> None:
+    def check(self, amount: float) -> None:
         if self.is_due:
             raise InterruptedError
 
@@ -30,20 +30,20 @@ def compiling_ahead(*packages: str) -> Iterator[None]:
     """A block during which the games in these packages are compiled."""
     modules = [name for package in packages if find_spec(name := f"{package}.warm_up")]
     stop = _Stop()
-    threads = [threading.Thread(target=_warm_up, args=(name, stop)) for name in modules]
+    thread = threading.Thread(target=_warm_up, args=(modules, stop))
     jit.compiling_ahead.update(modules)
-    for thread in threads:
-        thread.start()
+    thread.start()
     try:
         yield
     finally:
         stop.is_due = True
-        for thread in threads:
-            thread.join()
+        thread.join()
 
 
-def _warm_up(module: str, stop: _Stop) -> None:
-    # A fault is not told here, since it shows again when someone asks for that work.
-    with suppress(Exception), progress.listening(stop), jit.bulk_work():
-        import_module(module).warm_up()
-    jit.compiling_ahead.discard(module)
+def _warm_up(modules: list[str], stop: _Stop) -> None:
+    for module in modules:
+        # A fault is not told here, since it shows again when someone asks for that work.
+        with suppress(Exception), progress.listening(stop), jit.bulk_work():
+            stop.check(0)
+            import_module(module).warm_up()
+        jit.compiling_ahead.discard(module)
