@@ -24,7 +24,7 @@ from kibitz.ludo.rules.engine import (
     next_roller,
 )
 from kibitz.ludo.rules.presets import PRESETS
-from kibitz.ludo.rules.variant import SWITCHES, Variant, roll_at
+from kibitz.ludo.rules.variant import FIXED, Variant, roll_at
 from kibitz.ludo.rules.vectors import copy
 
 Integers = NDArray[np.int64]
@@ -34,9 +34,9 @@ Seats = NDArray[Any]
 RANDOM, SIMPLE, HEURISTIC = -3, -2, -1
 AHEAD = 64  # how many rolls are drawn at a time
 
-TWO_DICE = PRESETS["two-dice"].variant[SWITCHES:]
-MADN = PRESETS["madn"].variant[SWITCHES:]
-ENGLISH = PRESETS["english"].variant[SWITCHES:]
+TWO_DICE = PRESETS["two-dice"].variant[FIXED:]
+MADN = PRESETS["madn"].variant[FIXED:]
+ENGLISH = PRESETS["english"].variant[FIXED:]
 
 
 class Seat(Struct):
@@ -169,19 +169,19 @@ def play_games(
 
     If nobody searches, `seats` should be None, which spares compiling the network.
     """
-    sizes, switches = variant[:SWITCHES], variant[SWITCHES:]
+    seating, fixed = variant[:FIXED], variant[FIXED:]
     for game, seed in enumerate(seeds):
         copy(start, room.board)
         if seats is not None:
             begin(start, room.board, seats)
             _play(variant, seats, seed, room)
-        # Given a preset's switches as constants, the compiler leaves out the rules that are off.
-        elif switches == TWO_DICE:
-            _play(Variant(*(sizes + TWO_DICE)), None, seed, room)
-        elif switches == MADN:
-            _play(Variant(*(sizes + MADN)), None, seed, room)
-        elif switches == ENGLISH:
-            _play(Variant(*(sizes + ENGLISH)), None, seed, room)
+        # Given a preset's board and switches as constants, the compiler leaves much out.
+        elif fixed == TWO_DICE:
+            _play(Variant(*(seating + TWO_DICE)), None, seed, room)
+        elif fixed == MADN:
+            _play(Variant(*(seating + MADN)), None, seed, room)
+        elif fixed == ENGLISH:
+            _play(Variant(*(seating + ENGLISH)), None, seed, room)
         else:
             _play(variant, None, seed, room)
         for player in range(variant.players):

@@ -48,7 +48,7 @@ class Variant(NamedTuple):
     enter_on_one: int
 
 
-SWITCHES = Variant._fields.index("dice")  # the fields from here on decide which rules are run
+FIXED = Variant._fields.index("track")  # the fields from here on are the board and the switches
 
 
 @portable
