@@ -36,6 +36,12 @@ class Network:
             weights -= rate * moment[0] / (np.sqrt(moment[1]) + 1e-6)
 
 
+def sample(policy, rng):
+    """An action for each row of chances."""
+    sums = policy.cumsum(axis=1)
+    return (sums > rng.random((len(policy), 1)) * sums[:, -1:]).argmax(axis=1)
+
+
 def train(games, features, updates, hidden, rate, exploring, seed=0):
     """Learn to win a batch's games. Returns the bot, and its win rate as it learned.
 
@@ -49,8 +55,7 @@ def train(games, features, updates, hidden, rate, exploring, seed=0):
         for _ in range(HORIZON):
             inputs = features(step.observations)
             policy, value, units = network(inputs, step.masks)
-            sums = policy.cumsum(axis=1)
-            actions = (sums > rng.random((games.size, 1)) * sums[:, -1:]).argmax(axis=1)
+            actions = sample(policy, rng)
             seats, step = step.movers, games.step(actions)
             won = step.rewards[rows, seats] > 0
             seen.append((inputs, units, policy, actions, value, won, step.done))
@@ -79,10 +84,11 @@ def train(games, features, updates, hidden, rate, exploring, seed=0):
             curve.append((steps / 1e6, 100 * share))
             results = []
 
-    def likeliest(observation, mask):
-        return network(features(observation[None]), mask[None])[0].argmax()
+    def act(observation, mask):
+        # Not the likeliest action: that can be a bad one, if several good ones share their chance.
+        return sample(network(features(observation[None]), mask[None])[0], rng)[0]
 
-    return policy_bot(likeliest), curve
+    return policy_bot(act), curve
 
 
 def report(bot, curve, game, rules, rival, games):
@@ -92,10 +98,10 @@ def report(bot, curve, game, rules, rival, games):
     print(f"of {games:,} games against {rival}. Processor time: {time.process_time():.0f} s.")
     figure = Figure((6, 3.4), dpi=130, layout="constrained")
     axes = figure.subplots()
-    axes.plot(*zip(*curve, strict=True), "o-", markersize=3, label="in training, exploring")
+    axes.plot(*zip(*curve, strict=True), "o-", markersize=3, label="in training")
     axes.axhline(100 * ours.rate, color="C1", label="trained, in the arena")
     axes.axhline(50, color="grey", ls=":", label=f"{rival} itself")
     axes.set(xlabel="Millions of steps", ylabel="Games won, %", xlim=0)
     axes.set_title(f"{game.title()} ({rules}) against {rival}")
-    axes.legend(frameon=False, loc="center right")
+    axes.legend(framealpha=1, loc="lower right")
     figure.savefig(f"train-{game}.png")

@@ -230,6 +230,8 @@ class _Planner:
 
     def _making(self, meld: Meld, transfers: list[Transfer]) -> str:
         taken = [self._taking(transfer) for transfer in transfers if transfer.source is not None]
+        # Put first, a leftover would seem to come from the meld that is named after it.
+        taken.sort(key=lambda words: words.startswith("the leftover"))
         text = f"{'Make' if taken else 'Lay'} {_say(meld.tokens, named=True)}"
         if taken:
             text += f", taking {' and '.join(filter(None, (', '.join(taken[:-1]), taken[-1])))}"
