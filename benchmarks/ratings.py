@@ -11,7 +11,7 @@ from kibitz import arena, load_game
 from kibitz.arena.rating import suite_of
 
 GAMES = {"shed": 400, "rummikub": 200, "ludo": 20_000}  # for each pair of a round robin
-SLOW = {("shed", "best"): 30, ("rummikub", "hoarder"): 20, ("rummikub", "human"): 20}  # games
+SLOW = {("shed", "best"): 30}  # games
 SEED = 1  # not the suites' own
 
 

@@ -21,7 +21,7 @@ def features(observations):
 
 
 def main(updates=400, games=300):
-    batch = RummikubBatch(RULES, 64, opponent="greedy", skip_forced=True)
+    batch = RummikubBatch(RULES, 256, opponent="greedy", skip_forced=True)
     # With less exploring it settles for always playing the offer, which is what `greedy` does.
     bot, curve = train(batch, features, updates, hidden=32, rate=0.007, exploring=0.07)
     report(bot, curve, "rummikub", RULES, "greedy", games)

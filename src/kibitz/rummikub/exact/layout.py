@@ -16,7 +16,7 @@ from kibitz.rummikub.rules.position import Goal
 from kibitz.rummikub.rules.tiles import JOKER, RANKS
 
 MOST_NODES = 100_000  # a tenth of a second or so
-SECONDS_A_NODE = 4e-5  # interpreted
+SECONDS_A_NODE = 5e-5  # interpreted
 
 _ANY_GAIN = one(JOKER)  # a rack that melding everything else improves on
 

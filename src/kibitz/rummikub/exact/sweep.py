@@ -21,8 +21,20 @@ from kibitz.core.native.jit import kernel
 from kibitz.core.native.structs import Struct
 from kibitz.rummikub.exact import choices
 from kibitz.rummikub.exact.choices import DEED, NO_RUNS, RUNS, Array, Choices, choices_of
-from kibitz.rummikub.rules.bags import EMPTY, ONES, Bag, copies, meldable, minus, store, with_jokers
+from kibitz.rummikub.rules.bags import (
+    EMPTY,
+    ONES,
+    Bag,
+    copies,
+    load,
+    meldable,
+    minus,
+    store,
+    with_jokers,
+)
 from kibitz.rummikub.rules.tiles import JOKER, RANKS
+
+Four = tuple[int, int, int, int]  # a choice for each colour
 
 NEVER = 2**24 - 1  # more than any loss
 GAVE_UP = -1
@@ -43,8 +55,8 @@ _START = NO_RUNS * 0x001_001_001_001
 # A child's key, from bit 0: its place (16 bits), the tiles that it leaves over (4), the jokers that
 # it claims (3), and a bound on its loss. The lowest is tried first.
 _PLACE, _BOUND = 2**16 - 1, 23
-_TRIED = 2**62
-MEMORY, CHILDREN = 1000, 2**14  # states of each rank; children of all those being searched
+# Room for the states of each rank, the choices of one state, and the children on the stack.
+MEMORY, FOURS, CHILDREN = 1000, 2**14, 2**14
 
 
 class Workspace(Struct):
@@ -62,6 +74,7 @@ class Workspace(Struct):
     states: Annotated[Array, np.int64, RANKS, MEMORY]
     results: Annotated[Array, np.int64, RANKS, MEMORY]
     best: Annotated[Array, np.int64, RANKS, MEMORY, 2]  # as in `children`
+    fours: Annotated[Array, np.int64, FOURS, 4]  # those of one state for which it has the jokers
     # The children of the states that are being searched, as a stack.
     top: Annotated[int, np.int64]
     keys: Annotated[Array, np.int64, CHILDREN]
@@ -140,15 +153,15 @@ def _search(work: Workspace, rank: int, state: int, budget: int) -> int:
     work.nodes -= 1
     first, least, chosen = work.top & _PLACE, NEVER, 0
     work.top = end = _expand(work, rank, state, first)
-    while work.nodes >= 0:
-        key = _TRIED
-        for child in range(first, end):
-            key = min(key, work.keys[child])
+    for at in range(first, end):
+        key = work.keys[at]
+        for later in range(at + 1, end):  # take the lowest of those that are untried
+            key, work.keys[later] = min(key, work.keys[later]), max(key, work.keys[later])
         bound, child = max(key >> _BOUND, known >> 16), key & _PLACE
-        if bound >= min(least, budget):
+        if bound >= min(least, budget) or work.nodes < 0:
             least = min(least, bound)
             break
-        work.keys[child], loss = _TRIED, (key >> 16 & 15) * work.weight[rank]
+        loss = (key >> 16 & 15) * work.weight[rank]
         loss += _search(work, rank + 1, work.children[child, 0], min(least, budget) - loss) >> 16
         if loss < least:
             least, chosen = loss, child
@@ -164,10 +177,10 @@ def _search(work: Workspace, rank: int, state: int, budget: int) -> int:
 @kernel(inline=True)
 def _recall(work: Workspace, rank: int, state: int) -> int:
     """The state's own exact result, or else the highest bound of those that dominate it."""
-    states, results, known = work.states[rank], work.results[rank], 0
-    for place in range(min(work.met[rank], len(states))):
+    states, results, met, known = work.states[rank], work.results[rank], work.met[rank], 0
+    for place in range(min(met + 8 & ~7, len(states))):  # whole vectors, which are quicker
         other, result = states[place], results[place]
-        dominates = (other | _SPARE_BITS) - state & _SPARE_BITS == _SPARE_BITS
+        dominates = ((other | _SPARE_BITS) - state & _SPARE_BITS == _SPARE_BITS) & (place < met)
         known = max(known, (result if other == state else result & ~_PLACE) if dominates else 0)
     return known
 
@@ -182,25 +195,37 @@ def _expand(work: Workspace, rank: int, state: int, end: int) -> int:
     blue = choices_of(work.known, cases[rank + 13] | shared | state >> RUNS & 0xFFF)
     orange = choices_of(work.known, cases[rank + 26] | shared | state >> 2 * RUNS & 0xFFF)
     red = choices_of(work.known, cases[rank + 39] | shared | state >> 3 * RUNS & 0xFFF)
+    found = 0
     for i in range(black[0], black[1]):
         for j in range(blue[0], blue[1]):
             for k in range(orange[0], orange[1]):
                 for m in range(red[0], red[1]):
+                    # Each is written and only then counted, since a branch here is hard to guess.
                     four = listed[i], listed[j], listed[k], listed[m]
-                    end = _add_children(work, rank, jokers, lack, four, end)
+                    store(work.fours[found & FOURS - 1], four)
+                    found += _claims(four)[1] <= jokers
+    if found >= FOURS:
+        work.nodes = -1
+        return end
+    for at in range(found):
+        end = _add_children(work, rank, jokers, lack, load(work.fours[at]), end)
     return end
 
 
 @kernel(inline=True)
-def _add_children(
-    work: Workspace, rank: int, jokers: int, lack: int, four: tuple[int, int, int, int], end: int
-) -> int:
-    """Those in which the colours make these choices: one for each number of jokers in groups."""
+def _claims(four: Four) -> tuple[int, int]:
+    """The jokers that the groups need, and those that the groups and the runs do."""
     a, b, c, d = four
     sums, groups = a + b + c + d, count((a | b | c | d) >> choices.JOINED & 7)
-    grouped, claimed = sums >> choices.GROUPED & 63, sums >> choices.CLAIMED & 63
-    added = max(3 * groups - grouped, 0)
-    while claimed + added <= jokers:
+    needed = max(3 * groups - (sums >> choices.GROUPED & 63), 0)
+    return needed, needed + (sums >> choices.CLAIMED & 63)
+
+
+@kernel(inline=True)
+def _add_children(work: Workspace, rank: int, jokers: int, lack: int, four: Four, end: int) -> int:
+    """Those in which the colours make these choices: one for each number of jokers in groups."""
+    (added, claimed), sums = _claims(four), four[0] + four[1] + four[2] + four[3]
+    while claimed <= jokers:
         if end == len(work.keys):
             work.nodes = -1
             break
@@ -210,16 +235,17 @@ def _add_children(
         work.children[end, 0] = state | _MET - lacking << _OPENING
         work.children[end, 1] = _side_by_side(four, RUNS, DEED) | added << 4 * DEED
         bound = left * work.weight[rank] + (0 if kept else work.stranded[rank])
-        work.keys[end] = bound << _BOUND | claimed + added << 20 | left << 16 | end
+        work.keys[end] = bound << _BOUND | claimed << 20 | left << 16 | end
         if not lack:  # more jokers than the groups need are of use only to the opening
             return end + 1
-        end += grouped + added not in (1, 2, 5) and lacking <= work.worth[rank] + RANKS * kept
-        added += 1
+        grouped = (sums >> choices.GROUPED & 63) + added
+        end += grouped not in (1, 2, 5) and lacking <= work.worth[rank] + RANKS * kept
+        added, claimed = added + 1, claimed + 1
     return end
 
 
 @kernel(inline=True)
-def _side_by_side(four: tuple[int, int, int, int], start: int, bits: int) -> int:
+def _side_by_side(four: Four, start: int, bits: int) -> int:
     """The same bits of four words."""
     packed = 0
     for colour in range(4):
