@@ -8,6 +8,7 @@ That luck is zero on average, however poor the function, so taking it off only r
 """
 
 import sys
+from importlib import import_module
 
 import numpy as np
 
@@ -72,4 +73,5 @@ def main(games=500):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    # The compiler imports a kernel by its module's name, which a script does not have.
+    import_module("ludo_aims").main(*map(int, sys.argv[1:]))

@@ -28,12 +28,12 @@ GAMES, STRIDE, SEED = 4000, 59, 7_000_001
 FEWEST = 30  # chances in a tenth, for it to be shown
 
 
-def tally(rules):
+def tally(rules, games=GAMES):
     """For each game and each tenth: how many chances were given, their sum, and the wins."""
     rng, network = Rng(SEED), new_network(load_weights(rules))
     search, trajectory = Search.new(), Trajectory.new()
     trajectory.boards[0] = board_of(Position.start(rules))
-    sums = np.zeros((GAMES, 11, 3))
+    sums = np.zeros((games, 11, 3))
     for game in sums:
         end = play_out(rules.variant, network, rng.bits(), 1.0, search, trajectory)
         # Every roll is as likely to be taken. A fixed number from each game would favour short
@@ -41,7 +41,8 @@ def tally(rules):
         for ply in range(rng.below(STRIDE), end, STRIDE):
             position = position_on(trajectory.boards[ply].tolist(), rules)
             said = chances(position, *trajectory.turns[ply].tolist())
-            for chance, won in zip(said, trajectory.afterstates[end - 1, WIN], strict=True):
+            wins = trajectory.afterstates[end - 1, WIN, : rules.players]
+            for chance, won in zip(said, wins, strict=True):
                 game[round(10 * chance)] += 1, chance, won
     return sums
 

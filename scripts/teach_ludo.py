@@ -9,7 +9,13 @@ from kibitz.ludo.research.teaching import collect, fit
 
 GAMES, STEPS, SEED = 60_000, 80_000, 1
 
-table = ludo.solve(BOXED)
-weights = self_taught(table.rules, "shipped")
-weights = fit(table.rules, weights, collect(table, weights, GAMES, SEED), STEPS, SEED)
-STORE.write(STORE.shipped / BOXED_FILE, {"weights": weights})
+
+def main():
+    table = ludo.solve(BOXED)
+    weights = self_taught(table.rules, "shipped")
+    weights = fit(table.rules, weights, collect(table, weights, GAMES, SEED), STEPS, SEED)
+    STORE.write(STORE.shipped / BOXED_FILE, {"weights": weights})
+
+
+if __name__ == "__main__":
+    main()
