@@ -1,8 +1,8 @@
 """Time and peak memory of Shed's solvers, beside the textbook method (needs g++).
 
 A case is a deck, perhaps with `:outcome` or `:census` after it. Each runs in a process of its own,
-with nothing stored. Times leave out starting Python and loading the kernels, and include writing
-the table.
+with nothing stored. Times leave out starting Python, its imports and loading the kernels, and
+include writing the table.
 """
 
 import json
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.processes import MAXRSS_UNIT
 from kibitz import shed
-from kibitz.core.runtime.machine import size_text
+from kibitz.core.runtime.machine import cores, free_memory, size_text
 from kibitz.shed.exact import solving
 from kibitz.shed.exact.sweep.slabs import MOST_CARDS_IN_BYTES
 
@@ -106,6 +106,7 @@ def measure(case):
     work(shed.Deck.parse("6" if deck.is_one_suit else "3-2"), False, outcome_only)
     if census and outcome_only:
         work(shed.Deck.parse(17), census, outcome_only)  # too large to be solved whole instead
+    cores(), free_memory()  # each imports a library
     began = time.perf_counter()
     answer = work(deck, census, outcome_only)
     seconds = time.perf_counter() - began
