@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.core.native.jit import intrinsic
 from kibitz.core.native.vectors import Kind, vectorising
 
 Chances: TypeAlias = NDArray[np.int32]
@@ -98,22 +97,6 @@ class _Sums(_Lanes):
 
 
 vectorised = vectorising(_Chances, _Sums)
-
-
-def _emit_prefetch(builder: Any, address: Any) -> Any:
-    from llvmlite import ir
-
-    byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
-    signature = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
-    hint = builder.module.declare_intrinsic("llvm.prefetch", [byte], signature)
-    builder.call(hint, [builder.inttoptr(address, byte), word(0), word(2), word(1)])
-    return address
-
-
-@intrinsic(_emit_prefetch)
-def prefetch(address: int) -> int:
-    """A hint that a cache line will soon be wanted. The address need not be in any array."""
-    return address
 
 
 @vectorised

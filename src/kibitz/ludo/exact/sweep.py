@@ -15,6 +15,7 @@ knows nothing of captures.
 from typing import Any, NamedTuple, TypeAlias
 
 from kibitz.core.native.jit import kernel
+from kibitz.core.native.prefetching import prefetch
 from kibitz.ludo.exact.lanes import (
     LANES,
     MUST,
@@ -31,7 +32,6 @@ from kibitz.ludo.exact.lanes import (
     nothing,
     opposite,
     or_passed,
-    prefetch,
     store,
     store_first,
 )

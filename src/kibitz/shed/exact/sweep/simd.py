@@ -3,6 +3,7 @@
 from functools import partial, reduce
 from typing import Any
 
+from kibitz.core.native.prefetching import emit_prefetch
 from kibitz.core.native.vectors import CACHE_LINE, Kind, vectorising
 from kibitz.shed.exact.value import WIN
 
@@ -18,12 +19,9 @@ class _Operations(Kind):
     """A method for each function of `vectors.py`, under the same name."""
 
     def prefetch(self, vectors: Any, index: Any) -> None:
-        byte, word = self.ir.IntType(8).as_pointer(), self.ir.IntType(32)
-        signature = self.ir.FunctionType(self.ir.VoidType(), [byte, word, word, word])
-        hint = self.emit.module.declare_intrinsic("llvm.prefetch", [byte], signature)
-        start = self.emit.bitcast(self.row(vectors, index), byte)
+        start = self.emit.ptrtoint(self.row(vectors, index), index.type)
         for line in range(0, self.bits * self.length // 8, CACHE_LINE):
-            self.emit.call(hint, [self.emit.gep(start, [word(line)]), word(0), word(2), word(1)])
+            emit_prefetch(self.emit, self.emit.add(start, index.type(line)))
 
     def unpack(self, vector: Any, scores: Any) -> None:
         unpacked = self.scores(vector)
