@@ -195,40 +195,31 @@ def _exp(power: float) -> float:
 def _forward(
     variant: Variant, network: Network, board: Board, playing: int, values: Floats
 ) -> None:
-    """Write the strength and the expected figures of each who still plays.
-
-    Each step is done for all players before the next, so that the processor can overlap them.
-    """
+    """Write the strength and the expected figures of each who still plays."""
     weights, layers, total = network.weights, network.layers, load(network.zeros, 0)
     for player in range(variant.players):
         shared, own = _of_player(network, player)
         store(layers, HEAD + player, shared)
         store(layers, OWN + player, own)
         store(layers, FIGURE_SUM + player, total)
-    slots = waiting = slots_on_track(board, variant.walk) & seated_slots(variant)
-    while waiting:
-        slot, waiting = lowest(waiting), waiting & waiting - 1
-        store(layers, slot, _plus_figure(load(layers, HEAD + slot // ROW), network, slot))
+    slots = slots_on_track(board, variant.walk) & seated_slots(variant)
     while slots:
         slot, slots = lowest(slots), slots & slots - 1
+        store(layers, slot, _plus_figure(load(layers, HEAD + slot // ROW), network, slot))
         figure = _activate(layers, slot)
         store(layers, FIGURE_SUM + slot // ROW, load(layers, FIGURE_SUM + slot // ROW) + figure)
 
     for player in range(variant.players):
         own = _dense(load(layers, OWN + player), network, FIGURES_TO_OWN, FIGURE_SUM + player)
         store(layers, OWN + player, own)
-    for player in range(variant.players):
         if not has_finished(variant, board[player]):
             total = total + _activate(layers, OWN + player)
     store(layers, MEAN, total * (1 / playing))
 
-    for player in range(variant.players):
-        head = _dense(load(network.zeros, 0), network, OWN_TO_HEAD, OWN + player)
-        store(layers, HEAD + player, head)
     shared = _dense(load(weights, HEAD_BIAS), network, MEAN_TO_HEAD, MEAN)
     for player in range(variant.players):
-        store(layers, HEAD + player, squareplus(load(layers, HEAD + player) + shared))
-    for player in range(variant.players):
+        head = _dense(load(network.zeros, 0), network, OWN_TO_HEAD, OWN + player)
+        store(layers, HEAD + player, squareplus(head + shared))
         top = load(layers, HEAD + player) + load(layers, OWN + player)
         for output in range(2):
             network.outputs[output, player] = dot(top, load(weights, OUTPUTS + output))
