@@ -76,7 +76,7 @@ def full_tables(rules):
     """The hard case: one player takes the pool a few tiles at a time, with 80 or more laid."""
     rules = Rummikub(rules).rules
     for seed in count():
-        rng, position = random.Random(seed), Position((), rules=rules)
+        rng, position = random.Random(seed), Position((), rules=rules, opened=True)
         pool = list(rules.tiles)
         rng.shuffle(pool)
         while pool:
