@@ -101,4 +101,4 @@ def train_scan(
     from kibitz.rummikub.vision.training.pipeline import train
 
     train(photos, fonts, out, seed, epochs, start)
-    output.show(f"Saved detector.onnx, classifier.onnx and zoner.onnx in {out}")
+    output.show(f"The weights are the .onnx files in {out}")

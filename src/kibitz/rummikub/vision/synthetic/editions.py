@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from colorsys import rgb_to_hsv
-from functools import cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
-from kibitz.rummikub.rules.tiles import JOKER, Tile, colour, rank
+from kibitz.rummikub.rules.tiles import JOKER, Tile, colour
+from kibitz.rummikub.vision.synthetic.casts import FLAT, HEIGHT, LEVEL, PIXELS, Casts, printed
 from kibitz.rummikub.vision.synthetic.jokers import joker
 from kibitz.rummikub.vision.synthetic.paint import (
     SYMBOLS,
@@ -23,6 +22,7 @@ from kibitz.rummikub.vision.synthetic.paint import (
     shaded,
     stretched,
 )
+from kibitz.rummikub.vision.synthetic.typography import any_typography
 
 Shade = tuple[Range, Range, Range]  # hue, saturation and value
 Inks = tuple[Sequence[Shade], ...]  # the shades of black, blue, orange and red
@@ -53,41 +53,58 @@ PLASTICS: Sequence[Shade] = [
     ((35, 58), (0.04, 0.16), (0.86, 1)),
     ((38, 54), (0.12, 0.32), (0.84, 0.98)),
 ]
+AGED: Shade = (30, 48), (0.25, 0.45), (0.75, 0.95)  # wood, or plastic that has yellowed
 LOGOS = ("Rummikub", "Rummikub", "Rummy", "RUMMY", "Original", "Rummi", "CLASSIC")
 BADGES = "●●●○○♥♥★◆▲■◎♣♠✿"
 
 
 class Edition:
-    """Draws tiles `pixels` wide. Other lengths are in tile widths, from the top left corner."""
+    """Draws tiles `pixels` wide. Other lengths are in tile widths, from the top left corner.
+
+    With `casts` it has the real edition's print, and more often than not its very shape.
+    """
 
     def __init__(
-        self, rng: Random, fonts: Sequence[Path], inks: Inks, pixels: int, worn: bool = True
+        self,
+        rng: Random,
+        fonts: Sequence[Path],
+        inks: Inks,
+        pixels: int,
+        worn: bool = True,
+        casts: Casts | None = None,
     ) -> None:
         self.rng, self.fonts, self.pixels = rng, fonts, pixels
         self.height = rng.uniform(1.25, 1.55)
-        self.plastic = hsv(rng, *rng.choice(PLASTICS))
+        self.plastic = hsv(rng, *(AGED if rng.random() < 0.04 else rng.choice(PLASTICS)))
         self.inks = _inks(rng, inks)
-        self.type = _typography(rng, fonts)
+        self.type = any_typography(rng, fonts)
         self.level = max(rng.uniform(0.4, 0.58), self.type.height / 2 + rng.uniform(0.09, 0.22))
         self.level = min(self.level, self.height / 2 - 0.05)
         if rng.random() < 0.06:
             self.level = self.height / 2
+        self._casts = {text: rng.choice(many) for text, many in (casts or {}).items()}
+        self._replica = bool(self._casts) and rng.random() < 0.65
+        if self._replica:
+            self.height, self.level = HEIGHT, LEVEL
+            tall = float(np.median([cast.ink.height for cast in self._casts.values()])) / PIXELS
+            self.type = self.type._replace(height=tall, stretch=1, widest=0.9)
         self.foot = self.level + self.type.height / 2  # of the numeral
-        self._gloss = (
-            rng.choice((0, 0.03, 0.1, 0.3)) * worn
-        )  # the share of tiles that mirror a lamp
+        self._gloss = rng.choice((0, 0.03, 0.1, 0.3)) * worn  # the share that mirror a lamp
         self._lamp = (
             hsv(rng, (25, 45), (0, 0.5), (0.9, 1)) if rng.random() < 0.7 else (225, 238, 255)
         )
+        self.highlighted = 0.0  # the share that an app lights up
         self._wear = 0.12 * worn
         self._light = direction(rng)
         self._relief = rng.choice((0, 0.012, 0.025)) * pixels
-        self._underlined = rng.choice("_.") if rng.random() < 0.15 else ""
-        self._joker = stretched(joker(rng, fonts), *self._joker_size())
-        self._motley = rng.random() < 0.15
+        self._underlined = rng.choice("_.") if rng.random() < 0.15 and not casts else ""
+        self._outlined = rng.random() < (0.02 if worn else 0.15)
+        design = self._casts["joker"].ink if "joker" in self._casts else joker(rng, fonts)
+        self._joker = stretched(design, *self._joker_size())
+        self._motley = rng.random() < 0.15 and not casts
         self._badge, self._badge_ink = self._design_badge()
         self._back = self._mould(dimple=False)
-        self._front = self._mould(dimple=rng.random() < 0.6)
+        self._front = self._mould(dimple=self._replica or rng.random() < 0.6)
         self._numerals: dict[str, Image.Image] = {}
 
     def face(self, tile: Tile) -> Image.Image:
@@ -98,9 +115,9 @@ class Edition:
                 patches = clouds(rng, self._joker.size, 3, 3).point(lambda grey: 255 * (grey > 170))
                 self._stamp(face, ImageChops.multiply(self._joker, patches), self.level, ink)
             return face
-        text = str(rank(tile))
-        if text not in self._numerals:
-            self._numerals[text] = self.type.numeral(text, self.pixels)
+        if (text := printed(tile)) not in self._numerals:
+            mask = self._casts[text].ink if text in self._casts else self.type.numeral(text)
+            self._numerals[text] = self.type.fitted(mask, self.pixels)
         ink = shaded(self.inks[colour(tile)], rng.uniform(0.93, 1.07))
         face = self._printed(self._numerals[text], ink)
         if text in ("6", "9") and self._underlined:
@@ -122,7 +139,10 @@ class Edition:
 
     def _printed(self, mask: Image.Image, ink: Colour) -> Image.Image:
         rng, face = self.rng, self._front.copy()
-        if self._relief:  # the walls of a sunken or raised numeral catch the light
+        if self._outlined:
+            for side in range(4):
+                self._stamp(face, mask, self.level, shaded(ink, 0.4), 1j**side * self.pixels / 45)
+        elif self._relief:  # the walls of a sunken or raised numeral catch the light
             shift = self._light * self._relief
             self._stamp(face, mask, self.level, shaded(self.plastic, 0.65), shift)
             self._stamp(face, mask, self.level, shaded(self.plastic, 1.1), -shift)
@@ -137,8 +157,11 @@ class Edition:
             if rng.random() < 0.3:
                 tint = Image.new("RGBA", face.size, shaded(self._lamp, rng.uniform(0.8, 1)))
                 face = ImageChops.multiply(face, tint)
+        if self.highlighted and rng.random() < self.highlighted:
+            glow = hsv(rng, (45, 130), (0.1, 0.4), (1, 1))
+            face = ImageChops.multiply(face, Image.new("RGBA", face.size, glow))
         room = self.height - self.foot - self._badge.height / self.pixels
-        if room > 0.12:
+        if room > 0.12 and not self._replica:
             level = self.height - self._badge.height / self.pixels / 2 - min(room / 2, 0.17)
             self._stamp(face, self._badge, level, self._badge_ink or ink)
         return face
@@ -174,9 +197,9 @@ class Edition:
         rng, size = self.rng, (self.pixels, round(self.pixels * self.height))
         y, x = (np.mgrid[: size[1], : size[0]] + 0.5) / self.pixels
         inside = np.minimum(np.minimum(x, 1 - x), np.minimum(y, self.height - y))
-        bevel = np.clip(1 - inside / rng.uniform(0.025, 0.09), 0, 1)
+        bevel = np.clip(1 - inside / rng.uniform(0.025, 0.12), 0, 1)
         depth = bevel**2 * 0.03
-        if dimple:
+        if dimple and not self._replica:
             under = self.height - self.foot > 0.6 and rng.random() < 0.3
             level = (self.height + self.foot) / 2 if under else self.level
             radius = rng.uniform(0.18, 0.28) if under else rng.uniform(0.36, 0.46)
@@ -185,6 +208,9 @@ class Edition:
         down, across = np.gradient(depth * self.pixels)
         slope = across * self._light.real + down * self._light.imag
         light = 1 + slope * rng.uniform(0.1, 0.4) - bevel**2 * rng.uniform(0, 0.3)
+        if dimple and self._replica:
+            relief = rng.choice([*self._casts.values()]).relief.resize(size)
+            light *= (np.asarray(relief) / FLAT) ** rng.uniform(0.6, 1.8)
         blank = Image.fromarray(np.clip(light[..., None] * self.plastic, 0, 255).astype(np.uint8))
         outline = Image.new("L", size)
         corner = rng.uniform(0.02, 0.16) * self.pixels
@@ -202,45 +228,3 @@ def _inks(rng: Random, shades: Inks) -> list[Colour]:
     if rng.random() < 0.05:
         inks[1] = hsv(rng, *GREEN)
     return inks
-
-
-class Typography(NamedTuple):
-    font: Path
-    bolder: int
-    height: float
-    stretch: float
-    widest: float  # two digits are squeezed to fit this
-    tracking: float
-    plain_one: bool  # a 1 is a bare stroke
-
-    def numeral(self, text: str, pixels: int) -> Image.Image:
-        digits = [_digit(self.font, digit, self.bolder) for digit in text]
-        if self.plain_one:
-            stroke = _digit(SYMBOLS, "I", self.bolder + 1)
-            stroke = stretched(stroke, stroke.width, digits[0].height)
-            digits = [stroke if d == "1" else mask for d, mask in zip(text, digits, strict=True)]
-        tall = max(digit.height for digit in digits)
-        gap = round(self.tracking * tall)
-        mask = Image.new("L", (sum(digit.width + gap for digit in digits) - gap, tall))
-        left = 0
-        for digit in digits:
-            mask.paste(digit, (left, (tall - digit.height) // 2))
-            left += digit.width + gap
-        width = min(self.widest, self.height * self.stretch * mask.width / tall)
-        return stretched(mask, width * pixels, self.height * pixels)
-
-
-def _typography(rng: Random, fonts: Sequence[Path]) -> Typography:
-    height = rng.uniform(0.62, 0.95) if rng.random() < 0.3 else rng.uniform(0.36, 0.62)
-    return Typography(
-        font=rng.choice(fonts),
-        bolder=rng.choice((0, 0, 1, 1, 2, 3)),
-        height=height,
-        stretch=rng.uniform(0.75, 1.15),
-        widest=min(0.9, height * rng.uniform(1.05, 1.7)),
-        tracking=rng.uniform(0.02, 0.18),
-        plain_one=rng.random() < 0.08,
-    )
-
-
-_digit = cache(lettering)

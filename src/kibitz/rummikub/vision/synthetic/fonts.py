@@ -14,7 +14,10 @@ TRAINED = """
     NationalPark-Heavy NimbusRoman-Bold NimbusSans-Bold NimbusSans-Regular NimbusSansNarrow-Bold
     OldStandard-Bold OpenSans-Bold OpenSans-CondBold OpenSans-ExtraBold OSP-DIN P052-Bold Play-Bold
     Quicksand-Bold RG2014C RG2014E RobotoSlab-Bold routed-gothic URWBookman-Demi URWGothic-Book
-    URWGothic-Demi YanoneKaffeesatz-Bold
+    URWGothic-Demi YanoneKaffeesatz-Bold B612Mono-Bold Carlito-Regular DejaVuSansMono-Bold
+    Dosis-ExtraBold GilliusADF-BoldCond InterDisplay-SemiBold LeagueSpartan-Black
+    LiberationMono-Bold NimbusMonoPS-Bold NimbusSansNarrow-Regular Quicksand-Medium RG2014B RG2014D
+    RobotoSlab-Regular routed-gothic-narrow
 """
 # No member of these families is trained on.
 HELD_OUT = """

@@ -14,6 +14,7 @@ from kibitz.rummikub.rules.tiles import NAMES, Tile
 from kibitz.rummikub.vision.poses import Pose, upright
 from kibitz.rummikub.vision.synthetic import furniture, layouts
 from kibitz.rummikub.vision.synthetic.camera import photograph
+from kibitz.rummikub.vision.synthetic.casts import Casts
 from kibitz.rummikub.vision.synthetic.editions import INKS, Edition, Inks
 from kibitz.rummikub.vision.synthetic.layouts import Bag
 from kibitz.rummikub.vision.synthetic.paint import SYMBOLS, direction, log_uniform, scatter
@@ -57,11 +58,13 @@ def draw_scene(
     inks: Inks = INKS,
     jokers: int = 2,
     eye: Eye | None = None,
+    casts: Casts | None = None,
 ) -> Scene:
     """A seed always lays the same table, so that another `eye` gives another view of it."""
     rng, bag = Random(seed), Bag(Random(f"{seed} bag"), jokers)
-    edition = Edition(rng, fonts, inks, round(tile_width * 1.3), worn=kind != "screen")
+    edition = Edition(rng, fonts, inks, round(tile_width * 1.3), kind != "screen", casts)
     if kind == "screen":
+        edition.highlighted = rng.choice((0, 0, 0.2))
         stage = Stage(rng, edition, size, tile_width, Eye(lens=100))
         draw_screen(rng, stage, fonts, bag)
         return Scene(compressed(rng, stage.picture), stage.labels(), stage.decoys)
@@ -79,9 +82,8 @@ def draw_plainly(rows: Sequence[Sequence[str]], seed: int = 0) -> Image.Image:
     rng, width = Random(seed), 60
     size = width * (max(map(len, rows)) + 3), width * (2 * len(rows) + 2)
     plain = tuple(shades[:1] for shades in INKS)
-    stage = Stage(
-        rng, Edition(rng, [SYMBOLS], plain, width, worn=False), size, width, Eye(lens=100)
-    )
+    edition = Edition(rng, [SYMBOLS], plain, width, worn=False)
+    stage = Stage(rng, edition, size, width, Eye(lens=100))
     stage.picture.paste((110, 75, 50), (0, 0, *size))
     for number, row in enumerate(rows):
         first = complex((1 - len(row)) / 2, 2 * number + 1 - len(rows))
@@ -92,7 +94,7 @@ def draw_plainly(rows: Sequence[Sequence[str]], seed: int = 0) -> Image.Image:
 
 def any_eye(rng: Random, kind: Kind) -> Eye:
     facing = kind in ("rack", "both") or rng.random() < 0.65
-    swing = rng.choice((0.05, 0.2, 0.4)) if kind == "rack" else 0.15
+    swing = rng.choice((0.05, 0.2, 0.4)) if kind in ("rack", "both") else 0.15
     return Eye(
         elevation=math.radians(rng.triangular(*ELEVATIONS[kind])),
         azimuth=max(-0.9, min(0.9, rng.gauss(0, swing))) if facing else rng.uniform(0, math.tau),
@@ -111,7 +113,7 @@ def _set_table(
     rng: Random, stage: Stage, kind: Kind, fonts: Sequence[Path], bag: Bag, reach: complex, eye: Eye
 ) -> None:
     """Everything in the room, from the back to the front. `reach` is half the view from above."""
-    half = min(rng.uniform(4.5, 8), reach.real * rng.uniform(0.65, 1.05))
+    half = min(rng.uniform(4.5, 8), reach.real * rng.uniform(0.55, 1.05))
     rack, tall = furniture.Rack(rng, stage, half), stage.edition.height
     foot, middle, spread = _plan(rng, kind, rack, reach, eye.elevation)
 
@@ -135,6 +137,11 @@ def _set_table(
     if kind == "rack" and rng.random() < 0.15:  # tiles that lie in front of the rack
         rows = layouts.table(rng, bag, complex(reach.real, 0.7), tall)
         stage.lay(layouts.moved(rows, foot + 2.5j), leaning(), "table")
+    if kind in ("rack", "both") and rng.random() < 0.3:  # and tiles that lie beside it
+        deep = min(4, foot.imag - middle.imag - spread.imag)
+        rows = layouts.table(rng, bag, complex(3, deep / 2 + 0.3), tall)
+        beside = complex(rng.choice((-1, 1)) * (half + 4.2), 1.5 - deep / 2)
+        stage.lay(layouts.moved(rows, foot + beside), leaning(), "table")
     for _ in range(rng.choice((0, 0, 0, 0, 1, 2))):
         furniture.put_hand(rng, stage, middle + scatter(rng, abs(spread) / 2))
     if eye.elevation < 1 and rng.random() < 0.7:

@@ -25,6 +25,7 @@ from kibitz.rummikub.vision.synthetic.surfaces import surface, wood
 from kibitz.rummikub.vision.zones import Zone
 
 CAPTIONS = ["789", "777", "123", "+", "Sort", "Draw", "Undo", "End turn", "Player 2", "0:12", "OK"]
+WORDS = ["Your", "turn", "Play", "tiles", "points", "Bob", "Pool:", "good", "left", "(8)", "16%"]
 ICONS = "↺↻✓✗☰⚙★♛☺✚⇄?"
 BACKGROUNDS = [
     ((195, 235), (0.5, 1), (0.25, 0.8)),
@@ -58,6 +59,8 @@ def draw_screen(rng: Random, stage: Stage, fonts: Sequence[Path], bag: layouts.B
 
     if rng.random() < 0.4:
         screen.panel(table_at, table, shaded(screen.colour, rng.uniform(0.7, 1.3)))
+    for _ in range(rng.choice((0, 2, 5))):
+        screen.note(complex(rng.uniform(-1, 0.8) * reach.real, rng.uniform(-1, 1) * reach.imag))
     screen.table(bag, table_at, table)
     screen.rack(bag, rack_at, rack, tiers, pitch, zoom)
     for side, room in (-1, left), (1, right):
@@ -152,6 +155,22 @@ class _Screen:
     def _sorted_tiles(self, bag: layouts.Bag, most: int) -> list[Tile]:
         rng = self.rng
         return bag.meld() if rng.random() < 0.3 else sorted(bag.tiles(rng.randint(0, most)))
+
+    def note(self, corner: complex) -> None:
+        """A few lines of words and numbers, as names, scores and messages are."""
+        rng, stage, tall = self.rng, self.stage, self.rng.uniform(0.22, 0.6)
+        lines, ink = rng.randint(1, 3), rng.choice(((255, 255, 255), (20, 20, 20), any_colour(rng)))
+        if rng.random() < 0.5:
+            reach, ink = complex(6, 0.75 * lines) * tall, rng.choice(stage.edition.inks)
+            self.panel(corner + reach, reach * 1.1, (250, 250, 248))
+        for line in range(lines):
+            words = (rng.choice((rng.choice(WORDS), str(rng.randint(0, 30)))) for _ in range(4))
+            mask = lettering(self.font, " ".join(words))
+            mask = stretched(mask, mask.width * tall * self.unit / mask.height, tall * self.unit)
+            start = self.view(corner + 1.5j * tall * line)
+            stage.picture.paste(ink, (round(start.real), round(start.imag)), mask)
+            middles = (complex(rng.random() * mask.width, mask.height / 2) for _ in range(2))
+            stage.decoys += [start + middle for middle in middles]
 
     def control(self, centre: complex, room: float) -> None:
         """A button, a counter or a player's picture, or nothing."""

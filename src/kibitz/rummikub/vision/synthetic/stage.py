@@ -6,7 +6,7 @@ and z runs up.
 
 import math
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 from random import Random
 from typing import NamedTuple
 
@@ -149,6 +149,7 @@ class Stage:
         for row, (tile, centre, across) in tiles:
             if tile is None or not self.faces(top):
                 tile, sprite = None, edition.back(self._backs_have_logos)
+                self.decoys += [over(centre)] * self._backs_have_logos
             elif self.rng.random() < dazzled:
                 tile, sprite = None, edition.dazzled()
             else:
@@ -209,13 +210,19 @@ class Stage:
     def _shadows(self, outlines: list[list[complex]]) -> None:
         if not outlines:
             return
-        rng, (width, height) = self.rng, self.picture.size
-        mask, unit = Image.new("L", (width // 3, height // 3)), abs(outlines[0][1] - outlines[0][0])
-        draw, darkness, fall = ImageDraw.Draw(mask), rng.randint(10, 190), scatter(rng, 0.09 * unit)
+        rng, unit = self.rng, abs(outlines[0][1] - outlines[0][0])
+        darkness, fall = rng.randint(10, 190), scatter(rng, 0.09 * unit)
+        points, margin = np.array(pairs([*chain(*outlines)])), unit / 2 + 6
+        low = np.maximum(points.min(axis=0) - margin, 0).astype(int)
+        width, height = (np.minimum(points.max(axis=0) + margin, self.picture.size) - low) // 3
+        if min(width, height) < 1:
+            return
+        mask, fall = Image.new("L", (int(width), int(height))), fall - complex(*low)
         for outline in outlines:
-            draw.polygon(pairs([(point + fall) / 3 for point in outline]), darkness)
+            ImageDraw.Draw(mask).polygon(pairs([(at + fall) / 3 for at in outline]), darkness)
         mask = mask.filter(ImageFilter.BoxBlur(unit * rng.uniform(0.01, 0.05)))
-        self.picture.paste(0, mask=mask.resize(self.picture.size, Image.Resampling.BILINEAR))
+        mask = mask.resize((3 * mask.width, 3 * mask.height), Image.Resampling.BILINEAR)
+        self.picture.paste(0, tuple(low.tolist()), mask)
 
     def _paste(self, sprite: Image.Image, view: Homography, reach: complex, owner: int) -> None:
         if min(map(view.depth, rectangle(reach))) < view.depth(0) / 3 or view.depth(0) <= 0:

@@ -4,6 +4,5 @@ pipeline    the whole training, which takes in fresh samples for as long as it l
 supply      scenes, drawn and cut into `samples`
 variations  a batch of samples, changed afresh each time that it is shown
 models      the layers and the losses
-adopting    exported weights, taken back to be trained further
 trainer     one network, its optimisers, and the samples that it has been given
 """

@@ -23,7 +23,7 @@ Sample = tuple[NDArray[np.uint8], NDArray[Any]]  # pixels, and the numbers that 
 WINDOW = 128  # pixels each way that the detector is shown
 UNKNOWN = -1  # a target that is not scored
 ANY_RANK = -2  # that of a tile whose numeral is hidden
-WINDOWS_PER_SCENE = 6
+WINDOWS_PER_SCENE = 7
 CROPS_PER_SCENE = 40
 MOST_TILES = 80  # that the zoner is shown at once
 NARROWEST = 4.5  # pixels; no numeral on a tile so thin can be read
@@ -73,9 +73,12 @@ def _for_classifier(rng: Random, scene: Scene, pyramid: Pyramid) -> list[Sample]
         targets.append(
             [orientation, UNKNOWN if orientation else face[0], face[1], *correction.view(float)]
         )
-    for _ in range(5 + len(poses) // 4):
-        poses.append(_no_tile(rng, scene, size, [label.pose for label in in_rows]))
-        targets.append([NO_TILE, UNKNOWN, UNKNOWN, *[0] * 6])
+    tiles = [label.pose for label in in_rows]
+    wide = [pose for tile, pose in whole if tile is not None and tile != JOKER and rank(tile) > 9]
+    wrong = [_one_digit(rng, pose) for pose in rng.sample(wide, min(len(wide), 2))]
+    wrong += [_no_tile(rng, scene, size, tiles) for _ in range(5 + len(poses) // 4)]
+    poses += wrong
+    targets += [[NO_TILE, UNKNOWN, UNKNOWN, *[0] * 6]] * len(wrong)
     return list(zip(networks.crops_at(pyramid, poses), np.array(targets, np.float32), strict=True))
 
 
@@ -170,11 +173,22 @@ def _roughly(rng: Random, pose: Pose) -> Pose:
     return pose.outer(Pose(scatter(rng, 0.07 * error), across, down))
 
 
+def _one_digit(rng: Random, tile: Pose) -> Pose:
+    """Half of a number from 10 to 13, as if it were a narrow tile of its own."""
+    across = rng.uniform(0.38, 0.62)
+    half = Pose(rng.choice((-1, 1)) * rng.uniform(0.13, 0.27), across, 1j * rng.uniform(across, 1))
+    return tile.outer(half).turned(rng.choice((1, 1, -1)) * cmath.rect(1, rng.gauss(0, 0.1)))
+
+
 def _no_tile(rng: Random, scene: Scene, size: tuple[int, int], tiles: list[Pose]) -> Pose:
     """A pose with none of the `tiles` in its middle, or with one at quite the wrong size."""
     while True:
         pose = _some_pose(rng, scene, size).turned(log_uniform(rng, 0.35, 1.4))
-        if tiles and rng.random() < 0.45:  # only those past the end of a row will be kept
+        if tiles and rng.random() < 0.15:  # a dot or a heart under a numeral is like a 6 or a 9
+            foot = complex(rng.gauss(0, 0.05), rng.uniform(0.42, 0.8))
+            turn = rng.choice((1, -1)) * cmath.exp(scatter(rng, 0.12))
+            pose = rng.choice(tiles).outer(upright(foot, turn))
+        elif tiles and rng.random() < 0.4:  # only those past the end of a row will be kept
             pose = _roughly(rng, rng.choice(tiles).outer(upright(rng.choice((-1.03, 1.03)), 1)))
         elif tiles and rng.random() < 0.45:
             tile, turn = rng.choice(tiles), 1j ** rng.choice((0, 0, 1, 2, 3))

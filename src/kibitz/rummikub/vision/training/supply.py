@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kibitz.rummikub.vision.synthetic.casts import Casts, casts_of
 from kibitz.rummikub.vision.synthetic.paint import log_uniform
 from kibitz.rummikub.vision.synthetic.scenes import Kind, Scene, draw_scene
 from kibitz.rummikub.vision.synthetic.stage import Eye
@@ -15,7 +16,8 @@ from kibitz.rummikub.vision.synthetic.warping import real_scenes, seen_again
 from kibitz.rummikub.vision.training.samples import Sample, samples_of
 
 SCENES_PER_LOT = 8
-REAL_SHARE = 0.12
+REAL_SHARE = 0.1
+CAST_SHARE = 0.22  # of the drawn scenes, whose tiles have the real ones' print
 LONGEST_SIDE = 800  # pixels; drawing takes most of the time, and this bounds it
 WIDTHS = 18, 80  # of a tile, in pixels
 
@@ -43,7 +45,11 @@ def draw_lot(photos: Path, fonts: list[Path], seed: int, number: int) -> dict[st
     """For each network, the samples of a few scenes, stacked."""
     rng, lot = Random(f"{seed} lot {number}"), dict[str, list[Sample]]()
     for _ in range(SCENES_PER_LOT):
-        scene, asked_for = _real(rng, photos) if rng.random() < REAL_SHARE else _drawn(rng, fonts)
+        if rng.random() < REAL_SHARE:
+            scene, asked_for = _real(rng, photos)
+        else:
+            casts = _casts(photos) if rng.random() < CAST_SHARE else None
+            scene, asked_for = _drawn(rng, fonts, casts)
         for name, samples in samples_of(rng, scene, rng.random() < asked_for).items():
             lot.setdefault(name, []).extend(samples)
     return {
@@ -53,14 +59,14 @@ def draw_lot(photos: Path, fonts: list[Path], seed: int, number: int) -> dict[st
     }
 
 
-def _drawn(rng: Random, fonts: list[Path]) -> tuple[Scene, float]:
+def _drawn(rng: Random, fonts: list[Path], casts: Casts | None) -> tuple[Scene, float]:
     [kind] = rng.choices(list(FRAMINGS), [framing.share for framing in FRAMINGS.values()])
     framing = FRAMINGS[kind]
     across, shape = log_uniform(rng, *framing.tiles_across), rng.choice(framing.shapes)
     width = log_uniform(rng, WIDTHS[0], min(WIDTHS[1], LONGEST_SIDE / across))
     wide = across * width / max(1, shape)
     size, jokers = (round(wide), round(wide * shape)), rng.choice((2, 8))
-    scene = draw_scene(rng.getrandbits(64), kind, fonts, size, width, jokers=jokers)
+    scene = draw_scene(rng.getrandbits(64), kind, fonts, size, width, jokers=jokers, casts=casts)
     return scene, framing.asked_for
 
 
@@ -83,3 +89,9 @@ def _real(rng: Random, photos: Path) -> tuple[Scene, float]:
 @cache
 def _photos(folder: Path) -> list[Scene]:
     return real_scenes(folder, "train")
+
+
+@cache
+def _casts(folder: Path) -> Casts:
+    flat = (scene for scene in _photos(folder) if all(one.zone == "table" for one in scene.labels))
+    return casts_of((scene.jpeg, scene.tiles) for scene in flat)

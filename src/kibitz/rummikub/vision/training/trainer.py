@@ -6,18 +6,20 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import onnx
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel
 
-from kibitz.core.files.storage import replacing
+from kibitz.core.errors import KibitzError
+from kibitz.core.files.storage import replacing, reporting
 from kibitz.rummikub.vision.training import models, variations
-from kibitz.rummikub.vision.training.adopting import adopt
 from kibitz.rummikub.vision.training.samples import Sample
 
-MUON_RATE = 0.006
-ADAM_RATE = 0.002
+MUON_RATE = 0.0045
+ADAM_RATE = 0.0015
 MOMENTUM = 0.9
-WEIGHT_DECAY = 0.02
+WEIGHT_DECAY = 0.03
 MEMORY = 1.1e9  # bytes, for the samples of all the networks
 BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)  # without that it is slower
 
@@ -27,6 +29,7 @@ class Network(NamedTuple):
     varied: Callable[[Tensor, Tensor], variations.Batch]
     loss: Callable[[Tensor, Tensor], Tensor]
     batch: int
+    pace: int  # it takes one step in so many
     memory: float  # its share of it
     free_axes: dict[str, dict[int, str]]  # of each input
 
@@ -37,6 +40,7 @@ NETWORKS = {
         variations.for_detector,
         models.detector_loss,
         14,
+        1,
         0.3,
         {"pictures": {2: "rows", 3: "columns"}},
     ),
@@ -45,6 +49,7 @@ NETWORKS = {
         variations.for_classifier,
         models.classifier_loss,
         144,
+        1,
         0.42,
         {"pictures": {0: "crops"}},
     ),
@@ -53,6 +58,7 @@ NETWORKS = {
         variations.for_zoner,
         models.zoner_loss,
         56,
+        2,
         0.28,
         {"facts": {1: "tiles"}, "pictures": {1: "tiles"}},
     ),
@@ -63,6 +69,7 @@ class Trainer:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.model = network.model().to(memory_format=torch.channels_last)
+        self._mean = AveragedModel(self.model, use_buffers=True)
         self._memory, self._kept, self._given = MEMORY * network.memory, list[Tensor](), 0
         inner = [weights for weights in self.model.parameters() if weights.ndim > 1][1:-1]
         rest = [one for one in self.model.parameters() if all(one is not other for other in inner)]
@@ -100,18 +107,34 @@ class Trainer:
 
     def adopt(self, path: Path) -> None:
         """Start from weights that were exported."""
-        adopt(self.model, path, *self._batch(4 * self.network.batch)[0])
+        with reporting("read", path):
+            tensors = onnx.load(path).graph.initializer
+        stored = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in tensors}
+        if not all(name in stored for name, _ in self.model.named_parameters()):
+            raise KibitzError(
+                f"{path} is from an earlier release, which left out what training needs; "
+                "to go on with that run, give its folder as --out"
+            )
+        self.model.load_state_dict(stored, strict=False)
+
+    def average(self) -> None:
+        """Take the weights into their mean, which is what is exported from then on."""
+        self._mean.update_parameters(self.model)
 
     def state(self) -> dict[str, Any]:
-        return {"model": self.model.state_dict(), "adam": self._adam.state_dict()}
+        parts = {"model": self.model, "adam": self._adam, "mean": self._mean}
+        return {name: part.state_dict() for name, part in parts.items()}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.model.load_state_dict(state["model"])
         self._adam.load_state_dict(state["adam"])
+        if "mean" in state:  # release ef7c592 kept none
+            self._mean.load_state_dict(state["mean"])
 
     def export(self, path: Path) -> None:
-        """Write the network as ONNX."""
-        model = deepcopy(self.model).to(memory_format=torch.contiguous_format).eval()
+        """Write the network as ONNX, with its layers unfolded, so that it can be adopted."""
+        model = deepcopy(self._mean.module if self._mean.n_averaged else self.model)
+        model = model.to(memory_format=torch.contiguous_format).eval()
         example = tuple(part[:1] for part in self._batch(self.network.batch)[0])
         with replacing(path) as file, warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # the new exporter needs onnxscript
@@ -122,6 +145,7 @@ class Trainer:
                 input_names=list(self.network.free_axes),
                 dynamic_axes=self.network.free_axes,
                 opset_version=17,
+                do_constant_folding=False,
                 dynamo=False,
             )
 
@@ -134,11 +158,12 @@ class Trainer:
 def _muon_step(layers: list[Tensor], momentum: Tensor, rate: float) -> None:
     """Muon (Jordan and others, 2024): step along the momentum, made nearly orthogonal.
 
-    PyTorch's own takes no convolutions, and works in bfloat16, which most processors lack.
+    PyTorch's own takes no convolutions, and works in bfloat16 even where the processor lacks it.
     """
     slopes = torch.stack([weights.grad for weights in layers]).flatten(2)
     steps = slopes.lerp(momentum.lerp_(slopes, 1 - MOMENTUM), MOMENTUM)
     steps /= steps.norm(dim=(1, 2), keepdim=True) + 1e-9
+    steps = steps.bfloat16() if BFLOAT16 else steps
     for _ in range(4):  # Newton–Schulz
         gram = steps @ steps.mT
         steps = steps.baddbmm(

@@ -12,7 +12,7 @@ Batch = tuple[tuple[Tensor, ...], Tensor]
 
 def for_detector(pixels: Tensor, targets: Tensor) -> Batch:
     pictures = _relit(_refocused(_channels_first(pixels)))
-    return (pictures / 64 - 2,), targets
+    return (pictures.div_(64).sub_(2),), targets
 
 
 def for_classifier(pixels: Tensor, targets: Tensor) -> Batch:
@@ -53,12 +53,12 @@ def classifier_input(crops: Tensor) -> Tensor:
     """The same as `networks.classifier_input`, from crops by channel, row and column."""
     edge = CROP_PIXELS // 4
     middle = crops[..., edge:-edge:2, edge:-edge:2].flatten(2)
-    plastic = middle.sort().values[..., middle.shape[2] * 4 // 5, None, None]
-    return (crops / (plastic + 4)).clamp(max=1.5) * 3 - 2.2
+    plastic = middle.kthvalue(middle.shape[2] * 4 // 5 + 1).values[..., None, None]
+    return (crops * (3 / (plastic + 4))).clamp_(max=4.5).sub_(2.2)
 
 
 def _channels_first(pixels: Tensor) -> Tensor:
-    return pixels.permute(0, 3, 1, 2).float().contiguous()
+    return pixels.permute(0, 3, 1, 2).contiguous().float()
 
 
 def _between(batch: Tensor, low: float, high: float) -> Tensor:
@@ -84,11 +84,13 @@ def _smooth_noise(pictures: Tensor, channels: int, blotches: int) -> Tensor:
 
 def _refocused(pictures: Tensor) -> Tensor:
     """A phone sharpens or smooths the light and shade, and smears the colours."""
-    blurred = functional.avg_pool2d(pictures, 3, 1, 1, count_include_pad=False)
-    detail = pictures - blurred
-    shade = detail.mean(1, keepdim=True)
+    unit = torch.eye(pictures.shape[-1])
+    blur = functional.avg_pool1d(unit, 3, 1, 1, count_include_pad=False)
+    detail = (blur.T @ (pictures @ blur)).neg_().add_(pictures)
     sharpness = 1 + _between(pictures, -1, 1.5) * _seldom(pictures, 0.5)
-    return blurred + shade * sharpness + (detail - shade) * _between(pictures, 0, 2).clamp(max=1)
+    kept = _between(pictures, 0, 2).clamp(max=1)  # of the colours' detail
+    shade = detail.mean(1, keepdim=True).mul_(sharpness - kept)
+    return pictures.addcmul_(detail, kept - 1).add_(shade)
 
 
 def _relit(pictures: Tensor) -> Tensor:
@@ -96,11 +98,11 @@ def _relit(pictures: Tensor) -> Tensor:
     saturation, unit = _between(pictures, 0.75, 1.25)[..., 0], torch.eye(3)
     mix = saturation * unit + (1 - saturation) / 3
     mix = (mix + 0.025 * torch.randn_like(mix)) * _between(mix, 0.75, 1.12)
-    mixed = (mix @ pictures.flatten(2)).view(pictures.shape) / 255
-    mixed = mixed.clamp(min=1e-4) ** _between(pictures, -0.25, 0.25).exp()
-    mixed = mixed * (1 + _smooth_noise(pictures, 1, 4) * _between(pictures, -0.06, 0.1).relu())
-    grain = torch.randn_like(pictures) * _between(pictures, -3, 4).relu()
-    return (mixed * 255 + _between(pictures, -12, 20) + grain).clamp(0, 255)
+    mixed = (mix / 255 @ pictures.flatten(2)).view(pictures.shape)
+    mixed.clamp_(min=1e-4).log_().mul_(_between(pictures, -0.25, 0.25).exp()).exp_()
+    mixed *= 255 + _smooth_noise(pictures, 1, 4) * _between(pictures, -15, 25).relu()
+    mixed.addcmul_(torch.randn_like(pictures[0]), _between(pictures, -3, 4).relu())
+    return mixed.add_(_between(pictures, -12, 20)).clamp_(0, 255)
 
 
 def _misplaced(poses: Tensor) -> Tensor:
