@@ -50,6 +50,7 @@ DRAWN = {
     "rack": ("rack", (1000, 640), (13, 20)),
     "both": ("both", (1400, 1050), (20, 30)),
     "screen": ("both", (1280, 660), (22, 34)),
+    "heap": ("table", (1000, 750), (10, 24)),
     "empty": ("table", (800, 600), (14, 24)),
 }
 KNOWN = Known(Rules())
@@ -64,6 +65,10 @@ def read(jpeg, subject, options):
 def legible(label):
     """Most of its numeral is in sight, and the tile is 10 pixels or more each way."""
     return label.tile is not None and label.shown > 0.8 and min(map(abs, label.pose[1:])) >= 10
+
+
+def inside(label, size):
+    return 0 < label.pose.centre.real < size[0] and 0 < label.pose.centre.imag < size[1]
 
 
 def label_at(corners, labels):
@@ -84,7 +89,7 @@ def score(title, scene, subject, options, zones=None):
     try:
         scan = checked(read(scene.jpeg, subject, options), KNOWN)
     except KibitzError:
-        return tally + Counter(refused=1)
+        return tally + Counter(refused=1, parted=not unfound)
     rows = {}
     for part, tiles in enumerate((scan.tiles, scan.rack_tiles)):
         for tile in tiles:
@@ -98,23 +103,28 @@ def score(title, scene, subject, options, zones=None):
                     tally.update(right=1, doubted=tile.doubtful)
             else:
                 flagged = tile.doubtful or (not part and tile.row in scan.not_melds)
-                tally.update(wrong=1, silent=not flagged)
+                tally.update(wrong=1, silent=not flagged, misnamed=true in unfound)
                 was = true and f"{true.zone} {'blank' if true.tile is None else NAMES[true.tile]}"
                 faults.append(f"{was} as {tile.tile} {tile.confidence}{'' if flagged else '!'}")
                 unfound = [label for label in unfound if label != true]
-    tally["misplaced"] += sum(label_at(t.corners, scene.labels) in unfound for t in scan.left_out)
+    left_out = [label_at(tile.corners, scene.labels) for tile in scan.left_out]
+    tally["misplaced"] += sum(label in unfound for label in left_out)
     tally["parted"] = not tally["misplaced"]
     marked = [label_at(place.corners, scene.labels) for place in scan.unread]
     hidden = [label for label in scene.labels if label.tile is None and label.zone in zones]
     named_rows = {label.row for label in scene.labels if legible(label)}
-    hidden = [label for label in hidden if label.row in named_rows] + unfound
+    hidden = [label for label in hidden if label.row in named_rows and inside(label, scan.size)]
+    hidden += [label for label in unfound if label not in left_out]
     tally.update(gaps=len(hidden), marked=sum(label in marked for label in hidden))
     tally["false marks"] = marked.count(None)
     for row in {label.row for label in scene.labels if label.zone == "table" and "table" in zones}:
         meld = {label for label in scene.labels if label.row == row}
         if len(meld) > 2 and all(map(legible, meld)):
             tally.update(melds=1, whole=meld in rows.values())
-    faults += [f"{label.zone} {NAMES[label.tile]} missed" for label in unfound]
+    faults += [
+        f"{label.zone} {NAMES[label.tile]} {'left out' if label in left_out else 'missed'}"
+        for label in unfound
+    ]
     if options.failures and faults:
         title += "" if tally["parted"] else "-misplaced"
         print(f"  {title}: {', '.join(faults)}")
@@ -129,12 +139,14 @@ def photos(folder):
 
 def real(options, degrees, number):
     """From 90° it is the photo as it is. From lower it is warped, and lit anew."""
-    scene, rng = photos(options.photos)[number], Random(f"{options.seed} {number}")
+    scenes, rng = photos(options.photos), Random(f"{options.seed} {number}")
+    scene = scenes[number % len(scenes)]
     on_rack = any(label.zone == "rack" for label in scene.labels)
     if degrees < 90:
         if on_rack:
             return Counter()
-        scene = seen_again(rng, scene, Eye(math.radians(degrees), lens=1.5), 44, relit=True)
+        eye = Eye(math.radians(degrees), rng.choice((0, rng.uniform(0, math.tau))), lens=1.5)
+        scene = seen_again(rng, scene, eye, 44, relit=True)
     return score(f"real-{degrees}-{number}", scene, "rack" if on_rack else "table", options)
 
 
@@ -159,16 +171,15 @@ def pair(options, number):
         scenes.append(draw_scene(seed, "table", options.typefaces, (1100, 900), 40, eye=eye))
     try:
         scans = [read(scene.jpeg, "table", options) for scene in scenes]
-    except KibitzError:
+    except KibitzError:  # one view holds no tile
         return Counter(refused=1)
     joined = join(scans, "table", KNOWN)
     # The join is right if no tile of the table is counted twice, and no two are counted as one.
     places = []
     for tile in joined.tiles:
         labels = [label_at(scans[n].tiles[i].corners, scenes[n].labels) for n, i in tile.seen]
-        places.append(
-            {(label.row, label.tile) for label in labels if label and label.tile is not None}
-        )
+        laid = (label for label in labels if label and label.zone == "table")
+        places.append({(label.row, label.tile) for label in laid if label.tile is not None})
     counts = Counter(place for found in places for place in found)
     right = all(len(found) < 2 for found in places) and max(counts.values(), default=0) < 2
     asked = bool(joined.question) or any("in common" in line for line in joined.warnings)
@@ -190,7 +201,8 @@ def report(title, work, count):
     else:
         facts = [
             f"{n['right'] / max(n['tiles'], 1):.1%} of {n['tiles']} tiles right",
-            f"{n['wrong']} wrong, {n['silent']} of them unflagged",
+            f"{n['misnamed']} misnamed, and {n['wrong'] - n['misnamed']} others taken wrongly",
+            f"{n['silent']} wrong and unflagged",
             f"{n['doubted'] / max(n['right'], 1):.1%} of right ones flagged",
             f"{n['whole']} of {n['melds']} melds whole",
             f"{n['parted']} of {n['photos']} photos parted rightly",
@@ -229,8 +241,8 @@ def main():
     parser.add_argument("--weights", type=Path, default=SHIPPED)
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
     parser.add_argument("--failures", type=Path, help="list them, and save them here, marked")
-    parser.add_argument("--scenes", type=int, default=30, help="of each kind")
-    parser.add_argument("--seed", default="benchmark")
+    parser.add_argument("--scenes", type=int, default=160, help="of each kind")
+    parser.add_argument("--seed", default="unseen")
     options = parser.parse_args()
     report_time(options)
     if options.time:
@@ -238,9 +250,10 @@ def main():
     options.typefaces = find_fonts(HELD_OUT, options.fonts)
     if options.failures:
         options.failures.mkdir(parents=True, exist_ok=True)
-    for degrees in (90, 30) if options.photos else ():
-        title = "Real photos" + f", warped to {degrees}°" * (degrees < 90)
-        report(title, partial(real, options, degrees), len(photos(options.photos)))
+    if options.photos:
+        report("Real photos", partial(real, options, 90), len(photos(options.photos)))
+        for degrees in 70, 30:
+            report(f"Real, warped to {degrees}°", partial(real, options, degrees), options.scenes)
     for kind in DRAWN:
         report(f"Drawn, {kind}", partial(drawn, options, kind, INKS), options.scenes)
     for kind in "table", "rack":

@@ -139,3 +139,16 @@ def test_the_redder_of_two_inks_is_red_and_one_that_could_be_either_is_doubted()
 def test_an_ink_that_is_unlike_the_others_of_its_name_is_doubted():
     assert inks(*[(BLACK, "k"), (ORANGE, "o")] * 3, ((0.4, 0.5, 0.62), "o")) == "kokoko?"
     assert inks(*[((0.9, 0.6, 0.25), "b"), ((0.9, 0.35, 0.8), "b")] * 3) == "b?b?b?"
+
+
+def test_tiles_in_the_box_are_read_if_the_photo_shows_no_others():
+    assert read(row("k7 b2", 0, ASIDE), "rack").rows == [["k7", "b2"]]
+
+
+def test_in_a_game_the_tile_that_spoils_a_meld_is_doubted_however_plain():
+    def doubted(*rows):
+        scan = read([tile for line, names in enumerate(rows) for tile in row(names, line)])
+        return [(tile.tile, tile.alternatives[0]) for tile in scan.tiles if tile.doubtful]
+
+    assert doubted("r4 r5 r9 r7", "k1 k2 k3", "b8 o8 r8") == [("r9", "r6")]
+    assert doubted("r4 r5 r9 r7", "k1 o5 b9", "b8 o2 r11") == []

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from kibitz.rummikub.vision.poses import Pose, Pyramid, upright
-from kibitz.rummikub.vision.rows import find_rows
+from kibitz.rummikub.vision.rows import find_rows, steadied
 from kibitz.rummikub.vision.synthetic.paint import SYMBOLS
 from kibitz.rummikub.vision.synthetic.scenes import draw_scene
 
@@ -63,3 +63,11 @@ def test_the_true_poses_of_a_rack_give_its_rows(seed):
     assert found
     numbers = [{labels[index].row for index in row} for row in found]
     assert sorted(map(list, numbers)) == [[row] for row in sorted({label.row for label in labels})]
+
+
+def test_a_row_steadies_its_tiles_but_one_on_another_plane_is_left_alone():
+    widths, beside = (40, -42, 38, 40), Pose(164, 40, 22j)
+    poses = [*(upright(41 * n, width) for n, width in enumerate(widths)), beside]
+    steady = steadied(poses)
+    assert [pose.across for pose in steady[:4]] == pytest.approx([40, -40, 40, 40])
+    assert steady[4] == beside

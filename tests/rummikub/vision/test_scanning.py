@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from kibitz import KibitzError
 from kibitz.rummikub import Position
@@ -96,6 +96,13 @@ def test_a_tile_whose_numeral_is_lost_is_marked():
     assert read.warnings == ("A tile on the table could not be read: ? r2 r3 r4.",)
 
 
+def test_each_of_two_lost_numerals_is_marked():
+    picture = draw_plainly([["r1", "r2", "r3", "r4", "r5"]])
+    for left in 93, 154:
+        picture.paste(picture.getpixel((95, 120)), (left, 84, left + 50, 150))
+    assert [place.index for place in scan(jpeg(picture)).unread] == [0, 0]
+
+
 def test_a_photo_with_no_colour_is_refused():
     with pytest.raises(KibitzError, match="black and white"):
         scan(jpeg(draw_plainly(TABLE).convert("L")))
@@ -120,6 +127,17 @@ def test_one_screenshot_gives_the_rack_and_the_table(kibitz, tmp_path):
     printed = kibitz("rummikub", "scan", path, "--as", "both").out
     assert printed == "Table  r6 r7 r8 r9, k11 j o11\nRack   r10 k2 b5 o13 b11\n"
     assert "r10" in kibitz("rummikub", "solve", "--rack", path, "--table", path).out
+
+
+def test_the_words_on_a_screen_are_no_tiles():
+    screen = screenshot()
+    ImageDraw.Draw(screen).rectangle((440, 40, 890, 300), "white")
+    words = "Play 9 tiles\nCy laid 6 6 6\nWins 34%, 11 left\nUndo  Draw  Hint"
+    ImageDraw.Draw(screen).text(
+        (460, 60), words, "black", ImageFont.truetype(SYMBOLS, 24), spacing=24
+    )
+    read = scan(jpeg(screen), "both")
+    assert (read.rows, read.rack) == (TABLE[:2], RACK)
 
 
 def test_the_command_joins_photos(kibitz, tmp_path):

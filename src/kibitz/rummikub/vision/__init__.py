@@ -4,9 +4,10 @@ scanning    the public function, whose result is in `scans`
 pictures    bytes or a file to a picture, or a refusal
 sightings   a picture to its tiles, each by its looks, by these in turn:
   detection   what might be a tile, and what it looks like, by two of the `networks`
-  filtering   which of those are tiles, and which places hold one that cannot be read
+  filtering   which of those are tiles
   colours     which ink each has, beside the others
   zones/      whether each is on the table, on the rack or aside
+  unread      which places beside them hold a tile that cannot be read
 inference   those tiles to a scan, by these in turn:
   belonging   which of them were asked for
   rows        which lie side by side

@@ -133,9 +133,13 @@ def _judged(old: Layer, new: Layer, pairs: list[tuple[int, int]], onto: Homograp
     back = onto.inverse()
     for side, (layer, other, over) in enumerate([(old, new, back), (new, old, onto)]):
         matched = {pair[side] for pair in pairs}
+        centres = _centres(layer)
         for index, spot in enumerate(layer.spots):
-            if index not in matched and spot.sure and other.shows(over.pose(spot.pose)):
-                against[spot.row] += ABSENT
+            if index not in matched and spot.sure:
+                # The further a tile is from those matched, the less sure it is where it falls.
+                reach = np.abs(centres[[*matched]] - centres[index]).min()
+                if other.shows(over.pose(spot.pose).turned(1 + 4 * DRIFT * reach)):
+                    against[spot.row] += ABSENT
     evidence += sum(max(MOST_AGAINST_A_ROW, weight) for weight in against.values())
     return Alignment(evidence, tuple(pairs), onto)
 

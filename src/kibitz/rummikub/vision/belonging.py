@@ -11,6 +11,7 @@ from kibitz.rummikub.vision.sightings import Sighting
 
 TABLE, RACK, ASIDE = range(3)
 WANTED: dict[Subject, list[int]] = {"table": [TABLE], "rack": [RACK], "both": [TABLE, RACK]}
+PERHAPS = 0.3  # a tile that so likely belongs is taken, since it is then flagged
 PLAINLY = 0.85  # a tile that is taken or left out with less certainty is mentioned
 
 
@@ -25,6 +26,9 @@ def sort_out(sightings: Sequence[Sighting], subject: Subject) -> Sorted:
     """A tile that may be in the wrong zone loses presence, and so is doubted."""
     zones, wanted = np.array([sighting.zones for sighting in sightings]), WANTED[subject]
     parts, found = Sorted([], [], [], []), zones.argmax(axis=1)
+    if (found == ASIDE).all():  # tiles in a box are meant, if the photo shows no others
+        zones[:, wanted[0]] += zones[:, ASIDE]
+        zones[:, ASIDE], found = 0, np.full_like(found, wanted[0])
     if subject == "both" and RACK not in found:
         parts.warnings.append("Found no rack in the photo; take it from behind your rack.")
     elif subject != "both" and wanted[0] not in found:
@@ -36,7 +40,8 @@ def sort_out(sightings: Sequence[Sighting], subject: Subject) -> Sorted:
 
     unsure = []
     for sighting, chances in zip(sightings, zones, strict=True):
-        if (zone := int(chances.argmax())) in wanted:
+        zone = max(wanted, key=lambda zone: chances[zone])
+        if chances[zone] > PERHAPS:
             presence = sighting.presence * (1 if chances[zone] > PLAINLY else chances[zone])
             (parts.table if zone == TABLE else parts.rack).append(
                 sighting._replace(presence=presence)

@@ -18,6 +18,8 @@ from kibitz.rummikub.vision.poses import Pose, Pyramid, pairs
 BLACK, BLUE, ORANGE, RED = range(4)
 TRUST = 0.7  # the power of the classifier's chances, which are too sure in a strange light
 SAME_INK = 0.1  # about how far apart the hues of one ink are in one photo
+TWINS = 0.07  # and how far apart they are if the tiles are lit alike too
+BY_ITSELF = 0.7  # the weight of the classifier's own chances, for a tile with no such twin
 TWO_INKS = 0.4  # hues so far apart are hardly of one
 USUAL_HUES = np.array(
     [[0.58, 0.58, 0.58], [0.83, 0.5, 0.25], [0.03, 0.5, 0.86], [0.15, 0.72, 0.68]]
@@ -36,8 +38,9 @@ class Pair(NamedTuple):
 
 PAIRS = (
     Pair([ORANGE, RED], (1, 2), ((0.55, 0.15), (1.02, 0.085)), say=1),
-    Pair([BLUE, BLACK], (2, 0), ((0.42, 0.19), (1.0, 0.085)), say=0.45),
+    Pair([BLUE, BLACK], (2, 0), ((0.42, 0.19), (1.0, 0.085)), say=0.35),
 )
+BOTH_INKS = 0.7  # the least that it is, if the photo plainly has both
 LEAST_APART = 0.15  # the ratios of one edition's two inks
 NOISES = np.array([[0.025], [0.05], [0.09], [0.15]])  # of a ratio, from a clear photo to a poor one
 
@@ -91,8 +94,14 @@ def inks_among(hues: Chances, alone: Chances, numbered: Chances) -> Chances:
     for pair in PAIRS:
         either, (low, high) = inks[:, pair.colours].sum(axis=1), inks[:, pair.colours].T
         higher = _is_higher(pair, hues, np.log(high / low), either * numbered)
-        higher = pair.say * higher + (1 - pair.say) * high / either
+        # The ratio says more when the photo has several tiles of each ink to compare.
+        fewer = min(higher @ (either * numbered), (1 - higher) @ (either * numbered))
+        say = max(pair.say, BOTH_INKS * (fewer > 2.5))
+        higher = say * higher + (1 - say) * high / either
         inks[:, pair.colours] = np.stack([either * (1 - higher), either * higher], axis=1)
+    # The others say little of a tile whose hue is like none of theirs, as under a glare.
+    twins = (_likeness(hues, hues, TWINS) * TWINS**2 - np.eye(len(hues))) @ numbered
+    inks += (BY_ITSELF / (1 + twins**2))[:, None] * (alone - inks)
     return inks + 0.3 * _second_ink(hues, inks, numbered)[:, None] * (0.25 - inks)
 
 

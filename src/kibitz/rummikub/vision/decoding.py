@@ -19,6 +19,9 @@ from kibitz.rummikub.rules.tiles import JOKER, KINDS, Tile, colour
 Chances = NDArray[np.float64]
 
 MAKES_A_MELD = 100
+# Even a plain sight is so often wrong. Where most rows are melds, that is enough to cast doubt on
+# the one tile that keeps a row from being a meld.
+SLIP = 0.002
 JUMBLED = 9  # the odds against each further tile of a row that is like no meld
 WAS_THERE = 8  # a tile of last turn's table that nothing else accounts for
 ONE_TOO_MANY = 0.1
@@ -30,8 +33,10 @@ def decode(
 ) -> Chances:
     """The chances of each name, given that the rows of `melds` are probably melds."""
     odds = seen.copy()
-    for row in map(list, melds):
-        odds[row] *= 1 + MAKES_A_MELD * _fits(seen[row], rules.wrap)
+    rows = [list(row) for row in melds if len(row) > 2]
+    in_play = 2 * sum(is_meld(seen[row], rules.wrap) for row in rows) > len(rows)
+    for row in rows:
+        odds[row] += (seen[row] + SLIP * in_play) * MAKES_A_MELD * _fits(seen[row], rules.wrap)
     chances = normalised(odds)
     supply, before = (np.bincount(tiles, minlength=KINDS) for tiles in (rules.tiles, previous))
     for index in np.argsort(-chances.max(axis=1)):  # the surest claim their tiles first
@@ -41,6 +46,11 @@ def decode(
         factors = (1 + (ONE_TOO_MANY - 1) * used_up) * (1 + WAS_THERE * missing)
         chances[index] = normalised(odds[index] * factors)
     return chances
+
+
+def is_meld(row: Chances, wrap: bool) -> bool:
+    """Whether a row is a meld, or is as its tiles may well be."""
+    return no_meld_cost(row, wrap) < 2
 
 
 def no_meld_cost(row: Chances, wrap: bool) -> float:

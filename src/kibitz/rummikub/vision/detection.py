@@ -88,7 +88,12 @@ def classify(
     pyramid: Pyramid, networks: Networks, proposals: Sequence[Proposal]
 ) -> list[Detection]:
     """What the classifier makes of each proposal, but for those that plainly hold no tile."""
-    if not (proposals := proposals and _set_upright(pyramid, networks, proposals)):
+    return read(pyramid, networks, proposals and _set_upright(pyramid, networks, proposals))
+
+
+def read(pyramid: Pyramid, networks: Networks, proposals: Sequence[Proposal]) -> list[Detection]:
+    """The same, for proposals whose poses are about right."""
+    if not proposals:
         return []
     poses = [proposal.pose for proposal in proposals]
     views = [networks.classify(pyramid, [pose.outer(view) for pose in poses]) for view in VIEWS]

@@ -95,7 +95,7 @@ def _item(
 
 def _cut_off(pose: Pose, picture: Picture) -> bool:
     """Whether the photo's edge might hide a part of the numeral, and so make a 1 of a 12."""
-    (width, height), ends = picture.image.size, map(pose.at, (0.36, -0.36, 0.25j, -0.25j))
+    (width, height), ends = picture.image.size, map(pose.at, (0.36, -0.36, 0.12j, -0.12j))
     return not all(0 < end.real < width and 0 < end.imag < height for end in ends)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain, combinations, pairwise
 from statistics import median
 
+import numpy as np
+
 from kibitz.rummikub.vision.poses import BOTTOM, TOP, Pose
 
 # In tile widths.
@@ -25,7 +27,7 @@ def find_rows(poses: Sequence[Pose], cost: Cost | None = None) -> list[list[int]
     On a table, a row's `cost`, in log-odds against it, settles the gaps that could be read either
     way. Some people lay all their tiles loosely there, and it then takes more to part two rows.
     """
-    lines = _lines(poses)
+    lines = find_lines(poses)
     gaps = [[gap(poses[a], poses[b]) for a, b in pairwise(line)] for line in lines]
     parting = PARTING_GAP
     if cost and any(gaps):
@@ -53,12 +55,33 @@ def gap(a: Pose, b: Pose) -> float:
     askew = math.atan2(abs(turn.imag), abs(turn.real))
     if along < 0.6 or out_of_line > MOST_OUT_OF_LINE or askew > MOST_ASKEW:
         return math.inf
-    # A tile on the table may seem to be beside one on a rack, but it has another size or slant.
-    unlike = max(0, abs(math.log(seen.size)) - 0.2) + max(0, abs(seen.slant) - 0.2)
-    return along - 1 + 6 * unlike + max(out_of_line / 4, out_of_line - 0.15) + max(0, askew - 0.2)
+    crooked = max(out_of_line / 4, out_of_line - 0.15) + max(0, askew - 0.2)
+    return along - 1 + 6 * _unlikeness(seen) + crooked
 
 
-def _lines(poses: Sequence[Pose]) -> list[list[int]]:
+def _unlikeness(seen: Pose) -> float:
+    """A tile on the table may seem to be beside one on a rack, but it has another size or slant.
+
+    The one is given as it is `seen` from the other.
+    """
+    return max(0, abs(math.log(seen.size)) - 0.2) + max(0, abs(seen.slant) - 0.2)
+
+
+def steadied(poses: Sequence[Pose]) -> list[Pose]:
+    """Each pose with the size and the slant of those beside it, whose errors mostly cancel."""
+    steady = list(poses)
+    for line in find_lines(poses):
+        for place, index in enumerate(line):
+            own = poses[index]
+            near = (own.inner(poses[other]) for other in line[max(0, place - 2) : place + 3])
+            if len(seen := [pose for pose in near if not _unlikeness(pose)]) > 2:
+                ways = np.sign([pose.across.real for pose in seen])
+                _, across, down = (ways @ np.array(seen) / len(seen)).tolist()
+                steady[index] = own.outer(Pose(0, across, down))
+    return steady
+
+
+def find_lines(poses: Sequence[Pose]) -> list[list[int]]:
     """Chains of tiles that might be rows. The closest pairs join first, one to a side."""
     gaps = [(gap(poses[a], poses[b]), a, b) for a, b in combinations(range(len(poses)), 2)]
     lines = {index: [index] for index in range(len(poses))}

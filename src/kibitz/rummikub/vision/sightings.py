@@ -9,14 +9,16 @@ from PIL import Image
 
 from kibitz.core.errors import KibitzError
 from kibitz.rummikub.rules.tiles import KINDS, RANKS
-from kibitz.rummikub.vision.colours import hues_of, inks_among
+from kibitz.rummikub.vision.colours import hues_of, inks_among, white_of
 from kibitz.rummikub.vision.decoding import Chances, normalised
 from kibitz.rummikub.vision.detection import Detection
-from kibitz.rummikub.vision.filtering import detect_tiles, unread_places
+from kibitz.rummikub.vision.filtering import SURE, detect_tiles
 from kibitz.rummikub.vision.networks import Networks
 from kibitz.rummikub.vision.poses import Pose, Pyramid
+from kibitz.rummikub.vision.rows import PARTING_GAP, gap
 from kibitz.rummikub.vision.scans import Subject
-from kibitz.rummikub.vision.zones import zones_of
+from kibitz.rummikub.vision.unread import unread_places
+from kibitz.rummikub.vision.zones import is_screenshot, zones_of
 
 EVIDENT = 0.995  # a photo is refused unless something is so surely a tile
 LEGIBLE = 0.75  # and it is refused if few of its tiles are read so surely
@@ -24,6 +26,7 @@ FEW = 0.3
 SMALL = 11  # pixels to a tile's width
 LOW = 0.42  # the slant of a tile seen from 24° above the table
 GREY = 6  # the most that a pixel's red, green and blue differ in a photo with no colour
+SAME_WHITE = 0.04  # the most that the logarithms of two tiles' whites differ on a screen
 NEAR = 3.5  # tile widths
 UP_IS_UP: dict[Subject, float] = {"table": 0.5, "both": 1.5, "rack": 3}
 SAME_WAY_UP = 2.0  # the most log-odds that a tile stands as those around it do
@@ -46,12 +49,17 @@ def look_at(image: Image.Image, networks: Networks, subject: Subject) -> list[Si
     _check_legible(detections)
     _check_coloured(pyramid)
     detections = stood_alike(detections, UP_IS_UP[subject])
+    plain = [seen for seen in detections if seen.odds > SURE]
+    alone = np.array([_looks(seen, seen.colours.astype(float)) for seen in plain])
+    on_screen = is_screenshot(pyramid, [seen.pose for seen in plain], alone)
+    if on_screen and 2 * len(plain) > len(detections):  # or else it has been made small
+        detections = [seen for seen in detections if _is_an_apps_tile(pyramid, seen, plain)]
     poses = [seen.pose for seen in detections]
     hues = hues_of(pyramid, poses)
     numbered = np.array([seen.presence * (1 - seen.ranks[0, RANKS]) for seen in detections])
     inks = inks_among(hues, np.array([seen.colours for seen in detections], float), numbered)
     looks = np.array(list(map(_looks, detections, inks)))
-    zones, on_screen = zones_of(pyramid, networks, poses, looks, asked_for=subject != "table")
+    zones = zones_of(pyramid, networks, poses, looks, subject != "table", on_screen)
     presences = (seen.presence for seen in detections)
     sightings = list(map(Sighting, poses, presences, looks, zones, hues))
     for place in unread_places(pyramid, networks, poses, on_screen):
@@ -88,6 +96,16 @@ def stood_alike(detections: Sequence[Detection], up_is_up: float = 0) -> list[De
         else seen._replace(pose=seen.pose.turned(-1), upright=1 - chance, ranks=seen.ranks[::-1])
         for seen, chance in zip(detections, (odds / (odds + 1)).tolist(), strict=True)
     ]
+
+
+def _is_an_apps_tile(pyramid: Pyramid, seen: Detection, plain: Sequence[Detection]) -> bool:
+    """An app draws its tiles sharply, so what is less than plain is mostly a word or an icon.
+
+    A strange joker is not: it lies beside a plain tile, and has the same white.
+    """
+    beside = (other.pose for other in plain if gap(seen.pose, other.pose) < PARTING_GAP)
+    tints = (np.log(white_of(pyramid, seen.pose) / white_of(pyramid, pose)) for pose in beside)
+    return seen.odds > SURE or any(np.abs(tint).max() < SAME_WHITE for tint in tints)
 
 
 def _looks(seen: Detection, colours: Chances) -> Chances:

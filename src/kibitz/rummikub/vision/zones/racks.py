@@ -50,10 +50,10 @@ CAUTION = 1.5  # it is worse to leave out a tile that belongs than to take one t
 
 
 def racks(
-    strips: Sequence[Strip], size: tuple[int, int], asked_for: bool
+    strips: Sequence[Strip], size: tuple[int, int], asked_for: bool, suggested: frozenset[int]
 ) -> Iterator[tuple[frozenset[int], float]]:
     """Each set of strips that might be the rack, with the evidence for it."""
-    for group, traits in candidates(strips, size, asked_for):
+    for group, traits in candidates(strips, size, asked_for, suggested):
         evidence = sum(WEIGHTS[name] * value for name, value in traits.items())
         if asked_for:
             yield group, evidence + CAUTION * traits["everything"]
@@ -62,14 +62,20 @@ def racks(
 
 
 def candidates(
-    strips: Sequence[Strip], size: tuple[int, int], asked_for: bool
+    strips: Sequence[Strip],
+    size: tuple[int, int],
+    asked_for: bool,
+    suggested: frozenset[int] = frozenset(),
 ) -> Iterator[tuple[frozenset[int], Traits]]:
+    """The sets that chains of like strips make, and last any other that the zoner `suggested`."""
     unlike = np.array([[_unlike(a, b, max(size)) for b in strips] for a in strips])
     beside = np.array([[_beside(a, b) for b in strips] for a in strips])
     links, found = np.where(beside | beside.T, unlike, np.inf), set[frozenset[int]]()
     np.fill_diagonal(links, -np.inf)
     for most in LINKS:
         groups = {part for group in _groups(links < most) for part in _parts(group, strips)}
+        if suggested and most == LINKS[-1]:
+            groups.add(suggested)
         for group in sorted(groups - found, key=sorted):
             found.add(group)
             inside, outside = [*group], [i for i in range(len(strips)) if i not in group]

@@ -67,7 +67,7 @@ def buttons(strips: Sequence[Strip]) -> list[int]:
 
 
 def racks(
-    strips: Sequence[Strip], buttons: set[int], size: tuple[int, int], asked_for: bool
+    strips: Sequence[Strip], buttons: frozenset[int], size: tuple[int, int], asked_for: bool
 ) -> Iterator[tuple[frozenset[int], float]]:
     """Each set of strips that might be the rack, with the evidence for it."""
     lines: list[list[int]] = []

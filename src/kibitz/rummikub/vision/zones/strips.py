@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.rummikub.vision.colours import colours_at, white_of
-from kibitz.rummikub.vision.decoding import Chances, no_meld_cost
+from kibitz.rummikub.vision.decoding import Chances, is_meld, no_meld_cost
 from kibitz.rummikub.vision.poses import Pose, Pyramid
+from kibitz.rummikub.vision.rows import find_rows
 
 # Where the ground shows, under a tile's foot and beside the end of a row.
 UNDER = [complex(x, y) for x in (-0.25, 0.25) for y in (1.1, 1.25)]
@@ -22,7 +23,7 @@ class Strip(NamedTuple):
     size: float
     whites: Chances  # for each tile, the logarithms of its plastic's red, green and blue
     ground: list[Chances]  # the same, for each spot around it that is no tile
-    meld: bool
+    meld: bool  # or several that touch
     legible: bool
 
 
@@ -38,6 +39,7 @@ def strip_of(
             np.log(colour + 15) for colour in colours_at(pyramid, pose, bare) if colour.max() > 8
         ]
     slants = np.array([pose.slant for pose in poses])
+    parts = find_rows(poses, lambda part: no_meld_cost(looks[part], wrap=False))
     return Strip(
         poses,
         _frame(poses),
@@ -45,7 +47,7 @@ def strip_of(
         float(np.median([pose.longer for pose in poses])),
         np.log([white_of(pyramid, pose) for pose in poses]),
         ground,
-        meld=no_meld_cost(looks, wrap=False) < 2,
+        meld=all(is_meld(looks[part], wrap=False) for part in parts),
         legible=bool(np.median(looks.max(axis=1)) > 0.8),
     )
 
