@@ -152,3 +152,9 @@ def test_in_a_game_the_tile_that_spoils_a_meld_is_doubted_however_plain():
 
     assert doubted("r4 r5 r9 r7", "k1 k2 k3", "b8 o8 r8") == [("r9", "r6")]
     assert doubted("r4 r5 r9 r7", "k1 o5 b9", "b8 o2 r11") == []
+
+
+def test_a_tier_is_not_left_out_for_a_rack_that_may_not_be_there():
+    upper, lower = np.array([0.45, 0.55, 0]), np.array([1.0, 0, 0])
+    scan = read(row("r1 k5", 0, upper) + row("b9 o2", 1, lower), "rack")
+    assert [tile.tile for tile in scan.tiles if tile.doubtful] == ["b9", "o2"]

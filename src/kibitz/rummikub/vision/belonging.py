@@ -11,7 +11,7 @@ from kibitz.rummikub.vision.sightings import Sighting
 
 TABLE, RACK, ASIDE = range(3)
 WANTED: dict[Subject, list[int]] = {"table": [TABLE], "rack": [RACK], "both": [TABLE, RACK]}
-PERHAPS = 0.3  # a tile that so likely belongs is taken, since it is then flagged
+PERHAPS = 0.3  # a tile that is so likely on the rack that was asked for is taken, and flagged
 PLAINLY = 0.85  # a tile that is taken or left out with less certainty is mentioned
 
 
@@ -31,7 +31,7 @@ def sort_out(sightings: Sequence[Sighting], subject: Subject) -> Sorted:
         zones[:, ASIDE], found = 0, np.full_like(found, wanted[0])
     if subject == "both" and RACK not in found:
         parts.warnings.append("Found no rack in the photo; take it from behind your rack.")
-    elif subject != "both" and wanted[0] not in found:
+    elif subject != "both":
         # With no rack in the picture, the player's tiles are those that lie on the table.
         # A tile is then out of place only if there is a rack after all, and it is not on it.
         mine, other = wanted[0], 1 - wanted[0]
@@ -41,7 +41,7 @@ def sort_out(sightings: Sequence[Sighting], subject: Subject) -> Sorted:
     unsure = []
     for sighting, chances in zip(sightings, zones, strict=True):
         zone = max(wanted, key=lambda zone: chances[zone])
-        if chances[zone] > PERHAPS:
+        if zone == chances.argmax() or (subject == "rack" and chances[zone] > PERHAPS):
             presence = sighting.presence * (1 if chances[zone] > PLAINLY else chances[zone])
             (parts.table if zone == TABLE else parts.rack).append(
                 sighting._replace(presence=presence)
