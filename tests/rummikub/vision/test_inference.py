@@ -158,3 +158,4 @@ def test_a_tier_is_not_left_out_for_a_rack_that_may_not_be_there():
     upper, lower = np.array([0.45, 0.55, 0]), np.array([1.0, 0, 0])
     scan = read(row("r1 k5", 0, upper) + row("b9 o2", 1, lower), "rack")
     assert [tile.tile for tile in scan.tiles if tile.doubtful] == ["b9", "o2"]
+    assert scan.doubts == ["Check b9 o2, which may not belong there."]

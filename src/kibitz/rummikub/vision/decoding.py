@@ -35,8 +35,9 @@ def decode(
     odds = seen.copy()
     rows = [list(row) for row in melds if len(row) > 2]
     in_play = 2 * sum(is_meld(seen[row], rules.wrap) for row in rows) > len(rows)
+    slips = SLIP * in_play * (np.arange(KINDS) != JOKER)
     for row in rows:
-        odds[row] += (seen[row] + SLIP * in_play) * MAKES_A_MELD * _fits(seen[row], rules.wrap)
+        odds[row] += (seen[row] + slips) * MAKES_A_MELD * _fits(seen[row], rules.wrap)
     chances = normalised(odds)
     supply, before = (np.bincount(tiles, minlength=KINDS) for tiles in (rules.tiles, previous))
     for index in np.argsort(-chances.max(axis=1)):  # the surest claim their tiles first

@@ -85,11 +85,12 @@ def _item(
         return Unread(corners, "table", 0, 0)
     name = int((chances if looks.max() < CLEAR else looks).argmax())
     confidence = float(chances[name]) * sighting.presence
-    doubtful = confidence < SURE or looks[name] < 0.5 or _cut_off(sighting.pose, picture)
+    misread = chances[name] < SURE or looks[name] < 0.5 or _cut_off(sighting.pose, picture)
+    doubtful = bool(misread or confidence < SURE)
     others = [NAMES[other] for other in np.argsort(-chances) if other != name][:ALTERNATIVES]
-    ink = inks.number(sighting, name)
+    ink, stray = inks.number(sighting, name), bool(sighting.presence < SURE and not misread)
     return ScannedTile(
-        NAMES[name], round(confidence, 3), bool(doubtful), tuple(others), 0, corners, ink
+        NAMES[name], round(confidence, 3), doubtful, tuple(others), 0, corners, ink, stray
     )
 
 

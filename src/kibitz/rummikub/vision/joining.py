@@ -138,7 +138,7 @@ def _settled(spot: Sequence[Item]) -> Item:
     rivals = [tile.tile for tile in tiles if tile.tile != best.tile and not tile.doubtful]
     if rivals and best.confidence < 1:  # only a person's word is certain
         others = tuple(dict.fromkeys([*rivals, *best.alternatives]))[:3]
-        return replace(best, confidence=0.5, doubtful=True, alternatives=others)
+        return replace(best, confidence=0.5, doubtful=True, stray=False, alternatives=others)
     return best
 
 

@@ -58,7 +58,10 @@ class Classified(NamedTuple):
 
 def detector_input(pixels: NDArray[np.uint8]) -> Floats:
     """From pictures by row, column and channel."""
-    return np.subtract(pixels / np.float32(64), 2, dtype=np.float32).transpose(0, 3, 1, 2)
+    pictures = pixels.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    pictures /= 64  # in place, since a photo takes 40 MB
+    pictures -= 2
+    return pictures
 
 
 def whitened(crops: NDArray[Any]) -> Floats:

@@ -1,6 +1,6 @@
 """What was read from a photo, or from several."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal, cast
@@ -23,6 +23,7 @@ class ScannedTileJson(TypedDict):
     row: int
     corners: Sequence[Sequence[float]]
     ink: int | None
+    stray: bool
     new: bool
     photo: int
     seen: Sequence[Sequence[int]]
@@ -72,6 +73,7 @@ class ScannedTile:
     row: int
     corners: Corners
     ink: int | None = None  # the same for the tiles of one photo whose inks look alike
+    stray: bool = False  # the doubt is not of its name, but whether it is a tile and belongs here
     new: bool = False  # last turn's table was given, and did not have it
     photo: int = 0  # the one that `corners` are in
     seen: tuple[tuple[int, int], ...] = ()  # each joined photo that has it, and its index there
@@ -152,16 +154,12 @@ class Scan:
     @property
     def doubts(self) -> list[str]:
         """A sentence for all that a person should check."""
-        sentences = []
-        for tiles in self.tiles, self.rack_tiles:
-            rows = rows_of(tiles)
-            sentences += [
-                f"Check {tile.tile} in {' '.join(rows[tile.row])}: {tile.confidence:.0%} sure"
-                + "".join(f", or else {other}" for other in tile.alternatives[:1])
-                + "."
-                for tile in tiles
-                if tile.doubtful
-            ]
+        sentences = [
+            sentence
+            for tiles in (self.tiles, self.rack_tiles)
+            for _, row in groupby(tiles, lambda tile: tile.row)
+            for sentence in _doubts([*row])
+        ]
         if question := self.question:
             return [
                 *sentences,
@@ -188,6 +186,19 @@ class Scan:
             "width": self.size[0],
             "height": self.size[1],
         }
+
+
+def _doubts(row: Sequence[ScannedTile]) -> Iterator[str]:
+    def named(tiles: Sequence[ScannedTile]) -> str:
+        some, whole = (" ".join(tile.tile for tile in part) for part in (tiles, row))
+        return some if some == whole else f"{some} in {whole}"
+
+    if strays := [tile for tile in row if tile.stray]:
+        yield f"Check {named(strays)}, which may not belong there."
+    for tile in row:
+        if tile.doubtful and not tile.stray:
+            other = "".join(f", or else {other}" for other in tile.alternatives[:1])
+            yield f"Check {named([tile])}: {tile.confidence:.0%} sure{other}."
 
 
 def rows_of(tiles: Sequence[ScannedTile]) -> list[list[str]]:
