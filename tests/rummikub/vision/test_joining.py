@@ -1,6 +1,7 @@
 """Joining, on scans that are worked out from a known table and known cameras."""
 
 import cmath
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -78,6 +79,15 @@ def test_a_tile_that_two_photos_read_differently_is_one_tile_in_doubt():
     assert len(scan.tiles) == len(" ".join(TABLE.values()).split())
     (tile,) = (tile for tile in scan.tiles if tile.doubtful)
     assert {tile.tile, *tile.alternatives} == {"b12", "o12"}
+
+
+def test_a_doubtful_tile_is_matched_by_its_place_and_not_by_its_neighbours_name():
+    table = {-5 - 2j: "r1 r2 r3", -5 + 0j: "k7 b7 o7", 1 + 3j: "o10 o11 o12 o13"}
+    whole, edge = seen(table, camera(0)), seen(table, camera(-4.5, tiles_across=13))
+    assert [tile.tile for tile in edge.tiles[6:]] == ["o10"]
+    guess = replace(edge.tiles[6], tile="o11", confidence=0.5, doubtful=True)
+    scan = joined(whole, replace(edge, tiles=(*edge.tiles[:6], guess)))
+    assert [tile.tile for tile in scan.tiles if (1, 6) in tile.seen] == ["o10"]
 
 
 def test_photos_with_no_tile_in_common_are_counted_apart_and_say_so():

@@ -21,6 +21,7 @@ Points = NDArray[np.complex128]
 NEAR, DRIFT = 0.42, 0.07
 # How firmly a fit is held to no stretch and to no tilt, beside one tile's pull on it.
 STRETCH_RIDGE, TILT_RIDGE = 1.5, 150.0
+FIRM = 6  # so many sure pairs fix a fit without the doubtful ones
 MOST_SEEDS = 150  # the pairs of like tiles that are tried, the rarest first
 # Evidence, in log-odds. Tiles of one meld say less than the first, since melds are often alike.
 ANY_OVERLAP = -2.5
@@ -64,7 +65,7 @@ def alignments(old: Layer, new: Layer) -> list[Alignment]:
     copies = same.sum(axis=0) * same.sum(axis=1)[:, None]
     for a, b in sorted(np.argwhere(same).tolist(), key=lambda pair: copies[*pair])[:MOST_SEEDS]:
         if (a, b) not in tried:
-            alignment = _judged(old, new, *_grown(old, new, same, (a, b)))
+            alignment = _judged(old, new, *_pruned(old, new, _grown(old, new, same, (a, b))))
             found[alignment.pairs] = alignment
             if len(alignment.pairs) > 4:  # any other of its tiles would lead to it again
                 tried.update(alignment.pairs)
@@ -73,7 +74,7 @@ def alignments(old: Layer, new: Layer) -> list[Alignment]:
 
 def _grown(
     old: Layer, new: Layer, same: NDArray[np.bool_], seed: tuple[int, int]
-) -> tuple[list[tuple[int, int]], Homography]:
+) -> list[tuple[int, int]]:
     there, here = _centres(old), _centres(new)
     pairs = [seed]
     while True:
@@ -84,9 +85,24 @@ def _grown(
         errors[~same] = np.inf
         errors[[a for a, _ in pairs]] = errors[:, [b for _, b in pairs]] = np.inf
         if not (more := _closest(errors)):
-            return pairs, onto
+            return pairs
         nearest = min(reach[a] for a, _ in more)  # those further off wait for a better fit
         pairs += [(a, b) for a, b in more if reach[a] < 2 * nearest + 2]
+
+
+def _pruned(
+    old: Layer, new: Layer, pairs: list[tuple[int, int]]
+) -> tuple[list[tuple[int, int]], Homography]:
+    """A doubtful name may be a neighbour's, so its pair stays only if the others bear it out."""
+    poses = {(a, b): (old.spots[a].pose, new.spots[b].pose) for a, b in pairs}
+    sure = [(a, b) for a, b in pairs if old.spots[a].sure and new.spots[b].sure]
+    if len(sure) >= FIRM:
+        onto = _fitted([poses[pair] for pair in sure])
+        gaps = {
+            pair: abs(there.centre - onto(here.centre)) for pair, (there, here) in poses.items()
+        }
+        pairs = [pair for pair in pairs if pair in sure or gaps[pair] < 1.5 * NEAR]
+    return pairs, _fitted([poses[pair] for pair in pairs])
 
 
 def _fitted(matches: Sequence[tuple[Pose, Pose]]) -> Homography:
