@@ -35,6 +35,8 @@ def compiled(kernel: Callable[..., Any], kinds: tuple[Any, ...]) -> bytes:
         while waiting:
             advance(0)
             done, waiting = wait(waiting, POLL_INTERVAL, FIRST_COMPLETED)
+            if any(map(Future.exception, done)):
+                wait(waiting)  # these may be doomed too, and a second try must not join them
             for symbol, code, callees in map(Future.result, done):
                 if symbol not in codes:
                     codes[symbol] = code
