@@ -19,6 +19,7 @@ COMPILER = list(Path(__file__).with_name("compiler").glob("*.py"))
 CHECKSUM_BYTES = 32
 
 # The one form of import through which a kernel may reach other code. A test holds Kibitz to it.
+# It begins with a line end, because `^` makes the search several times slower.
 _IMPORT = re.compile(rb"\nfrom kibitz\.([\w.]+) import (\([^)]*|.*)")
 
 
@@ -83,7 +84,7 @@ _content = cache(Path.read_bytes)
 @cache
 def _imports(source: Path) -> list[Path]:
     found: list[Path | None] = []
-    for dotted, names in _IMPORT.findall(_content(source)):
+    for dotted, names in _IMPORT.findall(b"\n" + _content(source)):
         if module := _file(dotted):
             found.append(module)
         else:  # each name is a module of this package, or is defined by the package itself
