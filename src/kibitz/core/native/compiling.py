@@ -22,7 +22,7 @@ from kibitz.core.runtime import machine, progress
 Job = tuple[Any, ...]  # the name of a task in `compiler.__main__`, and its arguments
 
 POLL_INTERVAL, LONGEST_IDLE, DEADLINE = 0.05, 20, 900  # seconds
-MOST_CHILDREN = 4  # each takes 200 MB, and linking is for one alone
+MOST_CHILDREN = 4  # each loads numba, and only one of them links
 SETTINGS = {"NUMBA_OPT": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 

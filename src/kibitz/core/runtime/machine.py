@@ -16,6 +16,7 @@ from kibitz.core.text import whole_number
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
+PARTS_A_THREAD = 4
 LITTLE_MEMORY = 2**26  # bytes; Python itself takes as much, and asking what is free takes time
 OUR_CGROUPS, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By the version of cgroups: the limit, what is in use, and the prefix of the statistics.
@@ -60,6 +61,17 @@ def in_threads(
             yield futures.pop().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def shared_parts(first: int, stop: int, threads: int) -> Iterator[slice]:
+    """Uneven work in a few parts for each thread. All draw from this, so they end together.
+
+    >>> [(part.start, part.stop) for part in shared_parts(10, 27, threads=2)]
+    [(10, 13), (13, 16), (16, 19), (19, 22), (22, 25), (25, 27)]
+    """
+    size = -(-(stop - first) // (PARTS_A_THREAD * threads)) if threads > 1 else stop - first
+    # Threads may share a list's iterator, but not a generator.
+    return iter([slice(start, min(start + size, stop)) for start in range(first, stop, size)])
 
 
 def free_memory() -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kibitz.core.chance import Rng, bot_seed
 from kibitz.core.game import AnyBot
 from kibitz.core.native.jit import bulk_work
-from kibitz.core.runtime.machine import cores, in_threads
+from kibitz.core.runtime.machine import cores, in_threads, shared_parts
 from kibitz.envs.batches import rummikub_kernels
 from kibitz.envs.batches.base import Actions, Batch
 from kibitz.envs.batches.plan import Step, is_agent, seed_of
@@ -33,7 +33,6 @@ from kibitz.rummikub.rules.tiles import without
 # Under these rules most turns need the integer programme, or the melds as they lie and the judge.
 NOT_COMPILED = "wrap", "locked_jokers", "one_new_meld"
 ROWS_A_THREAD = 128  # fewer would not pay for starting it
-PARTS = 4  # of a call's rows, for each thread
 
 
 class RummikubBatch(Batch):
@@ -107,7 +106,8 @@ class RummikubBatch(Batch):
 
         def run(room: tuple[Board, Sweeper]) -> int:
             setting = self._plan, *room, *self._opponent, *self._starts, self._games
-            for row, end in parts:
+            for part in parts:
+                row, end = part.start, part.stop
                 while (row := rummikub_kernels.advance(*setting, row, end, actions, step)) < end:
                     if load(self._games[row].left) != UNSETTLED:
                         return row
@@ -116,8 +116,7 @@ class RummikubBatch(Batch):
             return stop
 
         threads = max(min(len(self._rooms), (stop - first) // ROWS_A_THREAD), 1)
-        size = -(-(stop - first) // (PARTS * threads)) if threads > 1 else stop - first
-        parts = iter([(row, min(row + size, stop)) for row in range(first, stop, size)])
+        parts = shared_parts(first, stop, threads)
         return min(in_threads(run, self._rooms[:threads], threads))
 
     def _settle(self, row: int) -> None:

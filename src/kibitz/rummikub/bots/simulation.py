@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kibitz.core.chance import derive
 from kibitz.core.native.bits import members
 from kibitz.core.native.jit import bulk_work, is_compiled, small_work
-from kibitz.core.runtime.machine import in_threads
+from kibitz.core.runtime.machine import in_threads, shared_parts
 from kibitz.rummikub.bots import playouts, policies
 from kibitz.rummikub.bots.board import Board
 from kibitz.rummikub.bots.cover import Ints, fits, prepare
@@ -27,7 +27,6 @@ Seating = Callable[[int], Sequence[Strategy]]  # from a deal's seed to a strateg
 
 NODES = 40_000  # for one question to the exact cover
 PERSON_NODE = 2  # a node of a person's search takes as long as so many of the exact cover's
-PARTS = 4  # of a batch of deals, for each thread
 SIFTED = 3  # a player who holds back has made one telling small play for so many tiles laid
 # The chance that a large rack's last turn was a draw, if that was not seen. Among players who lay
 # what they find it falls in step with 1 - 1 / tiles, to none for a single tile.
@@ -135,8 +134,7 @@ class Simulator:
         """By deal and move. Deals differ much in length, so each thread takes a few at a time."""
         view, start, threads = self.view, self._whole_start, min(self._threads, len(seeds))
         ends = np.zeros((len(seeds), len(tables), len(view.opened) + 1), np.int64)
-        size = -(-len(seeds) // (PARTS * threads)) if threads > 1 else len(seeds)
-        parts = iter([slice(first, first + size) for first in range(0, len(seeds), size)])
+        parts = shared_parts(0, len(seeds), threads)
 
         def work(_: int) -> int:
             board = new_board(view.rules, len(view.opened))
@@ -146,7 +144,7 @@ class Simulator:
                 playouts.simulate(start, board, view.seat, EMPTY, False, (tables, *deals))
             return _nodes(board)
 
-        self._playout_nodes += sum(in_threads(work, range(threads)) if threads > 1 else [work(0)])
+        self._playout_nodes += sum(in_threads(work, range(threads)))
         return ends
 
     @cached_property

@@ -107,7 +107,7 @@ def standing_alone(code: str, name: str, symbol: str, inline: bool) -> Translati
 
 
 def signature_of(marked: Any, arguments: tuple[Any, ...]) -> Any:
-    if declared := _declared(inspect.unwrap(marked).__annotations__.get("return", Any)):
+    if declared := _declared_return(marked):
         return declared(*arguments)
     plain = _plain(arguments)
     return _compiled(marked, plain).overloads[plain].signature.return_type(*arguments)
@@ -133,10 +133,13 @@ def _plain(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
 
 @cache
 def _compiled(marked: Any, arguments: tuple[Any, ...]) -> Any:
-    function = inspect.unwrap(marked)
-    declared = _declared(function.__annotations__.get("return", Any))
+    function, declared = inspect.unwrap(marked), _declared_return(marked)
     options = OPTIONS | {"no_cpython_wrapper": True, "fastmath": MARKS[marked].fastmath}
     return numba.njit(declared(*arguments) if declared else arguments, **options)(function)
+
+
+def _declared_return(marked: Any) -> Any:
+    return _declared(inspect.unwrap(marked).__annotations__.get("return", Any))
 
 
 def _declared(hint: Any) -> Any:
