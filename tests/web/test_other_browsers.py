@@ -1,5 +1,6 @@
 """One job of each game in Firefox and in WebKit, which is Safari's engine."""
 
+import httpx
 import pytest
 
 from tests.web import webdriver
@@ -45,7 +46,9 @@ def test_rummikub_is_played_with_a_hint_and_a_draw(other, site):
 
 
 def test_rummikubs_solver_takes_a_tile_and_advises(other, site):
-    other.goto(f"{site}#/rummikub/solver")
+    # With no id the Solver opens the latest game, which another test may have filled.
+    game = httpx.post(f"{site}api/v1/rummikub/followed", json={}).json()
+    other.goto(f"{site}#/rummikub/solver?id={game['id']}")
     other.click("button", "Show an example")
     other.find(".rk-me input:checked")
     other.click(".rk-tabs button", "Rack")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.conftest import button, open_match, tab
+from tests.web.rummikub_page import follow
 from tests.web.walk import settle
 
 pytestmark = pytest.mark.slow
@@ -50,7 +51,7 @@ def test_a_games_pages_pass_axe_and_load_no_other_game(page, game):
         page.goto(f"/#/{game}/{address}")
         found += faults(page)
     if game == "rummikub":
-        page.goto("/#/rummikub/solver")
+        follow(page)
         button(page, "Show an example").click()
         found += faults(page)
     page.emulate_media(color_scheme="dark")
